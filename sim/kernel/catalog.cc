@@ -1,0 +1,26 @@
+#include "sim/kernel/catalog.h"
+
+#include <algorithm>
+
+namespace reprise {
+
+uint16_t IdTable::find(std::string_view name) const {
+  const auto found = std::lower_bound(names.begin(), names.end(), name);
+  if (found == names.end() || *found != name) return 0;
+  return static_cast<uint16_t>(found - names.begin() + 1);
+}
+
+const IdTable& Catalog::table(uint32_t kind) const {
+  static const IdTable kEmpty;
+  return kind < kinds.size() ? kinds[kind] : kEmpty;
+}
+
+void Catalog::define(uint32_t kind, std::vector<std::string> names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.resize(std::min(names.size(), kMostIds));
+  kinds.resize(std::max(kinds.size(), size_t{kind} + 1));
+  kinds[kind].names = std::move(names);
+}
+
+}  // namespace reprise

@@ -1,0 +1,177 @@
+// What a game is: plain data and a few pure functions. docs/architecture.md gives the contract.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/kernel/catalog.h"
+#include "sim/kernel/content.h"
+#include "sim/kernel/dice.h"
+#include "sim/kernel/fields.h"
+#include "sim/kernel/game_table.h"
+#include "sim/kernel/result.h"
+
+namespace reprise {
+
+// What the rules see besides their state.
+template <class Content, class Event>
+struct Context {
+  const Content& content;
+  // In `step`, the tick being made. In `apply`, and on entry to `advance`, the last tick made.
+  Tick tick = {};
+  Listener listener = {};
+
+  // Ask first where an event is costly to build. Nothing else may depend on the answer.
+  [[nodiscard]] bool hears(Listening level) const { return listener.level >= level; }
+
+  template <class E>
+  void emit(const E& event, Listening level = Listening::kAll) const {
+    if (!hears(level)) return;
+    const Event wrapped{event};
+    listener.hear(listener.user, tick.count, &wrapped);
+  }
+};
+
+// A bot gives at most one command, then asks to be woken after `wait` ticks, which may be 0.
+template <class Command>
+struct BotMove {
+  std::optional<Command> command = {};
+  Tick wait = {1};
+};
+
+template <class State>
+struct Saved {
+  const State& state;
+  Tick tick;
+};
+
+template <class Event>
+struct Timed {
+  Tick tick;
+  const Event& event;
+};
+
+// A game's own account of time away.
+template <class Recap>
+struct Recapped {
+  Recap data;
+  std::string text;  // The same in lines for a player.
+};
+
+template <class State>
+struct Imported {
+  State state;
+  Tick tick;
+  int64_t time_ms = 0;             // The wall time that goes with `tick`.
+  std::vector<std::string> notes;  // Whatever was dropped or rounded.
+};
+
+// The keyboard on one tick of `reprise play`: lower-case characters, with the arrows as w, a, s and
+// d, and Enter as '\n'. `pressed` holds the keys that went down on this tick.
+struct Keys {
+  std::string_view held;
+  std::string_view pressed;
+
+  [[nodiscard]] bool holds(char key) const { return held.find(key) != std::string_view::npos; }
+  [[nodiscard]] bool hit(char key) const { return pressed.find(key) != std::string_view::npos; }
+};
+
+template <class G>
+using ContextOf = Context<typename G::Content, typename G::Event>;
+
+// Beside what this concept requires, a game has those of the following that it needs.
+//
+//   Tick cap(const Content&, const State&);          The time bucket's size. Every clocked game.
+//   void advance(Context&, State&, Tick count);      Equal to `count` steps, notable events too.
+//   bool is_server_command(const Command&);          Barred from players' logs; never refuses.
+//   bool finished(const State&);
+//   std::vector<Score> scores(const Content&, Saved<State>);
+//   Fighter fighter(const Content&, const State&);
+//   std::string picture(const Content&, Saved<State>);   At most 80 columns by 22 rows.
+//   std::optional<Command> press(const Content&, const State&, Keys);
+//   Recapped<Recap> recap(const Content&, Saved<State> before, Saved<State> after,
+//                         std::span<const Timed<Event>> notable);
+//   Result<Imported<State>> import_save(const Content&, const Json&, uint64_t seed);
+//   std::vector<Problem> audit(const Content&);      Faults of design in a pack that loads.
+//   Status refund(const Content& old, State&, const Content& next);   Before an upgrade's ids move.
+//   void settle(const Content&, State&, Tick);       After they have, to make the state valid.
+//   static constexpr std::array kQuestions = {question<&function>("name", "What it tells."), ...};
+template <class G>
+concept Playable = requires(ContentReader& files, const typename G::Content& content,
+                            const typename G::Setup& setup, typename G::State& state,
+                            const typename G::Command& command, ContextOf<G>& context,
+                            Saved<typename G::State> saved, Dice& dice, uint64_t seed) {
+  { G::kInfo } -> std::convertible_to<GameInfo>;
+  { content.catalog } -> std::convertible_to<Catalog>;
+  { G::load(files) } -> std::same_as<typename G::Content>;
+  { G::start(content, setup, seed) } -> std::same_as<Result<typename G::State>>;
+  { G::validate(content, saved) } -> std::same_as<Status>;
+  { G::apply(context, state, command) } -> std::same_as<Status>;
+  { G::step(context, state) } -> std::same_as<void>;
+  { G::bot(content, saved, dice) } -> std::same_as<BotMove<typename G::Command>>;
+};
+
+namespace detail {
+
+template <class T>
+inline constexpr Root kRootOf = {
+    &kTypeOf<T>, []() -> void* { return new T(); },
+    [](void* object) { delete static_cast<T*>(object); },
+    [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); }};
+
+template <class State>
+Saved<State> saved(const Subject& subject) {
+  return {*static_cast<const State*>(subject.state), Tick{subject.tick}};
+}
+
+// Hands a result to the other side of the table: the value, or the reason there is none.
+template <class T>
+bool deliver(Result<T> result, [[maybe_unused]] void* value, Output why) {
+  if (!result) {
+    why.write(result.error().message);
+    return false;
+  }
+  if constexpr (!std::is_void_v<T>) *static_cast<T*>(value) = std::move(*result);
+  return true;
+}
+
+template <class Function>
+struct Asker;
+
+template <class Answer, class Content, class Request, class... States>
+struct Asker<Result<Answer> (*)(const Content&, const Request&, Saved<States>...)> {
+  template <auto Function, size_t... I>
+  static constexpr Question make(const char* name, const char* doc,
+                                 std::index_sequence<I...> /*unused*/) {
+    return {name,
+            doc,
+            sizeof...(States),
+            kRootOf<Request>,
+            kRootOf<Answer>,
+            [](const void* content, const void* request, [[maybe_unused]] const Subject* saves,
+               void* answer, Output why) {
+              return deliver(
+                  Function(*static_cast<const Content*>(content),
+                           *static_cast<const Request*>(request), saved<States>(saves[I])...),
+                  answer, why);
+            }};
+  }
+  using Saves = std::index_sequence_for<States...>;
+};
+
+}  // namespace detail
+
+// A pure look-up: `Result<Answer> function(const Content&, const Request&, Saved<State>...)`, about
+// no save, one or two.
+template <auto Function>
+constexpr Question question(const char* name, const char* doc) {
+  using Asker = detail::Asker<decltype(Function)>;
+  return Asker::template make<Function>(name, doc, typename Asker::Saves{});
+}
+
+}  // namespace reprise

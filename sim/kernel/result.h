@@ -1,0 +1,67 @@
+// Errors are values: nothing in sim/ or replay/ throws.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tl/expected.hpp>
+#include <utility>
+
+#include "sim/kernel/text.h"
+
+namespace reprise {
+
+enum class ErrorCode : uint8_t {
+  kInvalid,      // The input is malformed, or the rules refuse it.
+  kNotFound,     // It names a game, rules or content that is not here.
+  kDamaged,      // A file is cut short or fails its checksum.
+  kRefused,      // It is well formed, but cannot be done to this save.
+  kUnproven,     // A seal is missing or does not hold.
+  kTooLarge,     // It is past a stated limit.
+  kCancelled,    // The caller stopped waiting.
+  kUnavailable,  // A file or a server cannot be reached.
+};
+
+struct Error {
+  ErrorCode code = ErrorCode::kInvalid;
+  std::string message;
+};
+
+template <class T>
+using Result = tl::expected<T, Error>;
+using Status = Result<void>;
+using Failure = tl::unexpected<Error>;
+
+template <class... Parts>
+[[gnu::cold]] Failure fail_with(ErrorCode code, const Parts&... parts) {
+  return Failure(Error{code, cat(parts...)});
+}
+
+template <class... Parts>
+[[gnu::cold]] Failure fail(const Parts&... parts) {
+  return fail_with(ErrorCode::kInvalid, parts...);
+}
+
+// Puts the place in front of a failed result's message.
+template <class T, class... Parts>
+Result<T> at(Result<T> result, const Parts&... place) {
+  if (!result) result.error().message = cat(place..., ": ", result.error().message);
+  return result;
+}
+
+}  // namespace reprise
+
+#define REPRISE_PASTE_NOW(a, b) a##b
+#define REPRISE_PASTE(a, b) REPRISE_PASTE_NOW(a, b)
+
+// Returns from the enclosing function if the result has failed.
+#define REPRISE_TRY(...)                                  \
+  if (auto reprise_tried = (__VA_ARGS__); !reprise_tried) \
+  return ::reprise::Failure(std::move(reprise_tried.error()))
+
+// Likewise, and otherwise gives the value to `target`, which may be a declaration.
+#define REPRISE_LET(target, ...) \
+  REPRISE_LET_NAMED(REPRISE_PASTE(reprise_result_, __LINE__), target, __VA_ARGS__)
+#define REPRISE_LET_NAMED(name, target, ...)                     \
+  auto name = (__VA_ARGS__);                                     \
+  if (!name) return ::reprise::Failure(std::move(name.error())); \
+  target = std::move(*name)
