@@ -1,0 +1,184 @@
+#include <catch2/catch.hpp>
+#include <cmath>
+#include <map>
+
+#include "sim/games/ring/game.h"
+#include "sim/kernel/value_json.h"
+#include "tests/support/every_target.h"
+#include "tests/support/files.h"
+#include "tests/support/play.h"
+
+namespace reprise::ring {
+namespace {
+
+using test::must;
+using Blows = std::vector<std::array<int32_t, 3>>;
+
+const Content kContent;
+constexpr Fighter kCaller{15, 9, 8, 30, 10};
+constexpr Fighter kCalled{13, 11, 7, 36, 11};
+
+std::array<int32_t, 3> row(const Blow& blow) {
+  return {blow.tick, static_cast<int32_t>(blow.side), blow.damage};
+}
+
+auto figures(const Outcome& o) {
+  return std::tuple(o.winner, o.on_points, o.ticks, o.caller_hp, o.called_hp);
+}
+
+// Fights from swing to swing, and checks that stepping and advancing agree.
+std::pair<Outcome, Blows> fight_three_ways(const Fighter& caller, const Fighter& called,
+                                           uint32_t seed) {
+  Blows blows;
+  const Outcome end =
+      fight(caller, called, seed, [&](const Blow& blow) { blows.push_back(row(blow)); });
+
+  test::Play<Game> stepped(kContent, seed, {caller, called});
+  test::Play<Game> advanced = stepped;
+  stepped.step(kBoutTicks + 10);
+  for (Dice dice(Stream{seed, 1}); advanced.tick < stepped.tick;) {
+    advanced.advance(dice.between(0, 700));
+    advanced.save_and_reload();
+  }
+  Blows heard;
+  for (const Blow& blow : stepped.events<Blow>()) heard.push_back(row(blow));
+  REQUIRE(heard == blows);
+  REQUIRE((figures(outcome(stepped.state)) == figures(end)));
+  REQUIRE(test::differences(stepped.state, advanced.state).empty());
+  return {end, blows};
+}
+
+Fighter random_fighter(Dice& dice) {
+  const auto figure = [&](int64_t usual) {
+    return static_cast<int32_t>(dice.between(1, dice.one_in(12) ? kLargestStat : usual));
+  };
+  return {figure(200), figure(200), figure(200), figure(60), figure(150)};
+}
+
+// The caller's chance of winning, by carrying the chance of every pair of hitpoints from swing to
+// swing. It shares nothing with the rules but the two chances to hit, which the test gives.
+double exact_odds(const Fighter& caller, const Fighter& called, std::array<double, 2> hit_chance) {
+  std::map<std::array<int, 2>, double> chances = {{{caller.max_hp, called.max_hp}, 1.0}};
+  const std::array<Fighter, 2> sides = {caller, called};
+  const auto swing_once = [&](size_t side) {
+    std::map<std::array<int, 2>, double> next;
+    const int max_hit = 1 + (sides[side].strength / 2);
+    for (const auto& [hp, chance] : chances) {
+      const double lands = hp[0] > 0 && hp[1] > 0 ? hit_chance[side] : 0;
+      next[hp] += chance * (1 - lands);
+      for (int damage = 1; damage <= max_hit; ++damage) {
+        std::array<int, 2> after = hp;
+        after[1 - side] = std::max(0, hp[1 - side] - damage);
+        next[after] += chance * lands / max_hit;
+      }
+    }
+    chances = next;
+  };
+  for (int tick = 1; tick <= 6000; ++tick) {
+    if (tick % caller.swing_ticks == 0) swing_once(0);
+    if (tick % called.swing_ticks == 0) swing_once(1);
+  }
+  double wins = 0;
+  for (const auto& [hp, chance] : chances)
+    wins += hp[0] * called.max_hp > hp[1] * caller.max_hp ? chance : 0;
+  return wins;
+}
+
+TEST_CASE("sfc32 gives the published outputs") {
+  const std::map<uint32_t, std::array<uint32_t, 3>> expected = {
+      {0, {1255788323, 229556502, 1129684417}},
+      {42, {3681621431, 4250209148, 940641817}},
+      {4294967295, {2955192266, 571914508, 1442885222}}};
+  for (const auto& [seed, outputs] : expected) {
+    Sfc32 dice = Sfc32::seeded(seed);
+    for (const uint32_t output : outputs) CHECK(dice.next() == output);
+  }
+}
+
+TEST_CASE("the worked example") {
+  CHECK(reach(kCaller, kCalled).threshold == 6538);
+  CHECK(reach(kCalled, kCaller).threshold == 6000);
+  const auto [end, blows] = fight_three_ways(kCaller, kCalled, 42);
+  CHECK(blows == Blows{{30, 0, 0},
+                       {36, 1, 0},
+                       {60, 0, 3},
+                       {72, 1, 0},
+                       {90, 0, 0},
+                       {108, 1, 4},
+                       {120, 0, 0},
+                       {144, 1, 0},
+                       {150, 0, 3},
+                       {180, 0, 0},
+                       {180, 1, 1},
+                       {210, 0, 0},
+                       {216, 1, 5}});
+  CHECK((figures(end) == figures({Side::kCalled, false, 216, 0, 5})));
+}
+
+TEST_CASE("a tie on points goes to the called") {
+  const Fighter asleep{1, 1, 1, 6001, 10};
+  CHECK((figures(fight_three_ways(asleep, asleep, 1).first) ==
+         figures({Side::kCalled, true, 6000, 10, 10})));
+}
+
+TEST_CASE("the original game's bouts come out blow for blow") {
+  const std::optional<std::string> cases = test::outside_cases("ring.jsonl");
+  if (!cases) return;
+  const std::vector<JsonLine> lines = must(parse_json_lines(*cases));
+  REQUIRE(!lines.empty());
+  for (const JsonLine& line : lines) {
+    INFO("line " << line.number);
+    const auto field = [&](const char* key) { return *line.json.find(key); };
+    const auto number = [&](const char* key) { return std::stoi(field(key).text); };
+    const auto fighter = [&](const char* key) {
+      return must(from_json<Fighter>(print_json(field(key))));
+    };
+    Blows expected;
+    for (const Json& b : field("blows").items)
+      expected.push_back(
+          {std::stoi(b.items[0].text), std::stoi(b.items[1].text), std::stoi(b.items[2].text)});
+    const auto [end, blows] =
+        fight_three_ways(fighter("caller"), fighter("called"),
+                         static_cast<uint32_t>(std::stoul(field("seed").text)));
+    CHECK(blows == expected);
+    CHECK(
+        (figures(end) == figures({field("winner").text == "caller" ? Side::kCaller : Side::kCalled,
+                                  field("onPoints").text == "true", number("ticks"),
+                                  number("callerHp"), number("calledHp")})));
+  }
+}
+
+TEST_CASE("every path agrees on random fighters") {
+  Dice dice(Stream{7, 7});
+  for (int round = 0; round < 150; ++round) {
+    const Fighter caller = random_fighter(dice);
+    const Fighter called = random_fighter(dice);
+    const uint32_t bouts = dice.pick(100);
+    const uint32_t first = round == 0 ? 0 - bouts : dice.draw() / 2;
+    fight_three_ways(caller, called, first);
+    const uint32_t expected = count_wins_plain(caller, called, first, bouts);
+    test::on_every_target([&] { REQUIRE(count_wins(caller, called, first, bouts) == expected); });
+  }
+}
+
+TEST_CASE("odds agree with an exact calculation") {
+  constexpr uint32_t kBouts = 1'000'000;
+  const auto agree = [](const Fighter& caller, const Fighter& called,
+                        std::array<double, 2> hit_chance) {
+    const double p = exact_odds(caller, called, hit_chance);
+    CHECK(count_wins(caller, called, 0, kBouts) ==
+          Approx(p * kBouts).margin(4 * std::sqrt(kBouts * p * (1 - p))));
+  };
+  agree(kCaller, kCalled, {0.6538, 0.6});
+  agree({8, 4, 8, 1100, 12}, {8, 6, 28, 1500, 13}, {0.25, 0.5});  // Nearly always on points.
+}
+
+TEST_CASE("a fighter's figures are checked") {
+  CHECK_THAT(test::why(Game::start(kContent, {Fighter{1, 1, 1, 0, 1}, {}}, 1)),
+             Catch::StartsWith("caller: swingTicks is 0"));
+  CHECK_THAT(test::why(Game::start(kContent, {}, uint64_t{1} << 32U)),
+             Catch::Contains("below 2^32"));
+}
+
+}  // namespace
+}  // namespace reprise::ring
