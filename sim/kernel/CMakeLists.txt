@@ -13,6 +13,7 @@ reprise_pure_library(reprise_kernel
     memory.cc
     names.cc
     text.cc
+    tiles.cc
     timestamp.cc
     value.cc
     value_json.cc
