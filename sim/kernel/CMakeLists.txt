@@ -7,6 +7,7 @@ reprise_pure_library(reprise_kernel
     dice.cc
     diff.cc
     encode.cc
+    fixed_math.cc
     hash.cc
     json.cc
     json_parse.cc
@@ -17,6 +18,7 @@ reprise_pure_library(reprise_kernel
     timestamp.cc
     value.cc
     value_json.cc
+    vec2.cc
   VECTOR_SOURCES dice_vector.cc)
 target_include_directories(reprise_kernel PUBLIC ${PROJECT_SOURCE_DIR})
 # Field lists take the offsets of members such as std::optional, which both compilers support.

@@ -1,7 +1,11 @@
+// Vectors of Fixed. Mirroring the arguments of any function here mirrors its result exactly.
 #pragma once
+
+#include <cstdint>
 
 #include "sim/kernel/fields.h"
 #include "sim/kernel/fixed.h"
+#include "sim/kernel/integer.h"
 
 namespace reprise {
 
@@ -15,7 +19,29 @@ struct Vec2 {
   friend constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
   friend constexpr Vec2 operator*(Vec2 a, Fixed k) { return {a.x * k, a.y * k}; }
   constexpr Vec2& operator+=(Vec2 b) { return *this = *this + b; }
+  constexpr Vec2& operator-=(Vec2 b) { return *this = *this - b; }
 };
 REPRISE_FIELDS(Vec2, "A point or a movement: x to the right, y down.", (1, x), (2, y));
+
+// These two round once, to the nearest, and saturate only if the result itself does not fit.
+Fixed dot(Vec2 a, Vec2 b);
+Fixed length(Vec2 v);
+
+// The same direction at another length, or the opposite one if `size` is negative. Each part is
+// within two units of the last place, however short `v` is. Zero stays zero.
+Vec2 with_length(Vec2 v, Fixed size);
+
+// Whether two points are at most `distance` apart: exact, and with no root.
+constexpr bool within(Vec2 a, Vec2 b, Fixed distance) {
+  const auto gap = [](Fixed p, Fixed q) {
+    const auto difference = static_cast<uint64_t>(p.raw) - static_cast<uint64_t>(q.raw);
+    return p.raw < q.raw ? 0 - difference : difference;
+  };
+  const uint64_t dx = gap(a.x, b.x);
+  const uint64_t dy = gap(a.y, b.y);
+  const auto reach = static_cast<uint64_t>(distance.raw);
+  if (dx > reach || dy > reach || distance.raw < 0) return false;
+  return !(multiply_wide(reach, reach) < multiply_wide(dx, dx) + multiply_wide(dy, dy));
+}
 
 }  // namespace reprise
