@@ -33,13 +33,14 @@ Vec2 with_length(Vec2 v, Fixed size);
 
 // Whether two points are at most `distance` apart: exact, and with no root.
 constexpr bool within(Vec2 a, Vec2 b, Fixed distance) {
-  const auto gap = [](Fixed p, Fixed q) {
-    const auto difference = static_cast<uint64_t>(p.raw) - static_cast<uint64_t>(q.raw);
-    return p.raw < q.raw ? 0 - difference : difference;
-  };
-  const uint64_t dx = gap(a.x, b.x);
-  const uint64_t dy = gap(a.y, b.y);
   const auto reach = static_cast<uint64_t>(distance.raw);
+  const auto wrapped = [](Fixed p, Fixed q) {
+    return static_cast<uint64_t>(p.raw) - static_cast<uint64_t>(q.raw);
+  };
+  // Most points are far apart, and one comparison shows it. Wrapping can only hide a gap.
+  if (wrapped(a.x, b.x) + reach > 2 * reach || wrapped(a.y, b.y) + reach > 2 * reach) return false;
+  const uint64_t dx = a.x.raw < b.x.raw ? wrapped(b.x, a.x) : wrapped(a.x, b.x);
+  const uint64_t dy = a.y.raw < b.y.raw ? wrapped(b.y, a.y) : wrapped(a.y, b.y);
   if (dx > reach || dy > reach || distance.raw < 0) return false;
   return !(multiply_wide(reach, reach) < multiply_wide(dx, dx) + multiply_wide(dy, dy));
 }
