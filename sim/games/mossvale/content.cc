@@ -200,6 +200,11 @@ class WorldReader {
              .half_px = half_side(entry["halfPx"]),
              .chase_px_per_tick = speed(entry["chasePxPerTick"], {}),
              .name = entry["name"].text()};
+    Vec2 slope{Fixed::whole(kChaseSlopes), {}};
+    for (Vec2& step : enemy.chase_steps) {
+      step = with_length(slope, enemy.chase_px_per_tick);
+      slope.y += Fixed::whole(1);
+    }
   }
 
   void read_villager(const Place& entry, Villager& villager) {

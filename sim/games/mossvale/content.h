@@ -1,6 +1,7 @@
 // Mossvale's content pack, loaded: the map, who and what stands on it, the figures and the words.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -171,6 +172,10 @@ struct Pickup {
 };
 REPRISE_FIELDS(Pickup, "An item on the ground.", (1, position, "In pixels."), (2, item));
 
+// An enemy heads along the nearest of this many slopes in each eighth of the compass, which is true
+// to half a degree and spares every tick a square root.
+inline constexpr int64_t kChaseSlopes = 64;
+
 struct EnemyType {
   Vec2 home;
   int32_t hp = 0;
@@ -179,11 +184,12 @@ struct EnemyType {
   Fixed half_px;
   Fixed chase_px_per_tick;
   std::string name;
+  std::array<Vec2, kChaseSlopes + 1> chase_steps{};  // A tick's move, from east to south-east.
 };
 REPRISE_FIELDS(EnemyType, "An enemy as the game begins.", (1, home, "In pixels."), (2, hp),
                (3, xp, "For defeating it."), (4, damage_hp, "Of one hit, before armour."),
                (5, half_px, "Half the side of the square that walls stop."), (6, chase_px_per_tick),
-               (kDisplay, name));
+               (kDisplay, name), (kDerived, chase_steps));
 
 struct Villager {
   Vec2 position;

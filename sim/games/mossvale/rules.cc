@@ -1,6 +1,8 @@
 // One tick: the hero walks and picks things up, then each enemy chases or hits.
 #include "sim/games/mossvale/rules.h"
 
+#include <utility>
+
 namespace reprise::mossvale {
 namespace {
 
@@ -39,24 +41,48 @@ void hit_hero(const Context& context, State& state, Enemy& enemy) {
   if (hero.hp == 0) set_modal(context, state, Modal::kDefeat);
 }
 
-void step_enemy(const Context& context, State& state, Enemy& enemy) {
+// Towards a point that is not `from` itself.
+Vec2 chase_step(const EnemyType& type, Vec2 from, Vec2 to) {
+  const int64_t dx = to.x.raw - from.x.raw;
+  const int64_t dy = to.y.raw - from.y.raw;
+  const uint64_t run = std::max(magnitude(dx), magnitude(dy));
+  const uint64_t rise = std::min(magnitude(dx), magnitude(dy));
+  const Vec2& step = type.chase_steps[static_cast<size_t>((rise * kChaseSlopes + run / 2) / run)];
+  int64_t x = step.x.raw;
+  int64_t y = step.y.raw;
+  if (magnitude(dy) > magnitude(dx)) std::swap(x, y);
+  return {{dx < 0 ? -x : x}, {dy < 0 ? -y : y}};
+}
+
+// Says whether it sees the hero.
+bool step_enemy(const Context& context, State& state, Enemy& enemy) {
   const Content& content = context.content;
   const Hero& hero = state.world.hero;
   if (enemy.pause_ticks > 0) --enemy.pause_ticks;
-  if (!threatens(enemy, hero, content.tuning.sight_px)) return;
+  if (!threatens(enemy, hero, content.tuning.sight_px)) return false;
   if (!within(enemy.position, hero.position, content.tuning.contact_px)) {
     const EnemyType& type = content.enemies[enemy.id];
     shift(content.map, enemy.position, type.half_px,
-          with_length(hero.position - enemy.position, type.chase_px_per_tick));
+          chase_step(type, enemy.position, hero.position));
   } else if (enemy.pause_ticks == 0 && hero.hp > 0) {
     hit_hero(context, state, enemy);
   }
+  return true;
 }
 
-Hint hint_for(const Content& content, const World& world) {
-  if (const VillagerId villager = villager_in_reach(content, world.hero))
-    return {HintKind::kVillager, villager};
-  return {any_enemy_within(world, content.tuning.sight_px) ? HintKind::kEnemy : HintKind::kExplore};
+void update_labels(const Context& context, State& state, bool seen_by_enemy) {
+  const Hero& hero = state.world.hero;
+  if (const RegionId region = context.content.region_at(hero.position); region != state.region) {
+    state.region = region;
+    context.emit(RegionEntered{region});
+  }
+  Hint hint{seen_by_enemy ? HintKind::kEnemy : HintKind::kExplore,
+            villager_in_reach(context.content, hero)};
+  if (hint.villager) hint.kind = HintKind::kVillager;
+  if (hint != state.hint) {
+    state.hint = hint;
+    context.emit(hint);
+  }
 }
 
 }  // namespace
@@ -97,15 +123,7 @@ void show_toast(const Context& context, State& state, Notice notice, int32_t amo
 }
 
 void look_around(const Context& context, State& state) {
-  if (const RegionId region = context.content.region_at(state.world.hero.position);
-      region != state.region) {
-    state.region = region;
-    context.emit(RegionEntered{region});
-  }
-  if (const Hint hint = hint_for(context.content, state.world); hint != state.hint) {
-    state.hint = hint;
-    context.emit(hint);
-  }
+  update_labels(context, state, any_enemy_within(state.world, context.content.tuning.sight_px));
 }
 
 [[gnu::flatten]] void Game::step(Context& context, State& state) {
@@ -123,8 +141,9 @@ void look_around(const Context& context, State& state) {
     shift(context.content.map, hero.position, tuning.hero_half_px, stride(tuning, state.held));
   }
   collect(context, state);
-  for (Enemy& enemy : state.world.enemies) step_enemy(context, state, enemy);
-  look_around(context, state);
+  bool seen = false;
+  for (Enemy& enemy : state.world.enemies) seen |= step_enemy(context, state, enemy);
+  update_labels(context, state, seen);
 }
 
 }  // namespace reprise::mossvale

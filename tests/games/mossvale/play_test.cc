@@ -81,8 +81,8 @@ TEST_CASE("The committed log finishes the quest") {
   for (const Score& score : Game::scores(pack(), game.saved()))
     scores += cat(score.name, '=', score.value, ' ');
   // Four enemies and Mira give 72 XP, which is exactly level 4.
-  CHECK(scores == "finished-tick=3720 quest-step=4 level=4 enemies-defeated=4 coins=2 ");
-  CHECK(hash_bytes(encode(game.state, pack().catalog)) == 0xAB2325AA817E857D);
+  CHECK(scores == "finished-tick=3920 quest-step=4 level=4 enemies-defeated=4 coins=2 ");
+  CHECK(hash_bytes(encode(game.state, pack().catalog)) == 0xEEFBEF9207EACDCF);
 }
 
 TEST_CASE("Saving and reloading on every tick changes nothing, and a save stays small") {

@@ -1,6 +1,7 @@
 // Every figure of the rules, with each reach and each wait tried on both sides of its edge.
 #include <map>
 
+#include "sim/kernel/fixed_math.h"
 #include "tests/games/mossvale/harness.h"
 
 namespace reprise::mossvale {
@@ -150,6 +151,20 @@ TEST_CASE("An enemy gives chase within 180 pixels, at 0.75 a tick, and the hint 
   game.step();
   CHECK(slime.position ==
         kCrossroads + px(-30, 40) + Vec2{Fixed::ratio(45, 100), Fixed::ratio(-6, 10)});
+}
+
+TEST_CASE("From any side, an enemy comes at full speed and within half a degree of straight") {
+  for (int64_t i = 0; i < 2000; ++i) {
+    const Fixed angle = kPi * i / 1000;
+    const Vec2 outward{cos(angle), sin(angle)};
+    Session game;
+    const Enemy& slime = game.meet("mill-slime", outward * px(40));
+    const Vec2 from = slime.position;
+    game.step();
+    const Vec2 back = from - slime.position;
+    REQUIRE((length(back) - Fixed::ratio(3, 4)).abs() <= kHair);
+    REQUIRE(dot(back, outward) >= Fixed::ratio(3, 4) * cos(kPi / 360));
+  }
 }
 
 TEST_CASE("An enemy hits within 24 pixels for 10 less the armour, then pauses 60 ticks") {
