@@ -13,6 +13,8 @@ reprise_pure_library(reprise_kernel
     json_parse.cc
     memory.cc
     names.cc
+    rename.cc
+    schema.cc
     text.cc
     tiles.cc
     timestamp.cc

@@ -10,6 +10,12 @@ uint16_t IdTable::find(std::string_view name) const {
   return static_cast<uint16_t>(found - names.begin() + 1);
 }
 
+std::string_view IdTable::successor(std::string_view name) const {
+  if (const uint16_t number = find(name)) return names[number - 1U];
+  const auto found = std::ranges::lower_bound(renames, name, {}, &Rename::from);
+  return found != renames.end() && found->from == name ? std::string_view(found->to) : "";
+}
+
 const IdTable& Catalog::table(uint32_t kind) const {
   static const IdTable kEmpty;
   return kind < kinds.size() ? kinds[kind] : kEmpty;

@@ -29,6 +29,7 @@ struct GameInfo {
   uint32_t ticks_per_second = 0;
   uint32_t keyframe_ticks = 3600;  // How far apart a replay's keyframes are.
   const char* keys = "";           // One line on the keys of `reprise play`.
+  uint32_t seed_bits = 64;         // A wider seed is refused.
 };
 
 enum class Listening : uint8_t {

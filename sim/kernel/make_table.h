@@ -7,6 +7,7 @@
 #include "sim/kernel/codec.h"
 #include "sim/kernel/game.h"
 #include "sim/kernel/hash.h"
+#include "sim/kernel/rename.h"
 
 namespace reprise {
 
@@ -70,6 +71,7 @@ class TableMaker {
     }
     ContentReader reader(files);
     auto content = std::make_unique<Content>(G::load(reader));
+    read_renames(reader, kTypeOf<State>, content->catalog);
     const bool sound = reader.problems().empty();
     const uint64_t hash = sound ? hash_bytes(encode(*content, content->catalog)) : 0;
     report.write(encode(LoadReport{reader.problems(), content->catalog, hash}));

@@ -1,7 +1,5 @@
 #include "sim/games/ring/game.h"
 
-#include <limits>
-
 #include "sim/kernel/decimal.h"
 
 namespace reprise::ring {
@@ -47,8 +45,6 @@ std::string draw_corner(std::string_view name, const Corner& corner) {
 }  // namespace
 
 Result<State> Game::start(const Content& /*content*/, const Setup& setup, uint64_t seed) {
-  if (seed > std::numeric_limits<uint32_t>::max())
-    return fail("a bout's seed must be below 2^32, and ", seed, " is not");
   const Fighter caller = setup.caller.value_or(kNewPlayer);
   const Fighter called = setup.called.value_or(kNewPlayer);
   REPRISE_TRY(at(check_fighter(caller), "caller"));

@@ -55,7 +55,8 @@ struct Game {
                                   .summary = "A duel between two fighters, decided by a seed",
                                   .clock = Clock::kRealTime,
                                   .ticks_per_second = 10,
-                                  .keyframe_ticks = 600};
+                                  .keyframe_ticks = 600,
+                                  .seed_bits = 32};
 
   static Content load(ContentReader& /*files*/) { return {}; }
   static Result<State> start(const Content& content, const Setup& setup, uint64_t seed);

@@ -176,8 +176,6 @@ TEST_CASE("odds agree with an exact calculation") {
 TEST_CASE("a fighter's figures are checked") {
   CHECK_THAT(test::why(Game::start(kContent, {Fighter{1, 1, 1, 0, 1}, {}}, 1)),
              Catch::StartsWith("caller: swingTicks is 0"));
-  CHECK_THAT(test::why(Game::start(kContent, {}, uint64_t{1} << 32U)),
-             Catch::Contains("below 2^32"));
 }
 
 }  // namespace
