@@ -25,6 +25,7 @@ endif()
 include(cmake/games.cmake)
 add_subdirectory(sim/kernel)
 add_subdirectory(sim/games)
+add_subdirectory(replay)
 
 if(REPRISE_TESTS)
   enable_testing()

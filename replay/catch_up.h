@@ -1,0 +1,22 @@
+// Resolving time away.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "replay/runner.h"
+
+namespace reprise {
+
+struct CaughtUp {
+  Tick ticks;
+  int64_t lost_ms = 0;               // To the cap.
+  std::optional<std::string> recap;  // The game's own message, if it has one.
+  std::string text;                  // For a player.
+};
+
+// Runs every whole tick up to `now` that the cap allows. Only a game that is always on catches up;
+// a real-time one just has its epoch moved.
+Result<CaughtUp> catch_up(Runner& runner, int64_t now);
+
+}  // namespace reprise

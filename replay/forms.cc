@@ -1,0 +1,87 @@
+#include "replay/forms.h"
+
+#include "sim/kernel/decimal.h"
+#include "sim/kernel/diff.h"
+#include "sim/kernel/hash.h"
+#include "sim/kernel/names.h"
+#include "sim/kernel/value_json.h"
+
+namespace reprise {
+namespace {
+
+const Json* member(const Json& object, std::string_view name) {
+  for (const Json& item : object.items) {
+    if (same_name(item.key, name)) return &item;
+  }
+  return nullptr;
+}
+
+Result<LoggedCommand> logged_command(const Rules& rules, const Json& json) {
+  REPRISE_LET(const std::string bytes, json_to_bytes(rules.logged_command_type(), json));
+  if (member(json, "command") == nullptr) return fail("the key \"command\" is missing");
+  return decode<LoggedCommand>(bytes);
+}
+
+}  // namespace
+
+bool is_json_save(std::string_view file) { return looks_like_json(file) && !decode<Save>(file); }
+
+Result<std::string> save_from_json(const Library& library, std::string_view text) {
+  REPRISE_LET(const Json json, parse_json(text));
+  const Json* game = member(json, "game");
+  if (game == nullptr) return fail("this is not a save: it has no key \"game\"");
+  const Json* version = member(json, "rulesVersion");
+  const uint64_t number = version == nullptr ? 0 : parse_unsigned(version->text).value_or(0);
+  REPRISE_LET(const Rules* rules, library.rules(game->text, static_cast<uint32_t>(number)));
+  return json_to_bytes(rules->save_type(), json);
+}
+
+Result<std::string> claim_from_json(const Rules& rules, std::string_view text) {
+  REPRISE_LET(const Json json, parse_json(text));
+  return json_to_bytes(rules.save_type(), json);
+}
+
+Result<Json> save_to_json(const Rules& rules, const Save& save) {
+  return bytes_to_json(rules.save_type(), encode(save));
+}
+
+Result<CommandLog> log_from_json(const Rules& rules, std::string_view text) {
+  REPRISE_LET(const std::vector<JsonLine> lines, parse_json_lines(text));
+  if (lines.size() == 1 && member(lines[0].json, "commands") != nullptr) {
+    REPRISE_LET(const std::string bytes, json_to_bytes(rules.log_type(), lines[0].json));
+    return decode<CommandLog>(bytes);
+  }
+  CommandLog log;
+  for (const JsonLine& line : lines) {
+    REPRISE_LET(log.commands.emplace_back(),
+                at(logged_command(rules, line.json), "line ", line.number));
+  }
+  return log;
+}
+
+Result<std::string> log_to_json_lines(const Rules& rules, const CommandLog& log) {
+  std::string lines;
+  for (const LoggedCommand& entry : log.commands) {
+    Json line = Json::object();
+    line.add("tick", Json::number(entry.tick.count));
+    REPRISE_LET(Json command,
+                bytes_to_json(*rules.table().command.type, entry.command.data, Zeros::kLeftOut));
+    line.add("command", std::move(command));
+    lines += print_json(line) + '\n';
+  }
+  return lines;
+}
+
+std::string save_hash(const Save& save) {
+  if (!save.seal) return to_hex(hash_bytes(encode(save)));
+  Save bare = save;
+  bare.seal.reset();
+  return save_hash(bare);
+}
+
+std::string summarise_bytes(const Type& type, std::string_view bytes) {
+  const Result<Value> value = value_from_bytes(type, bytes);
+  return value ? summarise(type, *value) : cat("(unreadable: ", value.error().message, ')');
+}
+
+}  // namespace reprise

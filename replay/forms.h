@@ -1,0 +1,32 @@
+// Saves, claims and command logs in their two forms, bytes and JSON.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "replay/library.h"
+#include "replay/save.h"
+#include "sim/kernel/json.h"
+
+namespace reprise {
+
+// For a file whose form is not known. A few binary messages begin as JSON does.
+bool is_json_save(std::string_view file);
+
+// A save's JSON as bytes. A claim is read under the rules of the save that it follows.
+Result<std::string> save_from_json(const Library& library, std::string_view text);
+Result<std::string> claim_from_json(const Rules& rules, std::string_view text);
+Result<Json> save_to_json(const Rules& rules, const Save& save);
+
+// JSON Lines of LoggedCommand, or one CommandLog. Ids are not looked up: an unknown one makes a
+// command illegal, not its log unreadable.
+Result<CommandLog> log_from_json(const Rules& rules, std::string_view text);
+Result<std::string> log_to_json_lines(const Rules& rules, const CommandLog& log);
+
+// XXH3 of a canonical save without its seal, in hex.
+std::string save_hash(const Save& save);
+
+// A message's bytes on one line, for a person.
+std::string summarise_bytes(const Type& type, std::string_view bytes);
+
+}  // namespace reprise

@@ -1,0 +1,88 @@
+#include "replay/library.h"
+
+#include <algorithm>
+
+namespace reprise {
+
+Status Library::add_game(const GameTable& table) {
+  const Rules& rules = *games_.emplace_back(std::make_unique<Rules>(table));
+  REPRISE_LET(
+      PackRef pack,
+      at(load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn).map_error(problems_error),
+         table.info.name));
+  add_pack(std::move(pack));
+  return {};
+}
+
+Result<const Rules*> Library::rules(std::string_view game, uint32_t version) const {
+  const Rules* newest = nullptr;
+  for (const std::unique_ptr<Rules>& rules : games_) {
+    if (rules->info().name != game) continue;
+    if (rules->info().rules_version == version) return rules.get();
+    if (newest == nullptr || rules->info().rules_version > newest->info().rules_version)
+      newest = rules.get();
+  }
+  if (newest != nullptr && version == 0) return newest;
+  if (newest != nullptr) {
+    return fail_with(ErrorCode::kNotFound, "this needs version ", version, " of the rules of ",
+                     game, ", and the newest in this build is ", newest->info().rules_version);
+  }
+  std::vector<std::string> names;
+  names.reserve(games_.size());
+  for (const std::unique_ptr<Rules>& rules : games_) names.emplace_back(rules->info().name);
+  return fail_with(ErrorCode::kNotFound, "there is no game ", quote(game), "; the games are ",
+                   join(names, ", "));
+}
+
+Result<PackRef> Library::pack(std::string_view game, uint32_t version,
+                              std::string_view hash) const {
+  REPRISE_LET(const Rules* found, rules(game, version));
+  PackRef newest;
+  for (const PackRef& pack : packs_) {
+    if (&pack->rules != found) continue;
+    if (pack->hash == hash) return pack;
+    newest = pack;
+  }
+  if (hash.empty()) return newest;
+  return fail_with(ErrorCode::kNotFound, "this needs the ", game, " content with hash ",
+                   quote(hash), ", which is not loaded; give its folder with --content");
+}
+
+Result<PackRef> Library::pack_of(const Save& save, std::span<const ContentFile> embedded) const {
+  if (save.game.empty() || save.rules_version == 0 || save.content_hash.empty()) {
+    return fail("the save does not name its game, its rules version and its content hash");
+  }
+  Result<PackRef> known = pack(save.game, save.rules_version, save.content_hash);
+  if (known || embedded.empty()) return known;
+  REPRISE_LET(const Rules* found, rules(save.game, save.rules_version));
+  REPRISE_LET(PackRef loaded,
+              at(load_pack(*found, {embedded.begin(), embedded.end()}, ContentSource::kReplay)
+                     .map_error(problems_error),
+                 "in the replay"));
+  if (loaded->hash != save.content_hash) {
+    return fail("the content in the replay has hash ", loaded->hash, ", not the ",
+                quote(save.content_hash), " that it needs");
+  }
+  return loaded;
+}
+
+Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) const {
+  const Rules* best = nullptr;
+  ptrdiff_t most = 0;
+  for (const std::unique_ptr<Rules>& game : games_) {
+    const std::span builtin(game->table().builtin_files, game->table().builtin_file_count);
+    const ptrdiff_t shared = std::ranges::count_if(builtin, [&](const FileSlice& file) {
+      return std::ranges::find(files, file.name.view(), &ContentFile::name) != files.end();
+    });
+    if (shared <= most) continue;
+    most = shared;
+    best = game.get();
+  }
+  if (best == nullptr)
+    return fail(
+        "it holds no file of any game's content; `reprise content export` writes a pack to start "
+        "from");
+  return rules(best->info().name);
+}
+
+}  // namespace reprise

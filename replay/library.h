@@ -1,0 +1,42 @@
+// Every game and content pack that a process knows. It is filled at start-up and only read after.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "replay/rules.h"
+
+namespace reprise {
+
+class Library {
+ public:
+  // Adds a game with its built-in pack.
+  Status add_game(const GameTable& table);
+  // The pack added last is the one that a game's new saves use.
+  void add_pack(PackRef pack) { packs_.push_back(std::move(pack)); }
+
+  [[nodiscard]] std::span<const std::unique_ptr<Rules>> games() const { return games_; }
+  [[nodiscard]] std::span<const PackRef> packs() const { return packs_; }
+
+  // Version 0 is the newest.
+  [[nodiscard]] Result<const Rules*> rules(std::string_view game, uint32_t version = 0) const;
+
+  // An empty hash is the pack for new saves.
+  [[nodiscard]] Result<PackRef> pack(std::string_view game, uint32_t version = 0,
+                                     std::string_view hash = {}) const;
+
+  // The save's own pack. `embedded` is loaded only if the library lacks it, and is never kept.
+  [[nodiscard]] Result<PackRef> pack_of(const Save& save,
+                                        std::span<const ContentFile> embedded = {}) const;
+
+  // The game whose built-in pack has the most files of the same names.
+  [[nodiscard]] Result<const Rules*> guess_game(std::span<const ContentFile> files) const;
+
+ private:
+  std::vector<std::unique_ptr<Rules>> games_;
+  std::vector<PackRef> packs_;
+};
+
+}  // namespace reprise

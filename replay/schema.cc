@@ -1,0 +1,25 @@
+#include "replay/schema.h"
+
+#include <array>
+
+#include "replay/check.h"
+#include "replay/compare.h"
+#include "replay/records.h"
+#include "replay/verify.h"
+#include "sim/kernel/schema.h"
+
+namespace reprise {
+
+std::string replay_proto() {
+  const std::array roots = {&kTypeOf<Save>,          &kTypeOf<CommandLog>, &kTypeOf<Record>,
+                            &kTypeOf<Divergence>,    &kTypeOf<Verdict>,    &kTypeOf<Origin>,
+                            &kTypeOf<ContentSource>, &kTypeOf<Cause>};
+  return write_proto(
+      "reprise.v1",
+      "Saves, command logs, the records of a replay file, and what the referee finds in them. Each "
+      "game's own "
+      ".proto gives the messages that are bytes here. Written by `reprise schema replay`.",
+      roots);
+}
+
+}  // namespace reprise
