@@ -22,6 +22,8 @@ struct Box {
   Vec2 centre;
   Vec2 half;
 };
+REPRISE_FIELDS(Box, "An upright rectangle, in pixels.", (1, centre),
+               (2, half, "Half its width and half its height."));
 
 constexpr bool overlap(const Box& a, const Box& b) {
   return magnitude(a.centre.x.raw - b.centre.x.raw) < magnitude(a.half.x.raw + b.half.x.raw) &&
