@@ -190,8 +190,8 @@ TEST_CASE("A mirrored map with mirrored inputs gives the exactly mirrored game")
     for (int64_t i = 0; i < move.wait.count; ++i) {
       game.step();
       twin.step();
-      REQUIRE(test::differences(mirrored(game.state.world), twin.state.world, pack().catalog) ==
-              "");
+      REQUIRE(
+          test::differences(mirrored(game.state.world), twin.state.world, pack().catalog).empty());
     }
     REQUIRE(game.tick < Tick{60'000});
   }
@@ -234,8 +234,8 @@ TEST_CASE("At tripled speeds, from every sub-pixel offset, nothing gets into or 
               {"map.txt", "#####::", "#######"}}));
   REQUIRE(fast.enemies[EnemyId::at(0)].chase_px_per_tick == Fixed::ratio(9, 4));
   // Each sixteenth of a pixel and its two neighbours in the last place, on both axes.
-  std::vector<Fixed> offsets;
-  for (int i = 0; i < 48; ++i) offsets.push_back(Fixed::ratio(i / 3, 16) + Fixed{(i % 3) - 1});
+  std::array<Fixed, 48> offsets{};
+  for (int i = 0; i < 48; ++i) offsets[i] = Fixed::ratio(i / 3, 16) + Fixed{(i % 3) - 1};
   int escapes = 0;
   for (const Fixed x : offsets) {
     for (const Fixed y : offsets) {
