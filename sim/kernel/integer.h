@@ -48,8 +48,8 @@ struct Wide {
     return a.high != b.high ? a.high < b.high : a.low < b.low;
   }
   friend constexpr Wide operator+(Wide a, Wide b) {
-    const uint64_t low = a.low + b.low;
-    return {a.high + b.high + (low < a.low ? 1 : 0), low};
+    const uint64_t sum = a.low + b.low;
+    return {a.high + b.high + (sum < a.low ? 1 : 0), sum};
   }
 };
 
