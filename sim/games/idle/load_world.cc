@@ -1,0 +1,313 @@
+// The rules' own settings, gods, the trader, the hall, first steps and the model's assumptions.
+#include "sim/games/idle/loader.h"
+#include "sim/kernel/dice.h"
+
+namespace reprise::idle {
+namespace {
+
+constexpr size_t kMostTiers = 5;
+constexpr size_t kMostPerks = 256;
+constexpr size_t kLongestLadder = 2'000;
+constexpr int64_t kLongestNight = 100'000 * kWhole;  // In hours.
+
+constexpr std::array<int32_t, 99> kDefaultCurve = {
+    0,       83,      174,     276,     388,     512,     650,      801,      969,     1154,
+    1358,    1584,    1833,    2107,    2411,    2746,    3115,     3523,     3973,    4470,
+    5018,    5624,    6291,    7028,    7842,    8740,    9730,     10824,    12031,   13363,
+    14833,   16456,   18247,   20224,   22406,   24815,   27473,    30408,    33648,   37224,
+    41171,   45529,   50339,   55649,   61512,   67983,   75127,    83014,    91721,   101333,
+    111945,  123660,  136594,  150872,  166636,  184040,  203254,   224466,   247886,  273742,
+    302288,  333804,  368599,  407015,  449428,  496254,  547953,   605032,   668051,  737627,
+    814445,  899257,  992895,  1096278, 1210421, 1336443, 1475581,  1629200,  1798808, 1986068,
+    2192818, 2421087, 2673114, 2951373, 3258594, 3597792, 3972294,  4385776,  4842295, 5346332,
+    5902831, 6517253, 7195629, 7944614, 8771558, 9684577, 10692629, 11805606, 13034431};
+
+struct DefaultStep {
+  const char* id;
+  const char* name;
+  Goal goal;
+  const char* target;
+  int64_t count;
+  int64_t reward;
+};
+
+constexpr std::array<DefaultStep, 13> kDefaultSteps = {
+    {{"mine-copper", "Mine 10 copper ore", Goal::kObtain, "copper-ore", 10, 50},
+     {"smelt-copper", "Smelt 5 copper bars", Goal::kObtain, "copper-bar", 5, 50},
+     {"smith-pick", "Smith a copper pick", Goal::kObtain, "copper-pick", 1, 100},
+     {"equip-pick", "Take up a pick", Goal::kWear, "", 1, 50},
+     {"cut-pine", "Cut 10 pine logs", Goal::kObtain, "pine-logs", 10, 50},
+     {"burn-pine", "Make 5 ash", Goal::kObtain, "ash", 5, 50},
+     {"catch-minnows", "Catch 5 minnows", Goal::kObtain, "raw-minnow", 5, 50},
+     {"cook-minnows", "Cook 3 minnows", Goal::kObtain, "minnow", 3, 50},
+     {"fight-goats", "Defeat 3 hill goats", Goal::kKill, "hill-goat", 3, 100},
+     {"forage-thyme", "Pick 5 sprigs of thyme", Goal::kObtain, "thyme-sprig", 5, 50},
+     {"offer-thyme", "Burn an offering", Goal::kOffer, "", 1, 50},
+     {"sell-something", "Sell something", Goal::kSell, "", 1, 100},
+     {"buy-slot", "Buy a bank slot", Goal::kBuySlot, "", 1, 0}}};
+
+int64_t hours_in_ticks(const Place& place, int64_t least) {
+  return mul_div_nearest(place.scaled(kPlaces, least, kLongestNight), kTicksPerHour, kWhole);
+}
+
+void multiply_digits(std::vector<int64_t>& digits, int64_t by) {
+  int64_t carry = 0;
+  for (size_t i = 0; i < digits.size() || carry != 0; ++i) {
+    if (i == digits.size()) digits.push_back(0);
+    carry += digits[i] * by;
+    digits[i] = carry % kWhole;
+    carry /= kWhole;
+  }
+}
+
+// Each price is first * growth^n to the nearest ten. The power is kept exactly, as digits in base
+// 10,000, of which the lowest n are its fraction.
+Prices prices(int64_t first, int64_t growth) {
+  Prices prices{first, growth};
+  std::vector<int64_t> digits;
+  for (int64_t rest = first; rest != 0; rest /= kWhole) digits.push_back(rest % kWhole);
+  for (size_t n = 0; n < (growth == kWhole ? 1 : kLongestLadder); ++n) {
+    int64_t whole = 0;
+    for (size_t i = digits.size(); i > n; --i) {
+      whole = saturating_add(saturating_mul(whole, kWhole), digits[i - 1]);
+    }
+    if (whole > kMaxInt64 - 10) break;
+    prices.ladder.push_back((whole + 5) / 10 * 10);
+    multiply_digits(digits, growth);
+  }
+  return prices;
+}
+
+Boon boon(const Place& place) {
+  if (!place.present()) return {};
+  const auto kind = place["kind"].choice<BoonKind>();
+  return {kind, kind == BoonKind::kRegen ? place["everyTicks"].integer(1, kLongestCycle)
+                                         : place["fraction"].scaled(kPlaces, 1, kLargestBonus)};
+}
+
+template <class Kind>
+void note_renamed(const Json& file, Catalog& renamed) {
+  const Json* moves = file.find(Kind::kName);
+  if (moves == nullptr) return;
+  std::vector<std::string> names;
+  names.reserve(moves->items.size());
+  for (const Json& move : moves->items) names.push_back(move.key);
+  renamed.define(Kind::kIndex, std::move(names));
+}
+
+bool trains(const Content& content, SkillId skill, Work work) {
+  const bool fights = std::ranges::count(content.style_skills.values, skill) > 0;
+  return std::ranges::any_of(content.activities.ids(), [&](ActivityId id) {
+    const Activity& activity = content.activities[id];
+    return activity.work == work && (work == Work::kFight ? fights : activity.skill == skill);
+  });
+}
+
+}  // namespace
+
+SkillId Loader::role(const Place& place, std::string_view fallback) const {
+  return place.present() ? id<SkillKind>(place) : content_.catalog.find<SkillKind>(fallback);
+}
+
+void Loader::read_rules() {
+  const Place roles = rules_["roles"];
+  content_.style_skills[Style::kMelee] = role(roles["melee"], "combat");
+  content_.style_skills[Style::kSorcery] = role(roles["sorcery"], "sorcery");
+  content_.hitpoints = role(roles["hitpoints"], "hitpoints");
+  if (content_.hitpoints &&
+      std::ranges::count(content_.style_skills.values, content_.hitpoints) > 0) {
+    roles["hitpoints"].problem("must differ from the skills of both styles");
+  }
+
+  const Place slot = rules_["bankSlot"];
+  const int64_t first = slot["price"].integer_or(500, 1, kLargestValue);
+  content_.slot_prices =
+      prices(first, slot["growth"].scaled_or(11'800, kPlaces, kWhole, kLargestBonus));
+
+  std::vector<int64_t>& curve = content_.curve;
+  if (!rules_["xpCurve"].present()) {
+    for (const int64_t xp : kDefaultCurve) curve.push_back(xp * 10);
+    return;
+  }
+  for (const Place& xp : some(rules_["xpCurve"], 1, kHighestLevel)) {
+    // Level 1 needs nothing, and each later one more than the last.
+    curve.push_back(curve.empty() ? xp.scaled(1, 0, 0)
+                                  : xp.scaled(1, curve.back() + 1, 10 * kLargestValue));
+  }
+}
+
+void Loader::read_gods() {
+  const auto entries = define<GodKind>(content_.catalog, files_.optional("gods.json"));
+  content_.catalog.fit(content_.gods);
+  for (const auto& [own, place] : entries) {
+    const Place perks = place["perks"];
+    God god{.name = name(place),
+            .boon = boon(perks["combat"]),
+            .dice = stream_name("god", content_.catalog.name(own))};
+    for (const Place& bonus : perks["xp"].members()) {
+      const SkillId skill = content_.catalog.find<SkillKind>(bonus.key());
+      if (!skill) bonus.problem(cat("there is no skill ", quote(bonus.key())));
+      god.perks.push_back({PerkKind::kXp, skill, bonus.scaled(kPlaces, 0, kLargestBonus)});
+    }
+    std::ranges::sort(god.perks, {}, &Perk::skill);
+    for (const Place& twice : some(perks["doubleYield"], 0, kMostPerks)) {
+      god.perks.push_back({PerkKind::kDoubleYield, id<SkillKind>(twice["skill"]),
+                           twice["chance"].scaled(kPlaces, 0, kWhole)});
+    }
+    for (const Place& extra : some(perks["extraDrops"], 0, kMostPerks)) {
+      god.extra_drops.push_back(
+          {id<SkillKind>(extra["skill"]), table_or_reference(extra["table"])});
+    }
+    content_.gods[own] = std::move(god);
+  }
+}
+
+void Loader::read_wares() {
+  const auto entries = define<WareKind>(content_.catalog, files_.optional("trader.json"));
+  content_.catalog.fit(content_.wares);
+  for (const auto& [own, place] : entries) {
+    const int64_t first = place["price"].integer(1, kLargestValue);
+    Ware ware{name(place),
+              prices(first, place["growth"].scaled_or(kWhole, kPlaces, kWhole, kLargestBonus)),
+              id_or_none<WareKind>(place["requires"]), place["effect"]["kind"].choice<Effect>()};
+    if (ware.effect == Effect::kOfflineCap)
+      ware.cap_ticks = hours_in_ticks(place["effect"]["hours"], 1);
+    if (ware.needs == own) place["requires"].problem("is the ware itself");
+    if (place["once"].boolean_or(true) != ware.once()) {
+      place["once"].problem("must be false for release-oath, and true for anything else");
+    }
+    content_.wares[own] = std::move(ware);
+  }
+}
+
+Perk Loader::perk(const Place& place) const {
+  const auto kind = place["kind"].choice<PerkKind>();
+  const auto skill = [&] { return id_or_none<SkillKind>(place["skill"]); };
+  switch (kind) {
+    case PerkKind::kXp: return {kind, skill(), place["bonus"].scaled(kPlaces, 0, kLargestBonus)};
+    case PerkKind::kDoubleYield: return {kind, skill(), place["chance"].scaled(kPlaces, 0, kWhole)};
+    case PerkKind::kHeal: return {kind, {}, place["bonus"].scaled(kPlaces, 0, kLargestBonus)};
+    case PerkKind::kBankSlots: return {kind, {}, place["slots"].integer(0, kLargestFigure)};
+    case PerkKind::kNight: return {kind, {}, hours_in_ticks(place["hours"], 0)};
+    case PerkKind::kFerryman: return {kind, {}, place["discount"].scaled(kPlaces, 0, kWhole)};
+  }
+  return {};
+}
+
+void Loader::read_rooms() {
+  const auto entries = define<RoomKind>(content_.catalog, files_.optional("halls.json"));
+  content_.catalog.fit(content_.rooms);
+  for (const auto& [own, place] : entries) {
+    Room room{name(place)};
+    for (const Place& at : some(place["tiers"], 1, kMostTiers)) {
+      Tier tier{stacks(at["cost"]), at["coins"].integer_or(0, 0, kLargestValue), perk(at["perk"])};
+      const Perk below = room.tiers.empty() ? tier.perk : room.tiers.back().perk;
+      if (tier.cost.empty() && tier.coins == 0) at.problem("costs nothing");
+      if (tier.perk.kind != below.kind) {
+        at["perk"].problem("is of another kind than the tier below");
+      } else if (tier.perk.amount < below.amount) {
+        at["perk"].problem("is weaker than the tier below");
+      }
+      room.tiers.push_back(std::move(tier));
+    }
+    content_.rooms[own] = std::move(room);
+  }
+}
+
+FirstStep Loader::first_step(const Entry<StepKind>& entry) const {
+  const Place& place = entry.place;
+  FirstStep step{.id = entry.id, .name = name(place), .goal = place["goal"].choice<Goal>()};
+  step.count = place["count"].integer_or(1, 1, step.goal == Goal::kWear ? 1 : kLargestQty);
+  step.reward = place["reward"].integer_or(0, 0, kLargestValue);
+  if (step.goal == Goal::kObtain) step.item = id<ItemKind>(place["item"]);
+  if (step.goal == Goal::kWear) step.slot = place["slot"].choice<Slot>();
+  if (step.goal == Goal::kLevel) step.skill = id<SkillKind>(place["skill"]);
+  if (step.goal == Goal::kKill) step.monster = id<ActivityKind>(place["monster"]);
+  if (step.monster && content_.activities[step.monster].work != Work::kFight) {
+    place["monster"].problem("is not a monster");
+  }
+  return step;
+}
+
+// Those that the pack's own ids make possible.
+void Loader::read_default_first_steps() {
+  const bool has_pick = std::ranges::any_of(content_.items.ids(), [&](ItemId item) {
+    return content_.items[item].slot == Slot::kPickaxe;
+  });
+  const bool has_offering = std::ranges::any_of(
+      content_.items.ids(), [&](ItemId item) { return content_.items[item].favour > 0; });
+  std::vector<std::string> ids;
+  for (const DefaultStep& given : kDefaultSteps) {
+    FirstStep step{
+        .name = given.name, .goal = given.goal, .count = given.count, .reward = given.reward};
+    bool possible = given.goal != Goal::kOffer || has_offering;
+    if (given.goal == Goal::kObtain) {
+      step.item = content_.catalog.find<ItemKind>(given.target);
+      possible = static_cast<bool>(step.item);
+    } else if (given.goal == Goal::kKill) {
+      step.monster = content_.catalog.find<ActivityKind>(given.target);
+      possible = step.monster && content_.activities[step.monster].work == Work::kFight;
+    } else if (given.goal == Goal::kWear) {
+      step.slot = Slot::kPickaxe;
+      possible = has_pick;
+    }
+    if (!possible) continue;
+    content_.first_steps.push_back(std::move(step));
+    ids.emplace_back(given.id);
+  }
+  content_.catalog.define(StepKind::kIndex, ids);
+  for (size_t i = 0; i < ids.size(); ++i) {
+    content_.first_steps[i].id = content_.catalog.find<StepKind>(ids[i]);
+  }
+}
+
+void Loader::read_first_steps() {
+  if (!files_.has("first-steps.json")) {
+    read_default_first_steps();
+    return;
+  }
+  for (const auto& entry :
+       define<StepKind>(content_.catalog, files_.optional("first-steps.json"))) {
+    content_.first_steps.push_back(first_step(entry));
+  }
+}
+
+void Loader::read_upgrades() {
+  for (const Place& each : files_.optional("refunds.json").members()) {
+    if (content_.catalog.find<ItemKind>(each.key())) each.problem("the pack still has this item");
+    content_.refunds.push_back({std::string(each.key()), each.integer(0, kLargestValue)});
+  }
+  std::ranges::sort(content_.refunds, {}, &Refund::item);
+  // The upgrade itself reads and checks this file. The game need only know what has not gone.
+  const Json* renamed = files_.optional("renamed.json").json();
+  if (renamed == nullptr) return;
+  [&]<class... Kinds>(Kinds...) { (note_renamed<Kinds>(*renamed, content_.renamed), ...); }(
+      ItemKind{}, SkillKind{}, ActivityKind{}, AmbusherKind{}, GodKind{}, RoomKind{}, StepKind{});
+}
+
+void Loader::read_climbs() {
+  for (const Place& place : files_.optional("model.json").items()) {
+    Climb climb{name(place), id<SkillKind>(place["skill"]), place["work"].choice<Work>(),
+                place["category"].text_or("")};
+    for (const Place& at : place["kits"].items()) {
+      Kit& kit = climb.kits.emplace_back(Kit{at["level"].integer(1, kHighestLevel)});
+      for (const Place& worn : at["items"].items()) {
+        kit.items.push_back(id<ItemKind>(worn));
+        if (kit.items.back() && !content_.items[kit.items.back()].slot)
+          worn.problem("cannot be worn");
+      }
+    }
+    content_.climbs.push_back(std::move(climb));
+  }
+  if (files_.has("model.json")) return;
+  for (const SkillId skill : content_.skill_order) {
+    for (const Work work : kEnumValues<Work>) {
+      if (!trains(content_, skill, work)) continue;
+      content_.climbs.push_back(
+          {cat(content_.catalog.name(skill), work == Work::kFight ? "-fighting" : ""), skill,
+           work});
+    }
+  }
+}
+
+}  // namespace reprise::idle

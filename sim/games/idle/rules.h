@@ -1,0 +1,104 @@
+// The rules that change a state. Those that take a count are the only statement of their rule: a
+// tick calls them with 1, and the fast path with many.
+#pragma once
+
+#include "sim/games/idle/hero.h"
+#include "sim/kernel/game.h"
+
+namespace reprise::idle {
+
+using Context = reprise::Context<Content, Event>;
+
+template <class E>
+void announce(const Context& context, const E& event) {
+  context.emit(event, Listening::kNotable);
+}
+
+constexpr void add(int64_t& total, int64_t amount) { total = saturating_add(total, amount); }
+
+// Adds to a list that has one stack for each item.
+void merge(std::vector<Stack>& stacks, ItemId item, int64_t qty);
+
+// Banks something that the hero came by through play.
+inline void obtain(State& state, ItemId item, int64_t qty) {
+  add(state.bank[item], qty);
+  add(state.stats.items[item], qty);
+}
+
+inline void obtain(State& state, std::span<const Stack> stacks, int64_t times = 1) {
+  for (const Stack& stack : stacks) obtain(state, stack.item, saturating_mul(stack.qty, times));
+}
+
+inline void gain_xp(State& state, SkillId skill, int64_t tenths) {
+  if (skill) add(state.xp_tenths[skill], tenths);
+}
+
+// A debt takes its share first.
+inline void earn(State& state, int64_t coins) {
+  const int64_t repaid = std::min(coins, state.ring.owed);
+  state.ring.owed -= repaid;
+  add(state.stats.spent, repaid);
+  add(state.coins, coins - repaid);
+}
+
+inline void spend(State& state, int64_t coins) {
+  state.coins -= coins;
+  add(state.stats.spent, coins);
+}
+
+// What the purse cannot pay is owed.
+inline void charge(State& state, int64_t coins) {
+  const int64_t paid = std::min(coins, state.coins);
+  spend(state, paid);
+  add(state.ring.owed, coins - paid);
+}
+
+// A hero with nothing, and every map sized for the pack.
+State new_hero(const Content& content, uint64_t seed);
+
+// The name trimmed, or why it will not do.
+Result<std::string> checked_name(std::string_view name);
+
+std::string slot_name(Slot slot);
+
+void receive_ware(const Content& content, State& state, WareId ware);
+
+// Actions.
+
+void begin(const Content& content, State& state, Order order);
+// Begins the first order that can start, and forgets those before it.
+void take_from_queue(const Content& content, State& state);
+// Clears the action, the queue and the fight.
+void halt(State& state);
+void count_cycles(const Content& content, State& state, int64_t cycles, int64_t successes);
+void craft(State& state, const Activity& recipe, int64_t successes, int64_t failures);
+// Rolls and banks the tables of the running activity's next success.
+std::vector<Stack> take_haul(const Context& context, State& state);
+void roll_finds(const Context& context, State& state);
+// The ticks after `from`, up to and including `to`, out of a fight.
+void rest(const Content& content, State& state, Tick from, Tick to);
+
+// Fights.
+
+// The part of a fighting tick that comes before the hero's cycle.
+void face_monster(const Context& context, State& state);
+// Says whether the swing killed.
+bool swing_at_monster(const Context& context, State& state);
+void eat(const Context& context, State& state);
+void burn_offerings(const Context& context, State& state, int64_t count);
+void drain_favour(const Context& context, State& state, int64_t seconds);
+void use_ammo(const Content& content, State& state, int64_t hits);
+void gain_blow_xp(const Content& content, State& state, BlowXp xp);
+
+// The road.
+
+void schedule_ambush(const Context& context, State& state);
+void ambush(const Context& context, State& state);
+
+struct AmbushOdds {
+  Chance win;
+  int64_t wound = 0;  // What a win costs.
+};
+AmbushOdds ambush_odds(const Hero& hero, const Foe& foe);
+
+}  // namespace reprise::idle

@@ -1,0 +1,296 @@
+// A state as a whole: making one, checking one, scoring one and moving one to another pack.
+#include "sim/games/idle/game.h"
+#include "sim/kernel/names.h"
+
+namespace reprise::idle {
+namespace {
+
+constexpr int64_t kFirstEatAt = kWhole / 4;
+constexpr size_t kLongestStoredName = 256;
+// No count that indexes dice gains on the tick, so this bound holds for ever once it holds. The
+// head start is for imported saves.
+constexpr int64_t kCountHeadStart = int64_t{1} << 54U;
+
+Status check(std::string_view field, int64_t n, int64_t least, int64_t most = kMaxInt64) {
+  if (n >= least && n <= most) return {};
+  return fail(field, " is ", n, "; it must be ",
+              most == kMaxInt64 ? cat(least, " or more") : cat("from ", least, " to ", most));
+}
+
+template <class Kind>
+Status check(const Catalog& catalog, std::string_view field, const IdMap<Kind, int64_t>& map,
+             int64_t most = kMaxInt64) {
+  for (const Id<Kind> id : map.ids()) {
+    if (static_cast<uint64_t>(map[id]) > static_cast<uint64_t>(most)) {
+      return check(item_path(field, catalog.name(id)), map[id], 0, most);
+    }
+  }
+  return {};
+}
+
+Status check_totals(const State& state) {
+  const Stats& stats = state.stats;
+  const std::initializer_list<std::pair<const char*, int64_t>> totals = {
+      {"coins", state.coins},
+      {"slotsBought", state.slots_bought},
+      {"combat.favour", state.combat.favour},
+      {"hall.id", state.hall.id},
+      {"hall.given", state.hall.given},
+      {"wheel.bought", state.wheel.bought},
+      {"wheel.paidThrough", state.wheel.paid_through},
+      {"ring.settledThrough", state.ring.settled_through},
+      {"ring.owed", state.ring.owed},
+      {"stats.sold", stats.sold},
+      {"stats.spent", stats.spent},
+      {"stats.deaths", stats.deaths},
+      {"stats.ferried", stats.ferried},
+      {"stats.offered", stats.offered},
+      {"stats.thrown", stats.thrown},
+      {"stats.cast", stats.cast},
+      {"stats.ambushes", stats.ambushes},
+      {"stats.routed", stats.routed},
+      {"stats.given", stats.given},
+      {"stats.boughtIn", stats.bought_in},
+      {"stats.cashedOut", stats.cashed_out},
+      {"stats.bouts", stats.bouts},
+      {"stats.boutsWon", stats.bouts_won},
+      {"stats.boutsLost", stats.bouts_lost}};
+  for (const auto& [field, total] : totals) {
+    if (total < 0) return check(field, total, 0);
+  }
+  return {};
+}
+
+Status check_maps(const Catalog& catalog, const State& state, Tick tick) {
+  const int64_t most_cycles = tick.count + kCountHeadStart;
+  REPRISE_TRY(check(catalog, "bank", state.bank));
+  REPRISE_TRY(check(catalog, "xpTenths", state.xp_tenths));
+  REPRISE_TRY(check(catalog, "wares", state.wares));
+  REPRISE_TRY(check(catalog, "counts.successes", state.counts.successes, most_cycles));
+  REPRISE_TRY(check(catalog, "counts.failures", state.counts.failures, most_cycles));
+  REPRISE_TRY(check(catalog, "counts.monsterSwings", state.counts.monster_swings, most_cycles));
+  REPRISE_TRY(check(catalog, "counts.opened", state.counts.opened));
+  REPRISE_TRY(check(catalog, "counts.met", state.counts.met));
+  REPRISE_TRY(check(catalog, "stats.actions", state.stats.actions));
+  return check(catalog, "stats.items", state.stats.items);
+}
+
+Status check_work(const State& state) {
+  if (const std::optional<Action>& action = state.action) {
+    if (!action->activity) return fail("action.activity is missing");
+    REPRISE_TRY(check("action.durationTicks", action->duration_ticks, 1, kLongestCycle));
+    REPRISE_TRY(check("action.elapsedTicks", action->elapsed_ticks, 0, action->duration_ticks - 1));
+    REPRISE_TRY(check("action.remaining", action->remaining, 0));
+  }
+  if (state.queue.size() > kLongestQueue) return fail("queue is longer than ", kLongestQueue);
+  for (size_t i = 0; i < state.queue.size(); ++i) {
+    if (!state.queue[i].activity) return fail("queue[", i, "].activity is missing");
+    if (state.queue[i].count < 0) return fail("queue[", i, "].count is negative");
+  }
+  return {};
+}
+
+Status check_combat(const Content& content, const State& state) {
+  const Combat& combat = state.combat;
+  for (const Slot slot : kEnumValues<Slot>) {
+    const ItemId item = state.worn[slot];
+    if (item && content.items[item].slot != slot) {
+      return fail("worn.", slot_name(slot), " is ", content.catalog.name(item),
+                  ", which is not worn there");
+    }
+  }
+  REPRISE_TRY(check("combat.hp", combat.hp, 1, Hero{content, state}.max_hp()));
+  REPRISE_TRY(check("combat.eatAtBp", combat.eat_at_bp, 0, kWhole));
+  if (combat.food && content.items[combat.food].heal <= 0) return fail("combat.food is not food");
+  if (combat.offering && content.items[combat.offering].favour <= 0) {
+    return fail("combat.offering is not an offering");
+  }
+  if (!combat.fight) return {};
+  const ActivityId monster = combat.fight->monster;
+  if (!monster || content.activities[monster].work != Work::kFight) {
+    return fail("combat.fight.monster is not a monster");
+  }
+  const Foe& foe = content.activities[monster].foe;
+  REPRISE_TRY(check("combat.fight.hp", combat.fight->hp, 1, foe.hp));
+  return check("combat.fight.swingIn", combat.fight->swing_in, 1, foe.speed);
+}
+
+Status check_hall(const Content& content, const Hall& hall) {
+  for (const RoomId room : hall.rooms.ids()) {
+    const int64_t top = std::ssize(content.rooms[room].tiers);
+    if (hall.rooms[room] < 0 || hall.rooms[room] > top) {
+      return check(item_path("hall.rooms", content.catalog.name(room)), hall.rooms[room], 0, top);
+    }
+  }
+  if (hall.cart.size() > kMostGifts) return fail("hall.cart is longer than ", kMostGifts);
+  for (size_t i = 0; i < hall.cart.size(); ++i) {
+    const int64_t qty = hall.cart[i].qty;
+    if (qty < 1 || qty > kLargestGift)
+      return check(cat("hall.cart[", i, "].qty"), qty, 1, kLargestGift);
+  }
+  return {};
+}
+
+Status check_slab(const Content& content, const State& state) {
+  if (state.slab.size() > content.items.size())
+    return fail("slab has more lines than there are items");
+  for (size_t i = 0; i < state.slab.size(); ++i) {
+    if (!state.slab[i].fish) return fail("slab[", i, "].fish is missing");
+    if (state.slab[i].grams < 0) return fail("slab[", i, "].grams is negative");
+  }
+  return {};
+}
+
+// Tells which ids of one pack the next neither has nor renames.
+struct Removed {
+  const Catalog& old;
+  const Content& next;
+
+  template <class Kind>
+  bool operator()(Id<Kind> id) const {
+    return id && !next.catalog.find<Kind>(old.name(id)) && !next.renamed.find<Kind>(old.name(id));
+  }
+
+  template <class Kind, class T>
+  void clear(IdMap<Kind, T>& map) const {
+    for (const Id<Kind> id : map.ids()) {
+      if ((*this)(id)) map[id] = {};
+    }
+  }
+};
+
+void refund_item(State& state, ItemId item, int64_t each) {
+  int64_t units = std::exchange(state.bank[item], 0);
+  for (ItemId& worn : state.worn.values) {
+    if (worn != item) continue;
+    worn = {};
+    add(units, 1);
+  }
+  for (const Gift& gift : state.hall.cart) add(units, gift.item == item ? gift.qty : 0);
+  std::erase_if(state.hall.cart, [&](const Gift& gift) { return gift.item == item; });
+  earn(state, saturating_mul(units, each));
+}
+
+void settle_gear(const Content& content, State& state) {
+  for (const Slot slot : kEnumValues<Slot>) {
+    const ItemId item = state.worn[slot];
+    if (!item || content.items[item].slot == slot) continue;
+    add(state.bank[item], 1);
+    state.worn[slot] = {};
+  }
+  Combat& combat = state.combat;
+  if (combat.food && content.items[combat.food].heal <= 0) combat.food = {};
+  if (combat.offering && content.items[combat.offering].favour <= 0) combat.offering = {};
+}
+
+}  // namespace
+
+State new_hero(const Content& content, uint64_t seed) {
+  State state{.seed = seed, .name = "Nameless"};
+  const auto fit = [&](auto&... maps) { (content.catalog.fit(maps), ...); };
+  Counts& counts = state.counts;
+  fit(state.bank, state.xp_tenths, state.wares, state.hall.rooms, state.first_steps.done,
+      counts.successes, counts.failures, counts.monster_swings, counts.opened, counts.met,
+      state.stats.actions, state.stats.items);
+  state.combat = {
+      .hp = Hero{content, state}.max_hp(), .eat_at_bp = kFirstEatAt, .pay_ferryman = true};
+  return state;
+}
+
+Result<State> Game::start(const Content& content, const Setup& setup, uint64_t seed) {
+  State state = new_hero(content, seed);
+  state.god = setup.god;
+  if (!setup.name.empty()) {
+    REPRISE_LET(state.name, checked_name(setup.name));
+  }
+  return state;
+}
+
+Status Game::validate(const Content& content, Saved<State> save) {
+  const State& state = save.state;
+  if (state.name.size() > kLongestStoredName) {
+    return fail("name is longer than ", kLongestStoredName, " bytes");
+  }
+  REPRISE_TRY(check_totals(state));
+  REPRISE_TRY(check_maps(content.catalog, state, save.tick));
+  REPRISE_TRY(check_work(state));
+  REPRISE_TRY(check_hall(content, state.hall));
+  REPRISE_TRY(check_combat(content, state));
+  REPRISE_TRY(check_slab(content, state));
+  return check("road.ambushAt", state.road.ambush_at.count, 0, save.tick.count + kAmbushGap.most);
+}
+
+Tick Game::cap(const Content& content, const State& state) {
+  return {Hero{content, state}.cap_ticks()};
+}
+
+Fighter Game::fighter(const Content& content, const State& state) {
+  return Hero{content, state}.fighter();
+}
+
+std::vector<Score> Game::scores(const Content& content, Saved<State> save) {
+  const Hero hero{content, save.state};
+  int64_t levels = 0;
+  int64_t tenths = 0;
+  std::vector<Score> skills;
+  for (const SkillId skill : content.skills.ids()) {
+    levels += hero.level(skill);
+    add(tenths, save.state.xp_tenths[skill]);
+    skills.push_back({cat(content.catalog.name(skill), "-xp"), save.state.xp_tenths[skill] / 10});
+  }
+  std::vector<Score> scores = {{"total-level", levels},
+                               {"total-xp", tenths / 10},
+                               {"wealth", hero.wealth()},
+                               {"ring-wins", save.state.stats.bouts_won},
+                               {"ring-bouts", save.state.stats.bouts}};
+  scores.insert(scores.end(), skills.begin(), skills.end());
+  return scores;
+}
+
+Status Game::refund(const Content& old, State& state, const Content& next) {
+  const Removed removed{old.catalog, next};
+  for (const Refund& refund : next.refunds) {
+    if (const ItemId item = old.catalog.find<ItemKind>(refund.item)) {
+      refund_item(state, item, refund.coins);
+    }
+  }
+  // What only points at something that has gone is no loss.
+  std::erase_if(state.queue, [&](const Order& order) { return removed(order.activity); });
+  std::erase_if(state.slab, [&](const Record& record) { return removed(record.fish); });
+  if (state.action && removed(state.action->activity)) state.action.reset();
+  Combat& combat = state.combat;
+  if (combat.fight && removed(combat.fight->monster)) combat.fight.reset();
+  if (removed(combat.food)) combat.food = {};
+  if (removed(combat.offering)) combat.offering = {};
+  for (Gift& gift : state.hall.cart) {
+    if (removed(gift.room)) gift.room = {};
+  }
+  if (removed(state.god)) state.god = {};
+  const auto clear = [&](auto&... maps) { (removed.clear(maps), ...); };
+  Counts& counts = state.counts;
+  clear(counts.successes, counts.failures, counts.monster_swings, counts.opened, counts.met,
+        state.stats.actions, state.stats.items, state.first_steps.done, state.hall.rooms);
+  return {};
+}
+
+void Game::settle(const Content& content, State& state, Tick tick) {
+  settle_gear(content, state);
+  for (const RoomId room : state.hall.rooms.ids()) {
+    int64_t& tier = state.hall.rooms[room];
+    tier = std::min<int64_t>(tier, std::ssize(content.rooms[room].tiers));
+  }
+  Combat& combat = state.combat;
+  combat.hp = std::clamp<int64_t>(combat.hp, 1, Hero{content, state}.max_hp());
+  if (combat.fight && content.activities[combat.fight->monster].work != Work::kFight) {
+    combat.fight.reset();
+  }
+  if (combat.fight) {
+    const Foe& foe = content.activities[combat.fight->monster].foe;
+    combat.fight->hp = std::clamp<int64_t>(combat.fight->hp, 1, foe.hp);
+    combat.fight->swing_in = std::clamp<int64_t>(combat.fight->swing_in, 1, foe.speed);
+  }
+  state.road.ambush_at = std::min(state.road.ambush_at, tick + Tick{kAmbushGap.most});
+  if (!state.action) take_from_queue(content, state);
+}
+
+}  // namespace reprise::idle
