@@ -65,13 +65,13 @@ Status count_commands(const Replay& replay, const Rules& rules, Checked& checked
   return {};
 }
 
+}  // namespace
+
 Origin origin_of(const PackRef& pack, const Save& start, bool sealed) {
   if (sealed) return Origin::kSealed;
   if (is_fresh(pack, start)) return Origin::kFresh;
   return start.imported ? Origin::kImported : Origin::kUnproven;
 }
-
-}  // namespace
 
 bool is_fresh(const PackRef& pack, const Save& save) {
   if (save.tick != Tick{0} || save.commands_applied != 0 || !save.state) return false;

@@ -1,0 +1,30 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
+
+add_executable(reprise
+  app.cc
+  audit.cc
+  audit_report.cc
+  cases.cc
+  demo.cc
+  draw_bout.cc
+  files.cc
+  game_commands.cc
+  impact.cc
+  main.cc
+  play.cc
+  print.cc
+  replay_commands.cc
+  ring_commands.cc
+  save_commands.cc
+  seal_commands.cc
+  serve.cc
+  show.cc
+  sitting.cc
+  terminal.cc
+  watch.cc)
+target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr PkgConfig::ncurses)
+target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
+# The time goes in the libraries, and a first build should be quick.
+target_compile_options(reprise PRIVATE -Og)

@@ -1,0 +1,156 @@
+#include "cli/app.h"
+
+#include <grpc/support/log.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/print.h"
+#include "replay/forms.h"
+#include "service/client.h"
+#include "service/convert.h"
+
+namespace reprise::cli {
+namespace {
+
+// A JSON payload must be UTF-8, so a byte that is not is named here, with its place.
+Result<v1::Payload> text_payload(std::string_view file) {
+  v1::Payload payload;
+  payload.set_json(normalise_text(file));
+  if (is_utf8(payload.json())) return payload;
+  size_t number = 1;
+  for (const std::string_view line : split_lines(payload.json())) {
+    if (!is_utf8(line)) break;
+    ++number;
+  }
+  return fail("line ", number, ": it is not UTF-8 text");
+}
+
+}  // namespace
+
+App::App(const Options& given)
+    : options(given),
+      // Each server is kept as busy as this machine would be.
+      pool(given.threads.value_or(WorkerPool().threads() *
+                                  std::max<size_t>(given.servers.size(), 1))) {}
+
+Status App::start() {
+  // Our own messages say what went wrong. GRPC_VERBOSITY brings gRPC's back.
+  if (std::getenv("GRPC_VERBOSITY") == nullptr)
+    gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
+  if (!options.servers.empty() && (!options.key.empty() || !options.trust.empty() ||
+                                   options.require_seals || options.max_ticks)) {
+    return fail(
+        "with --server, keys and --max-ticks are the server's own: give them to `reprise serve`");
+  }
+  if (!options.servers.empty() && !options.content.empty())
+    return fail(
+        "with --server, the content is the server's own: give --content to `reprise serve`");
+  REPRISE_TRY(sim.add_builtin_games());
+  for (const std::string& folder : options.content) {
+    REPRISE_LET(PackRef pack, read_pack(folder));
+    sim.library.add_pack(std::move(pack));
+  }
+  REPRISE_TRY(load_keys());
+  if (options.max_ticks) sim.most_ticks = as_tick(*options.max_ticks);
+  sim.add_methods(methods);
+  for (const std::string& address : options.servers) backends_.push_back(connect({address}));
+  if (backends_.empty()) backends_.push_back(std::make_unique<LocalBackend>(methods, pool));
+  return {};
+}
+
+Status App::load_keys() {
+  if (!options.key.empty()) {
+    REPRISE_LET(const std::string file, read_file(options.key));
+    REPRISE_TRY(at(sim.keys.set_secret(file), options.key));
+  }
+  for (const std::string& path : options.trust) {
+    REPRISE_LET(const std::string file, read_file(path));
+    REPRISE_TRY(at(sim.keys.trust(file), path));
+  }
+  if (options.require_seals && sim.keys.empty())
+    return fail("--require-seals needs --key or --trust");
+  if (options.require_seals) sim.keys.require_seals();
+  return {};
+}
+
+Status App::call(const Message& request, Message& response, std::initializer_list<Source> sources) {
+  Status status = backends_[next_backend_++ % backends_.size()]->call(request, response);
+  for (const Source& source : sources) {
+    if (status || source.path.empty()) continue;
+    if (source.field.empty() && status.error().code != ErrorCode::kUnavailable)
+      return at(status, printable(source.path));
+    std::string& message = status.error().message;
+    if (!message.starts_with(cat(source.field, ": "))) continue;
+    message.replace(0, source.field.size(), printable(source.path));
+    break;
+  }
+  return status;
+}
+
+Result<const Rules*> App::rules_of(const v1::Payload& save) const {
+  REPRISE_LET(const Save read, save_from(library(), save));
+  return library().rules(read.game, read.rules_version);
+}
+
+Status App::add_save(Outputs& outputs, const std::string& path, const v1::Payload& save) const {
+  if (!path.ends_with(".json")) return outputs.add(path, save.data());
+  REPRISE_LET(const Rules* rules, rules_of(save));
+  REPRISE_LET(const Json json, bytes_to_json(rules->save_type(), save.data()));
+  return outputs.add(path, print_json(json, JsonLayout::kIndented) + '\n');
+}
+
+Result<PackRef> App::read_pack(const std::string& folder) const {
+  REPRISE_LET(std::vector<ContentFile> files, read_folder(folder));
+  REPRISE_LET(const Rules* rules, at(library().guess_game(files), printable(folder)));
+  return at(load_pack(*rules, std::move(files), ContentSource::kFolder).map_error(problems_error),
+            printable(folder));
+}
+
+void App::set_recording(v1::RecordOptions& record) const {
+  record.set_detail(v1::DETAIL_SPARSE);
+  if (options.detail == "ticks") record.set_detail(v1::DETAIL_TICKS);
+  if (options.detail == "fields") record.set_detail(v1::DETAIL_FIELDS);
+  record.set_embed_content(options.embed_content);
+}
+
+Result<v1::Payload> payload_of(std::string file) {
+  if (is_json_save(file)) return text_payload(file);
+  v1::Payload payload;
+  payload.set_data(std::move(file));
+  return payload;
+}
+
+Result<v1::Payload> read_payload(const std::string& path) {
+  REPRISE_LET(std::string file, read_file(path));
+  return at(payload_of(std::move(file)), printable(path));
+}
+
+Result<v1::Payload> read_log(const std::string& path) {
+  v1::Payload payload;
+  if (path.empty()) return payload;
+  REPRISE_LET(std::string file, read_file(path));
+  if (!decode<CommandLog>(file)) return at(text_payload(file), printable(path));
+  payload.set_data(std::move(file));
+  return payload;
+}
+
+Result<std::string> inline_or_file(const std::string& argument) {
+  return trim(argument).starts_with('{') ? argument : read_file(argument);
+}
+
+void leave_clock_untested(v1::VerifySaveRequest& request) {
+  request.mutable_now();
+  request.mutable_tolerance()->set_seconds(Timestamp::kLastSecond);
+}
+
+int execute(Command& command, const Options& options) {
+  App app(options);
+  Result<Exit> exit = app.start().and_then([&] { return command(app); });
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && exit)
+    exit = system_failure("write", "standard output");
+  if (!exit) complain(exit.error().message);
+  return static_cast<int>(exit.value_or(Exit::kFailed));
+}
+
+}  // namespace reprise::cli

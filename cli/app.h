@@ -1,0 +1,82 @@
+// What every command works with: its options, the games, and somewhere to send requests.
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/options.h"
+#include "service/simulator.h"
+
+namespace reprise::cli {
+
+// A field of a request, and the file that it was read from.
+struct Source {
+  std::string_view field;
+  std::string_view path;
+};
+
+class App {
+ public:
+  explicit App(const Options& given);
+  Status start();
+
+  const Options& options;
+  Simulator sim;
+  Methods methods;
+  WorkerPool pool;
+
+  [[nodiscard]] const Library& library() const { return sim.library; }
+  [[nodiscard]] Budget budget() const { return {{}, sim.most_ticks, options.plain}; }
+
+  // Sends a request here or to a server, in turn if there are several. An error about one of the
+  // request's fields names its file instead.
+  template <class Response>
+  Result<Response> call(const Message& request, std::initializer_list<Source> sources = {}) {
+    Response response;
+    REPRISE_TRY(call(request, response, sources));
+    return response;
+  }
+  Status call(const Message& request, Message& response,
+              std::initializer_list<Source> sources = {});
+
+  // The rules that a reply's save is under.
+  [[nodiscard]] Result<const Rules*> rules_of(const v1::Payload& save) const;
+  // Stages a reply's save, as JSON if the name ends in .json.
+  Status add_save(Outputs& outputs, const std::string& path, const v1::Payload& save) const;
+
+  // The pack in a folder, under the newest rules of the game that it looks like.
+  [[nodiscard]] Result<PackRef> read_pack(const std::string& folder) const;
+
+  // Sets the request's `record` if --replay was given.
+  template <class Request>
+  void ask_for_replay(Request& request) const {
+    if (!options.replay.empty()) set_recording(*request.mutable_record());
+  }
+
+ private:
+  Status load_keys();
+  void set_recording(v1::RecordOptions& record) const;
+
+  std::vector<std::unique_ptr<Backend>> backends_;
+  std::atomic<size_t> next_backend_ = 0;
+};
+
+// A file as a payload: JSON if it is text, and otherwise bytes.
+Result<v1::Payload> payload_of(std::string file);
+Result<v1::Payload> read_payload(const std::string& path);
+// A log is text unless it is plainly the bytes of a CommandLog.
+Result<v1::Payload> read_log(const std::string& path);
+// An argument that is JSON itself, or else names a file.
+Result<std::string> inline_or_file(const std::string& argument);
+
+// As a request's clock, these allow any tick and move no epoch.
+void leave_clock_untested(v1::VerifySaveRequest& request);
+
+inline Tick as_tick(uint64_t flag) { return Tick{static_cast<int64_t>(flag)}; }
+
+}  // namespace reprise::cli

@@ -1,0 +1,32 @@
+// Every command. An error is printed by main, and exits with kFailed.
+#pragma once
+
+#include <cstdint>
+
+#include "cli/options.h"
+#include "sim/kernel/result.h"
+
+namespace reprise::cli {
+
+enum class Exit : uint8_t {
+  kDone = 0,      // Or accepted, or identical.
+  kRejected = 1,  // Or diverged, or different.
+  kFailed = 2,    // It could not judge.
+};
+
+class App;
+using Command = Result<Exit>(App& app);
+
+Command demo, serve;
+Command new_save, run, verify, offline, upgrade, import_save, ask;
+Command bout, odds;
+Command check, diff, cut, repair, show;
+Command audit, impact, synctest;
+Command games, schema, check_content, export_content;
+Command keygen, check_seal;
+Command play, watch;
+
+// Runs a command, prints its error if it has one, and returns the exit code.
+int execute(Command& command, const Options& options);
+
+}  // namespace reprise::cli

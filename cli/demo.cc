@@ -1,0 +1,180 @@
+// demo: the main job from end to end, through a real server on loopback.
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "cli/app.h"
+#include "cli/draw_bout.h"
+#include "cli/print.h"
+#include "cli/verdict.h"
+#include "replay/playback.h"
+#include "service/bout_message.h"
+#include "service/client.h"
+#include "service/convert.h"
+#include "service/server.h"
+#include "sim/games/ring/game.h"
+
+namespace reprise::cli {
+namespace {
+
+constexpr int64_t kEvening = 1'767'297'600'000;  // 2026-01-01T20:00:00Z.
+constexpr int64_t kMinute = 60'000;
+constexpr int64_t kTicksPerMinute = 600;
+constexpr std::string_view kLog =
+    R"({"tick": 0, "command": {"start": {"activity": "copper-vein"}}})";
+
+Status expect(bool holds, std::string_view what) {
+  return holds ? Status() : fail("the demo went wrong: ", what);
+}
+
+class Demo {
+ public:
+  Demo(App& app, Backend& server) : app_(app), server_(server) {}
+
+  Status run() {
+    REPRISE_LET(const v1::Payload trusted, new_hero(7));
+    REPRISE_LET(const v1::Payload stored, show_verifying(trusted));
+    REPRISE_TRY(show_night(stored));
+    return show_bout();
+  }
+
+ private:
+  template <class Response>
+  Result<Response> call(const Message& request) {
+    Response reply;
+    REPRISE_TRY(server_.call(request, reply));
+    return reply;
+  }
+
+  template <class... Parts>
+  void heading(const Parts&... parts) {
+    say("\n== ", ++steps_, ". ", parts...);
+  }
+
+  Result<v1::Payload> new_hero(uint64_t seed) {
+    v1::NewSaveRequest request;
+    request.set_game("idle");
+    request.set_seed(seed);
+    request.set_reply_form(v1::PAYLOAD_FORM_JSON);
+    set_millis(*request.mutable_now(), kEvening);
+    return call<v1::NewSaveResponse>(request).map(&v1::NewSaveResponse::save);
+  }
+
+  static Result<std::string> forge(const std::string& claim) {
+    REPRISE_LET(Json json, parse_json(claim));
+    Json* ore = &json;
+    for (const char* key : {"state", "bank", "copper-ore"})
+      ore = ore == nullptr ? nullptr : ore->find(key);
+    REPRISE_TRY(expect(ore != nullptr, "the hero mined no ore"));
+    ore->text = "9999";
+    return print_json(json);
+  }
+
+  Result<v1::Payload> show_verifying(const v1::Payload& trusted) {
+    v1::SimulateRequest device;
+    *device.mutable_save() = trusted;
+    device.mutable_log()->set_json(std::string(kLog));
+    device.set_ticks(5 * kTicksPerMinute);
+    REPRISE_LET(const auto played, call<v1::SimulateResponse>(device));
+
+    heading("A player mines copper for five minutes, and sends the save with its log");
+    say(kLog);
+    v1::VerifySaveRequest request;
+    *request.mutable_save() = trusted;
+    *request.mutable_log() = device.log();
+    *request.mutable_claim() = played.save();
+    set_millis(*request.mutable_now(), kEvening + (5 * kMinute));
+    REPRISE_LET(const auto honest, call<v1::VerifySaveResponse>(request));
+    print_verdict(honest);
+    REPRISE_TRY(expect(honest.verdict() == v1::VERDICT_ACCEPTED, "an honest save was rejected"));
+
+    heading("The same save, with its ore edited on the way");
+    REPRISE_LET(*request.mutable_claim()->mutable_json(), forge(played.save().json()));
+    REPRISE_LET(const auto forged, call<v1::VerifySaveResponse>(request));
+    print_verdict(forged);
+    REPRISE_TRY(expect(forged.verdict() == v1::VERDICT_MISMATCH, "a forged save was not caught"));
+    return honest.save();
+  }
+
+  Status show_night(const v1::Payload& save) {
+    heading("The player sleeps for eight hours");
+    v1::AdvanceOfflineRequest request;
+    *request.mutable_save() = save;
+    set_millis(*request.mutable_now(), kEvening + ((5 + 480) * kMinute));
+    REPRISE_LET(const auto morning, call<v1::AdvanceOfflineResponse>(request));
+    print_text(morning.recap_text());
+    return {};
+  }
+
+  Result<v1::Payload> veteran(uint64_t seed) {
+    v1::SimulateRequest request;
+    REPRISE_LET(*request.mutable_save(), new_hero(seed));
+    request.set_bot_seed(seed);
+    request.set_ticks(kTicksPerMinute * 60 * 24 * 7);
+    return call<v1::SimulateResponse>(request).map(&v1::SimulateResponse::save);
+  }
+
+  // The blows as this process makes them from the replay alone.
+  Result<v1::ResolveBoutResponse> fight_again(std::string_view bytes) {
+    REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
+    const Budget budget;
+    REPRISE_LET(Playback playback, Playback::begin({file, app_.library(), budget}));
+    v1::ResolveBoutResponse bout;
+    auto hear = [&](Tick /*tick*/, const void* event) {
+      put_blow(std::get<ring::Blow>(*static_cast<const ring::Event*>(event)), *bout.add_blows());
+    };
+    playback.runner().listen(listener_for(Listening::kAll, hear));
+    REPRISE_TRY(playback.play_to(file.last_tick()));
+    const auto& state = *static_cast<const ring::State*>(playback.runner().subject().state);
+    put_outcome(state.caller.fighter, state.called.fighter, ring::outcome(state), bout);
+    return bout;
+  }
+
+  Status show_bout() {
+    heading("Two heroes, each played by the bot for a week, meet in the ring");
+    v1::ResolveBoutRequest request;
+    REPRISE_LET(*request.mutable_caller_save(), veteran(1));
+    REPRISE_LET(*request.mutable_called_save(), veteran(2));
+    request.set_seed(42);
+    request.mutable_record();
+    REPRISE_LET(const auto bout, call<v1::ResolveBoutResponse>(request));
+    std::error_code no_folder;
+    std::string path = app_.options.output;
+    if (path.empty())
+      path = std::filesystem::temp_directory_path(no_folder) /
+             cat("reprise-bout-", getpid(), ".replay");
+    REPRISE_TRY(write_file(path, bout.replay()));
+    say(describe_ending(bout));
+    say("its replay is ", path, ", ", counted(static_cast<int64_t>(bout.replay().size()), "byte"));
+
+    heading("The replay is run again, and drawn");
+    v1::CheckReplayRequest check;
+    REPRISE_LET(*check.mutable_replay(), read_file(path));
+    REPRISE_LET(const auto checked, call<v1::CheckReplayResponse>(check));
+    REPRISE_TRY(
+        expect(checked.verdict() == v1::REPLAY_VERDICT_ACCEPTED, "the replay did not hold"));
+    say("every hash holds; final state ", checked.state_hash());
+    REPRISE_LET(const v1::ResolveBoutResponse again, fight_again(check.replay()));
+    draw_bout(again);
+    say("\nNext: `reprise watch ", path, "`, `reprise play mossvale` or `reprise --help`.");
+    return {};
+  }
+
+  App& app_;
+  Backend& server_;
+  int steps_ = 0;
+};
+
+}  // namespace
+
+Result<Exit> demo(App& app) {
+  REPRISE_LET(const std::unique_ptr<Server> server,
+              Server::start(app.methods, {"127.0.0.1:0", app.pool.threads()}));
+  say("The service is listening on ", server->address(),
+      ". Every call below goes to it over gRPC.");
+  const std::unique_ptr<Backend> client = connect({server->address()});
+  REPRISE_TRY(Demo(app, *client).run());
+  return Exit::kDone;
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,410 @@
+// The commands and their flags.
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "sim/kernel/decimal.h"
+#include "sim/kernel/tick.h"
+#include "sim/kernel/timestamp.h"
+
+namespace reprise::cli {
+namespace {
+
+constexpr uint64_t kMostTicks = kLastTick.count;
+constexpr uint64_t kMaxUint32 = 0xFFFFFFFF;
+
+Result<int64_t> parse_time(const std::string& text) {
+  if (text != "now") return parse_timestamp(text).map(&Timestamp::millis);
+  return std::chrono::duration_cast<std::chrono::milliseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+// Adds flags to one command.
+class Flags {
+ public:
+  Flags(CLI::App& app, Options& options) : app_(app), o_(options) {}
+
+  CLI::Option* text(const char* name, std::string& value, const char* kind, const char* help) {
+    return app_.add_option(name, value, help)->type_name(kind);
+  }
+  CLI::Option* texts(const char* name, std::vector<std::string>& values, const char* kind,
+                     const char* help) {
+    return app_.add_option(name, values, help)->type_name(kind)->allow_extra_args(name[0] != '-');
+  }
+  CLI::Option* needs(const char* name, std::string& value, const char* help) {
+    return text(name, value, "", help)->required();
+  }
+  CLI::Option* flag(const char* name, bool& value, const char* help) {
+    return app_.add_flag(name, value, help);
+  }
+
+  CLI::Option* number(const char* name, std::optional<uint64_t>& value, uint64_t least,
+                      uint64_t most, const char* help) {
+    return parsed(name, value, "N", help, [=](const std::string& text) -> Result<uint64_t> {
+      REPRISE_LET(const uint64_t n, parse_unsigned(text));
+      if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
+      return n;
+    });
+  }
+  CLI::Option* time(const char* name, const char* help) {
+    return parsed(name, o_.now, "TIME", help, parse_time);
+  }
+  CLI::Option* length(const char* name, std::optional<int64_t>& value, const char* help) {
+    return parsed(name, value, "LENGTH", help,
+                  [](const std::string& text) { return parse_duration(text); });
+  }
+
+  CLI::Option* output(const char* kind, const char* help) {
+    return text("-o,--output", o_.output, kind, help);
+  }
+  void plain() {
+    flag("--plain", o_.plain, "Take the reference path: tick by tick, no vector instructions");
+  }
+  void untrusted() {
+    flag("--untrusted", o_.untrusted,
+         "Reject an unproven start, content known only from the file, and server commands");
+  }
+
+  void common() {
+    flag("--json", o_.json, "Print JSON");
+    texts("--content", o_.content, "DIR", "Load a content pack; new saves use the last one given");
+    number("--threads", o_.threads, 1, 1024, "Threads to work on [one for each core]");
+    number("--max-ticks", o_.max_ticks, 1, kMostTicks, "The most ticks that one call may run");
+  }
+
+  void seals() {
+    text("--key", o_.key, "FILE", "Seal with this secret key");
+    texts("--trust", o_.trust, "FILE", "Accept seals made by this public key");
+    flag("--require-seals", o_.require_seals, "Refuse what has no seal");
+  }
+
+  // For a command that is a call to the service.
+  void remote() {
+    texts("--server", o_.servers, "ADDRESS", "Have this server do the work");
+    seals();
+  }
+
+  void recording() {
+    CLI::Option* replay = text("--replay", o_.replay, "FILE", "Write a replay");
+    text("--detail", o_.detail, "LEVEL", "What the replay holds [sparse]")
+        ->check(CLI::IsMember({"sparse", "ticks", "fields"}))
+        ->needs(replay);
+    flag("--embed-content", o_.embed_content, "Put the content pack in the replay")->needs(replay);
+  }
+
+ private:
+  template <class T, class Parse>
+  CLI::Option* parsed(const char* name, std::optional<T>& value, const char* kind, const char* help,
+                      Parse parse) {
+    const std::function<void(const std::string&)> read = [=, &value](const std::string& text) {
+      const Result<T> result = parse(text);
+      if (!result) throw CLI::ValidationError(name, result.error().message);
+      value = *result;
+    };
+    return app_.add_option_function<std::string>(name, read, help)->type_name(kind);
+  }
+
+  CLI::App& app_;
+  Options& o_;
+};
+
+class Program {
+ public:
+  Program() {
+    app_.set_version_flag("--version", "reprise " REPRISE_VERSION);
+    app_.footer(
+        "Exit codes: 0 done, accepted or identical; 1 rejected, diverged or different; 2 could not "
+        "judge.\n"
+        "`reprise COMMAND --help` gives a command's flags and an example.");
+    app_.require_subcommand(0, 1);
+    add_save_commands();
+    add_ring_commands();
+    add_replay_commands();
+    add_bulk_commands();
+    add_content_commands();
+    add_service_commands();
+    add_terminal_commands();
+  }
+
+  int main(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+      return app_.exit(help);
+    } catch (const CLI::ParseError& error) {
+      const std::vector<CLI::App*> named = app_.get_subcommands();
+      const std::vector<std::string> extras = app_.remaining(true);
+      std::cerr << "reprise: "
+                << (extras.empty() ? printable(error.what())
+                                   : cat(quote(extras[0]), " is not a ",
+                                         named.empty() ? "command" : "flag or an argument here"))
+                << "\nSee `reprise " << (named.empty() ? "" : named[0]->get_name() + " ")
+                << "--help`.\n";
+      return static_cast<int>(Exit::kFailed);
+    }
+    if (chosen_ != nullptr) return execute(*chosen_, o_);
+    std::cerr << app_.help();
+    return static_cast<int>(Exit::kFailed);
+  }
+
+ private:
+  Flags add(CLI::App& parent, const char* name, Command& command, const char* summary,
+            const char* example) {
+    CLI::App& app = *parent.add_subcommand(name, summary)->group(group_);
+    app.footer(cat("Example:\n  reprise ", example));
+    app.callback([this, &command] { chosen_ = &command; });
+    Flags flags(app, o_);
+    flags.common();
+    return flags;
+  }
+  Flags add(const char* name, Command& command, const char* summary, const char* example) {
+    return add(app_, name, command, summary, example);
+  }
+
+  void add_save_commands() {
+    group_ = "Saves";
+    Flags fresh = add("new", new_save, "Start a game", "new idle --seed 7 -o hero.save");
+    fresh.needs("GAME", o_.game, "One of `reprise games`");
+    fresh.number("--seed", o_.seed, 0, kMaxUint64, "The seed of its dice")->required();
+    fresh.text("--setup", o_.setup, "FILE", "The game's Setup, as JSON");
+    fresh.time("--clock", "The time of tick 0: RFC 3339, or `now` [1970-01-01T00:00:00Z]");
+    fresh.output("SAVE", "Where to write it; a name that ends in .json gets JSON")->required();
+    fresh.remote();
+
+    Flags running = add("run", run, "Play a save on, with no clock and no cap",
+                        "run hero.save --ticks 36000 --bot 1 -o later.save --log played.jsonl");
+    running.needs("SAVE", o_.file, "The save to play from");
+    running.number("--ticks", o_.ticks, 0, kMostTicks, "How many to run")->required();
+    running.number("--bot", o_.bot, 0, kMaxUint64, "Let the game's bot play, with this seed")
+        ->excludes(running.text("--commands", o_.commands, "LOG",
+                                R"(JSON Lines of {"tick": N, "command": {...}})"));
+    running.output("SAVE", "Write the save that results");
+    running.text("--log", o_.log, "LOG", "Write the commands that were applied");
+    running.recording();
+    running.plain();
+    running.remote();
+
+    Flags verifying = add("verify", verify, "Judge a claimed save by playing its log again",
+                          "verify hero.save later.save --commands played.jsonl --now now");
+    verifying.needs("SAVE", o_.file, "The trusted save");
+    verifying.needs("CLAIM", o_.second_file,
+                    R"(The player's save, or {"tick": N, "stateHash": "..."})");
+    verifying.text("--commands", o_.commands, "LOG", "What the player did in between");
+    verifying.length("--tolerance", o_.tolerance, "How far the claim may run past that time [5s]")
+        ->needs(verifying.time("--now", "Test the clock too, at this time: RFC 3339, or `now`"));
+    verifying.output("SAVE", "Write the true save, whatever the verdict");
+    verifying.recording();
+    verifying.plain();
+    verifying.remote();
+
+    Flags away = add("offline", offline, "Catch a save up on time away, as far as its cap allows",
+                     "offline hero.save --for 8h -o morning.save");
+    away.needs("SAVE", o_.file, "The trusted save");
+    away.length("--for", o_.away, "The time away, such as 8h or 1d12h")
+        ->excludes(away.time("--now", "The time of return: RFC 3339, or `now`"));
+    away.output("SAVE", "Write the save that results");
+    away.recording();
+    away.plain();
+    away.remote();
+
+    Flags moving = add("upgrade", upgrade, "Move a save to other content, or to the newest rules",
+                       "upgrade hero.save --content old-pack --content new-pack -o hero.save");
+    moving.needs("SAVE", o_.file,
+                 "The save; its own pack must be built in, or given with --content");
+    moving.text("--to", o_.with, "HASH",
+                "The pack to move to [the last given with --content, or the built-in one]");
+    moving.output("SAVE", "Write the upgraded save; without this, only say what would change");
+    moving.recording();
+    moving.remote();
+
+    Flags importing =
+        add("import", import_save, "Convert a save of the program that a game first ran on",
+            "import old-save.json -o hero.save");
+    importing.needs("FILE", o_.file, "The other program's save");
+    importing.number("--seed", o_.seed, 0, kMaxUint64,
+                     "The seed of its dice from here on [a hash of the file]");
+    importing.output("SAVE", "Where to write it")->required();
+    importing.remote();
+
+    Flags asking = add("ask", ask, "Answer a game's question; `reprise games` lists them",
+                       "ask idle rates --save hero.save");
+    asking.needs("GAME", o_.game, "One of `reprise games`");
+    asking.needs("QUESTION", o_.question, "One of its questions");
+    asking.text("FILE", o_.file, "",
+                "JSON Lines of requests, - for standard input, or one request itself [{}]");
+    asking.texts("--save", o_.files, "SAVE",
+                 "The save that it is about; twice, oldest first, for a pair");
+    asking.remote();
+  }
+
+  void add_ring_commands() {
+    group_ = "The ring";
+    constexpr const char* kSide =
+        R"(A save, or a fighter: {"attack", "strength", "defence", "swingTicks", "maxHp"})";
+    Flags one = add("bout", bout, "Fight a bout",
+                    "bout hero.save rival.save --seed 42 --replay bout.replay");
+    CLI::Option* caller = one.text("A", o_.file, "", kSide);
+    one.text("B", o_.second_file, "", "Likewise, for the called");
+    CLI::Option* seed = one.number("--seed", o_.seed, 0, kMaxUint32, "The bout's seed");
+    one.text("--batch", o_.batch, "FILE", R"(Fight each line of {"seed", "caller", "called"})")
+        ->excludes(caller)
+        ->excludes(seed);
+    one.recording();
+    one.remote();
+
+    Flags many = add("odds", odds, "Count wins over the seeds 0 to N - 1",
+                     "odds hero.save rival.save --bouts 1000000");
+    many.needs("A", o_.file, kSide);
+    many.needs("B", o_.second_file, "Likewise, for the called");
+    many.number("--bouts", o_.count, 1, kMaxUint32, "How many to fight")->required();
+    many.plain();
+    many.remote();
+  }
+
+  void add_replay_commands() {
+    group_ = "Replays";
+    Flags checking = add("check", check, "Run replays again and compare every hash",
+                         "check run.replay --untrusted");
+    checking.texts("REPLAY", o_.files, "", "Replay files")->required();
+    checking.untrusted();
+    checking.plain();
+    checking.remote();
+
+    Flags showing = add("show", show, "Look into a save or a replay",
+                        "show run.replay --field 'bank[copper-ore]' --to 600");
+    showing.needs("FILE", o_.file, "A save or a replay");
+    showing.number("--tick", o_.tick, 0, kMostTicks, "The state at this tick");
+    showing.flag("--picture", o_.show_picture, "Draw the state");
+    showing.flag("--commands", o_.show_commands, "List the commands");
+    showing.flag("--events", o_.show_events, "List the events");
+    showing.text("--field", o_.field, "PATH", "List each change at or under this path");
+    showing.flag("--text", o_.show_text, "All that was recorded, in a stable form for `git diff`");
+    showing.number("--from", o_.from, 0, kMostTicks, "The first tick to list");
+    showing.number("--to", o_.to, 0, kMostTicks, "The last tick to list");
+
+    Flags comparing = add("diff", diff, "Find where two replays, or two saves, part",
+                          "diff server.replay client.replay");
+    comparing.needs("A", o_.file, "A replay or a save");
+    comparing.needs("B", o_.second_file, "Another of the same kind");
+    comparing.remote();
+
+    Flags cutting = add("cut", cut, "Make a replay of a stretch of another",
+                        "cut run.replay --from 6000 --to 6600 -o bug.replay");
+    cutting.needs("REPLAY", o_.file, "The replay");
+    cutting.number("--from", o_.from, 0, kMostTicks, "The first tick [the replay's]");
+    cutting.number("--to", o_.to, 0, kMostTicks, "The last tick [the replay's]");
+    cutting.output("FILE", "Where to write it")->required();
+
+    Flags mending =
+        add("repair", repair, "Keep the sound part of a damaged replay, marked as repaired",
+            "repair crashed.replay -o mended.replay");
+    mending.needs("REPLAY", o_.file, "The damaged replay");
+    mending.output("FILE", "Where to write it")->required();
+  }
+
+  void add_bulk_commands() {
+    group_ = "Replays";
+    constexpr const char* kCases =
+        R"(Replays, folders of them, and manifests: JSON Lines of {"save", "log", "claim", "now"})";
+    Flags auditing = add("audit", audit, "Check many replays and claims, on every core",
+                         "audit uploads/ --untrusted --jsonl audit.jsonl --html audit.html");
+    auditing.texts("PATH", o_.files, "", kCases)->required();
+    auditing.untrusted();
+    auditing.flag("--resume", o_.resume, "Go on from where that file stops")
+        ->needs(auditing.text("--jsonl", o_.jsonl, "FILE",
+                              "Write a line of JSON for each case, as it is judged"));
+    auditing.text("--csv", o_.csv, "FILE", "Write a row for each case");
+    auditing.text("--html", o_.html, "FILE", "Write one page with totals and charts");
+    auditing.remote();
+
+    Flags weighing = add("impact", impact, "Play recorded runs again under changed content",
+                         "impact runs/ --with next-patch");
+    weighing.texts("PATH", o_.files, "", kCases)->required();
+    weighing
+        .text("--with", o_.with, "DIR", "The changed pack; it is loaded under the newest rules")
+        ->required();
+
+    Flags testing =
+        add("synctest", synctest, "Test that a game saves, rolls back and skips exactly",
+            "synctest platformer --seeds 20");
+    testing.needs("GAME", o_.game, "One of `reprise games`");
+    testing.number("--seeds", o_.count, 1, kMaxUint32, "How many games the bot plays [8]");
+    testing.number("--seed", o_.seed, 0, kMaxUint64, "The first seed [1]");
+    testing.number("--ticks", o_.ticks, 1, 10'000'000,
+                   "The length of each [the game's gap between keyframes]");
+    testing.text("--setup", o_.setup, "FILE", "The game's Setup, as JSON");
+    testing.output("FILE", "Where to write a failure's replay [GAME-desync.replay]");
+  }
+
+  void add_content_commands() {
+    group_ = "Games and content";
+    add("games", games, "List the games, their packs and their questions", "games").remote();
+    add("schema", schema, "Print a game's messages as a .proto file", "schema idle > idle.proto")
+        .needs("GAME", o_.game, "One of `reprise games`, or `replay` for saves and replay files");
+
+    CLI::App& content = *app_.add_subcommand("content", "Check or export a content pack")
+                             ->group(group_)
+                             ->require_subcommand(1);
+    content.footer(
+        "Example:\n  reprise content export idle my-pack && reprise content check my-pack");
+    add(content, "check", check_content, "List every problem in a pack, then audit its design",
+        "content check my-pack")
+        .needs("DIR", o_.file, "The pack's folder");
+    Flags exporting =
+        add(content, "export", export_content,
+            "Write a game's built-in pack, to start your own from", "content export idle my-pack");
+    exporting.needs("GAME", o_.game, "One of `reprise games`");
+    exporting.needs("DIR", o_.file, "The folder to write; no file in it is overwritten");
+  }
+
+  void add_service_commands() {
+    group_ = "The service";
+    add("demo", demo, "Start the service on loopback and show what it does", "demo")
+        .output("FILE", "Where to write the bout's replay [a temporary folder]");
+    Flags serving =
+        add("serve", serve, "Serve gRPC until interrupted", "serve --listen 127.0.0.1:7420");
+    serving.text("--listen", o_.listen, "ADDRESS",
+                 "HOST:PORT; port 0 takes any that is free [127.0.0.1:7420]");
+    serving.seals();
+
+    add("keygen", keygen, "Make a key for seals", "keygen -o season1.key")
+        .output("FILE", "The secret key; the public key goes in FILE.pub")
+        ->required();
+    Flags proving =
+        add("check-seal", check_seal, "Check who issued saves or replays, with a public key alone",
+            "check-seal hero.save --trust season1.key.pub");
+    proving.texts("FILE", o_.files, "", "Saves or replays")->required();
+    proving.texts("--trust", o_.trust, "FILE", "A public key")->required();
+  }
+
+  void add_terminal_commands() {
+    group_ = "In the terminal";
+    Flags playing =
+        add("play", play, "Play a game; it is always recorded, and resumes from its save",
+            "play mossvale");
+    playing.needs("GAME", o_.game, "One of `reprise games`");
+    playing.text("--save", o_.file, "SAVE", "The save to resume and to write [GAME.save]");
+    playing.number("--seed", o_.seed, 0, kMaxUint64, "The seed of a new game [drawn at random]");
+    playing.text("--setup", o_.setup, "FILE", "The Setup of a new game, as JSON");
+    playing.text("--replay", o_.replay, "FILE",
+                 "The replay to write [GAME-N.replay, for the first free N]");
+    add("watch", watch, "Watch a replay, with pause, step, speed and seek", "watch run.replay")
+        .needs("REPLAY", o_.file, "The replay");
+  }
+
+  CLI::App app_{
+      "Reprise: a deterministic referee for games. It verifies saves by playing them again, "
+      "resolves bouts\n"
+      "and time away, and records replays that re-run bit for bit.\n",
+      "reprise"};
+  Options o_;
+  std::string group_;
+  Command* chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace reprise::cli
+
+int main(int argc, char** argv) { return reprise::cli::Program().main(argc, argv); }

@@ -1,0 +1,65 @@
+// The command line, parsed. Each command reads the members that its flags set.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reprise::cli {
+
+struct Options {
+  bool json = false;
+  std::vector<std::string> content;
+  std::vector<std::string> servers;
+  std::optional<uint64_t> threads;
+  std::optional<uint64_t> max_ticks;
+  bool plain = false;
+
+  std::string key;
+  std::vector<std::string> trust;
+  bool require_seals = false;
+  bool untrusted = false;
+
+  std::string game;
+  std::string file;
+  std::string second_file;
+  std::vector<std::string> files;
+  std::string output;
+
+  std::optional<uint64_t> seed;
+  std::optional<uint64_t> bot;
+  std::optional<uint64_t> count;  // Of bouts or seeds.
+  std::optional<uint64_t> ticks;
+  std::optional<uint64_t> tick;
+  std::optional<uint64_t> from;
+  std::optional<uint64_t> to;
+  std::optional<int64_t> now;  // Times are in milliseconds.
+  std::optional<int64_t> away;
+  std::optional<int64_t> tolerance;
+
+  std::string setup;
+  std::string commands;
+  std::string log;
+  std::string replay;
+  std::string detail;
+  bool embed_content = false;
+  std::string batch;
+  std::string question;
+  std::string with;
+
+  bool show_commands = false;
+  bool show_events = false;
+  bool show_picture = false;
+  bool show_text = false;
+  std::string field;
+
+  std::string jsonl;
+  std::string csv;
+  std::string html;
+  bool resume = false;
+
+  std::string listen = "127.0.0.1:7420";
+};
+
+}  // namespace reprise::cli

@@ -1,0 +1,217 @@
+// The commands that read and make saves.
+#include "cli/app.h"
+#include "cli/print.h"
+#include "cli/verdict.h"
+#include "replay/forms.h"
+#include "service/convert.h"
+#include "sim/kernel/hash.h"
+
+namespace reprise::cli {
+namespace {
+
+// Writes a reply's save and replay, and with --json prints the reply.
+template <class Response>
+Status deliver(App& app, Response& reply, Outputs outputs = {}) {
+  REPRISE_TRY(app.add_save(outputs, app.options.output, reply.save()));
+  if constexpr (requires { reply.replay(); }) {
+    REPRISE_TRY(outputs.add(app.options.replay, reply.replay()));
+    reply.clear_replay();
+  }
+  REPRISE_TRY(outputs.commit());
+  if (!app.options.json) return {};
+  REPRISE_LET(const Rules* rules, app.rules_of(reply.save()));
+  return print_reply(reply, {{"save", &rules->save_type()},
+                             {"log", &rules->log_type()},
+                             {"recap", rules->table().recap_data.type}});
+}
+
+// A save names its own pack, so --content alone does not move it to another.
+void warn_of_unused_content(const App& app, const v1::Payload& save) {
+  const Result<Save> read = save_from(app.library(), save);
+  if (!read || app.options.content.empty()) return;
+  const auto given = app.library().packs().last(app.options.content.size());
+  if (std::ranges::find(given, read->content_hash,
+                        [](const PackRef& pack) { return pack->hash; }) == given.end()) {
+    complain(
+        "note: this save is under the built-in content, not --content; `reprise upgrade` moves it");
+  }
+}
+
+Status add_log(const App& app, Outputs& outputs, const v1::SimulateResponse& reply) {
+  if (app.options.log.empty()) return {};
+  REPRISE_LET(const Rules* rules, app.rules_of(reply.save()));
+  REPRISE_LET(const CommandLog log, log_from(*rules, reply.log()));
+  REPRISE_LET(const std::string lines, log_to_json_lines(*rules, log));
+  return outputs.add(app.options.log, lines);
+}
+
+template <class Request>
+Status read_common(const App& app, Request& request) {
+  REPRISE_LET(*request.mutable_save(), read_payload(app.options.file));
+  request.set_reply_form(v1::PAYLOAD_FORM_DATA);
+  app.ask_for_replay(request);
+  return {};
+}
+
+}  // namespace
+
+Result<Exit> new_save(App& app) {
+  const Options& o = app.options;
+  v1::NewSaveRequest request;
+  request.set_game(o.game);
+  request.set_seed(*o.seed);
+  set_millis(*request.mutable_now(), o.now.value_or(0));
+  request.set_reply_form(v1::PAYLOAD_FORM_DATA);
+  if (!o.setup.empty()) {
+    REPRISE_LET(*request.mutable_setup(), inline_or_file(o.setup).and_then(payload_of));
+  }
+  REPRISE_LET(auto reply, app.call<v1::NewSaveResponse>(request, {{"setup", o.setup}}));
+  REPRISE_TRY(deliver(app, reply));
+  if (!o.json) say(o.output, ": a new game of ", o.game, ", state ", reply.state_hash());
+  return Exit::kDone;
+}
+
+Result<Exit> run(App& app) {
+  const Options& o = app.options;
+  if (!o.max_ticks) app.sim.most_ticks = kLastTick;
+  v1::SimulateRequest request;
+  REPRISE_TRY(read_common(app, request));
+  REPRISE_LET(*request.mutable_log(), read_log(o.commands));
+  if (o.bot) request.set_bot_seed(*o.bot);
+  request.set_ticks(as_tick(*o.ticks).count);
+  request.set_return_log(!o.log.empty());
+  request.set_plain(o.plain);
+  REPRISE_LET(auto reply,
+              app.call<v1::SimulateResponse>(request, {{"save", o.file}, {"log", o.commands}}));
+  warn_of_unused_content(app, reply.save());
+  if (reply.has_refusal()) {
+    REPRISE_LET(const Rules* rules, app.rules_of(reply.save()));
+    reply.clear_replay();
+    if (o.json)
+      REPRISE_TRY(print_reply(reply, {{"save", &rules->save_type()}, {"log", &rules->log_type()}}));
+    complain(cat(o.commands, ": illegal ", describe(reply.refusal()), ". Nothing was written."));
+    return Exit::kRejected;
+  }
+  Outputs outputs;
+  REPRISE_TRY(add_log(app, outputs, reply));
+  REPRISE_TRY(deliver(app, reply, std::move(outputs)));
+  if (reply.commands_left() > 0)
+    complain(cat("note: not applied, being stamped after the last tick: ",
+                 counted(static_cast<int64_t>(reply.commands_left()), "command")));
+  if (o.json) return Exit::kDone;
+  say("ran ", counted(request.ticks(), "tick"), " and ",
+      counted(static_cast<int64_t>(reply.commands_applied()), "command"), ": tick ", reply.tick(),
+      reply.finished() ? ", finished" : "", ", state ", reply.state_hash());
+  print_scores(reply.scores());
+  return Exit::kDone;
+}
+
+Result<Exit> verify(App& app) {
+  const Options& o = app.options;
+  v1::VerifySaveRequest request;
+  REPRISE_TRY(read_common(app, request));
+  REPRISE_LET(*request.mutable_claim(),
+              inline_or_file(o.second_file).and_then([&](std::string file) {
+                return at(payload_of(std::move(file)), o.second_file);
+              }));
+  REPRISE_LET(*request.mutable_log(), read_log(o.commands));
+  request.set_plain(o.plain);
+  if (o.now) {
+    set_millis(*request.mutable_now(), *o.now);
+  } else {
+    leave_clock_untested(request);
+  }
+  if (o.tolerance) set_millis(*request.mutable_tolerance(), *o.tolerance);
+  REPRISE_LET(auto reply,
+              app.call<v1::VerifySaveResponse>(
+                  request, {{"save", o.file}, {"claim", o.second_file}, {"log", o.commands}}));
+  if (!o.now) reply.clear_now();
+  REPRISE_TRY(deliver(app, reply));
+  constexpr std::string_view kUntested = "the clock was not tested; --now tests it";
+  if (o.json && !o.now) complain(cat("note: ", kUntested));
+  if (!o.json) {
+    print_verdict(reply);
+    print_scores(reply.scores());
+    if (!o.now) say("  ", kUntested);
+  }
+  return reply.verdict() == v1::VERDICT_ACCEPTED ? Exit::kDone : Exit::kRejected;
+}
+
+Result<Exit> offline(App& app) {
+  const Options& o = app.options;
+  if (!o.now && !o.away)
+    return fail("say how long the player was away, with --now TIME or --for 8h");
+  v1::AdvanceOfflineRequest request;
+  REPRISE_TRY(read_common(app, request));
+  if (o.now) set_millis(*request.mutable_now(), *o.now);
+  if (o.away) set_millis(*request.mutable_away(), *o.away);
+  request.set_plain(o.plain);
+  REPRISE_LET(auto reply, app.call<v1::AdvanceOfflineResponse>(request, {{"save", o.file}}));
+  warn_of_unused_content(app, reply.save());
+  REPRISE_TRY(deliver(app, reply));
+  if (o.json) return Exit::kDone;
+  print_text(reply.recap_text());
+  say("caught up ", counted(reply.ticks(), "tick"), ": tick ", reply.tick(), ", state ",
+      reply.state_hash());
+  return Exit::kDone;
+}
+
+Result<Exit> upgrade(App& app) {
+  const Options& o = app.options;
+  v1::UpgradeSaveRequest request;
+  REPRISE_TRY(read_common(app, request));
+  request.set_content_hash(o.with);
+  REPRISE_LET(auto reply, app.call<v1::UpgradeSaveResponse>(request, {{"save", o.file}}));
+  REPRISE_TRY(deliver(app, reply));
+  if (o.json) return Exit::kDone;
+  say("content ", reply.old_content_hash(),
+      reply.content_hash() == reply.old_content_hash() ? " is the one asked for already"
+                                                       : " becomes " + reply.content_hash());
+  print_differences(reply.changes(), "was", "now");
+  if (o.output.empty()) say("Nothing was written; -o writes the upgraded save.");
+  return Exit::kDone;
+}
+
+Result<Exit> import_save(App& app) {
+  const Options& o = app.options;
+  v1::ImportSaveRequest request;
+  REPRISE_LET(*request.mutable_file(), read_file(o.file));
+  request.set_seed(
+      o.seed.value_or(hash_bytes(parse_json(request.file())
+                                     .map([](const Json& json) { return print_json(json); })
+                                     .value_or(""))));
+  REPRISE_LET(auto reply, app.call<v1::ImportSaveResponse>(request, {{"", o.file}}));
+  REPRISE_TRY(deliver(app, reply));
+  if (o.json) return Exit::kDone;
+  say(o.output, ": imported", reply.notes().empty() ? " whole" : "");
+  for (const std::string& note : reply.notes()) say("  ", note);
+  return Exit::kDone;
+}
+
+Result<Exit> ask(App& app) {
+  const Options& o = app.options;
+  v1::AskRequest request;
+  request.set_game(o.game);
+  request.set_question(o.question);
+  for (const std::string& path : o.files) {
+    REPRISE_LET(*request.add_saves(), read_payload(path));
+  }
+  REPRISE_LET(const std::string text, o.file.empty() ? "{}" : inline_or_file(o.file));
+  REPRISE_LET(const std::vector<JsonLine> lines, at(parse_json_lines(text), o.file));
+  const std::string first_save = o.files.empty() ? "" : o.files.front();
+  const std::string last_save = o.files.empty() ? "" : o.files.back();
+  for (const JsonLine& line : lines) {
+    request.mutable_request()->set_json(print_json(line.json));
+    const std::string place = o.file.empty() ? "" : cat(o.file, ": line ", line.number);
+    REPRISE_LET(const auto reply,
+                app.call<v1::AskResponse>(
+                    request, {{"save 1", first_save}, {"save 2", last_save}, {"request", place}}));
+    REPRISE_LET(const Json answer, parse_json(reply.answer().json()));
+    std::puts(
+        print_json(answer, o.json || !o.file.empty() ? JsonLayout::kOneLine : JsonLayout::kIndented)
+            .c_str());
+  }
+  return Exit::kDone;
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,27 @@
+set(messages reprise/v1/replay reprise/v1/simulator)
+set(services reprise/v1/simulator)
+
+list(TRANSFORM messages APPEND .proto OUTPUT_VARIABLE protos)
+list(TRANSFORM messages APPEND .pb.cc OUTPUT_VARIABLE message_sources)
+list(TRANSFORM services APPEND .grpc.pb.cc OUTPUT_VARIABLE service_sources)
+list(TRANSFORM message_sources REPLACE "cc$" "h" OUTPUT_VARIABLE message_headers)
+list(TRANSFORM service_sources REPLACE "cc$" "h" OUTPUT_VARIABLE service_headers)
+
+add_custom_command(
+  OUTPUT ${message_sources} ${message_headers} ${service_sources} ${service_headers}
+  COMMAND protobuf::protoc -I . --cpp_out=${CMAKE_CURRENT_BINARY_DIR}
+          --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
+  DEPENDS ${protos}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+
+add_library(reprise_messages STATIC ${message_sources})
+target_include_directories(reprise_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(reprise_messages PUBLIC protobuf::libprotobuf)
+target_compile_options(reprise_messages PRIVATE -w)
+
+add_library(reprise_stubs STATIC ${service_sources})
+target_link_libraries(reprise_stubs PUBLIC reprise_messages gRPC::grpc++)
+# Nothing here is hot, and it is slow to optimise.
+target_compile_options(reprise_stubs PRIVATE -w -O0)

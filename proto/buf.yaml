@@ -1,0 +1,15 @@
+version: v2
+lint:
+  use:
+    - STANDARD
+    - COMMENT_MESSAGE
+    - COMMENT_ENUM
+    - COMMENT_RPC
+    - COMMENT_SERVICE
+  except:
+    # The services are named as Google's API design guide has it.
+    - SERVICE_SUFFIX
+  ignore_only:
+    # A game's enums are numbered as its rules use them: zero is a real value, and costs no bytes.
+    ENUM_ZERO_VALUE_SUFFIX:
+      - reprise/games

@@ -1,0 +1,163 @@
+#include "service/simulator.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "service/convert.h"
+#include "sim/games/builtin.h"
+#include "sim/kernel/names.h"
+#include "sim/kernel/value_json.h"
+
+namespace reprise {
+namespace {
+
+template <auto Single, class Request, class Response>
+Status batch(const Simulator& sim, const Request& request, Response& reply, const Call& call) {
+  if (request.requests_size() > kLargestBatch) {
+    return fail_with(ErrorCode::kTooLarge, "a batch holds at most ", kLargestBatch,
+                     " requests, not ", request.requests_size());
+  }
+  for (int i = 0; i < request.requests_size(); ++i) reply.add_results();
+  const auto cancelled = [&] { return call.cancelled && call.cancelled(); };
+  call.pool.for_each(static_cast<size_t>(request.requests_size()), [&](size_t index) {
+    if (cancelled()) return;
+    auto& result = *reply.mutable_results(static_cast<int>(index));
+    const Status status =
+        Single(sim, request.requests(static_cast<int>(index)), *result.mutable_response(), call);
+    if (status) return;
+    result.clear_response();
+    result.mutable_status()->set_code(status_code(status.error().code));
+    result.mutable_status()->set_message(printable(status.error().message, true));
+  });
+  if (cancelled()) return fail_with(ErrorCode::kCancelled, "the batch was cancelled");
+  return {};
+}
+
+Result<const Question*> find_question(const Rules& rules, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Question& question : rules.questions()) {
+    if (question.name == name) return &question;
+    names.emplace_back(question.name);
+  }
+  return fail_with(ErrorCode::kNotFound, rules.info().name, " has no question ", quote(name),
+                   "; it has ", names.empty() ? "none" : join(names, ", "));
+}
+
+// A line of worked cases holds its answer beside its question, and can be asked as it is.
+Result<std::string> question_bytes(const Question& question, const v1::Payload& payload) {
+  if (!payload.has_json()) return payload.data();
+  REPRISE_LET(Json json, parse_json(payload.json()));
+  std::erase_if(json.items, [&](const Json& member) {
+    return !find_field(*question.request.type, member.key) &&
+           find_field(*question.answer.type, member.key);
+  });
+  return json_to_bytes(*question.request.type, json);
+}
+
+}  // namespace
+
+int64_t wall_clock() {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+Status Simulator::add_builtin_games() {
+  for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game(*table));
+  return {};
+}
+
+Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget& budget) const {
+  REPRISE_LET(Save read, save_from(library, save));
+  REPRISE_LET(PackRef pack, library.pack_of(read));
+  REPRISE_LET(const bool sealed, keys.check(pack->rules, read));
+  REPRISE_LET(Runner runner, Runner::open(std::move(pack), read, budget));
+  return Opened{std::move(read), std::move(runner), sealed};
+}
+
+void Simulator::add_methods(Methods& methods) const {
+  methods.add(*this, rpc::list_games);
+  methods.add(*this, rpc::ask);
+  methods.add(*this, rpc::new_save);
+  methods.add(*this, rpc::import_save);
+  methods.add(*this, rpc::simulate);
+  methods.add(*this, rpc::verify_save);
+  methods.add(*this, rpc::advance_offline);
+  methods.add(*this, rpc::upgrade_save);
+  methods.add(*this, rpc::resolve_bout);
+  methods.add(*this, rpc::estimate_odds);
+  methods.add(*this, rpc::check_replay);
+  methods.add(*this, rpc::diff_replays);
+  methods.add(*this,
+              &batch<rpc::verify_save, v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse>);
+  methods.add(*this, &batch<rpc::advance_offline, v1::BatchAdvanceOfflineRequest,
+                            v1::BatchAdvanceOfflineResponse>);
+  methods.add(
+      *this,
+      &batch<rpc::resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>);
+  methods.add(
+      *this,
+      &batch<rpc::check_replay, v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse>);
+}
+
+Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,
+                       v1::ListGamesResponse& reply, const Call& /*call*/) {
+  for (const std::unique_ptr<Rules>& rules : sim.library.games()) {
+    const GameInfo& info = rules->info();
+    v1::Game& game = *reply.add_games();
+    game.set_name(info.name);
+    game.set_summary(info.summary);
+    game.set_rules_version(info.rules_version);
+    game.set_ticks_per_second(info.ticks_per_second);
+    game.set_catches_up(info.clock == Clock::kAlwaysOn);
+    game.set_has_fighter(rules->table().fighter != nullptr);
+    for (const PackRef& pack : sim.library.packs()) {
+      if (&pack->rules == rules.get()) game.add_content_hashes(pack->hash);
+    }
+    for (const Question& question : rules->questions()) {
+      v1::Question& listed = *game.add_questions();
+      listed.set_name(question.name);
+      listed.set_summary(question.doc);
+      listed.set_saves(question.saves);
+      listed.set_request_type(question.request.type->name);
+      listed.set_answer_type(question.answer.type->name);
+    }
+  }
+  return {};
+}
+
+Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResponse& reply,
+                const Call& call) {
+  const Budget budget = sim.budget(call);
+  REPRISE_LET(PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
+  REPRISE_LET(const Question* question, find_question(pack->rules, request.question()));
+  if (static_cast<uint32_t>(request.saves_size()) != question->saves) {
+    return fail("the question ", question->name, " is about ", question->saves,
+                question->saves == 1 ? " save" : " saves", ", and was given ",
+                request.saves_size());
+  }
+  std::vector<Runner> runners;
+  std::vector<Subject> saves;
+  for (const v1::Payload& payload : request.saves()) {
+    REPRISE_LET(Simulator::Opened opened,
+                at(sim.open(payload, budget), "save ", runners.size() + 1));
+    if (&opened.rules() != &pack->rules || (!runners.empty() && opened.runner.pack() != pack)) {
+      return fail_with(ErrorCode::kRefused, "the saves must all be of ", request.game(),
+                       ", under its newest rules and one pack");
+    }
+    pack = opened.runner.pack();
+    saves.push_back(runners.emplace_back(std::move(opened.runner)).subject());
+  }
+  REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
+  Object asked(question->request);
+  REPRISE_TRY(at(asked.decode(pack->catalog, bytes), "request"));
+  Object answer(question->answer);
+  std::string why;
+  if (!question->ask(pack->content.get(), asked.get(), saves.data(), answer.get(),
+                     Output::into(why)))
+    return fail("request: ", why);
+  return PayloadWriter(request.reply_form(), request.request())
+      .write(*question->answer.type, answer.encode(pack->catalog), *reply.mutable_answer());
+}
+
+}  // namespace reprise

@@ -1,0 +1,78 @@
+// The Simulator service, free of gRPC.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "replay/library.h"
+#include "replay/runner.h"
+#include "reprise/v1/simulator.pb.h"
+#include "service/keyring.h"
+#include "service/method.h"
+
+namespace reprise {
+
+// Milliseconds since 1970, by this machine's clock.
+int64_t wall_clock();
+
+// What every call shares. Nothing in it changes once calls begin.
+struct Simulator {
+  // A save that has been read, had its seal checked, and been loaded.
+  struct Opened {
+    Save save;
+    Runner runner;
+    bool sealed = false;
+
+    [[nodiscard]] const Rules& rules() const { return runner.pack()->rules; }
+  };
+
+  Library library;
+  Keyring keys;
+  std::optional<Tick> most_ticks;
+  std::function<int64_t()> clock = wall_clock;
+
+  [[nodiscard]] Budget budget(const Call& call, bool plain = false) const {
+    return {call.cancelled, most_ticks, plain};
+  }
+  [[nodiscard]] Result<Opened> open(const v1::Payload& save, const Budget& budget) const;
+
+  // Adds every game of this build.
+  Status add_builtin_games();
+  void add_methods(Methods& methods) const;
+};
+
+namespace rpc {
+
+Status list_games(const Simulator& sim, const v1::ListGamesRequest& request,
+                  v1::ListGamesResponse& reply, const Call& call);
+Status ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResponse& reply,
+           const Call& call);
+
+Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::NewSaveResponse& reply,
+                const Call& call);
+Status import_save(const Simulator& sim, const v1::ImportSaveRequest& request,
+                   v1::ImportSaveResponse& reply, const Call& call);
+Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
+                v1::SimulateResponse& reply, const Call& call);
+Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
+                   v1::VerifySaveResponse& reply, const Call& call);
+Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& request,
+                       v1::AdvanceOfflineResponse& reply, const Call& call);
+Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
+                    v1::UpgradeSaveResponse& reply, const Call& call);
+
+Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
+                    v1::ResolveBoutResponse& reply, const Call& call);
+Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& request,
+                     v1::EstimateOddsResponse& reply, const Call& call);
+
+Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
+                    v1::CheckReplayResponse& reply, const Call& call);
+Status diff_replays(const Simulator& sim, const v1::DiffReplaysRequest& request,
+                    v1::DiffReplaysResponse& reply, const Call& call);
+
+}  // namespace rpc
+
+inline constexpr int kLargestBatch = 10'000;
+
+}  // namespace reprise
