@@ -1,3 +1,3 @@
 reprise_add_game(idle SOURCES
-  advance.cc bot.cc commands.cc fight.cc hauls.cc hero.cc load.cc load_world.cc model.cc recap.cc
-  save.cc step.cc)
+  advance.cc audit.cc bot.cc ceiling.cc commands.cc fight.cc hauls.cc hero.cc import.cc load.cc
+  load_world.cc model.cc questions.cc recap.cc save.cc step.cc view.cc)

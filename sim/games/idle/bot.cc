@@ -238,13 +238,13 @@ class Bot {
 }  // namespace
 
 ActivityId best_training(const Hero& hero, SkillId skill) {
-  return best_xp(hero, skill, [&](ActivityId id) {
+  return best_by(hero, skill, xp_per_hour, [&](ActivityId id) {
     return !hero.obstacle(id) && is_safe(hero, hero.content.activities[id]);
   });
 }
 
 ActivityId best_fight(const Hero& hero) {
-  return best_xp(hero, hero.content.style_skills[hero.style()], [&](ActivityId id) {
+  return best_by(hero, hero.content.style_skills[hero.style()], xp_per_hour, [&](ActivityId id) {
     const Activity& activity = hero.content.activities[id];
     return activity.work == Work::kFight && !hero.obstacle(id) && is_safe(hero, activity);
   });

@@ -148,7 +148,7 @@ REPRISE_FIELDS(Perk, "A bonus from a god, a room or something worn.", (1, kind),
 
 struct Item {
   std::string name;
-  int64_t rarity = 0;
+  bool granted = false;  // It comes from the server, so the audit looks for no other source.
   int64_t value = 0;
   std::optional<Slot> slot;
   Style style = Style::kMelee;
@@ -167,7 +167,7 @@ struct Item {
   bool fare = false;
   uint64_t dice = 0;
 };
-REPRISE_FIELDS(Item, "Anything that goes in the bank.", (kDisplay, name), (kDisplay, rarity),
+REPRISE_FIELDS(Item, "Anything that goes in the bank.", (kDisplay, name), (kDisplay, granted),
                (1, value), (2, slot), (3, style),
                (4, wear, "With no skill, the higher of the two fighting levels."), (5, attack),
                (6, strength), (7, defence), (8, speed), (9, gather, "Basis points off a cycle."),
@@ -363,5 +363,9 @@ REPRISE_FIELDS(Content, "A pack.", (1, catalog), (2, curve, "Tenths of xp for ea
                (16, renamed, "Ids of earlier packs that live on under another."),
                (kDisplay, skill_order), (kDisplay, climbs), (kDerived, road_dice),
                (kDerived, death_dice));
+
+inline bool is_style_skill(const Content& content, SkillId skill) {
+  return std::ranges::count(content.style_skills.values, skill) > 0;
+}
 
 }  // namespace reprise::idle

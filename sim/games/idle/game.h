@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/games/idle/commands.h"
+#include "sim/games/idle/questions.h"
 #include "sim/games/idle/recap.h"
 #include "sim/games/idle/rules.h"
 
@@ -39,8 +40,41 @@ struct Game {
   static Recapped<Recap> recap(const Content& content, Saved<State> before, Saved<State> after,
                                std::span<const Timed<Event>> notable);
 
+  static std::string picture(const Content& content, Saved<State> save);
+  static std::optional<Command> press(const Content& content, const State& state, Keys keys);
+
+  static std::vector<Problem> audit(const Content& content);
+  static Result<Imported<State>> import_save(const Content& content, const Json& json,
+                                             uint64_t seed);
   static Status refund(const Content& old, State& state, const Content& next);
   static void settle(const Content& content, State& state, Tick tick);
+
+  static constexpr std::array kQuestions = {
+      question<&ask_rates>("rates",
+                           "An activity's rates in this save, and what lifts them. With none "
+                           "named, those of all that are open."),
+      question<&ask_best_xp>("best-xp", "The best xp an hour open to this save in each skill."),
+      question<&ask_best_coins>("best-coins",
+                                "The best coins an hour open to this save in each skill."),
+      question<&ask_next_unlock>("next-unlock",
+                                 "The next level that opens anything, in each skill."),
+      question<&ask_hours_to_top>("hours-to-99",
+                                  "The model's hours to the top level in each skill."),
+      question<&ask_coins_per_hour>("coins-per-hour",
+                                    "The model's coins an hour in each skill at a level."),
+      question<&ask_room_hours>("room-hours",
+                                "The hours of one hero's work that each tier of a room costs."),
+      question<&ask_boons>("boons",
+                           "What each god's boon is worth to this save against a monster: by "
+                           "default, the one with the best xp."),
+      question<&ask_gear>("gear",
+                          "What each piece of gear is worth to this save, against an empty slot: "
+                          "by default in its present activity, or else its best fight."),
+      question<&ask_fighter>("fighter", "This save as the ring takes it."),
+      question<&ask_scores>("scores", "This save's scores."),
+      question<&ask_ceiling>(
+          "ceiling",
+          "Whether the second save is a plausible sequel to the first. It never verifies.")};
 };
 
 }  // namespace reprise::idle

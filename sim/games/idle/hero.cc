@@ -27,6 +27,10 @@ Reach reach(int64_t attack, int64_t strength, int64_t against_defence) {
 
 }  // namespace
 
+int64_t cut_ticks(const Activity& node, const Item& tool) {
+  return lifted(node.ticks, -tool.gather);
+}
+
 int64_t level_at(const Content& content, int64_t xp_tenths) {
   return std::ranges::upper_bound(content.curve, xp_tenths) - content.curve.begin();
 }
@@ -154,7 +158,7 @@ int64_t Hero::cycle_ticks(const Activity& activity) const {
   if (activity.work == Work::kFight) return fighter().swing_ticks;
   const ItemId tool = activity.tool ? state.worn[*activity.tool] : ItemId{};
   if (!tool) return activity.ticks;
-  return std::clamp<int64_t>(lifted(activity.ticks, -content.items[tool].gather), 1, kLongestCycle);
+  return std::clamp<int64_t>(cut_ticks(activity, content.items[tool]), 1, kLongestCycle);
 }
 
 Chance Hero::success(const Activity& activity) const {

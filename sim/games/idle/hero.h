@@ -69,6 +69,9 @@ constexpr BlowXp blow_xp(const Activity& monster, BlowXp rates, int64_t dealt) {
           award(monster.xp, rates.hitpoints, dealt, 3 * monster.foe.hp)};
 }
 
+// A node's cycle with a tool, before it is held to at least one tick.
+int64_t cut_ticks(const Activity& node, const Item& tool);
+
 int64_t level_at(const Content& content, int64_t xp_tenths);
 
 // The weight of a fish, which never falls as the draw rises.

@@ -148,11 +148,9 @@ std::vector<Stack> Loader::stacks(const Place& list) const {
 
 void Loader::read_looks() {
   define<MaterialKind>(local_, files_.optional("materials.json"));
-  const auto rarities = define<RarityKind>(local_, files_.optional("rarities.json"));
-  if (rarities.empty()) local_.define(RarityKind::kIndex, {"common"});
-  local_.fit(ranks_);
-  for (const auto& [rarity, place] : rarities)
-    ranks_[rarity] = place["rank"].integer(0, kLargestFigure);
+  if (define<RarityKind>(local_, files_.optional("rarities.json")).empty()) {
+    local_.define(RarityKind::kIndex, {"common"});
+  }
   const auto zones = define<ZoneKind>(local_, files_.optional("zones.json"));
   local_.fit(zone_levels_);
   for (const auto& [zone, place] : zones)
@@ -179,9 +177,7 @@ void Loader::read_skills() {
 Item Loader::item(const Place& place) const {
   Item item{.name = name(place), .value = place["value"].integer(0, kLargestValue)};
   if (place["material"].present()) std::ignore = place["material"].id<MaterialKind>(local_);
-  if (const Place rarity = place["rarity"]; rarity.present()) {
-    if (const auto known = rarity.id<RarityKind>(local_)) item.rarity = ranks_[known];
-  }
+  if (place["rarity"].present()) std::ignore = place["rarity"].id<RarityKind>(local_);
   if (place["slot"].present()) item.slot = place["slot"].choice<Slot>();
   if (place["style"].present()) item.style = place["style"].choice<Style>();
   if (const Place wear = place["wear"]; wear.present()) {
@@ -199,7 +195,10 @@ Item Loader::item(const Place& place) const {
     item.bounty = size["bounty"].integer_or(0, 0, kLargestValue);
   }
   const std::string fare_tag = rules_["fareTag"].text_or("coin");
-  for (const Place& tag : place["tags"].items()) item.fare = tag.text() == fare_tag || item.fare;
+  for (const Place& tag : place["tags"].items()) {
+    if (tag.text() == fare_tag) item.fare = true;
+    if (tag.text() == "granted") item.granted = true;
+  }
   check_class(place, item);
   return item;
 }

@@ -96,7 +96,7 @@ void note_renamed(const Json& file, Catalog& renamed) {
 }
 
 bool trains(const Content& content, SkillId skill, Work work) {
-  const bool fights = std::ranges::count(content.style_skills.values, skill) > 0;
+  const bool fights = is_style_skill(content, skill);
   return std::ranges::any_of(content.activities.ids(), [&](ActivityId id) {
     const Activity& activity = content.activities[id];
     return activity.work == work && (work == Work::kFight ? fights : activity.skill == skill);
@@ -114,8 +114,7 @@ void Loader::read_rules() {
   content_.style_skills[Style::kMelee] = role(roles["melee"], "combat");
   content_.style_skills[Style::kSorcery] = role(roles["sorcery"], "sorcery");
   content_.hitpoints = role(roles["hitpoints"], "hitpoints");
-  if (content_.hitpoints &&
-      std::ranges::count(content_.style_skills.values, content_.hitpoints) > 0) {
+  if (content_.hitpoints && is_style_skill(content_, content_.hitpoints)) {
     roles["hitpoints"].problem("must differ from the skills of both styles");
   }
 

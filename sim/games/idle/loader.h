@@ -126,7 +126,6 @@ class Loader {
   Place rules_ = files_.optional("rules.json");
   Content content_;
   Catalog local_;
-  IdMap<RarityKind, int64_t> ranks_;
   IdMap<ZoneKind, int64_t> zone_levels_;
   std::map<std::string, Table> tables_;
 };

@@ -17,13 +17,6 @@ int64_t expected(const Table& table, const Drop& drop, int64_t rolls) {
   return mul_div_nearest(units, drop.weight, 2 * table.total);
 }
 
-int64_t worth(const Content& content, std::span<const Stack> stacks) {
-  int64_t sum = 0;
-  for (const Stack& stack : stacks)
-    add(sum, saturating_mul(stack.qty, content.items[stack.item].value));
-  return sum;
-}
-
 bool is_made_by(const Content& content, ItemId item, int64_t level) {
   return std::ranges::any_of(content.activities.ids(), [&](ActivityId id) {
     const Activity& recipe = content.activities[id];
@@ -100,6 +93,15 @@ std::vector<Stack> yields(const Hero& hero, const Activity& activity, Pace pace)
   return all;
 }
 
+int64_t worth(const Content& content, std::span<const Stack> stacks) {
+  int64_t sum = 0;
+  for (const Stack& stack : stacks)
+    add(sum, saturating_mul(stack.qty, content.items[stack.item].value));
+  return sum;
+}
+
+int64_t xp_per_hour(const Hero& hero, const Activity& activity) { return pace(hero, activity).xp; }
+
 int64_t income(const Hero& hero, const Activity& activity) {
   const Pace rate = pace(hero, activity);
   const Range coins = activity.foe.coins;
@@ -110,7 +112,9 @@ int64_t income(const Hero& hero, const Activity& activity) {
 }
 
 int64_t damage_taken(const Hero& hero, const Foe& foe) {
-  return times(kMilliHour, damage_per_tick(hero.duel(foe).foe, foe.speed));
+  const int64_t period = hero.regen_period();
+  const int64_t taken = times(kMilliHour, damage_per_tick(hero.duel(foe).foe, foe.speed));
+  return std::max<int64_t>(taken - (period > 0 ? kMilliHour / period : 0), 0);
 }
 
 bool is_open(const Hero& hero, const Activity& activity) {
@@ -136,27 +140,31 @@ State plain_hero(const Content& content, int64_t level) {
   return state;
 }
 
-Rung rung(const Content& content, const Climb& climb, int64_t level) {
-  Rung rung{plain_hero(content, level)};
-  wear_kit(content, rung.state, climb, level);
-  const Hero hero{content, rung.state};
-  rung.activity = best_xp(hero, climb.skill, [&](ActivityId id) {
-    const Activity& activity = content.activities[id];
-    return activity.work == climb.work && !activity.quick &&
-           (climb.category.empty() || activity.category == climb.category);
-  });
-  if (rung.activity) rung.xp = pace(hero, content.activities[rung.activity]).xp;
-  return rung;
+State climber(const Content& content, const Climb& climb, int64_t level) {
+  State state = plain_hero(content, level);
+  wear_kit(content, state, climb, level);
+  return state;
 }
 
-std::optional<int64_t> climb_ticks(const Content& content, const Climb& climb,
-                                   int64_t from_tenths) {
+bool is_part_of(const Climb& climb, const Activity& activity) {
+  return activity.work == climb.work && !activity.quick &&
+         (climb.category.empty() || activity.category == climb.category);
+}
+
+ActivityId next_rung(const Hero& hero, const Climb& climb) {
+  return best_by(hero, climb.skill, xp_per_hour,
+                 [&](ActivityId id) { return is_part_of(climb, hero.content.activities[id]); });
+}
+
+std::optional<int64_t> climb_ticks(const Content& content, const Climb& climb, int64_t from) {
   int64_t ticks = 0;
-  for (int64_t level = level_at(content, from_tenths); level < content.top_level(); ++level) {
-    const int64_t rate = rung(content, climb, level).xp;
+  for (int64_t level = from; level < content.top_level(); ++level) {
+    const State state = climber(content, climb, level);
+    const Hero hero{content, state};
+    const ActivityId best = next_rung(hero, climb);
+    const int64_t rate = best ? xp_per_hour(hero, content.activities[best]) : 0;
     if (rate == 0) return std::nullopt;
-    const int64_t next = content.curve[static_cast<size_t>(level)];
-    add(ticks, mul_div_nearest(next - std::exchange(from_tenths, next), kMilliHour / 10, rate));
+    add(ticks, mul_div_nearest(hero.xp_within_level(climb.skill) + 1, kMilliHour / 10, rate));
   }
   return ticks;
 }

@@ -22,27 +22,35 @@ std::vector<Stack> yields(const Hero& hero, const Activity& activity, Pace pace)
 // Thousandths of a coin an hour: what comes in at its sale value, less a recipe's inputs.
 int64_t income(const Hero& hero, const Activity& activity);
 
-// Hitpoints an hour that a monster takes, in thousandths.
+// Hitpoints an hour that a monster takes, less those that a boon gives back, in thousandths.
 int64_t damage_taken(const Hero& hero, const Foe& foe);
 
 // Whether the hero's levels allow it, whatever the bank holds.
 bool is_open(const Hero& hero, const Activity& activity);
 
-// The activity with the most xp an hour in a skill among those that `allowed` passes, or none.
+// Thousandths of a point an hour.
+int64_t xp_per_hour(const Hero& hero, const Activity& activity);
+
+using Measure = int64_t (*)(const Hero&, const Activity&);
+
+// Of a skill's open activities that `allowed` passes, the one that measures highest, or none.
 template <class Allowed>
-ActivityId best_xp(const Hero& hero, SkillId skill, Allowed allowed) {
+ActivityId best_by(const Hero& hero, SkillId skill, Measure measure, Allowed allowed) {
   ActivityId best;
-  int64_t most = -1;
+  int64_t most = 0;
   for (const ActivityId id : hero.content.activities.ids()) {
     const Activity& activity = hero.content.activities[id];
     if (hero.skill_of(activity) != skill || !is_open(hero, activity) || !allowed(id)) continue;
-    if (const int64_t xp = pace(hero, activity).xp; xp > most) {
-      most = xp;
+    if (const int64_t figure = measure(hero, activity); !best || figure > most) {
+      most = figure;
       best = id;
     }
   }
   return best;
 }
+
+// At sale value.
+int64_t worth(const Content& content, std::span<const Stack> stacks);
 
 // A rough order of the items of one slot, in which nothing ranks lowest.
 int64_t merit(const Content& content, ItemId item);
@@ -63,16 +71,13 @@ void dress(const Content& content, State& state, Style style, Allowed allowed) {
   }
 }
 
-// One level of a climb: the hero that the model assumes, and the best that there is to do.
-struct Rung {
-  State state;
-  ActivityId activity;
-  int64_t xp = 0;  // An hour, in thousandths.
-};
-Rung rung(const Content& content, const Climb& climb, int64_t level);
+// The hero that the model assumes at one level of a climb, and the best xp open to them.
+State climber(const Content& content, const Climb& climb, int64_t level);
+bool is_part_of(const Climb& climb, const Activity& activity);
+ActivityId next_rung(const Hero& hero, const Climb& climb);
 
-// Ticks from some xp to the top level, or nothing if a level on the way offers no xp.
-std::optional<int64_t> climb_ticks(const Content& content, const Climb& climb, int64_t from_tenths);
+// Ticks from a level to the top, or nothing if a level on the way offers no xp.
+std::optional<int64_t> climb_ticks(const Content& content, const Climb& climb, int64_t from);
 
 // Thousandths of a tick for one hero to come by one of each item, ingredients included, by the
 // quickest way open at the hero's levels. kMaxInt64 where there is none.
