@@ -5,6 +5,8 @@ function(reprise_pure_library target)
   target_compile_options(${target} PRIVATE -fno-exceptions)
   if(REPRISE_VECTORS AND arg_VECTOR_SOURCES)
     target_sources(${target} PRIVATE ${arg_VECTOR_SOURCES})
+    # Highway includes each of these again for every instruction set.
+    set_source_files_properties(${arg_VECTOR_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_compile_definitions(${target} PRIVATE REPRISE_VECTORS)
     target_link_libraries(${target} PRIVATE hwy::hwy)
   endif()

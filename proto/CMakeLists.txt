@@ -19,9 +19,12 @@ add_custom_command(
 add_library(reprise_messages STATIC ${message_sources})
 target_include_directories(reprise_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(reprise_messages PUBLIC protobuf::libprotobuf)
-target_compile_options(reprise_messages PRIVATE -w)
+target_compile_options(reprise_messages PRIVATE -w -O1)
 
 add_library(reprise_stubs STATIC ${service_sources})
 target_link_libraries(reprise_stubs PUBLIC reprise_messages gRPC::grpc++)
 # Nothing here is hot, and it is slow to optimise.
 target_compile_options(reprise_stubs PRIVATE -w -O0)
+
+# Generated files use the same names for their own tables.
+set_target_properties(reprise_messages reprise_stubs PROPERTIES UNITY_BUILD OFF)

@@ -65,7 +65,8 @@ class Comparer {
           compare_recorded(std::min(parting - Tick{1}, same_length() ? last_ : last_ - Tick{1})));
     if (found_.divergence && same_start) {
       found_.cause = Cause::kState;
-      found_.left_command = found_.right_command = std::nullopt;
+      found_.left_command.reset();
+      found_.right_command.reset();
     } else if (same_start && parting != kNever) {
       found_.cause = Cause::kCommand;
       REPRISE_TRY(run_both(std::max(first_, parting - Tick{1})));

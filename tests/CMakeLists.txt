@@ -5,6 +5,7 @@ add_library(reprise_test_main STATIC support/main.cc)
 target_link_libraries(reprise_test_main PUBLIC Catch2::Catch2 hwy::hwy reprise_kernel)
 target_compile_definitions(reprise_test_main
   PUBLIC CATCH_CONFIG_FAST_COMPILE PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(reprise_test_main PRIVATE -O0)
 
 # Makes the program test_NAME from the .cc files of a folder.
 function(reprise_add_tests name folder)
