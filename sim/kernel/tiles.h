@@ -126,34 +126,64 @@ bool any_tile(const TileMap& map, const Box& box, Test test) {
   return false;
 }
 
+// All the flags of the tiles that a box overlaps. The map must enclose the box.
+inline uint8_t flags_under(const TileMap& map, const Box& box) {
+  const TileRange columns = map.covered(box.centre.x, box.half.x);
+  const TileRange rows = map.covered(box.centre.y, box.half.y);
+  uint8_t flags = 0;
+  for (int32_t row = rows.first; row <= rows.last; ++row) {
+    // The ends come first, since most boxes have nothing between them to loop over.
+    const uint8_t* line = &map.tile_flags[map.index({0, row})];
+    flags |= static_cast<uint8_t>(line[columns.first] | line[columns.last]);
+    for (int32_t column = columns.first + 1; column < columns.last; ++column) flags |= line[column];
+  }
+  return flags;
+}
+
 inline bool overlaps_solid(const TileMap& map, const Box& box) {
   return any_tile(map, box, [&](Cell cell) { return map.solid(cell); });
 }
 
 enum class Axis : uint8_t { kX, kY };
 
+namespace detail {
+
+// The furthest line that a front of tiles can reach on its way from `line` to `goal`.
+template <Axis Along, class Blocks>
+int32_t last_open_line(const TileMap& map, TileRange front, int32_t line, int32_t goal,
+                       Blocks blocks) {
+  for (const int32_t step = goal > line ? 1 : -1; line != goal; line += step) {
+    for (int32_t i = front.first; i <= front.last; ++i) {
+      const Cell cell = Along == Axis::kX ? Cell{line + step, i} : Cell{i, line + step};
+      if (!map.contains(cell) || blocks(cell)) return line;
+    }
+  }
+  return goal;
+}
+
+}  // namespace detail
+
 // Moves a box along one axis by `distance`, or until it is flush against a tile for which
 // `blocks(Cell)` holds, and says whether it was stopped short. The map's edge always stops it, and
 // `blocks` is asked only about cells on the map. Tiles that the box overlaps already do not count,
 // so a tile that blocks only downward sweeps is a one-way platform.
+//
+// Most moves enter no new tile, and that much is always inlined.
 template <Axis Along, class Blocks>
-bool sweep(const TileMap& map, Box& box, Fixed distance, Blocks blocks) {
-  constexpr bool kAcross = Along == Axis::kX;
+[[gnu::always_inline]] inline bool sweep(const TileMap& map, Box& box, Fixed distance,
+                                         Blocks blocks) {
   constexpr int64_t kFarthest = Fixed::kOne << 29U;
-  Fixed& centre = kAcross ? box.centre.x : box.centre.y;
-  const int64_t half = (kAcross ? box.half.x : box.half.y).raw;
+  Fixed& centre = Along == Axis::kX ? box.centre.x : box.centre.y;
+  const int64_t half = (Along == Axis::kX ? box.half.x : box.half.y).raw;
   const int64_t move = std::clamp(distance.raw, -kFarthest, kFarthest);
-  const bool forward = move > 0;
-  const int64_t front = forward ? centre.raw + half - 1 : centre.raw - half;
-  const int32_t last = map.line_at({front + move});
-  for (int32_t line = map.line_at({front}); line != last;) {
-    line += forward ? 1 : -1;
-    const TileRange side =
-        kAcross ? map.covered(box.centre.y, box.half.y) : map.covered(box.centre.x, box.half.x);
-    for (int32_t i = side.first; i <= side.last; ++i) {
-      const Cell cell = kAcross ? Cell{line, i} : Cell{i, line};
-      if (map.contains(cell) && !blocks(cell)) continue;
-      centre.raw = forward ? map.edge(line).raw - half : map.edge(line + 1).raw + half;
+  const int64_t front = move > 0 ? centre.raw + half - 1 : centre.raw - half;
+  const int32_t line = map.line_at({front});
+  if (const int32_t goal = map.line_at({front + move}); goal != line) {
+    const TileRange side = Along == Axis::kX ? map.covered(box.centre.y, box.half.y)
+                                             : map.covered(box.centre.x, box.half.x);
+    const int32_t reached = detail::last_open_line<Along>(map, side, line, goal, blocks);
+    if (reached != goal) {
+      centre.raw = move > 0 ? map.edge(reached + 1).raw - half : map.edge(reached).raw + half;
       return true;
     }
   }
@@ -163,7 +193,7 @@ bool sweep(const TileMap& map, Box& box, Fixed distance, Blocks blocks) {
 
 // The same against solid tiles.
 template <Axis Along>
-bool sweep(const TileMap& map, Box& box, Fixed distance) {
+[[gnu::always_inline]] inline bool sweep(const TileMap& map, Box& box, Fixed distance) {
   return sweep<Along>(map, box, distance, [&](Cell cell) { return map.solid(cell); });
 }
 

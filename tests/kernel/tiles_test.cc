@@ -128,6 +128,8 @@ TEST_CASE("a sweep equals creeping, and a mirrored sweep is mirrored") {
     const auto [map, mirror] = random_maps(dice, tile_pixels);
     const Box start{quarters(dice, 0, tile_pixels * 32), quarters(dice, 1, 20)};
     const Vec2 move = quarters(dice, -100, 100);
+    if (map.encloses(start))
+      REQUIRE((flags_under(map, start) == kSolidTile) == overlaps_solid(map, start));
     if (overlaps_solid(map, start)) continue;
 
     Box swept = start;
