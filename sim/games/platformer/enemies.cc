@@ -7,9 +7,10 @@ namespace {
 // Enemies keep out of thorns and blight as they do out of rock.
 constexpr uint8_t kBarriers = kSolidTile | kHazardTiles;
 
-bool is_near(Vec2 gap, Vec2 limit) {
-  return magnitude(gap.x.raw) <= static_cast<uint64_t>(limit.x.raw) &&
-         magnitude(gap.y.raw) <= static_cast<uint64_t>(limit.y.raw);
+// Whether two points are within `limit` on each axis. Wrapping makes each test one comparison.
+constexpr bool is_near(Vec2 a, Vec2 b, Vec2 limit) {
+  const auto close = [](uint64_t p, uint64_t q, uint64_t most) { return q + most - p <= 2 * most; };
+  return close(a.x.raw, b.x.raw, limit.x.raw) && close(a.y.raw, b.y.raw, limit.y.raw);
 }
 
 // Moves an enemy, and says whether it was stopped going across. One that walks stops at an edge.
@@ -55,14 +56,16 @@ void signal(const World& world, Enemy& enemy, const EnemyKind& kind, Vec2 gap) {
   world.context.emit(EnemySignalled{world.number(enemy), enemy.attack});
 }
 
-void roam(const World& world, Enemy& enemy, const EnemyKind& kind, Vec2 gap) {
+void roam(const World& world, Enemy& enemy, const EnemyKind& kind) {
   const auto climb = [&](Fixed by) {
     return kind.flies ? std::clamp(by, -kind.speed, kind.speed) : Fixed{};
   };
-  if (is_near(gap, kind.sight) && world.hero().move != Move::kDead) {
+  if (is_near(enemy.position, world.hero().position, kind.sight) &&
+      world.hero().move != Move::kDead) {
+    const Vec2 gap = world.hero().position - enemy.position;
     if (gap.x != Fixed{}) enemy.facing = static_cast<int8_t>(gap.x.sign());
     const Fixed range = kind.attacks[enemy.attack].range;
-    if (is_near(gap, {range, range})) {
+    if (is_near(gap, {}, {range, range})) {
       signal(world, enemy, kind, gap);
     } else {
       carry(world, enemy, kind, {std::clamp(gap.x, -kind.speed, kind.speed), climb(gap.y)});
@@ -88,7 +91,8 @@ void next_phase(Enemy& enemy, const EnemyKind& kind) {
   }
 }
 
-void act(const World& world, Enemy& enemy, Vec2 gap) {
+// Not inlined, so that the loop over sleepers keeps its registers.
+[[gnu::noinline]] void act(const World& world, Enemy& enemy) {
   const EnemyKind& kind = world.content.enemies[enemy.kind];
   const bool tumbling = enemy.falling || enemy.pushed_ticks != 0;
   if (tumbling) {
@@ -97,7 +101,7 @@ void act(const World& world, Enemy& enemy, Vec2 gap) {
       set_phase(enemy, Phase::kRecoil, world.tuning().parry.recoil_ticks);
   }
   if (enemy.phase == Phase::kRoam) {
-    if (!tumbling) roam(world, enemy, kind, gap);
+    if (!tumbling) roam(world, enemy, kind);
     return;
   }
   if (enemy.phase_ticks > 1) {
@@ -151,13 +155,11 @@ void drop_enemies(const World& world) {
 }
 
 void move_enemies(const World& world) {
-  const Fixed wake = world.tuning().world.wake_distance;
   const Vec2 hero = world.hero().position;
+  const Fixed wake = world.tuning().world.wake_distance;
   for (Enemy& enemy : world.state.enemies) {
-    if (enemy.health == 0) continue;
-    // Both are on the map, so this needs no saturation, and it is done for every enemy.
-    const Vec2 gap{{hero.x.raw - enemy.position.x.raw}, {hero.y.raw - enemy.position.y.raw}};
-    if (is_near(gap, {wake, wake})) act(world, enemy, gap);
+    // Most are asleep, which the first comparison usually shows.
+    if (is_near(enemy.position, hero, {wake, wake}) && enemy.health != 0) act(world, enemy);
   }
 }
 

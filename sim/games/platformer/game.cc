@@ -1,4 +1,6 @@
 // The order of a tick, and what the hero touches in it.
+#include <cstdlib>
+
 #include "sim/games/platformer/rules.h"
 
 namespace reprise::platformer {
@@ -58,24 +60,19 @@ void take_prizes(const World& world, const Box& box) {
 // A move longer than the body leaves a gap between its two places. This stretches the body back
 // over the gap, so that no speed skips a hazard.
 void cover_gap(Fixed from, Fixed& centre, Fixed& half) {
-  const int64_t moved = centre.raw - from.raw;
-  if (magnitude(moved) <= magnitude(2 * half.raw)) return;
-  const Fixed stretch = (Fixed{moved}.abs() - half * 2) / 2;
-  centre -= towards(Fixed{moved}.sign(), stretch);
-  half += stretch;
+  const int64_t gap = std::abs(centre.raw - from.raw) - (2 * half.raw);
+  if (gap <= 0) [[likely]]
+    return;
+  centre.raw += from < centre ? -gap / 2 : gap / 2;
+  half.raw += gap / 2;
 }
 
 void touch_level(const World& world, Vec2 from) {
   Hero& hero = world.hero();
-  const TileMap& map = world.content.map;
   Box box = world.body();
   cover_gap(from.x, box.centre.x, box.half.x);
   cover_gap(from.y, box.centre.y, box.half.y);
-  unsigned touched = 0;
-  any_tile(map, box, [&](Cell cell) {
-    touched |= map.flags(cell);
-    return false;
-  });
+  const unsigned touched = flags_under(world.content.map, box);
   if ((touched & (hero.move == Move::kMistDash ? kThornTile : kHazardTiles)) != 0) {
     hurt_hero(world, world.tuning().hurt.hazard_damage, nullptr);
     return;
@@ -89,6 +86,12 @@ void touch_level(const World& world, Vec2 from) {
     gather(world, seed.essence, true);
     seed = {};
   }
+}
+
+// Written out rather than looped, so that the compiler does eight at a time.
+template <size_t... I>
+void count_down(std::array<uint16_t, sizeof...(I)>& timers, std::index_sequence<I...> /*unused*/) {
+  ((timers[I] = static_cast<uint16_t>(timers[I] - (timers[I] != 0 ? 1 : 0))), ...);
 }
 
 void await_regrowth(const World& world) {
@@ -135,8 +138,7 @@ void Game::step(Context& context, State& state) {
     use_hands(world);
   }
   move_enemies(world);
-  for (uint16_t& ticks : state.hero.timers.values)
-    ticks = static_cast<uint16_t>(std::max<uint16_t>(ticks, 1) - 1);
+  count_down(state.hero.timers.values, std::make_index_sequence<kEnumSize<Timer>>{});
 }
 
 std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {

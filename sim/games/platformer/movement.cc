@@ -1,4 +1,6 @@
 // The hero's body: running, jumps, walls, the dash and the smash fall.
+#include <utility>
+
 #include "sim/games/platformer/rules.h"
 
 namespace reprise::platformer {
@@ -15,45 +17,62 @@ bool wall_within(const World& world, int side, Fixed distance) {
   return sweep<Axis::kX>(world.content.map, box, towards(side, distance + kHair));
 }
 
-// Shifts a box that was stopped by a corner to one side of it and moves it the `rest` of its way,
+// Shifts a hero that was stopped by a corner to one side of it and moves it the `rest` of its way,
 // if the shift is small and the way is then clear.
 template <Axis Along, Axis Aside>
-bool round_corner(const World& world, Box& box, int side, Fixed rest) {
+bool round_corner(const World& world, int side, Fixed rest) {
   const TileMap& map = world.content.map;
+  Box box = world.body();
   const Fixed centre = Aside == Axis::kX ? box.centre.x : box.centre.y;
   const Fixed half = Aside == Axis::kX ? box.half.x : box.half.y;
   const TileRange lines = map.covered(centre, half);
   const Fixed shift = side > 0 ? map.edge(lines.first + 1) - (centre - half)
                                : map.edge(lines.last) - (centre + half);
-  Box tried = box;
-  if (shift.abs() > world.tuning().body.corner_nudge || sweep<Aside>(map, tried, shift) ||
-      sweep<Along>(map, tried, rest)) {
+  if (shift.abs() > world.tuning().body.corner_nudge || sweep<Aside>(map, box, shift) ||
+      sweep<Along>(map, box, rest)) {
     return false;
   }
-  box = tried;
+  world.hero().position = box.centre;
   return true;
 }
 
-bool travel_across(const World& world, Box& box) {
+// These three move the hero along one axis, and say whether it was stopped.
+
+bool travel_across(const World& world) {
   Hero& hero = world.hero();
-  if (!sweep<Axis::kX>(world.content.map, box, hero.velocity.x)) return false;
-  const Fixed rest = hero.position.x + hero.velocity.x - box.centre.x;
-  if (is_dash(hero.move) && round_corner<Axis::kX, Axis::kY>(world, box, -1, rest)) return false;
+  Box box = world.body();
+  const bool stopped = sweep<Axis::kX>(world.content.map, box, hero.velocity.x);
+  const Fixed from = std::exchange(hero.position.x, box.centre.x);
+  if (!stopped) return false;
+  const Fixed rest = from + hero.velocity.x - box.centre.x;
+  if (is_dash(hero.move) && round_corner<Axis::kX, Axis::kY>(world, -1, rest)) return false;
   hero.velocity.x = {};
   return true;
 }
 
-bool travel_up(const World& world, Box& box) {
+bool travel_up(const World& world) {
   Hero& hero = world.hero();
-  if (!sweep<Axis::kY>(world.content.map, box, hero.velocity.y)) return false;
-  const Fixed rest = hero.position.y + hero.velocity.y - box.centre.y;
-  if (hero.move == Move::kFree &&
-      (round_corner<Axis::kY, Axis::kX>(world, box, hero.facing, rest) ||
-       round_corner<Axis::kY, Axis::kX>(world, box, -hero.facing, rest))) {
+  Box box = world.body();
+  const bool stopped = sweep<Axis::kY>(world.content.map, box, hero.velocity.y);
+  const Fixed from = std::exchange(hero.position.y, box.centre.y);
+  if (!stopped) return false;
+  const Fixed rest = from + hero.velocity.y - box.centre.y;
+  if (hero.move == Move::kFree && (round_corner<Axis::kY, Axis::kX>(world, hero.facing, rest) ||
+                                   round_corner<Axis::kY, Axis::kX>(world, -hero.facing, rest))) {
     return false;
   }
   hero.velocity.y = {};
   return true;
+}
+
+// It tries a hair further, so that a body which ends flush with a floor is standing on it.
+bool travel_down(const World& world) {
+  Hero& hero = world.hero();
+  Box box = world.body();
+  const bool stopped = world.drop(box, hero.velocity.y + kHair);
+  hero.position.y = stopped ? box.centre.y : box.centre.y - kHair;
+  if (stopped) hero.velocity.y = {};
+  return stopped;
 }
 
 void set_grounded(const World& world, bool grounded) {
@@ -293,24 +312,12 @@ void set_move(const World& world, Move move) {
 }
 
 bool travel(const World& world) {
-  Hero& hero = world.hero();
-  Box box = world.body();
-  bool stopped = travel_across(world, box);
-  bool grounded = false;
-  if (hero.velocity.y < Fixed{}) {
-    stopped = travel_up(world, box) || stopped;
-  } else {
-    // A hair further, so that a body which ends flush with a floor is standing on it.
-    grounded = world.drop(box, hero.velocity.y + kHair);
-    if (grounded) {
-      hero.velocity.y = {};
-    } else {
-      box.centre.y -= kHair;
-    }
-  }
-  hero.position = box.centre;
-  if (grounded != hero.grounded) set_grounded(world, grounded);
-  return stopped || grounded;
+  const bool stopped_across = travel_across(world);
+  const bool rising = world.hero().velocity.y < Fixed{};
+  const bool stopped = rising ? travel_up(world) : travel_down(world);
+  if (const bool grounded = stopped && !rising; grounded != world.hero().grounded)
+    set_grounded(world, grounded);
+  return stopped_across || stopped;
 }
 
 bool break_branches(const World& world, const Box& box) {

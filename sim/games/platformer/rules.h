@@ -38,7 +38,7 @@ struct World {
            ((flags & kBranchTile) != 0 && !state.broken_branches[content.number(cell)]);
   }
   // Moves a box down, and says whether a floor stopped it.
-  bool drop(Box& box, Fixed distance) const {
+  [[gnu::always_inline]] bool drop(Box& box, Fixed distance) const {
     return sweep<Axis::kY>(content.map, box, distance, [&](Cell cell) { return is_floor(cell); });
   }
 };
