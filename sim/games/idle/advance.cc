@@ -1,89 +1,36 @@
 // The fast path. It passes over ticks in which only clocks move, and plays runs of quiet cycles
-// (see hauls.h) in batches. Whatever else happens, it hands that tick to Game::step.
+// (see hauls.h) in passes, each of which may end in a level. Whatever else happens, it hands that
+// tick to Game::step.
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/hauls.h"
+#include "sim/games/idle/melee.h"
+#include "sim/games/idle/tally.h"
 
 namespace reprise::idle {
 namespace {
 
 // Fewer cycles than this are quicker stepped than planned.
 constexpr int64_t kSmallestBatch = 8;
-constexpr int64_t kLargestXpTable = 1 << 14;
+// Fights beyond these would need large tables, and are stepped.
+constexpr int64_t kHardestBlow = 1 << 14;
+constexpr int64_t kMostFoeSwingsACycle = 64;
 
-// A fight in the few numbers that quiet swings change. Ticks count from the start of the batch.
-struct Melee {
-  int64_t hp = 0;
-  int64_t foe_hp = 0;
-  int64_t foe_due = 0;
-  int64_t regen_due = 0;
-  int64_t swings = 0;
-  int64_t foe_swings = 0;
-  int64_t hits = 0;
-  int64_t kills = 0;
-  int64_t meals = 0;
-  BlowXp xp;
+struct Run {
+  int64_t cycles = 0;
+  int64_t successes = 0;
 };
 
-// What a batch of swings is played with, and how far it may go.
-struct MeleePlan {
-  Duel duel;
-  Foe foe;
-  int64_t swing_ticks = 0;
-  int64_t regen_period = 0;
-  std::span<const uint32_t> hero_dice;
-  std::span<const uint32_t> foe_dice;
-  std::span<const BlowXp> xp_by_damage;
-  int64_t most_kills = 0;
-  int64_t most_meals = 0;
-  BlowXp most_xp;
-};
-
-void regenerate(const MeleePlan& plan, Melee& melee, int64_t until) {
-  for (; melee.regen_due <= until; melee.regen_due += plan.regen_period) {
-    melee.hp = mended(melee.hp, 1, plan.duel.max_hp);
+// The shortest run of the draws that holds `wanted` passes, or all of them.
+Run run_to_pass(std::span<const uint32_t> draws, Chance chance, int64_t wanted) {
+  Run run;
+  // No n cycles can hold more than n successes, so these leaps never overshoot.
+  while (run.cycles < std::ssize(draws) && run.successes < wanted) {
+    const int64_t leap = std::min<int64_t>(std::ssize(draws) - run.cycles, wanted - run.successes);
+    run.successes += count_passes(
+        draws.subspan(static_cast<size_t>(run.cycles), static_cast<size_t>(leap)), chance);
+    run.cycles += leap;
   }
-}
-
-// Plays the monster's swings up to a tick, and says whether all were quiet.
-bool take_blows(const MeleePlan& plan, Melee& melee, int64_t until) {
-  for (; melee.foe_due <= until; melee.foe_due += plan.foe.speed) {
-    const auto at = static_cast<size_t>(2 * melee.foe_swings++);
-    if (at == plan.foe_dice.size()) return false;
-    regenerate(plan, melee, melee.foe_due);
-    const bool eats = plan.duel.hungry(melee.hp);
-    melee.meals += int64_t{eats};
-    melee.hp = mended(melee.hp, int64_t{eats} * plan.duel.meal, plan.duel.max_hp) -
-               plan.duel.foe.damage(plan.foe_dice[at], plan.foe_dice[at + 1]);
-    if (melee.hp <= 0 || melee.meals > plan.most_meals) return false;
-  }
-  return true;
-}
-
-// Stops before the first cycle that is not quiet. Hits and kills are too random to branch on.
-Melee trade_blows(const MeleePlan plan, Melee melee) {
-  int64_t now = 0;
-  for (size_t at = 0; at < plan.hero_dice.size(); at += 2) {
-    Melee next = melee;
-    now += plan.swing_ticks;
-    if (!take_blows(plan, next, now)) break;
-    const int64_t dealt =
-        std::min(plan.duel.hero.damage(plan.hero_dice[at], plan.hero_dice[at + 1]), next.foe_hp);
-    const BlowXp xp = plan.xp_by_damage[static_cast<size_t>(dealt)];
-    next.xp = {next.xp.style + xp.style, next.xp.hitpoints + xp.hitpoints};
-    next.hits += int64_t{dealt > 0};
-    const int64_t killed{dealt == next.foe_hp};
-    next.kills += killed;
-    next.foe_hp += (-killed & plan.foe.hp) - dealt;
-    next.foe_due += -killed & (now + plan.foe.speed - next.foe_due);
-    if (next.kills > plan.most_kills || next.xp.style > plan.most_xp.style ||
-        next.xp.hitpoints > plan.most_xp.hitpoints) {
-      break;
-    }
-    ++next.swings;
-    melee = next;
-  }
-  regenerate(plan, melee, melee.swings * plan.swing_ticks);
-  return melee;
+  return run;
 }
 
 class FastPath {
@@ -93,11 +40,10 @@ class FastPath {
 
   void run() {
     while (context_.tick < last_) {
-      if (hero_.step_due() == nullptr) {
-        if (state_.action && state_.action->elapsed_ticks == 0) batch();
-        if (context_.tick == last_) return;
-        skip_to(next_event() - Tick{1});
-      }
+      if (state_.action && state_.action->elapsed_ticks == 0 && hero_.step_due() == nullptr)
+        batch();
+      if (context_.tick == last_) return;
+      if (hero_.step_due() == nullptr) skip_to(next_event() - Tick{1});
       ++context_.tick;
       Game::step(context_, state_);
     }
@@ -157,11 +103,6 @@ class FastPath {
     return action.remaining > 0 ? std::min(cycles, action.remaining - 1) : cycles;
   }
 
-  void finish_cycles(int64_t cycles, int64_t successes) {
-    count_cycles(content_, state_, cycles, successes);
-    pass_to(context_.tick + Tick{cycles * state_.action->duration_ticks});
-  }
-
   // Called as a cycle begins. Quiet cycles cannot change the start check, so it is made once.
   void batch() {
     const Action& action = *state_.action;
@@ -171,9 +112,12 @@ class FastPath {
     }
     hauls_.plan();
     if (activity().work != Work::kFight) {
-      batch_work();
-    } else if (monster_is_up()) {
-      batch_fight();
+      const int64_t xp = award(activity().xp, hero_.xp_rate(activity().skill));
+      while (work_pass(xp)) {
+      }
+    } else if (monster_is_up() && !supplies_overlap()) {
+      while (fight_pass()) {
+      }
     }
   }
 
@@ -191,52 +135,49 @@ class FastPath {
                                [&](const Stack& stack) { return hauls_.is_quiet(stack.item); });
   }
 
-  void batch_work() {
+  // Each kind of pass says whether another can follow on the same plan.
+  bool work_pass(int64_t xp) {
     const ActivityId id = state_.action->activity;
     const Activity& work = activity();
-    const Chance chance = hero_.success(work);
-    const int64_t xp = award(work.xp, hero_.xp_rate(work.skill));
-    const Tick end = hero_.ambush_due() - Tick{1};
-    for (bool more = true; more;) {
-      const int64_t most = std::min(cycles_until(end), cycles_supplied());
-      if (most <= 0 || !are_quiet(work.outputs)) return;
-      const int64_t ahead = cycles_until(last_);
-      Stretch successes = Stretch::ahead(state_.counts.successes[id], ahead);
-      successes.count =
-          std::min({successes.count, most, xp > 0 ? hero_.xp_within_level(work.skill) / xp : most});
-      successes.count = hauls_.count_quiet(successes);
+    const int64_t most = std::min(cycles_until(hero_.ambush_due()), cycles_supplied());
+    if (most <= 0 || !are_quiet(work.outputs)) return false;
+    const int64_t ahead = cycles_until(last_);
+    Stretch successes = Stretch::ahead(state_.counts.successes[id], ahead);
+    const int64_t within_level = xp > 0 ? hero_.xp_within_level(work.skill) / xp : most;
+    successes.count = std::min(successes.count, std::min(within_level, most - 1) + 1);
+    successes.count = hauls_.count_quiet(successes);
 
-      Stretch cycles = successes;
-      more = successes.count == successes.reach;
-      if (!chance.certain()) {
-        cycles = Stretch::ahead(state_.counts.cycles(id), ahead);
-        cycles.count = std::min(cycles.count, most);
-        try_cycles(chance, cycles, successes);
-        more = cycles.count == cycles.reach || successes.count == successes.reach;
-      }
-      craft(state_, work, successes.count, cycles.count - successes.count);
-      hauls_.collect(successes);
-      gain_xp(state_, work.skill, xp * successes.count);
-      finish_cycles(cycles.count, successes.count);
+    const Chance chance = hero_.success(work);
+    Run run{successes.count, successes.count};
+    std::span<const uint32_t> draws;
+    if (!chance.certain()) {
+      Stretch cycles = Stretch::ahead(state_.counts.cycles(id), ahead);
+      cycles.count = std::min(cycles.count, most);
+      draws = cycles.on(cycle_tape_, hero_.stream(work, Purpose::kSuccess));
+      if (!are_quiet(work.fail_outputs)) draws = draws.first(seek(draws, 0, chance.bound));
+      run = run_to_pass(draws, chance, successes.count);
+      successes.count = run.successes;
     }
+    if (run.cycles == 0) return false;
+
+    const Tick start = context_.tick;
+    const Tick cycle{state_.action->duration_ticks};
+    craft(state_, work, run.successes, run.cycles - run.successes);
+    hauls_.collect(successes, [&](int64_t i) {
+      return start +
+             (cycle * (chance.certain() ? i + 1 : run_to_pass(draws, chance, i + 1).cycles));
+    });
+    count_cycles(content_, state_, run.cycles, run.successes);
+    pass_to(start + (cycle * run.cycles) - Tick{1});
+    ++context_.tick;
+    learn(work.skill, xp * run.successes);
+    return !end_tick(context_, state_);
   }
 
-  // Shortens both stretches until the one holds exactly the other's successes.
-  void try_cycles(Chance chance, Stretch& cycles, Stretch& successes) {
-    auto draws = cycles.on(cycle_tape_, hero_.stream(activity(), Purpose::kSuccess));
-    if (!are_quiet(activity().fail_outputs)) draws = draws.first(seek(draws, 0, chance.bound));
-    // No run of n cycles can hold more than n successes.
-    size_t tried = 0;
-    int64_t passed = 0;
-    while (tried < draws.size() && passed < successes.count) {
-      const size_t run =
-          std::min(draws.size() - tried, static_cast<size_t>(successes.count - passed));
-      passed += count_passes(draws.subspan(tried, run), chance);
-      tried += run;
-    }
-    while (tried < draws.size() && !chance.passes(draws[tried])) ++tried;
-    cycles.count = static_cast<int64_t>(tried);
-    successes.count = passed;
+  void learn(SkillId skill, int64_t xp) {
+    const int64_t level = hero_.level(skill);
+    gain_xp(state_, skill, xp);
+    tell_level(context_, state_, skill, level);
   }
 
   // Units that can go and still leave a stack.
@@ -270,75 +211,91 @@ class FastPath {
 
   // Rates change only with gear, the god or the hall, so the table lasts as long as the monster.
   std::span<const BlowXp> xp_by_damage(int64_t most) {
-    if (std::exchange(tabled_, &activity()) != &activity()) xp_table_.clear();
-    const BlowXp rates = hero_.blow_rates();
+    if (std::exchange(tabled_, &activity()) != &activity()) {
+      xp_table_.clear();
+      rates_ = hero_.blow_rates();
+    }
     while (std::ssize(xp_table_) <= most) {
-      xp_table_.push_back(blow_xp(activity(), rates, std::ssize(xp_table_)));
+      xp_table_.push_back(blow_xp(activity(), rates_, std::ssize(xp_table_)));
     }
     return xp_table_;
   }
 
-  void batch_fight() {
-    MeleePlan plan{hero_.duel(activity().foe), activity().foe, state_.action->duration_ticks,
-                   hero_.regen_period()};
-    const int64_t hardest = std::min<int64_t>(plan.duel.hero.max_hit, plan.foe.hp);
-    if (hardest > std::min(kLargestXpTable, cycles_until(last_) * kSmallestBatch) ||
-        supplies_overlap()) {
-      return;
-    }
-    plan.xp_by_damage = xp_by_damage(hardest);
-    while (fight_page(plan)) {
-    }
-  }
-
-  // Says whether it stopped only for want of dice.
-  bool fight_page(MeleePlan& plan) {
+  bool fight_pass() {
     const ActivityId id = state_.action->activity;
     const Activity& monster = activity();
+    const Duel duel = hero_.duel(monster.foe);
     const int64_t ahead = cycles_until(last_);
+    Attack plan{duel.hero, state_.action->duration_ticks, monster.foe, *state_.combat.fight};
     Stretch swings = Stretch::ahead(state_.counts.cycles(id), ahead);
     swings.count = std::min({swings.count, cycles_until(boon_steady_until()),
                              hero_.ammo() ? spare(hero_.ammo()) : kMaxInt64});
-    if (swings.count <= 0) return false;
+    const int64_t hardest = std::min<int64_t>(duel.hero.max_hit, monster.foe.hp);
+    if (swings.count <= 0 || hardest > std::min(kHardestBlow, ahead * kSmallestBatch) ||
+        plan.foe_swings_a_cycle() > kMostFoeSwingsACycle) {
+      return false;
+    }
     Stretch kills = Stretch::ahead(state_.counts.successes[id], ahead);
     kills.count = std::min({kills.count, swings.count, short_of_step(Goal::kKill, id)});
-    const Stretch blows = Stretch::ahead(state_.counts.monster_swings[id],
-                                         ((last_ - context_.tick).count / plan.foe.speed) + 1);
-    plan.hero_dice = swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2);
-    plan.foe_dice = blows.on(foe_tape_, hero_.stream(monster, Purpose::kFoeSwing), 2);
     plan.most_kills = hauls_.count_quiet(kills);
-    plan.most_meals = spare(state_.combat.food);
-    plan.most_xp = {hero_.xp_within_level(hero_.skill_of(monster)),
-                    hero_.xp_within_level(content_.hitpoints)};
+    plan.xp_by_damage = xp_by_damage(hardest);
+    plan.xp_within_level = {hero_.xp_within_level(hero_.skill_of(monster)),
+                            hero_.xp_within_level(content_.hitpoints)};
+    const Defence defence{duel, state_.combat.hp, spare(state_.combat.food), hero_.regen_period(),
+                          context_.tick};
+    grow(kill_ticks_, swings.count + 1);
+    grow(foe_ticks_, (swings.count * plan.foe_swings_a_cycle()) + 1);
 
-    const Fight& fight = *state_.combat.fight;
-    const Tick regen = plan.regen_period > 0 ? next_beat(context_.tick, plan.regen_period) : kNever;
-    const Melee melee = trade_blows(
-        plan, {state_.combat.hp, fight.hp, fight.swing_in, (regen - context_.tick).count});
-    kills.count = melee.kills;
-    commit(melee, kills);
-    return melee.swings > 0 && (melee.swings == swings.reach || melee.kills == kills.reach ||
-                                melee.foe_swings == blows.reach);
+    // At most twice: if the hero cannot take every blow quietly, again up to the cycle before that.
+    while (true) {
+      const Attacked attacked =
+          attack(plan, swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2),
+                 kill_ticks_.data(), foe_ticks_.data());
+      if (attacked.swings == 0) return false;
+      const auto ticks = std::span(foe_ticks_).first(static_cast<size_t>(attacked.foe_swings));
+      const auto dice =
+          foe_tape_.read(hero_.stream(monster, Purpose::kFoeSwing),
+                         2 * state_.counts.monster_swings[id], 2 * attacked.foe_swings);
+      const Defended defended = defend(defence, dice, ticks, attacked.swings * plan.swing_ticks);
+      if (defended.swings == ticks.size()) {
+        kills.count = attacked.kills;
+        return commit(attacked, defended, kills);
+      }
+      swings.count = (ticks[defended.swings] - 1) / plan.swing_ticks;
+    }
   }
 
-  void commit(const Melee& melee, Stretch kills) {
+  static void grow(std::vector<int64_t>& list, int64_t size) {
+    list.resize(std::max(list.size(), static_cast<size_t>(size)));
+  }
+
+  int64_t coins_of(Stretch kills) {
+    const Range purse = activity().foe.coins;
+    if (purse.most == 0) return 0;
+    const auto draws = kills.on(coin_tape_, hero_.stream(activity(), Purpose::kCoins));
+    if (!state_.road.open) return tally(draws, purse.least, width(purse), {draws}, {draws});
+    int64_t coins = 0;
+    for (const uint32_t draw : draws) coins += hero_.kill_coins(within(purse, draw));
+    return coins;
+  }
+
+  bool commit(const Attacked& attacked, const Defended& defended, Stretch kills) {
     Combat& combat = state_.combat;
-    combat.hp = melee.hp;
-    combat.fight->hp = melee.foe_hp;
-    combat.fight->swing_in = melee.foe_due - (melee.swings * state_.action->duration_ticks);
-    state_.counts.monster_swings[combat.fight->monster] += melee.foe_swings;
-    if (melee.meals > 0) state_.bank[combat.food] -= melee.meals;
-    use_ammo(content_, state_, melee.hits);
-    gain_blow_xp(content_, state_, melee.xp);
-    hauls_.collect(kills);
-    if (const Range purse = activity().foe.coins; purse.most > 0) {
-      int64_t coins = 0;
-      for (const uint32_t draw : kills.on(coin_tape_, hero_.stream(activity(), Purpose::kCoins))) {
-        coins += hero_.kill_coins(within(purse, draw));
-      }
-      earn(state_, coins);
-    }
-    finish_cycles(melee.swings, melee.kills);
+    const Tick start = context_.tick;
+    combat.hp = defended.hp;
+    combat.fight = attacked.fight;
+    state_.counts.monster_swings[attacked.fight.monster] += attacked.foe_swings;
+    if (defended.meals > 0) state_.bank[combat.food] -= defended.meals;
+    use_ammo(content_, state_, attacked.hits);
+    count_cycles(content_, state_, attacked.swings, attacked.kills);
+
+    pass_to(start + Tick{attacked.swings * state_.action->duration_ticks});
+    hauls_.collect(kills,
+                   [&](int64_t i) { return start + Tick{kill_ticks_[static_cast<size_t>(i)]}; });
+    earn(state_, coins_of(kills));
+    learn(hero_.skill_of(activity()), attacked.xp.style);
+    learn(content_.hitpoints, attacked.xp.hitpoints);
+    return !end_tick(context_, state_);
   }
 
   Context& context_;
@@ -351,7 +308,10 @@ class FastPath {
   Tape foe_tape_;
   Tape coin_tape_;
   const Activity* tabled_ = nullptr;
+  BlowXp rates_;
   std::vector<BlowXp> xp_table_;
+  std::vector<int64_t> kill_ticks_;
+  std::vector<int64_t> foe_ticks_;
 };
 
 }  // namespace

@@ -68,6 +68,11 @@ void take_blow(const Context& context, State& state, const Activity& monster) {
   if (state.combat.hp <= 0) die(context, state);
 }
 
+void gain_blow_xp(const Content& content, State& state, BlowXp xp) {
+  gain_xp(state, content.style_skills[Hero{content, state}.style()], xp.style);
+  gain_xp(state, content.hitpoints, xp.hitpoints);
+}
+
 void win_ambush(const Content& content, State& state, int64_t nth, Ambushed& told) {
   const Hero hero{content, state};
   const Activity& ambusher = content.ambushers[told.ambusher];
@@ -127,11 +132,6 @@ void use_ammo(const Content& content, State& state, int64_t hits) {
   add(hero.style() == Style::kMelee ? state.stats.thrown : state.stats.cast, hits);
   if (state.bank[ammo] < hits) state.worn[Slot::kAmmo] = {};
   state.bank[ammo] -= std::min(hits, state.bank[ammo]);
-}
-
-void gain_blow_xp(const Content& content, State& state, BlowXp xp) {
-  gain_xp(state, content.style_skills[Hero{content, state}.style()], xp.style);
-  gain_xp(state, content.hitpoints, xp.hitpoints);
 }
 
 void face_monster(const Context& context, State& state) {

@@ -1,5 +1,7 @@
 #include "sim/games/idle/hauls.h"
 
+#include "sim/games/idle/tally.h"
+
 namespace reprise::idle {
 namespace {
 
@@ -7,6 +9,13 @@ namespace {
 constexpr int64_t kBrimming = int64_t{1} << 62U;
 // A table that gives something less often than this is searched rather than walked.
 constexpr uint64_t kSparseFrom = kDraws - (kDraws / 16);
+
+// The least draw that picks a drop that `wanted` passes.
+template <class Wanted>
+uint64_t first_draw(const Table& table, Wanted wanted) {
+  const auto found = std::ranges::find_if(table.drops, wanted);
+  return found == table.drops.end() ? kDraws : found->from;
+}
 
 }  // namespace
 
@@ -34,10 +43,6 @@ bool Hauls::is_quiet(ItemId item) const {
   return item != awaited_ && state_.bank[item] > 0 && state_.bank[item] < kBrimming;
 }
 
-bool Hauls::is_quiet(const Track& track, const Drop& drop) const {
-  return !track.finds && is_quiet(drop.item) && !(drop.rare && context_.hears(Listening::kNotable));
-}
-
 void Hauls::add_track(const Table& table, Stream picks, bool doubles, bool finds) {
   if (table.rolls == 0) return;
   if (planned_ == tracks_.size()) tracks_.emplace_back();
@@ -46,9 +51,9 @@ void Hauls::add_track(const Table& table, Stream picks, bool doubles, bool finds
   track.picks = picks;
   track.doubles = doubles && doubling_.bound != 0;
   track.finds = finds;
-  const auto loud =
-      std::ranges::find_if(table.drops, [&](const Drop& drop) { return !is_quiet(track, drop); });
-  track.watch = loud == table.drops.end() ? kDraws : loud->from;
+  track.watch = first_draw(table, [&](const Drop& drop) { return !is_quiet(drop.item); });
+  const bool heard = context_.hears(Listening::kNotable);
+  track.tell = first_draw(table, [&](const Drop& drop) { return heard && drop.rare; });
 }
 
 void Hauls::plan_scales() {
@@ -78,15 +83,15 @@ void Hauls::plan() {
   const FirstStep* step = hero_.next_step();
   awaited_ = step == nullptr ? ItemId{} : step->item;
   planned_ = 0;
+  hero_.each_table(source, [&](const Table& table, Stream picks, bool own) {
+    add_track(table, picks, own, false);
+  });
   if (const SkillId finder = hero_.finder_of(source)) {
     for (int64_t look = 0, looks = hero_.looks(); look < looks; ++look) {
       add_track(hero_.content.skills[finder].finds, hero_.stream(source, Purpose::kFind, look),
                 false, true);
     }
   }
-  hero_.each_table(source, [&](const Table& table, Stream picks, bool own) {
-    add_track(table, picks, own, false);
-  });
 }
 
 int64_t Hauls::count_quiet(Track& track, Stretch successes) {
@@ -95,7 +100,7 @@ int64_t Hauls::count_quiet(Track& track, Stretch successes) {
   if (is_sure(table)) return 0;
   const auto draws = successes.on(track.pick_tape, track.picks, table.rolls);
   size_t at = seek(draws, 0, track.watch);
-  while (at < draws.size() && is_quiet(track, table.drops[pick(table, draws[at]) - 1])) {
+  while (at < draws.size() && is_quiet(table.drops[pick(table, draws[at]) - 1].item)) {
     at = seek(draws, at + 1, track.watch);
   }
   return static_cast<int64_t>(at) / table.rolls;
@@ -136,58 +141,122 @@ void Hauls::collect_sure(Track& track, Stretch successes) {
   obtain(state_, drop.item, (successes.count + twice) * track.table->rolls * drop.qty.least);
 }
 
-// One pass for each drop, with no branch that depends on the dice.
+// A pass for each drop, and another for the successes that count twice.
 void Hauls::collect_dense(Track& track, Stretch successes) {
   const Table& table = *track.table;
-  const auto rolls = static_cast<size_t>(table.rolls);
-  const auto picks = successes.on(track.pick_tape, track.picks, table.rolls);
-  const auto twice = track.doubles ? doubles(successes) : std::span<const uint32_t>();
+  std::span<const uint32_t> twice =
+      track.doubles ? doubles(successes) : std::span<const uint32_t>();
+  if (table.rolls > 1) {
+    scratch_.clear();
+    for (const uint32_t draw : twice)
+      scratch_.insert(scratch_.end(), static_cast<size_t>(table.rolls), draw);
+    twice = scratch_;
+  }
+  const auto amounts = [&] {
+    return successes.on(track.qty_tape, quantities_of(track.picks), table.rolls);
+  };
+  // Any draws will do where they decide nothing.
+  const auto picks =
+      is_sure(table) ? amounts() : successes.on(track.pick_tape, track.picks, table.rolls);
   for (size_t place = 0; place < table.drops.size(); ++place) {
     const Drop& drop = table.drops[place];
     const uint64_t until = place + 1 < table.drops.size() ? table.drops[place + 1].from : kDraws;
-    int64_t units = 0;
-    if (drop.qty.least == drop.qty.most && !track.doubles) {
-      units = drop.qty.least * (count_passes(picks, {until}) - count_passes(picks, {drop.from}));
-    } else {
-      const auto amounts = successes.on(track.qty_tape, quantities_of(track.picks), table.rolls);
-      for (size_t i = 0; i < picks.size(); ++i) {
-        const int64_t times = track.doubles && doubling_.passes(twice[i / rolls]) ? 2 : 1;
-        units += int64_t{picks[i] - drop.from < until - drop.from} * times *
-                 within(drop.qty, amounts[i]);
-      }
-    }
-    obtain(state_, drop.item, units);
+    if (until == drop.from) continue;
+    const Filter picked{picks, static_cast<uint32_t>(drop.from), static_cast<uint32_t>(until - 1)};
+    const auto sum = [&](const Filter& also) {
+      return tally(width(drop.qty) == 1 ? picks : amounts(), drop.qty.least, width(drop.qty),
+                   picked, also);
+    };
+    obtain(state_, drop.item, sum({picks}));
+    if (track.doubles)
+      obtain(state_, drop.item, sum({twice, 0, static_cast<uint32_t>(doubling_.bound - 1)}));
   }
 }
 
-void Hauls::collect_sparse(Track& track, Stretch successes) {
+// Goes through the draws from a bound up, one by one.
+void Hauls::collect_singly(Track& track, Stretch successes, uint64_t from, bool bank) {
+  if (from == kDraws) return;
   const Table& table = *track.table;
   const auto picks = successes.on(track.pick_tape, track.picks, table.rolls);
-  const uint64_t something = table.drops.front().from;
-  for (size_t at = seek(picks, 0, something); at < picks.size();
-       at = seek(picks, at + 1, something)) {
+  scratch_.resize(std::max(scratch_.size(), picks.size()));
+  const size_t count = sift(picks, static_cast<uint32_t>(from), scratch_);
+  const auto twice = track.doubles && count > 0 ? doubles(successes) : std::span<const uint32_t>();
+  for (const uint32_t at : std::span(scratch_).first(count)) {
+    const uint32_t success = at / static_cast<uint32_t>(table.rolls);
+    if (track.finds) {
+      note({success});
+      continue;
+    }
     const Drop& drop = table.drops[pick(table, picks[at]) - 1];
     const int64_t qty =
-        within(drop.qty, quantities_of(track.picks), (successes.first * table.rolls) + at);
-    const size_t success = at / static_cast<size_t>(table.rolls);
-    obtain(state_, drop.item,
-           track.doubles && doubling_.passes(doubles(successes)[success]) ? 2 * qty : qty);
+        within(drop.qty, quantities_of(track.picks), (successes.first * table.rolls) + at) *
+        (1 + int64_t{track.doubles && doubling_.passes(twice[success])});
+    if (bank) obtain(state_, drop.item, qty);
+    if (picks[at] >= track.tell && drop.rare) note({success, {drop.item, qty}});
   }
 }
 
-void Hauls::collect(Stretch successes) {
+void Hauls::note(Stroke stroke) {
+  const auto place = std::ranges::upper_bound(strokes_, stroke.success, {}, &Stroke::success);
+  const bool noted =
+      place != strokes_.begin() && place[-1].success == stroke.success && !place[-1].drop.item;
+  if (!noted) strokes_.insert(place, stroke);
+}
+
+void Hauls::gather(Stretch successes) {
+  strokes_.clear();
   if (successes.count == 0) return;
   for (Track& track : std::span(tracks_).first(planned_)) {
-    if (track.finds) continue;
     const Drop& first = track.table->drops.front();
-    if (is_sure(*track.table) && first.qty.least == first.qty.most) {
+    if (track.finds || first.from >= kSparseFrom) {
+      collect_singly(track, successes, first.from, true);
+    } else if (is_sure(*track.table) && width(first.qty) == 1) {
       collect_sure(track, successes);
-    } else if (first.from < kSparseFrom) {
-      collect_dense(track, successes);
     } else {
-      collect_sparse(track, successes);
+      collect_dense(track, successes);
+      collect_singly(track, successes, track.tell, false);
     }
   }
 }
+
+void Hauls::tell(const Stroke& stroke, int64_t first, Tick tick) {
+  const Context then{context_.content, tick, context_.listener};
+  if (stroke.drop.item) {
+    announce(then, RareDrop{state_.action->activity, stroke.drop.item, stroke.drop.qty});
+  } else {
+    roll_finds(then, state_, first + stroke.success);
+  }
+}
+
+size_t sift_plain(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places,
+                  size_t first) {
+  size_t found = 0;
+  for (size_t i = first; i < draws.size(); ++i) {
+    if (draws[i] >= bound) places[found++] = static_cast<uint32_t>(i);
+  }
+  return found;
+}
+
+int64_t tally_plain(std::span<const uint32_t> amounts, int64_t least, uint32_t width,
+                    const Filter& a, const Filter& b, size_t first) {
+  int64_t sum = 0;
+  for (size_t i = first; i < amounts.size(); ++i) {
+    const auto passes = [i](const Filter& f) {
+      return int64_t{f.draws[i] - f.least <= f.most - f.least};
+    };
+    sum += passes(a) * passes(b) * (least + below(amounts[i], width));
+  }
+  return sum;
+}
+
+#ifndef REPRISE_VECTORS
+size_t sift(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
+  return sift_plain(draws, bound, places);
+}
+int64_t tally(std::span<const uint32_t> amounts, int64_t least, uint32_t width, const Filter& a,
+              const Filter& b) {
+  return tally_plain(amounts, least, width, a, b);
+}
+#endif
 
 }  // namespace reprise::idle

@@ -1,8 +1,8 @@
 // The fast path's view of what a run of successes gives.
 //
 // A success is quiet if it only adds to counts: it makes no new stack, which could change a check
-// for room, no find, no record, nothing to tell of and nothing that a first step waits for. Quiet
-// successes can be collected together and in any order. The others are left to Game::step.
+// for room, no record and nothing that a first step waits for. Quiet successes can be collected
+// together and in any order. The others are left to Game::step.
 #pragma once
 
 #include "sim/games/idle/rules.h"
@@ -58,7 +58,12 @@ class Hauls {
   // How many successes of the stretch come before the first that is not quiet.
   int64_t count_quiet(Stretch successes);
 
-  void collect(Stretch successes);
+  // Banks what they give, and tells of finds and rare drops. `tick_of(i)` is the tick of the ith.
+  template <class TickOf>
+  void collect(Stretch successes, TickOf tick_of) {
+    gather(successes);
+    for (const Stroke& stroke : strokes_) tell(stroke, successes.first, tick_of(stroke.success));
+  }
 
  private:
   struct Track {
@@ -67,6 +72,7 @@ class Hauls {
     bool doubles = false;
     bool finds = false;
     uint64_t watch = kDraws;  // No lower draw picks a drop that is not quiet.
+    uint64_t tell = kDraws;   // No lower draw picks one that someone would hear of.
     Tape pick_tape;
     Tape qty_tape;
   };
@@ -80,14 +86,22 @@ class Hauls {
     Tape tape;
   };
 
-  [[nodiscard]] bool is_quiet(const Track& track, const Drop& drop) const;
+  // A stroke of luck: a rare drop or, with no item, a roll for finds that gives something.
+  struct Stroke {
+    int64_t success = 0;
+    Stack drop;
+  };
+
   void add_track(const Table& table, Stream picks, bool doubles, bool finds);
   void plan_scales();
   int64_t count_quiet(Track& track, Stretch successes);
   int64_t count_quiet(Scale& scale, Stretch successes);
   void collect_sure(Track& track, Stretch successes);
   void collect_dense(Track& track, Stretch successes);
-  void collect_sparse(Track& track, Stretch successes);
+  void collect_singly(Track& track, Stretch successes, uint64_t from, bool bank);
+  void note(Stroke stroke);
+  void gather(Stretch successes);
+  void tell(const Stroke& stroke, int64_t first, Tick tick);
   std::span<const uint32_t> doubles(Stretch successes);
 
   const Context& context_;
@@ -100,6 +114,8 @@ class Hauls {
   std::vector<Track> tracks_;  // Those past `planned_` are kept for their tapes' memory.
   size_t planned_ = 0;
   std::vector<Scale> scales_;
+  std::vector<Stroke> strokes_;  // In the order that stepping would meet them.
+  std::vector<uint32_t> scratch_;
 };
 
 }  // namespace reprise::idle

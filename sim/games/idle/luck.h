@@ -46,8 +46,12 @@ struct Chance {
   [[nodiscard]] constexpr Fixed fraction() const { return {static_cast<int64_t>(bound)}; }
 };
 
+constexpr uint32_t width(Range range) {
+  return static_cast<uint32_t>(range.most - range.least + 1);
+}
+
 constexpr int64_t within(Range range, uint32_t draw) {
-  return range.least + below(draw, static_cast<uint32_t>(range.most - range.least + 1));
+  return range.least + below(draw, width(range));
 }
 
 constexpr int64_t within(Range range, Stream stream, uint64_t index) {

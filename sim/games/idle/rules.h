@@ -74,7 +74,12 @@ void count_cycles(const Content& content, State& state, int64_t cycles, int64_t 
 void craft(State& state, const Activity& recipe, int64_t successes, int64_t failures);
 // Rolls and banks the tables of the running activity's next success.
 std::vector<Stack> take_haul(const Context& context, State& state);
-void roll_finds(const Context& context, State& state);
+// For the running activity's nth success.
+void roll_finds(const Context& context, State& state, int64_t nth);
+// Tells of a skill that has risen from a level.
+void tell_level(const Context& context, const State& state, SkillId skill, int64_t from);
+// The part of a tick that comes after the action's. Says whether it did more than rest.
+bool end_tick(const Context& context, State& state);
 // The ticks after `from`, up to and including `to`, out of a fight.
 void rest(const Content& content, State& state, Tick from, Tick to);
 
@@ -88,7 +93,6 @@ void eat(const Context& context, State& state);
 void burn_offerings(const Context& context, State& state, int64_t count);
 void drain_favour(const Context& context, State& state, int64_t seconds);
 void use_ammo(const Content& content, State& state, int64_t hits);
-void gain_blow_xp(const Content& content, State& state, BlowXp xp);
 
 // The road.
 

@@ -80,11 +80,8 @@ void complete_cycle(const Context& context, State& state) {
 
   const bool success =
       fight ? swing_at_monster(context, state) : complete_work(context, state, activity);
-  if (success) roll_finds(context, state);
-  for (size_t i = 0; i < skills.size(); ++i) {
-    const int64_t after = hero.level(skills[i]);
-    if (after > before[i]) announce(context, Levelled{skills[i], before[i], after});
-  }
+  if (success) roll_finds(context, state, state.counts.successes[action.activity]);
+  for (size_t i = 0; i < skills.size(); ++i) tell_level(context, state, skills[i], before[i]);
   count_cycles(content, state, 1, success ? 1 : 0);
 
   if (action.remaining == 1) {
@@ -169,16 +166,20 @@ std::vector<Stack> take_haul(const Context& context, State& state) {
   return haul;
 }
 
-void roll_finds(const Context& context, State& state) {
+void tell_level(const Context& context, const State& state, SkillId skill, int64_t from) {
+  const int64_t to = Hero{context.content, state}.level(skill);
+  if (to > from) announce(context, Levelled{skill, from, to});
+}
+
+void roll_finds(const Context& context, State& state, int64_t nth) {
   const Hero hero{context.content, state};
-  const ActivityId id = state.action->activity;
-  const Activity& source = context.content.activities[id];
+  const Activity& source = context.content.activities[state.action->activity];
   const SkillId skill = hero.finder_of(source);
   if (!skill) return;
   const Table& table = context.content.skills[skill].finds;
   std::vector<Stack> found;
   for (int64_t look = 0, looks = hero.looks(); look < looks; ++look) {
-    roll(table, hero.stream(source, Purpose::kFind, look), state.counts.successes[id],
+    roll(table, hero.stream(source, Purpose::kFind, look), nth,
          [&](const Drop& drop, int64_t qty) { merge(found, drop.item, qty); });
   }
   if (found.empty() || !hero.has_room(table)) return;
@@ -192,21 +193,25 @@ void rest(const Content& content, State& state, Tick from, Tick to) {
     state.combat.hp = mended(state.combat.hp, seconds, Hero{content, state}.max_hp());
 }
 
-void Game::step(Context& context, State& state) {
+bool end_tick(const Context& context, State& state) {
   const Hero hero{context.content, state};
-  if (hero.fighting()) face_monster(context, state);
+  const bool ambushed = context.tick >= state.road.ambush_at && context.tick >= hero.ambush_due();
+  if (ambushed) ambush(context, state);
+  if (!hero.fighting()) rest(context.content, state, context.tick - Tick{1}, context.tick);
+  const FirstStep* step = hero.step_due();
+  if (step == nullptr) return ambushed;
+  state.first_steps.done[step->id] = true;
+  earn(state, step->reward);
+  announce(context, StepDone{step->id, step->reward});
+  return true;
+}
+
+void Game::step(Context& context, State& state) {
+  if (Hero{context.content, state}.fighting()) face_monster(context, state);
   if (state.action && ++state.action->elapsed_ticks >= state.action->duration_ticks) {
     complete_cycle(context, state);
   }
-  if (context.tick >= state.road.ambush_at && context.tick >= hero.ambush_due()) {
-    ambush(context, state);
-  }
-  if (!hero.fighting()) rest(context.content, state, context.tick - Tick{1}, context.tick);
-  if (const FirstStep* step = hero.step_due()) {
-    state.first_steps.done[step->id] = true;
-    earn(state, step->reward);
-    announce(context, StepDone{step->id, step->reward});
-  }
+  end_tick(context, state);
 }
 
 }  // namespace reprise::idle

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "sim/games/idle/model.h"
+#include "sim/games/idle/tally.h"
 #include "tests/games/idle/support.h"
 #include "tests/support/every_target.h"
 
@@ -183,6 +184,31 @@ TEST_CASE("a whole day comes out the same on every instruction set") {
     fast.advance(24 * kTicksPerHour);
     CHECK(test::differences(plain.state, fast.state, pack().catalog) == "");
     CHECK(told(fast) == told(plain));
+  });
+}
+
+TEST_CASE("sifting and tallying in vectors equal their plain loops") {
+  test::on_every_target([] {
+    Dice dice(Stream{7, 7});
+    for (int round = 0; round < 200; ++round) {
+      std::array<std::vector<uint32_t>, 3> draws;
+      const size_t size = dice.pick(400);
+      for (std::vector<uint32_t>& words : draws) {
+        words.resize(size);
+        draw_many(Stream{dice.draw(), 1}, 0, words);
+      }
+      // Half of the bounds fall exactly on a draw.
+      const uint32_t bound = size > 0 && dice.one_in(2) ? std::ranges::max(draws[0]) : dice.draw();
+      std::vector<uint32_t> fast(size);
+      std::vector<uint32_t> plain(size);
+      fast.resize(sift(draws[0], bound, fast));
+      plain.resize(sift_plain(draws[0], bound, plain));
+      REQUIRE(fast == plain);
+      const Filter a{draws[0], bound / 3, bound};
+      const Filter b{draws[1], dice.draw() / 2};
+      const uint32_t width = dice.draw() >> dice.pick(32);
+      REQUIRE(tally(draws[2], 5, width, a, b) == tally_plain(draws[2], 5, width, a, b));
+    }
   });
 }
 
