@@ -131,7 +131,7 @@ TEST_CASE("the bot plays actively, and its saves stay small") {
     if (game.tick.count % 600 == 0)
       largest = std::max(largest, encode(game.state, builtin().catalog).size());
   });
-  CHECK(log.size() > 3 * 600);
+  CHECK(log.size() / 600 >= 3);  // Commands a second.
   CHECK(game.events<UpgradeFound>().size() >= 3);
   CHECK(game.events<EnemyHit>().size() > 20);
   CHECK(!game.events<Parried>().empty());
