@@ -1,0 +1,12 @@
+# WebAssembly under WASI, with Debian's clang 19, wasi-libc and libc++.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_CXX_COMPILER clang++-19)
+set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
+set(CMAKE_CXX_FLAGS_INIT -fno-exceptions)
+# The default stack is 64 KiB. Placed first, it traps when it overflows.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,--stack-first,-z,stack-size=1048576)
+
+# Given an -O flag, clang runs any wasm-opt that is installed, so the link has none.
+set(CMAKE_CXX_LINK_EXECUTABLE
+  "<CMAKE_CXX_COMPILER> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
