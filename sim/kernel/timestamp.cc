@@ -132,7 +132,7 @@ Result<int64_t> parse_duration(std::string_view text) {
     rest = trim(rest.substr(amount.size()));
     const std::string_view name = rest.substr(0, rest.find_first_of("0123456789 "));
     rest = trim(rest.substr(name.size()));
-    const auto* unit = std::ranges::find_if(
+    const auto unit = std::ranges::find_if(
         kUnits, [&](const Unit& u) { return u.name == name || u.shown == name; });
     const Result<int64_t> thousandths = parse_scaled(amount, 3);
     if (name.empty() || unit == kUnits.end() || !thousandths) return malformed();

@@ -137,7 +137,7 @@ std::string fault_of(const Content& content, const Activity& activity) {
 
 Problem problem_with(const Activity& activity, std::string message) {
   const size_t slash = activity.origin.find('/');
-  const auto* list = std::find_if(
+  const auto list = std::find_if(
       kActivityLists.begin(), kActivityLists.end(),
       [&](const ActivityList& one) { return activity.origin.substr(0, slash) == one.noun; });
   return {cat(list == kActivityLists.end() ? "ambushers" : list->file, ".json"),

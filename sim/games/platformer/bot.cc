@@ -30,7 +30,7 @@ int way_on(const Content& content, const State& state) {
 }
 
 const Enemy* foe(const State& state) {
-  const auto* const found = std::ranges::find_if(state.enemies, [&](const Enemy& enemy) {
+  const auto found = std::ranges::find_if(state.enemies, [&](const Enemy& enemy) {
     return enemy.health != 0 && within(enemy.position, state.hero.position, Fixed::whole(56));
   });
   return found == state.enemies.end() ? nullptr : found;
