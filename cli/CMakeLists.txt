@@ -5,6 +5,7 @@ pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 add_executable(reprise
   app.cc
   audit.cc
+  audit_players.cc
   audit_report.cc
   cases.cc
   demo.cc
@@ -15,6 +16,7 @@ add_executable(reprise
   main.cc
   play.cc
   print.cc
+  register_commands.cc
   replay_commands.cc
   ring_commands.cc
   save_commands.cc

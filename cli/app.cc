@@ -54,8 +54,54 @@ Status App::start() {
   REPRISE_TRY(load_keys());
   if (options.max_ticks) sim.most_ticks = as_tick(*options.max_ticks);
   sim.add_methods(methods);
-  for (const std::string& address : options.servers) backends_.push_back(connect({address}));
+  REPRISE_TRY(connect_servers());
   if (backends_.empty()) backends_.push_back(std::make_unique<LocalBackend>(methods, pool));
+  return {};
+}
+
+Status App::connect_servers() {
+  if (options.servers.empty()) return {};
+  if (!options.store.empty()) return fail("give --store or --server, not both");
+  // A token is never a flag, which other users could read.
+  const char* from_environment = std::getenv("REPRISE_TOKEN");
+  REPRISE_LET(const std::string file,
+              options.token_file.empty()
+                  ? std::string(from_environment == nullptr ? "" : from_environment)
+                  : read_file(options.token_file));
+  const std::string token(trim(normalise_text(file)));
+  if (!std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; }))
+    return fail("the token must be one word of ASCII");
+  REPRISE_LET(const Tls tls, read_tls());
+  if (tls.certificate.empty() != tls.key.empty())
+    return fail("--tls-cert and --tls-key go together");
+  for (const std::string& address : options.servers)
+    backends_.push_back(connect({address, std::nullopt, token, tls, options.tls}));
+  return {};
+}
+
+Result<Tls> App::read_tls() const {
+  const auto read = [](const std::string& path) -> Result<std::string> {
+    if (path.empty()) return "";
+    REPRISE_LET(std::string pem, read_file(path));
+    if (pem.find("-----BEGIN ") == std::string::npos)
+      return fail(printable(path), ": it is not a PEM file");
+    return pem;
+  };
+  Tls tls;
+  REPRISE_LET(tls.certificate, read(options.tls_cert));
+  REPRISE_LET(tls.key, read(options.tls_key));
+  REPRISE_LET(tls.authority, read(options.tls_ca));
+  return tls;
+}
+
+Status App::open_register(const std::string& url, bool create) {
+  RegisterOptions chosen;
+  chosen.grace_ms = options.grace.value_or(chosen.grace_ms);
+  chosen.retention_ms = options.retention.value_or(chosen.retention_ms);
+  chosen.tolerance_ms = options.tolerance.value_or(chosen.tolerance_ms);
+  REPRISE_LET(Connector connector, connector_for(url, create));
+  REPRISE_LET(reg, Register::open(sim, std::move(connector), chosen));
+  reg->add_methods(methods);
   return {};
 }
 
@@ -146,7 +192,13 @@ void leave_clock_untested(v1::VerifySaveRequest& request) {
 
 int execute(Command& command, const Options& options) {
   App app(options);
-  Result<Exit> exit = app.start().and_then([&] { return command(app); });
+  Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
+    // A server opens its store last, when all else is in order. Only these two begin a new one.
+    const bool may_create = &command == create_player || &command == import_players;
+    if (!options.store.empty() && &command != serve)
+      REPRISE_TRY(app.open_register(options.store, may_create));
+    return command(app);
+  });
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && exit)
     exit = system_failure("write", "standard output");
   if (!exit) complain(exit.error().message);

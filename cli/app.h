@@ -10,6 +10,8 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/options.h"
+#include "service/register/register.h"
+#include "service/server.h"
 #include "service/simulator.h"
 
 namespace reprise::cli {
@@ -27,6 +29,7 @@ class App {
 
   const Options& options;
   Simulator sim;
+  std::unique_ptr<Register> reg;  // If there is a store.
   Methods methods;
   WorkerPool pool;
 
@@ -44,6 +47,9 @@ class App {
   Status call(const Message& request, Message& response,
               std::initializer_list<Source> sources = {});
 
+  Status open_register(const std::string& url, bool create);
+  [[nodiscard]] Result<Tls> read_tls() const;
+
   // The rules that a reply's save is under.
   [[nodiscard]] Result<const Rules*> rules_of(const v1::Payload& save) const;
   // Stages a reply's save, as JSON if the name ends in .json.
@@ -60,6 +66,7 @@ class App {
 
  private:
   Status load_keys();
+  Status connect_servers();
   void set_recording(v1::RecordOptions& record) const;
 
   std::vector<std::unique_ptr<Backend>> backends_;

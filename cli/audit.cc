@@ -3,10 +3,12 @@
 #include <fstream>
 
 #include "cli/app.h"
+#include "cli/audit_players.h"
 #include "cli/audit_report.h"
 #include "cli/cases.h"
 #include "cli/interrupt.h"
 #include "cli/print.h"
+#include "service/register/store_audit.h"
 
 namespace reprise::cli {
 namespace {
@@ -106,6 +108,12 @@ Result<v1::CheckReplayRequest> replay_request(const Case& replay, bool untrusted
 // Fails only if a server does. A bad file is a finding.
 Status judge(App& app, std::span<const Case> cases, std::span<Finding> findings) {
   if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
+  if (app.options.files.empty()) {
+    for (size_t i = 0; i < cases.size(); ++i) {
+      REPRISE_LET(findings[i], audit_one_player(app, cases[i].name));
+    }
+    return {};
+  }
   Batch<v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse> replays(app);
   Batch<v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse> claims(app);
   for (size_t i = 0; i < cases.size(); ++i) {
@@ -125,14 +133,17 @@ class Audit {
 
   Result<Exit> run() {
     REPRISE_TRY(open_reports());
-    Status walked = walk_cases(o_.files, ours_, kRound,
-                               [this](std::vector<Case>& cases) { return run_round(cases); });
+    Status walked = o_.files.empty()
+                        ? walk_players()
+                        : walk_cases(o_.files, ours_, kRound,
+                                     [this](std::vector<Case>& cases) { return run_round(cases); });
     progress_.erase();
     if (!walked && journal_.is_open())
       walked.error().message += cat("; ", o_.jsonl, " holds ", counted(totals_.cases, "case"),
                                     ", and --resume goes on from there");
     REPRISE_TRY(walked);
-    if (totals_.cases == 0) return fail("there are no replays or claims under ", o_.files[0]);
+    if (totals_.cases == 0 && !o_.files.empty())
+      return fail("there are no replays or claims under ", o_.files[0]);
     if (csv_) REPRISE_TRY(csv_->commit());
     if (html_) REPRISE_TRY(html_->write(totals_.html()).and_then([&] { return html_->commit(); }));
     print_totals();
@@ -141,6 +152,22 @@ class Audit {
   }
 
  private:
+  Status walk_players() {
+    std::vector<std::string> ids = o_.players;
+    for (std::string last; o_.players.empty() || !ids.empty(); ids.clear()) {
+      if (ids.empty()) {
+        REPRISE_LET(ids, list_players(*app_.reg, last, kRound));
+      }
+      if (ids.empty()) break;
+      std::vector<Case> cases;
+      cases.reserve(ids.size());
+      for (const std::string& id : ids) cases.push_back({id});
+      REPRISE_TRY(run_round(cases));
+      last = ids.back();
+    }
+    return {};
+  }
+
   Status open_reports() {
     if (!o_.csv.empty()) {
       REPRISE_LET(csv_, OutputFile::open(o_.csv));
@@ -253,6 +280,12 @@ class Audit {
 
 }  // namespace
 
-Result<Exit> audit(App& app) { return Audit(app).run(); }
+Result<Exit> audit(App& app) {
+  const Options& o = app.options;
+  if (o.files.empty() ? !app.reg && (o.players.empty() || o.servers.empty()) : !o.players.empty()) {
+    return fail("give files or folders; or --store URL; or --player ID with --store or --server");
+  }
+  return Audit(app).run();
+}
 
 }  // namespace reprise::cli

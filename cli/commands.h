@@ -25,6 +25,10 @@ Command audit, impact, synctest;
 Command games, schema, check_content, export_content;
 Command keygen, check_seal;
 Command play, watch;
+Command create_player, get_save, commit_save, catch_up_player, send_server_command,
+    list_server_commands, restore_player, hide_player, delete_player, list_history,
+    list_failed_claims, get_board, import_players, put_content, get_content, activate_content,
+    copy_register;
 
 // Runs a command, prints its error if it has one, and returns the exit code.
 int execute(Command& command, const Options& options);

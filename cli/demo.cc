@@ -169,7 +169,7 @@ class Demo {
 
 Result<Exit> demo(App& app) {
   REPRISE_LET(const std::unique_ptr<Server> server,
-              Server::start(app.methods, {"127.0.0.1:0", app.pool.threads()}));
+              Server::start(app.methods, {"127.0.0.1:0", {.threads = app.pool.threads()}}));
   say("The service is listening on ", server->address(),
       ". Every call below goes to it over gRPC.");
   const std::unique_ptr<Backend> client = connect({server->address()});

@@ -77,6 +77,26 @@ Result<std::vector<ContentFile>> read_folder(const std::string& path) {
   return files;
 }
 
+Result<Settings> read_settings(const std::string& path) {
+  REPRISE_LET(const std::string text, read_file(path).map(normalise_text));
+  Settings settings;
+  size_t number = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    if (trim(line).empty() || trim(line).starts_with('#')) continue;
+    const size_t equals = line.find('=');
+    if (equals == std::string_view::npos)
+      return fail(printable(path), ": line ", number, ": expected NAME = VALUE");
+    std::string name(trim(line.substr(0, equals)));
+    std::ranges::replace(name, '_', '-');
+    std::string_view value = trim(line.substr(equals + 1));
+    if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"'))
+      value = value.substr(1, value.size() - 2);
+    settings[name].emplace_back(value);
+  }
+  return settings;
+}
+
 Result<OutputFile> OutputFile::open(const std::string& path, unsigned mode) {
   OutputFile file;
   file.path_ = path;
@@ -142,6 +162,23 @@ Status Outputs::add(const std::string& path, std::string_view bytes, unsigned mo
 Status Outputs::commit() {
   for (OutputFile& file : files_) REPRISE_TRY(file.commit());
   return {};
+}
+
+Status write_folder(const std::string& folder, const std::vector<ContentFile>& files) {
+  Outputs outputs;
+  for (const ContentFile& file : files) {
+    if (!is_plain_path(file.name))
+      return fail(quote(file.name), " is not a plain path inside a folder");
+    const fs::path path = fs::path(folder) / file.name;
+    if (const Result<std::string> there = read_file(path); there && *there != file.text.data) {
+      return fail(path.native(),
+                  ": it exists and differs, and nothing was written; export to a new folder");
+    }
+    std::error_code reported_by_add;
+    fs::create_directories(path.parent_path(), reported_by_add);
+    REPRISE_TRY(outputs.add(path, file.text.data));
+  }
+  return outputs.commit();
 }
 
 Status write_file(const std::string& path, std::string_view bytes) {

@@ -1,6 +1,7 @@
 // Reading and writing files. Every error names its file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,10 @@ Result<std::string> read_file(const std::string& path);
 
 // Every file under a folder that is not hidden, by name.
 Result<std::vector<ContentFile>> read_folder(const std::string& path);
+
+// Lines of `name = value`. A name may come more than once, and `#` begins a line of comment.
+using Settings = std::map<std::string, std::vector<std::string>>;
+Result<Settings> read_settings(const std::string& path);
 
 // The last failure of a system call, as an error about `path`.
 Failure system_failure(std::string_view doing, const std::string& path);
@@ -52,6 +57,9 @@ class Outputs {
   std::vector<std::string> paths_;
   std::vector<OutputFile> files_;
 };
+
+// Writes a pack's files, unless that would overwrite one that differs.
+Status write_folder(const std::string& folder, const std::vector<ContentFile>& files);
 
 Status write_file(const std::string& path, std::string_view bytes);
 

@@ -1,6 +1,4 @@
 // games, schema, content and synctest.
-#include <filesystem>
-
 #include "cli/app.h"
 #include "cli/print.h"
 #include "replay/schema.h"
@@ -9,8 +7,6 @@
 
 namespace reprise::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 Json problems_json(const std::vector<Problem>& problems) {
   Json list = Json::array();
@@ -100,18 +96,7 @@ Result<Exit> export_content(App& app) {
   const Options& o = app.options;
   REPRISE_LET(const PackRef pack, app.library().pack(o.game));
   if (pack->files.empty()) return fail(o.game, " has no content");
-  Outputs outputs;
-  for (const ContentFile& file : pack->files) {
-    const fs::path path = fs::path(o.file) / file.name;
-    if (const Result<std::string> there = read_file(path); there && *there != file.text.data) {
-      return fail(path.native(),
-                  ": it exists and differs, and nothing was written; export to a new folder");
-    }
-    std::error_code reported_by_add;
-    fs::create_directories(path.parent_path(), reported_by_add);
-    REPRISE_TRY(outputs.add(path, file.text.data));
-  }
-  REPRISE_TRY(outputs.commit());
+  REPRISE_TRY(write_folder(o.file, pack->files));
   Json json = Json::object();
   json.add("contentHash", Json::string(pack->hash));
   o.json ? print_line(json)

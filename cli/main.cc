@@ -1,114 +1,11 @@
 // The commands and their flags.
-#include <CLI/CLI.hpp>
-#include <chrono>
 #include <iostream>
 
 #include "cli/commands.h"
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/tick.h"
-#include "sim/kernel/timestamp.h"
+#include "cli/flags.h"
 
 namespace reprise::cli {
 namespace {
-
-constexpr uint64_t kMostTicks = kLastTick.count;
-constexpr uint64_t kMaxUint32 = 0xFFFFFFFF;
-
-Result<int64_t> parse_time(const std::string& text) {
-  if (text != "now") return parse_timestamp(text).map(&Timestamp::millis);
-  return std::chrono::duration_cast<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
-}
-
-// Adds flags to one command.
-class Flags {
- public:
-  Flags(CLI::App& app, Options& options) : app_(app), o_(options) {}
-
-  CLI::Option* text(const char* name, std::string& value, const char* kind, const char* help) {
-    return app_.add_option(name, value, help)->type_name(kind);
-  }
-  CLI::Option* texts(const char* name, std::vector<std::string>& values, const char* kind,
-                     const char* help) {
-    return app_.add_option(name, values, help)->type_name(kind)->allow_extra_args(name[0] != '-');
-  }
-  CLI::Option* needs(const char* name, std::string& value, const char* help) {
-    return text(name, value, "", help)->required();
-  }
-  CLI::Option* flag(const char* name, bool& value, const char* help) {
-    return app_.add_flag(name, value, help);
-  }
-
-  CLI::Option* number(const char* name, std::optional<uint64_t>& value, uint64_t least,
-                      uint64_t most, const char* help) {
-    return parsed(name, value, "N", help, [=](const std::string& text) -> Result<uint64_t> {
-      REPRISE_LET(const uint64_t n, parse_unsigned(text));
-      if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
-      return n;
-    });
-  }
-  CLI::Option* time(const char* name, const char* help) {
-    return parsed(name, o_.now, "TIME", help, parse_time);
-  }
-  CLI::Option* length(const char* name, std::optional<int64_t>& value, const char* help) {
-    return parsed(name, value, "LENGTH", help,
-                  [](const std::string& text) { return parse_duration(text); });
-  }
-
-  CLI::Option* output(const char* kind, const char* help) {
-    return text("-o,--output", o_.output, kind, help);
-  }
-  void plain() {
-    flag("--plain", o_.plain, "Take the reference path: tick by tick, no vector instructions");
-  }
-  void untrusted() {
-    flag("--untrusted", o_.untrusted,
-         "Reject an unproven start, content known only from the file, and server commands");
-  }
-
-  void common() {
-    flag("--json", o_.json, "Print JSON");
-    texts("--content", o_.content, "DIR", "Load a content pack; new saves use the last one given");
-    number("--threads", o_.threads, 1, 1024, "Threads to work on [one for each core]");
-    number("--max-ticks", o_.max_ticks, 1, kMostTicks, "The most ticks that one call may run");
-  }
-
-  void seals() {
-    text("--key", o_.key, "FILE", "Seal with this secret key");
-    texts("--trust", o_.trust, "FILE", "Accept seals made by this public key");
-    flag("--require-seals", o_.require_seals, "Refuse what has no seal");
-  }
-
-  // For a command that is a call to the service.
-  void remote() {
-    texts("--server", o_.servers, "ADDRESS", "Have this server do the work");
-    seals();
-  }
-
-  void recording() {
-    CLI::Option* replay = text("--replay", o_.replay, "FILE", "Write a replay");
-    text("--detail", o_.detail, "LEVEL", "What the replay holds [sparse]")
-        ->check(CLI::IsMember({"sparse", "ticks", "fields"}))
-        ->needs(replay);
-    flag("--embed-content", o_.embed_content, "Put the content pack in the replay")->needs(replay);
-  }
-
- private:
-  template <class T, class Parse>
-  CLI::Option* parsed(const char* name, std::optional<T>& value, const char* kind, const char* help,
-                      Parse parse) {
-    const std::function<void(const std::string&)> read = [=, &value](const std::string& text) {
-      const Result<T> result = parse(text);
-      if (!result) throw CLI::ValidationError(name, result.error().message);
-      value = *result;
-    };
-    return app_.add_option_function<std::string>(name, read, help)->type_name(kind);
-  }
-
-  CLI::App& app_;
-  Options& o_;
-};
 
 class Program {
  public:
@@ -125,12 +22,17 @@ class Program {
     add_bulk_commands();
     add_content_commands();
     add_service_commands();
+    add_register_commands(
+        *app_.add_subcommand("register", "Call the register, on a store or through a server")
+             ->group(group_)
+             ->require_subcommand(1));
     add_terminal_commands();
   }
 
   int main(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
+      if (chosen_ == serve) add_settings(*app_.get_subcommand("serve"), o_.config);
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
@@ -310,7 +212,10 @@ class Program {
         R"(Replays, folders of them, and manifests: JSON Lines of {"save", "log", "claim", "now"})";
     Flags auditing = add("audit", audit, "Check many replays and claims, on every core",
                          "audit uploads/ --untrusted --jsonl audit.jsonl --html audit.html");
-    auditing.texts("PATH", o_.files, "", kCases)->required();
+    auditing.texts("PATH", o_.files, "", kCases);
+    auditing.store();
+    auditing.texts("--player", o_.players, "ID",
+                   "Play this player's history again; with --store alone, every player's");
     auditing.untrusted();
     auditing.flag("--resume", o_.resume, "Go on from where that file stops")
         ->needs(auditing.text("--jsonl", o_.jsonl, "FILE",
@@ -367,6 +272,25 @@ class Program {
         add("serve", serve, "Serve gRPC until interrupted", "serve --listen 127.0.0.1:7420");
     serving.text("--listen", o_.listen, "ADDRESS",
                  "HOST:PORT; port 0 takes any that is free [127.0.0.1:7420]");
+    serving.text("--store", o_.store, "URL",
+                 "sqlite:FILE, postgresql://..., or none [sqlite:reprise.db]");
+    serving.text("--config", o_.config, "FILE",
+                 "Lines of NAME = VALUE for any flag here. A variable such as REPRISE_LISTEN "
+                 "overrides it, and a flag both");
+    serving.text("--tokens", o_.tokens, "FILE",
+                 "Lines of ROLE NAME TOKEN; a role is game-server, support or auditor");
+    serving.tls("Require a client certificate from this authority");
+    serving.flag("--insecure", o_.insecure, "Listen beyond loopback without TLS and tokens");
+    serving.text("--metrics", o_.metrics, "ADDRESS",
+                 "Serve Prometheus metrics at /metrics on this HOST:PORT");
+    serving.text("--log-level", o_.log_level, "LEVEL", "At debug, every call is logged [info]")
+        ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+    serving.length("--grace", o_.grace, "How long a replaced pack may still be played under [1d]");
+    serving.length("--retention", o_.retention, "How much history to keep, at least 2d [all]");
+    serving.length("--tolerance", o_.tolerance, "How far a commit may run past the clock [5s]");
+    serving.number("--store-threads", o_.store_threads, 1, 1024, "Register calls at once [16]");
+    serving.number("--queue", o_.longest_queue, 1, 1'000'000,
+                   "Calls that may wait in each lane [1024]");
     serving.seals();
 
     add("keygen", keygen, "Make a key for seals", "keygen -o season1.key")
@@ -377,6 +301,117 @@ class Program {
             "check-seal hero.save --trust season1.key.pub");
     proving.texts("FILE", o_.files, "", "Saves or replays")->required();
     proving.texts("--trust", o_.trust, "FILE", "A public key")->required();
+  }
+
+  Flags add_call(CLI::App& parent, const char* name, Command& command, const char* summary,
+                 const char* arguments, bool writes) {
+    Flags flags = add(parent, name, command, summary,
+                      cat("register ", name, ' ', arguments, " --store sqlite:reprise.db").c_str());
+    flags.store();
+    flags.remote();
+    if (writes) flags.text("--request-id", o_.request_id, "ID", "Makes the write safe to repeat");
+    return flags;
+  }
+
+  void add_register_commands(CLI::App& parent) {
+    parent.footer(
+        "Example:\n  reprise register create ada idle --store sqlite:reprise.db -o ada.save");
+    const auto about_player = [&](const char* name, Command& command, const char* summary,
+                                  const char* arguments, bool writes = true) {
+      Flags flags = add_call(parent, name, command, summary, arguments, writes);
+      flags.needs("PLAYER", o_.player, "The player's id");
+      return flags;
+    };
+    const auto timed_head = [](Flags& flags) {
+      flags.time("--now", "RFC 3339 [the server's clock]");
+      flags.output("SAVE", "Write the head");
+    };
+    const auto paperwork = [&](Flags& flags) {
+      flags.text("--actor", o_.actor, "NAME", "Who is doing this")->required();
+      flags.text("--reason", o_.reason, "TEXT", "Why")->required();
+    };
+    Flags creating =
+        about_player("create", create_player, "Start a player, from a seed that the server draws",
+                     "ada idle -o ada.save");
+    creating.needs("GAME", o_.game, "One of `reprise games`");
+    creating.text("--setup", o_.setup, "FILE", "The game's Setup, as JSON");
+    timed_head(creating);
+    about_player("get", get_save, "Read a player's true save", "ada -o ada.save", false)
+        .output("SAVE", "Write the head");
+    Flags committing =
+        about_player("commit", commit_save, "Verify a claim, and store the true save",
+                     "ada later.save --counter 0 --commands played.jsonl");
+    committing.needs("CLAIM", o_.file, "The player's save");
+    committing.number("--counter", o_.count, 0, kMaxInt64, "That of the head that play began from")
+        ->required();
+    committing.text("--commands", o_.commands, "LOG", "What the player did");
+    Flags catching = about_player("catch-up", catch_up_player,
+                                  "Resolve time away, and become the writer", "ada -o ada.save");
+    for (Flags* flags : {&committing, &catching}) {
+      flags->text("--device", o_.device, "NAME", "The device that is playing [cli]");
+      timed_head(*flags);
+    }
+    Flags sending =
+        about_player("send", send_server_command, "Queue a server command",
+                     R"(ada '{"grant": {"coins": 500}}' --actor shop --reason order --receipt 81)");
+    sending.needs("COMMAND", o_.file, "JSON, or a file of it");
+    sending.text("--receipt", o_.receipt, "KEY", "Apply it once, for ever, for this key");
+    paperwork(sending);
+    about_player("commands", list_server_commands, "List a player's server commands", "ada", false);
+    Flags restoring =
+        about_player("restore", restore_player, "Go back to a point in a player's history",
+                     "ada --counter 3 --actor desk --reason mistake --dry-run");
+    restoring.number("--counter", o_.count, 0, kMaxInt64, "The save to go back to")->required();
+    restoring.flag("--dry-run", o_.dry_run, "Only say what it would cross");
+    paperwork(restoring);
+    timed_head(restoring);
+    about_player("hide", hide_player, "Take a player off the boards", "ada")
+        .flag("--undo", o_.undo, "Put them back");
+    about_player("delete", delete_player, "Delete a player's data, for good", "ada");
+    about_player("history", list_history, "List what made each of a player's saves",
+                 "ada -o ada-history", false)
+        .output("DIR", "Write it as replays");
+    add_register_wide_commands(parent);
+  }
+
+  void add_register_wide_commands(CLI::App& parent) {
+    const auto about_game = [&](const char* name, Command& command, const char* summary,
+                                const char* arguments, bool writes) {
+      Flags flags = add_call(parent, name, command, summary, arguments, writes);
+      flags.needs("GAME", o_.game, "One of `reprise games`");
+      return flags;
+    };
+    add_call(parent, "claims", list_failed_claims,
+             "List the claims that were not accepted; --json adds the evidence", "ada", false)
+        .text("PLAYER", o_.player, "", "Only this player's");
+    Flags ranking = about_game("board", get_board, "Rank players by a score",
+                               "idle wealth --player ada", false);
+    ranking.needs("SCORE", o_.field, "The name of one of its scores");
+    ranking.text("--player", o_.player, "ID", "Add this player's own standing");
+    ranking.number("--size", o_.count, 1, 1000, "How many from the top [100]");
+    ranking.flag("--lowest-first", o_.lowest_first, "For a time; scores of 0 are left out");
+    Flags importing = about_game(
+        "import", import_players,
+        "Move in old saves, each as the player that its file is named for; run it again to resume",
+        "idle old-saves/ --dry-run", false);
+    importing.texts("PATH", o_.files, "", "Files, and folders of them")->required();
+    importing.flag("--dry-run", o_.dry_run, "Convert and report, but store nothing");
+    about_game("put-content", put_content, "Store a pack, and print its hash", "idle my-pack", true)
+        .needs("DIR", o_.file, "The pack's folder");
+    Flags fetching = about_game("get-content", get_content, "Write a stored pack to a folder",
+                                "idle live-pack", false);
+    fetching.needs("DIR", o_.file, "The folder to write");
+    fetching.text("--hash", o_.with, "HASH", "The pack [the active one]");
+    Flags activating = about_game("activate", activate_content,
+                                  "Make a pack the one that saves move to", "idle HASH", true);
+    activating.needs("HASH", o_.with, "From put-content");
+    activating.time("--at", "When it takes effect [now]");
+    Flags copying =
+        add(parent, "copy", copy_register,
+            "Copy a store, even one in use, into an empty one: a backup, a restore or a move",
+            "register copy sqlite:reprise.db sqlite:backup.db");
+    copying.needs("FROM", o_.file, "sqlite:FILE or postgresql://...");
+    copying.needs("TO", o_.second_file, "Likewise");
   }
 
   void add_terminal_commands() {

@@ -59,7 +59,34 @@ struct Options {
   std::string html;
   bool resume = false;
 
+  std::string store;
+  std::string player;
+  std::vector<std::string> players;
+  std::string device = "cli";
+  std::string request_id;
+  std::string actor;
+  std::string reason;
+  std::string receipt;
+  bool dry_run = false;
+  bool undo = false;
+  bool lowest_first = false;
+
+  std::string token_file;
+  bool tls = false;
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_ca;
+
+  std::string config;
   std::string listen = "127.0.0.1:7420";
+  std::string tokens;
+  bool insecure = false;
+  std::string metrics;
+  std::string log_level = "info";
+  std::optional<uint64_t> store_threads;
+  std::optional<uint64_t> longest_queue;
+  std::optional<int64_t> grace;
+  std::optional<int64_t> retention;
 };
 
 }  // namespace reprise::cli

@@ -11,9 +11,21 @@ namespace {
 constexpr int kMostShown = 20;
 
 Result<Json> payload_json(const Json& payload, const Type& type) {
-  if (const Json* text = payload.find("json")) return parse_json(text->text);
+  if (payload.find("json") != nullptr) return payload;
   const Json* data = payload.find("data");
   return bytes_to_json(type, from_base64(data == nullptr ? "" : data->text).value_or(""));
+}
+
+// A payload that is JSON already needs no type.
+void inline_json_payloads(Json& json) {
+  const Json* text =
+      json.form == Json::Form::kObject && json.items.size() == 1 ? json.find("json") : nullptr;
+  if (Result<Json> held = text == nullptr ? fail("") : parse_json(text->text)) {
+    held->key = std::move(json.key);
+    json = std::move(*held);
+    return;
+  }
+  for (Json& item : json.items) inline_json_payloads(item);
 }
 
 void print_moments(std::string_view title,
@@ -46,6 +58,7 @@ Result<Json> message_json(const google::protobuf::Message& message,
     REPRISE_LET(*member, payload_json(*member, *payload.type));
     member->key = payload.key;
   }
+  inline_json_payloads(json);
   return json;
 }
 

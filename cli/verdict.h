@@ -1,17 +1,14 @@
+// For any message that judges a claim.
 #pragma once
 
 #include "cli/print.h"
 
 namespace reprise::cli {
 
-// For any reply that judges a claim.
-template <class Response>
-void print_verdict(const Response& reply) {
-  constexpr int kMostShown = 20;
+template <class Judged>
+void print_rejection(const Judged& reply) {
+  constexpr int kMostFields = 20;
   switch (reply.verdict()) {
-    case v1::VERDICT_ACCEPTED:
-      say("accepted: tick ", reply.tick(), ", state ", reply.state_hash());
-      return;
     case v1::VERDICT_ILLEGAL_COMMAND:
       say("rejected: illegal ", describe(reply.illegal_command()));
       break;
@@ -21,12 +18,25 @@ void print_verdict(const Response& reply) {
       break;
     default: say("rejected: mismatch");
   }
-  for (int i = 0; i < std::min(reply.mismatches_size(), kMostShown); ++i) {
+  for (int i = 0; i < std::min(reply.mismatches_size(), kMostFields); ++i) {
     const v1::Mismatch& field = reply.mismatches(i);
     say("  ", field.path(), ": claimed ", field.claimed(), ", simulated ", field.simulated());
   }
-  if (reply.mismatches_size() > kMostShown) say("  and more, which --json lists");
-  say("  the true save is at tick ", reply.tick(), ", state ", reply.state_hash());
+  if (reply.mismatches_size() > kMostFields) say("  and more, which --json lists");
+}
+
+// `truth` has the true save's tick and state hash.
+template <class Judged, class Truth>
+void print_verdict(const Judged& reply, const Truth& truth) {
+  const bool accepted = reply.verdict() == v1::VERDICT_ACCEPTED;
+  if (!accepted) print_rejection(reply);
+  say(accepted ? "accepted: tick " : "  the true save is at tick ", truth.tick(), ", state ",
+      truth.state_hash());
+}
+
+template <class Judged>
+void print_verdict(const Judged& reply) {
+  print_verdict(reply, reply);
 }
 
 }  // namespace reprise::cli

@@ -1,5 +1,5 @@
-set(messages reprise/v1/replay reprise/v1/simulator)
-set(services reprise/v1/simulator)
+set(messages reprise/v1/replay reprise/v1/simulator reprise/v1/register)
+set(services reprise/v1/simulator reprise/v1/register)
 
 list(TRANSFORM messages APPEND .proto OUTPUT_VARIABLE protos)
 list(TRANSFORM messages APPEND .pb.cc OUTPUT_VARIABLE message_sources)

@@ -6,10 +6,19 @@
 
 namespace reprise {
 
+void CaughtUp::add_loss(int64_t ms, int64_t cap_ms) {
+  lost_ms += ms;
+  if (ms > 0 && cap_ms > 0)
+    text += cat("Another ", format_duration(ms), " away was past the cap of ",
+                format_duration(cap_ms), ", and earned nothing.\n");
+}
+
 Result<CaughtUp> catch_up(Runner& runner, int64_t now) {
   const GameTable& table = runner.table();
-  CaughtUp caught{.lost_ms = spill_past_cap(runner, now)};
+  const int64_t lost = spill_past_cap(runner, now);
+  CaughtUp caught;
   if (table.info.clock != Clock::kAlwaysOn) {
+    caught.lost_ms = lost;
     caught.text = "Nothing happens in this game while nobody plays.\n";
     return caught;
   }
@@ -33,11 +42,7 @@ Result<CaughtUp> catch_up(Runner& runner, int64_t now) {
                 heard.size(), recap.get(), Output::into(caught.text));
     caught.recap = recap.encode(runner.pack()->catalog);
   }
-  if (caught.lost_ms > 0) {
-    caught.text +=
-        cat("Another ", format_duration(caught.lost_ms), " away was past the cap of ",
-            format_duration(ticks_to_millis(table.info, caught.ticks)), ", and earned nothing.\n");
-  }
+  caught.add_loss(lost, ticks_to_millis(table.info, caught.ticks));
   return caught;
 }
 

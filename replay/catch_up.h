@@ -13,6 +13,9 @@ struct CaughtUp {
   int64_t lost_ms = 0;               // To the cap.
   std::optional<std::string> recap;  // The game's own message, if it has one.
   std::string text;                  // For a player.
+
+  // Counts time that was past a cap of `cap_ms`, and tells of it.
+  void add_loss(int64_t ms, int64_t cap_ms);
 };
 
 // Runs every whole tick up to `now` that the cap allows. Only a game that is always on catches up;

@@ -44,6 +44,8 @@ Result<PackRef> Library::pack(std::string_view game, uint32_t version,
     newest = pack;
   }
   if (hash.empty()) return newest;
+  if (Result<PackRef> further = finder_ ? finder_(*found, hash) : nullptr; !further || *further)
+    return further;
   return fail_with(ErrorCode::kNotFound, "this needs the ", game, " content with hash ",
                    quote(hash), ", which is not loaded; give its folder with --content");
 }

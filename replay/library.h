@@ -1,6 +1,7 @@
 // Every game and content pack that a process knows. It is filled at start-up and only read after.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -16,6 +17,10 @@ class Library {
   Status add_game(const GameTable& table);
   // The pack added last is the one that a game's new saves use.
   void add_pack(PackRef pack) { packs_.push_back(std::move(pack)); }
+
+  // Where to look for a hash that no added pack has. It gives null if it has none either.
+  using Finder = std::function<Result<PackRef>(const Rules& rules, std::string_view hash)>;
+  void look_further(Finder finder) { finder_ = std::move(finder); }
 
   [[nodiscard]] std::span<const std::unique_ptr<Rules>> games() const { return games_; }
   [[nodiscard]] std::span<const PackRef> packs() const { return packs_; }
@@ -37,6 +42,7 @@ class Library {
  private:
   std::vector<std::unique_ptr<Rules>> games_;
   std::vector<PackRef> packs_;
+  Finder finder_;
 };
 
 }  // namespace reprise

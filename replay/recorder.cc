@@ -16,13 +16,19 @@ Tick keyframe_gap(const GameInfo& info, Tick expected_ticks) {
   return usual * (1 + (expected_ticks / usual / kMostKeyframes));
 }
 
+std::vector<ContentFile> files_to_embed(const Pack& pack, const Recording& recording) {
+  const bool wanted = recording.embed_content &&
+                      (recording.embed_builtin || pack.source != ContentSource::kBuiltIn);
+  return wanted ? pack.files : std::vector<ContentFile>();
+}
+
 Header header_for(const Pack& pack, Save start, const Recording& recording) {
   return {kReplayFormat,
           std::move(start),
           recording.detail,
           std::string(build_name()),
           std::string(platform_name()),
-          recording.embed_content ? pack.files : std::vector<ContentFile>()};
+          files_to_embed(pack, recording)};
 }
 
 }  // namespace
@@ -50,8 +56,8 @@ void Recorder::command(Tick tick, std::string_view command, Issuer issuer) {
 }
 
 void Recorder::upgrade(Tick tick, const Pack& pack) {
-  writer_.add(Upgrade{tick, pack.rules.info().rules_version, pack.hash,
-                      recording_.embed_content ? pack.files : std::vector<ContentFile>()});
+  writer_.add(
+      Upgrade{tick, pack.rules.info().rules_version, pack.hash, files_to_embed(pack, recording_)});
 }
 
 Status Recorder::mark(const Runner& runner) {

@@ -16,13 +16,14 @@ std::string_view platform_name();
 struct Recording {
   Detail detail = Detail::kSparse;
   bool embed_content = false;
+  bool embed_builtin = true;  // With `embed_content`, even a pack that every build has.
   // How long play will be, if that is known. A very long run gets its keyframes further apart.
   Tick expected_ticks = {};
   size_t most_bytes = size_t{1} << 30U;
   Signer signer = {};
 };
 
-class Recorder {
+class Recorder final : public Witness {
  public:
   // Follows `runner`, which was opened from `start`, until `finish`.
   Recorder(Runner& runner, Save start, Recording recording);
@@ -33,12 +34,10 @@ class Recorder {
   std::string finish(Runner& runner);
   ReplayWriter& writer() { return writer_; }
 
-  // For the runner.
-  void command(Tick tick, std::string_view command, Issuer issuer);
-  void epoch_move(Tick tick, Timestamp epoch) { writer_.add(EpochMove{tick, epoch}); }
-  void upgrade(Tick tick, const Pack& pack);
-  // Called when a tick has had all its commands. Returns the next tick that must be stopped at.
-  Result<Tick> leave_tick(const Runner& runner);
+  void command(Tick tick, std::string_view command, Issuer issuer) override;
+  void epoch_move(Tick tick, Timestamp epoch) override { writer_.add(EpochMove{tick, epoch}); }
+  void upgrade(Tick tick, const Pack& pack) override;
+  Result<Tick> leave_tick(const Runner& runner) override;
 
  private:
   Status mark(const Runner& runner);

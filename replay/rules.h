@@ -50,10 +50,10 @@ class Rules {
   Retyped log_{kTypeOf<CommandLog>};
 };
 
-enum class ContentSource : uint8_t { kUnspecified, kBuiltIn, kFolder, kReplay };
+enum class ContentSource : uint8_t { kUnspecified, kBuiltIn, kFolder, kReplay, kStore };
 REPRISE_ENUM(ContentSource,
              "Where a content pack was found. One known only from a replay proves nothing.",
-             kUnspecified, kBuiltIn, kFolder, kReplay);
+             kUnspecified, kBuiltIn, kFolder, kReplay, kStore);
 
 // Loaded content. It never changes, so threads share it freely.
 struct Pack {

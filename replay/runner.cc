@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "replay/forms.h"
-#include "replay/recorder.h"
 #include "sim/kernel/rename.h"
 
 namespace reprise {
@@ -125,8 +124,8 @@ Status Runner::apply(std::string_view command, Issuer issuer) {
                      Output::into(why)))
     return fail(why);
   ++envelope_.commands_applied;
-  if (recorder_ != nullptr)
-    recorder_->command(tick(), canonical ? command : command_.encode(pack_->catalog), issuer);
+  if (witness_ != nullptr)
+    witness_->command(tick(), canonical ? command : command_.encode(pack_->catalog), issuer);
   return {};
 }
 
@@ -145,8 +144,8 @@ Status Runner::run_to(Tick target) {
   const int64_t ticks_per_work = skips ? kSkippedPerStep : 1;
   while (tick() < target) {
     Tick stop = std::min(target, tick() + Tick{kWorkPerCheck * ticks_per_work});
-    if (recorder_ != nullptr) {
-      REPRISE_LET(const Tick next_mark, recorder_->leave_tick(*this));
+    if (witness_ != nullptr) {
+      REPRISE_LET(const Tick next_mark, witness_->leave_tick(*this));
       stop = std::min(stop, next_mark);
     }
     const int64_t count = (stop - tick()).count;
@@ -163,7 +162,7 @@ Status Runner::run_to(Tick target) {
 
 void Runner::move_epoch(Timestamp epoch) {
   envelope_.epoch = epoch;
-  if (recorder_ != nullptr) recorder_->epoch_move(tick(), epoch);
+  if (witness_ != nullptr) witness_->epoch_move(tick(), epoch);
 }
 
 Status Runner::upgrade(PackRef next) {
@@ -191,9 +190,9 @@ Status Runner::upgrade(PackRef next) {
     return fail_with(ErrorCode::kRefused, "under the new content, ", valid.error().message);
   moved.first_tick_ = first_tick_;
   moved.listener_ = listener_;
-  moved.recorder_ = recorder_;
+  moved.witness_ = witness_;
   *this = std::move(moved);
-  if (recorder_ != nullptr) recorder_->upgrade(tick(), *pack_);
+  if (witness_ != nullptr) witness_->upgrade(tick(), *pack_);
   return {};
 }
 

@@ -10,10 +10,9 @@
 #include "replay/object.h"
 #include "replay/rules.h"
 #include "replay/save.h"
+#include "replay/witness.h"
 
 namespace reprise {
-
-class Recorder;
 
 // What bounds one piece of work.
 struct Budget {
@@ -26,9 +25,7 @@ struct Budget {
   bool plain = false;                    // Take the reference path.
 };
 
-enum class Issuer : uint8_t { kPlayer, kServer };
-
-// A copy is a snapshot: it goes its own way from there, with the same listener and recorder.
+// A copy is a snapshot: it goes its own way from there, with the same listener and witness.
 class Runner {
  public:
   // `budget` must outlive the runner.
@@ -59,7 +56,7 @@ class Runner {
   [[nodiscard]] Issuer issuer_of(std::string_view command);
 
   void listen(Listener listener) { listener_ = listener; }
-  void record_to(Recorder* recorder) { recorder_ = recorder; }
+  void record_to(Witness* witness) { witness_ = witness; }
 
   // An error is a refusal, and has changed nothing.
   Status apply(std::string_view command, Issuer issuer = Issuer::kPlayer);
@@ -90,7 +87,7 @@ class Runner {
   Tick first_tick_;
   int64_t work_since_check_ = 0;
   Listener listener_;
-  Recorder* recorder_ = nullptr;
+  Witness* witness_ = nullptr;
 };
 
 // A listener that calls `hear(Tick, const void* event)`, which must outlive it.

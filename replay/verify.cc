@@ -29,7 +29,8 @@ Result<std::vector<Difference>> mismatches(const Type& type, const Claim& claim,
 Result<Claim> read_claim(std::string_view save) {
   REPRISE_LET(Save claim, decode<Save>(save));
   if (!claim.state && !claim.state_hash) return fail("it holds neither a state nor a state hash");
-  return Claim{claim.tick, std::move(claim.state), claim.state_hash.value_or("")};
+  return Claim{claim.tick, std::move(claim.state), claim.state_hash.value_or(""),
+               std::move(claim.content_hash)};
 }
 
 Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,

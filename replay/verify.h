@@ -29,6 +29,8 @@ struct Claim {
   Tick tick;
   std::optional<Bytes> state;
   std::string state_hash;  // Read only if there is no state.
+  std::string content_hash =
+      {};  // What it says that it was played under. No verdict rests on this.
 };
 
 // Takes just those fields from a save's bytes.

@@ -5,13 +5,22 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 add_library(reprise_calls STATIC
   bout_calls.cc
   convert.cc
+  dispatcher.cc
   keyring.cc
   method.cc
   replay_calls.cc
   save_calls.cc
   simulator.cc
+  tokens.cc
   worker_pool.cc)
 target_link_libraries(reprise_calls PUBLIC reprise_messages reprise_replay reprise_games PRIVATE PkgConfig::sodium)
 
-add_library(reprise_service STATIC client.cc server.cc)
-target_link_libraries(reprise_service PUBLIC reprise_calls PRIVATE reprise_stubs gRPC::grpc++_reflection)
+add_subdirectory(register)
+
+find_package(spdlog CONFIG REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
+add_library(reprise_service STATIC client.cc monitor.cc server.cc)
+target_link_libraries(reprise_service PUBLIC reprise_register
+  PRIVATE reprise_stubs gRPC::grpc++_reflection spdlog::spdlog PkgConfig::prometheus)
+# Glue over large headers. A call's time goes inside the libraries on either side.
+target_compile_options(reprise_service PRIVATE -Og)

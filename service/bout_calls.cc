@@ -39,12 +39,12 @@ Result<std::pair<Fighter, Fighter>> fighters_from(const Simulator& sim, const Re
 }
 
 Result<std::string> record_bout(const Simulator& sim, const ring::Setup& setup, uint32_t seed,
-                                Tick ticks, const v1::RecordOptions& options) {
+                                Tick ticks, const v1::RecordOptions& options, const Call& call) {
   const Budget budget;
   REPRISE_LET(const PackRef pack, sim.library.pack(ring::Game::kInfo.name));
   REPRISE_LET(Runner runner, Runner::start(pack, seed, encode(setup), {}, budget));
   REPRISE_LET(Recording recording, recording_from(options));
-  recording.signer = sim.keys.signer();
+  recording.signer = sim.sealer(call).signer();
   Recorder recorder(runner, runner.snapshot(), std::move(recording));
   REPRISE_TRY(runner.run_to(ticks));
   return recorder.finish(runner);
@@ -53,18 +53,19 @@ Result<std::string> record_bout(const Simulator& sim, const ring::Setup& setup, 
 }  // namespace
 
 Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
-                    v1::ResolveBoutResponse& reply, const Call& /*call*/) {
+                    v1::ResolveBoutResponse& reply, const Call& call) {
   REPRISE_LET(const auto fighters, fighters_from(sim, request));
   const auto& [caller, called] = fighters;
-  const uint32_t seed = request.has_seed() ? request.seed() : static_cast<uint32_t>(random_seed());
+  const uint32_t seed =
+      request.has_seed() ? request.seed() : static_cast<uint32_t>(sim.draw_seed());
   const ring::Outcome outcome = ring::fight(caller, called, seed, [&](const ring::Blow& blow) {
     if (!request.omit_blows()) put_blow(blow, *reply.add_blows());
   });
   put_outcome(caller, called, outcome, reply);
   reply.set_seed(seed);
   if (request.has_record()) {
-    REPRISE_LET(*reply.mutable_replay(),
-                record_bout(sim, {caller, called}, seed, Tick{outcome.ticks}, request.record()));
+    REPRISE_LET(*reply.mutable_replay(), record_bout(sim, {caller, called}, seed,
+                                                     Tick{outcome.ticks}, request.record(), call));
   }
   return {};
 }

@@ -17,12 +17,18 @@ class RemoteBackend final : public Backend {
   explicit RemoteBackend(ClientOptions options) : options_(std::move(options)) {
     grpc::ChannelArguments arguments;
     arguments.SetMaxReceiveMessageSize(-1);
-    channel_ =
-        grpc::CreateCustomChannel(options_.address, grpc::InsecureChannelCredentials(), arguments);
+    const Tls& tls = options_.tls;
+    const bool secure = options_.use_tls || !tls.authority.empty() || !tls.certificate.empty();
+    channel_ = grpc::CreateCustomChannel(
+        options_.address,
+        secure ? grpc::SslCredentials({tls.authority, tls.key, tls.certificate})
+               : grpc::InsecureChannelCredentials(),
+        arguments);
   }
 
   Status call(const Message& request, Message& response) override {
     grpc::ClientContext context;
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
     if (options_.deadline)
       context.set_deadline(std::chrono::system_clock::now() + *options_.deadline);
     const google::protobuf::MethodDescriptor& method = method_taking(*request.GetDescriptor());

@@ -1,6 +1,7 @@
 #include "service/convert.h"
 
 #include "replay/forms.h"
+#include "service/method.h"
 #include "sim/kernel/hash.h"
 #include "sim/kernel/value_json.h"
 
@@ -94,6 +95,11 @@ Result<Recording> recording_from(const v1::RecordOptions& options) {
     return fail("record.detail: ", static_cast<int>(options.detail()), " is not a level of detail");
   return Recording{std::max(static_cast<Detail>(options.detail()), Detail::kSparse),
                    options.embed_content()};
+}
+
+void put_status(const Error& error, v1::ItemStatus& status) {
+  status.set_code(status_code(error.code));
+  status.set_message(printable(error.message, true));
 }
 
 std::string state_hash_of(const Save& save) { return to_hex(hash_bytes(save.state->data)); }

@@ -49,6 +49,8 @@ Result<Recording> recording_from(const v1::RecordOptions& options);
 
 std::string state_hash_of(const Save& save);
 
+void put_status(const Error& error, v1::ItemStatus& status);
+
 // replay.proto is written from the field lists, so its messages convert through their bytes.
 template <class T>
 void put(const T& value, google::protobuf::Message& message) {

@@ -15,7 +15,7 @@ struct CodePair {
   int status;
 };
 
-constexpr std::array<CodePair, 8> kCodes = {{
+constexpr std::array<CodePair, 11> kCodes = {{
     {ErrorCode::kInvalid, GRPC_STATUS_INVALID_ARGUMENT},
     {ErrorCode::kNotFound, GRPC_STATUS_NOT_FOUND},
     {ErrorCode::kDamaged, GRPC_STATUS_DATA_LOSS},
@@ -24,6 +24,9 @@ constexpr std::array<CodePair, 8> kCodes = {{
     {ErrorCode::kTooLarge, GRPC_STATUS_OUT_OF_RANGE},
     {ErrorCode::kCancelled, GRPC_STATUS_CANCELLED},
     {ErrorCode::kUnavailable, GRPC_STATUS_UNAVAILABLE},
+    {ErrorCode::kExists, GRPC_STATUS_ALREADY_EXISTS},
+    {ErrorCode::kUnknownCaller, GRPC_STATUS_UNAUTHENTICATED},
+    {ErrorCode::kBusy, GRPC_STATUS_RESOURCE_EXHAUSTED},
 }};
 
 }  // namespace
@@ -52,7 +55,8 @@ const Method* Methods::find(std::string_view name) const {
 
 Status LocalBackend::call(const Message& request, Message& response) {
   const Method* method = methods_.find(request);
-  if (method == nullptr) return fail("nothing here serves a ", request.GetTypeName());
+  if (method == nullptr)
+    return fail("give the register with --store URL, or a server with --server ADDRESS");
   return method->run(request, response, Call{pool_});
 }
 

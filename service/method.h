@@ -16,10 +16,31 @@ namespace reprise {
 
 using Message = google::protobuf::Message;
 
+// A set of roles.
+using Roles = unsigned;
+inline constexpr Roles kGameServer = 1;
+inline constexpr Roles kSupport = 2;
+inline constexpr Roles kAuditor = 4;
+inline constexpr Roles kAnyRole = kGameServer | kSupport | kAuditor;
+
+struct Caller {
+  std::string name = {};  // Of their token.
+  Roles roles = kAnyRole;
+};
+
+// Each lane has threads and a queue of its own, so that short calls do not wait behind long ones.
+enum class Lane : uint8_t {
+  kAtOnce,  // Less work than handing it to another thread.
+  kShort,
+  kLong,
+  kStore,
+};
+
 // What one call runs with.
 struct Call {
   WorkerPool& pool;
   std::function<bool()> cancelled = {};
+  Caller caller = {};
 };
 
 struct Method {
@@ -27,6 +48,8 @@ struct Method {
   const Message* request = nullptr;  // Prototypes.
   const Message* response = nullptr;
   std::function<Status(const Message& request, Message& response, const Call& call)> run;
+  std::function<Lane(const Message& request)> lane;
+  Roles roles = 0;
 };
 
 // The RPC that takes this request. Each has a request type of its own.
@@ -35,16 +58,27 @@ const google::protobuf::MethodDescriptor& method_taking(
 
 class Methods {
  public:
-  template <class Service, class Request, class Response>
-  void add(Service& service, Status (*function)(Service&, const Request&, Response&, const Call&)) {
-    methods_.push_back(
-        {&method_taking(*Request::descriptor()), &Request::default_instance(),
-         &Response::default_instance(),
-         [&service, function](const Message& request, Message& response, const Call& call) {
-           return function(service, static_cast<const Request&>(request),
-                           static_cast<Response&>(response), call);
-         }});
+  // `lane` is a Lane, or a function that chooses one for a request.
+  template <class Service, class Request, class Response, class Choice>
+  void add(Service& service, Status (*function)(Service&, const Request&, Response&, const Call&),
+           Choice lane, Roles roles = kAnyRole) {
+    const auto run = [&service, function](const Message& request, Message& response,
+                                          const Call& call) {
+      return function(service, static_cast<const Request&>(request),
+                      static_cast<Response&>(response), call);
+    };
+    const auto choose = [lane]([[maybe_unused]] const Message& request) {
+      if constexpr (std::is_same_v<Choice, Lane>) {
+        return lane;
+      } else {
+        return lane(static_cast<const Request&>(request));
+      }
+    };
+    methods_.push_back({&method_taking(*Request::descriptor()), &Request::default_instance(),
+                        &Response::default_instance(), run, choose, roles});
   }
+
+  [[nodiscard]] const std::vector<Method>& all() const { return methods_; }
 
   [[nodiscard]] const Method* find(const Message& request) const;
   [[nodiscard]] const Method* find(std::string_view name) const;

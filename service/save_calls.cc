@@ -31,11 +31,6 @@ class OptionalReplay {
   std::optional<Recorder> recorder_;
 };
 
-template <class Request>
-Result<int64_t> now_of(const Simulator& sim, const Request& request) {
-  return request.has_now() ? at(millis_from(request.now()), "now") : sim.clock();
-}
-
 // Fills in a reply's save, tick and state hash.
 template <class Request, class Response>
 Status put_save(const Rules& rules, const Save& save, const Request& request, Response& reply) {
@@ -104,7 +99,7 @@ Result<CommandLog> play(const v1::SimulateRequest& request, Simulator::Opened& o
 
 Result<int64_t> end_of_absence(const Simulator& sim, const v1::AdvanceOfflineRequest& request,
                                const Runner& runner) {
-  if (!request.has_away()) return now_of(sim, request);
+  if (!request.has_away()) return sim.now_of(request);
   REPRISE_LET(const int64_t away, at(millis_from(request.away()), "away"));
   const int64_t now = time_of(runner) + away;
   if (Timestamp::from_millis(now).millis() != now) return fail("away: it ends after the year 9999");
@@ -119,25 +114,25 @@ Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::New
   REPRISE_LET(const PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
-  REPRISE_LET(const int64_t now, now_of(sim, request));
+  REPRISE_LET(const int64_t now, sim.now_of(request));
   const uint64_t seed =
-      request.has_seed() ? request.seed() : random_seed() >> (64 - pack->rules.info().seed_bits);
+      request.has_seed() ? request.seed() : sim.draw_seed() >> (64 - pack->rules.info().seed_bits);
   REPRISE_LET(const Runner runner,
               Runner::start(pack, seed, setup, Timestamp::from_millis(now), budget));
   Save save = runner.snapshot();
-  sim.keys.seal(save);
+  sim.sealer(call).seal(save);
   reply.set_state_hash(state_hash_of(save));
   return PayloadWriter(request.reply_form(), request.setup())
       .write(pack->rules, save, *reply.mutable_save());
 }
 
 Status import_save(const Simulator& sim, const v1::ImportSaveRequest& request,
-                   v1::ImportSaveResponse& reply, const Call& /*call*/) {
+                   v1::ImportSaveResponse& reply, const Call& call) {
   REPRISE_LET(const PackRef pack, importing_pack(sim.library, request));
   REPRISE_LET(
       ImportedSave imported,
-      import_file(pack, request.file(), request.has_seed() ? request.seed() : random_seed()));
-  sim.keys.seal(imported.save);
+      import_file(pack, request.file(), request.has_seed() ? request.seed() : sim.draw_seed()));
+  sim.sealer(call).seal(imported.save);
   reply.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
   return PayloadWriter(request.reply_form(), {})
       .write(pack->rules, imported.save, *reply.mutable_save());
@@ -184,7 +179,7 @@ Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
   REPRISE_LET(const std::vector<std::string> server_commands,
               at(commands_from(rules, request.server_commands()), "serverCommands"));
   VerifyClock clock;
-  REPRISE_LET(clock.now, now_of(sim, request));
+  REPRISE_LET(clock.now, sim.now_of(request));
   if (request.has_tolerance()) {
     REPRISE_LET(clock.tolerance, at(millis_from(request.tolerance()), "tolerance"));
   }
@@ -199,7 +194,7 @@ Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
   set_millis(*reply.mutable_now(), clock.now);
   reply.set_replay(replay.finish(opened.runner));
   put_standing(opened.runner, reply);
-  sim.keys.seal(judged.true_save);
+  sim.sealer(call).seal(judged.true_save);
   return put_save(rules, judged.true_save, request, reply);
 }
 
@@ -230,7 +225,7 @@ Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& re
   set_millis(*reply.mutable_now(), now);
   reply.set_replay(replay.finish(runner));
   Save save = runner.child_of(opened.save);
-  sim.keys.seal(save);
+  sim.sealer(call).seal(save);
   return put_save(rules, save, request, reply);
 }
 
@@ -250,7 +245,7 @@ Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
   reply.set_old_content_hash(opened.save.content_hash);
   reply.set_content_hash(next->hash);
   reply.set_replay(replay.finish(opened.runner));
-  sim.keys.seal(save);
+  sim.sealer(call).seal(save);
   return PayloadWriter(request.reply_form(), request.save())
       .write(next->rules, save, *reply.mutable_save());
 }

@@ -1,10 +1,12 @@
 #include "service/server.h"
 
+#include <arpa/inet.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
 #include <chrono>
 
+#include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
 
 namespace reprise {
@@ -19,41 +21,22 @@ grpc::Status to_grpc(const Status& status) {
           printable(status.error().message.substr(0, kLongestStatus), true)};
 }
 
-// Runs calls on the pool, off gRPC's own threads.
-class Dispatcher {
- public:
-  using Done = std::function<void(const grpc::Status&)>;
+std::string_view authorization_of(const grpc::CallbackServerContext& context) {
+  const auto found = context.client_metadata().find("authorization");
+  return found == context.client_metadata().end()
+             ? std::string_view()
+             : std::string_view(found->second.data(), found->second.size());
+}
 
-  Dispatcher(const Methods& methods, const ServerOptions& options)
-      : methods_(methods), pool_(options.threads, options.longest_queue) {}
-
-  [[nodiscard]] const Methods& methods() const { return methods_; }
-
-  // `work` is given the Call, and returns a Status.
-  template <class Work>
-  void run(grpc::CallbackServerContext* context, Work work, const Done& done) {
-    const bool queued = pool_.submit([=, this] {
-      const Call call{pool_, [context] { return context->IsCancelled(); }};
-      done(context->IsCancelled() ? grpc::Status::CANCELLED : to_grpc(work(call)));
-    });
-    if (!queued)
-      done({grpc::StatusCode::RESOURCE_EXHAUSTED, "the server is too busy; try again later"});
-  }
-
-  grpc::ServerUnaryReactor* unary(grpc::CallbackServerContext* context, const Message* request,
-                                  Message* response) {
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    const Method* method = methods_.find(*request);
-    run(
-        context, [=](const Call& call) { return method->run(*request, *response, call); },
-        [reactor](const grpc::Status& status) { reactor->Finish(status); });
-    return reactor;
-  }
-
- private:
-  const Methods& methods_;
-  WorkerPool pool_;
-};
+grpc::ServerUnaryReactor* dispatch_unary(Dispatcher& dispatcher,
+                                         grpc::CallbackServerContext* context,
+                                         const Message* request, Message* response) {
+  grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+  dispatcher.dispatch({dispatcher.methods().find(*request), request, response,
+                       authorization_of(*context), [context] { return context->IsCancelled(); },
+                       [reactor](const Status& status) { reactor->Finish(to_grpc(status)); }});
+  return reactor;
+}
 
 // Gathers a request from its pieces, runs it, and sends the reply in pieces.
 class StreamedCall final
@@ -65,35 +48,44 @@ class StreamedCall final
   }
 
   void OnReadDone(bool ok) override {
-    if (ok && method_ == nullptr) method_ = dispatcher_.methods().find(piece_in_.method());
-    if (method_ == nullptr) {
-      Finish(to_grpc(fail("method: there is no call ", quote(piece_in_.method()))));
-    } else if (!ok) {
-      dispatcher_.run(
-          context_, [this](const Call& call) { return run(call); },
-          [this](const grpc::Status& status) { status.ok() ? write_next() : Finish(status); });
-    } else if (bytes_.size() + piece_in_.data().size() > kLargestStream) {
-      Finish(to_grpc(
-          fail_with(ErrorCode::kTooLarge, "a request may be at most ", kLargestStream, " bytes")));
-    } else {
-      bytes_ += piece_in_.data();
-      StartRead(&piece_in_);
-    }
+    const Status status = ok ? take_piece() : run();
+    if (!status) Finish(to_grpc(status));
   }
 
   void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
   void OnDone() override { delete this; }
 
  private:
-  Status run(const Call& call) {
-    const std::unique_ptr<Message> request(method_->request->New());
-    const std::unique_ptr<Message> response(method_->response->New());
-    if (!request->ParseFromString(std::exchange(bytes_, {})))
-      return fail("data: the pieces do not make a ", request->GetTypeName());
-    REPRISE_TRY(method_->run(*request, *response, call));
-    if (!response->SerializeToString(&bytes_))
-      return fail_with(ErrorCode::kTooLarge, "the reply is past 2 GiB");
+  Status take_piece() {
+    if (method_ == nullptr) {
+      method_ = dispatcher_.methods().find(piece_in_.method());
+      if (method_ == nullptr) return fail("method: there is no call ", quote(piece_in_.method()));
+      // Before a stranger's bytes are kept.
+      REPRISE_TRY(dispatcher_.admit(*method_, authorization_of(*context_)));
+    }
+    if (bytes_.size() + piece_in_.data().size() > kLargestStream)
+      return fail_with(ErrorCode::kTooLarge, "a request may be at most ", kLargestStream, " bytes");
+    bytes_ += piece_in_.data();
+    StartRead(&piece_in_);
     return {};
+  }
+
+  Status run() {
+    if (method_ == nullptr) return fail("the stream held no pieces");
+    request_.reset(method_->request->New());
+    response_.reset(method_->response->New());
+    if (!request_->ParseFromString(std::exchange(bytes_, {})))
+      return fail("data: the pieces do not make a ", request_->GetTypeName());
+    dispatcher_.dispatch({method_, request_.get(), response_.get(), authorization_of(*context_),
+                          [this] { return context_->IsCancelled(); },
+                          [this](const Status& status) { reply(status); }});
+    return {};
+  }
+
+  void reply(Status status) {
+    if (status && !response_->SerializeToString(&bytes_))
+      status = fail_with(ErrorCode::kTooLarge, "the reply is past 2 GiB");
+    status ? write_next() : Finish(to_grpc(status));
   }
 
   void write_next() {
@@ -109,6 +101,8 @@ class StreamedCall final
   Dispatcher& dispatcher_;
   grpc::CallbackServerContext* context_;
   const Method* method_ = nullptr;
+  std::unique_ptr<Message> request_;
+  std::unique_ptr<Message> response_;
   v1::StreamCallRequest piece_in_;
   v1::StreamCallResponse piece_out_;
   std::string bytes_;  // The request, and then the reply.
@@ -119,7 +113,7 @@ class StreamedCall final
   grpc::ServerUnaryReactor* Name(grpc::CallbackServerContext* context,                           \
                                  const v1::Name##Request* request, v1::Name##Response* response) \
       override {                                                                                 \
-    return dispatcher_.unary(context, request, response);                                        \
+    return dispatch_unary(dispatcher_, context, request, response);                              \
   }
 
 class SimulatorService final : public v1::Simulator::CallbackService {
@@ -152,37 +146,87 @@ class SimulatorService final : public v1::Simulator::CallbackService {
   Dispatcher& dispatcher_;
 };
 
+class RegisterService final : public v1::Register::CallbackService {
+ public:
+  explicit RegisterService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  REPRISE_UNARY(CreatePlayer)
+  REPRISE_UNARY(GetSave)
+  REPRISE_UNARY(CommitSave)
+  REPRISE_UNARY(CatchUp)
+  REPRISE_UNARY(SendServerCommand)
+  REPRISE_UNARY(ListServerCommands)
+  REPRISE_UNARY(RestorePlayer)
+  REPRISE_UNARY(HidePlayer)
+  REPRISE_UNARY(DeletePlayer)
+  REPRISE_UNARY(ImportPlayers)
+  REPRISE_UNARY(PutContent)
+  REPRISE_UNARY(GetContent)
+  REPRISE_UNARY(ActivateContent)
+  REPRISE_UNARY(ListHistory)
+  REPRISE_UNARY(ListFailedClaims)
+  REPRISE_UNARY(GetBoard)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+std::shared_ptr<grpc::ServerCredentials> server_credentials(const Tls& tls) {
+  if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls.authority.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                            : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls.authority;
+  options.pem_key_cert_pairs.push_back({tls.key, tls.certificate});
+  return grpc::SslServerCredentials(options);
+}
+
+bool is_loopback(const std::string& address) {
+  const std::string host = address.substr(0, address.rfind(':'));
+  in_addr number{};
+  if (inet_pton(AF_INET, host.c_str(), &number) == 1)
+    return ntohl(number.s_addr) >> 24U == IN_LOOPBACKNET;
+  return host == "localhost" || host == "[::1]" || address.starts_with("unix:");
+}
+
 class GrpcServer final : public Server {
  public:
   GrpcServer(const Methods& methods, const ServerOptions& options)
-      : dispatcher_(methods, options), simulator_(dispatcher_) {}
+      : dispatcher_(methods, options.dispatch) {}
   GrpcServer(const GrpcServer&) = delete;
   GrpcServer& operator=(const GrpcServer&) = delete;
 
   ~GrpcServer() override {
     if (!server_) return;
     server_->GetHealthCheckService()->Shutdown();
-    server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(5));
+    server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(10));
   }
 
-  Status listen(const std::string& address) {
+  Status listen(const ServerOptions& options) {
     static std::once_flag plugins;
     std::call_once(plugins, [] {
       grpc::EnableDefaultHealthCheckService(true);
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
+    const std::string& address = options.listen;
     int port = 0;
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(address, server_credentials(options.tls), &port);
     // By default a second server would share the port in silence.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.SetMaxReceiveMessageSize(kLargestMessage);
     builder.RegisterService(&simulator_);
+    if (dispatcher_.methods().find(v1::GetSaveRequest()) != nullptr)
+      builder.RegisterService(&register_);
     server_ = builder.BuildAndStart();
-    if (!server_)
+    if (!server_) {
       return fail_with(ErrorCode::kUnavailable, "cannot listen on ", quote(address),
-                       ": the address is in use, or is not this machine's");
-    server_->GetHealthCheckService()->SetServingStatus(v1::Simulator::service_full_name(), true);
+                       ": the address is in use, or is not this machine's",
+                       options.tls.certificate.empty()
+                           ? ""
+                           : ", or the certificate and its key are not a sound pair");
+    }
+    set_store_healthy(true);
     address_ = address.starts_with("unix:") ? address
                                             : cat(address.substr(0, address.rfind(':')), ':', port);
     return {};
@@ -190,19 +234,45 @@ class GrpcServer final : public Server {
 
   [[nodiscard]] std::string address() const override { return address_; }
 
+  void set_store_healthy(bool healthy) override {
+    grpc::HealthCheckServiceInterface& health = *server_->GetHealthCheckService();
+    health.SetServingStatus("", healthy);
+    for (const Method& method : dispatcher_.methods().all()) {
+      const std::string& service = method.descriptor->service()->full_name();
+      health.SetServingStatus(service, healthy || service == v1::Simulator::service_full_name());
+    }
+  }
+
  private:
   Dispatcher dispatcher_;
-  SimulatorService simulator_;
+  SimulatorService simulator_{dispatcher_};
+  RegisterService register_{dispatcher_};
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };
 
 }  // namespace
 
+Status check_exposure(const ServerOptions& options) {
+  const Tls& tls = options.tls;
+  if (tls.certificate.empty() != tls.key.empty() ||
+      (tls.certificate.empty() && !tls.authority.empty()))
+    return fail("TLS needs both --tls-cert and --tls-key");
+  const bool knows_callers = !options.dispatch.tokens.empty() || !tls.authority.empty();
+  if (options.insecure || is_loopback(options.listen) ||
+      (!tls.certificate.empty() && knows_callers))
+    return {};
+  return fail(quote(options.listen),
+              " is not a loopback HOST:PORT. Callers are trusted with every save, so to listen "
+              "there give --tls-cert and "
+              "--tls-key with --tokens or --tls-ca, or else --insecure");
+}
+
 Result<std::unique_ptr<Server>> Server::start(const Methods& methods,
                                               const ServerOptions& options) {
+  REPRISE_TRY(check_exposure(options));
   auto server = std::make_unique<GrpcServer>(methods, options);
-  REPRISE_TRY(server->listen(options.listen));
+  REPRISE_TRY(server->listen(options));
   return server;
 }
 

@@ -26,11 +26,27 @@ Status batch(const Simulator& sim, const Request& request, Response& reply, cons
         Single(sim, request.requests(static_cast<int>(index)), *result.mutable_response(), call);
     if (status) return;
     result.clear_response();
-    result.mutable_status()->set_code(status_code(status.error().code));
-    result.mutable_status()->set_message(printable(status.error().message, true));
+    put_status(status.error(), *result.mutable_status());
   });
   if (cancelled()) return fail_with(ErrorCode::kCancelled, "the batch was cancelled");
   return {};
+}
+
+Lane bout_lane(const v1::ResolveBoutRequest& request) {
+  return request.has_record() || request.has_caller_save() || request.has_called_save()
+             ? Lane::kShort
+             : Lane::kAtOnce;
+}
+
+// A game's cap keeps its ticks to some milliseconds, unless each is stepped or recorded.
+template <class Request>
+Lane lane_within_cap(const Request& request) {
+  return request.plain() || request.has_record() ? Lane::kLong : Lane::kShort;
+}
+
+Lane verify_lane(const v1::VerifySaveRequest& request) {
+  constexpr int64_t kLongTolerance = 3600;
+  return request.tolerance().seconds() > kLongTolerance ? Lane::kLong : lane_within_cap(request);
 }
 
 Result<const Question*> find_question(const Rules& rules, std::string_view name) {
@@ -75,29 +91,38 @@ Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget&
   return Opened{std::move(read), std::move(runner), sealed};
 }
 
+const Keyring& Simulator::sealer(const Call& call) const {
+  static const Keyring kNoKeys;
+  return (call.caller.roles & kGameServer) != 0 ? keys : kNoKeys;
+}
+
 void Simulator::add_methods(Methods& methods) const {
-  methods.add(*this, rpc::list_games);
-  methods.add(*this, rpc::ask);
-  methods.add(*this, rpc::new_save);
-  methods.add(*this, rpc::import_save);
-  methods.add(*this, rpc::simulate);
-  methods.add(*this, rpc::verify_save);
-  methods.add(*this, rpc::advance_offline);
-  methods.add(*this, rpc::upgrade_save);
-  methods.add(*this, rpc::resolve_bout);
-  methods.add(*this, rpc::estimate_odds);
-  methods.add(*this, rpc::check_replay);
-  methods.add(*this, rpc::diff_replays);
+  methods.add(*this, rpc::list_games, Lane::kAtOnce);
+  methods.add(*this, rpc::resolve_bout, bout_lane);
+  methods.add(*this, rpc::verify_save, verify_lane);
+  methods.add(*this, rpc::advance_offline,
+              [](const v1::AdvanceOfflineRequest& request) { return lane_within_cap(request); });
+  methods.add(*this, rpc::ask, Lane::kShort);
+  methods.add(*this, rpc::new_save, Lane::kShort);
+  methods.add(*this, rpc::import_save, Lane::kShort);
+  methods.add(*this, rpc::upgrade_save, Lane::kShort);
+  methods.add(*this, rpc::simulate, Lane::kLong);
+  methods.add(*this, rpc::estimate_odds, Lane::kLong);
+  methods.add(*this, rpc::check_replay, Lane::kLong);
+  methods.add(*this, rpc::diff_replays, Lane::kLong);
   methods.add(*this,
-              &batch<rpc::verify_save, v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse>);
-  methods.add(*this, &batch<rpc::advance_offline, v1::BatchAdvanceOfflineRequest,
-                            v1::BatchAdvanceOfflineResponse>);
+              &batch<rpc::verify_save, v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse>,
+              Lane::kLong);
   methods.add(
       *this,
-      &batch<rpc::resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>);
+      &batch<rpc::advance_offline, v1::BatchAdvanceOfflineRequest, v1::BatchAdvanceOfflineResponse>,
+      Lane::kLong);
   methods.add(
-      *this,
-      &batch<rpc::check_replay, v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse>);
+      *this, &batch<rpc::resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>,
+      Lane::kLong);
+  methods.add(
+      *this, &batch<rpc::check_replay, v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse>,
+      Lane::kLong);
 }
 
 Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,

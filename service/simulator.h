@@ -7,6 +7,7 @@
 #include "replay/library.h"
 #include "replay/runner.h"
 #include "reprise/v1/simulator.pb.h"
+#include "service/convert.h"
 #include "service/keyring.h"
 #include "service/method.h"
 
@@ -30,11 +31,20 @@ struct Simulator {
   Keyring keys;
   std::optional<Tick> most_ticks;
   std::function<int64_t()> clock = wall_clock;
+  std::function<uint64_t()> draw_seed = random_seed;
 
   [[nodiscard]] Budget budget(const Call& call, bool plain = false) const {
     return {call.cancelled, most_ticks, plain};
   }
   [[nodiscard]] Result<Opened> open(const v1::Payload& save, const Budget& budget) const;
+
+  template <class Request>
+  [[nodiscard]] Result<int64_t> now_of(const Request& request) const {
+    return request.has_now() ? at(millis_from(request.now()), "now") : clock();
+  }
+
+  // Anyone may have a game played, but only a game server has the result sealed.
+  [[nodiscard]] const Keyring& sealer(const Call& call) const;
 
   // Adds every game of this build.
   Status add_builtin_games();

@@ -31,6 +31,12 @@ bool is_id(std::string_view text) {
 
 }  // namespace
 
+bool is_plain_path(std::string_view name) {
+  const std::string path = cat('/', name, '/');
+  return printable(name) == name && path.find("/.") == std::string::npos &&
+         path.find("//") == std::string::npos && path.find('\\') == std::string::npos;
+}
+
 std::string Problem::to_string() const {
   return cat(printable(file), file.empty() ? "" : ": ", path, path.empty() ? "" : ": ", message);
 }

@@ -23,6 +23,10 @@ struct ContentFile {
 REPRISE_FIELDS(ContentFile, "One file of a content pack.", (1, name, "Its path inside the pack."),
                (2, text));
 
+// Whether a file of this name would stay inside the folder that it is written to, and be seen
+// there.
+bool is_plain_path(std::string_view name);
+
 struct Problem {
   std::string file;
   std::string path;

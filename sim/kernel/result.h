@@ -11,14 +11,17 @@
 namespace reprise {
 
 enum class ErrorCode : uint8_t {
-  kInvalid,      // The input is malformed, or the rules refuse it.
-  kNotFound,     // It names a game, rules or content that is not here.
-  kDamaged,      // A file is cut short or fails its checksum.
-  kRefused,      // It is well formed, but cannot be done to this save.
-  kUnproven,     // A seal is missing or does not hold.
-  kTooLarge,     // It is past a stated limit.
-  kCancelled,    // The caller stopped waiting.
-  kUnavailable,  // A file or a server cannot be reached.
+  kInvalid,        // The input is malformed, or the rules refuse it.
+  kNotFound,       // It names a game, rules or content that is not here.
+  kDamaged,        // A file is cut short or fails its checksum.
+  kRefused,        // It is well formed, but cannot be done to this save.
+  kUnproven,       // A seal is missing or does not hold, or a role does not reach.
+  kTooLarge,       // It is past a stated limit.
+  kCancelled,      // The caller stopped waiting.
+  kUnavailable,    // A file, a server or a store cannot be reached.
+  kExists,         // The name is taken.
+  kUnknownCaller,  // A token is missing or wrong.
+  kBusy,           // A queue is full.
 };
 
 struct Error {
@@ -54,9 +57,9 @@ Result<T> at(Result<T> result, const Parts&... place) {
 #define REPRISE_PASTE(a, b) REPRISE_PASTE_NOW(a, b)
 
 // Returns from the enclosing function if the result has failed.
-#define REPRISE_TRY(...)                                  \
-  if (auto reprise_tried = (__VA_ARGS__); !reprise_tried) \
-  return ::reprise::Failure(std::move(reprise_tried.error()))
+#define REPRISE_TRY(...) REPRISE_TRY_NAMED(REPRISE_PASTE(reprise_tried_, __COUNTER__), __VA_ARGS__)
+#define REPRISE_TRY_NAMED(name, ...) \
+  if (auto name = (__VA_ARGS__); !name) return ::reprise::Failure(std::move(name.error()))
 
 // Likewise, and otherwise gives the value to `target`, which may be a declaration.
 #define REPRISE_LET(target, ...) \

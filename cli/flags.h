@@ -1,0 +1,158 @@
+// The kinds of flag that commands are built from. CLI11 is slow to compile, so only main.cc
+// includes this.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "sim/kernel/decimal.h"
+#include "sim/kernel/tick.h"
+#include "sim/kernel/timestamp.h"
+
+namespace reprise::cli {
+
+inline constexpr uint64_t kMostTicks = kLastTick.count;
+inline constexpr uint64_t kMaxUint32 = 0xFFFFFFFF;
+
+inline Result<int64_t> parse_time(const std::string& text) {
+  if (text != "now") return parse_timestamp(text).map(&Timestamp::millis);
+  return std::chrono::duration_cast<std::chrono::milliseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+// Adds flags to one command.
+class Flags {
+ public:
+  Flags(CLI::App& app, Options& options) : app_(app), o_(options) {}
+
+  CLI::Option* text(const char* name, std::string& value, const char* kind, const char* help) {
+    return app_.add_option(name, value, help)->type_name(kind);
+  }
+  CLI::Option* texts(const char* name, std::vector<std::string>& values, const char* kind,
+                     const char* help) {
+    return app_.add_option(name, values, help)->type_name(kind)->allow_extra_args(name[0] != '-');
+  }
+  CLI::Option* needs(const char* name, std::string& value, const char* help) {
+    return text(name, value, "", help)->required();
+  }
+  CLI::Option* flag(const char* name, bool& value, const char* help) {
+    return app_.add_flag(name, value, help);
+  }
+
+  CLI::Option* number(const char* name, std::optional<uint64_t>& value, uint64_t least,
+                      uint64_t most, const char* help) {
+    return parsed(name, value, "N", help, [=](const std::string& text) -> Result<uint64_t> {
+      REPRISE_LET(const uint64_t n, parse_unsigned(text));
+      if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
+      return n;
+    });
+  }
+  CLI::Option* time(const char* name, const char* help) {
+    return parsed(name, o_.now, "TIME", help, parse_time);
+  }
+  CLI::Option* length(const char* name, std::optional<int64_t>& value, const char* help) {
+    return parsed(name, value, "LENGTH", help,
+                  [](const std::string& text) { return parse_duration(text); });
+  }
+
+  CLI::Option* output(const char* kind, const char* help) {
+    return text("-o,--output", o_.output, kind, help);
+  }
+  void plain() {
+    flag("--plain", o_.plain, "Take the reference path: tick by tick, no vector instructions");
+  }
+  void untrusted() {
+    flag("--untrusted", o_.untrusted,
+         "Reject an unproven start, content known only from the file, and server commands");
+  }
+
+  void common() {
+    flag("--json", o_.json, "Print JSON");
+    texts("--content", o_.content, "DIR", "Load a content pack; new saves use the last one given");
+    number("--threads", o_.threads, 1, 1024, "Threads to work on [one for each core]");
+    number("--max-ticks", o_.max_ticks, 1, kMostTicks, "The most ticks that one call may run");
+  }
+
+  void seals() {
+    text("--key", o_.key, "FILE", "Seal with this secret key");
+    texts("--trust", o_.trust, "FILE", "Accept seals made by this public key");
+    flag("--require-seals", o_.require_seals, "Refuse what has no seal");
+  }
+
+  void tls(const char* authority_help) {
+    text("--tls-ca", o_.tls_ca, "FILE", authority_help);
+    text("--tls-cert", o_.tls_cert, "FILE", "This side's certificate, in PEM");
+    text("--tls-key", o_.tls_key, "FILE", "Its private key");
+  }
+
+  void store() {
+    text("--store", o_.store, "URL", "The register: sqlite:FILE or postgresql://...");
+  }
+
+  // For a command that is a call to the service.
+  void remote() {
+    texts("--server", o_.servers, "ADDRESS", "Have this server do the work");
+    text("--token-file", o_.token_file, "FILE",
+         "The server's bearer token [the variable REPRISE_TOKEN]");
+    flag("--tls", o_.tls, "Use TLS, trusting the system's authorities");
+    tls("Use TLS, trusting this authority");
+    seals();
+  }
+
+  void recording() {
+    CLI::Option* replay = text("--replay", o_.replay, "FILE", "Write a replay");
+    text("--detail", o_.detail, "LEVEL", "What the replay holds [sparse]")
+        ->check(CLI::IsMember({"sparse", "ticks", "fields"}))
+        ->needs(replay);
+    flag("--embed-content", o_.embed_content, "Put the content pack in the replay")->needs(replay);
+  }
+
+ private:
+  template <class T, class Parse>
+  CLI::Option* parsed(const char* name, std::optional<T>& value, const char* kind, const char* help,
+                      Parse parse) {
+    const std::function<void(const std::string&)> read = [=, &value](const std::string& text) {
+      const Result<T> result = parse(text);
+      if (!result) throw CLI::ValidationError(name, result.error().message);
+      value = *result;
+    };
+    return app_.add_option_function<std::string>(name, read, help)->type_name(kind);
+  }
+
+  CLI::App& app_;
+  Options& o_;
+};
+
+// Gives each flag that the command line left out its value from the environment, or else from a
+// file.
+inline void add_settings(CLI::App& command, const std::string& config) {
+  const auto set = [](CLI::Option& option, const std::vector<std::string>& values) {
+    if (option.count() > 0) return;
+    option.add_result(values);
+    option.run_callback();
+  };
+  for (CLI::Option* option : command.get_options([](const CLI::Option* o) {
+         return !o->get_lnames().empty() && o->get_lnames()[0] != "help";
+       })) {
+    std::string variable = "REPRISE_" + option->get_lnames()[0];
+    std::ranges::transform(variable, variable.begin(), [](char c) {
+      return c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    });
+    if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != 0)
+      set(*option, {value});
+  }
+  if (config.empty()) return;
+  const Result<Settings> settings = read_settings(config);
+  if (!settings) throw CLI::ValidationError(settings.error().message);
+  for (const auto& [name, values] : *settings) {
+    CLI::Option* option = command.get_option_no_throw("--" + name);
+    if (option == nullptr || name == "config" || name == "help")
+      throw CLI::ValidationError(config, cat("there is no setting ", quote(name)));
+    set(*option, values);
+  }
+}
+
+}  // namespace reprise::cli

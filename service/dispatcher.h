@@ -1,0 +1,57 @@
+// What happens to a call between the wire and its function: who is calling, whether they may, and
+// on which threads it runs. It is free of gRPC.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string_view>
+
+#include "service/method.h"
+#include "service/tokens.h"
+
+namespace reprise {
+
+// A call that has ended.
+struct CallRecord {
+  const Method& method;
+  std::string_view caller;
+  const Status& status;
+  const Message* response;  // Null if it never ran.
+  std::chrono::nanoseconds took;
+};
+
+struct DispatchOptions {
+  size_t threads = 0;           // Of each simulating lane. 0 is one for each core.
+  size_t store_threads = 16;    // These mostly wait, and each may hold a connection.
+  size_t longest_queue = 1024;  // Of each lane.
+  Tokens tokens = {};
+  std::function<void(const CallRecord&)> observe = {};
+};
+
+class Dispatcher {
+ public:
+  struct Incoming {
+    const Method* method = nullptr;
+    const Message* request = nullptr;
+    Message* response = nullptr;
+    std::string_view authorization;
+    std::function<bool()> cancelled;
+    std::function<void(const Status&)> done;  // Called once, on any thread.
+  };
+
+  Dispatcher(const Methods& methods, DispatchOptions options);
+
+  [[nodiscard]] const Methods& methods() const { return methods_; }
+
+  [[nodiscard]] Result<Caller> admit(const Method& method, std::string_view authorization) const;
+  void dispatch(Incoming incoming);
+
+ private:
+  const Methods& methods_;
+  DispatchOptions options_;
+  WorkerPool short_pool_;
+  WorkerPool long_pool_;
+  WorkerPool store_pool_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,154 @@
+#include "service/register/history.h"
+
+#include "sim/kernel/hash.h"
+
+namespace reprise {
+namespace {
+
+template <class... Parts>
+Failure broken_history(uint64_t counter, const Parts&... parts) {
+  return fail_with(ErrorCode::kDamaged, "history at counter ", counter, ": ", parts...);
+}
+
+uint64_t checksum_of(std::string_view player, std::string_view entry) {
+  return hash_bytes(entry, hash_bytes(player));
+}
+
+Status redo_action(const Library& library, const Action& action, Runner& runner) {
+  REPRISE_TRY(runner.run_to(std::visit([](const auto& held) { return held.tick; }, action)));
+  if (const auto* own = std::get_if<LoggedCommand>(&action)) return runner.apply(own->command.data);
+  if (const auto* sent = std::get_if<ServerCommand>(&action))
+    return runner.apply(sent->command.data, Issuer::kServer);
+  if (const auto* move = std::get_if<EpochMove>(&action)) {
+    if (!move->epoch.valid()) return fail("its epoch is out of range");
+    runner.move_epoch(move->epoch);
+    return {};
+  }
+  const auto& upgrade = std::get<Upgrade>(action);
+  REPRISE_LET(PackRef pack,
+              library.pack(runner.envelope().game, upgrade.rules_version, upgrade.content_hash));
+  return runner.upgrade(std::move(pack));
+}
+
+}  // namespace
+
+void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
+  Bytes bytes{std::string(command)};
+  actions.push_back(issuer == Issuer::kPlayer ? Action(LoggedCommand{tick, std::move(bytes)})
+                                              : Action(ServerCommand{tick, std::move(bytes)}));
+}
+
+Status append_history(Sql& sql, std::string_view player, const Entry& entry,
+                      std::string_view encoded) {
+  const std::string bytes = encode(entry);
+  REPRISE_TRY(sql.run("INSERT INTO history VALUES ($1, $2, $3, $4)",
+                      {player, entry.counter, checksum_of(player, bytes), Blob{bytes}}));
+  if (entry.is_played() && entry.counter % kCheckpointGap != 0) return {};
+  REPRISE_TRY(sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5)",
+                      {player, entry.counter, entry.time, entry.counter == 0, Blob{encoded}}));
+  return {};
+}
+
+Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
+                                        size_t most) {
+  std::vector<Entry> entries;
+  Status sound;
+  REPRISE_TRY(
+      sql.run("SELECT counter, checksum, entry FROM history WHERE player = $1 AND counter >= $2 "
+              "ORDER BY counter LIMIT $3",
+              {player, first, most}, [&](Row row) {
+                if (!sound) return;
+                const uint64_t expected = first + entries.size();
+                Result<Entry> entry = decode<Entry>(row[2].bytes);
+                if (row[0].count() != expected) {
+                  sound = broken_history(expected, "the entry is missing");
+                } else if (!entry || entry->counter != expected ||
+                           row[1].count() != checksum_of(player, row[2].bytes)) {
+                  sound = broken_history(expected, "the entry fails its checksum");
+                } else {
+                  entries.push_back(std::move(*entry));
+                }
+              }));
+  REPRISE_TRY(sound);
+  return entries;
+}
+
+Result<uint64_t> oldest_counter(Sql& sql, std::string_view player) {
+  return sql
+      .number("SELECT counter FROM checkpoints WHERE player = $1 ORDER BY counter LIMIT 1",
+              {player})
+      .map([](int64_t counter) { return static_cast<uint64_t>(counter); });
+}
+
+Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter) {
+  Result<Save> save = fail_with(ErrorCode::kNotFound, "the history before counter ", counter + 1,
+                                " is no longer kept");
+  REPRISE_TRY(
+      sql.run("SELECT counter, save FROM checkpoints WHERE player = $1 AND counter <= $2 ORDER BY "
+              "counter DESC LIMIT 1",
+              {player, counter}, [&](Row row) {
+                save = decode<Save>(row[1].bytes);
+                if (!save || !save->state || save->counter != row[0].count())
+                  save = broken_history(row[0].count(), "the checkpoint is damaged");
+              }));
+  return save;
+}
+
+Status redo(const Library& library, const Entry& entry, Runner& runner) {
+  for (const Action& action : entry.actions) {
+    const Status done = redo_action(library, action, runner);
+    if (!done && done.error().code != ErrorCode::kInvalid) return done;
+    if (!done) return broken_history(entry.counter, done.error().message);
+  }
+  REPRISE_TRY(runner.run_to(entry.tick));
+  const uint64_t hash = hash_bytes(runner.state_bytes());
+  if (hash != entry.state_hash || runner.tick() != entry.tick) {
+    return broken_history(entry.counter, "playing it again gives state ", to_hex(hash), ", not ",
+                          to_hex(entry.state_hash));
+  }
+  return {};
+}
+
+Result<Save> redo_save(const Library& library, const Entry& entry, Save parent) {
+  if (!entry.is_played()) return broken_history(entry.counter, "its checkpoint is missing");
+  const Budget budget;
+  REPRISE_LET(PackRef pack, library.pack_of(parent));
+  REPRISE_LET(Runner runner, Runner::open(std::move(pack), parent, budget));
+  REPRISE_TRY(redo(library, entry, runner));
+  return runner.child_of(parent);
+}
+
+Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view player,
+                          uint64_t counter) {
+  REPRISE_LET(Save save, read_checkpoint(sql, player, counter));
+  REPRISE_LET(
+      const std::vector<Entry> entries,
+      read_history(sql, player, save.counter + 1, static_cast<size_t>(counter - save.counter)));
+  for (const Entry& entry : entries) {
+    REPRISE_LET(save, redo_save(library, entry, std::move(save)));
+  }
+  if (save.counter != counter) return broken_history(save.counter + 1, "the entry is missing");
+  return save;
+}
+
+Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most) {
+  std::vector<std::pair<std::string, int64_t>> checkpoints;
+  REPRISE_TRY(sql.run(
+      "SELECT player, counter FROM checkpoints WHERE is_oldest = 0 AND time < $1 ORDER BY time "
+      "LIMIT $2",
+      {time, most}, [&](Row row) { checkpoints.emplace_back(row[0].text(), row[1].number); }));
+  // Two replicas may prune at once, and then lock their rows in one order.
+  std::ranges::sort(checkpoints);
+  for (const auto& [player, counter] : checkpoints) {
+    REPRISE_TRY(sql.run("UPDATE players SET hidden = hidden WHERE id = $1", {player}));
+    REPRISE_TRY(sql.run("UPDATE checkpoints SET is_oldest = 1 WHERE player = $1 AND counter = $2",
+                        {player, counter}));
+    REPRISE_TRY(
+        sql.run("DELETE FROM checkpoints WHERE player = $1 AND counter < $2", {player, counter}));
+    REPRISE_TRY(
+        sql.run("DELETE FROM history WHERE player = $1 AND counter < $2", {player, counter}));
+  }
+  return std::ssize(checkpoints);
+}
+
+}  // namespace reprise

@@ -1,0 +1,91 @@
+// What led to each save. An entry holds only what was done and the hash that came of it; a whole
+// save is kept now and then, and the rest are made again from there.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "replay/library.h"
+#include "replay/records.h"
+#include "replay/verify.h"
+#include "replay/witness.h"
+#include "service/register/store.h"
+
+namespace reprise {
+
+inline constexpr uint64_t kCheckpointGap = 256;
+
+enum class Change : uint8_t { kUnspecified, kCreated, kImported, kCommitted, kCaughtUp, kRestored };
+REPRISE_ENUM(Change, "What made a save.", kUnspecified, kCreated, kImported, kCommitted, kCaughtUp,
+             kRestored);
+
+using Action = std::variant<LoggedCommand, ServerCommand, EpochMove, Upgrade>;
+REPRISE_ONE_OF(Action, "One thing done to a save.", (1, command), (2, server_command),
+               (3, epoch_move), (4, upgrade));
+
+struct Entry {
+  uint64_t counter = 0;
+  Change change = Change::kUnspecified;
+  int64_t time = 0;
+  std::string writer = {};
+  Verdict verdict = Verdict::kUnspecified;
+  std::vector<Action> actions = {};
+  Tick tick = {};
+  uint64_t state_hash = 0;
+  uint64_t restored_counter = 0;
+  std::string reason = {};
+
+  // Whether its save is made from the one before, and not given whole.
+  [[nodiscard]] bool is_played() const {
+    return change == Change::kCommitted || change == Change::kCaughtUp;
+  }
+};
+REPRISE_FIELDS(Entry, "How one save came to be.", (1, counter), (2, change), (3, time), (4, writer),
+               (5, verdict), (6, actions), (7, tick), (8, state_hash), (9, restored_counter),
+               (10, reason));
+
+// Notes what a runner does.
+class ActionLog final : public Witness {
+ public:
+  std::vector<Action> actions;
+
+  void command(Tick tick, std::string_view command, Issuer issuer) override;
+  void epoch_move(Tick tick, Timestamp epoch) override {
+    actions.emplace_back(EpochMove{tick, epoch});
+  }
+  void upgrade(Tick tick, const Pack& pack) override {
+    std::get<Upgrade>(actions.emplace_back(std::in_place_type<Upgrade>)) = {
+        tick, pack.rules.info().rules_version, pack.hash};
+  }
+  Result<Tick> leave_tick(const Runner& /*runner*/) override { return kLastTick; }
+};
+
+// Adds the entry that made `save`, whose bytes are `encoded`.
+Status append_history(Sql& sql, std::string_view player, const Entry& entry,
+                      std::string_view encoded);
+
+// Up to `most` entries from `first`, with no gaps. A row that fails its checksum is an error.
+Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
+                                        size_t most);
+
+// The counter of the oldest save that is kept.
+Result<uint64_t> oldest_counter(Sql& sql, std::string_view player);
+
+// The last whole save at or before `counter`.
+Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter);
+
+// Does what an entry did. It is an error if that does not give the hash that was stored.
+Status redo(const Library& library, const Entry& entry, Runner& runner);
+
+// The save that follows `parent` by a played entry.
+Result<Save> redo_save(const Library& library, const Entry& entry, Save parent);
+
+Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view player,
+                          uint64_t counter);
+
+// For up to `most` checkpoints older than `time`, drops all that came before. Returns how many.
+Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most);
+
+}  // namespace reprise

@@ -1,0 +1,164 @@
+// The calls that only list: server commands, history, failed claims and boards.
+#include <algorithm>
+
+#include "service/register/register.h"
+#include "sim/kernel/hash.h"
+
+namespace reprise::rpc {
+namespace {
+
+void put_entry(const Entry& entry, v1::HistoryEntry& listed) {
+  listed.set_counter(entry.counter);
+  listed.set_change(static_cast<v1::Change>(entry.change));
+  set_millis(*listed.mutable_time(), entry.time);
+  listed.set_writer(entry.writer);
+  listed.set_verdict(static_cast<v1::Verdict>(entry.verdict));
+  listed.set_tick(entry.tick.count);
+  listed.set_state_hash(to_hex(entry.state_hash));
+  listed.set_restored_counter(entry.restored_counter);
+  listed.set_reason(entry.reason);
+}
+
+// Packs from the store go into the replay, so that it runs anywhere.
+Result<std::string> replay_of_history(Register& reg, Save start, std::span<const Entry> entries,
+                                      const Call& call) {
+  const Budget budget{call.cancelled, kLastTick};
+  REPRISE_LET(Runner runner, reg.load(start, budget));
+  Recorder recorder(runner, start,
+                    {.embed_content = true,
+                     .embed_builtin = false,
+                     .expected_ticks = entries.back().tick - start.tick});
+  for (const Entry& entry : entries) {
+    if (entry.counter > start.counter) REPRISE_TRY(redo(reg.sim.library, entry, runner));
+    recorder.writer().hash(entry.tick, entry.state_hash, nullptr);
+  }
+  return recorder.finish(runner);
+}
+
+// The two orders of a board. Within a score, both put the older player first.
+struct BoardQueries {
+  std::string_view top;
+  std::string_view ahead;
+};
+constexpr BoardQueries kHighestFirst = {
+    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 ORDER BY score "
+    "DESC, joined, player LIMIT $3",
+    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score > $3"};
+constexpr BoardQueries kLowestFirst = {
+    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND score > 0 ORDER "
+    "BY score, joined, player LIMIT $3",
+    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score > 0 AND score < $3"};
+
+void put_standing(Row row, int64_t rank, v1::Standing& standing) {
+  standing.set_rank(rank);
+  standing.set_player(row[0].text());
+  standing.set_score(row[1].number);
+  standing.set_imported(row[2].number != 0);
+}
+
+Status add_own_standing(Sql& sql, const v1::GetBoardRequest& request, const BoardQueries& queries,
+                        v1::GetBoardResponse& reply) {
+  int64_t joined = 0;
+  REPRISE_TRY(
+      sql.run("SELECT player, score, imported, joined FROM scores WHERE player = $1 AND board = $2 "
+              "AND game = $3",
+              {request.player(), request.board(), request.game()}, [&](Row row) {
+                if (!request.lowest_first() || row[1].number > 0)
+                  put_standing(row, 0, *reply.mutable_own());
+                joined = row[3].number;
+              }));
+  if (!reply.has_own()) return {};
+  const int64_t score = reply.own().score();
+  REPRISE_LET(const int64_t ahead,
+              sql.number(queries.ahead, {request.game(), request.board(), score}));
+  REPRISE_LET(const int64_t older,
+              sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score = "
+                         "$3 AND (joined, player) < ($4, $5)",
+                         {request.game(), request.board(), score, joined, request.player()}));
+  reply.mutable_own()->set_rank(ahead + older + 1);
+  return {};
+}
+
+}  // namespace
+
+Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& request,
+                            v1::ListServerCommandsResponse& reply, const Call& /*call*/) {
+  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  return reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(const Player player, read_player(sql, request.player()));
+    REPRISE_LET(const std::vector<Queued> queue,
+                read_queue(sql, player.id, 0, kMaxInt64, page.after, page.size));
+    if (std::ssize(queue) == page.size) reply.set_next_page_token(cat(queue.back().number));
+    return reg.put_commands(player.game, queue, {request.reply_form(), {}},
+                            *reply.mutable_commands());
+  });
+}
+
+Status list_history(Register& reg, const v1::ListHistoryRequest& request,
+                    v1::ListHistoryResponse& reply, const Call& call) {
+  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  std::vector<Entry> entries;
+  Save start;
+  REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(const Player player, read_player(sql, request.player()));
+    REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
+    const uint64_t first = std::max(oldest, static_cast<uint64_t>(page.after + 1));
+    REPRISE_LET(entries, read_history(sql, player.id, first, static_cast<size_t>(page.size)));
+    if (entries.empty()) return {};
+    entries.erase(std::ranges::find_if_not(entries.begin() + 1, entries.end(), &Entry::is_played),
+                  entries.end());
+    REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
+                                    entries[0].is_played() && first > oldest ? first - 1 : first));
+    if (entries.back().counter < player.head.counter)
+      reply.set_next_page_token(cat(entries.back().counter));
+    return {};
+  }));
+  if (entries.empty()) return {};
+  for (const Entry& entry : entries) put_entry(entry, *reply.add_entries());
+  REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries, call));
+  return {};
+}
+
+Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& request,
+                          v1::ListFailedClaimsResponse& reply, const Call& /*call*/) {
+  constexpr size_t kPageBytes = size_t{2} << 20U;
+  REPRISE_TRY(check_name("player", request.player(), 0));
+  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  const std::string statement =
+      cat("SELECT number, player, summary", request.with_evidence() ? ", evidence" : "",
+          " FROM failed_claims WHERE number > $1 AND ",
+          request.player().empty() ? "$3 = ''" : "player = $3", " ORDER BY number LIMIT $2");
+  size_t bytes = 0;
+  return reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_TRY(sql.run(statement, {page.after, page.size, request.player()}, [&](Row row) {
+      if (bytes > kPageBytes) return;
+      // Messages that follow one another merge.
+      const std::string parts = row[2].text() + (row.size() > 3 ? row[3].text() : "");
+      bytes += parts.size();
+      v1::FailedClaim& claim = *reply.add_claims();
+      claim.ParseFromString(parts);
+      claim.set_player(row[1].text());
+      if (bytes > kPageBytes || reply.claims_size() == page.size)
+        reply.set_next_page_token(cat(row[0].number));
+    }));
+    return {};
+  });
+}
+
+Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoardResponse& reply,
+                 const Call& /*call*/) {
+  REPRISE_TRY(reg.sim.library.rules(request.game()));
+  REPRISE_TRY(check_name("board", request.board()));
+  REPRISE_TRY(check_name("player", request.player(), 0));
+  REPRISE_LET(const Page page, Page::of("", request.size()));
+  const BoardQueries& queries = request.lowest_first() ? kLowestFirst : kHighestFirst;
+  return reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_TRY(sql.run(queries.top, {request.game(), request.board(), page.size}, [&](Row row) {
+      v1::Standing& standing = *reply.add_top();
+      put_standing(row, reply.top_size(), standing);
+    }));
+    return request.player().empty() ? Status() : add_own_standing(sql, request, queries, reply);
+  });
+}
+
+}  // namespace reprise::rpc

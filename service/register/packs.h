@@ -1,0 +1,62 @@
+// The content packs in the store, and which of them is active when.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "replay/library.h"
+#include "service/register/store.h"
+
+namespace reprise {
+
+struct Activation {
+  std::string hash;
+  int64_t time = 0;
+};
+
+// A game's activations, oldest first.
+Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game);
+
+Status store_pack(Sql& sql, const Pack& pack);
+// None if the store has no such pack.
+Result<std::vector<ContentFile>> read_pack_files(Sql& sql, std::string_view game,
+                                                 std::string_view hash);
+
+// Loads stored packs on first use, and keeps the recent ones. A hash names one pack for ever, so
+// replicas need tell each other nothing.
+class PackCache {
+ public:
+  explicit PackCache(Store& store) : store_(store) {}
+
+  // Null if the store has no such pack.
+  Result<PackRef> find(const Rules& rules, std::string_view hash);
+
+ private:
+  struct Cached {
+    PackRef pack;
+    uint64_t last_use = 0;
+  };
+
+  Store& store_;
+  std::mutex mutex_;
+  std::map<std::pair<const Rules*, std::string>, Cached> cached_;
+  uint64_t uses_ = 0;
+};
+
+// A move to another pack that has fallen due.
+struct Patch {
+  PackRef pack;
+  int64_t time = 0;
+};
+
+// The pack that new players get at `now`.
+Result<PackRef> active_pack(const Library& library, std::string_view game,
+                            std::span<const Activation> activations, int64_t now);
+
+// Every move from a save's pack to the active one. None is skipped, since each may rename ids.
+Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
+                                       std::span<const Activation> activations, int64_t now);
+
+}  // namespace reprise

@@ -1,0 +1,177 @@
+// The calls that add, read, hide and delete players.
+#include "replay/import.h"
+#include "service/register/register.h"
+
+namespace reprise::rpc {
+namespace {
+
+constexpr int kMostImported = 1000;
+
+Result<PackRef> pack_for_newcomers(Register& reg, const std::string& game, int64_t now) {
+  REPRISE_TRY(reg.sim.library.rules(game));
+  REPRISE_LET(const auto activations, reg.store->get<std::vector<Activation>>(
+                                          [&](Sql& sql) { return read_activations(sql, game); }));
+  return active_pack(reg.sim.library, game, activations, now);
+}
+
+Failure id_taken(const std::string& id) {
+  return fail_with(ErrorCode::kExists, "there is a player ", quote(id), " already");
+}
+
+// Whether this very file has been moved in as this player, and by which request.
+Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcomer) {
+  const Result<Player> there = read_player(sql, newcomer.id);
+  if (!there && there.error().code == ErrorCode::kNotFound) return std::nullopt;
+  REPRISE_TRY(Result<Player>(there));
+  if (there->import_digest != newcomer.import_digest || there->game != newcomer.game)
+    return id_taken(newcomer.id);
+  REPRISE_LET(const std::vector<Entry> first,
+              read_history(sql, newcomer.id, 0, 1).or_else([](const Error& error) {
+                // The first entry may have been pruned.
+                return error.code == ErrorCode::kDamaged ? Result<std::vector<Entry>>()
+                                                         : Failure(error);
+              }));
+  return first.empty() ? "" : first[0].writer;
+}
+
+Status import_one(Register& reg, const PackRef& pack, const v1::ImportPlayersRequest& request,
+                  int index, int64_t now, v1::ImportPlayersResponse::Result& result) {
+  const v1::ImportPlayersRequest::Item& item = request.items(index);
+  REPRISE_TRY(check_name("player", item.player()));
+  REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.draw_seed()));
+  const Budget budget;
+  REPRISE_LET(Runner runner, Runner::open(pack, imported.save, budget));
+  // A save from the future would be ahead of the clock on every commit until then.
+  if (const int64_t ahead = time_of(runner) - now; ahead > 0) {
+    runner.move_epoch(Timestamp::from_millis(runner.envelope().epoch.millis() - ahead));
+    if (time_of(runner) > now) return fail("it claims more ticks than there has been time for");
+    imported.notes.emplace_back("its clock was in the future, and was set to now");
+  }
+  result.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
+
+  const Player player{item.player(),    request.game(), now, digest({item.file()}), false, "", "",
+                      runner.snapshot()};
+  const Store::Work move_in = [&](Sql& sql) -> Status {
+    REPRISE_LET(
+        const bool added,
+        request.dry_run()
+            ? false
+            : add_player(sql, player,
+                         {.change = Change::kImported, .time = now, .writer = request.request_id()},
+                         runner.scores()));
+    if (added) return {};
+    REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
+    result.set_already_imported(by && (by->empty() || *by != request.request_id()));
+    return {};
+  };
+  return request.dry_run() ? reg.store->read(move_in) : reg.store->write(move_in);
+}
+
+}  // namespace
+
+Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
+                     v1::CreatePlayerResponse& reply, const Call& call) {
+  REPRISE_TRY(check_name("player", request.player()));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  REPRISE_LET(const PackRef pack, pack_for_newcomers(reg, request.game(), now));
+  REPRISE_LET(const std::string setup,
+              at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
+  const Budget budget;
+  REPRISE_LET(const Runner runner,
+              Runner::start(pack, reg.sim.draw_seed() >> (64 - pack->rules.info().seed_bits), setup,
+                            Timestamp::from_millis(now), budget));
+
+  Player player{
+      .id = request.player(), .game = request.game(), .joined = now, .head = runner.snapshot()};
+  bool is_first = false;
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(is_first, add_player(sql, player, {.change = Change::kCreated, .time = now},
+                                     runner.scores()));
+    if (!is_first) return id_taken(player.id);
+    return Outcome{};
+  }));
+  if (!is_first) {
+    REPRISE_LET(player.head,
+                reg.store->get<Save>([&](Sql& sql) { return read_checkpoint(sql, player.id, 0); }));
+  }
+  return reg.put_head(std::move(player.head), {request.reply_form(), request.setup()}, call,
+                      *reply.mutable_head());
+}
+
+Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
+                      v1::ImportPlayersResponse& reply, const Call& call) {
+  if (request.items_size() > kMostImported)
+    return fail_with(ErrorCode::kTooLarge, "one call imports at most ", kMostImported, " players");
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t asked_at, reg.sim.now_of(request));
+  // Each player is a write of their own that is safe to repeat, so the id only fixes the body and
+  // the time.
+  REPRISE_LET(const Outcome first,
+              request.dry_run() ? Outcome{.now = asked_at}
+                                : id.once(*reg.store, reg.sim.clock(),
+                                          [&](Sql& /*sql*/) { return Outcome{.now = asked_at}; }));
+  REPRISE_LET(const PackRef pack, pack_for_newcomers(reg, request.game(), first.now));
+  for (int i = 0; i < request.items_size(); ++i) {
+    if (call.cancelled && call.cancelled())
+      return fail_with(ErrorCode::kCancelled, "the import was cancelled");
+    v1::ImportPlayersResponse::Result& result = *reply.add_results();
+    const Status status = import_one(reg, pack, request, i, first.now, result);
+    if (!status && status.error().code == ErrorCode::kUnavailable) return status;
+    if (!status) put_status(status.error(), *result.mutable_status());
+  }
+  return {};
+}
+
+Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveResponse& reply,
+                const Call& call) {
+  Player player;
+  REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(player, read_player(sql, request.player()));
+    REPRISE_LET(
+        const int64_t waiting,
+        sql.number("SELECT COUNT(*) FROM server_commands WHERE player = $1 AND applied_counter = 0",
+                   {player.id}));
+    reply.set_waiting_commands(static_cast<int32_t>(waiting));
+    return {};
+  }));
+  reply.set_game(player.game);
+  reply.set_writer(player.writer);
+  reply.set_imported(!player.import_digest.empty());
+  reply.set_hidden(player.hidden);
+  return reg.put_head(std::move(player.head), {request.reply_form(), {}}, call,
+                      *reply.mutable_head());
+}
+
+Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
+                   v1::HidePlayerResponse& /*reply*/, const Call& /*call*/) {
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    const Budget budget;
+    REPRISE_LET(Player player, lock_player(sql, request.player()));
+    REPRISE_LET(const Runner runner, reg.load(player.head, budget));
+    player.hidden = request.hidden();
+    REPRISE_TRY(
+        sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
+    REPRISE_TRY(rewrite_scores(sql, player, runner.scores()));
+    return Outcome{};
+  }));
+  return {};
+}
+
+Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
+                     v1::DeletePlayerResponse& /*reply*/, const Call& /*call*/) {
+  REPRISE_TRY(check_name("player", request.player()));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    // Their other rows go with this one. Receipts and request ids hold only digests.
+    REPRISE_LET(const int64_t deleted,
+                sql.run("DELETE FROM players WHERE id = $1", {request.player()}));
+    if (deleted == 0)
+      return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
+    return Outcome{};
+  }));
+  return {};
+}
+
+}  // namespace reprise::rpc

@@ -1,0 +1,72 @@
+// A player's rows: the head, the queue of server commands and the scores.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "service/register/history.h"
+
+namespace reprise {
+
+struct Player {
+  std::string id;
+  std::string game = {};
+  int64_t joined = 0;
+  std::string import_digest = {};  // Empty unless they were imported.
+  bool hidden = false;
+  std::string writer = {};
+  std::string head_hash = {};
+  Save head = {};
+};
+
+Result<Player> read_player(Sql& sql, const std::string& id);
+// The same, and no other write touches the player until this one ends.
+Result<Player> lock_player(Sql& sql, const std::string& id);
+
+// Returns false, and does nothing, if the id is taken.
+Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
+                        const std::vector<Score>& scores);
+
+// A save that is ready to follow a player's head.
+struct NextHead {
+  NextHead(const Save& save, Entry made);
+
+  Entry entry;
+  std::string encoded;
+  std::string hash;
+  std::vector<Score> scores_before;
+  std::vector<Score> scores;
+};
+
+// Compare and swap: returns false, and does nothing, if the head is no longer the one in `player`.
+Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
+
+// Replaces the player's rows on the boards. A hidden player has none.
+Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores);
+
+struct Paperwork {
+  Bytes command;
+  std::string sender = {};
+  std::string actor = {};
+  std::string reason = {};
+  std::string receipt = {};
+  int64_t queued_at = 0;
+};
+REPRISE_FIELDS(Paperwork, "A server command, who sent it and why.", (1, command), (2, sender),
+               (3, actor), (4, reason), (5, receipt), (6, queued_at));
+
+struct Queued {
+  int64_t number = 0;
+  uint64_t applied_counter = 0;
+  Paperwork sent;
+};
+
+// Returns its number. It leaves the head alone, so it never makes a save stale.
+Result<int64_t> enqueue(Sql& sql, std::string_view player, const Paperwork& sent);
+
+// Up to `most` whose applied counter is from `first` to `last`, in order, from number `after` on.
+// Counter 0 is for those that wait.
+Result<std::vector<Queued>> read_queue(Sql& sql, std::string_view player, uint64_t first,
+                                       uint64_t last, int64_t after = 0, int64_t most = kMaxInt64);
+
+}  // namespace reprise

@@ -1,0 +1,119 @@
+#include "service/register/register.h"
+
+#include "sim/kernel/decimal.h"
+
+namespace reprise {
+
+Register::Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given)
+    : sim(simulator), store(std::move(opened)), options(given), packs_(*store) {
+  sim.library.look_further(
+      [this](const Rules& rules, std::string_view hash) { return packs_.find(rules, hash); });
+}
+
+Register::~Register() { sim.library.look_further({}); }
+
+Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector connector,
+                                                 RegisterOptions options) {
+  // A retry's reply is made again from the history.
+  if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
+    return fail("history must be kept for at least 2 days");
+  REPRISE_LET(std::unique_ptr<Store> store, Store::open(std::move(connector)));
+  for (const PackRef& pack : sim.library.packs()) {
+    if (pack->source == ContentSource::kFolder)
+      REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
+  }
+  return std::unique_ptr<Register>(new Register(sim, std::move(store), options));
+}
+
+void Register::add_methods(Methods& methods) {
+  const auto add = [&](auto function, Roles roles) {
+    methods.add(*this, function, Lane::kStore, roles);
+  };
+  add(rpc::create_player, kGameServer);
+  add(rpc::get_save, kAnyRole);
+  add(rpc::commit_save, kGameServer);
+  add(rpc::catch_up_player, kGameServer);
+  add(rpc::send_server_command, kGameServer | kSupport);
+  add(rpc::list_server_commands, kSupport | kAuditor);
+  add(rpc::restore_player, kSupport);
+  add(rpc::hide_player, kSupport);
+  add(rpc::delete_player, kSupport);
+  add(rpc::get_content, kAnyRole);
+  add(rpc::activate_content, kSupport);
+  add(rpc::list_failed_claims, kSupport | kAuditor);
+  add(rpc::get_board, kAnyRole);
+  methods.add(*this, rpc::import_players, Lane::kLong, kSupport);
+  methods.add(*this, rpc::put_content, Lane::kLong, kSupport);
+  methods.add(*this, rpc::list_history, Lane::kLong, kSupport | kAuditor);
+}
+
+Status Register::keep_house() {
+  constexpr int64_t kIdsAtOnce = 1000;
+  constexpr int64_t kCheckpointsAtOnce = 8;
+  constexpr int kMostRounds = 50;
+  const int64_t now = sim.clock();
+  bool more = true;
+  for (int round = 0; more && round < kMostRounds; ++round) {
+    REPRISE_TRY(store->write([&](Sql& sql) -> Status {
+      // The row is also the lock that lets one replica at a time do this.
+      REPRISE_TRY(sql.run("UPDATE reprise SET heartbeat = $1", {now}));
+      REPRISE_LET(const int64_t expired, expire_requests(sql, now - kRequestLifeMs, kIdsAtOnce));
+      REPRISE_LET(const int64_t pruned,
+                  options.retention_ms == 0
+                      ? 0
+                      : prune_history(sql, now - options.retention_ms, kCheckpointsAtOnce));
+      more = expired == kIdsAtOnce || pruned == kCheckpointsAtOnce;
+      return {};
+    }));
+  }
+  return {};
+}
+
+Result<Runner> Register::load(Save& save, const Budget& budget) const {
+  REPRISE_LET(PackRef pack, sim.library.pack_of(save));
+  return Runner::open(std::move(pack), save, budget).map_error([](const Error& error) {
+    return Error{ErrorCode::kDamaged, "the stored save does not load: " + error.message};
+  });
+}
+
+Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& call,
+                          v1::Head& head) const {
+  REPRISE_LET(const Rules* rules, sim.library.rules(save.game, save.rules_version));
+  head.set_counter(save.counter);
+  head.set_tick(save.tick.count);
+  head.set_state_hash(state_hash_of(save));
+  head.set_content_hash(save.content_hash);
+  sim.sealer(call).seal(save);
+  return payloads.write(*rules, save, *head.mutable_save());
+}
+
+Status Register::put_commands(std::string_view game, std::span<const Queued> queue,
+                              const PayloadWriter& payloads,
+                              Repeated<v1::QueuedCommand>& commands) const {
+  REPRISE_LET(const Rules* rules, sim.library.rules(game));
+  for (const auto& [number, applied_counter, sent] : queue) {
+    v1::QueuedCommand& listed = *commands.Add();
+    listed.set_number(number);
+    listed.set_sender(sent.sender);
+    listed.set_actor(sent.actor);
+    listed.set_reason(sent.reason);
+    listed.set_receipt(sent.receipt);
+    listed.set_applied_counter(applied_counter);
+    set_millis(*listed.mutable_queued_at(), sent.queued_at);
+    REPRISE_TRY(
+        payloads.write(*rules->table().command.type, sent.command.data, *listed.mutable_command()));
+  }
+  return {};
+}
+
+Result<Page> Page::of(std::string_view token, int32_t size) {
+  constexpr int32_t kUsual = 100;
+  constexpr int32_t kLargest = 1000;
+  const Result<int64_t> after = token.empty() ? -1 : parse_scaled(token, 0);
+  if (!after || *after < -1 || *after == kMaxInt64)
+    return fail("pageToken: ", quote(token), " is not one that this call gave");
+  if (size < 0) return fail("pageSize: it is below zero");
+  return Page{*after, size == 0 ? kUsual : std::min(size, kLargest)};
+}
+
+}  // namespace reprise

@@ -1,0 +1,104 @@
+// The Register service, free of gRPC. Any number of these can share one PostgreSQL.
+#pragma once
+
+#include <memory>
+
+#include "reprise/v1/register.pb.h"
+#include "service/convert.h"
+#include "service/register/packs.h"
+#include "service/register/players.h"
+#include "service/register/requests.h"
+#include "service/simulator.h"
+
+namespace reprise {
+
+inline constexpr int64_t kDayMs = 86'400'000;
+inline constexpr int64_t kRequestLifeMs = kDayMs;
+
+struct RegisterOptions {
+  int64_t grace_ms = kDayMs;  // How long a replaced pack may still be played under.
+  int64_t retention_ms = 0;   // How much history is kept. 0 is all.
+  int64_t tolerance_ms = kDefaultToleranceMs;
+};
+
+class Register {
+ public:
+  // From here on `sim` finds the store's packs too, and the store keeps the packs that `sim` has.
+  static Result<std::unique_ptr<Register>> open(Simulator& sim, Connector connector,
+                                                RegisterOptions options = {});
+  Register(const Register&) = delete;
+  Register& operator=(const Register&) = delete;
+  ~Register();
+
+  void add_methods(Methods& methods);
+
+  // Forgets old request ids and prunes old history, a bounded amount at a time. It always writes,
+  // so it also tells whether the store can be written.
+  Status keep_house();
+
+  // Loads a stored save under its own pack.
+  [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget) const;
+  // Fills in a reply's head, sealed if the server has a key.
+  Status put_head(Save save, const PayloadWriter& payloads, const Call& call, v1::Head& head) const;
+  Status put_commands(std::string_view game, std::span<const Queued> queue,
+                      const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
+
+  Simulator& sim;
+  const std::unique_ptr<Store> store;
+  const RegisterOptions options;
+
+ private:
+  Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given);
+
+  PackCache packs_;
+};
+
+// A page of a listing. Its token is the last number that the page before held.
+struct Page {
+  int64_t after = 0;
+  int64_t size = 0;
+
+  static Result<Page> of(std::string_view token, int32_t size);
+};
+
+namespace rpc {
+
+Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
+                     v1::CreatePlayerResponse& reply, const Call& call);
+Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
+                      v1::ImportPlayersResponse& reply, const Call& call);
+Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveResponse& reply,
+                const Call& call);
+Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
+                   v1::HidePlayerResponse& reply, const Call& call);
+Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
+                     v1::DeletePlayerResponse& reply, const Call& call);
+
+Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
+                   v1::CommitSaveResponse& reply, const Call& call);
+Status catch_up_player(Register& reg, const v1::CatchUpRequest& request, v1::CatchUpResponse& reply,
+                       const Call& call);
+
+Status send_server_command(Register& reg, const v1::SendServerCommandRequest& request,
+                           v1::SendServerCommandResponse& reply, const Call& call);
+Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
+                      v1::RestorePlayerResponse& reply, const Call& call);
+
+Status put_content(Register& reg, const v1::PutContentRequest& request,
+                   v1::PutContentResponse& reply, const Call& call);
+Status get_content(Register& reg, const v1::GetContentRequest& request,
+                   v1::GetContentResponse& reply, const Call& call);
+Status activate_content(Register& reg, const v1::ActivateContentRequest& request,
+                        v1::ActivateContentResponse& reply, const Call& call);
+
+Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& request,
+                            v1::ListServerCommandsResponse& reply, const Call& call);
+Status list_history(Register& reg, const v1::ListHistoryRequest& request,
+                    v1::ListHistoryResponse& reply, const Call& call);
+Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& request,
+                          v1::ListFailedClaimsResponse& reply, const Call& call);
+Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoardResponse& reply,
+                 const Call& call);
+
+}  // namespace rpc
+}  // namespace reprise

@@ -1,0 +1,70 @@
+#include "service/register/requests.h"
+
+#include "service/keyring.h"
+#include "sim/kernel/codec.h"
+
+namespace reprise {
+
+Status check_name(std::string_view field, std::string_view text, size_t least) {
+  constexpr size_t kLongestName = 128;
+  if (text.size() < least) return fail(field, ": it is missing");
+  if (text.size() > kLongestName)
+    return fail(field, ": it is longer than ", kLongestName, " bytes");
+  if (printable(text) != text) return fail(field, ": ", quote(text), " holds a control character");
+  return {};
+}
+
+RequestId::RequestId(std::string id, const Message& body)
+    : id_(std::move(id)), digest_(digest({body.GetTypeName(), body.SerializeAsString()})) {}
+
+Result<std::optional<Outcome>> RequestId::recall(Sql& sql) const {
+  Result<std::optional<Outcome>> found = std::nullopt;
+  if (id_.empty()) return found;
+  REPRISE_TRY(sql.run("SELECT digest, outcome FROM requests WHERE id = $1", {id_}, [&](Row row) {
+    if (row[0].bytes == digest_) {
+      found =
+          decode<Outcome>(row[1].bytes).map([](Outcome outcome) { return std::optional(outcome); });
+    } else {
+      found = fail("requestId: ", quote(id_), " has been used for a different request");
+    }
+  }));
+  return found;
+}
+
+Result<bool> RequestId::claim(Sql& sql, const Outcome& outcome, int64_t time) const {
+  if (id_.empty()) return true;
+  REPRISE_LET(const int64_t added,
+              sql.run("INSERT INTO requests VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+                      {id_, Blob{digest_}, time, Blob{encode(outcome)}}));
+  return added == 1;
+}
+
+Result<Outcome> RequestId::once(Store& store, int64_t time,
+                                const std::function<Result<Outcome>(Sql&)>& work) const {
+  Outcome outcome;
+  REPRISE_TRY(store.write([&](Sql& sql) -> Status {
+    // A twin that is in flight on another replica makes this wait, and then lose.
+    REPRISE_LET(const bool first, claim(sql, outcome, time));
+    if (!first) {
+      REPRISE_LET(const std::optional<Outcome> earlier, recall(sql));
+      if (!earlier) return fail_with(ErrorCode::kUnavailable, "the request's id has just expired");
+      outcome = *earlier;
+      return {};
+    }
+    REPRISE_LET(outcome, work(sql));
+    if (!id_.empty())
+      REPRISE_TRY(
+          sql.run("UPDATE requests SET outcome = $2 WHERE id = $1", {id_, Blob{encode(outcome)}}));
+    return {};
+  }));
+  return outcome;
+}
+
+Result<int64_t> expire_requests(Sql& sql, int64_t time, int64_t most) {
+  return sql.run(
+      "DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE time < $1 ORDER BY time "
+      "LIMIT $2)",
+      {time, most});
+}
+
+}  // namespace reprise

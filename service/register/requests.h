@@ -1,0 +1,59 @@
+// Retries. A write leaves a few numbers under its request id, from which its reply can be made
+// again.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "service/method.h"
+#include "service/register/store.h"
+#include "sim/kernel/fields.h"
+
+namespace reprise {
+
+struct Outcome {
+  int64_t number = 0;  // A counter, or a place in a queue.
+  int64_t now = 0;
+  uint64_t activations = 0;  // How many its game had had.
+  bool repeated = false;     // It found its work already done.
+};
+REPRISE_FIELDS(Outcome, "What a write did.", (1, number), (2, now), (3, activations),
+               (4, repeated));
+
+// Text that is stored and shown: from `least` to 128 bytes, all of it printable.
+Status check_name(std::string_view field, std::string_view text, size_t least = 1);
+
+class RequestId {
+ public:
+  // The body is all of the request but its `now`.
+  template <class Request>
+  static Result<RequestId> of(const Request& request) {
+    REPRISE_TRY(check_name("requestId", request.request_id(), 0));
+    if (request.request_id().empty()) return RequestId();
+    Request body = request;
+    if constexpr (requires { body.clear_now(); }) body.clear_now();
+    return RequestId(request.request_id(), body);
+  }
+
+  // The first outcome, if this is a retry.
+  Result<std::optional<Outcome>> recall(Sql& sql) const;
+
+  // Returns false if the id is taken. `time` is the server's own, by which it expires.
+  Result<bool> claim(Sql& sql, const Outcome& outcome, int64_t time) const;
+
+  // Runs `work` in one write, unless this is a retry.
+  Result<Outcome> once(Store& store, int64_t time,
+                       const std::function<Result<Outcome>(Sql&)>& work) const;
+
+ private:
+  RequestId() = default;
+  RequestId(std::string id, const Message& body);
+
+  std::string id_;
+  std::string digest_;
+};
+
+// Forgets up to `most` ids from before `time`, and says how many.
+Result<int64_t> expire_requests(Sql& sql, int64_t time, int64_t most);
+
+}  // namespace reprise

@@ -1,0 +1,76 @@
+// The little SQL that SQLite and PostgreSQL share, over one connection.
+//
+// Statements are string literals with $1, $2 and so on for their values, so a caller's text is
+// never part of one. Every number is a BIGINT.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/kernel/result.h"
+
+namespace reprise {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+// A value going into a statement or coming out of one. It only views its bytes.
+struct Cell {
+  enum class Is : uint8_t { kNull, kNumber, kText, kBlob };
+
+  // NOLINTBEGIN(google-explicit-constructor): values are listed in braces.
+  Cell() = default;
+  template <std::integral T>
+  Cell(T n) : is(Is::kNumber), number(static_cast<int64_t>(n)) {}
+  Cell(std::string_view text) : is(Is::kText), bytes(text) {}
+  Cell(const std::string& text) : is(Is::kText), bytes(text) {}
+  Cell(Blob blob) : is(Is::kBlob), bytes(blob.bytes) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  [[nodiscard]] std::string text() const { return std::string(bytes); }
+  [[nodiscard]] uint64_t count() const { return static_cast<uint64_t>(number); }
+
+  Is is = Is::kNull;
+  int64_t number = 0;
+  std::string_view bytes;
+};
+
+using Row = std::span<const Cell>;
+// The row is valid only during the call, which must not use the same connection.
+using OnRow = std::function<void(Row)>;
+
+enum class Dialect : uint8_t { kSqlite, kPostgres };
+
+class Sql {
+ public:
+  virtual ~Sql() = default;
+
+  [[nodiscard]] virtual Dialect dialect() const = 0;
+
+  // Returns how many rows it read or changed. Any failure is ErrorCode::kUnavailable.
+  virtual Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) = 0;
+
+  Result<int64_t> run(std::string_view statement, std::initializer_list<Cell> values = {},
+                      const OnRow& on_row = {}) {
+    return execute(statement, values, on_row);
+  }
+
+  // The first column of the last row, or 0 if there is none.
+  Result<int64_t> number(std::string_view statement, std::initializer_list<Cell> values = {}) {
+    int64_t found = 0;
+    REPRISE_TRY(run(statement, values, [&](Row row) { found = row[0].number; }));
+    return found;
+  }
+};
+
+Result<std::unique_ptr<Sql>> connect_sqlite(const std::string& path, bool create);
+Result<std::unique_ptr<Sql>> connect_postgres(const std::string& url);
+
+}  // namespace reprise

@@ -1,0 +1,174 @@
+#include "service/register/store_audit.h"
+
+#include <algorithm>
+#include <map>
+
+#include "replay/forms.h"
+#include "sim/kernel/hash.h"
+
+namespace reprise {
+namespace {
+
+template <class... Parts>
+Failure at_fault(const Parts&... parts) {
+  return fail_with(ErrorCode::kDamaged, parts...);
+}
+
+class PlayerAudit {
+ public:
+  PlayerAudit(Register& reg, Sql& sql, const std::string& id, AuditedPlayer& found)
+      : reg_(reg), sql_(sql), id_(id), found_(found) {}
+
+  Status run() {
+    constexpr size_t kEntriesAtOnce = 1024;
+    REPRISE_TRY(begin());
+    for (uint64_t next = save_.counter;;) {
+      REPRISE_LET(const std::vector<Entry> entries, read_history(sql_, id_, next, kEntriesAtOnce));
+      for (const Entry& entry : entries) REPRISE_TRY(follow(entry));
+      next += entries.size();
+      if (next == oldest_) return at_fault("history at counter ", next, ": the entry is missing");
+      if (entries.size() < kEntriesAtOnce) break;
+    }
+    if (!applied_.empty())
+      return at_fault("server command ", applied_.begin()->second.front().number,
+                      " is marked as applied, and no save holds it");
+    return compare_head();
+  }
+
+ private:
+  Status begin() {
+    REPRISE_LET(oldest_, oldest_counter(sql_, id_));
+    REPRISE_LET(save_, read_checkpoint(sql_, id_, oldest_).map_error([](Error error) {
+      return error.code == ErrorCode::kNotFound ? Error{ErrorCode::kDamaged, "it has no history"}
+                                                : error;
+    }));
+    REPRISE_LET(const PackRef pack, reg_.sim.library.pack_of(save_));
+    found_.origin = origin_of(pack, save_, false);
+    REPRISE_LET(std::vector<Queued> queue, read_queue(sql_, id_, oldest_ + 1, kMaxInt64));
+    for (Queued& queued : queue) applied_[queued.applied_counter].push_back(std::move(queued));
+    return {};
+  }
+
+  Status follow(const Entry& entry) {
+    if (entry.change == Change::kCreated && found_.origin != Origin::kFresh)
+      return at_fault("its first save is not what its seed makes");
+    if (entry.counter != oldest_)
+      REPRISE_TRY(entry.is_played() ? follow_play(entry) : follow_restore(entry));
+    found_.tick = save_.tick;
+    if (hash_bytes(save_.state->data) != entry.state_hash)
+      return at_fault("the checkpoint at counter ", entry.counter,
+                      " is not the state that its entry names");
+    return {};
+  }
+
+  Status follow_play(const Entry& entry) {
+    std::vector<std::string_view> held;
+    for (const Action& action : entry.actions) {
+      if (const auto* command = std::get_if<ServerCommand>(&action))
+        held.emplace_back(command->command.data);
+    }
+    if (!std::ranges::equal(held, applied_[entry.counter], {}, {}, [](const Queued& queued) {
+          return std::string_view(queued.sent.command.data);
+        })) {
+      return at_fault("the server commands in the save at counter ", entry.counter,
+                      " are not those that were sent");
+    }
+    applied_.erase(entry.counter);
+    REPRISE_LET(save_, redo_save(reg_.sim.library, entry, save_));
+    if (entry.counter % kCheckpointGap != 0) return {};
+    REPRISE_LET(const Save checkpoint, read_checkpoint(sql_, id_, entry.counter));
+    return compare(checkpoint, cat("the checkpoint at counter ", entry.counter));
+  }
+
+  Status follow_restore(const Entry& entry) {
+    const std::string parent = save_hash(save_);
+    REPRISE_LET(save_, read_checkpoint(sql_, id_, entry.counter));
+    if (entry.change != Change::kRestored || save_.counter != entry.counter ||
+        save_.parent_hash != parent) {
+      return at_fault("the save at counter ", entry.counter, " does not follow the one before");
+    }
+    if (entry.restored_counter < oldest_) return {};
+    REPRISE_LET(const std::vector<Entry> target,
+                read_history(sql_, id_, entry.restored_counter, 1));
+    if (target.empty() || target[0].state_hash != entry.state_hash)
+      return at_fault("the restore at counter ", entry.counter, " is not the save that it names");
+    return {};
+  }
+
+  Status compare(const Save& stored, std::string_view what) {
+    if (encode(stored) == encode(save_)) return {};
+    REPRISE_LET(const Rules* rules, reg_.sim.library.rules(save_.game, save_.rules_version));
+    found_.fields = diff_bytes(rules->save_type(), encode(stored), encode(save_))
+                        .value_or(std::vector<Difference>());
+    return at_fault(what, " is not what its history makes");
+  }
+
+  Status compare_head() {
+    // Read bare first, so that an edit is named by its field and not only by its hash.
+    Save stored;
+    REPRISE_TRY(sql_.run("SELECT head FROM players WHERE id = $1", {id_},
+                         [&](Row row) { stored = decode<Save>(row[0].bytes).value_or(Save{}); }));
+    REPRISE_TRY(compare(stored, "the head"));
+    REPRISE_LET(const Player player, read_player(sql_, id_));
+    const Budget budget;
+    REPRISE_LET(const Runner runner, reg_.load(save_, budget));
+    std::map<std::string, int64_t> expected;
+    std::map<std::string, int64_t> listed;
+    for (const Score& score : player.hidden ? std::vector<Score>() : runner.scores())
+      expected.emplace(score.name, score.value);
+    bool marked = player.import_digest.empty() != save_.imported;
+    REPRISE_TRY(sql_.run(
+        "SELECT board, score, game, joined, imported FROM scores WHERE player = $1", {id_},
+        [&](Row row) {
+          listed.emplace(row[0].text(), row[1].number);
+          marked = marked && row[2].bytes == player.game && row[3].number == player.joined &&
+                   (row[4].number != 0) == save_.imported;
+        }));
+    for (const auto& [board, score] : listed) {
+      if (expected[board] != score)
+        found_.fields.push_back(
+            {cat("scores[", printable(board), ']'), cat(score), cat(expected[board])});
+    }
+    if (!marked || listed != expected) return at_fault("its rows on the boards are not its save's");
+    return {};
+  }
+
+  Register& reg_;
+  Sql& sql_;
+  const std::string& id_;
+  AuditedPlayer& found_;
+  uint64_t oldest_ = 0;
+  Save save_;
+  std::map<uint64_t, std::vector<Queued>> applied_;
+};
+
+}  // namespace
+
+Result<std::vector<std::string>> list_players(Register& reg, const std::string& last,
+                                              int64_t most) {
+  return reg.store->get<std::vector<std::string>>(
+      [&](Sql& sql) -> Result<std::vector<std::string>> {
+        std::vector<std::string> ids;
+        REPRISE_TRY(sql.run("SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2",
+                            {last, most}, [&](Row row) { ids.push_back(row[0].text()); }));
+        return ids;
+      });
+}
+
+Result<AuditedPlayer> audit_player(Register& reg, const std::string& id) {
+  REPRISE_TRY(check_name("player", id));
+  AuditedPlayer found;
+  REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(const int64_t exists, sql.run("SELECT 1 FROM players WHERE id = $1", {id}));
+    if (exists == 0) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
+    Status sound = PlayerAudit(reg, sql, id, found).run();
+    if (sound || sound.error().code == ErrorCode::kUnavailable ||
+        sound.error().code == ErrorCode::kNotFound)
+      return sound;
+    found.fault = sound.error().message;
+    return {};
+  }));
+  return found;
+}
+
+}  // namespace reprise

@@ -1,0 +1,25 @@
+// Auditing a store: playing each player's history again and comparing it with every row they have.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "replay/check.h"
+#include "service/register/register.h"
+
+namespace reprise {
+
+struct AuditedPlayer {
+  Origin origin = Origin::kUnproven;  // Of the oldest save that is kept.
+  Tick tick = {};
+  std::string fault = {};               // Empty if all agrees.
+  std::vector<Difference> fields = {};  // Left is stored, and right is played.
+};
+
+// Up to `most` ids that come after `last`.
+Result<std::vector<std::string>> list_players(Register& reg, const std::string& last, int64_t most);
+
+// Fails only if it cannot judge. The store may be in use.
+Result<AuditedPlayer> audit_player(Register& reg, const std::string& id);
+
+}  // namespace reprise

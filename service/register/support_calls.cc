@@ -1,0 +1,148 @@
+// Purchases and the support desk.
+#include "replay/forms.h"
+#include "service/register/register.h"
+
+namespace reprise::rpc {
+namespace {
+
+constexpr size_t kLongestReason = 2000;
+constexpr size_t kLargestServerCommand = size_t{64} << 10U;
+
+template <class Request>
+Status check_paperwork(const Request& request) {
+  REPRISE_TRY(check_name("actor", request.actor()));
+  if (request.reason().empty() || request.reason().size() > kLongestReason)
+    return fail("reason: give one, of up to ", kLongestReason, " bytes");
+  return {};
+}
+
+// It must be a server command of the pack that the player will be on when it lands.
+Status check_server_command(Sql& sql, const Library& library, const Player& player,
+                            std::string_view bytes, int64_t now) {
+  REPRISE_LET(const std::vector<Activation> activations, read_activations(sql, player.game));
+  REPRISE_LET(PackRef pack, library.pack_of(player.head));
+  REPRISE_LET(const std::vector<Patch> patches, patches_due(library, *pack, activations, now));
+  if (!patches.empty()) pack = patches.back().pack;
+  Object command(pack->table().command);
+  REPRISE_TRY(at(command.decode(pack->catalog, bytes), "command"));
+  if (pack->table().is_server_command == nullptr || !pack->table().is_server_command(command.get()))
+    return fail("command: it is not a server command");
+  return {};
+}
+
+// The number that a receipt was spent on, or 0 if it has only now been taken.
+Result<int64_t> take_receipt(Sql& sql, const std::string& receipt, const std::string& use) {
+  REPRISE_LET(const int64_t taken,
+              sql.run("INSERT INTO receipts VALUES ($1, $2, 0) ON CONFLICT DO NOTHING",
+                      {Blob{receipt}, Blob{use}}));
+  if (taken == 1) return 0;
+  REPRISE_LET(const int64_t number,
+              sql.number("SELECT number FROM receipts WHERE digest = $1 AND use_digest = $2",
+                         {Blob{receipt}, Blob{use}}));
+  if (number == 0)
+    return fail_with(ErrorCode::kExists,
+                     "receipt: it has been spent on another player or another command");
+  return number;
+}
+
+// The old state at the time that the player had reached, so that going back earns no time away.
+Result<NextHead> restored_head(Register& reg, Sql& sql, Player& player,
+                               const v1::RestorePlayerRequest& request, Entry entry) {
+  if (request.counter() >= player.head.counter)
+    return fail_with(ErrorCode::kRefused, "counter: the player's head is at ", player.head.counter,
+                     ", so give one before that");
+  const Budget budget;
+  REPRISE_LET(Save old, rebuild_save(sql, reg.sim.library, player.id, request.counter()));
+  REPRISE_LET(const Runner present, reg.load(player.head, budget));
+  REPRISE_LET(Runner past, reg.load(old, budget));
+  past.move_epoch(Timestamp::from_millis(old.epoch.millis() + time_of(present) - time_of(past)));
+  NextHead next(past.child_of(player.head), std::move(entry));
+  next.scores_before = present.scores();
+  next.scores = past.scores();
+  return next;
+}
+
+}  // namespace
+
+Status send_server_command(Register& reg, const v1::SendServerCommandRequest& request,
+                           v1::SendServerCommandResponse& reply, const Call& call) {
+  REPRISE_TRY(check_paperwork(request));
+  if (request.ByteSizeLong() > kLargestServerCommand)
+    return fail_with(ErrorCode::kTooLarge, "the request may be at most ", kLargestServerCommand,
+                     " bytes");
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  REPRISE_LET(
+      const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+        REPRISE_LET(const Player player, lock_player(sql, request.player()));
+        REPRISE_LET(const Rules* rules, reg.sim.library.rules(player.game));
+        const Type& type = *rules->table().command.type;
+        REPRISE_LET(const std::string command,
+                    at(bytes_from(type, request.command()).and_then([&](const std::string& bytes) {
+                      return canonicalise(type, bytes);
+                    }),
+                       "command"));
+        const std::string receipt = digest({request.receipt()});
+        REPRISE_LET(
+            const int64_t spent_on,
+            request.receipt().empty()
+                ? 0
+                : take_receipt(sql, receipt, digest({request.receipt(), player.id, command})));
+        if (spent_on != 0) return Outcome{.number = spent_on, .repeated = true};
+        REPRISE_TRY(check_server_command(sql, reg.sim.library, player, command, now));
+        REPRISE_LET(const int64_t number, enqueue(sql, player.id,
+                                                  {{command},
+                                                   call.caller.name,
+                                                   request.actor(),
+                                                   request.reason(),
+                                                   request.receipt(),
+                                                   now}));
+        if (!request.receipt().empty())
+          REPRISE_TRY(sql.run("UPDATE receipts SET number = $2 WHERE digest = $1",
+                              {Blob{receipt}, number}));
+        return Outcome{.number = number};
+      }));
+  reply.set_number(outcome.number);
+  reply.set_duplicate(outcome.repeated);
+  return {};
+}
+
+Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
+                      v1::RestorePlayerResponse& reply, const Call& call) {
+  REPRISE_TRY(check_paperwork(request));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  const Entry entry{.change = Change::kRestored,
+                    .time = now,
+                    .writer = call.caller.name.empty()
+                                  ? request.actor()
+                                  : cat(request.actor(), " (", call.caller.name, ')'),
+                    .restored_counter = request.counter(),
+                    .reason = request.reason()};
+  Outcome outcome;
+  if (!request.dry_run()) {
+    REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+      REPRISE_LET(Player player, lock_player(sql, request.player()));
+      REPRISE_LET(const NextHead next, restored_head(reg, sql, player, request, entry));
+      REPRISE_TRY(move_head(sql, player, next));
+      return Outcome{.number = static_cast<int64_t>(next.entry.counter)};
+    }));
+  }
+  const PayloadWriter payloads(request.reply_form(), {});
+  return reg.store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(Player player, read_player(sql, request.player()));
+    const auto would_be = [](const NextHead& next) { return decode<Save>(next.encoded); };
+    REPRISE_LET(Save head,
+                request.dry_run()
+                    ? restored_head(reg, sql, player, request, entry).and_then(would_be)
+                    : read_checkpoint(sql, player.id, static_cast<uint64_t>(outcome.number)));
+    REPRISE_LET(const std::vector<Queued> crossed,
+                read_queue(sql, player.id, request.counter() + 1, head.counter));
+    REPRISE_TRY(reg.put_commands(player.game, crossed, payloads, *reply.mutable_crossed()));
+    // A save that was never stored must not be sealed.
+    return reg.put_head(std::move(head), payloads, Call{call.pool, {}, {.roles = 0}},
+                        *reply.mutable_head());
+  });
+}
+
+}  // namespace reprise::rpc
