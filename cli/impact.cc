@@ -174,12 +174,12 @@ class ImpactReport {
 }  // namespace
 
 Result<Exit> impact(App& app) {
-  constexpr size_t kRound = 128;
+  constexpr size_t kRunsAtOnce = 128;
   const Options& o = app.options;
   REPRISE_LET(const PackRef next, app.read_pack(o.with));
   ImpactReport report(o.json);
   const Progress progress(o.files, {});
-  REPRISE_TRY(walk_cases(o.files, {}, kRound, [&](const std::vector<Case>& runs) {
+  REPRISE_TRY(walk_cases(o.files, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {
     std::vector<Outcome> outcomes(runs.size());
     app.pool.for_each(runs.size(), [&](size_t i) { outcomes[i] = weigh(app, runs[i], next); });
     progress.erase();

@@ -129,7 +129,7 @@ Status show_lists(const App& app, const Replay& replay) {
   // A command comes after the events of its tick's step, and before those of later ticks.
   std::deque<Moment> commands;
   if (o.show_commands)
-    REPRISE_TRY(list_actions(replay, from, to, [&](Moment moment) {
+    REPRISE_TRY(list_actions(replay, from, to, [&](const Moment& moment) {
       commands.push_back({moment.tick, "> " + moment.text});
     }));
   const auto print_commands_before = [&](Tick tick) {

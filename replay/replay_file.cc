@@ -133,10 +133,11 @@ Status ReplayFile::read_ending(std::string_view bytes) {
   index_ = end_->index;
   size_t listed = 0;
   for (const Frame& frame : frames_) {
-    if (holds<Keyframe>(frame.body) &&
-        (listed == index_.size() || index_[listed++].offset != frame.offset)) {
+    if (!holds<Keyframe>(frame.body)) continue;
+    if (listed == index_.size() || index_[listed].offset != frame.offset) {
       return damaged("its index leaves out the keyframe at byte ", frame.offset);
     }
+    ++listed;
   }
   const bool ends_on_keyframe = listed > 0 && listed == index_.size() &&
                                 index_.back().offset == frames_.back().offset &&

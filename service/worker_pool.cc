@@ -27,7 +27,8 @@ struct Loop {
     for (size_t first = next.fetch_add(grain); first < count; first = next.fetch_add(grain)) {
       const size_t last = std::min(first + grain, count);
       for (size_t i = first; i < last; ++i) (*body)(i);
-      if ((done += last - first) == count) done.notify_one();
+      const size_t done_now = done += last - first;
+      if (done_now == count) done.notify_one();
     }
   }
 };

@@ -102,7 +102,7 @@ inline bool take_shortest_varint(std::string_view& in, uint64_t& n) {
 
 inline bool take_bytes(std::string_view& in, uint64_t length, std::string_view& bytes) {
   if (length > in.size()) return false;
-  bytes = std::string_view(in.data(), static_cast<size_t>(length));
+  bytes = in.substr(0, static_cast<size_t>(length));
   in.remove_prefix(bytes.size());
   return true;
 }
