@@ -15,7 +15,7 @@ build_packages=(
   libspdlog-dev prometheus-cpp-dev catch2 libbenchmark-dev
 )
 # shellcheck disable=SC2034
-test_packages=(python3 python3-grpcio python3-protobuf python3-jsonschema)
+test_packages=(git python3 python3-grpcio python3-protobuf python3-jsonschema)
 
 # What was asked for on a system where these scripts cannot install it.
 unchecked_packages=()
@@ -105,7 +105,7 @@ build_now() {
   configure "$1"
   # The lock is closed for the build, so that no compiler's daemon can keep it.
   ninja -C "$(folder_of "$1")" -j "$cores" "${@:2}" </dev/null 9>&- 2>&1 |
-    awk '!/Entering directory|Re-checking globbed|no work to do/ { print; fflush() }' >&2 ||
+    { grep --line-buffered -vE 'Entering directory|Re-checking globbed|no work to do' || true; } >&2 ||
     die "the build failed"
 }
 
@@ -115,7 +115,9 @@ run_ctest() {
   folder=$(folder_of "$1")
   ctest --preset "$1" -j "$cores" "${@:2}" </dev/null 2>&1 | tee "$folder/ctest.log" |
     sed "/$summary/,\$d" || status=$?
-  grep -so 'skipped[:] .*' "$folder/Testing/Temporary/LastTest.log" | sort -u || true
+  # Our own "skipped: why", and unittest's "skipped 'why'".
+  sed -n -e 's/.*skipped: /Skipped: /p' -e "s/.*skipped '\(.*\)'$/Skipped: \1/p" \
+    "$folder/Testing/Temporary/LastTest.log" | sort -u
   sed -n "/$summary/,\$p" "$folder/ctest.log"
   return "$status"
 }
