@@ -1,6 +1,7 @@
 // A content pack as the rules read it. docs/content.md describes the files.
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <string>
 #include <vector>
@@ -332,9 +333,17 @@ struct Refund {
 REPRISE_FIELDS(Refund, "What one unit of an item that an earlier pack had is worth.", (1, item),
                (2, coins));
 
+// Files xp by its four leading bits, so that the search for a level starts next to it.
+constexpr size_t hint_place(int64_t xp_tenths) {
+  const auto xp = static_cast<uint64_t>(xp_tenths);
+  const auto dropped = static_cast<size_t>(std::bit_width(xp >> 4U));
+  return (8 * dropped) + static_cast<size_t>(xp >> dropped);
+}
+
 struct Content {
   Catalog catalog;
   std::vector<int64_t> curve;
+  std::vector<uint16_t> level_hints;  // The level of the least xp in each place.
   EnumArray<Style, SkillId> style_skills;
   SkillId hitpoints;
   IdMap<SkillKind, Skill> skills;
@@ -357,9 +366,9 @@ struct Content {
   [[nodiscard]] int64_t top_level() const { return std::ssize(curve); }
 };
 REPRISE_FIELDS(Content, "A pack.", (1, catalog), (2, curve, "Tenths of xp for each level from 1."),
-               (3, style_skills), (4, hitpoints), (5, skills), (6, items), (7, activities),
-               (8, ambushers), (9, ambusher_order), (10, gods), (11, wares), (12, rooms),
-               (13, first_steps), (14, slot_prices), (15, refunds),
+               (kDerived, level_hints), (3, style_skills), (4, hitpoints), (5, skills), (6, items),
+               (7, activities), (8, ambushers), (9, ambusher_order), (10, gods), (11, wares),
+               (12, rooms), (13, first_steps), (14, slot_prices), (15, refunds),
                (16, renamed, "Ids of earlier packs that live on under another."),
                (kDisplay, skill_order), (kDisplay, climbs), (kDerived, road_dice),
                (kDerived, death_dice));

@@ -60,7 +60,7 @@ void die(const Context& context, State& state) {
 void take_blow(const Context& context, State& state, const Activity& monster) {
   const Hero hero{context.content, state};
   const Duel duel = hero.duel(monster.foe);
-  if (duel.hungry(state.combat.hp)) eat(context, state);
+  if (duel.margin(state.combat.hp) < 0) eat(context, state);
   const int64_t nth = state.counts.monster_swings[state.action->activity]++;
   const int64_t damage = swing(duel.foe, hero.stream(monster, Purpose::kFoeSwing), nth);
   context.emit(Swung{false, damage});

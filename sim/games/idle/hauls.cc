@@ -180,19 +180,28 @@ void Hauls::collect_singly(Track& track, Stretch successes, uint64_t from, bool 
   const auto picks = successes.on(track.pick_tape, track.picks, table.rolls);
   scratch_.resize(std::max(scratch_.size(), picks.size()));
   const size_t count = sift(picks, static_cast<uint32_t>(from), scratch_);
+  const std::span<const uint32_t> places = std::span(scratch_).first(count);
+  const auto rolls = static_cast<uint32_t>(table.rolls);
+  if (track.finds) {
+    for (const uint32_t at : places) note({at / rolls});
+    return;
+  }
+  // Quantities first, in a loop that is free to overlap their long calculations.
+  amounts_.resize(std::max(amounts_.size(), count));
+  if (std::ranges::any_of(table.drops, [](const Drop& drop) { return width(drop.qty) > 1; })) {
+    const Stream stream = quantities_of(track.picks);
+    for (size_t i = 0; i < count; ++i)
+      amounts_[i] = stream.draw((successes.first * rolls) + places[i]);
+  }
   const auto twice = track.doubles && count > 0 ? doubles(successes) : std::span<const uint32_t>();
-  for (const uint32_t at : std::span(scratch_).first(count)) {
-    const uint32_t success = at / static_cast<uint32_t>(table.rolls);
-    if (track.finds) {
-      note({success});
-      continue;
-    }
-    const Drop& drop = table.drops[pick(table, picks[at]) - 1];
-    const int64_t qty =
-        within(drop.qty, quantities_of(track.picks), (successes.first * table.rolls) + at) *
-        (1 + int64_t{track.doubles && doubling_.passes(twice[success])});
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t draw = picks[places[i]];
+    const uint32_t success = places[i] / rolls;
+    const Drop& drop = table.drops[pick(table, draw) - 1];
+    const int64_t qty = within(drop.qty, amounts_[i]) *
+                        (1 + int64_t{track.doubles && doubling_.passes(twice[success])});
     if (bank) obtain(state_, drop.item, qty);
-    if (picks[at] >= track.tell && drop.rare) note({success, {drop.item, qty}});
+    if (draw >= track.tell && drop.rare) note({success, {drop.item, qty}});
   }
 }
 

@@ -116,6 +116,7 @@ class Hauls {
   std::vector<Scale> scales_;
   std::vector<Stroke> strokes_;  // In the order that stepping would meet them.
   std::vector<uint32_t> scratch_;
+  std::vector<uint32_t> amounts_;
 };
 
 }  // namespace reprise::idle

@@ -32,12 +32,9 @@ int64_t cut_ticks(const Activity& node, const Item& tool) {
 }
 
 int64_t level_at(const Content& content, int64_t xp_tenths) {
-  // A binary search with no branch on the figures, as this is asked many times in every cycle.
-  size_t reached = 0;
-  for (size_t left = content.curve.size(); left > 1; left -= left / 2) {
-    reached += content.curve[reached + (left / 2)] <= xp_tenths ? left / 2 : 0;
-  }
-  return static_cast<int64_t>(reached) + 1;
+  size_t level = content.level_hints[hint_place(xp_tenths)];
+  while (level < content.curve.size() && content.curve[level] <= xp_tenths) ++level;
+  return static_cast<int64_t>(level);
 }
 
 int64_t weigh(const Content& content, const Activity& water, int64_t level, Range grams,

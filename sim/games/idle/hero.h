@@ -35,7 +35,8 @@ struct Duel {
   int64_t hungry_below = 0;  // 0 with no food to hand.
   int64_t meal = 0;
 
-  [[nodiscard]] constexpr bool hungry(int64_t hp) const { return hp < hungry_below; }
+  // The hero eats while this is negative.
+  [[nodiscard]] constexpr int64_t margin(int64_t hp) const { return hp - hungry_below; }
 };
 
 constexpr int64_t mended(int64_t hp, int64_t amount, int64_t max_hp) {

@@ -78,6 +78,16 @@ Prices prices(int64_t first, int64_t growth) {
   return prices;
 }
 
+std::vector<uint16_t> level_hints(std::span<const int64_t> curve) {
+  std::vector<uint16_t> hints(hint_place(kMaxInt64) + 1, 1);
+  for (size_t level = 2; level <= curve.size(); ++level) {
+    const size_t first = hint_place(std::max<int64_t>(curve[level - 1] - 1, 0)) + 1;
+    std::fill(hints.begin() + static_cast<ptrdiff_t>(first), hints.end(),
+              static_cast<uint16_t>(level));
+  }
+  return hints;
+}
+
 Boon boon(const Place& place) {
   if (!place.present()) return {};
   const auto kind = place["kind"].choice<BoonKind>();
@@ -126,13 +136,14 @@ void Loader::read_rules() {
   std::vector<int64_t>& curve = content_.curve;
   if (!rules_["xpCurve"].present()) {
     for (const int64_t xp : kDefaultCurve) curve.push_back(xp * 10);
-    return;
   }
-  for (const Place& xp : some(rules_["xpCurve"], 1, kHighestLevel)) {
+  for (const Place& xp :
+       some(rules_["xpCurve"], rules_["xpCurve"].present() ? 1 : 0, kHighestLevel)) {
     // Level 1 needs nothing, and each later one more than the last.
     curve.push_back(curve.empty() ? xp.scaled(1, 0, 0)
                                   : xp.scaled(1, curve.back() + 1, 10 * kLargestValue));
   }
+  content_.level_hints = level_hints(curve);
 }
 
 void Loader::read_gods() {

@@ -1,91 +1,109 @@
+// Each loop's speed is the length of its chain from one swing to the next, so choices are made with
+// masks and minimums, of which no compiler makes a branch.
 #include "sim/games/idle/melee.h"
 
 namespace reprise::idle {
 namespace {
 
-// `value` if the condition holds, or else 0. As a mask, so that no compiler makes a branch of it.
-constexpr int64_t only_if(bool condition, int64_t value) { return -int64_t{condition} & value; }
+constexpr int64_t if_negative(int64_t test, int64_t value) { return (test >> 63U) & value; }
 
-// With kSteps of 0, the monster can swing any number of times in a cycle.
-template <int kSteps>
+// `n` if it is not negative, or else `instead`, which is then the greater.
+constexpr int64_t unless_negative(int64_t n, int64_t instead) {
+  return static_cast<int64_t>(std::min(static_cast<uint64_t>(n), static_cast<uint64_t>(instead)));
+}
+
+// In each cycle the monster swings `sure` times, and perhaps once more. kSure is that number, or -1
+// if it is known only at run time.
+template <int kSure>
 Attacked attack_at(const Attack& plan, std::span<const uint32_t> dice, int64_t* const kill_ticks,
                    int64_t* const foe_ticks) {
   const Reach reach = plan.reach;
   const int64_t swing_ticks = plan.swing_ticks;
   const int64_t speed = plan.foe.speed;
-  const int64_t full = plan.foe.hp;
-  const int64_t steps = kSteps > 0 ? kSteps : plan.foe_swings_a_cycle();
+  const int64_t sure = kSure >= 0 ? kSure : swing_ticks / speed;
+  const int64_t odd_ticks = swing_ticks % speed;
   const BlowXp* const xp_by_damage = plan.xp_by_damage.data();
   const int64_t* const last_kill = kill_ticks + plan.most_kills;
+  // Hitpoints and the wait for a swing are held one short, so that running out is turning negative.
+  const int64_t full = plan.foe.hp - 1;
+  int64_t hp = plan.fight.hp - 1;
+  int64_t wait = plan.fight.swing_in - 1;
   BlowXp room = plan.xp_within_level;
-  int64_t hp = plan.fight.hp;
-  int64_t due = plan.fight.swing_in;
   int64_t now = 0;
   int64_t hits = 0;
   int64_t* kill = kill_ticks;
   int64_t* foe = foe_ticks;
   for (const uint32_t *draw = dice.data(), *end = draw + dice.size(); draw != end; draw += 2) {
-    const int64_t dealt = std::min(reach.damage(draw[0], draw[1]), hp);
-    const bool killed = dealt == hp;
-    if (kill + int64_t{killed} > last_kill) break;
+    const int64_t damage = reach.damage(draw[0], draw[1]);
+    const int64_t left = hp - damage;
+    int64_t* const next_kill = kill + if_negative(left, 1);
+    if (next_kill > last_kill) break;
+
+    for (int64_t i = 0; i <= sure; ++i) foe[i] = now + wait + 1 + (i * speed);
+    wait -= odd_ticks;
+    foe += sure + if_negative(wait, 1);
+    wait = std::max(unless_negative(wait, wait + speed), if_negative(left, speed - 1));
+
     now += swing_ticks;
-    for (int64_t step = 0; step < steps; ++step) {
-      const bool swings = due <= now;
-      *foe = due;
-      foe += int64_t{swings};
-      due += only_if(swings, speed);
-    }
-    *kill = now;
-    kill += int64_t{killed};
-    hits += int64_t{dealt > 0};
-    hp += only_if(killed, full) - dealt;
-    due = std::max(due, only_if(killed, now + speed));
-    room.style -= xp_by_damage[dealt].style;
-    room.hitpoints -= xp_by_damage[dealt].hitpoints;
+    *std::exchange(kill, next_kill) = now;
+    hits += int64_t{damage > 0};
+    const BlowXp& xp = xp_by_damage[std::min(damage, hp + 1)];
+    hp = unless_negative(left, full);
+    room = {room.style - xp.style, room.hitpoints - xp.hitpoints};
     if ((room.style | room.hitpoints) < 0) break;
   }
-  return {
-      now / swing_ticks,
-      hits,
-      kill - kill_ticks,
-      foe - foe_ticks,
-      {plan.xp_within_level.style - room.style, plan.xp_within_level.hitpoints - room.hitpoints},
-      {plan.fight.monster, hp, due - now}};
+  const BlowXp gained{plan.xp_within_level.style - room.style,
+                      plan.xp_within_level.hitpoints - room.hitpoints};
+  return {now / swing_ticks, hits,   kill - kill_ticks,
+          foe - foe_ticks,   gained, {plan.fight.monster, hp + 1, wait + 1}};
 }
+
+// beats() from a fixed tick, by a multiplication. Exact while ticks * period is below 2^63.
+class Metronome {
+ public:
+  Metronome(Tick start, int64_t period)
+      : phase_(start.count % period), inverse_(((uint64_t{1} << 63U) / period) + 1) {}
+
+  // How many have come since it was last asked.
+  int64_t until(int64_t tick) {
+    const auto total = static_cast<int64_t>(multiply_wide(2 * (phase_ + tick), inverse_).high);
+    return total - std::exchange(counted_, total);
+  }
+
+ private:
+  int64_t phase_;
+  uint64_t inverse_;
+  int64_t counted_ = 0;
+};
 
 template <bool kRegenerates>
 Defended defend_with(const Defence& plan, std::span<const uint32_t> dice,
                      std::span<const int64_t> ticks, int64_t end) {
   const Duel duel = plan.duel;
+  Metronome regen(plan.start, kRegenerates ? plan.regen_period : 1);
   int64_t hp = plan.hp;
-  int64_t meals = 0;
-  int64_t regained = 0;
-  const auto regenerate = [&](int64_t tick) {
-    if constexpr (kRegenerates) {
-      const int64_t total = beats(plan.start, plan.start + Tick{tick}, plan.regen_period);
-      hp = mended(hp, total - std::exchange(regained, total), duel.max_hp);
-    }
-  };
+  int64_t meals_left = plan.most_meals;
   for (size_t i = 0; i < ticks.size(); ++i) {
-    regenerate(ticks[i]);
-    const bool eats = duel.hungry(hp);
-    meals += int64_t{eats};
-    hp = mended(hp, only_if(eats, duel.meal), duel.max_hp) -
+    // One limit serves for both kinds of healing, as nobody at full health is hungry.
+    if constexpr (kRegenerates) hp += regen.until(ticks[i]);
+    const int64_t margin = duel.margin(hp);
+    meals_left -= if_negative(margin, 1);
+    hp = mended(hp, if_negative(margin, duel.meal), duel.max_hp) -
          duel.foe.damage(dice[2 * i], dice[(2 * i) + 1]);
-    if (hp <= 0 || meals > plan.most_meals) return {i};
+    if (((hp - 1) | meals_left) < 0) return {i};
   }
-  regenerate(end);
-  return {ticks.size(), hp, meals};
+  if constexpr (kRegenerates) hp = mended(hp, regen.until(end), duel.max_hp);
+  return {ticks.size(), hp, plan.most_meals - meals_left};
 }
 
 }  // namespace
 
 Attacked attack(const Attack& plan, std::span<const uint32_t> dice, int64_t* kill_ticks,
                 int64_t* foe_ticks) {
-  switch (plan.foe_swings_a_cycle()) {
+  switch (plan.swing_ticks / plan.foe.speed) {
+    case 0: return attack_at<0>(plan, dice, kill_ticks, foe_ticks);
     case 1: return attack_at<1>(plan, dice, kill_ticks, foe_ticks);
-    case 2: return attack_at<2>(plan, dice, kill_ticks, foe_ticks);
-    default: return attack_at<0>(plan, dice, kill_ticks, foe_ticks);
+    default: return attack_at<-1>(plan, dice, kill_ticks, foe_ticks);
   }
 }
 

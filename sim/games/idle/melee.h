@@ -16,10 +16,8 @@ struct Attack {
   BlowXp xp_within_level;
   int64_t most_kills = 0;
 
-  // The most that the monster can swing in one cycle of the hero's.
-  [[nodiscard]] int64_t foe_swings_a_cycle() const {
-    return (swing_ticks + foe.speed - 1) / foe.speed;
-  }
+  // No fewer than the monster can swing in one cycle of the hero's.
+  [[nodiscard]] int64_t foe_swings_a_cycle() const { return (swing_ticks / foe.speed) + 1; }
 };
 
 struct Attacked {
