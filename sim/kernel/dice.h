@@ -22,6 +22,8 @@ inline constexpr int kRounds = 10;
 
 // Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011).
 constexpr PhiloxBlock philox(PhiloxBlock counter, uint32_t key0, uint32_t key1) {
+  // Unrolled, the rounds of neighbouring draws overlap in the processor.
+#pragma GCC unroll 10
   for (int round = 0; round < philox_constants::kRounds; ++round) {
     const uint64_t a = uint64_t{philox_constants::kMultiplier0} * counter[0];
     const uint64_t b = uint64_t{philox_constants::kMultiplier1} * counter[2];
