@@ -33,6 +33,13 @@ Run run_to_pass(std::span<const uint32_t> draws, Chance chance, int64_t wanted) 
   return run;
 }
 
+std::span<const uint32_t> blows_of(Reach reach, std::span<const uint32_t> draws,
+                                   std::vector<uint32_t>& buffer) {
+  const std::span<uint32_t> damage = room_for(buffer, draws.size() / 2);
+  strike(reach, draws, damage);
+  return damage;
+}
+
 class FastPath {
  public:
   FastPath(Context& context, State& state, Tick last)
@@ -226,7 +233,7 @@ class FastPath {
     const Activity& monster = activity();
     const Duel duel = hero_.duel(monster.foe);
     const int64_t ahead = cycles_until(last_);
-    Attack plan{duel.hero, state_.action->duration_ticks, monster.foe, *state_.combat.fight};
+    Attack plan{state_.action->duration_ticks, monster.foe, *state_.combat.fight};
     Stretch swings = Stretch::ahead(state_.counts.cycles(id), ahead);
     swings.count = std::min({swings.count, cycles_until(boon_steady_until()),
                              hero_.ammo() ? spare(hero_.ammo()) : kMaxInt64});
@@ -243,30 +250,30 @@ class FastPath {
                             hero_.xp_within_level(content_.hitpoints)};
     const Defence defence{duel, state_.combat.hp, spare(state_.combat.food), hero_.regen_period(),
                           context_.tick};
-    grow(kill_ticks_, swings.count + 1);
-    grow(foe_ticks_, (swings.count * plan.foe_swings_a_cycle()) + 1);
+    room_for(kill_ticks_, static_cast<size_t>(swings.count) + 1);
+    room_for(foe_ticks_, static_cast<size_t>(swings.count * plan.foe_swings_a_cycle()) + 1);
 
+    auto blows =
+        blows_of(duel.hero, swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2),
+                 hero_blows_);
     // At most twice: if the hero cannot take every blow quietly, again up to the cycle before that.
     while (true) {
-      const Attacked attacked =
-          attack(plan, swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2),
-                 kill_ticks_.data(), foe_ticks_.data());
+      const Attacked attacked = attack(plan, blows, kill_ticks_.data(), foe_ticks_.data());
       if (attacked.swings == 0) return false;
       const auto ticks = std::span(foe_ticks_).first(static_cast<size_t>(attacked.foe_swings));
       const auto dice =
           foe_tape_.read(hero_.stream(monster, Purpose::kFoeSwing),
                          2 * state_.counts.monster_swings[id], 2 * attacked.foe_swings);
-      const Defended defended = defend(defence, dice, ticks, attacked.swings * plan.swing_ticks);
+      const Defended defended = defend(defence, blows_of(duel.foe, dice, foe_blows_), ticks,
+                                       attacked.swings * plan.swing_ticks);
       if (defended.swings == ticks.size()) {
+        const auto misses = count_passes(blows.first(static_cast<size_t>(attacked.swings)), {1});
+        use_ammo(content_, state_, attacked.swings - misses);
         kills.count = attacked.kills;
         return commit(attacked, defended, kills);
       }
-      swings.count = (ticks[defended.swings] - 1) / plan.swing_ticks;
+      blows = blows.first(static_cast<size_t>((ticks[defended.swings] - 1) / plan.swing_ticks));
     }
-  }
-
-  static void grow(std::vector<int64_t>& list, int64_t size) {
-    list.resize(std::max(list.size(), static_cast<size_t>(size)));
   }
 
   int64_t coins_of(Stretch kills) {
@@ -286,7 +293,6 @@ class FastPath {
     combat.fight = attacked.fight;
     state_.counts.monster_swings[attacked.fight.monster] += attacked.foe_swings;
     if (defended.meals > 0) state_.bank[combat.food] -= defended.meals;
-    use_ammo(content_, state_, attacked.hits);
     count_cycles(content_, state_, attacked.swings, attacked.kills);
 
     pass_to(start + Tick{attacked.swings * state_.action->duration_ticks});
@@ -310,6 +316,8 @@ class FastPath {
   const Activity* tabled_ = nullptr;
   BlowXp rates_;
   std::vector<BlowXp> xp_table_;
+  std::vector<uint32_t> hero_blows_;
+  std::vector<uint32_t> foe_blows_;
   std::vector<int64_t> kill_ticks_;
   std::vector<int64_t> foe_ticks_;
 };

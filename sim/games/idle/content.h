@@ -357,7 +357,6 @@ struct Content {
   std::vector<FirstStep> first_steps;
   Prices slot_prices;
   std::vector<Refund> refunds;
-  Catalog renamed;
   std::vector<SkillId> skill_order;
   std::vector<Climb> climbs;
   uint64_t road_dice = 0;
@@ -369,7 +368,7 @@ REPRISE_FIELDS(Content, "A pack.", (1, catalog), (2, curve, "Tenths of xp for ea
                (kDerived, level_hints), (3, style_skills), (4, hitpoints), (5, skills), (6, items),
                (7, activities), (8, ambushers), (9, ambusher_order), (10, gods), (11, wares),
                (12, rooms), (13, first_steps), (14, slot_prices), (15, refunds),
-               (16, renamed, "Ids of earlier packs that live on under another."),
+
                (kDisplay, skill_order), (kDisplay, climbs), (kDerived, road_dice),
                (kDerived, death_dice));
 

@@ -20,11 +20,11 @@ uint64_t first_draw(const Table& table, Wanted wanted) {
 }  // namespace
 
 std::span<const uint32_t> Tape::read(Stream stream, int64_t first, int64_t count) {
-  if (stream.name != name_ || first < first_ || first + count > first_ + std::ssize(words_)) {
+  if (stream.name != name_ || first < first_ || first + count > end_) {
     name_ = stream.name;
     first_ = first;
-    words_.resize(static_cast<size_t>(count));
-    draw_many(stream, first, words_);
+    end_ = first + count;
+    draw_many(stream, first, room_for(words_, static_cast<size_t>(count)));
   }
   return std::span(words_).subspan(static_cast<size_t>(first - first_), static_cast<size_t>(count));
 }
@@ -178,8 +178,7 @@ void Hauls::collect_singly(Track& track, Stretch successes, uint64_t from, bool 
   if (from == kDraws) return;
   const Table& table = *track.table;
   const auto picks = successes.on(track.pick_tape, track.picks, table.rolls);
-  scratch_.resize(std::max(scratch_.size(), picks.size()));
-  const size_t count = sift(picks, static_cast<uint32_t>(from), scratch_);
+  const size_t count = sift(picks, static_cast<uint32_t>(from), room_for(scratch_, picks.size()));
   const std::span<const uint32_t> places = std::span(scratch_).first(count);
   const auto rolls = static_cast<uint32_t>(table.rolls);
   if (track.finds) {
@@ -187,7 +186,7 @@ void Hauls::collect_singly(Track& track, Stretch successes, uint64_t from, bool 
     return;
   }
   // Quantities first, in a loop that is free to overlap their long calculations.
-  amounts_.resize(std::max(amounts_.size(), count));
+  room_for(amounts_, count);
   if (std::ranges::any_of(table.drops, [](const Drop& drop) { return width(drop.qty) > 1; })) {
     const Stream stream = quantities_of(track.picks);
     for (size_t i = 0; i < count; ++i)
@@ -236,36 +235,5 @@ void Hauls::tell(const Stroke& stroke, int64_t first, Tick tick) {
     roll_finds(then, state_, first + stroke.success);
   }
 }
-
-size_t sift_plain(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places,
-                  size_t first) {
-  size_t found = 0;
-  for (size_t i = first; i < draws.size(); ++i) {
-    if (draws[i] >= bound) places[found++] = static_cast<uint32_t>(i);
-  }
-  return found;
-}
-
-int64_t tally_plain(std::span<const uint32_t> amounts, int64_t least, uint32_t width,
-                    const Filter& a, const Filter& b, size_t first) {
-  int64_t sum = 0;
-  for (size_t i = first; i < amounts.size(); ++i) {
-    const auto passes = [i](const Filter& f) {
-      return int64_t{f.draws[i] - f.least <= f.most - f.least};
-    };
-    sum += passes(a) * passes(b) * (least + below(amounts[i], width));
-  }
-  return sum;
-}
-
-#ifndef REPRISE_VECTORS
-size_t sift(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
-  return sift_plain(draws, bound, places);
-}
-int64_t tally(std::span<const uint32_t> amounts, int64_t least, uint32_t width, const Filter& a,
-              const Filter& b) {
-  return tally_plain(amounts, least, width, a, b);
-}
-#endif
 
 }  // namespace reprise::idle

@@ -12,6 +12,13 @@ namespace reprise::idle {
 // Dice are drawn a page at a time: a whole number of the widest vector batches.
 inline constexpr int64_t kPage = 1536;
 
+// The start of a buffer that only ever grows.
+template <class T>
+std::span<T> room_for(std::vector<T>& buffer, size_t size) {
+  if (buffer.size() < size) buffer.resize(size);
+  return std::span(buffer).first(size);
+}
+
 // A window on a stream. Asking again for a part of what it holds draws nothing.
 class Tape {
  public:
@@ -20,6 +27,7 @@ class Tape {
  private:
   uint64_t name_ = 0;
   int64_t first_ = 0;
+  int64_t end_ = 0;
   std::vector<uint32_t> words_;
 };
 

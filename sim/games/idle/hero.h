@@ -16,17 +16,6 @@ inline constexpr int64_t kBareCap = 4 * kTicksPerHour;
 inline constexpr int64_t kMostWeighed = 10;
 inline constexpr Range kAmbushGap{9'000, 36'000};
 
-// One side's swing at the other.
-struct Reach {
-  Chance hit;
-  uint32_t max_hit = 1;
-
-  // 0 is a miss. A product, as a branch here could not be predicted.
-  [[nodiscard]] constexpr int64_t damage(uint32_t to_hit, uint32_t for_damage) const {
-    return int64_t{hit.passes(to_hit)} * (1 + int64_t{below(for_damage, max_hit)});
-  }
-};
-
 // The terms on which the hero meets one monster just now.
 struct Duel {
   Reach hero;

@@ -342,7 +342,7 @@ Content Loader::load() && {
   read_wares();
   read_rooms();
   read_first_steps();
-  read_upgrades();
+  read_refunds();
   read_climbs();
   content_.road_dice = stream_name("road");
   content_.death_dice = stream_name("death");

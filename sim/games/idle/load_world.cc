@@ -95,16 +95,6 @@ Boon boon(const Place& place) {
                                          : place["fraction"].scaled(kPlaces, 1, kLargestBonus)};
 }
 
-template <class Kind>
-void note_renamed(const Json& file, Catalog& renamed) {
-  const Json* moves = file.find(Kind::kName);
-  if (moves == nullptr) return;
-  std::vector<std::string> names;
-  names.reserve(moves->items.size());
-  for (const Json& move : moves->items) names.push_back(move.key);
-  renamed.define(Kind::kIndex, std::move(names));
-}
-
 bool trains(const Content& content, SkillId skill, Work work) {
   const bool fights = is_style_skill(content, skill);
   return std::ranges::any_of(content.activities.ids(), [&](ActivityId id) {
@@ -282,17 +272,12 @@ void Loader::read_first_steps() {
   }
 }
 
-void Loader::read_upgrades() {
+void Loader::read_refunds() {
   for (const Place& each : files_.optional("refunds.json").members()) {
     if (content_.catalog.find<ItemKind>(each.key())) each.problem("the pack still has this item");
     content_.refunds.push_back({std::string(each.key()), each.integer(0, kLargestValue)});
   }
   std::ranges::sort(content_.refunds, {}, &Refund::item);
-  // The upgrade itself reads and checks this file. The game need only know what has not gone.
-  const Json* renamed = files_.optional("renamed.json").json();
-  if (renamed == nullptr) return;
-  [&]<class... Kinds>(Kinds...) { (note_renamed<Kinds>(*renamed, content_.renamed), ...); }(
-      ItemKind{}, SkillKind{}, ActivityKind{}, AmbusherKind{}, GodKind{}, RoomKind{}, StepKind{});
 }
 
 void Loader::read_climbs() {

@@ -116,7 +116,7 @@ class Loader {
   void read_rooms();
   void read_first_steps();
   void read_default_first_steps();
-  void read_upgrades();
+  void read_refunds();
   void read_climbs();
   [[nodiscard]] SkillId role(const Place& place, std::string_view fallback) const;
   [[nodiscard]] Perk perk(const Place& place) const;

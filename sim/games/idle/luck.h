@@ -46,6 +46,17 @@ struct Chance {
   [[nodiscard]] constexpr Fixed fraction() const { return {static_cast<int64_t>(bound)}; }
 };
 
+// One side's swing at the other.
+struct Reach {
+  Chance hit;
+  uint32_t max_hit = 1;
+
+  // 0 is a miss. A product, as a branch here could not be predicted.
+  [[nodiscard]] constexpr int64_t damage(uint32_t to_hit, uint32_t for_damage) const {
+    return int64_t{hit.passes(to_hit)} * (1 + int64_t{below(for_damage, max_hit)});
+  }
+};
+
 constexpr uint32_t width(Range range) {
   return static_cast<uint32_t>(range.most - range.least + 1);
 }

@@ -15,9 +15,8 @@ constexpr int64_t unless_negative(int64_t n, int64_t instead) {
 // In each cycle the monster swings `sure` times, and perhaps once more. kSure is that number, or -1
 // if it is known only at run time.
 template <int kSure>
-Attacked attack_at(const Attack& plan, std::span<const uint32_t> dice, int64_t* const kill_ticks,
+Attacked attack_at(const Attack& plan, std::span<const uint32_t> blows, int64_t* const kill_ticks,
                    int64_t* const foe_ticks) {
-  const Reach reach = plan.reach;
   const int64_t swing_ticks = plan.swing_ticks;
   const int64_t speed = plan.foe.speed;
   const int64_t sure = kSure >= 0 ? kSure : swing_ticks / speed;
@@ -30,11 +29,9 @@ Attacked attack_at(const Attack& plan, std::span<const uint32_t> dice, int64_t* 
   int64_t wait = plan.fight.swing_in - 1;
   BlowXp room = plan.xp_within_level;
   int64_t now = 0;
-  int64_t hits = 0;
   int64_t* kill = kill_ticks;
   int64_t* foe = foe_ticks;
-  for (const uint32_t *draw = dice.data(), *end = draw + dice.size(); draw != end; draw += 2) {
-    const int64_t damage = reach.damage(draw[0], draw[1]);
+  for (const int64_t damage : blows) {
     const int64_t left = hp - damage;
     int64_t* const next_kill = kill + if_negative(left, 1);
     if (next_kill > last_kill) break;
@@ -46,7 +43,6 @@ Attacked attack_at(const Attack& plan, std::span<const uint32_t> dice, int64_t* 
 
     now += swing_ticks;
     *std::exchange(kill, next_kill) = now;
-    hits += int64_t{damage > 0};
     const BlowXp& xp = xp_by_damage[std::min(damage, hp + 1)];
     hp = unless_negative(left, full);
     room = {room.style - xp.style, room.hitpoints - xp.hitpoints};
@@ -54,8 +50,11 @@ Attacked attack_at(const Attack& plan, std::span<const uint32_t> dice, int64_t* 
   }
   const BlowXp gained{plan.xp_within_level.style - room.style,
                       plan.xp_within_level.hitpoints - room.hitpoints};
-  return {now / swing_ticks, hits,   kill - kill_ticks,
-          foe - foe_ticks,   gained, {plan.fight.monster, hp + 1, wait + 1}};
+  return {now / swing_ticks,
+          kill - kill_ticks,
+          foe - foe_ticks,
+          gained,
+          {plan.fight.monster, hp + 1, wait + 1}};
 }
 
 // beats() from a fixed tick, by a multiplication. Exact while ticks * period is below 2^63.
@@ -77,7 +76,7 @@ class Metronome {
 };
 
 template <bool kRegenerates>
-Defended defend_with(const Defence& plan, std::span<const uint32_t> dice,
+Defended defend_with(const Defence& plan, std::span<const uint32_t> blows,
                      std::span<const int64_t> ticks, int64_t end) {
   const Duel duel = plan.duel;
   Metronome regen(plan.start, kRegenerates ? plan.regen_period : 1);
@@ -88,8 +87,7 @@ Defended defend_with(const Defence& plan, std::span<const uint32_t> dice,
     if constexpr (kRegenerates) hp += regen.until(ticks[i]);
     const int64_t margin = duel.margin(hp);
     meals_left -= if_negative(margin, 1);
-    hp = mended(hp, if_negative(margin, duel.meal), duel.max_hp) -
-         duel.foe.damage(dice[2 * i], dice[(2 * i) + 1]);
+    hp = mended(hp, if_negative(margin, duel.meal), duel.max_hp) - blows[i];
     if (((hp - 1) | meals_left) < 0) return {i};
   }
   if constexpr (kRegenerates) hp = mended(hp, regen.until(end), duel.max_hp);
@@ -98,19 +96,19 @@ Defended defend_with(const Defence& plan, std::span<const uint32_t> dice,
 
 }  // namespace
 
-Attacked attack(const Attack& plan, std::span<const uint32_t> dice, int64_t* kill_ticks,
+Attacked attack(const Attack& plan, std::span<const uint32_t> blows, int64_t* kill_ticks,
                 int64_t* foe_ticks) {
   switch (plan.swing_ticks / plan.foe.speed) {
-    case 0: return attack_at<0>(plan, dice, kill_ticks, foe_ticks);
-    case 1: return attack_at<1>(plan, dice, kill_ticks, foe_ticks);
-    default: return attack_at<-1>(plan, dice, kill_ticks, foe_ticks);
+    case 0: return attack_at<0>(plan, blows, kill_ticks, foe_ticks);
+    case 1: return attack_at<1>(plan, blows, kill_ticks, foe_ticks);
+    default: return attack_at<-1>(plan, blows, kill_ticks, foe_ticks);
   }
 }
 
-Defended defend(const Defence& plan, std::span<const uint32_t> dice, std::span<const int64_t> ticks,
-                int64_t end) {
-  return plan.regen_period > 0 ? defend_with<true>(plan, dice, ticks, end)
-                               : defend_with<false>(plan, dice, ticks, end);
+Defended defend(const Defence& plan, std::span<const uint32_t> blows,
+                std::span<const int64_t> ticks, int64_t end) {
+  return plan.regen_period > 0 ? defend_with<true>(plan, blows, ticks, end)
+                               : defend_with<false>(plan, blows, ticks, end);
 }
 
 }  // namespace reprise::idle

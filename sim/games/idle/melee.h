@@ -8,7 +8,6 @@ namespace reprise::idle {
 
 // Ticks count from the start of the run.
 struct Attack {
-  Reach reach;
   int64_t swing_ticks = 0;
   Foe foe;
   Fight fight;
@@ -22,17 +21,16 @@ struct Attack {
 
 struct Attacked {
   int64_t swings = 0;
-  int64_t hits = 0;
   int64_t kills = 0;
   int64_t foe_swings = 0;
   BlowXp xp;
   Fight fight;
 };
 
-// Plays a swing for each two draws. Stops before a kill too many, and after a swing that gains a
-// level. Writes the tick of each kill and of each of the monster's swings, and may scribble on one
-// place more.
-Attacked attack(const Attack& plan, std::span<const uint32_t> dice, int64_t* kill_ticks,
+// Plays swings that roll the given damage. Stops before a kill too many, and after a swing that
+// gains a level. Writes the tick of each kill and of each of the monster's swings, and may scribble
+// on one place more.
+Attacked attack(const Attack& plan, std::span<const uint32_t> blows, int64_t* kill_ticks,
                 int64_t* foe_ticks);
 
 struct Defence {
@@ -51,7 +49,7 @@ struct Defended {
 
 // Takes the monster's swings at the given ticks, and regenerates up to tick `end`. If a swing would
 // kill or need a meal too many, all that holds of the result is the number of those before it.
-Defended defend(const Defence& plan, std::span<const uint32_t> dice, std::span<const int64_t> ticks,
-                int64_t end);
+Defended defend(const Defence& plan, std::span<const uint32_t> blows,
+                std::span<const int64_t> ticks, int64_t end);
 
 }  // namespace reprise::idle

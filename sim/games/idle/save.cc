@@ -144,11 +144,11 @@ Status check_slab(const Content& content, const State& state) {
 // Tells which ids of one pack the next neither has nor renames.
 struct Removed {
   const Catalog& old;
-  const Content& next;
+  const Catalog& next;
 
   template <class Kind>
   bool operator()(Id<Kind> id) const {
-    return id && !next.catalog.find<Kind>(old.name(id)) && !next.renamed.find<Kind>(old.name(id));
+    return id && !next.successor<Kind>(old.name(id));
   }
 
   template <class Kind, class T>
@@ -248,7 +248,7 @@ std::vector<Score> Game::scores(const Content& content, Saved<State> save) {
 }
 
 Status Game::refund(const Content& old, State& state, const Content& next) {
-  const Removed removed{old.catalog, next};
+  const Removed removed{old.catalog, next.catalog};
   for (const Refund& refund : next.refunds) {
     if (const ItemId item = old.catalog.find<ItemKind>(refund.item)) {
       refund_item(state, item, refund.coins);

@@ -23,6 +23,10 @@ int64_t tally_lanes(std::span<const uint32_t> amounts, int64_t least, uint32_t w
   return tally_plain(amounts, least, width, a, b);
 }
 
+void strike_lanes(Reach reach, std::span<const uint32_t> draws, std::span<uint32_t> damage) {
+  strike_plain(reach, draws, damage);
+}
+
 #else
 
 using Words = hn::CappedTag<uint32_t, 16>;
@@ -85,6 +89,24 @@ int64_t tally_lanes(std::span<const uint32_t> amounts, int64_t least, uint32_t w
          tally_plain(amounts, least, width, a, b, at);
 }
 
+void strike_lanes(Reach reach, std::span<const uint32_t> draws, std::span<uint32_t> damage) {
+  const Words d;
+  const auto last_hit = hn::Set(d, static_cast<uint32_t>(reach.hit.bound - 1));
+  const auto faces = hn::Set(d, reach.max_hit);
+  const auto high = [&](auto pairs) { return hn::BitCast(d, hn::ShiftRight<32>(pairs)); };
+  size_t at = 0;
+  for (; reach.hit.bound != 0 && at + hn::Lanes(d) <= damage.size(); at += hn::Lanes(d)) {
+    auto to_hit = hn::Zero(d);
+    auto rolls = hn::Zero(d);
+    hn::LoadInterleaved2(d, draws.data() + (2 * at), to_hit, rolls);
+    const auto odd = hn::MulEven(high(hn::BitCast(Pairs(), rolls)), faces);
+    const auto rolled = hn::OddEven(hn::BitCast(d, odd), high(hn::MulEven(rolls, faces)));
+    hn::StoreU(hn::IfThenZeroElse(hn::Lt(last_hit, to_hit), hn::Add(rolled, hn::Set(d, 1))), d,
+               damage.data() + at);
+  }
+  strike_plain(reach, draws, damage, at);
+}
+
 #endif
 
 }  // namespace
@@ -96,6 +118,11 @@ namespace reprise::idle {
 
 HWY_EXPORT(sift_lanes);
 HWY_EXPORT(tally_lanes);
+HWY_EXPORT(strike_lanes);
+
+void strike(Reach reach, std::span<const uint32_t> draws, std::span<uint32_t> damage) {
+  HWY_DYNAMIC_DISPATCH(strike_lanes)(reach, draws, damage);
+}
 
 size_t sift(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
   return HWY_DYNAMIC_DISPATCH(sift_lanes)(draws, bound, places);

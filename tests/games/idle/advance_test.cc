@@ -187,7 +187,7 @@ TEST_CASE("a whole day comes out the same on every instruction set") {
   });
 }
 
-TEST_CASE("sifting and tallying in vectors equal their plain loops") {
+TEST_CASE("each way to read dice in vectors equals its plain loop") {
   test::on_every_target([] {
     Dice dice(Stream{7, 7});
     for (int round = 0; round < 200; ++round) {
@@ -208,6 +208,11 @@ TEST_CASE("sifting and tallying in vectors equal their plain loops") {
       const Filter b{draws[1], dice.draw() / 2};
       const uint32_t width = dice.draw() >> dice.pick(32);
       REQUIRE(tally(draws[2], 5, width, a, b) == tally_plain(draws[2], 5, width, a, b));
+      fast.resize(size / 2);
+      plain.resize(size / 2);
+      strike({{bound}, width}, draws[0], fast);
+      strike_plain({{bound}, width}, draws[0], plain);
+      REQUIRE(fast == plain);
     }
   });
 }

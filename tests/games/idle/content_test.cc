@@ -196,8 +196,9 @@ TEST_CASE(
   play.start("pine-stand");
   Files next = smallest_pack();
   next["refunds.json"] = R"({"pine-logs": 3, "iron-helm": 100})";
-  next["renamed.json"] = R"({"item": {"ash": "flint"}})";
-  must(Game::refund(pack(), play.state, load(next)));
+  Content content = load(next);
+  content.catalog.kinds[ItemKind::kIndex].renames = {{"ash", "flint"}};
+  must(Game::refund(pack(), play.state, content));
   CHECK(play.state.coins == 112);
   CHECK(play.bank("oak-logs") == 4);
   CHECK(play.state.stats.items[play.item("pine-logs")] == 0);
