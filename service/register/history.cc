@@ -34,8 +34,11 @@ Status redo_action(const Library& library, const Action& action, Runner& runner)
 
 void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
   Bytes bytes{std::string(command)};
-  actions.push_back(issuer == Issuer::kPlayer ? Action(LoggedCommand{tick, std::move(bytes)})
-                                              : Action(ServerCommand{tick, std::move(bytes)}));
+  if (issuer == Issuer::kPlayer) {
+    actions.emplace_back(LoggedCommand{tick, std::move(bytes)});
+  } else {
+    actions.emplace_back(ServerCommand{tick, std::move(bytes)});
+  }
 }
 
 Status append_history(Sql& sql, std::string_view player, const Entry& entry,
