@@ -10,6 +10,8 @@ namespace {
 
 constexpr Tick kNever{kMaxInt64};
 
+using OwnFault = Result<std::optional<Divergence>>;
+
 Tick tick_or_never(const Steps& steps) { return steps.done() ? kNever : steps.get().tick; }
 
 template <class Test>
@@ -51,7 +53,8 @@ class Comparer {
         right_(right),
         rules_(rules),
         first_(std::max(left.file.first_tick(), right.file.first_tick())),
-        last_(std::min(left.file.last_tick(), right.file.last_tick())) {}
+        last_(std::min(left.file.last_tick(), right.file.last_tick())),
+        unproven_from_(first_) {}
 
   Result<Comparison> run(Comparison starts) && {
     found_ = std::move(starts);
@@ -63,6 +66,8 @@ class Comparer {
     if (same_start)
       REPRISE_TRY(
           compare_recorded(std::min(parting - Tick{1}, same_length() ? last_ : last_ - Tick{1})));
+    if (same_start && !found_.divergence && parting == kNever && !same_length())
+      REPRISE_TRY(compare_ends());
     if (found_.divergence && same_start) {
       found_.cause = Cause::kState;
       found_.left_command.reset();
@@ -119,13 +124,12 @@ class Comparer {
     Steps right = b;
     REPRISE_TRY(next_mark(a, left));
     REPRISE_TRY(next_mark(b, right));
-    Tick earliest = first_;
     while (std::max(tick_or_never(left), tick_or_never(right)) <= to) {
       const Tick left_tick = left.get().tick;
       const Tick right_tick = right.get().tick;
       if (left_tick == right_tick) {
-        if (left.get().hash != right.get().hash) return narrow(earliest, left.get(), right.get());
-        earliest = left_tick + Tick{1};
+        if (left.get().hash != right.get().hash) return narrow(left.get(), right.get());
+        unproven_from_ = left_tick + Tick{1};
       }
       if (left_tick <= right_tick) REPRISE_TRY(next_mark(a, left));
       if (right_tick <= left_tick) REPRISE_TRY(next_mark(b, right));
@@ -133,35 +137,54 @@ class Comparer {
     return {};
   }
 
-  // How this build disagrees with one recording between two ticks, if it does.
-  static Result<std::optional<Divergence>> own_fault(const Replay& replay, Tick earliest,
-                                                     Tick tick) {
-    REPRISE_LET(Playback playback, earliest <= replay.file.first_tick()
+  // How this build disagrees with one recording up to `tick`, if it does.
+  [[nodiscard]] OwnFault own_fault(const Replay& replay, Tick tick) const {
+    REPRISE_LET(Playback playback, unproven_from_ <= replay.file.first_tick()
                                        ? Playback::begin(replay)
-                                       : Playback::seek(replay, earliest - Tick{1}));
+                                       : Playback::seek(replay, unproven_from_ - Tick{1}));
     REPRISE_TRY(playback.check_to(tick));
     if (!playback.fault()) return std::nullopt;
     return explain_fault(replay, std::move(playback));
   }
 
-  Status narrow(Tick earliest, const Step& left, const Step& right) {
-    Divergence& divergence = found_.divergence.emplace(Divergence{left.tick, earliest, left.tick});
-    const auto left_fault = own_fault(left_, earliest, left.tick);
-    const auto right_fault = own_fault(right_, earliest, left.tick);
-    std::string blame = "This build cannot run them, so it cannot say which is right.";
-    if (left_fault && right_fault) blame = "This build agrees with neither.";
-    if (left_fault && right_fault && left_fault->has_value() != right_fault->has_value()) {
-      // The one that this build agrees with can be run again, in any detail.
-      const bool left_is_wrong = left_fault->has_value();
-      divergence = left_is_wrong ? **left_fault : **right_fault;
-      if (!left_is_wrong) swap_sides(divergence);
-      blame = cat("This build agrees with the ", left_is_wrong ? "second." : "first.");
-    } else if (left.changes != nullptr && right.changes != nullptr) {
+  // If this build agrees with just one of them, that one can be run again in any detail.
+  static std::optional<Divergence> blame_one(const OwnFault& left, const OwnFault& right) {
+    if (!left || !right || left->has_value() == right->has_value()) return std::nullopt;
+    Divergence divergence = *left ? **left : **right;
+    if (*right) swap_sides(divergence);
+    divergence.advice = trim(
+        cat("This build agrees with the ", *left ? "second. " : "first. ", advice_on(divergence)));
+    return divergence;
+  }
+
+  Status narrow(const Step& left, const Step& right) {
+    const OwnFault left_fault = own_fault(left_, left.tick);
+    const OwnFault right_fault = own_fault(right_, left.tick);
+    found_.divergence = blame_one(left_fault, right_fault);
+    if (found_.divergence) return {};
+    Divergence& divergence =
+        found_.divergence.emplace(Divergence{left.tick, unproven_from_, left.tick});
+    if (left.changes != nullptr && right.changes != nullptr) {
       divergence.fields = diff_changes(left.changes->fields, right.changes->fields);
     } else {
       REPRISE_TRY(compare_keyframes(divergence));
     }
-    divergence.advice = trim(cat(blame, ' ', advice_on(divergence)));
+    divergence.advice = trim(cat(
+        left_fault && right_fault ? "This build agrees with neither. "
+                                  : "This build cannot run them, so it cannot say which is right. ",
+        advice_on(divergence)));
+    return {};
+  }
+
+  // The longer may have no hash where the shorter ends, so this build stands between them.
+  Status compare_ends() {
+    const ReplayFile& longer = (left_.file.last_tick() == last_ ? right_ : left_).file;
+    REPRISE_LET(Steps steps, Steps::from(longer, longer.keyframe_before(last_).value_or(0)));
+    REPRISE_TRY(
+        skip_to(steps, [&](const Step& step) { return step.is_mark() && step.tick >= last_; }));
+    const Tick next_hash = steps.get().tick;
+    found_.divergence = blame_one(own_fault(left_, next_hash), own_fault(right_, next_hash));
+    if (found_.divergence && found_.divergence->tick > last_) found_.divergence.reset();
     return {};
   }
 
@@ -211,6 +234,7 @@ class Comparer {
   const Rules& rules_;
   Tick first_;
   Tick last_;
+  Tick unproven_from_;  // The tick after the last hash on which they agree.
   Comparison found_;
 };
 

@@ -10,7 +10,9 @@ namespace {
 
 Result<Runner> start_under(const PackRef& next, const Save& start, Runner old) {
   if (next->rules.info().name == start.game && is_fresh(old.pack(), start)) {
-    return Runner::start(next, start.seed, start.setup.data, start.epoch, old.budget());
+    return Runner::start(next, start.seed,
+                         with_renames(*next->table().setup.type, next->catalog, start.setup.data),
+                         start.epoch, old.budget());
   }
   REPRISE_TRY(old.upgrade(next));
   return old;
@@ -43,8 +45,9 @@ Result<Impact> impact(const Replay& replay, const PackRef& next) {
   REPRISE_LET(const std::optional<Tick> tick, first_departure(before, after, file.last_tick()));
   if (tick) {
     Divergence& departure = found.departure.emplace(Divergence{*tick, *tick, *tick});
+    const Type& type = *next->table().state.type;
     REPRISE_LET(departure.fields,
-                diff_bytes(*next->table().state.type, before.runner().state_bytes(),
+                diff_bytes(type, with_renames(type, next->catalog, before.runner().state_bytes()),
                            after.runner().state_bytes()));
     REPRISE_TRY(add_context(replay, departure));
   }

@@ -4,6 +4,7 @@
 
 #include "replay/verify.h"
 #include "sim/kernel/hash.h"
+#include "sim/kernel/rename.h"
 
 namespace reprise {
 namespace {
@@ -11,10 +12,21 @@ namespace {
 Result<bool> agree_at(Playback& a, Playback& b, Tick tick) {
   REPRISE_TRY(a.play_to(tick));
   REPRISE_TRY(b.play_to(tick));
-  return a.runner().state_bytes() == b.runner().state_bytes();
+  const Runner& second = b.runner();
+  return with_renames(*second.table().state.type, second.pack()->catalog,
+                      a.runner().state_bytes()) == second.state_bytes();
 }
 
 }  // namespace
+
+std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes) {
+  const auto renames = [](const IdTable& ids) { return !ids.renames.empty(); };
+  if (std::ranges::any_of(catalog.kinds, renames)) {
+    Result<Value> value = value_from_bytes(type, bytes);
+    if (value && carry_ids(type, catalog, *value)) return value_to_bytes(type, *value);
+  }
+  return std::string(bytes);
+}
 
 Playback::Playback(const Replay& replay, Runner runner, Steps steps)
     : file_(&replay.file),
@@ -112,8 +124,12 @@ Status Playback::take(const Step& step) {
     default: break;
   }
   const uint64_t index = next_index_++;
-  const Status applied = runner_.apply(
-      step.command, step.is == Step::Is::kCommand ? Issuer::kPlayer : Issuer::kServer);
+  const Issuer issuer = step.is == Step::Is::kCommand ? Issuer::kPlayer : Issuer::kServer;
+  const Status applied = transplanted_
+                             ? runner_.apply(with_renames(*runner_.table().command.type,
+                                                          runner_.pack()->catalog, step.command),
+                                             issuer)
+                             : runner_.apply(step.command, issuer);
   if (applied) return {};
   compare(false);
   if (++refusal_count_ <= kMostListed)

@@ -77,9 +77,12 @@ class Playback {
 // before the next upgrade.
 Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save);
 
+// A message with each id under its name in `catalog`. One that cannot be carried stays as it is.
+std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes);
+
 // The first tick up to `last_tick` at which two playbacks' states differ, where it leaves them
-// both. They are compared about once a game second, so a difference that heals within one may be
-// missed.
+// both. An id that the second's pack renames is no difference. They are compared about 60 times
+// from one keyframe to the next, so a difference that heals in between may be missed.
 Result<std::optional<Tick>> first_departure(Playback& a, Playback& b, Tick last_tick);
 
 }  // namespace reprise
