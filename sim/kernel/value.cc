@@ -69,7 +69,8 @@ class Parser {
   }
 
   bool number(const Type& type, uint64_t n, Value& value) {
-    if (type.kind == Kind::kBool) n = n != 0 ? 1 : 0;
+    // No writer makes another, and reading it as true would let a changed byte pass a seal.
+    if (type.kind == Kind::kBool && n > 1) return error_.raise("a bool must be 0 or 1");
     if (type.size < 8 && n >> 32U != 0) return error_.raise("the number does not fit in 32 bits");
     value.number = type.is_signed() ? wire::unzigzag(n) : n;
     return true;
