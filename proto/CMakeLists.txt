@@ -28,3 +28,12 @@ target_compile_options(reprise_stubs PRIVATE -w -O0)
 
 # Generated files use the same names for their own tables.
 set_target_properties(reprise_messages reprise_stubs PROPERTIES UNITY_BUILD OFF)
+
+# Only its description is used, by reflection.
+set(health ${PROJECT_SOURCE_DIR}/service/health.proto)
+add_custom_command(
+  OUTPUT health.pb.cc health.pb.h
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/service --cpp_out=. ${health}
+  DEPENDS ${health}
+  VERBATIM)
+target_sources(reprise_stubs PRIVATE health.pb.cc)

@@ -17,6 +17,10 @@ class RemoteBackend final : public Backend {
   explicit RemoteBackend(ClientOptions options) : options_(std::move(options)) {
     grpc::ChannelArguments arguments;
     arguments.SetMaxReceiveMessageSize(-1);
+    // gRPC would send even these to a proxy that the environment names.
+    for (const char* loopback : {"127.", "localhost:", "[::1]:"}) {
+      if (options_.address.starts_with(loopback)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    }
     const Tls& tls = options_.tls;
     const bool secure = options_.use_tls || !tls.authority.empty() || !tls.certificate.empty();
     channel_ = grpc::CreateCustomChannel(

@@ -6,6 +6,7 @@
 
 #include <chrono>
 
+#include "health.pb.h"
 #include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
 
@@ -206,6 +207,7 @@ class GrpcServer final : public Server {
     static std::once_flag plugins;
     std::call_once(plugins, [] {
       grpc::EnableDefaultHealthCheckService(true);
+      grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
     const std::string& address = options.listen;
