@@ -21,8 +21,30 @@ reprise_add_tests(kernel kernel)
 foreach(game IN LISTS REPRISE_GAMES)
   reprise_add_tests(${game} games/${game} reprise_game_${game})
 endforeach()
+reprise_add_tests(replay replay reprise_replay reprise_games)
+
+# With nothing of gRPC's in it, so that it can run under ThreadSanitizer.
+find_package(Threads REQUIRED)
+reprise_add_tests(concurrency concurrency Threads::Threads)
+target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cc)
 add_executable(reprise_bench ${benchmarks})
-target_link_libraries(reprise_bench PRIVATE benchmark::benchmark reprise_games)
+target_link_libraries(reprise_bench PRIVATE benchmark::benchmark reprise_replay reprise_games)
 target_compile_definitions(reprise_bench PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(REPRISE_PROGRAM)
+  reprise_add_tests(service service reprise_service)
+  target_compile_definitions(test_service PRIVATE REPRISE_PROTOC="$<TARGET_FILE:protobuf::protoc>")
+
+  # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
+  set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
+  file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM module)
+    string(REPLACE test_ cli_ name ${module})
+    add_test(NAME ${name} COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT REPRISE=$<TARGET_FILE:reprise>)
+  endforeach()
+endif()

@@ -1,0 +1,186 @@
+"""The commands that are calls to the service, both locally and through a server."""
+import json
+
+from program import EVENING, MINE_COPPER, SOURCE, ProgramTest
+
+CALLER = {"attack": 15, "strength": 9, "defence": 8, "swingTicks": 30, "maxHp": 10}
+CALLED = {"attack": 13, "strength": 11, "defence": 7, "swingTicks": 36, "maxHp": 11}
+VERIFY = "verify start.save end.json --commands log.jsonl"
+
+
+class Locally(ProgramTest):
+    def test_every_game_plays_verifies_and_checks_the_same_on_the_plain_path(self):
+        games = [game["name"] for game in self.reply("games")["games"]]
+        self.assertLessEqual({"idle", "mossvale", "platformer", "ring"}, set(games))
+        for game in games:
+            with self.subTest(game):
+                self.reprise(f"new {game} --seed 5 -o a")
+                run = "run a --ticks 2000 --bot 1 -o b --log log --replay replay"
+                fast = self.reply(run), self.files()
+                self.assertEqual((self.reply(run, "--plain"), self.files()), fast)
+                self.reprise("verify a b --commands log -o true")
+                self.assertEqual(self.read("true"), self.read("b"))
+                checked = self.reprise("check replay --untrusted").stdout
+                self.assertIn(fast[0]["stateHash"], checked)
+
+    def test_each_verdict_has_its_exit_code_and_the_true_save(self):
+        self.mine()
+        self.assertIn("clock was not tested", self.reprise(VERIFY).stdout)
+        honest = self.reply(VERIFY, "--now", "2026-01-01T21:05:00+01:00")
+        self.assertEqual(honest["verdict"], "VERDICT_ACCEPTED")
+        self.assertEqual(honest["save"], json.loads(self.read("end.json")))
+        self.assertEqual(honest["save"]["epoch"], EVENING)
+
+        early = self.reply(VERIFY, "--now", "2026-01-01T20:01:00Z", code=1)
+        self.assertEqual(early["verdict"], "VERDICT_AHEAD_OF_CLOCK")
+        self.assertEqual((early["claimedTick"], early["allowedTick"]), ("3000", "650"))
+
+        with self.editing("end.json") as save:
+            ore = save["state"]["bank"]["copper-ore"]
+            save["state"]["bank"]["copper-ore"] = 9999
+        self.assertIn(
+            f"bank[copper-ore]: claimed 9999, simulated {ore}",
+            self.reprise(VERIFY, "-o", "true.json", code=1).stdout,
+        )
+        self.assertEqual(json.loads(self.read("true.json")), honest["save"])
+
+        self.write("end.json", {"tick": 3000, "stateHash": honest["stateHash"]})
+        self.reprise(VERIFY)
+        self.write("log.jsonl", MINE_COPPER + '{"tick": 9, "command": {"grant": {}}}')
+        illegal = self.reply(VERIFY, code=1)["illegalCommand"]
+        self.assertEqual((illegal["index"], illegal["tick"]), ("1", "9"))
+
+    def test_a_run_in_two_parts_is_the_same_run(self):
+        self.mine()
+        self.reprise("run start.save --ticks 1234 --commands log.jsonl -o half")
+        self.assertEqual(
+            self.reply("run half --ticks 1766")["save"]["state"],
+            json.loads(self.read("end.json"))["state"],
+        )
+
+    def test_time_away_is_paid_once_and_up_to_the_cap(self):
+        self.mine()
+        hour = self.reply("offline end.json --for 1h -o a")
+        self.assertEqual(hour["ticks"], "36000")
+        self.assertIn("copper-ore", json.dumps(hour["recap"]))
+        self.reprise("offline end.json --now 2026-01-01T21:05:00Z --plain -o b")
+        self.assertEqual(self.read("a"), self.read("b"))
+        self.assertEqual(self.reply("offline a --now 2026-01-01T21:05:00Z")["ticks"], "0")
+        self.assertIn("past the cap", self.reprise("offline a --for 30d").stdout)
+
+    def test_the_worked_bout_its_replay_and_its_odds(self):
+        self.write("a.json", CALLER)
+        self.write("b.json", CALLED)
+        bout = self.reply("bout a.json b.json --seed 42 --replay r")
+        outcome = [bout[k] for k in ("winner", "onPoints", "ticks", "calledHp")]
+        self.assertEqual(outcome, ["SIDE_CALLED", False, 216, 5])
+        first = {"tick": 30, "side": "SIDE_CALLER", "damage": 0}
+        self.assertEqual((bout["blows"][0], len(bout["blows"])), (first, 13))
+        self.assertTrue(self.reply("check r")["finished"])
+
+        sides = {"caller": CALLER, "called": CALLED, "note": "ignored"}
+        lines = [json.dumps({"seed": seed, **sides}) for seed in range(600)]
+        self.write("batch", "\n".join(lines))
+        wins = sum(b["winner"] == "SIDE_CALLER" for b in self.lines("bout --batch batch"))
+        for flags in "", "--plain", "--threads 1":
+            odds = self.reply(f"odds a.json b.json --bouts 600 {flags}")
+            self.assertEqual(odds["callerWins"], wins)
+
+    def test_the_outside_bouts_can_be_fed_in_as_they_are(self):
+        path = SOURCE.parent / "shared/cases/ring.jsonl"
+        if not path.exists():
+            self.skipTest("the outside cases are absent")
+        cases = [json.loads(line) for line in path.read_text().splitlines()]
+        for case, bout in zip(cases, self.lines("bout --batch", str(path)), strict=True):
+            blows = [
+                [blow["tick"], int(blow["side"] == "SIDE_CALLED"), blow["damage"]]
+                for blow in bout["blows"]
+            ]
+            bout.update(blows=blows, winner=bout["winner"][5:].lower())
+            self.assertEqual({key: bout[key] for key in case}, case)
+
+    def test_saves_fight_and_answer_questions(self):
+        self.mine()
+        fighter = self.reply("bout start.save end.json --seed 1")["caller"]
+        self.assertEqual(list(fighter.values()), [5, 5, 5, 30, 10])
+        self.write("twice", "{}\n\n{}\n")
+        answers = self.lines("ask idle fighter twice --save start.save")
+        self.assertEqual([json.dumps(a).count('"maxHp": 10') for a in answers], [1, 1])
+        self.fails("ask idle luck", '"luck"', "rates")
+
+    def test_diff_tells_commands_from_headers(self):
+        self.mine()
+        self.write("stop", MINE_COPPER + '{"tick": 1000, "command": {"stop": {}}}')
+        self.reprise("run start.save --ticks 3000 --commands stop --replay b -o b.save")
+        self.assertEqual(self.reprise("diff b b").stdout, "identical\n")
+        found = self.reply("diff run.replay b", code=1)
+        self.assertEqual(found["cause"], "CAUSE_COMMAND")
+        self.assertEqual(found["rightCommand"], {"tick": "1000", "text": "stop{}"})
+        self.assertEqual(found["divergence"]["tick"], "1000")
+        self.assertIn("bank[copper-ore]", self.reprise("diff end.json b.save", code=1).stdout)
+        self.fails("diff b b.save", "b.save", "not a replay")
+
+    def test_an_old_save_is_imported_with_a_note_of_what_was_dropped(self):
+        old = {
+            "tick": 50,
+            "rng": [1, 2, 3, 4],
+            "skills": {"mining": {"xp": 83}},
+            "inventory": [{"item": "copper-ore", "qty": 4}, {"item": "moon", "qty": 1}],
+            "equipment": {},
+            "action": {"current": None, "queue": []},
+            "log": [],
+        }
+        self.write("old", {"version": 1, "wallMs": 1750000000000, "sim": old})
+        self.assertIn("moon", self.reprise("import old -o new.json").stdout)
+        save = json.loads(self.read("new.json"))
+        self.assertEqual(save["state"]["bank"], {"copper-ore": "4"})
+        self.reprise("run new.json --ticks 10 --replay r")
+        self.assertEqual(self.reply("check r")["origin"], "ORIGIN_IMPORTED")
+        self.reprise("check r --untrusted", code=1)
+        self.write("old", {"version": 16})
+        self.fails("import old -o new.json", "old: ", "version: 16")
+
+    def test_bad_input_names_its_cause_and_place_and_writes_nothing(self):
+        self.mine()
+        self.write("broken.json", '{\n"game": "idle",\n"tick": }')
+        self.write("typo.jsonl", MINE_COPPER + '{"tick": 1, "command": {"strat": {}}}')
+        self.write("short.replay", self.read("run.replay")[:-1])
+        self.write("short.save", self.read("start.save")[:-1])
+        self.write("weak.json", {**CALLER, "maxHp": 0})
+        with self.editing("end.json", to="debtor.json") as save:
+            save["state"]["coins"] = -1
+        run = "run --ticks 9 -o end.json --replay run.replay"
+        self.fails(f"{run} broken.json", "broken.json: line 3")
+        self.fails(f"{run} short.save", "short.save: ")
+        self.fails(f"{run} debtor.json", "debtor.json: ", "coins")
+        self.fails(f"{run} absent", "absent: ", "No such file")
+        self.fails(f"{run} start.save --commands typo.jsonl", "typo.jsonl: line 2", "start")
+        self.fails(f"{run} start.save --log nowhere/log", "nowhere/log")
+        self.fails(f"{run} start.save --bot many", "--bot", '"many"')
+        self.fails(f"{run} start.save --fast", '"--fast"')
+        self.fails("new chess --seed 1 -o end.json", '"chess"', "idle")
+        self.fails("new ring --seed 4294967296 -o end.json", "seed", "2^32")
+        self.fails("offline end.json --now 2026-01-02T08:00 -o end.json", "time zone")
+        self.fails("check short.replay", "short.replay: ", "truncated", "tick 3000")
+        self.fails("bout start.save weak.json --seed 1", "weak.json: ", "maxHp")
+
+    def test_a_refused_command_stops_a_run_and_writes_nothing(self):
+        self.mine()
+        self.write("log", '{"tick": 3, "command": {"start": {"activity": "coper-vein"}}}')
+        before = self.files()
+        done = self.reprise("run start.save --ticks 9 --commands log -o end.json", code=1)
+        self.assertIn('did you mean "copper-vein"?', done.stderr)
+        self.assertEqual(self.files(), before)
+
+
+class ThroughAServer(Locally):
+    def setUp(self):
+        super().setUp()
+        self.flags = ["--server", self.serve()]
+
+    def test_the_server_gives_the_same_bytes(self):
+        self.mine()
+        remote = self.files()
+        self.flags = []
+        self.mine()
+        self.assertEqual(self.files(), remote)
