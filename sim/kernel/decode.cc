@@ -15,13 +15,15 @@ struct Payload {
   std::string_view bytes;
 };
 
-bool take_payload(std::string_view& in, bool is_varint, Payload& payload) {
+[[gnu::always_inline]] inline bool take_payload(std::string_view& in, bool is_varint,
+                                                Payload& payload) {
   return wire::take_shortest_varint(in, payload.number) &&
          (is_varint || wire::take_bytes(in, payload.number, payload.bytes));
 }
 
 // Takes the next field only if it has this number.
-bool take_field(std::string_view& in, uint32_t number, bool is_varint, Payload& payload) {
+[[gnu::always_inline]] inline bool take_field(std::string_view& in, uint32_t number, bool is_varint,
+                                              Payload& payload) {
   std::string_view rest = in;
   uint64_t tag = 0;
   if (!wire::take_shortest_varint(rest, tag)) return false;
@@ -29,6 +31,17 @@ bool take_field(std::string_view& in, uint32_t number, bool is_varint, Payload& 
   if (!take_payload(rest, is_varint, payload)) return false;
   in = rest;
   return true;
+}
+
+// In whole words, the last of which may overlap: calling memcmp would cost more than comparing.
+bool same_id(std::string_view a, std::string_view b) {
+  const size_t size = a.size();
+  if (size != b.size()) return false;
+  if (size < 8) return a == b;
+  for (size_t i = 0; i + 8 < size; i += 8) {
+    if (std::memcmp(&a[i], &b[i], 8) != 0) return false;
+  }
+  return std::memcmp(&a[size - 8], &b[size - 8], 8) == 0;
 }
 
 // Writes into an object that has been cleared.
@@ -64,20 +77,24 @@ class Decoder {
     return error_.raise(cat("the ", type.name, " is empty"));
   }
 
-  bool element(const Type& type, const Payload& payload, void* object) {
-    if (type.is_varint()) {
-      const uint64_t n = type.is_signed() ? wire::unzigzag(payload.number) : payload.number;
-      return memory::store(type, object, n) ||
-             error_.raise(cat(display(type, Value{.number = n}), " is out of range"));
-    }
-    if (type.kind >= Kind::kMessage) return body(type, payload.bytes, object);
+  [[gnu::always_inline]] bool element(const Type& type, const Payload& payload, void* object) {
+    if (!type.is_varint()) return delimited(type, payload.bytes, object);
+    const uint64_t n = type.is_signed() ? wire::unzigzag(payload.number) : payload.number;
+    return memory::store(type, object, n) || out_of_range(type, n);
+  }
+
+  [[gnu::cold]] bool out_of_range(const Type& type, uint64_t n) {
+    return error_.raise(cat(display(type, Value{.number = n}), " is out of range"));
+  }
+
+  bool delimited(const Type& type, std::string_view bytes, void* object) {
+    if (type.kind >= Kind::kMessage) return body(type, bytes, object);
     if (type.kind == Kind::kId) {
-      const uint16_t id = catalog_.table(type.id_kind).find(payload.bytes);
-      return id != 0 || payload.bytes.empty() ? memory::store(type, object, id)
-                                              : unknown_id(type, payload.bytes);
+      const uint16_t id = catalog_.table(type.id_kind).find(bytes);
+      return id != 0 || bytes.empty() ? memory::store(type, object, id) : unknown_id(type, bytes);
     }
-    memory::store_text(type, object, payload.bytes);
-    return type.kind == Kind::kBytes || is_utf8(payload.bytes);
+    memory::store_text(type, object, bytes);
+    return type.kind == Kind::kBytes || is_utf8(bytes);
   }
 
   bool unknown_id(const Type& type, std::string_view name) {
@@ -102,37 +119,49 @@ class Decoder {
     return item;
   }
 
-  bool append(const Type& type, void* container, size_t index, const Payload& payload) {
-    if (index >= type.capacity) return error_.raise(cat("more than ", type.capacity, " elements"));
-    if (++elements_ > kMostValues) return false;
-    return element(*type.element, payload, grow(type, container, index)) ||
-           error_.in_item(cat(index));
+  // Whether a list may grow by `added` elements to `length`.
+  bool admit(const Type& type, size_t length, size_t added) {
+    if (length > type.capacity) return error_.raise(cat("more than ", type.capacity, " elements"));
+    elements_ += added;
+    return elements_ <= kMostValues;
   }
 
   bool list(uint32_t number, const Type& type, std::string_view& in, void* object) {
     Payload payload;
+    if (type.element->is_varint())
+      return !take_field(in, number, false, payload) || packed(type, payload.bytes, object);
     size_t count = 0;
-    if (!type.element->is_varint()) {
-      while (take_field(in, number, false, payload)) {
-        if (!append(type, object, count++, payload)) return false;
-      }
-    } else if (take_field(in, number, false, payload)) {
-      std::string_view packed = payload.bytes;
-      if (packed.empty()) return false;
-      while (!packed.empty()) {
-        if (!take_payload(packed, true, payload) || !append(type, object, count++, payload))
-          return false;
-      }
+    while (take_field(in, number, false, payload)) {
+      if (!admit(type, count + 1, 1)) return false;
+      if (!element(*type.element, payload, grow(type, object, count)))
+        return error_.in_item(cat(count));
+      ++count;
     }
     return !type.fixed_length || count == 0 || payload.number != 0;
   }
 
+  bool packed(const Type& type, std::string_view in, void* object) {
+    const auto ends_a_number = [](char c) { return static_cast<uint8_t>(c) < 0x80; };
+    const auto count = static_cast<size_t>(std::ranges::count_if(in, ends_a_number));
+    if (count == 0 || !admit(type, count, count)) return false;
+    type.access.resize(object, count);
+    void* first = type.access.data(object);
+    const Type& item = *type.element;
+    Payload payload;
+    for (size_t i = 0; i < count; ++i) {
+      if (!take_payload(in, true, payload)) return false;
+      if (!element(item, payload, memory::at(first, i * item.size))) return error_.in_item(cat(i));
+    }
+    return in.empty() && (!type.fixed_length || payload.number != 0);
+  }
+
   bool map(uint32_t number, const Type& type, std::string_view& in, void* object) {
-    const IdTable& table = catalog_.table(type.id_kind);
+    const std::span<const std::string> names = catalog_.table(type.id_kind).names;
     const Type& item = *type.element;
     void* first = type.access.data(object);
     size_t next = 0;
-    for (Payload entry; take_field(in, number, false, entry); ++next) {
+    std::string_view rest = in;  // A copy can stay in registers.
+    for (Payload entry; take_field(rest, number, false, entry); ++next) {
       Payload key;
       Payload value;
       if (!take_field(entry.bytes, 1, false, key) ||
@@ -141,11 +170,12 @@ class Decoder {
         return false;
       }
       // Keys ascend as the ids do, so one pass over the ids finds them all.
-      while (next < table.names.size() && table.names[next] != key.bytes) ++next;
-      if (next == table.names.size()) return unknown_id(type, key.bytes);
+      while (next < names.size() && !same_id(names[next], key.bytes)) ++next;
+      if (next == names.size()) return unknown_id(type, key.bytes);
       if (!element(item, value, memory::at(first, next * item.size)))
         return error_.in_item(key.bytes);
     }
+    in = rest;
     return true;
   }
 

@@ -16,22 +16,29 @@ class Encoder {
       return;
     }
     for (const Field& member : type.fields()) {
-      if (member.number < kDisplay)
-        field(member.number, *member.type, memory::at(object, member.offset));
+      if (member.number >= kDisplay) continue;
+      const void* value = memory::at(object, member.offset);
+      if (!member.type->is_varint()) {
+        field(member.number, *member.type, value);
+      } else if (const uint64_t n = memory::load(*member.type, value); n != 0) {
+        out_.number(member.number, on_wire(*member.type, n));
+      }
     }
   }
 
   std::string take() && { return std::move(out_).take(); }
 
  private:
-  void number(const Type& type, uint64_t n) { out_.varint(type.is_signed() ? wire::zigzag(n) : n); }
+  static uint64_t on_wire(const Type& type, uint64_t n) {
+    return type.is_signed() ? wire::zigzag(n) : n;
+  }
 
   // Writes a value even if it is zero, and says whether it was anything else.
   bool element(uint32_t field_number, const Type& type, const void* object) {
     out_.varint(wire::tag(field_number, type.is_varint() ? wire::kVarint : wire::kDelimited));
     if (type.is_varint()) {
       const uint64_t n = memory::load(type, object);
-      number(type, n);
+      out_.varint(on_wire(type, n));
       return n != 0;
     }
     if (type.kind >= Kind::kMessage) {
@@ -92,22 +99,27 @@ class Encoder {
     if (count == 0) return;
     out_.varint(wire::tag(field_number, wire::kDelimited));
     const size_t start = out_.open();
-    for (size_t i = 0; i < count; ++i) number(item, load(i));
+    for (size_t i = 0; i < count; ++i) out_.varint(on_wire(item, load(i)));
     out_.close(start);
   }
 
   void map(uint32_t field_number, const Type& type, const void* first, size_t count) {
-    const Type& item = *type.element;
-    const std::vector<std::string>& keys = catalog_.table(type.id_kind).names;
+    // Copies, which the bytes being written cannot alias.
+    const Type item = *type.element;
+    const std::span<const std::string> keys = catalog_.table(type.id_kind).names;
     for (size_t i = 0; i < std::min(count, keys.size()); ++i) {
       const void* value = memory::at(first, i * item.size);
       if (is_zero_number(item, value)) continue;
+      if (item.is_varint() && keys[i].size() <= wire::Writer::kShortKey) {
+        out_.entry(field_number, keys[i], on_wire(item, memory::load(item, value)));
+        continue;
+      }
       const size_t before = out_.size();
       out_.varint(wire::tag(field_number, wire::kDelimited));
       const size_t start = out_.open();
       out_.varint(wire::tag(1, wire::kDelimited));
       out_.delimited(keys[i]);
-      const bool filled = element(2, item, value);
+      const bool filled = element(2, *type.element, value);
       out_.close(start);
       if (!filled) out_.truncate(before);
     }

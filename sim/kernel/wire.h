@@ -17,18 +17,42 @@ constexpr uint64_t tag(uint32_t number, uint64_t form) { return (uint64_t{number
 constexpr uint64_t zigzag(uint64_t n) { return (n << 1U) ^ (0 - (n >> 63U)); }
 constexpr uint64_t unzigzag(uint64_t n) { return (n >> 1U) ^ (0 - (n & 1U)); }
 
+// Returns the end of what it wrote.
+inline char* put_varint(char* out, uint64_t n) {
+  for (; n >= 0x80; n >>= 7U) *out++ = static_cast<char>(n | 0x80U);
+  *out++ = static_cast<char>(n);
+  return out;
+}
+
 class Writer {
  public:
   [[nodiscard]] size_t size() const { return size_; }
   void truncate(size_t size) { size_ = size; }
 
-  void varint(uint64_t n) { size_ += put_varint(room(kLongestVarint), n); }
+  void varint(uint64_t n) { keep_to(put_varint(room(kLongestVarint), n)); }
+
+  void number(uint32_t field, uint64_t n) {
+    keep_to(put_varint(put_varint(room(2 * kLongestVarint), tag(field, kVarint)), n));
+  }
 
   void delimited(std::string_view bytes) {
-    char* out = room(kLongestVarint + bytes.size());
-    const size_t head = put_varint(out, bytes.size());
-    std::ranges::copy(bytes, out + head);
-    size_ += head + bytes.size();
+    char* out = put_varint(room(kLongestVarint + bytes.size()), bytes.size());
+    keep_to(std::ranges::copy(bytes, out).out);
+  }
+
+  // The longest key with which an entry's length still takes one byte.
+  static constexpr size_t kShortKey = 0x7F - 3 - kLongestVarint;
+
+  // One entry of a map of numbers, with a short key. A late save is mostly these.
+  [[gnu::always_inline]] void entry(uint32_t field, std::string_view key, uint64_t n) {
+    char* const length = put_varint(room(kLongestVarint + 0x80), tag(field, kDelimited));
+    length[1] = static_cast<char>(tag(1, kDelimited));
+    length[2] = static_cast<char>(key.size());
+    char* out = copy_short(key, length + 3);
+    *out++ = static_cast<char>(tag(2, kVarint));
+    out = put_varint(out, n);
+    *length = static_cast<char>(out - length - 1);
+    keep_to(out);
   }
 
   // Starts a delimited value whose length is not known yet. Most need one byte for it.
@@ -57,18 +81,28 @@ class Writer {
   }
 
  private:
-  static size_t put_varint(char* out, uint64_t n) {
-    size_t length = 0;
-    for (; n >= 0x80; n >>= 7U) out[length++] = static_cast<char>(n | 0x80U);
-    out[length++] = static_cast<char>(n);
-    return length;
+  // In whole words, the last of which may overlap: calling memcpy would cost more than the copy.
+  static char* copy_short(std::string_view from, char* to) {
+    const size_t size = from.size();
+    if (size >= 8) {
+      for (size_t i = 0; i + 8 < size; i += 8) std::memcpy(to + i, &from[i], 8);
+      std::memcpy(to + size - 8, &from[size - 8], 8);
+    } else if (size >= 4) {
+      std::memcpy(to, from.data(), 4);
+      std::memcpy(to + size - 4, &from[size - 4], 4);
+    } else {
+      std::ranges::copy(from, to);
+    }
+    return to + size;
   }
 
   char* room(size_t count) {
     if (buffer_.size() - size_ < count) [[unlikely]]
-      buffer_.resize((size_ + count + 32) * 4);
-    return &buffer_[size_];
+      grow(count);
+    return buffer_.data() + size_;
   }
+  [[gnu::noinline]] void grow(size_t count) { buffer_.resize((size_ + count + 64) * 3); }
+  void keep_to(const char* end) { size_ = static_cast<size_t>(end - buffer_.data()); }
 
   std::string buffer_;
   size_t size_ = 0;
@@ -76,7 +110,7 @@ class Writer {
 
 // Each takes a value off the front of `in`, and returns false if a whole one is not there.
 
-inline bool take_varint(std::string_view& in, uint64_t& n) {
+[[gnu::always_inline]] inline bool take_varint(std::string_view& in, uint64_t& n) {
   n = 0;
   for (size_t i = 0; i < in.size() && i < kLongestVarint; ++i) {
     const auto byte = static_cast<uint8_t>(in[i]);
@@ -90,7 +124,7 @@ inline bool take_varint(std::string_view& in, uint64_t& n) {
 }
 
 // Also false if the varint is longer than it need be.
-inline bool take_shortest_varint(std::string_view& in, uint64_t& n) {
+[[gnu::always_inline]] inline bool take_shortest_varint(std::string_view& in, uint64_t& n) {
   if (!in.empty() && static_cast<uint8_t>(in[0]) < 0x80) [[likely]] {
     n = static_cast<uint8_t>(in[0]);
     in.remove_prefix(1);

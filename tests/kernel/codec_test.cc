@@ -73,6 +73,25 @@ TEST_CASE("the one-pass codec, the tree and JSON agree on random values") {
   }
 }
 
+TEST_CASE("the one-pass codec and the tree agree on map keys of every length") {
+  std::vector<std::string> names;
+  for (size_t length = 1; length <= 130; ++length) {
+    // Those of one length differ in just one place, so that a lax comparison would confuse them.
+    for (const size_t place : {size_t{0}, length / 2, length - 1})
+      names.push_back(std::string(length, 'x').replace(place, 1, "y"));
+  }
+  Catalog catalog;
+  catalog.define(OreKind::kIndex, names);
+  Sample sample;
+  catalog.fit(sample.bank);
+  for (const Id<OreKind> id : sample.bank.ids()) {
+    if (id.number % 2 == 0) sample.bank[id] = kMinInt64 + id.number;
+  }
+  const std::string bytes = encode(sample, catalog);
+  CHECK(must(canonicalise(kTypeOf<Sample>, bytes)) == bytes);
+  CHECK(encode(must(decode<Sample>(bytes, catalog)), catalog) == bytes);
+}
+
 TEST_CASE("damaged bytes are called canonical only if they are") {
   const Catalog catalog = sample_catalog();
   Dice dice(Stream{2, 2});
