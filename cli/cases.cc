@@ -12,6 +12,7 @@
 #include "cli/print.h"
 #include "replay/replay_file.h"
 #include "service/convert.h"
+#include "sim/kernel/names.h"
 
 namespace reprise::cli {
 namespace {
@@ -77,7 +78,7 @@ class Walker {
     if (!fs::exists(path, error))
       return fail_with(ErrorCode::kUnavailable, printable(path),
                        ": there is no such file or folder");
-    return path.ends_with(".jsonl") ? manifest(path) : add({path});
+    return same_name(fs::path(path).extension().native(), ".jsonl") ? manifest(path) : add({path});
   }
 
   Status flush() {

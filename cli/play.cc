@@ -12,6 +12,7 @@ namespace {
 using Steady = std::chrono::steady_clock;
 
 constexpr auto kCheckpointGap = std::chrono::seconds(5);
+constexpr auto kMessageTime = std::chrono::seconds(4);
 
 // A terminal reports no releases. So a key counts as held for a moment after it or its repeat
 // arrives, and a capital holds its key down until that key, or 0, is pressed.
@@ -71,25 +72,30 @@ class Player {
  private:
   void draw() {
     const Runner& runner = sitting_.runner();
-    const std::string_view help =
+    constexpr std::string_view kHelp =
         "? keys  p pause  . step  + - speed  , back 5 s  : command  q save and quit";
     Terminal::draw(runner.picture(),
                    cat(' ', info_.name, "  tick ", runner.tick().count, "  ", pacer_.status(),
-                       runner.finished() ? "  FINISHED" : "", "  ", message_),
-                   help);
+                       runner.finished() ? "  FINISHED" : ""),
+                   Steady::now() < message_until_ ? message_ : kHelp);
   }
 
   void show_until_key(std::string_view text) {
-    do {
+    std::string keys;
+    while (keys.empty() && !Interrupts::raised()) {
       Terminal::draw(text, "", "Press any key.");
-    } while (Terminal::read_keys().empty() && !Interrupts::raised());
+      keys = Terminal::read_keys();
+    }
+    quitting_ = keys.find('q') != std::string::npos;
     pacer_.restart();
   }
 
   void give(const Result<std::string>& command) {
     const Status applied =
         command.and_then([&](const std::string& bytes) { return sitting_.runner().apply(bytes); });
-    message_ = applied ? "" : applied.error().message;
+    if (applied) return;
+    message_ = applied.error().message;
+    message_until_ = Steady::now() + kMessageTime;
   }
 
   Status take_key(char key) {
@@ -130,7 +136,8 @@ class Player {
   const GameInfo& info_;
   Pacer pacer_;
   Keyboard keyboard_;
-  std::string message_;
+  std::string message_;  // A refusal, which takes the place of the help for a while.
+  Steady::time_point message_until_;
   bool quitting_ = false;
 };
 

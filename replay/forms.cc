@@ -1,5 +1,7 @@
 #include "replay/forms.h"
 
+#include <algorithm>
+
 #include "sim/kernel/decimal.h"
 #include "sim/kernel/diff.h"
 #include "sim/kernel/hash.h"
@@ -24,7 +26,13 @@ Result<LoggedCommand> logged_command(const Rules& rules, const Json& json) {
 
 }  // namespace
 
-bool is_json_save(std::string_view file) { return looks_like_json(file) && !decode<Save>(file); }
+bool is_json_save(std::string_view file) {
+  // Other text is taken for JSON too, so that its error gives a line and a column.
+  const bool is_text = !file.empty() && std::ranges::all_of(file, [](char c) {
+    return static_cast<uint8_t>(c) >= ' ' || c == '\n' || c == '\r' || c == '\t';
+  });
+  return (is_text || looks_like_json(file)) && !decode<Save>(file);
+}
 
 Result<std::string> save_from_json(const Library& library, std::string_view text) {
   REPRISE_LET(const Json json, parse_json(text));
