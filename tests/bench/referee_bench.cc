@@ -65,7 +65,7 @@ BENCHMARK(verify_late_idle_save);
 // and half are keys pressed at random. `slip` is a tick whose input is held back by one tick.
 std::string record_play(const char* game, Tick ticks, Detail detail, Tick slip = {}) {
   Runner runner = new_game(game);
-  Recorder recorder(runner, runner.snapshot(), {detail, false, ticks});
+  Recorder recorder(runner, runner.snapshot(), {.detail = detail, .expected_ticks = ticks});
   Dice dice(Stream{1, 1});
   std::string last;
   for (Tick tick{12}; tick <= ticks; tick += Tick{12}) {

@@ -125,12 +125,13 @@ class Locally(ProgramTest):
             "tick": 50,
             "rng": [1, 2, 3, 4],
             "skills": {"mining": {"xp": 83}},
-            "inventory": [{"item": "copper-ore", "qty": 4}, {"item": "moon", "qty": 1}],
+            "player": {"name": "Ada"},
+            "bank": [{"item": "copper-ore", "qty": 4}, {"item": "moon", "qty": 1}],
             "equipment": {},
             "action": {"current": None, "queue": []},
             "log": [],
         }
-        self.write("old", {"version": 1, "wallMs": 1750000000000, "sim": old})
+        self.write("old", {"version": 2, "wallMs": 1750000000000, "sim": old})
         self.assertIn("moon", self.reprise("import old -o new.json").stdout)
         save = json.loads(self.read("new.json"))
         self.assertEqual(save["state"]["bank"], {"copper-ore": "4"})
@@ -151,6 +152,8 @@ class Locally(ProgramTest):
             save["state"]["coins"] = -1
         run = "run --ticks 9 -o end.json --replay run.replay"
         self.fails(f"{run} broken.json", "broken.json: line 3")
+        self.write("noted.json", b"// A note\n" + self.read("end.json"))
+        self.fails(f"{run} noted.json", "noted.json: line 1, column 1")
         self.fails(f"{run} short.save", "short.save: ")
         self.fails(f"{run} debtor.json", "debtor.json: ", "coins")
         self.fails(f"{run} absent", "absent: ", "No such file")

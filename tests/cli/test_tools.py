@@ -171,7 +171,7 @@ class Seals(ProgramTest):
 
 class FirstSteps(ProgramTest):
     def test_every_command_has_help_with_an_example(self):
-        commands = re.findall(r"^  ([a-z-]+) {4,}", self.reprise("--help").stdout, re.M)
+        commands = re.findall(r"^  ([a-z][a-z-]+) {4,}", self.reprise("--help").stdout, re.M)
         self.assertGreater(len(commands), 20)
         manual = (SOURCE / "docs/cli.md").read_text()
         for command in commands:

@@ -52,9 +52,8 @@ struct Files : Referee {
   // Has a record of every kind. Its second pack is known only from the file.
   [[nodiscard]] std::string eventful(Detail detail = Detail::kSparse) const {
     Runner runner = open(fresh());
-    Recorder recorder(runner, fresh(), {detail, true, {}, 1U << 20U, [](std::string_view) {
-                                          return Seal{"key", {"signature"}};
-                                        }});
+    const Signer signer = [](std::string_view /*bytes*/) { return Seal{"key", {"signature"}}; };
+    Recorder recorder(runner, fresh(), {.detail = detail, .embed_content = true, .signer = signer});
     play_script(runner, {{0, kWorkOre}, {60, kPayout}, {60, kSellOre}}, 70);
     runner.move_epoch(Timestamp::from_millis(5000));
     must(runner.run_to(Tick{100}));

@@ -39,7 +39,7 @@ struct Loopback {
     must(sim.add_builtin_games());
     sim.clock = [] { return 3'600'000; };
     sim.add_methods(methods);
-    server = must(Server::start(methods, {"127.0.0.1:0", 2}));
+    server = must(Server::start(methods, {"127.0.0.1:0", {.threads = 2}}));
     client = connect({server->address()});
   }
 

@@ -261,9 +261,13 @@ TEST_CASE_METHOD(Loopback, "work stops when its caller's deadline passes") {
 
 TEST_CASE_METHOD(Loopback, "a busy server says so, and a port in use is not shared") {
   CHECK_THAT(why(Server::start(methods, {server->address()})), Contains("in use"));
-  const std::unique_ptr<Server> full = must(Server::start(methods, {"127.0.0.1:0", 1, 0}));
-  v1::ResolveBoutResponse reply;
-  CHECK_THAT(why(connect({full->address()})->call(worked_bout(), reply)), Contains("too busy"));
+  const std::unique_ptr<Server> full =
+      must(Server::start(methods, {"127.0.0.1:0", {.longest_queue = 0}}));
+  v1::BatchResolveBoutsRequest batch;
+  for (int i = 0; i < 1000; ++i) *batch.add_requests() = worked_bout();
+  v1::BatchResolveBoutsResponse reply;
+  CHECK(status_of(connect({full->address()})->call(batch, reply)) ==
+        GRPC_STATUS_RESOURCE_EXHAUSTED);
 }
 
 TEST_CASE_METHOD(Loopback, "a sealed save with any byte changed is refused") {
