@@ -26,7 +26,8 @@ reprise_add_tests(replay replay reprise_replay reprise_games)
 # With nothing of gRPC's in it, so that it can run under ThreadSanitizer.
 find_package(Threads REQUIRED)
 reprise_add_tests(concurrency concurrency Threads::Threads)
-target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc)
+target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc
+                                        ${PROJECT_SOURCE_DIR}/service/register/group_commit.cc)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cc)
 add_executable(reprise_bench ${benchmarks})
@@ -47,4 +48,5 @@ if(REPRISE_PROGRAM)
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT REPRISE=$<TARGET_FILE:reprise>)
   endforeach()
+  add_subdirectory(register)
 endif()

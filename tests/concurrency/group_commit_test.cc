@@ -1,0 +1,42 @@
+#include "service/register/group_commit.h"
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <thread>
+
+namespace reprise {
+namespace {
+
+TEST_CASE("every write runs once, in a group, and gets its own status") {
+  constexpr int kWriters = 8;
+  constexpr int kEach = 300;
+  // Not atomic: groups that overlapped would be a race for TSan to find.
+  int runs = 0;
+  size_t largest = 0;
+  GroupCommit commits([&](std::span<GroupCommit::Job* const> jobs) {
+    largest = std::max(largest, jobs.size());
+    for (GroupCommit::Job* job : jobs) {
+      ++runs;
+      job->status = fail(*static_cast<const int*>(job->work));
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  });
+  std::vector<int> answered(kWriters);
+  {
+    std::vector<std::jthread> writers;
+    writers.reserve(kWriters);
+    for (int writer = 0; writer < kWriters; ++writer) {
+      writers.emplace_back([&, writer] {
+        for (int work = writer * kEach; work < (writer + 1) * kEach; ++work) {
+          if (commits.submit(&work).error().message == cat(work)) ++answered[writer];
+        }
+      });
+    }
+  }
+  CHECK(runs == kWriters * kEach);
+  CHECK(answered == std::vector(kWriters, kEach));
+  CHECK(largest > 1);
+}
+
+}  // namespace
+}  // namespace reprise

@@ -1,0 +1,309 @@
+"""The real server as an operator meets it: killed, out of disk, behind TLS, watched and stopped.
+
+REPRISE_PROGRAM is the program. REPRISE_KILLS is how many times the server is killed.
+"""
+
+import importlib
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import unittest
+import urllib.request
+import uuid
+from pathlib import Path
+
+import grpc
+
+PROGRAM = os.environ["REPRISE_PROGRAM"]
+TOP = Path(__file__).resolve().parents[2]
+NO_PROXY = [("grpc.enable_http_proxy", 0)]
+TOKEN = "a-token-that-must-stay-out-of-logs"
+SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
+
+
+def setUpModule():
+    global api
+    stubs = unittest.enterModuleContext(tempfile.TemporaryDirectory())
+    protos = [str(path) for path in (TOP / "proto/reprise/v1").glob("*.proto")]
+    subprocess.run(["protoc", f"-I{TOP}/proto", f"--python_out={stubs}", *protos], check=True)
+    sys.path.insert(0, stubs)
+    api = importlib.import_module("reprise.v1.register_pb2")
+
+
+class Server:
+    def __init__(self, folder, *flags, env=None):
+        self.log = folder / "server.log"
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [PROGRAM, "serve", "--json", *flags],
+                cwd=folder,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env={**os.environ, "REPRISE_LISTEN": "127.0.0.1:0", **(env or {})},
+            )
+        self.address = json.loads(self.process.stdout.readline())["address"]
+        self.channel = grpc.insecure_channel(self.address, NO_PROXY)
+
+    def call(self, method, **fields):
+        request = getattr(api, method + "Request")(**fields).SerializeToString()
+        reply = self.channel.unary_unary("/reprise.v1.Register/" + method)(request, timeout=60)
+        return getattr(api, method + "Response").FromString(reply)
+
+    def health(self):
+        return self.channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=60)
+
+    def events(self):
+        return [json.loads(line) for line in self.log.read_text().splitlines()]
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        code = self.process.wait(60)
+        self.process.stdout.close()
+        return code
+
+
+class Operations(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def serve(self, *flags, env=None):
+        server = Server(self.folder, *flags, env=env)
+        self.addCleanup(server.stop, signal.SIGKILL)
+        return server
+
+    def reprise(self, *arguments, code=0, env=None):
+        done = subprocess.run(
+            [PROGRAM, *arguments],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            env={**os.environ, **(env or {})},
+            timeout=120,
+        )
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done.stdout + done.stderr
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    def test_no_acknowledged_write_is_lost_to_kill_9(self):
+        players = [f"player-{i}" for i in range(4)]
+        for player in players:
+            self.reprise("register", "create", player, "idle", "--store", "sqlite:reprise.db")
+        counters = dict.fromkeys(players, 0)
+        # The request that each writer has not had answered. It is sent again to the next server.
+        pending = {player: str(uuid.uuid4()) for player in players}
+        faults = []
+
+        def write(server, player, answered):
+            try:
+                while True:
+                    reply = server.call(
+                        "CatchUp", player=player, device="d", request_id=pending[player]
+                    )
+                    if reply.head.counter != counters[player] + 1:
+                        faults.append((player, counters[player], reply.head.counter))
+                    counters[player] = reply.head.counter
+                    pending[player] = str(uuid.uuid4())
+                    answered.set()
+            except grpc.RpcError:
+                answered.set()
+
+        dice = random.Random(1)
+        kills = int(os.environ.get("REPRISE_KILLS", "200"))
+        for _ in range(kills):
+            server = Server(self.folder)
+            for player in players:
+                self.assertGreaterEqual(
+                    server.call("GetSave", player=player).head.counter, counters[player]
+                )
+            answered = threading.Event()
+            writers = [threading.Thread(target=write, args=(server, p, answered)) for p in players]
+            for writer in writers:
+                writer.start()
+            answered.wait()
+            time.sleep(dice.uniform(0, 0.01))
+            server.stop(signal.SIGKILL)
+            for writer in writers:
+                writer.join()
+            server.channel.close()
+        self.assertEqual(faults, [])
+        self.assertGreaterEqual(sum(counters.values()), kills)
+        self.assertIn("4 accepted", self.reprise("audit", "--store", "sqlite:reprise.db"))
+
+    def test_a_disk_that_takes_no_more_gives_clean_errors_and_recovers(self):
+        server = self.serve("--log-level", "off")
+        server.call("CreatePlayer", player="ada", game="idle")
+        _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, most))
+        with self.assertRaises(grpc.RpcError) as refused:
+            server.call("CatchUp", player="ada", device="d", request_id="night")
+        self.assertEqual(refused.exception.code(), grpc.StatusCode.UNAVAILABLE)
+        self.assertIn("the store failed", refused.exception.details())
+        self.wait_for(lambda: server.health() == NOT_SERVING)
+
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
+        self.wait_for(lambda: server.health() == SERVING)
+        self.assertEqual(
+            server.call("CatchUp", player="ada", device="d", request_id="night").head.counter,
+            1,
+        )
+        self.assertIn("1 accepted", self.reprise("audit", "--store", "sqlite:reprise.db"))
+
+    def test_the_main_calls_through_a_server_with_a_backup_and_an_audit(self):
+        server = ["--server", self.serve().address]
+
+        def register(*arguments, code=0):
+            return self.reprise("register", *arguments, *server, code=code)
+
+        register("create", "ada", "idle", "-o", "ada.save", "--now", "2026-01-01T00:00:00Z")
+        self.reprise(
+            "run",
+            "ada.save",
+            "--ticks",
+            "600",
+            "--bot",
+            "1",
+            "-o",
+            "claim.json",
+            "--log",
+            "log",
+        )
+        commit = ["commit", "ada", "claim.json", "--counter", "0", "--commands", "log"]
+        self.assertIn("accepted", register(*commit, "--now", "2026-01-01T00:01:00Z"))
+        self.assertIn("stale", register(*commit, code=1))
+        self.reprise("content", "export", "idle", "pack")
+        rocks = self.folder / "pack/rocks.json"
+        rocks.write_text(rocks.read_text().replace('"xp": 20', '"xp": 25', 1))
+        patch = register("put-content", "idle", "pack").strip()
+        register("activate", "idle", patch)
+        register(
+            "send",
+            "ada",
+            '{"grant": {"coins": 7}}',
+            "--actor",
+            "shop",
+            "--reason",
+            "order",
+        )
+        self.assertIn(patch, register("catch-up", "ada"))
+        register("get-content", "idle", "fetched")
+        self.assertEqual((self.folder / "fetched/rocks.json").read_text(), rocks.read_text())
+        self.assertIn(
+            "crosses",
+            register("restore", "ada", "--counter", "1", "--actor", "desk", "--reason", "r"),
+        )
+        self.assertIn("restored", register("history", "ada", "-o", "history"))
+        self.assertIn("2 accepted", self.reprise("audit", "history"))
+        self.assertIn("1 accepted", self.reprise("audit", "--player", "ada", *server))
+
+        self.reprise("register", "copy", "sqlite:reprise.db", "sqlite:backup.db")
+        register("delete", "ada")
+        register("get", "ada", code=2)
+        self.assertIn("1 accepted", self.reprise("audit", "--store", "sqlite:backup.db"))
+        self.assertIn("unable to open", self.reprise("audit", "--store", "sqlite:typo.db", code=2))
+
+    def test_metrics_and_logs_tell_of_calls_and_hold_no_token(self):
+        (self.folder / "tokens").write_text(f"game-server web {TOKEN}\n")
+        server = self.serve(
+            "--tokens", "tokens", "--metrics", "127.0.0.1:0", "--log-level", "debug"
+        )
+        create = ["register", "create", 'a"da', "idle", "--server", server.address]
+        self.assertIn("Bearer", self.reprise(*create, code=2))
+        self.reprise(*create, env={"REPRISE_TOKEN": TOKEN})
+        self.reprise(*create, code=2, env={"REPRISE_TOKEN": TOKEN})
+        address = next(event["detail"] for event in server.events() if event["event"] == "metrics")
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{address}/metrics") as page:
+            self.assertIn(
+                'reprise_calls_total{code="0",method="CreatePlayer",verdict=""} 1',
+                page.read().decode(),
+            )
+        self.assertEqual(server.stop(), 0)
+        calls = [
+            (event["caller"], event["code"])
+            for event in server.events()
+            if event["event"] == "call"
+        ]
+        self.assertEqual(calls, [("", 16), ("web", 0), ("web", 6)])
+        self.assertNotIn(TOKEN, server.log.read_text())
+
+    def test_a_call_in_progress_is_answered_after_sigterm(self):
+        server = self.serve()
+        simulator = importlib.import_module("reprise.v1.simulator_pb2")
+        may_end = threading.Event()
+
+        def pieces():
+            yield simulator.StreamCallRequest(method="ListGames").SerializeToString()
+            may_end.wait(60)
+
+        replies = server.channel.stream_stream("/reprise.v1.Simulator/StreamCall")(
+            pieces(), timeout=60
+        )
+        # Calls on one connection arrive in order, so after these the stream has begun.
+        for _ in range(20):
+            server.health()
+        server.process.send_signal(signal.SIGTERM)
+        self.wait_for(lambda: "draining" in server.log.read_text())
+        may_end.set()
+        self.assertIn(b"idle", b"".join(replies))
+        server.channel.close()
+        self.assertEqual(server.process.wait(60), 0)
+
+    def test_a_flag_beats_the_environment_which_beats_the_file(self):
+        (self.folder / "settings").write_text(
+            "# Ours\r\nstore = sqlite:file.db\r\nlog_level = off\r\n"
+        )
+        self.serve("--config", "settings")
+        self.serve(env={"REPRISE_CONFIG": "settings", "REPRISE_STORE": "sqlite:variable.db"})
+        self.serve("--store", "sqlite:flag.db", env={"REPRISE_STORE": "sqlite:unused.db"})
+        self.assertEqual(
+            {path.name for path in self.folder.glob("*.db")},
+            {"file.db", "variable.db", "flag.db"},
+        )
+        (self.folder / "settings").write_text("stoer = none\n")
+        refusal = self.reprise("serve", "--listen", "127.0.0.1:0", "--config", "settings", code=2)
+        self.assertIn('no setting "stoer"', refusal)
+
+    def test_mutual_tls(self):
+        if not shutil.which("openssl"):
+            self.skipTest("TLS, since openssl is not installed")
+        for name in ("server", "client", "stranger"):
+            subprocess.run(
+                f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name}"
+                f" -addext subjectAltName=IP:127.0.0.1 -keyout {name}.key -out {name}.pem".split(),
+                cwd=self.folder,
+                check=True,
+                capture_output=True,
+            )
+
+        def identity(name):
+            return ["--tls-cert", f"{name}.pem", "--tls-key", f"{name}.key"]
+
+        games = ["games", "--server", self.serve(*identity("server")).address]
+        self.reprise(*games, "--tls-ca", "server.pem")
+        self.reprise(*games, "--tls-ca", "stranger.pem", code=2)
+        self.reprise(*games, code=2)
+        games = [
+            "games",
+            "--server",
+            self.serve(*identity("server"), "--tls-ca", "client.pem").address,
+        ]
+        self.reprise(*games, "--tls-ca", "server.pem", *identity("client"))
+        self.reprise(*games, "--tls-ca", "server.pem", *identity("stranger"), code=2)
+        self.reprise(*games, "--tls-ca", "server.pem", code=2)
+
+
+if __name__ == "__main__":
+    unittest.main()

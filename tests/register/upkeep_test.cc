@@ -1,0 +1,317 @@
+// Patches, imports, history, boards, audits and copies.
+#include "service/register/tables.h"
+#include "tests/register/harness.h"
+
+namespace reprise::test {
+namespace {
+
+std::string activate_patch(Rig& rig, const v1::PutContentRequest& patch) {
+  std::string hash = must(rig.call<v1::PutContentResponse>(patch)).content_hash();
+  must(rig.call<v1::ActivateContentResponse>(rig.activate_request(hash)));
+  return hash;
+}
+
+std::string slow_copper(Rig& rig) {
+  return activate_patch(
+      rig, rig.patch_request("rocks.json", R"("durationTicks": 22)", R"("durationTicks": 44)"));
+}
+
+Device miner(Rig& rig, const std::string& player) {
+  Device device(rig, player, rig.create(player));
+  device.give(R"({"start": {"activity": "copper-vein"}})");
+  device.commit();
+  return device;
+}
+
+void commit_often(Rig& rig, Device& device, int times, int64_t gap) {
+  for (int i = 0; i < times; ++i) {
+    rig.now += gap;
+    device.let_bot_play(1);
+    REQUIRE(device.commit().verdict() == v1::VERDICT_ACCEPTED);
+  }
+}
+
+TEST_CASE("a commit is verified under its parent's pack, and then upgraded") {
+  Rig rig(GENERATE(dialects()));
+  Device device = miner(rig, "ada");
+  const std::string hash = slow_copper(rig);
+  rig.now += kHour;
+  device.wait();
+  Device unpatched = device;
+  const auto reply = device.commit();
+  CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
+  CHECK(reply.head().content_hash() == hash);
+  CHECK(rig.create("bo").content_hash() == hash);
+
+  // A device that goes on under the old pack is told to update, and is not called a cheat.
+  rig.now += kHour;
+  unpatched.wait();
+  v1::CommitSaveRequest request = unpatched.commit_request();
+  request.set_counter(reply.head().counter());
+  CHECK(must(rig.call<v1::CommitSaveResponse>(request)).outcome() ==
+        v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
+
+  v1::GetContentRequest get;
+  get.set_game("idle");
+  const auto pack = must(rig.call<v1::GetContentResponse>(get));
+  CHECK(pack.content_hash() == hash);
+  CHECK(pack.files_size() == std::ssize(must(rig.library().rules("idle"))->builtin_files()));
+  CHECK(rig.audit().empty());
+}
+
+TEST_CASE("an old pack is judged until the last moment of its grace") {
+  Rig rig(GENERATE(dialects()), {.grace_ms = kHour});
+  Device in_time = miner(rig, "ada");
+  Device late = miner(rig, "bo");
+  const std::string hash = slow_copper(rig);
+  rig.now += kHour;
+  CHECK(in_time.commit().verdict() == v1::VERDICT_ACCEPTED);
+  rig.now += 1;
+  const auto refused = late.commit();
+  CHECK(refused.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
+  CHECK(refused.verdict() == v1::VERDICT_UNSPECIFIED);
+  CHECK(must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("bo"))).head().content_hash() ==
+        hash);
+}
+
+TEST_CASE("time away is split at the activation, under one cap") {
+  Rig rig(GENERATE(dialects()));
+  miner(rig, "ada");
+  rig.now += 9 * kHour;
+  const std::string hash = slow_copper(rig);
+  rig.now += kHour;
+  const auto reply = must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada")));
+  REQUIRE(reply.legs_size() == 2);
+  CHECK(reply.legs(0).ticks() == 108'000);
+  CHECK(reply.legs(1).ticks() == 36'000);
+  CHECK(reply.legs(1).content_hash() == hash);
+  CHECK(reply.legs(1).lost_to_cap().seconds() == int64_t{6} * 3600);
+  // 4,909 cycles of 22 ticks and 818 of 44, less a few failures below level 16.
+  CHECK(std::stoi(field_of(rig, reply.head(), "bank[copper-ore]")) ==
+        Approx(4909 + 818 - 15).margin(15));
+  CHECK(rig.audit().empty());
+}
+
+TEST_CASE("a save that holds removed content plays on, and nothing of it is lost") {
+  Rig rig(GENERATE(dialects()), {.grace_ms = 0});
+  const std::string item =
+      R"({"id": "pebble", "name": "Pebble", "icon": "reprise/rock", "value": 1},)";
+  const std::string with_pebble =
+      activate_patch(rig, rig.patch_request("items.json", "[", "[" + item));
+  Device device(rig, "ada", rig.create("ada"));
+  Device other(rig, "bo", rig.create("bo"));
+  const std::string pebbles = R"({"grant": {"items": [{"item": "pebble", "qty": 3}]}})";
+  must(rig.call<v1::SendServerCommandResponse>(rig.send_request("ada", pebbles)));
+  must(rig.call<v1::SendServerCommandResponse>(rig.send_request("bo", pebbles)));
+  device.commit();
+  slow_copper(rig);
+
+  CHECK(other.commit().server_commands().empty());
+  CHECK(must(rig.call<v1::GetSaveResponse>(rig.request_for<v1::GetSaveRequest>("bo")))
+            .waiting_commands() == 1);
+  rig.now += kHour;
+  const auto reply = device.commit();
+  CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
+  CHECK_THAT(reply.upgrade_error(), Catch::Contains("pebble"));
+  CHECK(reply.head().content_hash() == with_pebble);
+  CHECK(field_of(rig, reply.head(), "bank[pebble]") == "3");
+}
+
+TEST_CASE("a pack with problems is refused") {
+  Rig rig(GENERATE(dialects()));
+  CHECK_THAT(why(rig.call<v1::PutContentResponse>(
+                 rig.patch_request("rocks.json", "copper-ore", "coper-ore"))),
+             Catch::Contains("rocks.json"));
+  v1::PutContentRequest escaping = rig.patch_request("rocks.json", "22", "23");
+  escaping.add_files()->set_name("../elsewhere");
+  CHECK_THAT(why(rig.call<v1::PutContentResponse>(escaping)), Catch::Contains("plain path"));
+  CHECK((code_of(rig.call<v1::ActivateContentResponse>(rig.activate_request("0123456789abcdef"))) ==
+         ErrorCode::kNotFound));
+}
+
+TEST_CASE("an import can be tried, and resumed; its players are reseeded and marked") {
+  Rig rig(GENERATE(dialects()));
+  const std::string old =
+      R"({"version": 1, "saveCounter": 1, "writerId": "w", "wallMs": 4102444800000,
+    "sim": {"tick": 500, "rng": [1, 2, 3, 4], "placeholder": {"draws": 0, "checksum": 0}}})";
+  v1::ImportPlayersRequest request;
+  request.set_game("idle");
+  const auto add = [&](const std::string& player, const std::string& file) {
+    v1::ImportPlayersRequest::Item& item = *request.add_items();
+    item.set_player(player);
+    item.set_file(file);
+  };
+  add("ada", old);
+  request.set_dry_run(true);
+  CHECK(must(rig.call<v1::ImportPlayersResponse>(request)).results(0).status().message().empty());
+  CHECK_THROWS(rig.head_of("ada"));
+  request.set_dry_run(false);
+  must(rig.call<v1::ImportPlayersResponse>(request));
+
+  rig.create("native");
+  add("bo", old);
+  add("broken", "{");
+  add("native", old);
+  const auto results = must(rig.call<v1::ImportPlayersResponse>(request)).results();
+  CHECK(results[0].already_imported());
+  CHECK(!results[1].already_imported());
+  CHECK_THAT(results[2].status().message(), Catch::Contains("malformed JSON"));
+  CHECK_THAT(results[3].status().message(), Catch::Contains("already"));
+  CHECK(field_of(rig, rig.head_of("ada"), "seed") != field_of(rig, rig.head_of("bo"), "seed"));
+
+  // Its clock said 2100, which would have frozen it until then.
+  Device device(rig, "ada", rig.head_of("ada"));
+  rig.now += 10 * kSecond;
+  device.wait();
+  CHECK(device.commit().head().tick() == 600);
+
+  auto board = rig.request_for<v1::GetBoardRequest>("ada");
+  board.set_game("idle");
+  board.set_board("wealth");
+  CHECK(must(rig.call<v1::GetBoardResponse>(board)).own().imported());
+  CHECK(rig.audit().empty());
+}
+
+TEST_CASE("boards rank by score, then by age, and leave out the hidden") {
+  Rig rig(GENERATE(dialects()));
+  for (const auto& [player, coins] :
+       std::vector<std::pair<std::string, int>>{{"old", 5}, {"rich", 9}, {"new", 5}, {"poor", 0}}) {
+    rig.now += 1;
+    Device device(rig, player, rig.create(player));
+    must(rig.call<v1::SendServerCommandResponse>(
+        rig.send_request(player, cat(R"({"grant": {"coins": )", coins, "}}"))));
+    device.commit();
+  }
+  const auto board = [&](bool lowest_first) {
+    auto request = rig.request_for<v1::GetBoardRequest>("new");
+    request.set_game("idle");
+    request.set_board("wealth");
+    request.set_size(2);
+    request.set_lowest_first(lowest_first);
+    const auto reply = must(rig.call<v1::GetBoardResponse>(request));
+    return cat(reply.top(0).player(), ' ', reply.top(1).player(), ' ', reply.own().rank());
+  };
+  const auto hide = [&](bool hidden) {
+    auto request = rig.request_for<v1::HidePlayerRequest>("rich");
+    request.set_hidden(hidden);
+    must(rig.call<v1::HidePlayerResponse>(request));
+  };
+  CHECK(board(false) == "rich old 3");
+  CHECK(board(true) == "old new 2");
+  hide(true);
+  Device(rig, "rich", rig.head_of("rich")).commit();
+  CHECK(board(false) == "old new 2");
+  CHECK(rig.audit().empty());
+  hide(false);
+  CHECK(board(false) == "rich old 3");
+}
+
+TEST_CASE("history is a chain of replays that ends at the head, before and after pruning") {
+  Rig rig(GENERATE(dialects()), {.retention_ms = 2 * kDayMs});
+  Device device(rig, "ada", rig.create("ada"));
+  commit_often(rig, device, 200, 10 * kSecond);
+  slow_copper(rig);
+  commit_often(rig, device, 70, 10 * kSecond);
+
+  Simulator stranger;
+  must(stranger.add_builtin_games());
+  const auto follow = [&] {
+    std::vector<uint64_t> counters;
+    std::string state;
+    auto request = rig.request_for<v1::ListHistoryRequest>("ada");
+    do {
+      const auto page = must(rig.call<v1::ListHistoryResponse>(request));
+      const ReplayFile file = must(ReplayFile::open(page.replay()));
+      CHECK((state.empty() || state == state_hash_of(file.header().start)));
+      state = must(check({file, stranger.library, Budget{}})).state_hash;
+      for (const v1::HistoryEntry& entry : page.entries()) counters.push_back(entry.counter());
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    CHECK(state == rig.head_of("ada").state_hash());
+    return cat(counters.front(), '-', counters.back(), ' ', counters.size());
+  };
+  must(rig.reg().keep_house());
+  CHECK(follow() == "0-270 271");
+  rig.now += 3 * kDayMs;
+  must(rig.reg().keep_house());
+  CHECK(follow() == "256-270 15");
+  CHECK(rig.audit().empty());
+  auto restore = rig.request_for<v1::RestorePlayerRequest>("ada");
+  restore.set_counter(255);
+  CHECK_THAT(why(rig.call<v1::RestorePlayerResponse>(restore)), Catch::Contains("no longer kept"));
+}
+
+TEST_CASE("a row edited by hand is found") {
+  Rig rig(GENERATE(dialects()));
+  const std::vector<std::pair<std::string, std::string>> edits = {
+      {"UPDATE players SET head = (SELECT head FROM players WHERE id = 'honest') WHERE id = $1",
+       "the head is not"},
+      {"UPDATE players SET counter = 9 WHERE id = $1", "does not agree"},
+      {"UPDATE history SET entry = (SELECT entry FROM history WHERE player = 'honest' AND counter "
+       "= 2) WHERE player = $1 AND counter = 2",
+       "checksum"},
+      {"DELETE FROM history WHERE player = $1 AND counter = 2", "missing"},
+      {"DELETE FROM history WHERE player = $1 AND counter = 3", "no save holds it"},
+      {"UPDATE checkpoints SET save = (SELECT save FROM checkpoints WHERE player = 'honest') WHERE "
+       "player = $1",
+       "checkpoint"},
+      {"DELETE FROM checkpoints WHERE player = $1", "no history"},
+      {"UPDATE scores SET score = score + 1 WHERE player = $1 AND board = 'wealth'", "boards"},
+      {"UPDATE server_commands SET applied_counter = 0 WHERE player = $1",
+       "not those that were sent"},
+  };
+  const auto play = [&](const std::string& player) {
+    Device device(rig, player, rig.create(player));
+    commit_often(rig, device, 2, 60 * kSecond);
+    must(rig.call<v1::SendServerCommandResponse>(
+        rig.send_request(player, R"({"grant": {"coins": 1}})")));
+    commit_often(rig, device, 1, 60 * kSecond);
+  };
+  play("honest");
+  for (const auto& [statement, finding] : edits) {
+    const std::string player = rig.next_id();
+    play(player);
+    REQUIRE(must(rig.store.connect()->run(statement, {player})) == 1);
+    CHECK_THAT(must(audit_player(rig.reg(), player)).fault, Catch::Contains(finding));
+  }
+  CHECK(must(audit_player(rig.reg(), "honest")).fault.empty());
+}
+
+TEST_CASE("a copy is whole and goes on working, between any two kinds of store") {
+  Rig from(GENERATE(dialects()));
+  Rig to(GENERATE(dialects()));
+  slow_copper(from);
+  Device device(from, "ada", from.create("ada"));
+  const std::string grant = R"({"grant": {"coins": 1}})";
+  must(from.call<v1::SendServerCommandResponse>(from.send_request("ada", grant, "order-1")));
+  commit_often(from, device, 3, 60 * kSecond);
+  must(copy_store(*from.reg().store, *to.reg().store));
+  CHECK(to.head_of("ada").SerializeAsString() == from.head_of("ada").SerializeAsString());
+  CHECK(to.audit().empty());
+  for (const bool again : {true, false}) {
+    v1::SendServerCommandRequest request =
+        to.send_request("ada", grant, again ? "order-1" : "order-2");
+    request.clear_request_id();
+    CHECK(must(to.call<v1::SendServerCommandResponse>(request)).number() == (again ? 1 : 2));
+  }
+  CHECK_THAT(why(copy_store(*from.reg().store, *to.reg().store)), Catch::Contains("not empty"));
+}
+
+TEST_CASE("tables from a later release are left alone") {
+  const TempStore store(GENERATE(dialects()));
+  must(Store::open(must(connector_for(store.url, true))));
+  must(store.connect()->run("UPDATE reprise SET version = 99"));
+  CHECK_THAT(why(Store::open(must(connector_for(store.url, true)))), Catch::Contains("version 99"));
+}
+
+TEST_CASE("connections that PostgreSQL cuts are made again") {
+  const Dialect dialect = GENERATE(dialects());
+  if (dialect == Dialect::kSqlite) return;
+  Rig rig(dialect);
+  Device device = miner(rig, "ada");
+  CHECK(rig.store.cut_connections() >= 2);
+  commit_often(rig, device, 2, kSecond);
+}
+
+}  // namespace
+}  // namespace reprise::test
