@@ -99,7 +99,7 @@ Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter
 
 Status redo(const Library& library, const Entry& entry, Runner& runner) {
   for (const Action& action : entry.actions) {
-    const Status done = redo_action(library, action, runner);
+    Status done = redo_action(library, action, runner);
     if (!done && done.error().code != ErrorCode::kInvalid) return done;
     if (!done) return broken_history(entry.counter, done.error().message);
   }

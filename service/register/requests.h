@@ -30,9 +30,13 @@ class RequestId {
   static Result<RequestId> of(const Request& request) {
     REPRISE_TRY(check_name("requestId", request.request_id(), 0));
     if (request.request_id().empty()) return RequestId();
-    Request body = request;
-    if constexpr (requires { body.clear_now(); }) body.clear_now();
-    return RequestId(request.request_id(), body);
+    if constexpr (requires { request.now(); }) {
+      Request body = request;
+      body.clear_now();
+      return RequestId(request.request_id(), body);
+    } else {
+      return RequestId(request.request_id(), request);
+    }
   }
 
   // The first outcome, if this is a retry.

@@ -38,7 +38,7 @@ class PlayerAudit {
  private:
   Status begin() {
     REPRISE_LET(oldest_, oldest_counter(sql_, id_));
-    REPRISE_LET(save_, read_checkpoint(sql_, id_, oldest_).map_error([](Error error) {
+    REPRISE_LET(save_, read_checkpoint(sql_, id_, oldest_).map_error([](const Error& error) {
       return error.code == ErrorCode::kNotFound ? Error{ErrorCode::kDamaged, "it has no history"}
                                                 : error;
     }));
