@@ -24,7 +24,6 @@ struct Day {
   const char* activity;
   int64_t level = 0;
   const char* god = "";
-  bool road = false;
 };
 
 State hero_for(const Day& day) {
@@ -48,7 +47,6 @@ State hero_for(const Day& day) {
     }
     for (const Stack& input : content.activities[id].inputs) state.bank[input.item] = 1'000'000;
   }
-  test::must(play.apply(SetRoad{day.road}));
   test::must(play.apply(Start{id}));
   return play.state;
 }
@@ -65,7 +63,7 @@ void run_days(benchmark::State& timer, const Day& day, bool plain) {
     ++start.seed;
     state = start;
     table().run(&pack(), &state, 0, kDay.count, plain, listener);
-    if (!state.action && !day.road) timer.SkipWithError("the work stopped early");
+    if (!state.action) timer.SkipWithError("the work stopped early");
   }
   timer.counters["events"] = {static_cast<double>(events), benchmark::Counter::kAvgIterations};
   bench::report_in_bouts(timer);
@@ -75,7 +73,6 @@ void idle_day(benchmark::State& timer, const Day& day) { run_days(timer, day, fa
 BENCHMARK_CAPTURE(idle_day, copper, Day{"copper-vein"});
 BENCHMARK_CAPTURE(idle_day, copper_late, Day{"copper-vein", 80, "tharok"});
 BENCHMARK_CAPTURE(idle_day, aether, Day{"aether-lode", 80, "tharok"});
-BENCHMARK_CAPTURE(idle_day, aether_open_road, Day{"aether-lode", 99, "tharok", true});
 BENCHMARK_CAPTURE(idle_day, minnows, Day{"rain-pool"});
 BENCHMARK_CAPTURE(idle_day, elder, Day{"hollow-elder", 80, "vessith"});
 BENCHMARK_CAPTURE(idle_day, scree, Day{"loose-scree", 80, "tharok"});

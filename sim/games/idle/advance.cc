@@ -11,6 +11,8 @@ namespace {
 
 // Fewer cycles than this are quicker stepped than planned.
 constexpr int64_t kSmallestBatch = 8;
+// On one plan. No pack can take a stack from quiet to saturated in so few.
+constexpr int kMostPasses = 64;
 // Fights beyond these would need large tables, and are stepped.
 constexpr int64_t kHardestBlow = 1 << 14;
 constexpr int64_t kMostFoeSwingsACycle = 64;
@@ -120,10 +122,10 @@ class FastPath {
     hauls_.plan();
     if (activity().work != Work::kFight) {
       const int64_t xp = award(activity().xp, hero_.xp_rate(activity().skill));
-      while (work_pass(xp)) {
+      for (int pass = 0; pass < kMostPasses && work_pass(xp); ++pass) {
       }
     } else if (monster_is_up() && !supplies_overlap()) {
-      while (fight_pass()) {
+      for (int pass = 0; pass < kMostPasses && fight_pass(); ++pass) {
       }
     }
   }

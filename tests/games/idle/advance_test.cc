@@ -48,7 +48,7 @@ class Race {
     const Catalog& catalog = plain.content->catalog;
     REQUIRE(test::differences(plain.state, deaf.state, catalog) +
                 test::differences(plain.state, sliced.state, catalog) ==
-            "");
+            kNothing);
     REQUIRE(told(sliced) == told(plain));
     must(Game::validate(*plain.content, plain.saved()));
     note(before, plain);
@@ -182,7 +182,7 @@ TEST_CASE("a whole day comes out the same on every instruction set") {
   test::on_every_target([&] {
     Player fast = start;
     fast.advance(24 * kTicksPerHour);
-    CHECK(test::differences(plain.state, fast.state, pack().catalog) == "");
+    CHECK(test::differences(plain.state, fast.state, pack().catalog) == kNothing);
     CHECK(told(fast) == told(plain));
   });
 }

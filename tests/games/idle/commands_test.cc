@@ -35,7 +35,7 @@ TEST_CASE("opening needs room, of which the last containers' own slot is part") 
   play.run(Open{play.item("birds-nest"), 3});
   for (int i = 0; i < 3; ++i) singly.run(Open{play.item("birds-nest")});
   singly.state.slots_bought = 0;
-  CHECK(test::differences(play.state, singly.state, pack().catalog) == "");
+  CHECK(test::differences(play.state, singly.state, pack().catalog) == kNothing);
   CHECK(play.events<Opened>().size() == 1);
   CHECK(play.hero().stacks() >= 30);
 }
@@ -216,7 +216,7 @@ TEST_CASE("the server can grant, and revoke as much as is there") {
   play.run(Revoke{{{helm, 5}}, 70, {lamp}});
   CHECK(play.events<Revoked>().at(0).items.at(0).qty == 2);
   CHECK(play.events<Revoked>().at(0).coins == 50);
-  CHECK(test::differences(play.state, Player().state, pack().catalog) == "");
+  CHECK(test::differences(play.state, Player().state, pack().catalog) == kNothing);
 }
 
 TEST_CASE("totals saturate") {
@@ -307,7 +307,7 @@ TEST_CASE("any command keeps the books and a valid state, and the server's are n
       const bool took = after.apply(command).has_value();
       accepted.at(command.index()) += took ? 1 : 0;
       must(Game::validate(pack(), after.saved()));
-      if (!took) REQUIRE(test::differences(play.state, after.state, pack().catalog) == "");
+      if (!took) REQUIRE(test::differences(play.state, after.state, pack().catalog) == kNothing);
       REQUIRE((server ? took : books(after) == books(play)));
       if (!server) play = after;
     }

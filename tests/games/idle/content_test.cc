@@ -34,7 +34,7 @@ TEST_CASE("the built-in pack is whole and audits clean") {
   CHECK(works == std::array{43, 128, 21});
   CHECK(cat(pack().items.size(), ' ', pack().ambushers.size(), ' ', pack().gods.size(), ' ',
             pack().rooms.size()) == "221 5 4 6");
-  CHECK(audit_of(pack_files()) == "");
+  CHECK(audit_of(pack_files()) == kNothing);
 }
 
 TEST_CASE(
@@ -167,7 +167,7 @@ TEST_CASE("a damaged pack is refused, or else can be played and questioned") {
 TEST_CASE("the audit finds what cannot be had, what destroys value and what takes no time") {
   Files files =
       edited(pack_files(), "rocks.json", R"("item": "gold-ore")", R"("item": "iron-ore")");
-  CHECK(audit_of(files) == "");  // Monsters drop it too.
+  CHECK(audit_of(files) == kNothing);  // Monsters drop it too.
   files = edited(files, "trees.json", R"("item": "birch-logs")", R"("item": "oak-logs")");
   files = edited(files, "recipes.json", R"("inputs": [{"item": "copper-ore"}])",
                  R"("inputs": [{"item": "copper-ore", "qty": 2}])");
@@ -286,7 +286,7 @@ TEST_CASE("a save of the original becomes ours, with a note of all that changed"
                   Fight{want.activity("hill-goat"), 8, 18}};
   state.road = {true, {20'000}};
   state.first_steps.done[want.id<StepKind>("mine-copper")] = true;
-  CHECK(test::differences(got.state, state, pack().catalog) == "");
+  CHECK(test::differences(got.state, state, pack().catalog) == kNothing);
   CHECK(got.tick == Tick{5'000});
   CHECK(got.time_ms == 1'750'000'000'001);
   for (const char* note : {"sim.rng", "sim.log", "5623.999999999962 rounded to 5624", "juggling",

@@ -52,8 +52,8 @@ class PackWriter {
 
   template <class Each>
   static std::string list(size_t count, Each each) {
-    std::vector<std::string> parts;
-    for (size_t i = 0; i < count; ++i) parts.push_back(each(i));
+    std::vector<std::string> parts(count);
+    for (size_t i = 0; i < count; ++i) parts[i] = each(i);
     return cat('[', join(parts, ","), ']');
   }
   static std::string head(char prefix, size_t i) {
@@ -85,8 +85,8 @@ class PackWriter {
                 {dice_.one_in(4) ? "3" : "1", cat(nothing), list(1 + dice_.pick(3), entry)});
   }
   std::string tables(size_t least) {
-    constexpr std::array kNothing{0, 0, 3, 200};
-    return list(least + dice_.pick(3), [&](size_t) { return table(kNothing[dice_.pick(4)]); });
+    constexpr std::array kEmptyWeights{0, 0, 3, 200};
+    return list(least + dice_.pick(3), [&](size_t) { return table(kEmptyWeights[dice_.pick(4)]); });
   }
   std::string stacks(size_t least) {
     return list(least + dice_.pick(2),

@@ -15,6 +15,9 @@ using test::must;
 using test::why;
 using Files = std::map<std::string, std::string>;
 
+// To compare with, so that a failure prints the other side.
+inline const std::string kNothing;
+
 // The built-in pack.
 const Content& pack();
 Files pack_files();
