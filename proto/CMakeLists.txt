@@ -1,5 +1,5 @@
-set(messages reprise/v1/replay reprise/v1/simulator reprise/v1/register)
-set(services reprise/v1/simulator reprise/v1/register)
+set(messages reprise/v1/replay reprise/v1/simulator reprise/v1/register reprise/v1/dealings)
+set(services reprise/v1/simulator reprise/v1/register reprise/v1/dealings)
 
 list(TRANSFORM messages APPEND .proto OUTPUT_VARIABLE protos)
 list(TRANSFORM messages APPEND .pb.cc OUTPUT_VARIABLE message_sources)

@@ -16,11 +16,12 @@ add_library(reprise_calls STATIC
 target_link_libraries(reprise_calls PUBLIC reprise_messages reprise_replay reprise_games PRIVATE PkgConfig::sodium)
 
 add_subdirectory(register)
+add_subdirectory(dealings)
 
 find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 add_library(reprise_service STATIC client.cc monitor.cc server.cc)
-target_link_libraries(reprise_service PUBLIC reprise_register
+target_link_libraries(reprise_service PUBLIC reprise_dealings
   PRIVATE reprise_stubs gRPC::grpc++_reflection spdlog::spdlog PkgConfig::prometheus)
 # Glue over large headers. A call's time goes inside the libraries on either side.
 target_compile_options(reprise_service PRIVATE -Og)

@@ -33,9 +33,11 @@ constexpr std::array<CodePair, 11> kCodes = {{
 
 const google::protobuf::MethodDescriptor& method_taking(
     const google::protobuf::Descriptor& request) {
-  const google::protobuf::ServiceDescriptor& service = *request.file()->service(0);
-  for (int i = 0; i < service.method_count(); ++i) {
-    if (service.method(i)->input_type() == &request) return *service.method(i);
+  for (int s = 0; s < request.file()->service_count(); ++s) {
+    const google::protobuf::ServiceDescriptor& service = *request.file()->service(s);
+    for (int i = 0; i < service.method_count(); ++i) {
+      if (service.method(i)->input_type() == &request) return *service.method(i);
+    }
   }
   std::abort();  // Only our own code chooses the type.
 }

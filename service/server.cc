@@ -1,14 +1,17 @@
 #include "service/server.h"
 
 #include <arpa/inet.h>
+#include <grpcpp/alarm.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
 #include <chrono>
 
 #include "health.pb.h"
+#include "reprise/v1/dealings.grpc.pb.h"
 #include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
+#include "service/dealings/wheel.h"
 
 namespace reprise {
 namespace {
@@ -110,6 +113,62 @@ class StreamedCall final
   size_t sent_ = 0;
 };
 
+// Looks at the table, writes what is new, and sleeps on an alarm, so it holds no thread. Only one
+// of those three is ever under way.
+class RoundStream final : public grpc::ServerWriteReactor<v1::WatchRoundsResponse> {
+ public:
+  RoundStream(Dispatcher& dispatcher, grpc::CallbackServerContext* context, int64_t first_round,
+              const std::atomic<bool>& stopping)
+      : dispatcher_(dispatcher), context_(context), stopping_(stopping), teller_(first_round) {
+    look();
+  }
+
+  void OnWriteDone(bool ok) override { ok ? tell() : Finish(grpc::Status::CANCELLED); }
+  void OnDone() override { delete this; }
+
+ private:
+  void look() {
+    if (stopping_) {
+      Finish({grpc::StatusCode::UNAVAILABLE, "the server is stopping"});
+      return;
+    }
+    table_.Clear();
+    dispatcher_.dispatch(
+        {dispatcher_.methods().find(request_), &request_, &table_, authorization_of(*context_),
+         [this] { return context_->IsCancelled(); },
+         [this](const Status& status) { status ? tell() : Finish(to_grpc(status)); }});
+  }
+
+  void tell() {
+    if (std::optional<v1::Round> round = teller_.next(table_)) {
+      *news_.mutable_round() = std::move(*round);
+      StartWrite(&news_);
+      return;
+    }
+    // A caller who has left, or a server that is stopping, is noticed within this.
+    constexpr int64_t kLongestSleepMs = 1000;
+    const std::chrono::milliseconds sleep(std::min(dealings::quiet_ms(table_), kLongestSleepMs));
+    const std::scoped_lock lock(mutex_);
+    alarm_ = std::make_unique<grpc::Alarm>();
+    alarm_->Set(std::chrono::system_clock::now() + sleep, [this](bool /*rang*/) {
+      {
+        const std::scoped_lock set(mutex_);
+      }
+      look();
+    });
+  }
+
+  Dispatcher& dispatcher_;
+  grpc::CallbackServerContext* context_;
+  const std::atomic<bool>& stopping_;
+  dealings::RoundTeller teller_;
+  v1::GetTableRequest request_;
+  v1::GetTableResponse table_;
+  v1::WatchRoundsResponse news_;
+  std::mutex mutex_;  // An alarm may ring before the thread that set it has let go.
+  std::unique_ptr<grpc::Alarm> alarm_;
+};
+
 #define REPRISE_UNARY(Name)                                                                      \
   grpc::ServerUnaryReactor* Name(grpc::CallbackServerContext* context,                           \
                                  const v1::Name##Request* request, v1::Name##Response* response) \
@@ -172,6 +231,66 @@ class RegisterService final : public v1::Register::CallbackService {
   Dispatcher& dispatcher_;
 };
 
+class RingService final : public v1::Ring::CallbackService {
+ public:
+  explicit RingService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  REPRISE_UNARY(ListOpponents)
+  REPRISE_UNARY(GetCard)
+  REPRISE_UNARY(CallOut)
+  REPRISE_UNARY(GetBout)
+  REPRISE_UNARY(GetRingBoard)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+class HallsService final : public v1::Halls::CallbackService {
+ public:
+  explicit HallsService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  REPRISE_UNARY(FoundHall)
+  REPRISE_UNARY(ChangeMembership)
+  REPRISE_UNARY(GetHall)
+  REPRISE_UNARY(ListHalls)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+class WheelService final : public v1::Wheel::CallbackService {
+ public:
+  explicit WheelService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  REPRISE_UNARY(GetTable)
+  REPRISE_UNARY(PlaceBet)
+  REPRISE_UNARY(CashOut)
+
+  grpc::ServerWriteReactor<v1::WatchRoundsResponse>* WatchRounds(
+      grpc::CallbackServerContext* context, const v1::WatchRoundsRequest* request) override {
+    return new RoundStream(dispatcher_, context, request->first_round(), stopping_);
+  }
+
+  // A stream of rounds never ends by itself.
+  void end_streams() { stopping_ = true; }
+
+ private:
+  Dispatcher& dispatcher_;
+  std::atomic<bool> stopping_ = false;
+};
+
+class BooksService final : public v1::Books::CallbackService {
+ public:
+  explicit BooksService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  REPRISE_UNARY(ListTransfers)
+  REPRISE_UNARY(CheckBooks)
+  REPRISE_UNARY(ImportHoldings)
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Tls& tls) {
   if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options(
@@ -199,6 +318,7 @@ class GrpcServer final : public Server {
 
   ~GrpcServer() override {
     if (!server_) return;
+    wheel_.end_streams();
     server_->GetHealthCheckService()->Shutdown();
     server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(10));
   }
@@ -220,6 +340,10 @@ class GrpcServer final : public Server {
     builder.RegisterService(&simulator_);
     if (dispatcher_.methods().find(v1::GetSaveRequest()) != nullptr)
       builder.RegisterService(&register_);
+    if (dispatcher_.methods().find(v1::CallOutRequest()) != nullptr) {
+      builder.RegisterService(&ring_).RegisterService(&halls_);
+      builder.RegisterService(&wheel_).RegisterService(&books_);
+    }
     server_ = builder.BuildAndStart();
     if (!server_) {
       return fail_with(ErrorCode::kUnavailable, "cannot listen on ", quote(address),
@@ -249,6 +373,10 @@ class GrpcServer final : public Server {
   Dispatcher dispatcher_;
   SimulatorService simulator_{dispatcher_};
   RegisterService register_{dispatcher_};
+  RingService ring_{dispatcher_};
+  HallsService halls_{dispatcher_};
+  WheelService wheel_{dispatcher_};
+  BooksService books_{dispatcher_};
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };

@@ -55,6 +55,7 @@ class Turn {
                 patches_due(reg_.sim.library, *runner_->pack(), seen_.activations, seen_.now));
     scores_before_ = runner_->scores();
     runner_->record_to(&log_);
+    listen();
     return {};
   }
 
@@ -100,11 +101,18 @@ class Turn {
   }
 
  private:
+  void listen() {
+    if (reg_.hooks_for(seen_.player.game) != nullptr)
+      runner_->listen(listener_for(Listening::kNotable, hear_));
+  }
+
   // A command was checked against the pack of its day. One that names an id that has gone since
   // keeps waiting, where support can see it.
   void deliver() {
     const Type& type = *runner_->table().command.type;
+    listen();  // A catch-up has put its own listener in the place of ours.
     for (Queued& queued : seen_.waiting) {
+      delivering_ = queued.number;
       Result<Value> command = value_from_bytes(type, queued.sent.command.data);
       if (!command || !carry_ids(type, runner_->pack()->catalog, *command)) continue;
       queued.sent.command.data = value_to_bytes(type, *command);
@@ -131,6 +139,10 @@ class Turn {
             "UPDATE server_commands SET applied_counter = $2, record = $3 WHERE number = $1",
             {queued.number, queued.applied_counter, Blob{encode(queued.sent)}}));
       }
+      if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
+        REPRISE_TRY(hooks->played(sql, {seen_.player.id, *runner_, next.entry.counter, seen_.now},
+                                  heard_, delivered_));
+      }
       return more ? more(sql) : Status();
     });
     if (!lost || written.error().code == ErrorCode::kUnavailable) REPRISE_TRY(Status(written));
@@ -146,6 +158,11 @@ class Turn {
   ActionLog log_;
   std::vector<Queued> delivered_;
   std::string upgrade_error_;
+  std::vector<HeardEvent> heard_;
+  int64_t delivering_ = 0;
+  std::function<void(Tick, const void*)> hear_ = [this](Tick /*tick*/, const void* event) {
+    heard_.push_back({Object(runner_->table().event, event), delivering_});
+  };
 };
 
 // Calls `attempt(Turn&, RequestId)` until it says that it is done.

@@ -18,6 +18,11 @@ Failure id_taken(const std::string& id) {
   return fail_with(ErrorCode::kExists, "there is a player ", quote(id), " already");
 }
 
+Status tell_joined(Register& reg, Sql& sql, const Player& player, const Runner& runner) {
+  Hooks* hooks = reg.hooks_for(player.game);
+  return hooks == nullptr ? Status() : hooks->joined(sql, {player.id, runner, 0, player.joined});
+}
+
 // Whether this very file has been moved in as this player, and by which request.
 Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcomer) {
   const Result<Player> there = read_player(sql, newcomer.id);
@@ -59,7 +64,7 @@ Status import_one(Register& reg, const PackRef& pack, const v1::ImportPlayersReq
             : add_player(sql, player,
                          {.change = Change::kImported, .time = now, .writer = request.request_id()},
                          runner.scores()));
-    if (added) return {};
+    if (added) return tell_joined(reg, sql, player, runner);
     REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
     result.set_already_imported(by && (by->empty() || *by != request.request_id()));
     return {};
@@ -89,6 +94,7 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
     REPRISE_LET(is_first, add_player(sql, player, {.change = Change::kCreated, .time = now},
                                      runner.scores()));
     if (!is_first) return id_taken(player.id);
+    REPRISE_TRY(tell_joined(reg, sql, player, runner));
     return Outcome{};
   }));
   if (!is_first) {
@@ -164,6 +170,10 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    if (reg.hooks != nullptr) {
+      REPRISE_TRY(sql.run("UPDATE players SET hidden = hidden WHERE id = $1", {request.player()}));
+      REPRISE_TRY(reg.hooks->deleting(sql, request.player()));
+    }
     // Their other rows go with this one. Receipts and request ids hold only digests.
     REPRISE_LET(const int64_t deleted,
                 sql.run("DELETE FROM players WHERE id = $1", {request.player()}));

@@ -5,6 +5,7 @@
 
 #include "reprise/v1/register.pb.h"
 #include "service/convert.h"
+#include "service/register/hooks.h"
 #include "service/register/packs.h"
 #include "service/register/players.h"
 #include "service/register/requests.h"
@@ -43,6 +44,12 @@ class Register {
   Status put_commands(std::string_view game, std::span<const Queued> queue,
                       const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
 
+  // Null if there are none for this game.
+  [[nodiscard]] Hooks* hooks_for(std::string_view game) const {
+    return hooks != nullptr && hooks->game() == game ? hooks : nullptr;
+  }
+
+  Hooks* hooks = nullptr;  // Set before any call.
   Simulator& sim;
   const std::unique_ptr<Store> store;
   const RegisterOptions options;

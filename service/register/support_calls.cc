@@ -62,6 +62,16 @@ Result<NextHead> restored_head(Register& reg, Sql& sql, Player& player,
   return next;
 }
 
+Status tell_restored(Register& reg, Sql& sql, const Player& player, const NextHead& next) {
+  Hooks* hooks = reg.hooks_for(player.game);
+  if (hooks == nullptr) return {};
+  const Budget budget;
+  REPRISE_LET(Save save, decode<Save>(next.encoded));
+  REPRISE_LET(const Runner runner, reg.load(save, budget));
+  return hooks->restored(sql, {player.id, runner, save.counter, next.entry.time},
+                         next.entry.restored_counter);
+}
+
 }  // namespace
 
 Status send_server_command(Register& reg, const v1::SendServerCommandRequest& request,
@@ -125,6 +135,7 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
       REPRISE_LET(Player player, lock_player(sql, request.player()));
       REPRISE_LET(const NextHead next, restored_head(reg, sql, player, request, entry));
       REPRISE_TRY(move_head(sql, player, next));
+      REPRISE_TRY(tell_restored(reg, sql, player, next));
       return Outcome{.number = static_cast<int64_t>(next.entry.counter)};
     }));
   }

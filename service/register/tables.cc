@@ -2,12 +2,14 @@
 
 #include <array>
 
+#include "service/dealings/tables.h"
+
 namespace reprise {
 namespace {
 
 // One script for each version. A released one is never edited: a change is a new script. A table
 // comes after those that it refers to. Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 1> kMigrations = {R"(
+constexpr std::array<std::string_view, 2> kMigrations = {R"(
 CREATE TABLE players (
   id TEXT PRIMARY KEY,
   game TEXT NOT NULL,
@@ -83,7 +85,8 @@ CREATE TABLE activations (
   hash TEXT NOT NULL,
   time BIGINT NOT NULL,
   PRIMARY KEY (game, number));
-)"};
+)",
+                                                         kDealingsTables};
 
 std::vector<std::string_view> statements_of(std::string_view script) {
   std::vector<std::string_view> statements;

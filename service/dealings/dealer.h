@@ -1,0 +1,156 @@
+// One player's side of the dealings: their row, what is on its way to or from their save, and their
+// lines in the ledger.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reprise/v1/dealings.pb.h"
+#include "service/register/register.h"
+#include "sim/games/idle/game.h"
+
+namespace reprise::dealings {
+
+inline const idle::State& state_of(const Runner& runner) {
+  return *static_cast<const idle::State*>(runner.subject().state);
+}
+inline const idle::Content& content_of(const Pack& pack) {
+  return *static_cast<const idle::Content*>(pack.content.get());
+}
+
+template <class... Parts>
+Failure refuse(const Parts&... parts) {
+  return fail_with(ErrorCode::kRefused, parts...);
+}
+
+Result<PackRef> pack_in_force(const Register& reg, Sql& sql, int64_t now);
+Result<int64_t> next_serial(Sql& sql, int64_t now);
+// A SELECT that locks its rows on PostgreSQL. SQLite has one writer at a time.
+std::string locking(const Sql& sql, std::string_view select, std::string_view strength);
+
+// A server command of ours that waits. With no `qty` it is news of a hall.
+struct Due {
+  std::string item = {};
+  int64_t qty = 0;
+  int64_t bout = 0;
+  idle::Slot slot = idle::Slot::kWeapon;
+  int64_t command = 0;  // Its number, which is its row's key.
+
+  [[nodiscard]] bool is_loss() const { return bout != 0 && qty < 0; }
+  [[nodiscard]] bool is_reclaim() const { return bout == 0 && qty < 0; }
+  [[nodiscard]] bool is_payout() const { return bout == 0 && qty > 0 && item.empty(); }
+};
+REPRISE_FIELDS(Due, "Goods on their way to a save or, below zero, from it.", (1, item), (2, qty),
+               (3, bout), (4, slot));
+
+// Queues the command, and notes what it is for.
+Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string command,
+                     std::string reason, int64_t now);
+
+// Goods going from one account to another or, with a `qty` below zero, the other way.
+struct Move {
+  v1::Reason reason = v1::REASON_UNSPECIFIED;
+  v1::Account source = v1::ACCOUNT_UNSPECIFIED;
+  v1::Account target = v1::ACCOUNT_UNSPECIFIED;
+  int64_t qty = 0;
+  std::string_view item = {};
+  int64_t subject = 0;
+  bool reversal = false;
+  int64_t charged = 0;
+};
+
+struct DealerRecord {
+  int64_t chips = 0;
+  int64_t staked = 0;
+  int64_t settlements = 0;
+  int64_t payouts = 0;
+  int64_t wins = 0;
+  int64_t bouts = 0;
+  int64_t may_call_at = 0;
+  int64_t may_be_called_at = 0;
+  int64_t level = 0;
+  bool open = false;
+  int64_t owed = 0;
+  int64_t first_bought_in = 0;
+  int64_t first_cashed_out = 0;
+  int64_t first_bouts = 0;
+  bool holdings_imported = false;
+};
+REPRISE_FIELDS(DealerRecord, "What the server knows of a player.", (1, chips), (2, staked),
+               (3, settlements, "The latest number given out."), (4, payouts, "Likewise."),
+               (5, wins), (6, bouts), (7, may_call_at), (8, may_be_called_at),
+               (9, level, "Of the stored save."), (10, open, "Likewise."), (11, owed, "Likewise."),
+               (12, first_bought_in, "Of the first save."), (13, first_cashed_out, "Likewise."),
+               (14, first_bouts, "Likewise."), (15, holdings_imported));
+
+// It lives within one transaction. Changes to its members are kept by `store`.
+class Dealer {
+ public:
+  static Result<std::optional<Dealer>> find(Sql& sql, const std::string& player, int64_t now);
+  static Result<Dealer> read(Sql& sql, const std::string& player, int64_t now);
+  // The same, and no other write touches the player until this one ends.
+  static Result<Dealer> lock(Sql& sql, const std::string& player, int64_t now);
+  // Locks two different players, in the order that every write uses.
+  static Result<std::pair<Dealer, Dealer>> lock(Sql& sql, const std::string& first,
+                                                const std::string& second, int64_t now);
+  static Result<Dealer> enrol(Sql& sql, const NewHead& head);
+
+  Status store();
+
+  // Takes note of the save that is becoming the head.
+  void see(const NewHead& head);
+  // Writes a line of the ledger, and keeps `chips` and `staked` in step with it.
+  Status post(Move move);
+
+  // Queues the command that settles a due, under a new number. An item that has `gone` from the
+  // game is left out of it.
+  Status issue(Due due, bool gone = false);
+  Status issue_settlement(Due due, const std::string& opponent, bool gone = false);
+  // Drops a due, and its command if that still waits. A turn that is under way may have read the
+  // command, so only a write that moves the head, and so defeats that turn, may do this.
+  Status drop(const Due& due);
+  // Turns chips into a payout.
+  Status cash_out(int64_t coins);
+
+  // Whether something that a restore brought back has still to be taken.
+  [[nodiscard]] bool in_arrears() const { return std::ranges::any_of(dues, &Due::is_reclaim); }
+  [[nodiscard]] bool in_debt() const { return record.owed > 0 || in_arrears(); }
+  [[nodiscard]] bool is_locked(idle::Slot slot) const;
+  // Lower is better.
+  [[nodiscard]] int64_t board_order() const;
+
+  Sql& sql;
+  std::string player;
+  int64_t now;
+  int64_t number = 0;
+  int64_t seen = 0;  // When they last saved.
+  int64_t hall = 0;
+  int64_t hall_order = 0;  // The lowest in a hall is its founder.
+  uint64_t counter = 0;    // Of the save that is becoming the head, if one is.
+  DealerRecord record;
+  std::vector<Due> dues;
+
+ private:
+  using Indexed = std::array<int64_t, 4>;
+
+  Dealer(Sql& connection, std::string id, int64_t time)
+      : sql(connection), player(std::move(id)), now(time) {}
+  [[nodiscard]] Indexed indexed() const;
+  Status send(Due due, const idle::Command& command, const Catalog& catalog, std::string reason);
+
+  Indexed stored_ = {};
+};
+
+// Each service's calls.
+void add_ring_methods(Register& reg, Methods& methods);
+void add_hall_methods(Register& reg, Methods& methods);
+void add_wheel_methods(Register& reg, Methods& methods);
+void add_book_methods(Register& reg, Methods& methods);
+
+// Pays the player's bets on rounds that have closed.
+Status collect_winnings(Dealer& dealer);
+
+Status check_books(Register& reg, Sql& sql, v1::CheckBooksResponse& found);
+
+}  // namespace reprise::dealings
