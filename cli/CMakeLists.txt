@@ -8,6 +8,7 @@ add_executable(reprise
   audit_players.cc
   audit_report.cc
   cases.cc
+  dealings_commands.cc
   demo.cc
   draw_bout.cc
   files.cc

@@ -102,6 +102,8 @@ Status App::open_register(const std::string& url, bool create) {
   REPRISE_LET(Connector connector, connector_for(url, create));
   REPRISE_LET(reg, Register::open(sim, std::move(connector), chosen));
   reg->add_methods(methods);
+  dealings = std::make_unique<Dealings>(*reg);
+  dealings->add_methods(methods);
   return {};
 }
 

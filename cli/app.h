@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/options.h"
+#include "service/dealings/dealings.h"
 #include "service/register/register.h"
 #include "service/server.h"
 #include "service/simulator.h"
@@ -29,7 +30,8 @@ class App {
 
   const Options& options;
   Simulator sim;
-  std::unique_ptr<Register> reg;  // If there is a store.
+  std::unique_ptr<Register> reg;       // If there is a store.
+  std::unique_ptr<Dealings> dealings;  // Likewise.
   Methods methods;
   WorkerPool pool;
 

@@ -165,6 +165,17 @@ class Audit {
       REPRISE_TRY(run_round(cases));
       last = ids.back();
     }
+    return o_.players.empty() ? audit_books() : Status();
+  }
+
+  // They belong to no one player, and are checked afresh even by a resumed audit.
+  Status audit_books() {
+    REPRISE_LET(const auto faults, app_.reg->store->get<std::vector<std::string>>(
+                                       [&](Sql& sql) { return app_.reg->hooks->audit(sql); }));
+    progress_.erase();
+    for (const std::string& fault : faults)
+      REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));
+    if (faults.empty() && !o_.json) say("the books balance");
     return {};
   }
 

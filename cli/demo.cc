@@ -6,6 +6,7 @@
 #include "cli/app.h"
 #include "cli/draw_bout.h"
 #include "cli/print.h"
+#include "cli/register_calls.h"
 #include "cli/verdict.h"
 #include "replay/playback.h"
 #include "service/bout_message.h"
@@ -35,6 +36,7 @@ class Demo {
     REPRISE_LET(const v1::Payload trusted, new_hero(7));
     REPRISE_LET(const v1::Payload stored, show_verifying(trusted));
     REPRISE_TRY(show_night(stored));
+    REPRISE_TRY(show_call_out());
     return show_bout();
   }
 
@@ -106,6 +108,75 @@ class Demo {
     return {};
   }
 
+  Result<v1::Head> catch_up(const std::string& player) {
+    v1::CatchUpRequest request;
+    request.set_player(player);
+    request.set_device("phone");
+    request.set_reply_form(v1::PAYLOAD_FORM_JSON);
+    set_millis(*request.mutable_now(), kEvening);
+    return call<v1::CatchUpResponse>(request).map(&v1::CatchUpResponse::head);
+  }
+
+  // A new player of the register is granted a weapon, puts it on, and steps into the ring.
+  Status arm(const std::string& player, std::string_view weapon) {
+    v1::CreatePlayerRequest create;
+    create.set_player(player);
+    create.set_game("idle");
+    set_millis(*create.mutable_now(), kEvening);
+    REPRISE_TRY(call<v1::CreatePlayerResponse>(create));
+    v1::SendServerCommandRequest grant;
+    grant.set_player(player);
+    grant.set_actor("demo");
+    grant.set_reason("a weapon to stake");
+    grant.mutable_command()->set_json(
+        cat(R"({"grant": {"items": [{"item": ")", weapon, R"(", "qty": 1}]}})"));
+    REPRISE_TRY(call<v1::SendServerCommandResponse>(grant));
+    REPRISE_LET(const v1::Head head, catch_up(player));
+
+    v1::SimulateRequest device;
+    *device.mutable_save() = head.save();
+    device.mutable_log()->set_json(cat(R"({"tick": 0, "command": {"equip": {"item": ")", weapon,
+                                       "\"}}}\n",
+                                       R"({"tick": 0, "command": {"setRing": {"open": true}}})"));
+    REPRISE_LET(const auto played, call<v1::SimulateResponse>(device));
+    v1::CommitSaveRequest commit;
+    commit.set_player(player);
+    commit.set_device("phone");
+    commit.set_counter(head.counter());
+    *commit.mutable_log() = device.log();
+    *commit.mutable_claim() = played.save();
+    *commit.mutable_now() = create.now();
+    REPRISE_LET(const auto stored, call<v1::CommitSaveResponse>(commit));
+    say(player, " wears a ", weapon, ", and has stepped into the ring");
+    return expect(stored.verdict() == v1::VERDICT_ACCEPTED, "a commit was rejected");
+  }
+
+  Status show_call_out() {
+    heading("One player of the register calls another out, for their weapon");
+    REPRISE_TRY(arm("ada", "copper-sword"));
+    REPRISE_TRY(arm("bob", "copper-spear"));
+    v1::CallOutRequest request;
+    request.set_player("ada");
+    request.set_opponent("bob");
+    request.set_prize("copper-spear");
+    set_millis(*request.mutable_now(), kEvening);
+    REPRISE_LET(const auto fought, call<v1::CallOutResponse>(request));
+    say(describe_staked_bout(fought.bout()));
+    for (const char* player : {"ada", "bob"}) {
+      REPRISE_LET(const v1::Head head, catch_up(player));
+      REPRISE_LET(Json save, parse_json(head.save().json()));
+      const auto part = [&](const char* key) {
+        const Json* found = save.find("state")->find(key);
+        return found == nullptr ? "nothing" : print_json(*found);
+      };
+      say(player, " comes back wearing ", part("worn"), ", with ", part("bank"), " in the bank");
+    }
+    REPRISE_LET(const auto books, call<v1::CheckBooksResponse>(v1::CheckBooksRequest()));
+    REPRISE_TRY(expect(books.faults().empty(), "the books do not balance"));
+    say("the books balance");
+    return {};
+  }
+
   Result<v1::Payload> veteran(uint64_t seed) {
     v1::SimulateRequest request;
     REPRISE_LET(*request.mutable_save(), new_hero(seed));
@@ -165,16 +236,25 @@ class Demo {
   int steps_ = 0;
 };
 
-}  // namespace
-
-Result<Exit> demo(App& app) {
+Status serve_demo(App& app, const std::string& folder) {
+  REPRISE_TRY(app.open_register(cat("sqlite:", folder, "/demo.db"), true));
   REPRISE_LET(const std::unique_ptr<Server> server,
               Server::start(app.methods, {"127.0.0.1:0", {.threads = app.pool.threads()}}));
   say("The service is listening on ", server->address(),
       ". Every call below goes to it over gRPC.");
   const std::unique_ptr<Backend> client = connect({server->address()});
-  REPRISE_TRY(Demo(app, *client).run());
-  return Exit::kDone;
+  return Demo(app, *client).run();
+}
+
+}  // namespace
+
+Result<Exit> demo(App& app) {
+  std::error_code ignored;
+  std::string folder = std::filesystem::temp_directory_path(ignored) / "reprise-demo-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) return system_failure("make", folder);
+  const Status shown = serve_demo(app, folder);
+  std::filesystem::remove_all(folder, ignored);
+  return shown.map([] { return Exit::kDone; });
 }
 
 }  // namespace reprise::cli

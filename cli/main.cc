@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/dealings_flags.h"
 #include "cli/flags.h"
 
 namespace reprise::cli {
@@ -26,6 +27,7 @@ class Program {
         *app_.add_subcommand("register", "Call the register, on a store or through a server")
              ->group(group_)
              ->require_subcommand(1));
+    DealingsFlags(app_, o_, group_, [this](auto&&... given) { return add(given...); }).add_all();
     add_terminal_commands();
   }
 

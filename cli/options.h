@@ -70,6 +70,8 @@ struct Options {
   bool dry_run = false;
   bool undo = false;
   bool lowest_first = false;
+  std::string other;  // A second player.
+  std::optional<uint64_t> round;
 
   std::string token_file;
   bool tls = false;
