@@ -84,8 +84,9 @@ class ProgramTest(unittest.TestCase):
 
     def serve(self, *flags: str) -> str:
         """Starts a server for the rest of the test, and returns its address."""
+        store = () if "--store" in flags else ("--store", "none")
         server = subprocess.Popen(
-            [PROGRAM, "serve", "--listen", "127.0.0.1:0", "--store", "none", "--json", *flags],
+            [PROGRAM, "serve", "--listen", "127.0.0.1:0", *store, "--json", *flags],
             cwd=self.folder,
             stdout=subprocess.PIPE,
         )

@@ -52,7 +52,8 @@ class Dealings(ProgramTest):
         streams = []
         for _ in range(2):
             address = self.serve("--store", STORE, "--store-threads", "1")
-            channel = self.enterContext(grpc.insecure_channel(address))
+            direct = [("grpc.enable_http_proxy", 0)]
+            channel = self.enterContext(grpc.insecure_channel(address, direct))
             watch = channel.unary_stream("/reprise.v1.Wheel/WatchRounds")
             self.reprise(f"wheel table --server {address}")
             streams += [watch(b"\x08\x01", timeout=60) for _ in range(3)]  # From round 1.
