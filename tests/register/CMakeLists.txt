@@ -1,6 +1,6 @@
 reprise_add_tests(register ${CMAKE_CURRENT_SOURCE_DIR} reprise_service)
 
-add_test(NAME operations COMMAND /usr/bin/python3 -B ${PROJECT_SOURCE_DIR}/tests/operations/test_operations.py -v)
+add_test(NAME operations COMMAND ${REPRISE_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/operations/test_operations.py -v)
 # A sanitized server is slow to start, and what is killed is the same either way.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize")
   set(kills 5)
