@@ -16,6 +16,7 @@ add_executable(reprise
   impact.cc
   main.cc
   play.cc
+  play_typed.cc
   print.cc
   register_commands.cc
   replay_commands.cc
@@ -25,6 +26,7 @@ add_executable(reprise
   serve.cc
   show.cc
   sitting.cc
+  speakers.cc
   terminal.cc
   watch.cc)
 target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr PkgConfig::ncurses)

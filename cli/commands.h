@@ -24,7 +24,7 @@ Command check, diff, cut, repair, show;
 Command audit, impact, synctest;
 Command games, schema, check_content, export_content;
 Command keygen, check_seal;
-Command play, watch;
+Command play, play_typed, watch;
 Command create_player, get_save, commit_save, catch_up_player, send_server_command,
     list_server_commands, restore_player, hide_player, delete_player, list_history,
     list_failed_claims, get_board, import_players, put_content, get_content, activate_content,

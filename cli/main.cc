@@ -422,7 +422,13 @@ class Program {
         add("play", play, "Play a game; it is always recorded, and resumes from its save",
             "play mossvale");
     playing.needs("GAME", o_.game, "One of `reprise games`");
-    playing.text("--save", o_.file, "SAVE", "The save to resume and to write [GAME.save]");
+    playing.text("--save", o_.file, "SAVE",
+                 "The save to resume and to write [GAME.save], or a typed game's folder of slots "
+                 "[GAME-saves]");
+    playing.text("--assets", o_.assets, "DIR", "Your own sprites and sounds, for a typed game");
+    playing.text(
+        "--player", o_.sound_player, "PROGRAM",
+        "What plays its sounds, with any arguments; {file}, {volume} and {gain} are filled in");
     playing.number("--seed", o_.seed, 0, kMaxUint64, "The seed of a new game [drawn at random]");
     playing.text("--setup", o_.setup, "FILE", "The Setup of a new game, as JSON");
     playing.text("--replay", o_.replay, "FILE",

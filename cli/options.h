@@ -47,6 +47,8 @@ struct Options {
   std::string batch;
   std::string question;
   std::string with;
+  std::string assets;
+  std::string sound_player;
 
   bool show_commands = false;
   bool show_events = false;

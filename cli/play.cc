@@ -146,7 +146,8 @@ class Player {
 Result<Exit> play(App& app) {
   const std::string save_path =
       app.options.file.empty() ? app.options.game + ".save" : app.options.file;
-  REPRISE_TRY(app.library().rules(app.options.game));
+  REPRISE_LET(const Rules* const rules, app.library().rules(app.options.game));
+  if (rules->table().interpret != nullptr) return play_typed(app);
   REPRISE_LET(const std::unique_ptr<Sitting> sitting, Sitting::open(app, save_path));
   REPRISE_LET(std::unique_ptr<Terminal> terminal, Terminal::open());
   const Status played = Player(*sitting).run();

@@ -15,6 +15,14 @@ bool exists(const std::string& path) {
   return std::filesystem::exists(path, unknown);
 }
 
+std::string_view take_word(std::string_view& line) {
+  const std::string_view word = line.substr(0, line.find(' '));
+  line = trim(line.substr(word.size()));
+  return word;
+}
+
+}  // namespace
+
 Result<v1::Payload> new_game(App& app) {
   const Options& o = app.options;
   v1::NewSaveRequest request;
@@ -26,14 +34,6 @@ Result<v1::Payload> new_game(App& app) {
   return app.call<v1::NewSaveResponse>(request, {{"setup", o.setup}})
       .map(&v1::NewSaveResponse::save);
 }
-
-std::string_view take_word(std::string_view& line) {
-  const std::string_view word = line.substr(0, line.find(' '));
-  line = trim(line.substr(word.size()));
-  return word;
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Sitting>> Sitting::open(App& app, const std::string& save_path) {
   const Options& o = app.options;

@@ -43,6 +43,9 @@ class Sitting {
   std::ofstream file_;
 };
 
+// The first save of the game that the options describe.
+Result<v1::Payload> new_game(App& app);
+
 // A typed line as a command: JSON, or a name and its arguments, each in order or as key=value.
 //   start copper-vein
 //   sell item=copper-ore qty=5

@@ -16,10 +16,14 @@ function(reprise_pure_library target)
 endfunction()
 
 # Makes the library reprise_game_NAME from the current folder: the struct reprise::NAME::Game in
-# game.h, the sources given, and the files under content/ as its built-in pack.
+# game.h, the sources given, and the files under content/ as its built-in pack. CONTENT names
+# another folder, for a game that shares its pack.
 function(reprise_add_game game)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;VECTOR_SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONTENT" "SOURCES;VECTOR_SOURCES")
   set(content ${CMAKE_CURRENT_SOURCE_DIR}/content)
+  if(arg_CONTENT)
+    get_filename_component(content ${arg_CONTENT} ABSOLUTE)
+  endif()
   set(table ${CMAKE_CURRENT_BINARY_DIR}/table.cc)
   set(writer ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_table.cmake)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${content}/*)

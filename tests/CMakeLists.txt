@@ -21,6 +21,7 @@ reprise_add_tests(kernel kernel)
 foreach(game IN LISTS REPRISE_GAMES)
   reprise_add_tests(${game} games/${game} reprise_game_${game})
 endforeach()
+target_link_libraries(test_gen1 PRIVATE reprise_replay)
 reprise_add_tests(replay replay reprise_replay reprise_games)
 
 # With nothing of gRPC's in it, so that it can run under ThreadSanitizer.

@@ -81,6 +81,13 @@ struct Keys {
   [[nodiscard]] bool hit(char key) const { return pressed.find(key) != std::string_view::npos; }
 };
 
+// What a typed line comes to: a command, or else a reply that changes nothing.
+template <class Command>
+struct Typed {
+  std::optional<Command> command = {};
+  Telling reply = {};
+};
+
 template <class G>
 using ContextOf = Context<typename G::Content, typename G::Event>;
 
@@ -94,6 +101,9 @@ using ContextOf = Context<typename G::Content, typename G::Event>;
 //   Fighter fighter(const Content&, const State&);
 //   std::string picture(const Content&, Saved<State>);   At most 80 columns by 22 rows.
 //   std::optional<Command> press(const Content&, const State&, Keys);
+//   Typed<Command> interpret(const Content&, const State&, std::string_view line, Assets);
+//   Telling narrate(const Content&, const State&, std::span<const Timed<Event>>, Assets);
+//                       With these two, `reprise play` takes typed lines instead of keys.
 //   Recapped<Recap> recap(const Content&, Saved<State> before, Saved<State> after,
 //                         std::span<const Timed<Event>> notable);
 //   Result<Imported<State>> import_save(const Content&, const Json&, uint64_t seed);

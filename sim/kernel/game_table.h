@@ -133,6 +133,39 @@ struct ImportReport {
 };
 REPRISE_FIELDS(ImportReport, "What importing a save found.", (1, tick), (2, time_ms), (3, notes));
 
+// A folder of the user's own pictures and sounds, which may be empty.
+struct Assets {
+  void* user = nullptr;
+  void (*read)(void* user, Slice path, Output bytes) = nullptr;
+
+  // Empty if there is no such file.
+  [[nodiscard]] std::string file(std::string_view path) const {
+    std::string bytes;
+    if (read != nullptr) read(user, Slice::of(path), Output::into(bytes));
+    return bytes;
+  }
+};
+
+struct Shortcut {
+  std::string key;
+  std::string line;
+};
+REPRISE_FIELDS(Shortcut, "A menu's answer, and the line that it stands for.", (1, key), (2, line));
+
+struct Telling {
+  std::string text;
+  std::vector<Shortcut> shortcuts;
+  std::string music;
+  std::vector<std::string> sounds;
+  bool autosave = false;
+  bool keeps_shortcuts = false;
+};
+REPRISE_FIELDS(Telling, "What a game played in typed lines has to say.", (1, text),
+               (2, shortcuts, "They hold until the next telling."),
+               (3, music, "A file among the assets, to loop from now on."),
+               (4, sounds, "Files among the assets, to play in order."), (5, autosave),
+               (6, keeps_shortcuts, "It is an aside, after which the last menu still holds."));
+
 // A function that returns false has written its reason to `why`. Those from `cap` on may be null.
 struct GameTable {
   GameInfo info;
@@ -179,6 +212,12 @@ struct GameTable {
   void (*audit)(const void* content, Output report) = nullptr;
   bool (*refund)(const void* content, void* state, const void* next_content, Output why) = nullptr;
   void (*settle)(const void* content, void* state, int64_t tick) = nullptr;
+  // Returns whether it wrote a command. If not, it writes a Telling.
+  bool (*interpret)(const void* content, const void* state, Slice line, Assets assets,
+                    void* command, Output reply) = nullptr;
+  // Writes a Telling.
+  void (*narrate)(const void* content, const void* state, const HeardEvent* events, size_t count,
+                  Assets assets, Output telling) = nullptr;
 };
 static_assert(std::is_standard_layout_v<GameTable> && std::is_trivially_copyable_v<GameTable>);
 

@@ -119,13 +119,30 @@ class TableMaker {
     return give(std::move(next.command), command);
   }
 
-  static void recap(const void* content, Subject before, Subject after, const HeardEvent* heard,
-                    size_t count, void* data, Output text) {
+  static std::vector<Timed<Event>> timed(const HeardEvent* heard, size_t count) {
     std::vector<Timed<Event>> events;
     events.reserve(count);
     for (const HeardEvent& one : std::span(heard, count))
       events.push_back({Tick{one.tick}, *static_cast<const Event*>(one.event)});
-    auto told = G::recap(content_of(content), saved(before), saved(after), events);
+    return events;
+  }
+
+  static bool interpret(const void* content, const void* state, Slice line, Assets assets,
+                        void* command, Output reply) {
+    Typed<Command> typed = G::interpret(content_of(content), state_of(state), line.view(), assets);
+    reply.write(encode(typed.reply));
+    return give(std::move(typed.command), command);
+  }
+
+  static void narrate(const void* content, const void* state, const HeardEvent* heard, size_t count,
+                      Assets assets, Output telling) {
+    telling.write(
+        encode(G::narrate(content_of(content), state_of(state), timed(heard, count), assets)));
+  }
+
+  static void recap(const void* content, Subject before, Subject after, const HeardEvent* heard,
+                    size_t count, void* data, Output text) {
+    auto told = G::recap(content_of(content), saved(before), saved(after), timed(heard, count));
     *static_cast<typename G::Recap*>(data) = std::move(told.data);
     text.write(told.text);
   }
@@ -178,6 +195,10 @@ class TableMaker {
         return give(
             G::press(content_of(content), state_of(state), Keys{held.view(), pressed.view()}), out);
       };
+    }
+    if constexpr (requires { &G::interpret; }) {
+      table.interpret = interpret;
+      table.narrate = narrate;
     }
     if constexpr (requires { &G::recap; }) {
       table.recap_data = detail::kRootOf<typename G::Recap>;

@@ -1,0 +1,189 @@
+#include "sim/games/gen1/game.h"
+
+#include "sim/games/gen1/journey.h"
+
+namespace reprise::gen1 {
+namespace {
+
+constexpr size_t kMostPrompts = 1000;
+
+template <class... Ts>
+bool is_one_of(const Command& command) {
+  return (std::holds_alternative<Ts>(command) || ...);
+}
+
+Status check_monsters(const Dex& dex, std::string_view list, std::span<const Monster> monsters) {
+  for (size_t i = 0; i < monsters.size(); ++i) {
+    REPRISE_TRY(at(check_monster(dex, monsters[i]), list, '[', i, ']'));
+  }
+  return {};
+}
+
+Status check_fight(const Content& content, const Fight& fight) {
+  const Battle& battle = fight.battle;
+  REPRISE_TRY(at(check_battle(content.dex, battle), "battle"));
+  if (battle.outcome != Outcome::kUndecided) return fail("battle: outcome is decided");
+  if (battle.mode != (fight.trainer ? Mode::kTrainer : Mode::kWild))
+    return fail("battle: mode does not agree with trainer");
+  if (battle.sides[1].monster().hp == 0) return fail("battle: the foe on the field has fainted");
+  if (!fight.trainer && battle.sides[1].team.size() != 1)
+    return fail("battle: a wild Pokemon comes alone");
+  if (fight.trainer && fight.ghost) return fail("ghost is set against a trainer");
+  return {};
+}
+
+Status check_prompts(const State& state) {
+  if (state.prompts.size() > kMostPrompts) return fail("prompts has more than ", kMostPrompts);
+  for (const Prompt& prompt : state.prompts) {
+    if (prompt.member >= state.team().size()) return fail("prompts: member is not in the party");
+    if (!prompt.move == !prompt.into) return fail("prompts: each has just one of move and into");
+  }
+  return {};
+}
+
+}  // namespace
+
+Status check_name(std::string_view name) {
+  const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '{' && c != '}'; };
+  if (name.empty() || name.size() > kLongestName || trim(name) != name ||
+      !std::ranges::all_of(name, plain)) {
+    return fail("a name is 1 to ", kLongestName, " plain letters, digits or marks");
+  }
+  return {};
+}
+
+void replace_all(std::string& text, std::string_view mark, std::string_view with) {
+  for (size_t at = text.find(mark); at != std::string::npos;
+       at = text.find(mark, at + with.size())) {
+    text.replace(at, mark.size(), with);
+  }
+}
+
+std::string with_names(const State& state, std::string_view text) {
+  std::string named(text);
+  replace_all(named, "{player}", state.player);
+  replace_all(named, "{rival}", state.rival);
+  return named;
+}
+
+Journey::Journey(const Content& content, State& state, Tick tick)
+    : content_(content), dex_(content.dex), state_(state), tick_(tick) {
+  if (state.fight) pick_up_dice();
+}
+
+Status Journey::carry_out(const Command& command) {
+  REPRISE_TRY(check_moment(command));
+  REPRISE_TRY(std::visit([this](const auto& held) { return this->on(held); }, command));
+  tell_of_battle();
+  if (state_.fight) state_.fight->draws = rolls_.position();
+  return {};
+}
+
+Status Journey::check_moment(const Command& command) const {
+  if (is_one_of<LinkTrade, Name, Learn, Evolve>(command)) return {};
+  if (!state_.named()) return fail("first name the ", state_.player.empty() ? "player" : "rival");
+  if (!state_.prompts.empty()) {
+    const Prompt& prompt = state_.prompts[0];
+    return fail("first say whether ", name_of(state_.team()[prompt.member]), " is to ",
+                prompt.move ? cat("learn ", dex_.moves[prompt.move].name) : "evolve");
+  }
+  if (is_one_of<Use, Send>(command)) return {};
+  if (is_one_of<Attack, Run, Toss>(command) == state_.fight.has_value()) return {};
+  return fail(state_.fight ? "that cannot be done in a battle" : "you are not in a battle");
+}
+
+void Journey::tell_of_battle() {
+  const Catalog& catalog = content_.catalog;
+  for (const Happening& happening : std::exchange(log_, {})) {
+    events_.emplace_back(happening);
+    if (happening.beat == Beat::kSentOut) {
+      events_.emplace_back(Cue{CueKind::kCry, std::string(catalog.name(happening.species))});
+    } else if (happening.beat == Beat::kUsed || happening.beat == Beat::kContinued) {
+      events_.emplace_back(Cue{CueKind::kMove, std::string(catalog.name(happening.move))});
+    }
+  }
+}
+
+void Journey::tell(const News& news) {
+  tell_of_battle();
+  events_.emplace_back(news);
+}
+
+void Journey::cue(CueKind kind, std::string_view name) {
+  tell_of_battle();
+  events_.emplace_back(Cue{kind, std::string(name)});
+}
+
+Result<Monster*> Journey::member(uint32_t place) {
+  if (place < 1 || place > state_.team().size()) return fail("the party has no member ", place);
+  return &state_.team()[place - 1];
+}
+
+Status Journey::on(const Name& command) {
+  if (state_.named()) return fail("the names have been given");
+  REPRISE_TRY(check_name(command.name));
+  (state_.player.empty() ? state_.player : state_.rival) = command.name;
+  cue(CueKind::kMusic, music_of(content_, state_));
+  return {};
+}
+
+Result<State> Game::start(const Content& content, const Setup& setup, uint64_t seed) {
+  const World& world = content.world;
+  State state{.seed = seed,
+              .player = setup.player,
+              .rival = setup.rival,
+              .area = world.start,
+              .last_centre = world.start,
+              .money = world.money};
+  const auto fit = [&](auto&... maps) { (content.catalog.fit(maps), ...); };
+  fit(state.bag, state.seen, state.owned, state.obtained, state.visited, state.beaten,
+      state.attempts, state.taken, state.steps);
+  state.visited[world.start] = true;
+  REPRISE_TRY(validate(content, {state, Tick{}}));
+  return state;
+}
+
+Status Game::validate(const Content& content, Saved<State> save) {
+  const State& state = save.state;
+  if (!state.player.empty()) REPRISE_TRY(at(check_name(state.player), "player"));
+  if (!state.rival.empty()) REPRISE_TRY(at(check_name(state.rival), "rival"));
+  if (!state.area || !state.last_centre)
+    return fail(state.area ? "lastCentre" : "area", " is missing");
+  REPRISE_TRY(within("money", state.money, 0, kMostMoney));
+  REPRISE_TRY(within("coins", state.coins, 0, kMostCoins));
+  REPRISE_TRY(within("championTick", state.champion_tick.count, 0, save.tick.count));
+  for (const ItemId item : state.bag.ids()) {
+    if (state.bag[item] > kMostOfAnItem)
+      return fail("bag[", content.catalog.name(item), "] is more than ", kMostOfAnItem);
+  }
+  if (state.box.size() > kBoxPlaces) return fail("box has more than ", kBoxPlaces, " Pokemon");
+  REPRISE_TRY(check_monsters(content.dex, "party", {state.party.begin(), state.party.end()}));
+  REPRISE_TRY(check_monsters(content.dex, "box", state.box));
+  if (!state.party.empty()) {
+    if (state.fight) return fail("party is not empty during a fight");
+    if (std::ranges::none_of(state.party, &Monster::hp)) return fail("party has nobody standing");
+  }
+  if (state.fight) REPRISE_TRY(at(check_fight(content, *state.fight), "fight"));
+  return check_prompts(state);
+}
+
+Status Game::apply(Context& context, State& state, const Command& command) {
+  State next = state;
+  Journey journey(context.content, next, context.tick);
+  REPRISE_TRY(journey.carry_out(command));
+  state = std::move(next);
+  for (const Event& event : journey.events()) context.emit(event);
+  return {};
+}
+
+std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {
+  const State& state = save.state;
+  return {{"badges", std::ranges::count(state.badges.values, true)},
+          {"pokedex-owned", count_set(state.owned)},
+          {"pokedex-seen", count_set(state.seen)},
+          {"money", state.money},
+          {"championships", state.championships},
+          {"champion-tick", state.champion_tick.count}};
+}
+
+}  // namespace reprise::gen1

@@ -1,0 +1,167 @@
+#include "sim/games/gen1_battle/game.h"
+
+#include <bit>
+
+namespace reprise::gen1_battle {
+namespace {
+
+using gen1::Action;
+using gen1::Choice;
+using gen1::Outcome;
+
+Result<gen1::Team> enter(const Content& content, const Entry& entry, gen1::Legality legality,
+                         Dice dice) {
+  if (entry.paste.empty()) {
+    if (entry.members.empty()) return random_team(content.dex, dice, legality);
+    return build_team(content.dex, content.catalog, entry.members, legality);
+  }
+  if (!entry.members.empty()) return fail("give members or a paste, not both");
+  REPRISE_LET(const std::vector<gen1::Build> builds, gen1::parse_paste(entry.paste));
+  return build_team(content.dex, content.catalog, builds, legality);
+}
+
+bool owes_choice(const State& state, size_t side) {
+  const gen1::Options options = gen1::options(state.battle, side);
+  return !state.seats[side].choice && (options.moves | options.switches) != 0;
+}
+
+Choice choice_of(const Command& command) {
+  const auto slot = [](uint32_t n) { return static_cast<uint8_t>(std::min(n, 255U)); };
+  if (const Attack* attack = std::get_if<Attack>(&command))
+    return {Action::kMove, slot(attack->move)};
+  return {Action::kSwitch, slot(std::get_if<Send>(&command)->member)};
+}
+
+std::string draw_side(const gen1::Dex& dex, const State& state, size_t index) {
+  constexpr int kBar = 20;
+  const gen1::Side& side = state.battle.sides[index];
+  std::string text = cat("Side ", index + 1, owes_choice(state, index) ? ", to choose\n" : "\n");
+  for (size_t i = 0; i < side.team.size(); ++i) {
+    const gen1::Monster& monster = side.team[i];
+    std::string name = cat(dex.species[monster.species].name, " Lv.", monster.level);
+    name.resize(18, ' ');
+    std::string bar(filled_cells(monster, kBar), '#');
+    bar.resize(kBar, '.');
+    text += cat(i == side.active ? " > " : "   ", i + 1, ' ', name, " [", bar, "] ", monster.hp,
+                '/', monster.max_hp(), ' ', ailment_label(monster.ailment), '\n');
+  }
+  for (size_t i = 0; i < side.battler.moves.size(); ++i) {
+    const gen1::MoveSlot& slot = side.battler.moves[i];
+    text += cat(' ', i + 1, ':', dex.moves[slot.move].name.substr(0, 13), ' ', slot.pp);
+  }
+  return text + "\n\n";
+}
+
+}  // namespace
+
+Content Game::load(ContentReader& files) {
+  Content content;
+  content.dex = gen1::load_dex(files, "", content.catalog);
+  return content;
+}
+
+Result<State> Game::start(const Content& content, const Setup& setup, uint64_t seed) {
+  const auto legality = setup.any_moves ? gen1::Legality::kAnyMoves : gen1::Legality::kLearnable;
+  State state{.seed = seed};
+  for (const size_t side : {0, 1}) {
+    const std::string name = cat("side", side + 1);
+    const Dice dice(Stream{seed, stream_name("team", name)});
+    REPRISE_LET(state.battle.sides[side].team,
+                at(enter(content, side == 0 ? setup.side1 : setup.side2, legality, dice), name));
+  }
+  gen1::Rolls unused(Stream{});
+  gen1::Engine(content.dex, state.battle, unused).begin();
+  return state;
+}
+
+Status Game::validate(const Content& content, Saved<State> save) {
+  const gen1::Battle& battle = save.state.battle;
+  REPRISE_TRY(at(check_battle(content.dex, battle), "battle"));
+  if (battle.mode != gen1::Mode::kLink) return fail("battle: mode is not link");
+  for (const size_t side : {0, 1}) {
+    if (const std::optional<Choice>& choice = save.state.seats[side].choice) {
+      REPRISE_TRY(at(check_choice(content.dex, battle, side, *choice), "seats[", side, ']'));
+    }
+  }
+  return {};
+}
+
+Status Game::apply(Context& context, State& state, const Command& command) {
+  const uint32_t side = std::visit([](const auto& held) { return held.side; }, command);
+  if (side != 1 && side != 2) return fail("side is ", side, "; expected 1 or 2");
+  if (finished(state)) return fail("the battle is over");
+  if (std::holds_alternative<Forfeit>(command)) {
+    state.battle.outcome = side == 1 ? Outcome::kSide2Won : Outcome::kSide1Won;
+    state.seats = {};
+    context.emit(Ending{state.battle.outcome}, Listening::kNotable);
+    return {};
+  }
+  if (state.seats[side - 1].choice) return fail("side ", side, " has already chosen for this turn");
+  const Choice choice = choice_of(command);
+  REPRISE_TRY(at(check_choice(context.content.dex, state.battle, side - 1, choice), "side ", side));
+  state.seats[side - 1].choice = choice;
+  return {};
+}
+
+void Game::step(Context& context, State& state) {
+  static const uint64_t kStream = stream_name("battle");
+  if (finished(state) || owes_choice(state, 0) || owes_choice(state, 1)) return;
+  gen1::Rolls rolls({state.seed, kStream}, state.draws);
+  std::vector<gen1::Happening> log;
+  gen1::Engine engine(context.content.dex, state.battle, rolls,
+                      context.hears(Listening::kAll) ? &log : nullptr);
+  const std::array<Seat, 2> seats = std::exchange(state.seats, {});
+  if (state.battle.awaits_replacement()) {
+    for (const size_t side : {0, 1}) {
+      if (seats[side].choice)
+        engine.send_out(state.battle.sides[side], seats[side].choice->slot - 1U);
+    }
+  } else {
+    engine.play_turn(*seats[0].choice, *seats[1].choice);
+  }
+  state.draws = rolls.position();
+  for (const gen1::Happening& happening : log) context.emit(happening);
+  if (finished(state)) context.emit(Ending{state.battle.outcome}, Listening::kNotable);
+}
+
+// Without new choices, only the first tick can do anything.
+void Game::advance(Context& context, State& state, Tick count) {
+  if (count <= Tick{}) return;
+  ++context.tick;
+  step(context, state);
+}
+
+BotMove<Command> Game::bot(const Content& /*content*/, Saved<State> save, Dice& dice) {
+  const State& state = save.state;
+  for (const uint32_t side : {1U, 2U}) {
+    if (!owes_choice(state, side - 1)) continue;
+    const Choice choice = pick_choice(gen1::options(state.battle, side - 1), dice.draw());
+    const Tick wait{side == 1 && owes_choice(state, 1) ? 0 : 1};
+    if (choice.action == Action::kMove) return {Attack{side, choice.slot}, wait};
+    return {Send{side, choice.slot}, wait};
+  }
+  return {.wait = finished(state) ? kLastTick : Tick{1}};
+}
+
+std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {
+  const gen1::Battle& battle = save.state.battle;
+  return {{"side1-won", battle.outcome == Outcome::kSide1Won ? 1 : 0},
+          {"side2-won", battle.outcome == Outcome::kSide2Won ? 1 : 0},
+          {"side1-standing", std::popcount(battle.sides[0].standing())},
+          {"side2-standing", std::popcount(battle.sides[1].standing())},
+          {"turns", battle.turns}};
+}
+
+std::string Game::picture(const Content& content, Saved<State> save) {
+  const gen1::Battle& battle = save.state.battle;
+  const std::string sides =
+      draw_side(content.dex, save.state, 0) + draw_side(content.dex, save.state, 1);
+  switch (battle.outcome) {
+    case Outcome::kUndecided: return cat(sides, "Turn ", battle.turns + 1, '\n');
+    case Outcome::kSide1Won: return cat(sides, "Side 1 wins on turn ", battle.turns, ".\n");
+    case Outcome::kSide2Won: return cat(sides, "Side 2 wins on turn ", battle.turns, ".\n");
+    default: return cat(sides, "A tie, on turn ", battle.turns, ".\n");
+  }
+}
+
+}  // namespace reprise::gen1_battle
