@@ -239,7 +239,7 @@ class Typist {
 
   Status narrate(std::span<const Object> events) {
     const Runner& runner = slots_.runner();
-    std::vector<HeardEvent> heard;
+    std::vector<PlayedEvent> heard;
     heard.reserve(events.size());
     for (const Object& event : events) heard.push_back({runner.tick().count, event.get()});
     std::string telling;

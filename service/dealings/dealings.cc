@@ -10,7 +10,7 @@ namespace dealings {
 namespace {
 
 template <class E>
-const E* event_as(const HeardEvent& heard) {
+const E* event_as(const PlayedEvent& heard) {
   return std::get_if<E>(static_cast<const idle::Event*>(heard.event.get()));
 }
 
@@ -29,12 +29,12 @@ Status square_up(Dealer& dealer, int64_t arrears) {
 // Books one commit or catch-up. What a command did is read from its events, never assumed.
 class TurnBooks {
  public:
-  TurnBooks(Register& reg, Dealer& dealer, const NewHead& head, std::span<const HeardEvent> events)
+  TurnBooks(Register& reg, Dealer& dealer, const NewHead& head, std::span<const PlayedEvent> events)
       : reg_(reg), dealer_(dealer), head_(head), pack_(*head.runner.pack()), events_(events) {}
 
   Status run(std::span<const Queued> delivered) {
     std::vector<idle::Gave> gifts;
-    for (const HeardEvent& heard : events_) {
+    for (const PlayedEvent& heard : events_) {
       if (const auto* gave = event_as<idle::Gave>(heard)) gifts.push_back(*gave);
       REPRISE_TRY(book_coins(heard));
     }
@@ -48,7 +48,7 @@ class TurnBooks {
   }
 
  private:
-  Status book_coins(const HeardEvent& heard) {
+  Status book_coins(const PlayedEvent& heard) {
     if (const auto* bought = event_as<idle::BoughtIn>(heard))
       return dealer_.post({v1::REASON_BUY_IN, v1::ACCOUNT_SAVE, v1::ACCOUNT_CHIPS, bought->coins});
     const auto* paid = event_as<idle::CashedOut>(heard);
@@ -60,7 +60,7 @@ class TurnBooks {
 
   template <class E>
   [[nodiscard]] const E* caused_by(const Due& due) const {
-    for (const HeardEvent& heard : events_) {
+    for (const PlayedEvent& heard : events_) {
       if (heard.command == due.command && event_as<E>(heard) != nullptr) return event_as<E>(heard);
     }
     return nullptr;
@@ -116,7 +116,7 @@ class TurnBooks {
   Dealer& dealer_;
   const NewHead& head_;
   const Pack& pack_;
-  std::span<const HeardEvent> events_;
+  std::span<const PlayedEvent> events_;
   int64_t arrears_ = 0;
 };
 
@@ -183,7 +183,7 @@ Status Dealings::joined(Sql& sql, const NewHead& head) {
   return {};
 }
 
-Status Dealings::played(Sql& sql, const NewHead& head, std::span<const HeardEvent> events,
+Status Dealings::played(Sql& sql, const NewHead& head, std::span<const PlayedEvent> events,
                         std::span<const Queued> delivered) {
   REPRISE_LET(Dealer dealer, Dealer::read(sql, head.player, head.now));
   dealer.see(head);

@@ -20,7 +20,7 @@ class Dealings final : public Hooks {
 
   [[nodiscard]] std::string_view game() const override;
   Status joined(Sql& sql, const NewHead& head) override;
-  Status played(Sql& sql, const NewHead& head, std::span<const HeardEvent> events,
+  Status played(Sql& sql, const NewHead& head, std::span<const PlayedEvent> events,
                 std::span<const Queued> delivered) override;
   Status restored(Sql& sql, const NewHead& head, uint64_t target) override;
   Status deleting(Sql& sql, const std::string& player) override;

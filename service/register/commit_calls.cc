@@ -158,7 +158,7 @@ class Turn {
   ActionLog log_;
   std::vector<Queued> delivered_;
   std::string upgrade_error_;
-  std::vector<HeardEvent> heard_;
+  std::vector<PlayedEvent> heard_;
   int64_t delivering_ = 0;
   std::function<void(Tick, const void*)> hear_ = [this](Tick /*tick*/, const void* event) {
     heard_.push_back({Object(runner_->table().event, event), delivering_});

@@ -11,7 +11,7 @@
 namespace reprise {
 
 // A notable event, and the number of the server command that caused it, or 0.
-struct HeardEvent {
+struct PlayedEvent {
   Object event;
   int64_t command = 0;
 };
@@ -37,7 +37,7 @@ class Hooks {
   virtual Status joined(Sql& sql, const NewHead& head) = 0;
   // A commit or a catch-up. The events are those of the verified log and of the server commands;
   // those of time away go to the recap alone.
-  virtual Status played(Sql& sql, const NewHead& head, std::span<const HeardEvent> events,
+  virtual Status played(Sql& sql, const NewHead& head, std::span<const PlayedEvent> events,
                         std::span<const Queued> delivered) = 0;
   // The head has the state that the save at `target` had.
   virtual Status restored(Sql& sql, const NewHead& head, uint64_t target) = 0;
