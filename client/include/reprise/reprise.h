@@ -1,0 +1,226 @@
+/* libreprise: play a game, or re-run a replay, bit for bit as the server does.
+ *
+ * Results and errors. A call that can fail returns a reprise_status and takes a buffer, `out`.
+ * After REPRISE_OK the buffer holds the result, if there is one. After anything else it holds a
+ * message in UTF-8, and nothing has changed. `out` may be NULL. Running out of memory aborts.
+ *
+ * Ownership. What a call hands back through a pointer to a pointer, or a _new function returns, is
+ * yours to give to the matching _free, which also takes NULL. No call keeps a pointer to your
+ * bytes. A library must outlive everything opened from it.
+ *
+ * Threads. Any number may share a library once its content has been added. Every other object is
+ * for one thread at a time. There is no global state, and no call reads a clock or a file.
+ *
+ * Messages. Those named here are in proto/reprise/v1/replay.proto, and a game's own are printed by
+ * `reprise schema GAME`. Each comes as protobuf bytes or as proto3 JSON, by its reprise_form.
+ * Times are milliseconds since 1970.
+ *
+ * Versions. Later releases add functions and constants, and change none.
+ */
+#ifndef REPRISE_REPRISE_H
+#define REPRISE_REPRISE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* NOLINTBEGIN(modernize-use-using,readability-identifier-naming,performance-enum-size): it is C. */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define REPRISE_API __attribute__((visibility("default")))
+
+/* Goes up when functions are added. A library serves every header up to its own version. */
+#define REPRISE_ABI_VERSION 1
+REPRISE_API uint32_t reprise_abi_version(void);
+
+typedef int32_t reprise_status;
+enum {
+  REPRISE_OK = 0,
+  REPRISE_INVALID = 1,   /* An argument is malformed. */
+  REPRISE_NOT_FOUND = 2, /* It needs a game, rules, content or file that is not here. */
+  REPRISE_DAMAGED = 3,   /* A replay is cut short, or fails its checksum. */
+  REPRISE_REFUSED = 4,   /* The rules do not allow it now. */
+  REPRISE_TOO_LARGE = 5
+};
+
+typedef int32_t reprise_form;
+enum { REPRISE_BYTES = 0, REPRISE_JSON = 1 };
+
+/* Buffers. Use one again and again, and it stops allocating. */
+
+typedef struct reprise_buffer reprise_buffer;
+REPRISE_API reprise_buffer* reprise_buffer_new(void);
+REPRISE_API void reprise_buffer_free(reprise_buffer* buffer);
+/* Followed by a zero byte, and valid until the buffer's next use. */
+REPRISE_API const char* reprise_buffer_data(const reprise_buffer* buffer);
+REPRISE_API size_t reprise_buffer_size(const reprise_buffer* buffer);
+/* Makes room for `size` bytes of your own, for a host that cannot lend its memory. */
+REPRISE_API char* reprise_buffer_resize(reprise_buffer* buffer, size_t size);
+
+/* A library: the games of this build, and their content packs. */
+
+typedef struct reprise_library reprise_library;
+REPRISE_API reprise_status reprise_library_new(reprise_library** library, reprise_buffer* out);
+REPRISE_API void reprise_library_free(reprise_library* library);
+
+/* Gives a GameList. */
+REPRISE_API reprise_status reprise_library_games(const reprise_library* library, reprise_form form,
+                                                 reprise_buffer* out);
+
+typedef struct reprise_file {
+  const char* name; /* Within the pack, such as "items.json". */
+  const char* data;
+  size_t size;
+} reprise_file;
+
+/* Adds a pack, which new games then use, and gives its hash. */
+REPRISE_API reprise_status reprise_library_add_content(reprise_library* library, const char* game,
+                                                       const reprise_file* files, size_t count,
+                                                       reprise_buffer* out);
+
+/* A game at one moment. It belongs to a play or a replay, and follows it. */
+
+typedef struct reprise_game reprise_game;
+REPRISE_API int64_t reprise_game_tick(const reprise_game* game);
+/* 1 once the game has reached its own ending. */
+REPRISE_API int32_t reprise_game_finished(const reprise_game* game);
+
+typedef int32_t reprise_part;
+enum {
+  REPRISE_PART_SAVE = 0,     /* The game's Save, which also serves as a claim. */
+  REPRISE_PART_ENVELOPE = 1, /* The same without its state. */
+  REPRISE_PART_STATE = 2,    /* The game's State. */
+  REPRISE_PART_SCORES = 3,   /* Scores. */
+  REPRISE_PART_HASH = 4,     /* The state's hash in hex, in either form. */
+  REPRISE_PART_PICTURE = 5   /* Lines of text, in either form. Empty if the game draws none. */
+};
+REPRISE_API reprise_status reprise_game_read(const reprise_game* game, reprise_part part,
+                                             reprise_form form, reprise_buffer* out);
+
+/* Gives one file of the pack that it is played under, for names and maps to draw. */
+REPRISE_API reprise_status reprise_game_file(const reprise_game* game, const char* name,
+                                             reprise_buffer* out);
+
+/* Answers one of the game's questions about no save or about this one. An empty request is one of
+ * zeros. */
+REPRISE_API reprise_status reprise_game_ask(const reprise_game* game, const char* question,
+                                            reprise_form form, const char* request, size_t size,
+                                            reprise_buffer* out);
+
+typedef int32_t reprise_listening;
+enum {
+  REPRISE_HEAR_NOTHING = 0, /* As it begins. */
+  REPRISE_HEAR_NOTABLE = 1, /* Rare events, which cost no speed. */
+  REPRISE_HEAR_ALL = 2      /* Every event, for which it runs tick by tick. */
+};
+/* Listening never changes a result. */
+REPRISE_API reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
+                                               reprise_buffer* out);
+/* Gives an EventLog of those heard since the last call. It keeps the latest 65,536. */
+REPRISE_API reprise_status reprise_game_take_events(reprise_game* game, reprise_form form,
+                                                    reprise_buffer* out);
+
+/* A play: a game that takes commands, with the log of them that the server will want. */
+
+typedef struct reprise_play reprise_play;
+/* `setup` is the game's Setup, and may be empty. `epoch` is the time of tick 0. */
+REPRISE_API reprise_status reprise_play_start(const reprise_library* library, const char* game,
+                                              uint64_t seed, int64_t epoch, reprise_form form,
+                                              const char* setup, size_t size, reprise_play** play,
+                                              reprise_buffer* out);
+/* A save is read in either form. */
+REPRISE_API reprise_status reprise_play_open(const reprise_library* library, const char* save,
+                                             size_t size, reprise_play** play, reprise_buffer* out);
+REPRISE_API void reprise_play_free(reprise_play* play);
+REPRISE_API reprise_game* reprise_play_game(reprise_play* play);
+
+/* Applies and logs the game's Command on this tick. REPRISE_REFUSED gives the rules' reason. */
+REPRISE_API reprise_status reprise_play_send(reprise_play* play, reprise_form form,
+                                             const char* command, size_t size, reprise_buffer* out);
+/* Sends the command, if any, that the game's own key bindings make of the keys that are `held`, and
+ * of those among them that were `pressed` on this tick. A key is a lower-case character. */
+REPRISE_API reprise_status reprise_play_press(reprise_play* play, const char* held,
+                                              const char* pressed, reprise_buffer* out);
+REPRISE_API reprise_status reprise_play_advance(reprise_play* play, int64_t ticks,
+                                                reprise_buffer* out);
+/* Advances with the game's bot at the controls. */
+REPRISE_API reprise_status reprise_play_bot(reprise_play* play, uint64_t seed, int64_t ticks,
+                                            reprise_buffer* out);
+
+/* A snapshot is a play of its own. Rolling back to it restores the state, the log and the
+ * recording, drops events not yet taken, and leaves the snapshot as it was. */
+REPRISE_API reprise_play* reprise_play_snapshot(const reprise_play* play);
+REPRISE_API void reprise_play_roll_back(reprise_play* play, const reprise_play* snapshot);
+
+/* Gives the CommandLog since the save that it was opened from or last rebased on. */
+REPRISE_API reprise_status reprise_play_log(const reprise_play* play, reprise_form form,
+                                            reprise_buffer* out);
+REPRISE_API size_t reprise_play_log_size(const reprise_play* play);
+
+/* Says that the server's clock read `server_now` when a steady clock of yours read `local_now`. */
+REPRISE_API void reprise_play_set_clock(reprise_play* play, int64_t server_now, int64_t local_now);
+/* How many ticks the server's clock allows by `local_now`. If that is many, ask the server to catch
+ * up. A game with no clock has none due. */
+REPRISE_API int64_t reprise_play_ticks_due(const reprise_play* play, int64_t local_now);
+
+/* Goes on from the server's save, `head`, which answers the first `answered` commands of the log.
+ * It applies the later ones again, runs to the tick that it had reached, and gives a Rebased, which
+ * lists those now refused. Events are not heard twice. A recording begins again from `head`. */
+REPRISE_API reprise_status reprise_play_rebase(reprise_play* play, const char* head, size_t size,
+                                               size_t answered, reprise_form form,
+                                               reprise_buffer* out);
+
+typedef int32_t reprise_detail;
+enum {
+  REPRISE_RECORD_NOTHING = 0, /* As it begins. */
+  REPRISE_RECORD_SPARSE = 1,
+  REPRISE_RECORD_TICKS = 2,
+  REPRISE_RECORD_FIELDS = 3
+};
+/* Begins a recording here. Once it holds about `most_bytes`, its older half is dropped. */
+REPRISE_API reprise_status reprise_play_record(reprise_play* play, reprise_detail detail,
+                                               size_t most_bytes, reprise_buffer* out);
+/* Gives the recording so far as a whole replay file, and goes on recording. */
+REPRISE_API reprise_status reprise_play_recording(const reprise_play* play, reprise_buffer* out);
+
+/* A replay, with a place in it. A damaged one opens as far as it is sound. */
+
+typedef struct reprise_replay reprise_replay;
+REPRISE_API reprise_status reprise_replay_open(const reprise_library* library, const char* file,
+                                               size_t size, reprise_replay** replay,
+                                               reprise_buffer* out);
+REPRISE_API void reprise_replay_free(reprise_replay* replay);
+REPRISE_API reprise_game* reprise_replay_game(reprise_replay* replay);
+
+/* Gives a ReplayOutline, without running anything. */
+REPRISE_API reprise_status reprise_replay_outline(const reprise_replay* replay, reprise_form form,
+                                                  reprise_buffer* out);
+/* Runs all of it, compares every hash, and gives a ReplayCheck. Seals are not examined. */
+REPRISE_API reprise_status reprise_replay_check(const reprise_replay* replay, reprise_form form,
+                                                reprise_buffer* out);
+/* Gives a ReplayDiff. */
+REPRISE_API reprise_status reprise_replay_diff(const reprise_replay* left,
+                                               const reprise_replay* right, reprise_form form,
+                                               reprise_buffer* out);
+/* Gives Moments: the commands from tick `from` to tick `to`, at most 65,536. */
+REPRISE_API reprise_status reprise_replay_commands(const reprise_replay* replay, int64_t from,
+                                                   int64_t to, reprise_form form,
+                                                   reprise_buffer* out);
+
+/* Jumps to a tick, after its commands, from the keyframe before it. No events are heard. */
+REPRISE_API reprise_status reprise_replay_seek(reprise_replay* replay, int64_t tick,
+                                               reprise_buffer* out);
+/* Plays on, as far as the last tick at most. It opens before the first tick's commands, which an
+ * advance of 0 applies. */
+REPRISE_API reprise_status reprise_replay_advance(reprise_replay* replay, int64_t ticks,
+                                                  reprise_buffer* out);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-use-using,readability-identifier-naming,performance-enum-size) */
+
+#endif
