@@ -239,7 +239,7 @@ class Typist {
 
   Status narrate(std::span<const Object> events) {
     const Runner& runner = slots_.runner();
-    std::vector<PlayedEvent> heard;
+    std::vector<HeardEvent> heard;
     heard.reserve(events.size());
     for (const Object& event : events) heard.push_back({runner.tick().count, event.get()});
     std::string telling;
