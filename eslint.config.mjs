@@ -1,3 +1,29 @@
 import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
 
-export default [{ ignores: ["build/"] }, js.configs.recommended];
+export default defineConfig(
+  { ignores: ["build/", "**/dist/", "**/generated/"] },
+  js.configs.recommended,
+  {
+    // Tests hold functions that run in the page.
+    files: ["**/*.{js,mjs,cjs}"],
+    languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } },
+  },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "A player's text must stay text: build elements instead.",
+        })),
+      ],
+    },
+  },
+);

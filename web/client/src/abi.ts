@@ -1,0 +1,100 @@
+// The functions of reprise/reprise.h, without their prefix, as WebAssembly sees them.
+
+export const ABI_VERSION = 1;
+
+export type Pointer = number;
+export type Status = number;
+type Size = number;
+
+export const Form = { bytes: 0, json: 1 } as const;
+export type Form = (typeof Form)[keyof typeof Form];
+
+export const Part = { save: 0, envelope: 1, state: 2, scores: 3, hash: 4, picture: 5 } as const;
+export type Part = (typeof Part)[keyof typeof Part];
+
+export interface Abi {
+  abi_version: () => number;
+
+  buffer_new: () => Pointer;
+  buffer_free: (buffer: Pointer) => void;
+  buffer_data: (buffer: Pointer) => Pointer;
+  buffer_size: (buffer: Pointer) => Size;
+  buffer_resize: (buffer: Pointer, size: Size) => Pointer;
+
+  library_new: (library: Pointer, out: Pointer) => Status;
+  library_free: (library: Pointer) => void;
+  library_games: (library: Pointer, form: Form, out: Pointer) => Status;
+  library_add_content: (
+    library: Pointer,
+    game: Pointer,
+    files: Pointer,
+    count: Size,
+    out: Pointer,
+  ) => Status;
+
+  game_tick: (game: Pointer) => bigint;
+  game_finished: (game: Pointer) => number;
+  game_read: (game: Pointer, part: Part, form: Form, out: Pointer) => Status;
+  game_file: (game: Pointer, name: Pointer, out: Pointer) => Status;
+  game_ask: (
+    game: Pointer,
+    question: Pointer,
+    form: Form,
+    request: Pointer,
+    size: Size,
+    out: Pointer,
+  ) => Status;
+  game_listen: (game: Pointer, level: number, out: Pointer) => Status;
+  game_take_events: (game: Pointer, form: Form, out: Pointer) => Status;
+
+  play_start: (
+    library: Pointer,
+    game: Pointer,
+    seed: bigint,
+    epoch: bigint,
+    form: Form,
+    setup: Pointer,
+    size: Size,
+    play: Pointer,
+    out: Pointer,
+  ) => Status;
+  play_open: (library: Pointer, save: Pointer, size: Size, play: Pointer, out: Pointer) => Status;
+  play_free: (play: Pointer) => void;
+  play_game: (play: Pointer) => Pointer;
+  play_send: (play: Pointer, form: Form, command: Pointer, size: Size, out: Pointer) => Status;
+  play_press: (play: Pointer, held: Pointer, pressed: Pointer, out: Pointer) => Status;
+  play_advance: (play: Pointer, ticks: bigint, out: Pointer) => Status;
+  play_bot: (play: Pointer, seed: bigint, ticks: bigint, out: Pointer) => Status;
+  play_snapshot: (play: Pointer) => Pointer;
+  play_roll_back: (play: Pointer, snapshot: Pointer) => void;
+  play_log: (play: Pointer, form: Form, out: Pointer) => Status;
+  play_log_size: (play: Pointer) => Size;
+  play_set_clock: (play: Pointer, serverNow: bigint, localNow: bigint) => void;
+  play_ticks_due: (play: Pointer, localNow: bigint) => bigint;
+  play_rebase: (
+    play: Pointer,
+    head: Pointer,
+    size: Size,
+    answered: Size,
+    form: Form,
+    out: Pointer,
+  ) => Status;
+  play_record: (play: Pointer, detail: number, mostBytes: Size, out: Pointer) => Status;
+  play_recording: (play: Pointer, out: Pointer) => Status;
+
+  replay_open: (
+    library: Pointer,
+    file: Pointer,
+    size: Size,
+    replay: Pointer,
+    out: Pointer,
+  ) => Status;
+  replay_free: (replay: Pointer) => void;
+  replay_game: (replay: Pointer) => Pointer;
+  replay_outline: (replay: Pointer, form: Form, out: Pointer) => Status;
+  replay_check: (replay: Pointer, form: Form, out: Pointer) => Status;
+  replay_diff: (left: Pointer, right: Pointer, form: Form, out: Pointer) => Status;
+  replay_commands: (replay: Pointer, from: bigint, to: bigint, form: Form, out: Pointer) => Status;
+  replay_seek: (replay: Pointer, tick: bigint, out: Pointer) => Status;
+  replay_advance: (replay: Pointer, ticks: bigint, out: Pointer) => Status;
+}

@@ -1,0 +1,143 @@
+import { Form, Part, type Pointer } from "./abi.js";
+import { choice, message } from "./arguments.js";
+import { RepriseError } from "./errors.js";
+import type { Games } from "./generated/games.js";
+import type { Save, Score } from "./generated/replay.js";
+import type { Int64, Messages } from "./json.js";
+import type { Handle } from "./machine.js";
+
+export interface LoggedEvent<Event = unknown> {
+  tick: Int64;
+  event: Event;
+}
+
+export interface EventLog<Event = unknown> {
+  events: LoggedEvent<Event>[];
+  /** How many came before these, and were not taken in time. */
+  dropped: Int64;
+}
+
+/** A save without its state. */
+export type Envelope = Omit<Save, "state" | "setup"> & { setup: unknown };
+
+const LISTENING = ["nothing", "notable", "all"] as const;
+/** Notable events cost no speed. To hear all, the game runs tick by tick. */
+export type Listening = (typeof LISTENING)[number];
+
+/** A game at one moment. It belongs to a play or a replay, and follows it. */
+export class Game<M extends Messages = Messages> {
+  readonly #owner: Handle;
+  readonly #find: (owner: Pointer) => Pointer;
+  #name?: string;
+
+  /** @internal */
+  constructor(owner: Handle, find: (owner: Pointer) => Pointer) {
+    this.#owner = owner;
+    this.#find = find;
+  }
+
+  get name(): string {
+    return (this.#name ??= this.envelope().game);
+  }
+
+  /** The same game with its messages typed. It throws if this is another game. */
+  as<Name extends keyof Games>(name: Name): Game<Games[Name]> {
+    if (this.name !== name) throw new RepriseError("invalid", `this is ${this.name}, not ${name}`);
+    return this as unknown as Game<Games[Name]>;
+  }
+
+  get tick(): number {
+    return Number(this.#owner.machine.abi.game_tick(this.#pointer));
+  }
+
+  /** It has reached its own ending. */
+  get finished(): boolean {
+    return this.#owner.machine.abi.game_finished(this.#pointer) !== 0;
+  }
+
+  state(): M["State"] {
+    return this.#json(Part.state);
+  }
+
+  /** The whole save, which also serves as a claim. */
+  save(): M["Save"] {
+    return this.#json(Part.save);
+  }
+
+  saveBytes(): Uint8Array<ArrayBuffer> {
+    return this.#owner.machine.bytes(this.#reader(Part.save, Form.bytes));
+  }
+
+  /** The state's canonical bytes, which are what is hashed. */
+  stateBytes(): Uint8Array<ArrayBuffer> {
+    return this.#owner.machine.bytes(this.#reader(Part.state, Form.bytes));
+  }
+
+  envelope(): Envelope {
+    return this.#json(Part.envelope) as Envelope;
+  }
+
+  scores(): Score[] {
+    return (this.#json(Part.scores) as { scores: Score[] }).scores;
+  }
+
+  /** The state's hash, as 16 hex digits. */
+  hash(): string {
+    return this.#owner.machine.text(this.#reader(Part.hash, Form.bytes));
+  }
+
+  /** Lines of text. Empty if the game draws none. */
+  picture(): string {
+    return this.#owner.machine.text(this.#reader(Part.picture, Form.bytes));
+  }
+
+  /** The text of one file of its content pack, such as "items.json", for names and maps to draw. */
+  file(name: string): string {
+    const { machine } = this.#owner;
+    return machine.text((out) => machine.abi.game_file(this.#pointer, machine.lendName(name), out));
+  }
+
+  /** Answers one of the game's questions. A request in protobuf bytes is answered in them. */
+  ask(question: string, request: Uint8Array): Uint8Array<ArrayBuffer>;
+  ask(question: string, request?: object): unknown;
+  ask(question: string, request: object = {}): unknown {
+    const { machine } = this.#owner;
+    const [form, body] = message(request);
+    const call = (out: Pointer): number =>
+      machine.abi.game_ask(
+        this.#pointer,
+        machine.lendName(question),
+        form,
+        ...machine.lend(body),
+        out,
+      );
+    return form === Form.json ? machine.json(call) : machine.bytes(call);
+  }
+
+  /** It begins by hearing nothing. Listening never changes a result. */
+  listen(level: Listening): void {
+    const { machine } = this.#owner;
+    const number = choice("a level of listening", LISTENING, level);
+    machine.run((out) => machine.abi.game_listen(this.#pointer, number, out));
+  }
+
+  /** Those heard since the last call. It keeps the latest 65,536. */
+  takeEvents(): EventLog<M["Event"]> {
+    const { machine } = this.#owner;
+    return machine.json((out) =>
+      machine.abi.game_take_events(this.#pointer, Form.json, out),
+    ) as EventLog<M["Event"]>;
+  }
+
+  get #pointer(): Pointer {
+    return this.#find(this.#owner.pointer);
+  }
+
+  #reader(part: Part, form: Form): (out: Pointer) => number {
+    return (out) => this.#owner.machine.abi.game_read(this.#pointer, part, form, out);
+  }
+
+  #json(part: Part): unknown {
+    return this.#owner.machine.json(this.#reader(part, Form.json));
+  }
+}

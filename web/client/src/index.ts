@@ -1,0 +1,22 @@
+export { RepriseError, type ErrorCode } from "./errors.js";
+export type { Envelope, EventLog, Game, Listening, LoggedEvent } from "./game.js";
+export type * from "./generated/games.js";
+export type {
+  Cause,
+  Detail,
+  Difference,
+  Divergence,
+  GameOutline,
+  Moment,
+  Origin,
+  Rebased,
+  Refusal,
+  ReplayCheck,
+  ReplayDiff,
+  ReplayOutline,
+  Score,
+} from "./generated/replay.js";
+export { fromFixed, type Input, type Int64, type Messages } from "./json.js";
+export { Library, type MessagesOf, type PackFile, type StartOptions } from "./library.js";
+export type { CommandLog, Outcome, Play, Recording } from "./play.js";
+export type { Replay } from "./replay.js";
