@@ -1,0 +1,147 @@
+// The HTTP server: the page, the routes, and who may call them.
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { status } from "@grpc/grpc-js";
+import { ApiError, type Calls, type ReplyOf } from "../api.js";
+import { Accounts, checkCredentials, SESSION_MS, type Account } from "./accounts.js";
+import { Desyncs } from "./desyncs.js";
+import { Game } from "./game.js";
+import { Body, json, readPage, send } from "./http.js";
+import { Limiter } from "./limiter.js";
+import { isServiceError, type Reprise } from "./reprise.js";
+
+export interface Options {
+  reprise: Reprise;
+  /** For accounts, sessions and desyncs. */
+  folder: string;
+  /** Players come through a proxy that speaks HTTPS and appends to X-Forwarded-For. */
+  https: boolean;
+  now: () => number;
+  log: (line: string) => void;
+}
+
+const MOST_BYTES = 2 ** 20;
+const SHORT = /^.{1,256}$/s;
+
+/** The service's failures that a player may read. Any other is our own fault. */
+const HTTP_STATUS: Partial<Record<status, number>> = {
+  [status.INVALID_ARGUMENT]: 400,
+  [status.NOT_FOUND]: 404,
+  [status.FAILED_PRECONDITION]: 409,
+  [status.OUT_OF_RANGE]: 413,
+  [status.RESOURCE_EXHAUSTED]: 429,
+};
+
+interface Visit {
+  body: Body;
+  account: Account | undefined;
+  address: string;
+  /** Ends the present session, and begins one for this account if there is one. */
+  become: (account?: Account) => Promise<void>;
+}
+
+type Routes = { [Name in keyof Calls]: (visit: Visit) => Promise<ReplyOf<Name>> };
+
+function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options): Routes {
+  const desyncs = new Desyncs(join(folder, "desyncs"), log, now);
+  const game = new Game(reprise, desyncs, now);
+  const hashings = new Limiter(30, 60_000, now);
+
+  const credentialsOf = ({ body, address }: Visit) => {
+    if (!hashings.allows(address)) throw new ApiError(429, "Try again in a minute.");
+    return { name: body.text("name", SHORT).normalize(), password: body.text("password", SHORT) };
+  };
+  const admit = async (visit: Visit, account: Account) => {
+    await game.enrol(account);
+    await visit.become(account);
+    return { name: account.name };
+  };
+
+  const signedIn =
+    <Reply>(route: (account: Account, body: Body) => Promise<Reply>) =>
+    ({ account, body }: Visit) => {
+      if (!account) throw new ApiError(401, "Please sign in.");
+      return route(account, body);
+    };
+
+  return {
+    "sign-up": async (visit) => {
+      const credentials = credentialsOf(visit);
+      checkCredentials(credentials);
+      // The register may hold players who came by another way, such as an import.
+      const account =
+        !(await game.hasPlayer(credentials.name)) && (await accounts.create(credentials));
+      if (!account) throw new ApiError(409, "That name is taken.");
+      return admit(visit, account);
+    },
+    "sign-in": async (visit) => admit(visit, await accounts.verify(credentialsOf(visit))),
+    "sign-out": ({ become }) => become().then(() => ({})),
+    me: ({ account }) => Promise.resolve({ name: account?.name ?? null }),
+    "catch-up": signedIn((account, body) => game.catchUp(account, body)),
+    commit: signedIn((account, body) => game.commit(account, body)),
+    content: signedIn((_, body) => game.content(body)),
+    recording: signedIn(async (account, body) => {
+      const replay = Buffer.from(body.text("replay"), "base64");
+      await desyncs.attach(account, body.count("counter"), replay);
+      return {};
+    }),
+    opponents: signedIn((account) => game.opponents(account)),
+    card: signedIn((_, body) => game.card(body)),
+    "call-out": signedIn((account, body) => game.callOut(account, body)),
+    bout: signedIn((_, body) => game.bout(body)),
+  };
+}
+
+export async function createApp(options: Options): Promise<Server> {
+  const page = await readPage(fileURLToPath(new URL("../public", import.meta.url)));
+  const accounts = new Accounts(options.folder, options.now);
+  await accounts.dropExpiredSessions();
+  const routes = new Map(
+    Object.entries(createRoutes(accounts, options)).map(([name, route]) => [`/api/${name}`, route]),
+  );
+  const cookie = options.https ? "__Host-session" : "session";
+  const cookiePattern = new RegExp(`(?:^|; *)${cookie}=([\\w-]+)`);
+
+  async function visitOf(request: IncomingMessage, response: ServerResponse): Promise<Visit> {
+    const token = cookiePattern.exec(request.headers.cookie ?? "")?.[1];
+    const account = token ? await accounts.findSession(token) : undefined;
+    const forwarded = options.https ? request.headers["x-forwarded-for"] : undefined;
+    return {
+      account,
+      address: forwarded?.toString().split(",").at(-1) ?? request.socket.remoteAddress ?? "",
+      body: await Body.read(request, MOST_BYTES),
+      become: async (next) => {
+        if (token) await accounts.closeSession(token);
+        const value = next ? await accounts.openSession(next) : "";
+        const flags = `Path=/; HttpOnly; SameSite=Strict${options.https ? "; Secure" : ""}`;
+        const seconds = next ? SESSION_MS / 1000 : 0;
+        response.setHeader("set-cookie", `${cookie}=${value}; Max-Age=${seconds}; ${flags}`);
+      },
+    };
+  }
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const path = request.url?.split("?")[0] ?? "";
+    const file = request.method === "GET" || request.method === "HEAD" ? page.get(path) : undefined;
+    if (file) return send(response, 200, file);
+    const route = request.method === "POST" ? routes.get(path) : undefined;
+    if (!route) throw new ApiError(404, "There is no such page or call.");
+    send(response, 200, json(await route(await visitOf(request, response))));
+  }
+
+  function explain(error: unknown): ApiError {
+    if (error instanceof ApiError) return error;
+    const known = isServiceError(error) && HTTP_STATUS[error.code];
+    if (known) return new ApiError(known, error.details);
+    options.log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+    return new ApiError(503, "The server cannot answer just now.");
+  }
+
+  return createServer({ requestTimeout: 30_000 }, (request, response) => {
+    answer(request, response).catch((error: unknown) => {
+      const { status, message } = explain(error);
+      send(response, status, json({ error: message }));
+    });
+  });
+}

@@ -1,0 +1,92 @@
+// Reading requests and writing replies.
+import { readdir, readFile } from "node:fs/promises";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { extname, join } from "node:path";
+import { ApiError } from "../api.js";
+
+/** A request's JSON object, of which nothing is believed until it has been checked. */
+export class Body {
+  private constructor(private readonly fields: Record<string, unknown>) {}
+
+  static async read(request: IncomingMessage, mostBytes: number): Promise<Body> {
+    // Another site's page cannot send this type without a preflight, and none is ever granted.
+    if (request.headers["content-type"]?.split(";")[0] !== "application/json") {
+      throw new ApiError(415, "The body must be application/json.");
+    }
+    const chunks: Buffer[] = [];
+    let size = 0;
+    // The excess is read and dropped, or the sender would see a broken connection and retry.
+    for await (const chunk of request as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size <= mostBytes) chunks.push(chunk);
+    }
+    if (size > mostBytes) throw new ApiError(413, `The body is over ${String(mostBytes)} bytes.`);
+    try {
+      return new Body({ ...(JSON.parse(Buffer.concat(chunks).toString()) as object) });
+    } catch {
+      throw new ApiError(400, "The body is not JSON.");
+    }
+  }
+
+  text(field: string, pattern?: RegExp): string {
+    const value = this.fields[field];
+    if (typeof value === "string" && (!pattern || pattern.test(value))) return value;
+    throw new ApiError(400, `${field} is missing or malformed.`);
+  }
+
+  flag(field: string): boolean {
+    return this.fields[field] === true;
+  }
+
+  id(field: string): string {
+    return this.text(field, /^[\w-]{1,64}$/);
+  }
+
+  /** An int64 that is not negative, in decimal. */
+  count(field: string): string {
+    return this.text(field, /^(0|[1-9]\d{0,17})$/);
+  }
+}
+
+export interface Content {
+  type: string;
+  data: string | Buffer;
+}
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** The built page, by URL. It is read once, so no request ever names a path on disk. */
+export async function readPage(folder: string): Promise<Map<string, Content>> {
+  const page = new Map<string, Content>();
+  for (const name of await readdir(folder)) {
+    const type = TYPES[extname(name)];
+    if (!type) continue;
+    const data = await readFile(join(folder, name));
+    page.set(name === "index.html" ? "/" : `/${name}`, { type, data });
+  }
+  return page;
+}
+
+export const json = (value: unknown): Content => ({
+  type: "application/json",
+  data: JSON.stringify(value),
+});
+
+export function send(response: ServerResponse, status: number, { type, data }: Content): void {
+  response.writeHead(status, {
+    "content-type": type,
+    "content-length": Buffer.byteLength(data),
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+    "content-security-policy":
+      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+      "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+  });
+  response.end(data);
+}

@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { mkdir } from "node:fs/promises";
+import type { AddressInfo } from "node:net";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { createApp } from "./app.js";
+import { CHECKOUT, Reprise } from "./reprise.js";
+import { startService } from "./service.js";
+
+async function main(): Promise<void> {
+  const { values } = parseArgs({
+    options: {
+      host: { type: "string" },
+      port: { type: "string" },
+      data: { type: "string" },
+      https: { type: "boolean" },
+    },
+  });
+  const { host = "127.0.0.1", port = "8080", https = false } = values;
+  const folder = resolve(values.data ?? fileURLToPath(new URL("../../data", import.meta.url)));
+  const program = process.env.REPRISE ?? fileURLToPath(new URL("build/reprise", CHECKOUT));
+  const signalled = new Promise<[number]>((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve([0]));
+  });
+
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const service = await startService(program, `sqlite:${join(folder, "reprise.db")}`);
+  const reprise = new Reprise(service.address);
+  try {
+    const app = await createApp({ reprise, folder, https, now: Date.now, log: console.error });
+    await once(app.listen(Number(port), host), "listening");
+    console.log(`Play at http://${host}:${(app.address() as AddressInfo).port}/`);
+    console.log(`Reprise is at ${service.address}, and the data in ${folder}. Ctrl-C stops both.`);
+
+    const [code] = await Promise.race([signalled, service.ended]);
+    // A call that this cuts off is sent again by its page.
+    app.close().closeAllConnections();
+    if (code !== 0) throw new Error("reprise serve has failed");
+  } finally {
+    reprise.close();
+    await service.stop();
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(`game-server: ${error instanceof Error ? error.message : String(error)}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,85 @@
+// A typed gRPC client for the register and the ring.
+import { fileURLToPath } from "node:url";
+import { Client, credentials, Metadata, status, type ServiceError } from "@grpc/grpc-js";
+import { loadSync, type MethodDefinition } from "@grpc/proto-loader";
+import type { Timestamp } from "../generated/google/protobuf/Timestamp.js";
+import type { RegisterDefinition } from "../generated/reprise/v1/Register.js";
+import type { RingDefinition } from "../generated/reprise/v1/Ring.js";
+
+/** The top of the checkout, from dist/server. */
+export const CHECKOUT = new URL("../../../../", import.meta.url);
+
+const DEADLINE_MS = 10_000;
+
+export const services = loadSync(["reprise/v1/register.proto", "reprise/v1/dealings.proto"], {
+  includeDirs: [fileURLToPath(new URL("proto", CHECKOUT))],
+  longs: String,
+  enums: String,
+  defaults: true,
+});
+export const register = services["reprise.v1.Register"] as unknown as RegisterDefinition;
+export const ring = services["reprise.v1.Ring"] as unknown as RingDefinition;
+
+export class Reprise {
+  private readonly client: Client;
+
+  constructor(address: string) {
+    this.client = new Client(address, credentials.createInsecure(), {
+      "grpc.max_receive_message_length": 64 * 2 ** 20,
+      "grpc.enable_http_proxy": 0,
+    });
+  }
+
+  /** It never retries. The page does, under the same request id. */
+  call<Request, Reply>(
+    method: MethodDefinition<Request, never, unknown, Reply>,
+    request: NoInfer<Request>,
+  ): Promise<Reply> {
+    const { path, requestSerialize: write, responseDeserialize: read } = method;
+    const options = { deadline: Date.now() + DEADLINE_MS };
+    return new Promise((resolve, reject) => {
+      this.client.makeUnaryRequest(
+        path,
+        write,
+        read,
+        request,
+        new Metadata(),
+        options,
+        (error, reply) => {
+          if (error) reject(error);
+          else resolve(reply as Reply);
+        },
+      );
+    });
+  }
+
+  close(): void {
+    this.client.close();
+  }
+}
+
+export function isServiceError(error: unknown): error is ServiceError {
+  return error instanceof Error && "details" in error && "code" in error;
+}
+
+/** For `catch`: that one failure gives undefined. */
+export function ignore(code: status): (error: unknown) => undefined {
+  return (error) => {
+    if (!isServiceError(error) || error.code !== code) throw error;
+  };
+}
+
+/** Protobuf lets any field be absent, though the service always sends this one. */
+export function present<Value>(value: Value | null | undefined): Value {
+  if (value === null || value === undefined) throw new Error("a reply lacks a field");
+  return value;
+}
+
+export function toTimestamp(millis: number): Timestamp {
+  return { seconds: Math.floor(millis / 1000), nanos: (millis % 1000) * 1e6 };
+}
+
+/** Of a Timestamp or a Duration. */
+export function toMillis(time: { seconds: string; nanos: number } | null): number {
+  return time ? Number(time.seconds) * 1000 + Math.floor(time.nanos / 1e6) : 0;
+}

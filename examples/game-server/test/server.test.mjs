@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdir, readFile } from "node:fs/promises";
+import { createConnection } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { register } from "../dist/server/reprise.js";
+import { HOUR, PASSWORD, World } from "./world.mjs";
+
+let world, ada;
+before(async () => {
+  world = await World.start();
+  ada = await world.signUp("Ada");
+});
+after(() => world.stop());
+
+const fails = (status, call) => assert.rejects(call, { status });
+
+test("a name is taken once, and opens only to its password", async () => {
+  const { call } = world.visitor();
+  await fails(409, call("sign-up", { name: "ada", password: PASSWORD }));
+  await fails(400, call("sign-up", { name: "line\nbreak", password: PASSWORD }));
+  await fails(400, call("sign-up", { name: "Short", password: "1234567" }));
+  await fails(401, call("sign-in", { name: "Ada", password: "not her password" }));
+  await fails(401, call("catch-up", { requestId: "1", device: "a" }));
+  assert.deepEqual(await call("sign-in", { name: "ADA", password: PASSWORD }), { name: "Ada" });
+
+  const { head } = await call("catch-up", { requestId: "1", device: "a" });
+  assert.deepEqual(JSON.parse(head.save).state.bank, { "copper-sword": "1" }, "one gift, not two");
+});
+
+test("a player who is in the register already cannot be claimed", async () => {
+  await world.reprise.call(register.CreatePlayer, { player: "veteran", game: "idle" });
+  await fails(409, world.visitor().call("sign-up", { name: "veteran", password: PASSWORD }));
+});
+
+test("no password or token is stored", async () => {
+  assert.match(ada.setCookie, /; HttpOnly; SameSite=Strict$/);
+  const token = ada.cookie.split("=")[1];
+  for (const folder of ["accounts", "sessions"].map((name) => join(world.folder, name))) {
+    const names = await readdir(folder);
+    const texts = await Promise.all(names.map((name) => readFile(join(folder, name), "utf8")));
+    assert.match(texts.join(), /Ada/);
+    assert.doesNotMatch([...names, ...texts].join(), new RegExp(`${token}|${PASSWORD}`));
+  }
+});
+
+test("the page is not believed about who it is, the time, or a server command", async () => {
+  const eve = await world.signUp("Eve");
+  const hers = await world.stored("Ada");
+  // The request id is one that Ada has used, too.
+  const write = { requestId: "1", device: "e", player: "Ada", now: { seconds: world.now } };
+  const { head } = await eve.call("catch-up", write);
+  assert.deepEqual(await world.stored("Ada"), hers);
+  assert.equal(JSON.parse(head.save).tick, "0");
+
+  const log = JSON.stringify({ commands: [{ tick: 0, command: { grant: { coins: 1000 } } }] });
+  const commit = { ...write, requestId: "2", counter: head.counter, log, claim: head.save };
+  assert.equal((await eve.call("commit", commit)).outcome, "illegal");
+  assert.equal((await world.stored("Eve")).state.coins, "0");
+});
+
+test("bad requests are refused, each with its reason", async () => {
+  const post = async (type, body) => {
+    const headers = { "content-type": type, cookie: ada.cookie };
+    return (await fetch(`${world.origin}/api/me`, { method: "POST", headers, body })).status;
+  };
+  assert.equal(await post("application/json", "{}"), 200);
+  assert.equal(await post("text/plain", "{}"), 415);
+  assert.equal(await post("application/json", "{"), 400);
+  assert.equal(await post("application/json", " ".repeat(2 ** 20) + "{}"), 413);
+  assert.equal((await fetch(`${world.origin}/..%2fserver/app.js`)).status, 404);
+  await fails(404, ada.call("constructor", {}));
+  await fails(400, ada.call("recording", { counter: "../1", replay: "" }));
+  await fails(404, ada.call("recording", { counter: "1", replay: "" }));
+  const commit = { requestId: "3", device: "a", counter: "1", log: "{}", claim: "nonsense" };
+  await assert.rejects(ada.call("commit", commit), { status: 400, message: /claim/ });
+  assert.deepEqual(world.logged, []);
+});
+
+test("guessing is slowed, for a minute", async () => {
+  world.now += 60_000;
+  const signIn = (password) => world.visitor().call("sign-in", { name: "Ada", password });
+  await Promise.all(Array.from({ length: 10 }, (_, i) => fails(401, signIn(`guess ${i}`))));
+  await fails(429, signIn(PASSWORD));
+  world.now += 60_000;
+  await signIn(PASSWORD);
+});
+
+test("a session ends at sign-out, or after 30 days", async () => {
+  const bob = await world.signUp("Bob");
+  const copy = Object.assign(world.visitor(), { cookie: bob.cookie, setCookie: bob.setCookie });
+  assert.deepEqual(await copy.call("me", {}), { name: "Bob" });
+  await bob.call("sign-out", {});
+  assert.deepEqual(await copy.call("me", {}), { name: null });
+
+  assert.deepEqual(await ada.call("me", {}), { name: "Ada" });
+  world.now += 30 * 24 * HOUR;
+  assert.deepEqual(await ada.call("me", {}), { name: null });
+});
+
+test("the program starts the service, and stops it on Ctrl-C", async (t) => {
+  const main = fileURLToPath(new URL("../dist/server/main.js", import.meta.url));
+  const flags = ["--port", "0", "--data", join(world.folder, "other"), "--https"];
+  const child = spawn(process.execPath, [main, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => child.kill());
+  const ports = [];
+  for await (const line of createInterface(child.stdout)) {
+    if (ports.push(Number(/127\.0\.0\.1:(\d+)/.exec(line)[1])) === 2) break;
+  }
+  const reply = await fetch(`http://127.0.0.1:${ports[0]}/api/sign-up`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ name: "Ada", password: PASSWORD }),
+  });
+  assert.match(reply.headers.get("set-cookie"), /^__Host-session=.*; Secure$/);
+
+  child.kill("SIGINT");
+  assert.deepEqual(await once(child, "exit"), [0, null]);
+  await assert.rejects(once(createConnection(ports[1], "127.0.0.1"), "connect"), {
+    code: "ECONNREFUSED",
+  });
+});

@@ -1,0 +1,77 @@
+// A real service and a real game server on loopback, on a clock that the test moves.
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { connect } from "../dist/page/call.js";
+import { createApp } from "../dist/server/app.js";
+import { CHECKOUT, register, Reprise } from "../dist/server/reprise.js";
+import { startService } from "../dist/server/service.js";
+
+export const PROGRAM = process.env.REPRISE ?? fileURLToPath(new URL("build/reprise", CHECKOUT));
+export const PASSWORD = "a long password";
+export const HOUR = 3_600_000;
+
+export class World {
+  now = Date.UTC(2026, 0, 1);
+  logged = [];
+
+  static async start(options = {}) {
+    const world = new World();
+    world.folder = await mkdtemp(join(tmpdir(), "game-server-"));
+    world.service = await startService(PROGRAM, `sqlite:${join(world.folder, "reprise.db")}`);
+    world.reprise = new Reprise(world.service.address);
+    world.app = await createApp({
+      reprise: world.reprise,
+      folder: world.folder,
+      https: false,
+      now: () => world.now,
+      log: (line) => world.logged.push(line),
+      ...options,
+    });
+    await once(world.app.listen(0, "127.0.0.1"), "listening");
+    world.origin = `http://127.0.0.1:${world.app.address().port}`;
+    return world;
+  }
+
+  async stop() {
+    this.app.close().closeAllConnections();
+    this.reprise.close();
+    await this.service.stop();
+    await rm(this.folder, { recursive: true });
+  }
+
+  /** A client with a cookie jar of its own. */
+  visitor() {
+    const visitor = { cookie: "" };
+    visitor.call = connect(this.origin, async (url, init) => {
+      const headers = { ...init.headers, cookie: visitor.cookie };
+      const response = await fetch(url, { ...init, headers });
+      visitor.setCookie = response.headers.get("set-cookie") ?? visitor.setCookie;
+      visitor.cookie = visitor.setCookie?.split(";")[0] ?? "";
+      return response;
+    });
+    return visitor;
+  }
+
+  async signUp(name) {
+    const visitor = this.visitor();
+    await visitor.call("sign-up", { name, password: PASSWORD });
+    return visitor;
+  }
+
+  /** The true save, straight from the service. */
+  async stored(player) {
+    const request = { player, replyForm: "PAYLOAD_FORM_JSON" };
+    const { head, writer } = await this.reprise.call(register.GetSave, request);
+    return { ...head, writer, state: JSON.parse(head.save.json).state };
+  }
+
+  async verdicts(player) {
+    const { entries } = await this.reprise.call(register.ListHistory, { player });
+    return entries
+      .filter(({ change }) => change === "CHANGE_COMMITTED")
+      .map(({ verdict }) => verdict.replace("VERDICT_", ""));
+  }
+}
