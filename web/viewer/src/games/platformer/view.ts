@@ -1,0 +1,113 @@
+// The platformer's window: gauges and upgrades above the stage, and its captions over it.
+import type { Game, Games, LoggedEvent, platformer } from "@reprise/client";
+import { html, setText } from "../../dom.ts";
+import { Brush } from "../../play/brush.ts";
+import { TICKS_PER_SECOND } from "../../play/loop.ts";
+import { enclose, Gauge } from "../../play/parts.ts";
+import { pointOf } from "../../play/units.ts";
+import type { Scene } from "../../scene.ts";
+import { clock } from "../../words.ts";
+import type { Kind } from "./creatures.ts";
+import { type Moment, Stage } from "./stage.ts";
+import css from "./style.css?inline";
+import { type UpgradeLook, UPGRADES } from "./upgrades.ts";
+
+const FIRST_ADVICE = "Hold up in the air to grab a hanging vine, and jump to let go.";
+const BANNER_TICKS = 150;
+/** The boss's gauge shows while it is this many pixels from the hero, or nearer. */
+const BOSS_DISTANCE = 280;
+
+function badge({ name, colour, emblem }: UpgradeLook): HTMLElement {
+  const brush = Brush.offscreen(10, 10);
+  brush.at({ x: 5, y: 5 }, () => emblem(brush, colour));
+  const made = html("li", "", brush.canvas);
+  made.title = name;
+  return made;
+}
+
+export class View implements Scene<platformer.Event> {
+  private readonly kinds: ReadonlyMap<string, Kind>;
+  private readonly health = new Gauge("health");
+  private readonly mana = new Gauge("mana");
+  private readonly boss = new Gauge("boss");
+  private readonly badges = UPGRADES.map((upgrade) => ({ key: upgrade.key, item: badge(upgrade) }));
+  private readonly tally = html("p", "tally");
+  private readonly banner = html("p", "banner");
+  private readonly advice = html("p", "advice");
+  private readonly holder: HTMLElement;
+  private readonly stage: Stage;
+  private found = { name: "", until: 0 };
+
+  constructor(
+    root: HTMLElement,
+    private readonly game: Game<Games["platformer"]>,
+    controls: readonly HTMLElement[] = [],
+  ) {
+    const kinds = JSON.parse(game.file("enemies.json")) as Kind[];
+    this.kinds = new Map(kinds.map((kind) => [kind.id, kind]));
+    this.banner.role = "status";
+    const badges = html("ul", "", ...this.badges.map(({ item }) => item));
+    const header = html("header", "", this.health.element, this.mana.element, badges, this.tally);
+    const frame = html("div", "frame", this.boss.element, this.banner);
+    const whole = html("div", "platformer", header, frame, this.advice, ...controls);
+    this.holder = enclose(root, css, whole);
+    this.stage = new Stage(frame, this.kinds);
+  }
+
+  draw(events: readonly LoggedEvent<platformer.Event>[] | null): void {
+    const { game } = this;
+    const scene = game.ask("scene") as platformer.Scene;
+    const moment = { tick: game.tick, state: game.state(), scene };
+    if (!events) this.found.until = 0;
+    for (const { tick, event } of events ?? []) {
+      const upgrade = UPGRADES.find(({ id }) => id === event.upgradeFound?.upgrade);
+      if (upgrade) this.found = { name: upgrade.name, until: Number(tick) + BANNER_TICKS };
+    }
+    this.stage.draw(moment, events);
+    this.showGauges(moment);
+    this.showBoss(moment);
+    this.showWords(moment);
+  }
+
+  dispose(): void {
+    this.stage.dispose();
+    this.holder.remove();
+  }
+
+  private showGauges({ tick, state, scene: { tuning } }: Moment): void {
+    this.health.show("Health", state.hero.health, tuning.body.health);
+    this.mana.show("Mana", state.hero.mana, tuning.mana.most);
+    for (const { key, item } of this.badges) item.classList.toggle("found", state.upgrades[key]);
+    setText(this.tally, `Essence ${state.essence} · XP ${state.xp} · ${clock(tick / TICKS_PER_SECOND)}`);
+  }
+
+  private showBoss({ state, scene }: Moment): void {
+    const hero = pointOf(state.hero.position);
+    let shown = false;
+    for (const figure of scene.enemies) {
+      const enemy = state.enemies[figure.enemy];
+      const kind = enemy && this.kinds.get(enemy.kind);
+      const { x, y } = pointOf(figure.body.centre);
+      if (!enemy || !kind?.boss || Math.hypot(x - hero.x, y - hero.y) > BOSS_DISTANCE) continue;
+      const guard =
+        enemy.phase === "PHASE_STAGGER"
+          ? "staggered"
+          : `parries ${state.bossParries}/${scene.tuning.stagger.parries}`;
+      this.boss.show(`${kind.name} · ${guard}`, enemy.health, figure.fullHealth);
+      shown = true;
+    }
+    this.boss.element.hidden = !shown;
+  }
+
+  private showWords({ tick, state }: Moment): void {
+    const finished = Number(state.finishedTick);
+    const latest = UPGRADES.filter(({ key }) => state.upgrades[key]).at(-1);
+    let banner = tick < this.found.until ? this.found.name : "";
+    if (finished > 0 && tick < finished + 2 * BANNER_TICKS) banner = "The forest is free";
+    if (state.hero.move === "MOVE_DEAD") banner = "The forest keeps your essence";
+    let advice = latest ? `${latest.name} · ${latest.advice}` : FIRST_ADVICE;
+    if (finished > 0) advice = `Finished in ${clock(finished / TICKS_PER_SECOND)}.`;
+    setText(this.banner, banner);
+    setText(this.advice, advice);
+  }
+}
