@@ -42,7 +42,7 @@ struct Due {
   [[nodiscard]] bool is_payout() const { return bout == 0 && qty > 0 && item.empty(); }
 };
 REPRISE_FIELDS(Due, "Goods on their way to a save or, below zero, from it.", (1, item), (2, qty),
-               (3, bout), (4, slot));
+               (3, bout), (4, slot), (kDerived, command));
 
 // Queues the command, and notes what it is for.
 Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string command,

@@ -25,7 +25,8 @@ struct HallRecord {
   int64_t number = 0;
   int64_t old_number = 0;  // In the program that it was imported from.
 };
-REPRISE_FIELDS(HallRecord, "A hall.", (1, name), (2, rooms));
+REPRISE_FIELDS(HallRecord, "A hall.", (1, name), (2, rooms), (kDerived, number),
+               (kDerived, old_number));
 
 Result<HallRecord> select_hall(Sql& sql, int64_t number, bool lock);
 Result<HallRecord> lock_hall(Sql& sql, int64_t number);

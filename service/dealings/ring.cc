@@ -46,7 +46,7 @@ Result<Contender> contender_of(Register& reg, const Dealer& dealer,
 
 Status check_rest(const Dealer& dealer, int64_t until, std::string_view what) {
   if (dealer.now >= until) return {};
-  return fail_with(ErrorCode::kBusy, quote(dealer.player), " may not ", what, " again for ",
+  return fail_with(ErrorCode::kRefused, quote(dealer.player), " may not ", what, " again for ",
                    (until - dealer.now + 999) / 1000, " s");
 }
 

@@ -3,6 +3,7 @@
 // playing the same again from the history.
 #include <algorithm>
 
+#include "replay/recorder.h"
 #include "service/register/register.h"
 #include "sim/kernel/rename.h"
 
@@ -68,6 +69,20 @@ class Turn {
   void upgrade(const Patch& patch) {
     const Status moved = runner_->upgrade(patch.pack);
     upgrade_error_ = moved ? "" : printable(moved.error().message);
+  }
+
+  [[nodiscard]] bool is_anothers(std::string_view device) const {
+    return !seen_.is_retry && !seen_.player.writer.empty() && seen_.player.writer != device;
+  }
+
+  // Recording is left out of every honest commit, so this plays the log once more.
+  [[nodiscard]] Result<std::string> record(const CommandLog& log, const Claim& claim,
+                                           VerifyClock clock) const {
+    Save start = parent();
+    REPRISE_LET(Runner runner, reg_.load(start, budget_));
+    Recorder recorder(runner, start, {});
+    REPRISE_TRY(verify(runner, start, log, claim, clock));
+    return recorder.finish(runner);
   }
 
   // A device is never sent to update when its save could not.
@@ -191,8 +206,7 @@ v1::CommitOutcome outcome_of(const Turn& turn, const v1::CommitSaveRequest& requ
                              const Claim& claim) {
   const Player& player = turn.seen().player;
   if (turn.seen().is_retry) return v1::COMMIT_OUTCOME_COMMITTED;
-  if (!player.writer.empty() && player.writer != request.device())
-    return v1::COMMIT_OUTCOME_SUPERSEDED;
+  if (turn.is_anothers(request.device())) return v1::COMMIT_OUTCOME_SUPERSEDED;
   if (request.counter() != player.head.counter) return v1::COMMIT_OUTCOME_STALE;
   // Play under another pack would be a mismatch, and no fault of the player's.
   const std::string& played_under =
@@ -239,9 +253,13 @@ Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
       });
 
     REPRISE_LET(const CommandLog log, at(log_from(rules, request.log()), "log"));
-    REPRISE_LET(const Judgement judged, verify(turn.runner(), turn.parent(), log, claim,
-                                               {turn.seen().now, reg.options.tolerance_ms}));
+    const VerifyClock clock{turn.seen().now, reg.options.tolerance_ms};
+    REPRISE_LET(const Judgement judged, verify(turn.runner(), turn.parent(), log, claim, clock));
     put_judgement(judged, claim, reply);
+    set_millis(*reply.mutable_lost_to_cap(), judged.lost_ms);
+    if (judged.verdict != Verdict::kAccepted) {
+      REPRISE_LET(*reply.mutable_replay(), turn.record(log, claim, clock));
+    }
     for (const Patch& patch : turn.patches()) turn.upgrade(patch);
     return turn.finish(
         {.change = Change::kCommitted, .writer = request.device(), .verdict = judged.verdict}, id,
@@ -253,6 +271,11 @@ Status catch_up_player(Register& reg, const v1::CatchUpRequest& request, v1::Cat
                        const Call& call) {
   const PayloadWriter payloads(request.reply_form(), {});
   return take_turn(reg, request, reply, call, [&](Turn& turn, const RequestId& id) -> Result<bool> {
+    if (request.only_if_writer() && turn.is_anothers(request.device())) {
+      reply.set_superseded(true);
+      REPRISE_TRY(reg.put_head(turn.parent(), payloads, call, *reply.mutable_head()));
+      return true;
+    }
     Runner& runner = turn.runner();
     // The cap is on the whole absence, not on each leg of it.
     int64_t lost = spill_past_cap(runner, turn.seen().now);
