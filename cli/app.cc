@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/plugins.h"
 #include "cli/print.h"
 #include "replay/forms.h"
 #include "service/client.h"
@@ -47,6 +48,7 @@ Status App::start() {
     return fail(
         "with --server, the content is the server's own: give --content to `reprise serve`");
   REPRISE_TRY(sim.add_builtin_games());
+  for (const std::string& path : options.plugins) REPRISE_TRY(add_plugin(sim.library, path));
   for (const std::string& folder : options.content) {
     REPRISE_LET(PackRef pack, read_pack(folder));
     sim.library.add_pack(std::move(pack));

@@ -20,9 +20,9 @@ using Command = Result<Exit>(App& app);
 Command demo, serve;
 Command new_save, run, verify, offline, upgrade, import_save, ask;
 Command bout, odds;
-Command check, diff, cut, repair, show;
+Command check, diff, cut, repair, show, view;
 Command audit, impact, synctest;
-Command games, schema, check_content, export_content;
+Command games, schema, check_content, export_content, init;
 Command keygen, check_seal;
 Command play, play_typed, watch;
 Command create_player, get_save, commit_save, catch_up_player, send_server_command,
@@ -33,6 +33,8 @@ Command list_opponents, get_card, call_out, get_bout, get_ring_board;
 Command found_hall, change_membership, get_hall, list_halls;
 Command get_table, place_bet, cash_out;
 Command list_transfers, check_books, import_holdings;
+
+std::string versions();
 
 // Runs a command, prints its error if it has one, and returns the exit code.
 int execute(Command& command, const Options& options);

@@ -72,6 +72,7 @@ class Flags {
   void common() {
     flag("--json", o_.json, "Print JSON");
     texts("--content", o_.content, "DIR", "Load a content pack; new saves use the last one given");
+    texts("--plugin", o_.plugins, "FILE", "Load a game built with the SDK; it is trusted code");
     number("--threads", o_.threads, 1, 1024, "Threads to work on [one for each core]");
     number("--max-ticks", o_.max_ticks, 1, kMostTicks, "The most ticks that one call may run");
   }

@@ -171,12 +171,19 @@ class ImpactReport {
   std::map<std::string, Movement> scores_;
 };
 
+Result<PackRef> changed_pack(const App& app) {
+  if (!app.options.with.empty()) return app.read_pack(app.options.with);
+  if (app.options.plugins.empty())
+    return fail("give the changed content with --with, or two builds of a game with --plugin");
+  return app.library().pack(app.library().games().back()->info().name);
+}
+
 }  // namespace
 
 Result<Exit> impact(App& app) {
   constexpr size_t kRunsAtOnce = 128;
   const Options& o = app.options;
-  REPRISE_LET(const PackRef next, app.read_pack(o.with));
+  REPRISE_LET(const PackRef next, changed_pack(app));
   ImpactReport report(o.json);
   const Progress progress(o.files, {});
   REPRISE_TRY(walk_cases(o.files, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/dealings_flags.h"
 #include "cli/flags.h"
 
@@ -11,7 +12,7 @@ namespace {
 class Program {
  public:
   Program() {
-    app_.set_version_flag("--version", "reprise " REPRISE_VERSION);
+    app_.set_version_flag("--version", versions());
     app_.footer(
         "Exit codes: 0 done, accepted or identical; 1 rejected, diverged or different; 2 could not "
         "judge.\n"
@@ -49,6 +50,10 @@ class Program {
       return static_cast<int>(Exit::kFailed);
     }
     if (chosen_ != nullptr) return execute(*chosen_, o_);
+    if (app_.got_subcommand("completion")) {
+      std::cout << completion_script(app_);
+      return static_cast<int>(Exit::kDone);
+    }
     std::cerr << app_.help();
     return static_cast<int>(Exit::kFailed);
   }
@@ -194,6 +199,13 @@ class Program {
     comparing.needs("B", o_.second_file, "Another of the same kind");
     comparing.remote();
 
+    Flags viewing = add("view", view, "Draw a replay in a browser, or two side by side",
+                        "view run.replay -o ticket.html");
+    viewing.needs("REPLAY", o_.file, "The replay");
+    viewing.text("OTHER", o_.second_file, "", "Another, to compare it with");
+    viewing.text("--module", o_.module, "FILE", "The WebAssembly build of a plug-in's game");
+    viewing.output("FILE", "Write one self-contained page, instead of opening it");
+
     Flags cutting = add("cut", cut, "Make a replay of a stretch of another",
                         "cut run.replay --from 6000 --to 6600 -o bug.replay");
     cutting.needs("REPLAY", o_.file, "The replay");
@@ -226,12 +238,12 @@ class Program {
     auditing.text("--html", o_.html, "FILE", "Write one page with totals and charts");
     auditing.remote();
 
-    Flags weighing = add("impact", impact, "Play recorded runs again under changed content",
-                         "impact runs/ --with next-patch");
+    Flags weighing =
+        add("impact", impact, "Play recorded runs again under changed content or rules",
+            "impact runs/ --with next-patch");
     weighing.texts("PATH", o_.files, "", kCases)->required();
-    weighing
-        .text("--with", o_.with, "DIR", "The changed pack; it is loaded under the newest rules")
-        ->required();
+    weighing.text("--with", o_.with, "DIR",
+                  "The changed pack, loaded under the newest rules [the last plug-in's own]");
 
     Flags testing =
         add("synctest", synctest, "Test that a game saves, rolls back and skips exactly",
@@ -264,6 +276,11 @@ class Program {
             "Write a game's built-in pack, to start your own from", "content export idle my-pack");
     exporting.needs("GAME", o_.game, "One of `reprise games`");
     exporting.needs("DIR", o_.file, "The folder to write; no file in it is overwritten");
+
+    Flags beginning =
+        add("init", init, "Start a game of your own, from a small one that works", "init pond");
+    beginning.needs("NAME", o_.game, "The game's name");
+    beginning.output("DIR", "The folder to make [NAME]");
   }
 
   void add_service_commands() {
@@ -435,6 +452,9 @@ class Program {
                  "The replay to write [GAME-N.replay, for the first free N]");
     add("watch", watch, "Watch a replay, with pause, step, speed and seek", "watch run.replay")
         .needs("REPLAY", o_.file, "The replay");
+    app_.add_subcommand("completion", "Print a completion script for bash or zsh")
+        ->group(group_)
+        ->footer("Example:\n  reprise completion > reprise.bash && source reprise.bash");
   }
 
   CLI::App app_{

@@ -11,6 +11,7 @@ namespace reprise::cli {
 struct Options {
   bool json = false;
   std::vector<std::string> content;
+  std::vector<std::string> plugins;
   std::vector<std::string> servers;
   std::optional<uint64_t> threads;
   std::optional<uint64_t> max_ticks;
@@ -47,6 +48,7 @@ struct Options {
   std::string batch;
   std::string question;
   std::string with;
+  std::string module;
   std::string assets;
   std::string sound_player;
 

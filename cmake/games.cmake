@@ -1,38 +1,87 @@
-# Gives a library the settings of sim/ and replay/: no exceptions, and optionally vector sources.
+# The parts that reprise_add_game() and this project's own games are both made from.
+
+# A static library that can go into a plug-in or a C library, and exports nothing from it.
 function(reprise_pure_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;VECTOR_SOURCES")
-  add_library(${target} STATIC ${arg_SOURCES})
-  target_compile_options(${target} PRIVATE -fno-exceptions)
-  if(REPRISE_VECTORS AND arg_VECTOR_SOURCES)
-    target_sources(${target} PRIVATE ${arg_VECTOR_SOURCES})
-    # Highway includes each of these again for every instruction set.
-    set_source_files_properties(${arg_VECTOR_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    target_compile_definitions(${target} PRIVATE REPRISE_VECTORS)
-    target_link_libraries(${target} PRIVATE hwy::hwy)
+  add_library(${target} STATIC ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()
+  target_compile_options(${target} PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
   if(REPRISE_FLOAT_GUARD)
     target_compile_options(${target} PRIVATE -mgeneral-regs-only)
   endif()
 endfunction()
 
-# Makes the library reprise_game_NAME from the current folder: the struct reprise::NAME::Game in
-# game.h, the sources given, and the files under content/ as its built-in pack. CONTENT names
-# another folder, for a game that shares its pack.
-function(reprise_add_game game)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONTENT" "SOURCES;VECTOR_SOURCES")
-  set(content ${CMAKE_CURRENT_SOURCE_DIR}/content)
-  if(arg_CONTENT)
-    get_filename_component(content ${arg_CONTENT} ABSOLUTE)
-  endif()
-  set(table ${CMAKE_CURRENT_BINARY_DIR}/table.cc)
-  set(writer ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_table.cmake)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${content}/*)
+# Writes a source file from a template and the files of a folder. Further arguments define more of
+# the template's variables.
+function(reprise_embed output folder template)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  # Through this list it is written again when a file is removed, too.
+  file(CONFIGURE OUTPUT ${output}.files CONTENT "${files}")
   add_custom_command(
-    OUTPUT ${table}
-    COMMAND ${CMAKE_COMMAND} -DGAME=${game} -DCONTENT=${content} -DOUTPUT=${table} -P ${writer}
-    DEPENDS ${files} ${writer} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/table.cc.in
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DTEMPLATE=${template} -DOUTPUT=${output} ${ARGN}
+            -P ${script}
+    DEPENDS ${files} ${output}.files ${script} ${template}
     VERBATIM)
-  reprise_pure_library(reprise_game_${game}
-    SOURCES ${arg_SOURCES} ${table} VECTOR_SOURCES ${arg_VECTOR_SOURCES})
-  target_link_libraries(reprise_game_${game} PUBLIC reprise_kernel)
+endfunction()
+
+# The struct NAMESPACE::Game in HEADER, with the files under CONTENT as its built-in pack.
+function(reprise_rules_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE;HEADER;CONTENT" "SOURCES")
+  set(table ${CMAKE_CURRENT_BINARY_DIR}/${target}_table.cc)
+  reprise_embed(${table} ${arg_CONTENT} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/table.cc.in
+    -DNAMESPACE=${arg_NAMESPACE} -DHEADER=${arg_HEADER})
+  reprise_pure_library(${target} ${arg_SOURCES} ${table})
+  target_link_libraries(${target} PUBLIC reprise::kernel)
+  set_target_properties(${target} PROPERTIES REPRISE_NAMESPACE ${arg_NAMESPACE})
+endfunction()
+
+# Defines builtin_games() as the games of these rules libraries.
+function(reprise_game_list target)
+  set(declarations "")
+  set(tables "")
+  foreach(rules IN LISTS ARGN)
+    get_target_property(namespace ${rules} REPRISE_NAMESPACE)
+    string(APPEND declarations "namespace ${namespace} { const ::reprise::GameTable& table(); }\n")
+    string(APPEND tables "&::${namespace}::table(), ")
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/builtin.cc.in ${target}.cc @ONLY)
+  reprise_pure_library(${target} ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
+  target_link_libraries(${target} PUBLIC ${ARGN})
+endfunction()
+
+# The C interface over a game list: libNAME.so, or NAME.wasm where the build is for WebAssembly.
+function(reprise_client_library target name games)
+  # CMake wants a source, and all the code is in the archives.
+  set(empty ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
+  file(CONFIGURE OUTPUT ${empty} CONTENT "")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    add_executable(${target} ${empty})
+    set_target_properties(${target} PROPERTIES SUFFIX .wasm)
+    file(READ ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../client/include/reprise/reprise.h header)
+    string(REGEX MATCHALL "reprise_[a-z_]+\\(" exports "${header}")
+    list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export=\\1")
+    target_link_options(${target} PRIVATE -mexec-model=reactor ${exports}
+      $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
+  else()
+    add_library(${target} SHARED ${empty})
+    set_target_properties(${target} PROPERTIES SOVERSION 1)
+    target_include_directories(${target} INTERFACE
+      $<BUILD_INTERFACE:$<TARGET_PROPERTY:reprise::client,INTERFACE_INCLUDE_DIRECTORIES>>)
+    reprise_export_only_c(${target})
+  endif()
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} UNITY_BUILD OFF)
+  target_link_libraries(${target} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::client> ${games})
+endfunction()
+
+# Two builds of one game can then be loaded side by side, and neither sees the other's symbols.
+function(reprise_export_only_c target)
+  if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD")
+    target_link_options(${target} PRIVATE LINKER:--gc-sections
+      LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  endif()
 endfunction()

@@ -5,6 +5,13 @@
 namespace reprise {
 
 Status Library::add_game(const GameTable& table) {
+  for (const std::unique_ptr<Rules>& known : games_) {
+    if (std::string_view(known->info().name) != table.info.name ||
+        known->info().rules_version != table.info.rules_version)
+      continue;
+    return fail_with(ErrorCode::kExists, "version ", table.info.rules_version, " of the rules of ",
+                     table.info.name, " is loaded already; another build needs another version");
+  }
   const Rules& rules = *games_.emplace_back(std::make_unique<Rules>(table));
   REPRISE_LET(
       PackRef pack,
@@ -70,14 +77,16 @@ Result<PackRef> Library::pack_of(const Save& save, std::span<const ContentFile> 
 
 Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) const {
   const Rules* best = nullptr;
-  ptrdiff_t most = 0;
+  // Shared names, and then the fewest missing. A later game wins a tie, as a plug-in should.
+  std::pair<ptrdiff_t, ptrdiff_t> most;
   for (const std::unique_ptr<Rules>& game : games_) {
     const std::span builtin(game->table().builtin_files, game->table().builtin_file_count);
     const ptrdiff_t shared = std::ranges::count_if(builtin, [&](const FileSlice& file) {
       return std::ranges::find(files, file.name.view(), &ContentFile::name) != files.end();
     });
-    if (shared <= most) continue;
-    most = shared;
+    const std::pair likeness(shared, shared - std::ssize(builtin));
+    if (shared == 0 || likeness < most) continue;
+    most = likeness;
     best = game.get();
   }
   if (best == nullptr)

@@ -25,10 +25,9 @@ struct Recording {
 
 class Recorder final : public Witness {
  public:
-  // Follows `runner`, which was opened from `start`, until `finish`.
+  // Follows `runner`, which was opened from `start`, until `finish`. A copy follows no runner
+  // until one is told to record to it.
   Recorder(Runner& runner, Save start, Recording recording);
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
 
   // Ends the replay, and returns what `writer().take()` has not had.
   std::string finish(Runner& runner);

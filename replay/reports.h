@@ -28,20 +28,6 @@ struct GameList {
 };
 REPRISE_FIELDS(GameList, "The games of a client library.", (1, games));
 
-struct LoggedEvent {
-  Tick tick;
-  Bytes event;
-};
-REPRISE_FIELDS(LoggedEvent, "An event and its tick.", (1, tick),
-               (2, event, "The game's Event. In JSON it is an object."));
-
-struct EventLog {
-  std::vector<LoggedEvent> events;
-  uint64_t dropped = 0;
-};
-REPRISE_FIELDS(EventLog, "Events in the order in which they happened.", (1, events),
-               (2, dropped, "How many came before these, and were not taken in time."));
-
 struct Moments {
   std::vector<Moment> moments;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "replay/object.h"
 #include "sim/kernel/codec.h"
 #include "sim/kernel/hash.h"
 #include "sim/kernel/schema.h"
@@ -24,6 +25,19 @@ Rules::Rules(const GameTable& table) : table_(table) {
   save_.retype("state", optional_state_);
   logged_command_.retype("command", *table.command.type);
   log_.retype("commands", command_list_);
+  event_list_.element = &logged_event_.type;
+  logged_event_.retype("event", *table.event.type);
+  event_log_.retype("events", event_list_);
+}
+
+Result<const Question*> Rules::question(std::string_view name) const {
+  std::vector<std::string> names;
+  for (const Question& known : questions()) {
+    if (known.name == name) return &known;
+    names.emplace_back(known.name);
+  }
+  return fail_with(ErrorCode::kNotFound, info().name, " has no question ", quote(name), "; it has ",
+                   names.empty() ? "none" : join(names, ", "));
 }
 
 std::vector<ContentFile> Rules::builtin_files() const {
@@ -37,8 +51,8 @@ std::vector<ContentFile> Rules::builtin_files() const {
 std::string Rules::proto() const {
   std::vector<const Type*> roots = {&save_type(), &log_type(), table_.event.type};
   if (table_.recap != nullptr) roots.push_back(table_.recap_data.type);
-  for (const Question& question : questions())
-    roots.insert(roots.end(), {question.request.type, question.answer.type});
+  for (const Question& known : questions())
+    roots.insert(roots.end(), {known.request.type, known.answer.type});
   std::string package = info().name;
   std::ranges::replace(package, '-', '_');
   return write_proto(cat("reprise.games.", package, ".v1"),
@@ -53,6 +67,17 @@ std::vector<Problem> Pack::audit() const {
   return decode<LoadReport>(report)
       .value_or(LoadReport{{{"", "", "the audit's report is malformed"}}})
       .problems;
+}
+
+Result<std::string> Pack::ask(const Question& question, std::string_view request,
+                              const Subject* saves) const {
+  Object asked(question.request);
+  REPRISE_TRY(at(asked.decode(catalog, request), "request"));
+  Object answer(question.answer);
+  std::string why;
+  if (!question.ask(content.get(), asked.get(), saves, answer.get(), Output::into(why)))
+    return fail("request: ", why);
+  return answer.encode(catalog);
 }
 
 tl::expected<PackRef, std::vector<Problem>> load_pack(const Rules& rules,

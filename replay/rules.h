@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "replay/event_log.h"
 #include "replay/save.h"
 #include "sim/kernel/game_table.h"
 #include "sim/kernel/result.h"
@@ -23,13 +24,15 @@ class Rules {
   [[nodiscard]] std::span<const Question> questions() const {
     return {table_.questions, table_.question_count};
   }
+  [[nodiscard]] Result<const Question*> question(std::string_view name) const;
   [[nodiscard]] std::vector<ContentFile> builtin_files() const;
 
-  // Save, LoggedCommand and CommandLog with this game's messages in place of bytes, which is the
+  // Save, the two logs and LoggedCommand with this game's messages in place of bytes, which is the
   // same on the wire. They describe bytes and JSON only, not objects.
   [[nodiscard]] const Type& save_type() const { return save_.type; }
   [[nodiscard]] const Type& logged_command_type() const { return logged_command_.type; }
   [[nodiscard]] const Type& log_type() const { return log_.type; }
+  [[nodiscard]] const Type& event_log_type() const { return event_log_.type; }
 
   [[nodiscard]] std::string proto() const;
 
@@ -45,9 +48,12 @@ class Rules {
   const GameTable& table_;
   Type optional_state_ = kTypeOf<std::optional<Bytes>>;
   Type command_list_ = kTypeOf<std::vector<LoggedCommand>>;
+  Type event_list_ = kTypeOf<std::vector<LoggedEvent>>;
   Retyped save_{kTypeOf<Save>};
   Retyped logged_command_{kTypeOf<LoggedCommand>};
   Retyped log_{kTypeOf<CommandLog>};
+  Retyped logged_event_{kTypeOf<LoggedEvent>};
+  Retyped event_log_{kTypeOf<EventLog>};
 };
 
 enum class ContentSource : uint8_t { kUnspecified, kBuiltIn, kFolder, kReplay, kStore };
@@ -67,6 +73,9 @@ struct Pack {
   [[nodiscard]] const GameTable& table() const { return rules.table(); }
   // Faults of design, in a pack that is sound enough to load.
   [[nodiscard]] std::vector<Problem> audit() const;
+  // The answer's bytes. `saves` holds as many as the question is about.
+  [[nodiscard]] Result<std::string> ask(const Question& question, std::string_view request,
+                                        const Subject* saves) const;
 };
 using PackRef = std::shared_ptr<const Pack>;
 

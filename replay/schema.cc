@@ -5,20 +5,23 @@
 #include "replay/check.h"
 #include "replay/compare.h"
 #include "replay/records.h"
+#include "replay/reports.h"
 #include "replay/verify.h"
 #include "sim/kernel/schema.h"
 
 namespace reprise {
 
 std::string replay_proto() {
-  const std::array roots = {&kTypeOf<Save>,          &kTypeOf<CommandLog>, &kTypeOf<Record>,
-                            &kTypeOf<Divergence>,    &kTypeOf<Verdict>,    &kTypeOf<Origin>,
-                            &kTypeOf<ContentSource>, &kTypeOf<Cause>};
+  const std::array roots = {
+      &kTypeOf<Save>,    &kTypeOf<CommandLog>,    &kTypeOf<Record>,        &kTypeOf<Divergence>,
+      &kTypeOf<Verdict>, &kTypeOf<Origin>,        &kTypeOf<ContentSource>, &kTypeOf<Cause>,
+      &kTypeOf<Scores>,  &kTypeOf<GameList>,      &kTypeOf<EventLog>,      &kTypeOf<Moments>,
+      &kTypeOf<Rebased>, &kTypeOf<ReplayOutline>, &kTypeOf<ReplayCheck>,   &kTypeOf<ReplayDiff>};
   return write_proto(
       "reprise.v1",
       "Saves, command logs, the records of a replay file, and what the referee finds in them. Each "
-      "game's own "
-      ".proto gives the messages that are bytes here. Written by `reprise schema replay`.",
+      "game's own .proto gives the messages that are bytes here. Written by `reprise schema "
+      "replay`.",
       roots);
 }
 

@@ -49,16 +49,6 @@ Lane verify_lane(const v1::VerifySaveRequest& request) {
   return request.tolerance().seconds() > kLongTolerance ? Lane::kLong : lane_within_cap(request);
 }
 
-Result<const Question*> find_question(const Rules& rules, std::string_view name) {
-  std::vector<std::string> names;
-  for (const Question& question : rules.questions()) {
-    if (question.name == name) return &question;
-    names.emplace_back(question.name);
-  }
-  return fail_with(ErrorCode::kNotFound, rules.info().name, " has no question ", quote(name),
-                   "; it has ", names.empty() ? "none" : join(names, ", "));
-}
-
 // A line of worked cases holds its answer beside its question, and can be asked as it is.
 Result<std::string> question_bytes(const Question& question, const v1::Payload& payload) {
   if (!payload.has_json()) return payload.data();
@@ -155,7 +145,7 @@ Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResp
                 const Call& call) {
   const Budget budget = sim.budget(call);
   REPRISE_LET(PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
-  REPRISE_LET(const Question* question, find_question(pack->rules, request.question()));
+  REPRISE_LET(const Question* question, pack->rules.question(request.question()));
   if (static_cast<uint32_t>(request.saves_size()) != question->saves) {
     return fail("the question ", question->name, " is about ", question->saves,
                 question->saves == 1 ? " save" : " saves", ", and was given ",
@@ -174,15 +164,9 @@ Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResp
     saves.push_back(runners.emplace_back(std::move(opened.runner)).subject());
   }
   REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
-  Object asked(question->request);
-  REPRISE_TRY(at(asked.decode(pack->catalog, bytes), "request"));
-  Object answer(question->answer);
-  std::string why;
-  if (!question->ask(pack->content.get(), asked.get(), saves.data(), answer.get(),
-                     Output::into(why)))
-    return fail("request: ", why);
+  REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data()));
   return PayloadWriter(request.reply_form(), request.request())
-      .write(*question->answer.type, answer.encode(pack->catalog), *reply.mutable_answer());
+      .write(*question->answer.type, std::move(answer), *reply.mutable_answer());
 }
 
 }  // namespace reprise

@@ -24,6 +24,8 @@ endforeach()
 target_link_libraries(test_gen1 PRIVATE reprise_replay)
 reprise_add_tests(replay replay reprise_replay reprise_games)
 
+reprise_add_tests(client client reprise_client reprise_replay reprise_games)
+
 # With nothing of gRPC's in it, so that it can run under ThreadSanitizer.
 find_package(Threads REQUIRED)
 reprise_add_tests(concurrency concurrency Threads::Threads)
@@ -55,4 +57,5 @@ if(REPRISE_PROGRAM)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT REPRISE=$<TARGET_FILE:reprise>)
   endforeach()
   add_subdirectory(register)
+  add_subdirectory(sdk)
 endif()

@@ -6,7 +6,7 @@
 
 namespace reprise {
 
-// The games that this build was made with: one for each folder beside this file.
+// The games that this program or library was linked with. CMake writes the definition.
 std::span<const GameTable* const> builtin_games();
 
 }  // namespace reprise

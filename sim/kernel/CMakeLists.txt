@@ -1,28 +1,33 @@
 reprise_pure_library(reprise_kernel
-  SOURCES
-    catalog.cc
-    content.cc
-    decimal.cc
-    decode.cc
-    dice.cc
-    diff.cc
-    encode.cc
-    fixed_math.cc
-    hash.cc
-    json.cc
-    json_parse.cc
-    memory.cc
-    names.cc
-    rename.cc
-    schema.cc
-    text.cc
-    tiles.cc
-    timestamp.cc
-    value.cc
-    value_json.cc
-    vec2.cc
-  VECTOR_SOURCES dice_vector.cc)
-target_include_directories(reprise_kernel PUBLIC ${PROJECT_SOURCE_DIR})
+  catalog.cc
+  content.cc
+  decimal.cc
+  decode.cc
+  dice.cc
+  diff.cc
+  encode.cc
+  fixed_math.cc
+  hash.cc
+  json.cc
+  json_parse.cc
+  memory.cc
+  names.cc
+  rename.cc
+  result.cc
+  schema.cc
+  text.cc
+  tiles.cc
+  timestamp.cc
+  value.cc
+  value_json.cc
+  vec2.cc)
+reprise_vector_sources(reprise_kernel dice_vector.cc)
+add_library(reprise::kernel ALIAS reprise_kernel)
+target_compile_features(reprise_kernel PUBLIC cxx_std_20)
+target_include_directories(reprise_kernel PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sdk/include>
+  $<INSTALL_INTERFACE:include> $<INSTALL_INTERFACE:include/reprise/detail>)
+target_include_directories(reprise_kernel SYSTEM PUBLIC ${reprise_header_folders})
 # Field lists take the offsets of members such as std::optional, which both compilers support.
 target_compile_options(reprise_kernel PUBLIC -Wno-invalid-offsetof)
 

@@ -38,6 +38,7 @@ struct Describe {
   static_assert(sizeof(T) == 0,
                 "This type cannot be a field. Floats, pointers and C arrays never can; a struct "
                 "needs REPRISE_FIELDS and an enum REPRISE_ENUM.");
+  static constexpr Type kType{};  // So that no other error follows from that one.
 };
 
 }  // namespace detail

@@ -1,7 +1,6 @@
-// What a game is: plain data and a few pure functions. docs/architecture.md gives the contract.
+// What a game is: plain data and a few pure functions. docs/sdk.md gives the contract.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -91,7 +90,17 @@ struct Typed {
 template <class G>
 using ContextOf = Context<typename G::Content, typename G::Event>;
 
-// Beside what this concept requires, a game has those of the following that it needs.
+// A game is a struct with the types Content, Setup, State, Command and Event, a GameInfo called
+// kInfo, and these static functions. Content has a member `Catalog catalog`.
+//
+//   Content load(ContentReader&);
+//   Result<State> start(const Content&, const Setup&, uint64_t seed);
+//   Status validate(const Content&, Saved<State>);
+//   Status apply(Context&, State&, const Command&);
+//   void step(Context&, State&);
+//   BotMove<Command> bot(const Content&, Saved<State>, Dice&);
+//
+// It also has those of the following that it needs.
 //
 //   Tick cap(const Content&, const State&);          The time bucket's size. Every clocked game.
 //   void advance(Context&, State&, Tick count);      Equal to `count` steps, notable events too.
@@ -111,20 +120,6 @@ using ContextOf = Context<typename G::Content, typename G::Event>;
 //   Status refund(const Content& old, State&, const Content& next);   Before an upgrade's ids move.
 //   void settle(const Content&, State&, Tick);       After they have, to make the state valid.
 //   static constexpr std::array kQuestions = {question<&function>("name", "What it tells."), ...};
-template <class G>
-concept Playable = requires(ContentReader& files, const typename G::Content& content,
-                            const typename G::Setup& setup, typename G::State& state,
-                            const typename G::Command& command, ContextOf<G>& context,
-                            Saved<typename G::State> saved, Dice& dice, uint64_t seed) {
-  { G::kInfo } -> std::convertible_to<GameInfo>;
-  { content.catalog } -> std::convertible_to<Catalog>;
-  { G::load(files) } -> std::same_as<typename G::Content>;
-  { G::start(content, setup, seed) } -> std::same_as<Result<typename G::State>>;
-  { G::validate(content, saved) } -> std::same_as<Status>;
-  { G::apply(context, state, command) } -> std::same_as<Status>;
-  { G::step(context, state) } -> std::same_as<void>;
-  { G::bot(content, saved, dice) } -> std::same_as<BotMove<typename G::Command>>;
-};
 
 namespace detail {
 

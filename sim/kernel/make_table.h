@@ -5,21 +5,23 @@
 #include <span>
 
 #include "sim/kernel/codec.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/contract.h"
 #include "sim/kernel/hash.h"
 #include "sim/kernel/rename.h"
 
 namespace reprise {
 
-template <Playable G>
+namespace detail {
+
+template <class G>
 class TableMaker {
  public:
   static constexpr GameTable make(std::span<const FileSlice> builtin_files) {
     GameTable table{.info = G::kInfo,
-                    .setup = detail::kRootOf<Setup>,
-                    .state = detail::kRootOf<State>,
-                    .command = detail::kRootOf<Command>,
-                    .event = detail::kRootOf<Event>,
+                    .setup = kRootOf<Setup>,
+                    .state = kRootOf<State>,
+                    .command = kRootOf<Command>,
+                    .event = kRootOf<Event>,
                     .recap_data = {},
                     .builtin_files = builtin_files.data(),
                     .builtin_file_count = builtin_files.size(),
@@ -80,19 +82,19 @@ class TableMaker {
 
   static bool start(const void* content, const void* setup, uint64_t seed, void* state,
                     Output why) {
-    return detail::deliver(G::start(content_of(content), *static_cast<const Setup*>(setup), seed),
-                           state, why);
+    return deliver(G::start(content_of(content), *static_cast<const Setup*>(setup), seed), state,
+                   why);
   }
 
   static bool validate(const void* content, Subject save, Output why) {
-    return detail::deliver(G::validate(content_of(content), saved(save)), nullptr, why);
+    return deliver(G::validate(content_of(content), saved(save)), nullptr, why);
   }
 
   static bool apply(const void* content, void* state, int64_t tick, const void* command,
                     Listener listener, Output why) {
     ContextOf<G> context{content_of(content), Tick{tick}, listener};
-    return detail::deliver(
-        G::apply(context, state_of(state), *static_cast<const Command*>(command)), nullptr, why);
+    return deliver(G::apply(context, state_of(state), *static_cast<const Command*>(command)),
+                   nullptr, why);
   }
 
   static void run(const void* content, void* state, int64_t tick, int64_t count,
@@ -156,7 +158,7 @@ class TableMaker {
           encode(ImportReport{imported.tick, imported.time_ms, std::move(imported.notes)}));
       return std::move(imported.state);
     };
-    return detail::deliver(read(), state, why);
+    return deliver(read(), state, why);
   }
 
   // The optional functions that look at a game.
@@ -201,7 +203,7 @@ class TableMaker {
       table.narrate = narrate;
     }
     if constexpr (requires { &G::recap; }) {
-      table.recap_data = detail::kRootOf<typename G::Recap>;
+      table.recap_data = kRootOf<typename G::Recap>;
       table.recap = recap;
     }
     if constexpr (requires { G::kQuestions; }) {
@@ -220,8 +222,8 @@ class TableMaker {
     }
     if constexpr (requires { &G::refund; }) {
       table.refund = [](const void* content, void* state, const void* next, Output why) {
-        return detail::deliver(G::refund(content_of(content), state_of(state), content_of(next)),
-                               nullptr, why);
+        return deliver(G::refund(content_of(content), state_of(state), content_of(next)), nullptr,
+                       why);
       };
     }
     if constexpr (requires { &G::settle; }) {
@@ -231,5 +233,13 @@ class TableMaker {
     }
   }
 };
+
+}  // namespace detail
+
+template <class G>
+constexpr GameTable make_table([[maybe_unused]] std::span<const FileSlice> builtin_files) {
+  if constexpr (detail::keeps_contract<G>()) return detail::TableMaker<G>::make(builtin_files);
+  return {};
+}
 
 }  // namespace reprise

@@ -34,20 +34,25 @@ using Result = tl::expected<T, Error>;
 using Status = Result<void>;
 using Failure = tl::unexpected<Error>;
 
+namespace detail {
+[[gnu::cold]] Failure failure(ErrorCode code, std::initializer_list<Piece> message);
+[[gnu::cold]] void put_place(Error& error, std::initializer_list<Piece> place);
+}  // namespace detail
+
 template <class... Parts>
-[[gnu::cold]] Failure fail_with(ErrorCode code, const Parts&... parts) {
-  return Failure(Error{code, cat(parts...)});
+Failure fail_with(ErrorCode code, const Parts&... parts) {
+  return detail::failure(code, {parts...});
 }
 
 template <class... Parts>
-[[gnu::cold]] Failure fail(const Parts&... parts) {
-  return fail_with(ErrorCode::kInvalid, parts...);
+Failure fail(const Parts&... parts) {
+  return detail::failure(ErrorCode::kInvalid, {parts...});
 }
 
 // Puts the place in front of a failed result's message.
 template <class T, class... Parts>
 Result<T> at(Result<T> result, const Parts&... place) {
-  if (!result) result.error().message = cat(place..., ": ", result.error().message);
+  if (!result) detail::put_place(result.error(), {place...});
   return result;
 }
 

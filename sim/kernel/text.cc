@@ -83,6 +83,22 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+void Piece::append_to(std::string& out) const {
+  switch (form_) {
+    case Form::kLiteral: out += text_; break;
+    case Form::kText: out.append(text_, static_cast<size_t>(number_)); break;
+    case Form::kCharacter: out += static_cast<char>(number_); break;
+    case Form::kSigned: out += std::to_string(static_cast<int64_t>(number_)); break;
+    case Form::kUnsigned: out += std::to_string(number_); break;
+  }
+}
+
+std::string concatenate(std::initializer_list<Piece> pieces) {
+  std::string out;
+  for (const Piece& piece : pieces) piece.append_to(out);
+  return out;
+}
+
 std::string join(std::span<const std::string> parts, std::string_view separator) {
   std::string out;
   for (size_t i = 0; i < parts.size(); ++i) {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,22 +12,41 @@
 
 namespace reprise {
 
-template <class Part>
-void append(std::string& out, const Part& part) {
-  if constexpr (std::integral<Part> && !std::same_as<Part, char>) {
-    out += std::to_string(part);
-  } else {
-    out += part;
-  }
-}
+// A string, a character or an integer, on its way into text. It views the string.
+class Piece {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor): a list of them is written with braces alone.
+  Piece(const char* text) : form_(Form::kLiteral), text_(text) {}
+  Piece(std::string_view text) : form_(Form::kText), text_(text.data()), number_(text.size()) {}
+  Piece(const std::string& text) : Piece(std::string_view(text)) {}
+  template <std::integral Number>
+  Piece(Number number)
+      : form_(std::same_as<Number, char>     ? Form::kCharacter
+              : std::signed_integral<Number> ? Form::kSigned
+                                             : Form::kUnsigned),
+        number_(static_cast<uint64_t>(+number)) {}
+  // NOLINTEND(google-explicit-constructor)
 
-// Joins strings, characters and integers.
+  void append_to(std::string& out) const;
+
+ private:
+  enum class Form : uint8_t { kLiteral, kText, kCharacter, kSigned, kUnsigned };
+
+  Form form_;
+  const char* text_ = nullptr;
+  uint64_t number_ = 0;
+};
+
+std::string concatenate(std::initializer_list<Piece> pieces);
+
+// Joins strings, characters and integers. The work is out of line, because this is written in
+// thousands of places and inline it was much of the WebAssembly module.
 template <class... Parts>
 std::string cat(const Parts&... parts) {
-  std::string out;
-  (append(out, parts), ...);
-  return out;
+  return concatenate({parts...});
 }
+
+inline void append(std::string& out, Piece piece) { piece.append_to(out); }
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 

@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "replay/import.h"
+#include "reprise/testing.h"
 #include "service/dealings/dealer.h"
 #include "service/dealings/dealings.h"
 #include "tests/dealings/old_save.h"
-#include "tests/support/play.h"
 
 namespace reprise::bench {
 namespace {

@@ -1,6 +1,6 @@
+#include "reprise/testing.h"
 #include "sim/games/gen1_battle/game.h"
 #include "tests/bench/bench.h"
-#include "tests/support/play.h"
 
 namespace reprise::gen1_battle {
 const GameTable& table();

@@ -1,9 +1,9 @@
 #include <array>
 
+#include "reprise/testing.h"
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/model.h"
 #include "tests/bench/bench.h"
-#include "tests/support/play.h"
 
 namespace reprise::idle {
 

@@ -1,8 +1,8 @@
 // An hour of Mossvale's commands, worked out beforehand and played through the game's table.
 
+#include "reprise/testing.h"
 #include "sim/games/mossvale/rules.h"
 #include "tests/bench/bench.h"
-#include "tests/support/play.h"
 
 namespace reprise::mossvale {
 

@@ -3,10 +3,10 @@
 #include <fstream>
 #include <sstream>
 
+#include "reprise/testing.h"
 #include "sim/games/platformer/game.h"
 #include "sim/kernel/value_json.h"
 #include "tests/bench/bench.h"
-#include "tests/support/play.h"
 
 namespace reprise::platformer {
 

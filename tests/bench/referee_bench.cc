@@ -4,10 +4,10 @@
 #include "replay/compare.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
+#include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/value_json.h"
 #include "tests/bench/bench.h"
-#include "tests/support/play.h"
 
 namespace reprise::bench {
 namespace {

@@ -100,9 +100,7 @@ class Crowd {
     const bool failed = code_of(reply) == ErrorCode::kUnavailable;
     failures += failed ? 1 : 0;
     if (failed || roll(5) == 0) reply = hill_.call<Response>(request);
-    if (!reply && reply.error().code != ErrorCode::kRefused &&
-        reply.error().code != ErrorCode::kBusy)
-      FAIL(reply.error().message);
+    if (!reply && reply.error().code != ErrorCode::kRefused) FAIL(reply.error().message);
     return reply;
   }
   template <class Response>

@@ -114,7 +114,7 @@ TEST_CASE("Each check of a call-out refuses with its reason, and changes nothing
   must(hill.call_out("ada", "bob"));
   CHECK(opponents_of(hill, "ada") == "cy:99 bob:1*");
   hill.now += kHour - 1;
-  CHECK(code_of(hill.call_out("ada", "cy", "copper-spear")) == ErrorCode::kBusy);
+  CHECK(code_of(hill.call_out("ada", "cy", "copper-spear")) == ErrorCode::kRefused);
   CHECK_THAT(why(hill.call_out("bob", "ada")), Contains(R"(slot of "bob" is locked)"));
   hill.now += 3 * kHour;
   CHECK_THAT(why(hill.call_out("ada", "bob")), Contains("be called out again for 1 s"));
@@ -218,7 +218,7 @@ TEST_CASE("Of two call-outs that race for one item, one is fought") {
         i % 2 == 0 ? hill.challenge(cat("z", i), prey, "copper-sword")
                    : hill.challenge(prey, cat("a", i), "copper-sword"));
     REQUIRE(first.has_value() != second.has_value());
-    CHECK(code_of(first ? second : first) == (i % 2 == 0 ? ErrorCode::kBusy : ErrorCode::kRefused));
+    CHECK(code_of(first ? second : first) == ErrorCode::kRefused);
   }
   CHECK(hill.faults() == "");
 }

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "reprise/testing.h"
 #include "sim/kernel/value_json.h"
-#include "tests/support/play.h"
 #include "tests/support/sample.h"
 
 namespace reprise::test {

@@ -1,9 +1,9 @@
 // What people type: text, decimals, times and content files.
 #include <catch2/catch.hpp>
 
+#include "reprise/testing.h"
 #include "sim/kernel/content.h"
 #include "sim/kernel/decimal.h"
-#include "tests/support/play.h"
 #include "tests/support/sample.h"
 
 namespace reprise {

@@ -10,10 +10,10 @@
 #include <latch>
 
 #include "replay/bot.h"
+#include "reprise/testing.h"
 #include "service/bout_message.h"
 #include "service/register/register.h"
 #include "service/server.h"
-#include "tests/support/play.h"
 
 namespace reprise::test {
 namespace {

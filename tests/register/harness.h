@@ -9,9 +9,9 @@
 #include <filesystem>
 
 #include "replay/bot.h"
+#include "reprise/testing.h"
 #include "service/register/register.h"
 #include "service/register/store_audit.h"
-#include "tests/support/play.h"
 
 namespace reprise::test {
 

@@ -7,9 +7,9 @@
 #include "replay/recorder.h"
 #include "replay/synctest.h"
 #include "replay/verify.h"
+#include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/names.h"
-#include "tests/support/play.h"
 
 namespace reprise {
 namespace {

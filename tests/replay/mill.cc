@@ -166,7 +166,7 @@ Planted::~Planted() { planted = Fault::kNone; }
 const GameTable& table() {
   static constexpr std::array kFiles = {
       FileSlice{Slice::of("goods.json"), Slice::of(R"({"ore": 3, "wool": 5})")}};
-  static constexpr GameTable kTable = TableMaker<Game>::make(kFiles);
+  static constexpr GameTable kTable = make_table<Game>(kFiles);
   return kTable;
 }
 

@@ -9,7 +9,7 @@
 
 #include "replay/check.h"
 #include "replay/recorder.h"
-#include "tests/support/play.h"
+#include "reprise/testing.h"
 
 namespace reprise::mill {
 

@@ -3,11 +3,11 @@
 
 #include <catch2/catch.hpp>
 
+#include "reprise/testing.h"
 #include "service/client.h"
 #include "service/convert.h"
 #include "service/server.h"
 #include "service/simulator.h"
-#include "tests/support/play.h"
 
 namespace reprise::test {
 

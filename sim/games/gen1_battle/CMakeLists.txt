@@ -1,2 +1,2 @@
-reprise_add_game(gen1_battle SOURCES game.cc CONTENT ../gen1/content/dex)
+reprise_builtin_game(gen1_battle SOURCES game.cc CONTENT ../gen1/content/dex)
 target_link_libraries(reprise_game_gen1_battle PUBLIC reprise_game_gen1)

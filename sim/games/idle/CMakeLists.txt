@@ -1,4 +1,4 @@
-reprise_add_game(idle
+reprise_builtin_game(idle
   SOURCES advance.cc audit.cc bot.cc ceiling.cc commands.cc fight.cc hauls.cc hero.cc import.cc
           load.cc load_world.cc melee.cc model.cc questions.cc recap.cc save.cc step.cc tally.cc
           view.cc

@@ -1,1 +1,1 @@
-reprise_add_game(ring SOURCES bout.cc game.cc VECTOR_SOURCES odds_vector.cc)
+reprise_builtin_game(ring SOURCES bout.cc game.cc VECTOR_SOURCES odds_vector.cc)

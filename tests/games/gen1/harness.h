@@ -2,11 +2,11 @@
 
 #include <catch2/catch.hpp>
 
+#include "reprise/testing.h"
 #include "sim/games/gen1/game.h"
 #include "sim/games/gen1/journey.h"
 #include "sim/kernel/value_json.h"
 #include "tests/support/files.h"
-#include "tests/support/play.h"
 
 namespace reprise::gen1 {
 

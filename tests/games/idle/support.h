@@ -4,8 +4,8 @@
 #include <catch2/catch.hpp>
 #include <map>
 
+#include "reprise/testing.h"
 #include "sim/games/idle/game.h"
-#include "tests/support/play.h"
 
 namespace reprise::idle {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reprise/testing.h"
 #include "sim/games/mossvale/rules.h"
-#include "tests/support/play.h"
 
 namespace reprise::mossvale {
 

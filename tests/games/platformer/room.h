@@ -5,9 +5,9 @@
 #include <catch2/catch.hpp>
 #include <memory>
 
+#include "reprise/testing.h"
 #include "sim/games/platformer/game.h"
 #include "sim/kernel/decimal.h"
-#include "tests/support/play.h"
 
 template <>
 struct Catch::StringMaker<reprise::Fixed> {

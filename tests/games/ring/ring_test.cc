@@ -2,11 +2,11 @@
 #include <cmath>
 #include <map>
 
+#include "reprise/testing.h"
 #include "sim/games/ring/game.h"
 #include "sim/kernel/value_json.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"
-#include "tests/support/play.h"
 
 namespace reprise::ring {
 namespace {

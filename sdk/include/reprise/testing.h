@@ -1,4 +1,4 @@
-// Plays a game through its own types, for tests and benchmarks of its rules.
+// Plays a game through its own types, for tests and benchmarks of its rules. A failure throws.
 #pragma once
 
 #include <memory>

@@ -1,0 +1,51 @@
+// init: a new game's project, from sdk/template/.
+#include <filesystem>
+
+#include "cli/app.h"
+#include "cli/plugins.h"
+#include "cli/print.h"
+
+namespace reprise::cli {
+
+// CMake writes the definition.
+std::span<const FileSlice> template_files();
+
+namespace {
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+}  // namespace
+
+Result<Exit> init(App& app) {
+  const Options& o = app.options;
+  if (!is_game_name(o.game)) return fail(quote(o.game), " cannot name a game; ", kGameNameRule);
+  if (app.library().rules(o.game)) return fail("there is a game called ", o.game, " already");
+  const std::string folder = o.output.empty() ? o.game : o.output;
+  std::error_code absent;
+  if (!std::filesystem::is_empty(folder, absent) && !absent)
+    return fail(printable(folder), ": it is not empty, and nothing was written");
+
+  // The suffix keeps a game called `time` or `switch` clear of what C++ has by that name.
+  const std::string space = replaced(o.game, "-", "_") + "_game";
+  std::vector<ContentFile> files;
+  Json names = Json::array();
+  for (const FileSlice& file : template_files()) {
+    std::string text = replaced(std::string(file.text.view()), "new_game", space);
+    files.push_back(
+        {std::string(file.name.view()), {replaced(std::move(text), "newgame", o.game)}});
+    names.items.push_back(Json::string(files.back().name));
+  }
+  REPRISE_TRY(write_folder(folder, files));
+  Json json = Json::object();
+  json.add("files", std::move(names));
+  o.json ? print_line(json)
+         : say(folder, ": a working game, in ", counted(std::ssize(files), "file"),
+               ". Its README.md says how to build and run it.");
+  return Exit::kDone;
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,80 @@
+// The C interface: reading a game at one moment.
+#include "client/handles.h"
+#include "sim/kernel/hash.h"
+
+using namespace reprise;
+using namespace reprise::abi;
+
+namespace {
+
+Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_form form) {
+  const Type& save = runner.pack()->rules.save_type();
+  switch (part) {
+    case REPRISE_PART_SAVE: return to_form(save, encode(runner.snapshot()), form);
+    case REPRISE_PART_ENVELOPE: return to_form(save, encode(runner.envelope()), form);
+    case REPRISE_PART_STATE: return to_form(*runner.table().state.type, runner.state_bytes(), form);
+    case REPRISE_PART_SCORES:
+      return to_form(kTypeOf<Scores>, encode(Scores{runner.scores()}), form);
+    case REPRISE_PART_HASH: return to_hex(hash_bytes(runner.state_bytes()));
+    case REPRISE_PART_PICTURE: return runner.picture();
+    default: return fail("part: there is no part ", part);
+  }
+}
+
+Result<std::string> answer_question(const Runner& runner, std::string_view name,
+                                    std::string_view request, reprise_form form) {
+  const Pack& pack = *runner.pack();
+  REPRISE_LET(const Question* question, pack.rules.question(name));
+  if (question->saves > 1)
+    return fail("the question ", name, " is about ", question->saves, " saves; ask the server");
+  REPRISE_LET(const std::string bytes,
+              at(from_form(*question->request.type, request, form), "request"));
+  const Subject save = runner.subject();
+  REPRISE_LET(std::string answered, pack.ask(*question, bytes, &save));
+  return to_form(*question->answer.type, std::move(answered), form);
+}
+
+}  // namespace
+
+int64_t reprise_game_tick(const reprise_game* game) { return game->runner().tick().count; }
+
+int32_t reprise_game_finished(const reprise_game* game) {
+  return game->runner().finished() ? 1 : 0;
+}
+
+reprise_status reprise_game_read(const reprise_game* game, reprise_part part, reprise_form form,
+                                 reprise_buffer* out) {
+  return answer(read_part(game->runner(), part, form), out);
+}
+
+reprise_status reprise_game_file(const reprise_game* game, const char* name, reprise_buffer* out) {
+  const std::vector<ContentFile>& files = game->runner().pack()->files;
+  const auto found = std::ranges::find(files, text_at(name), &ContentFile::name);
+  if (found != files.end()) return answer(Result<std::string>(found->text.data), out);
+  return answer(
+      Status(fail_with(ErrorCode::kNotFound, "the pack has no file ", quote(text_at(name)))), out);
+}
+
+reprise_status reprise_game_ask(const reprise_game* game, const char* question, reprise_form form,
+                                const char* request, size_t size, reprise_buffer* out) {
+  return answer(answer_question(game->runner(), text_at(question), bytes_at(request, size), form),
+                out);
+}
+
+reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
+                                   reprise_buffer* out) {
+  if (level < REPRISE_HEAR_NOTHING || level > REPRISE_HEAR_ALL)
+    return answer(Status(fail("level: there is no level ", level)), out);
+  game->level = static_cast<Listening>(level);
+  game->listen(game->listener());
+  return answer(Status(), out);
+}
+
+reprise_status reprise_game_take_events(reprise_game* game, reprise_form form,
+                                        reprise_buffer* out) {
+  const EventLog log{{game->events.begin(), game->events.end()}, game->dropped};
+  const reprise_status status =
+      answer(to_form(game->runner().pack()->rules.event_log_type(), encode(log), form), out);
+  if (status == REPRISE_OK) game->forget_events();
+  return status;
+}

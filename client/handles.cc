@@ -1,0 +1,59 @@
+#include "client/handles.h"
+
+namespace reprise::abi {
+namespace {
+
+reprise_status status_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::kNotFound: return REPRISE_NOT_FOUND;
+    case ErrorCode::kDamaged: return REPRISE_DAMAGED;
+    case ErrorCode::kRefused: return REPRISE_REFUSED;
+    case ErrorCode::kTooLarge: return REPRISE_TOO_LARGE;
+    default: return REPRISE_INVALID;
+  }
+}
+
+Failure unknown_form(reprise_form form) {
+  return fail("form: ", form, " is neither REPRISE_BYTES nor REPRISE_JSON");
+}
+
+}  // namespace
+
+reprise_status answer(Result<std::string> result, reprise_buffer* out) {
+  if (out != nullptr) out->bytes.assign(result ? *result : result.error().message);
+  return result ? REPRISE_OK : status_of(result.error().code);
+}
+
+reprise_status answer(const Status& status, reprise_buffer* out) {
+  return answer(status.map([] { return std::string(); }), out);
+}
+
+Result<std::string> to_form(const Type& type, std::string bytes, reprise_form form) {
+  if (form == REPRISE_BYTES) return bytes;
+  if (form != REPRISE_JSON) return unknown_form(form);
+  REPRISE_LET(const Json json, bytes_to_json(type, bytes));
+  return print_json(json);
+}
+
+Result<std::string> from_form(const Type& type, std::string_view given, reprise_form form) {
+  if (form != REPRISE_BYTES && form != REPRISE_JSON) return unknown_form(form);
+  if (form == REPRISE_BYTES || given.empty()) return std::string(given);
+  REPRISE_LET(const Json json, parse_json(given));
+  return json_to_bytes(type, json);
+}
+
+}  // namespace reprise::abi
+
+reprise::Listener reprise_game::listener() {
+  return {
+      level, this, [](void* user, int64_t tick, const void* event) {
+        auto& game = *static_cast<reprise_game*>(user);
+        if (game.events.size() == kMostKept) {
+          game.events.pop_front();
+          ++game.dropped;
+        }
+        const reprise::Pack& pack = *game.runner().pack();
+        game.events.push_back({reprise::Tick{tick},
+                               {reprise::encode(*pack.table().event.type, pack.catalog, event)}});
+      }};
+}

@@ -1,0 +1,64 @@
+// The C interface: buffers and libraries.
+#include "client/handles.h"
+#include "sim/games/builtin.h"
+
+using namespace reprise;
+using namespace reprise::abi;
+
+uint32_t reprise_abi_version() { return REPRISE_ABI_VERSION; }
+
+reprise_buffer* reprise_buffer_new() { return new reprise_buffer; }
+void reprise_buffer_free(reprise_buffer* buffer) { delete buffer; }
+const char* reprise_buffer_data(const reprise_buffer* buffer) { return buffer->bytes.c_str(); }
+size_t reprise_buffer_size(const reprise_buffer* buffer) { return buffer->bytes.size(); }
+
+char* reprise_buffer_resize(reprise_buffer* buffer, size_t size) {
+  buffer->bytes.resize(size);
+  return buffer->bytes.data();
+}
+
+reprise_status reprise_library_new(reprise_library** library, reprise_buffer* out) {
+  const auto make = [&]() -> Status {
+    auto made = std::make_unique<reprise_library>();
+    for (const GameTable* table : builtin_games()) REPRISE_TRY(made->games.add_game(*table));
+    *library = made.release();
+    return {};
+  };
+  return answer(make(), out);
+}
+
+void reprise_library_free(reprise_library* library) { delete library; }
+
+reprise_status reprise_library_games(const reprise_library* library, reprise_form form,
+                                     reprise_buffer* out) {
+  GameList list;
+  for (const std::unique_ptr<Rules>& rules : library->games.games()) {
+    const GameInfo& info = rules->info();
+    GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
+    for (const PackRef& pack : library->games.packs()) {
+      if (&pack->rules == rules.get()) game.content_hashes.push_back(pack->hash);
+    }
+    list.games.push_back(std::move(game));
+  }
+  return report<GameList>(list, form, out);
+}
+
+reprise_status reprise_library_add_content(reprise_library* library, const char* game,
+                                           const reprise_file* files, size_t count,
+                                           reprise_buffer* out) {
+  const auto add = [&]() -> Result<std::string> {
+    REPRISE_LET(const Rules* rules, library->games.rules(text_at(game)));
+    std::vector<ContentFile> copies;
+    for (const reprise_file& file : std::span(files, count)) {
+      copies.push_back(
+          {std::string(text_at(file.name)), {std::string(bytes_at(file.data, file.size))}});
+    }
+    std::ranges::sort(copies, {}, &ContentFile::name);
+    REPRISE_LET(
+        const PackRef pack,
+        load_pack(*rules, std::move(copies), ContentSource::kFolder).map_error(problems_error));
+    library->games.add_pack(pack);
+    return pack->hash;
+  };
+  return answer(add(), out);
+}

@@ -1,0 +1,37 @@
+// A recording of bounded size, which keeps the latest play.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "replay/recorder.h"
+
+namespace reprise {
+
+// It records in two halves. When the newer is full, the older is dropped.
+class RollingRecorder final : public Witness {
+ public:
+  RollingRecorder(const Runner& runner, Detail detail, size_t most_bytes);
+
+  // The same kind of recording, begun again from where `runner` stands.
+  [[nodiscard]] RollingRecorder restarted(const Runner& runner) const {
+    return {runner, detail_, most_bytes_};
+  }
+  // Both halves as one whole replay, which ends where `runner` stands.
+  [[nodiscard]] Result<std::string> replay(const Runner& runner) const;
+
+  void command(Tick tick, std::string_view command, Issuer issuer) override {
+    newer_.command(tick, command, issuer);
+  }
+  void epoch_move(Tick tick, Timestamp epoch) override { newer_.epoch_move(tick, epoch); }
+  void upgrade(Tick tick, const Pack& pack) override { newer_.upgrade(tick, pack); }
+  Result<Tick> leave_tick(const Runner& runner) override;
+
+ private:
+  Detail detail_;
+  size_t most_bytes_;
+  std::shared_ptr<const std::string> older_;  // A whole replay, which snapshots share.
+  Recorder newer_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,30 @@
+# What the SDK needs: three libraries of headers, which serve a cross build as they are.
+set(reprise_header_folders "")
+foreach(need tl/expected.hpp:libexpected-dev xxhash.h:libxxhash-dev nlohmann/json.hpp:nlohmann-json3-dev)
+  string(REPLACE : ";" need ${need})
+  list(GET need 0 header)
+  list(GET need 1 package)
+  string(MAKE_C_IDENTIFIER REPRISE_${header} variable)
+  find_path(${variable} ${header} PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT ${variable})
+    message(FATAL_ERROR "Reprise needs <${header}>. On Debian, install ${package}.")
+  endif()
+  # Named outright, the system's folder would put this machine's C library before a target's.
+  if(NOT ${variable} STREQUAL /usr/include)
+    list(APPEND reprise_header_folders ${${variable}})
+  endif()
+endforeach()
+
+if(REPRISE_VECTORS)
+  find_package(hwy CONFIG REQUIRED GLOBAL)
+endif()
+
+# Adds sources that Highway compiles again for every instruction set.
+function(reprise_vector_sources target)
+  if(REPRISE_VECTORS AND ARGN)
+    target_sources(${target} PRIVATE ${ARGN})
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    target_compile_definitions(${target} PRIVATE REPRISE_VECTORS)
+    target_link_libraries(${target} PRIVATE hwy::hwy)
+  endif()
+endfunction()

@@ -1,0 +1,61 @@
+// What a game's own build needs of the `reprise` program, without gRPC: its .proto, and a synctest.
+#include <cstdio>
+#include <fstream>
+#include <span>
+#include <string>
+
+#include "replay/library.h"
+#include "replay/synctest.h"
+#include "sim/games/builtin.h"
+
+namespace reprise {
+namespace {
+
+Status write_file(const std::string& path, const std::string& bytes) {
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << bytes).flush()) return fail("cannot write ", path);
+  return {};
+}
+
+Failure describe(const Desync& desync, const std::string& replay_path) {
+  std::string fields;
+  for (const Difference& field : desync.fields)
+    fields += cat("\n  ", field.path, ": ", field.left, " against ", field.right);
+  return fail("seed ", desync.seed, ", tick ", desync.tick.count, ": ", likely_cause(desync.trial),
+              fields, "\n", replay_path, " holds the run");
+}
+
+Status test_sync(const PackRef& pack) {
+  constexpr uint64_t kSeeds = 8;
+  const GameInfo& info = pack->rules.info();
+  for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    REPRISE_LET(const std::optional<Desync> desync,
+                at(synctest(pack, "", seed, Tick{info.keyframe_ticks}), "seed ", seed));
+    if (!desync) continue;
+    const std::string path = cat(info.name, "-desync.replay");
+    REPRISE_TRY(write_file(path, desync->replay.data));
+    return describe(*desync, path);
+  }
+  std::puts(cat(info.name, ": ", kSeeds, " seeds agree in every trial").c_str());
+  return {};
+}
+
+Status run(std::span<char* const> arguments) {
+  Library library;
+  REPRISE_TRY(library.add_game(*builtin_games().front()));
+  const PackRef& pack = library.packs().front();
+  const std::string_view command = arguments.empty() ? "" : arguments[0];
+  if (command == "schema" && arguments.size() == 2)
+    return write_file(arguments[1], pack->rules.proto());
+  if (command == "synctest" && arguments.size() == 1) return test_sync(pack);
+  return fail("expected `schema FILE` or `synctest`");
+}
+
+}  // namespace
+}  // namespace reprise
+
+int main(int argc, char** argv) {
+  const reprise::Status status = reprise::run({argv + 1, argv + argc});
+  if (!status) std::fprintf(stderr, "%s\n", status.error().message.c_str());
+  return status ? 0 : 1;
+}

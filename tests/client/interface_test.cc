@@ -1,0 +1,232 @@
+// The C interface, held against the referee's own operations.
+#include <catch2/catch.hpp>
+#include <memory>
+
+#include "replay/reports.h"
+#include "replay/verify.h"
+#include "reprise/reprise.h"
+#include "reprise/testing.h"
+#include "sim/games/builtin.h"
+#include "sim/kernel/value_json.h"
+
+namespace reprise {
+namespace {
+
+using test::must;
+using PlayHandle = std::unique_ptr<reprise_play, void (*)(reprise_play*)>;
+using ReplayHandle = std::unique_ptr<reprise_replay, void (*)(reprise_replay*)>;
+
+constexpr std::string_view kMine = R"({"start": {"activity": "copper-vein"}})";
+constexpr std::string_view kSell = R"({"sell": {"item": "copper-ore", "qty": 5}})";
+
+struct Client {
+  std::unique_ptr<reprise_buffer, void (*)(reprise_buffer*)> buffer{reprise_buffer_new(),
+                                                                    reprise_buffer_free};
+  reprise_buffer* out = buffer.get();
+
+  static reprise_library* library() {
+    static reprise_library* const kShared = [] {
+      reprise_library* made = nullptr;
+      REQUIRE(reprise_library_new(&made, nullptr) == REPRISE_OK);
+      return made;
+    }();
+    return kShared;
+  }
+
+  static const Library& server() {
+    static const Library kServer = [] {
+      Library made;
+      for (const GameTable* table : builtin_games()) must(made.add_game(*table));
+      return made;
+    }();
+    return kServer;
+  }
+
+  [[nodiscard]] std::string said() const {
+    return {reprise_buffer_data(out), reprise_buffer_size(out)};
+  }
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most calls have no result.
+  std::string ok(reprise_status status) const {
+    if (status != REPRISE_OK) FAIL(said());
+    return said();
+  }
+
+  [[nodiscard]] PlayHandle start(const char* game) const {
+    reprise_play* play = nullptr;
+    ok(reprise_play_start(library(), game, 7, 0, REPRISE_JSON, nullptr, 0, &play, out));
+    return {play, reprise_play_free};
+  }
+  [[nodiscard]] ReplayHandle open(std::string_view file) const {
+    reprise_replay* replay = nullptr;
+    ok(reprise_replay_open(library(), file.data(), file.size(), &replay, out));
+    return {replay, reprise_replay_free};
+  }
+  [[nodiscard]] reprise_status send(const PlayHandle& play, std::string_view json) const {
+    return reprise_play_send(play.get(), REPRISE_JSON, json.data(), json.size(), out);
+  }
+  void advance(const PlayHandle& play, int64_t ticks) const {
+    ok(reprise_play_advance(play.get(), ticks, out));
+  }
+  [[nodiscard]] std::string read(const PlayHandle& play, reprise_part part) const {
+    return ok(reprise_game_read(reprise_play_game(play.get()), part, REPRISE_BYTES, out));
+  }
+  [[nodiscard]] CommandLog log(const PlayHandle& play) const {
+    return must(decode<CommandLog>(ok(reprise_play_log(play.get(), REPRISE_BYTES, out))));
+  }
+  [[nodiscard]] std::string recording(const PlayHandle& play) const {
+    return ok(reprise_play_recording(play.get(), out));
+  }
+  [[nodiscard]] ReplayCheck check(const ReplayHandle& replay) const {
+    return must(decode<ReplayCheck>(ok(reprise_replay_check(replay.get(), REPRISE_BYTES, out))));
+  }
+  [[nodiscard]] EventLog events(reprise_game* game) const {
+    return must(decode<EventLog>(ok(reprise_game_take_events(game, REPRISE_BYTES, out))));
+  }
+  [[nodiscard]] Rebased rebase(const PlayHandle& play, const Save& head, size_t answered) const {
+    const std::string bytes = encode(head);
+    return must(decode<Rebased>(ok(reprise_play_rebase(play.get(), bytes.data(), bytes.size(),
+                                                       answered, REPRISE_BYTES, out))));
+  }
+
+  // What a server says of the play so far.
+  [[nodiscard]] Judgement judge(const PlayHandle& play, Save parent,
+                                const std::vector<std::string>& server_commands = {}) const {
+    const Budget budget;
+    Runner runner = must(Runner::open(must(server().pack_of(parent)), parent, budget));
+    return must(verify(runner, parent, log(play), must(read_claim(read(play, REPRISE_PART_SAVE))),
+                       {0, 86'400'000}, server_commands));
+  }
+  [[nodiscard]] Save save(const PlayHandle& play) const {
+    return must(decode<Save>(read(play, REPRISE_PART_SAVE)));
+  }
+};
+
+TEST_CASE_METHOD(Client, "Play in any game is accepted, and its recording checks") {
+  for (const GameTable* table : builtin_games()) {
+    CAPTURE(table->info.name);
+    const PlayHandle play = start(table->info.name);
+    const Save first = save(play);
+    ok(reprise_play_record(play.get(), REPRISE_RECORD_TICKS, 1U << 20U, out));
+    ok(reprise_play_bot(play.get(), 1, 200, out));
+    CHECK(judge(play, first).verdict == Verdict::kAccepted);
+    const ReplayCheck checked = check(open(recording(play)));
+    CHECK(checked.origin == Origin::kFresh);
+    CHECK(checked.state_hash == read(play, REPRISE_PART_HASH));
+  }
+}
+
+TEST_CASE_METHOD(Client, "Errors are values, and change nothing") {
+  const PlayHandle play = start("idle");
+  const std::string before = read(play, REPRISE_PART_SAVE);
+  CHECK(send(play, kSell) == REPRISE_REFUSED);
+  CHECK(send(play, R"({"grant": {"coins": 5}})") == REPRISE_REFUSED);
+  CHECK(said() == "only the server may give this command");
+  CHECK(send(play, R"({"strat": {}})") == REPRISE_INVALID);
+  CHECK_THAT(said(), Catch::Contains("strat"));
+  CHECK(reprise_play_send(play.get(), REPRISE_BYTES, "\xFF", 1, nullptr) == REPRISE_INVALID);
+  CHECK(reprise_play_advance(play.get(), -1, out) == REPRISE_INVALID);
+  CHECK(reprise_play_advance(play.get(), INT64_MAX, out) == REPRISE_TOO_LARGE);
+  CHECK(reprise_play_recording(play.get(), out) == REPRISE_REFUSED);
+  CHECK(reprise_play_rebase(play.get(), before.data(), before.size(), 1, REPRISE_JSON, out) ==
+        REPRISE_INVALID);
+  CHECK(reprise_game_read(reprise_play_game(play.get()), 99, REPRISE_JSON, out) == REPRISE_INVALID);
+  CHECK(reprise_game_file(reprise_play_game(play.get()), "none", out) == REPRISE_NOT_FOUND);
+  CHECK(read(play, REPRISE_PART_SAVE) == before);
+  CHECK(reprise_play_log_size(play.get()) == 0);
+
+  reprise_play* none = nullptr;
+  CHECK(reprise_play_start(library(), "chess", 1, 0, REPRISE_JSON, nullptr, 0, &none, out) ==
+        REPRISE_NOT_FOUND);
+  CHECK(reprise_play_open(library(), before.data(), before.size() - 1, &none, out) != REPRISE_OK);
+  CHECK(none == nullptr);
+}
+
+TEST_CASE_METHOD(Client, "Rolling back leaves no trace in the state, the log or the recording") {
+  const PlayHandle straight = start("platformer");
+  const PlayHandle rolled = start("platformer");
+  for (const PlayHandle* play : {&straight, &rolled}) {
+    ok(reprise_play_record(play->get(), REPRISE_RECORD_TICKS, 1U << 20U, out));
+    ok(reprise_play_bot(play->get(), 1, 100, out));
+  }
+  ok(reprise_game_listen(reprise_play_game(rolled.get()), REPRISE_HEAR_ALL, out));
+  {
+    const PlayHandle snapshot{reprise_play_snapshot(rolled.get()), reprise_play_free};
+    ok(reprise_play_bot(rolled.get(), 2, 300, out));
+    reprise_play_roll_back(rolled.get(), snapshot.get());
+  }
+  CHECK(events(reprise_play_game(rolled.get())).events.empty());
+  for (const PlayHandle* play : {&straight, &rolled})
+    ok(reprise_play_bot(play->get(), 3, 300, out));
+  CHECK(encode(log(rolled)) == encode(log(straight)));
+  CHECK(recording(rolled) == recording(straight));
+  CHECK(!events(reprise_play_game(rolled.get())).events.empty());
+}
+
+TEST_CASE_METHOD(Client, "A bounded recording keeps the latest play, whole") {
+  constexpr size_t kMost = 200'000;
+  const PlayHandle play = start("mossvale");
+  const reprise_detail detail = GENERATE(REPRISE_RECORD_TICKS, REPRISE_RECORD_FIELDS);
+  ok(reprise_play_record(play.get(), detail, detail == REPRISE_RECORD_TICKS ? 10'000 : kMost, out));
+  ok(reprise_play_bot(play.get(), 1, 9000, out));
+  const std::string bytes = recording(play);
+  const ReplayFile file = must(ReplayFile::open(bytes));
+  CHECK(bytes.size() < 2 * kMost);
+  CHECK(file.first_tick() > Tick{0});
+  CHECK(file.last_tick() == Tick{9000});
+  const ReplayHandle replay = open(bytes);
+  CHECK(check(replay).state_hash == read(play, REPRISE_PART_HASH));
+  ok(reprise_replay_seek(replay.get(), 8999, out));
+  ok(reprise_replay_advance(replay.get(), 50, out));
+  CHECK(ok(reprise_game_read(reprise_replay_game(replay.get()), REPRISE_PART_HASH, REPRISE_BYTES,
+                             out)) == read(play, REPRISE_PART_HASH));
+}
+
+TEST_CASE_METHOD(Client, "A rebase keeps later commands, and reports those now refused") {
+  const PlayHandle play = start("idle");
+  const Save first = save(play);
+  ok(send(play, kMine));
+  advance(play, 600);
+  const Type& command = *must(server().rules("idle"))->table().command.type;
+  const bool revoked = GENERATE(false, true);
+  const std::string revoke = must(json_to_bytes(
+      command, must(parse_json(R"({"revoke": {"items": [{"item": "copper-ore", "qty": 99}]}})"))));
+  const Save head =
+      judge(play, first, revoked ? std::vector{revoke} : std::vector<std::string>()).true_save;
+
+  advance(play, 10);
+  ok(send(play, kSell));
+  advance(play, 10);
+  const std::string before = read(play, REPRISE_PART_HASH);
+  const Rebased rebased = rebase(play, head, 1);
+  CHECK(reprise_game_tick(reprise_play_game(play.get())) == 620);
+  CHECK((read(play, REPRISE_PART_HASH) == before) == !revoked);
+  REQUIRE(rebased.dropped.size() == (revoked ? 1 : 0));
+  CHECK(log(play).commands.size() == (revoked ? 0 : 1));
+  if (revoked) CHECK(rebased.dropped[0].tick == Tick{610});
+  CHECK(judge(play, head).verdict == Verdict::kAccepted);
+}
+
+TEST_CASE_METHOD(Client, "Ticks fall due by the server's clock") {
+  const PlayHandle play = start("idle");
+  reprise_play_set_clock(play.get(), 1000, 500'000);
+  CHECK(reprise_play_ticks_due(play.get(), 500'000) == 10);
+  CHECK(reprise_play_ticks_due(play.get(), 500'299) == 12);
+  advance(play, 15);
+  CHECK(reprise_play_ticks_due(play.get(), 500'299) == 0);
+  CHECK(reprise_play_ticks_due(play.get(), INT64_MIN) == 0);
+  CHECK(reprise_play_ticks_due(start("gen1").get(), 500'000) == 0);
+}
+
+TEST_CASE_METHOD(Client, "A replay that is cut short opens, and never passes") {
+  const PlayHandle play = start("ring");
+  ok(reprise_play_record(play.get(), REPRISE_RECORD_SPARSE, 1U << 20U, out));
+  advance(play, 2000);
+  const std::string whole = recording(play);
+  const ReplayHandle cut = open(std::string_view(whole).substr(0, whole.size() - 1));
+  CHECK(reprise_replay_check(cut.get(), REPRISE_JSON, out) == REPRISE_DAMAGED);
+  CHECK(!must(decode<ReplayOutline>(ok(reprise_replay_outline(cut.get(), REPRISE_BYTES, out))))
+             .damage.empty());
+}
+
+}  // namespace
+}  // namespace reprise
