@@ -16,6 +16,8 @@ build_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(git python3 python3-grpcio python3-protobuf python3-jsonschema)
+# shellcheck disable=SC2034
+wasm_packages=(clang-19 lld-19 wasi-libc lib{c++,c++abi,clang-rt}-19-dev-wasm32)
 
 # What was asked for on a system where these scripts cannot install it.
 unchecked_packages=()
@@ -72,6 +74,12 @@ EOF
 need_node() {
   has node || need nodejs
   has npm || need npm
+}
+
+need_node_modules() {
+  need_node
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel error </dev/null >&2
 }
 
 # Runs a command while no other script in this checkout is installing or building.

@@ -5,6 +5,8 @@ import type { Game, Library, LoggedEvent } from "@reprise/client";
 export interface Scene<Event = unknown> {
   /** `events` are those since the last draw. After a seek they are null: drop any animation. */
   draw(events: readonly LoggedEvent<Event>[] | null): void;
+  /** Follows the draw after a seek, with the last events that led there, for a feed to list. */
+  recall?(events: readonly LoggedEvent<Event>[]): void;
   dispose(): void;
 }
 

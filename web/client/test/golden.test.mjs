@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Library } from "@reprise/client";
+import { golden } from "./golden.mjs";
+
+const library = await Library.load();
+
+test("every game has a golden replay", () => {
+  const covered = golden.map(({ bytes }) => library.openReplay(bytes).outline().game);
+  assert.deepEqual(new Set(covered), new Set(library.games().map(({ name }) => name)));
+});
+
+for (const { name, bytes, stateHash } of golden) {
+  test(`${name} has the native hash, checked, played through or sought`, () => {
+    const replay = library.openReplay(bytes);
+    const check = replay.check();
+    assert.equal(check.divergence, undefined);
+    assert.equal(check.stateHash, stateHash);
+
+    const last = Number(replay.outline().lastTick);
+    replay.advance(last);
+    assert.equal(replay.game.hash(), stateHash);
+    replay.seek(Math.floor(last / 2));
+    assert.notEqual(replay.game.hash(), stateHash);
+    replay.seek(last);
+    assert.equal(replay.game.hash(), stateHash);
+  });
+}

@@ -1,0 +1,172 @@
+// The battle screen, which both games share.
+import type { gen1 } from "@reprise/client";
+import { animate, html, Meter, part, setText, type Child } from "../../dom.ts";
+import { enumWords } from "../../words.ts";
+import { drawCreature } from "./creature.ts";
+import { colourOf, nameIn, type Dex } from "./dex.ts";
+import "./gen1.css";
+
+const AILMENTS: Record<gen1.Ailment, string> = {
+  AILMENT_NONE: "",
+  AILMENT_SLEEP: "SLP",
+  AILMENT_FREEZE: "FRZ",
+  AILMENT_PARALYSIS: "PAR",
+  AILMENT_BURN: "BRN",
+  AILMENT_POISON: "PSN",
+};
+const STRIKE_MS = 380;
+
+/** A name, a level and a bar of HP. */
+export class Plate {
+  readonly element: HTMLElement;
+  readonly #name = html("strong");
+  readonly #level = html("span");
+  readonly #ailment = html("em");
+  readonly #health = new Meter("gen1-health");
+  readonly #hp = html("span", "gen1-hp");
+
+  constructor(...beside: Child[]) {
+    this.element = html(
+      "div",
+      "gen1-plate",
+      html("div", {}, this.#name, this.#level),
+      this.#health.element,
+      html("div", {}, ...beside, this.#ailment, this.#hp),
+    );
+  }
+
+  show(name: string, { level, ailment, hp, stats }: gen1.Monster): void {
+    const share = hp / stats.hp;
+    setText(this.#name, name);
+    setText(this.#level, `Lv ${level}`);
+    setText(this.#ailment, AILMENTS[ailment]);
+    this.#ailment.title = enumWords(ailment);
+    setText(this.#hp, `${hp} / ${stats.hp}`);
+    this.#health.set(share);
+    this.#health.element.dataset.state = share > 0.5 ? "well" : share > 0.2 ? "hurt" : "failing";
+  }
+}
+
+/** One side: its creature on its patch of ground, and its plate. */
+class Stand {
+  readonly element: HTMLElement;
+  readonly creature = html("div", "gen1-creature");
+  readonly #team = html("span", { class: "gen1-team", role: "img" });
+  readonly #stages = html("div", "gen1-stages");
+  readonly #plate = new Plate(this.#team);
+  readonly #showCreature: (shown: [string, boolean]) => void;
+  readonly #showTeam = part(this.#team, (standing: boolean[]) => {
+    this.#team.ariaLabel = `${standing.filter(Boolean).length} of ${standing.length} standing`;
+    return standing.map((stands) => html("i", stands ? "" : "gen1-down"));
+  });
+  readonly #showStages = part(this.#stages, (labels: string[]) =>
+    labels.map((label) => html("span", {}, label)),
+  );
+
+  constructor(
+    private readonly dex: Dex,
+    place: "near" | "far",
+  ) {
+    this.#showCreature = part(this.creature, ([id, fainted]) => [
+      drawCreature(dex.species.get(id), fainted),
+    ]);
+    this.element = html(
+      "div",
+      `gen1-stand gen1-${place}`,
+      html("div", "gen1-ground", this.creature),
+      html("div", "gen1-status", this.#plate.element, this.#stages),
+    );
+  }
+
+  draw({ battler, team, active }: gen1.Side, unknown: boolean): void {
+    const monster = team[active];
+    if (!monster) return;
+    this.#plate.show(unknown ? "Ghost" : nameIn(this.dex.species, monster.species), monster);
+    this.#showCreature([unknown ? "" : battler.species, monster.hp === 0]);
+    this.#showTeam(team.map(({ hp }) => hp > 0));
+    this.creature.classList.toggle("gen1-down", monster.hp === 0 || battler.outOfReach);
+    const stages = Object.entries(battler.stages).filter(([, stage]) => stage !== 0);
+    this.#showStages([
+      ...stages.map(([name, stage]) => `${name} ${stage > 0 ? "+" : "−"}${Math.abs(stage)}`),
+      ...(battler.confusionTurns > 0 ? ["confused"] : []),
+      ...(["substitute", "seeded", "reflect", "mist"] as const).filter((flag) => battler[flag]),
+      ...(battler.lightScreen ? ["light screen"] : []),
+    ]);
+  }
+}
+
+export class Field {
+  readonly element: HTMLElement;
+  readonly #stands: [Stand, Stand];
+  readonly #caption = html("span", "gen1-caption");
+
+  constructor(private readonly dex: Dex) {
+    this.#stands = [new Stand(dex, "near"), new Stand(dex, "far")];
+    this.element = html(
+      "div",
+      "gen1-field",
+      ...this.#stands.map((stand) => stand.element),
+      this.#caption,
+    );
+  }
+
+  /** A ghost cannot be made out. */
+  draw(battle: gen1.Battle, caption: string, ghost = false): void {
+    battle.sides.forEach((side, i) => this.#stands[i]?.draw(side, ghost && i === 1));
+    setText(this.#caption, caption);
+  }
+
+  /** Acts out the last few moves, one after another. */
+  act(happenings: readonly gen1.Happening[]): void {
+    let delay = -STRIKE_MS;
+    let colour = "#fff";
+    for (const { beat, side, move } of happenings.slice(-12)) {
+      const creature = this.#stands[side - 1]?.creature;
+      if (!creature) continue;
+      if (beat === "BEAT_USED") {
+        delay += STRIKE_MS;
+        colour = colourOf(this.dex.moves.get(move)?.type);
+        animate(
+          creature,
+          [{ translate: side === 1 ? "28% -14%" : "-28% 14%", offset: 0.35 }],
+          STRIKE_MS,
+          delay,
+        );
+      } else if (beat === "BEAT_DAMAGED") {
+        const struck = {
+          filter: `brightness(1.5) drop-shadow(0 0 14px ${colour})`,
+          rotate: side === 1 ? "-9deg" : "9deg",
+        };
+        animate(
+          creature,
+          [{ ...struck, offset: 0.3 }],
+          STRIKE_MS,
+          Math.max(delay, 0) + STRIKE_MS / 3,
+        );
+      } else if (beat === "BEAT_SENT_OUT") {
+        animate(creature, [{ scale: 0, offset: 0 }], STRIKE_MS);
+      }
+    }
+  }
+}
+
+/** The box of text under the picture. It keeps the lines of the last turn that had any. */
+export class TextBox {
+  readonly element = html("div", {
+    class: "gen1-text",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "What happened",
+  });
+
+  show(told: readonly { tick: string; line: string }[]): void {
+    const said = told.filter(({ line }) => line !== "");
+    const latest = said.filter(({ tick }) => tick === said.at(-1)?.tick);
+    if (latest.length > 0)
+      this.element.replaceChildren(...latest.map(({ line }) => html("p", {}, line)));
+  }
+
+  clear(): void {
+    this.element.replaceChildren();
+  }
+}

@@ -1,0 +1,80 @@
+import type { Game, gen1, LoggedEvent } from "@reprise/client";
+import { dropAnimations, html } from "../../dom.ts";
+import { readEntries, readJson } from "../../pack-files.ts";
+import type { Scene } from "../../scene.ts";
+import { capitalised, enumWords } from "../../words.ts";
+import { nameIn, readDex, type Named } from "./dex.ts";
+import { Field, TextBox } from "./field.ts";
+import { fillBlanks, tell, tellHappening, type Lines } from "./narration.ts";
+import { Overworld, type Area } from "./overworld.ts";
+
+export function createScene(root: HTMLElement, anyGame: Game): Scene<gen1.Event> {
+  const game = anyGame.as("gen1");
+  const dex = readDex(game, "dex/");
+  const areas = readEntries<Area>(game, "areas.json");
+  const items = readEntries<Named>(game, "items.json");
+  const trainers = readEntries<Named>(game, "trainers.json");
+  const offers = readEntries<Named & { line?: string }>(game, "offers.json");
+  const wording = readJson(game, "wording.json") as { battle: Lines; journey: Lines };
+  const [field, overworld, text] = [new Field(dex), new Overworld(dex, areas), new TextBox()];
+  const scene = html("div", "gen1", field.element, overworld.element, text.element);
+  root.append(scene);
+
+  let names = { player: "", rival: "" };
+  const trainerName = (id: string): string => fillBlanks(nameIn(trainers, id), names);
+
+  function tellNews(news: gen1.News): string {
+    const offer = offers.get(news.offer);
+    if (news.topic === "TOPIC_SPOKE" && offer?.line)
+      return fillBlanks(`${offer.name}: “${offer.line}”`, names);
+    if (news.topic === "TOPIC_CHALLENGED") return `${trainerName(news.trainer)} steps up.`;
+    if (news.topic === "TOPIC_BEAT") return `${trainerName(news.trainer)} is beaten.`;
+    return tell(wording.journey, news.topic, {
+      ...names,
+      species: nameIn(dex.species, news.species),
+      into: nameIn(dex.species, news.into),
+      move: nameIn(dex.moves, news.move),
+      item: nameIn(items, news.item),
+      area: nameIn(areas, news.area),
+      trainer: trainerName(news.trainer),
+      badge: capitalised(enumWords(news.badge ?? "")),
+      amount: String(news.amount),
+    });
+  }
+
+  function narrate(events: readonly LoggedEvent<gen1.Event>[]): void {
+    text.show(
+      events.map(({ tick, event: { happening, news } }) => {
+        if (happening)
+          return { tick, line: tellHappening(wording.battle, dex, happening, "Enemy ") };
+        return { tick, line: news ? tellNews(news) : "" };
+      }),
+    );
+  }
+
+  return {
+    draw(events) {
+      const state = game.state();
+      const { fight, player, rival } = state;
+      names = { player, rival };
+      scene.dataset.terrain = areas.get(state.area)?.terrain;
+      field.element.hidden = !fight;
+      overworld.element.hidden = Boolean(fight);
+      if (fight) {
+        const foe = fight.trainer ? `Against ${trainerName(fight.trainer)}` : "In the wild";
+        field.draw(fight.battle, `${foe} · ${nameIn(areas, state.area)}`, fight.ghost);
+      } else {
+        overworld.draw(state);
+      }
+      if (events) {
+        narrate(events);
+        field.act(events.flatMap(({ event }) => event.happening ?? []));
+      } else {
+        text.clear();
+        dropAnimations(scene);
+      }
+    },
+    recall: narrate,
+    dispose: () => scene.remove(),
+  };
+}

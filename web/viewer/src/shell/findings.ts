@@ -1,0 +1,138 @@
+// What a check or a comparison found, in words.
+import type {
+  Difference,
+  Divergence,
+  ReplayCheck,
+  ReplayDiff,
+  ReplayOutline,
+} from "@reprise/client";
+import { button, html, type Child } from "../dom.ts";
+import { capitalised, count } from "../words.ts";
+
+type GoTo = (tick: number) => void;
+type Tone = "good" | "warn" | "bad";
+
+function table(fields: readonly Difference[], left: string, right: string): Child {
+  if (fields.length === 0) return null;
+  const head = html("tr", {}, ...["Field", left, right].map((text) => html("th", {}, text)));
+  const rows = fields.map((field) =>
+    html("tr", {}, ...[field.path, field.left, field.right].map((text) => html("td", {}, text))),
+  );
+  return html(
+    "div",
+    { class: "fields", tabindex: 0 },
+    html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows)),
+  );
+}
+
+function when({ tick, earliestTick }: Divergence): string {
+  if (tick === earliestTick) return `at tick ${count(tick)}`;
+  return `between ticks ${count(earliestTick)} and ${count(tick)}`;
+}
+
+function explain(divergence: Divergence, left: string, right: string): Child[] {
+  const { refusal, fields, fieldsTick, tick, advice } = divergence;
+  return [
+    refusal &&
+      html("p", {}, "The rules refuse ", html("code", {}, refusal.command), `: ${refusal.reason}`),
+    fields.length > 0 &&
+      fieldsTick !== tick &&
+      html("p", {}, `The fields are those of tick ${count(fieldsTick)}.`),
+    table(fields, left, right),
+    advice && html("p", {}, capitalised(advice)),
+  ];
+}
+
+export function finding(
+  tone: Tone,
+  headline: string,
+  beside: Child,
+  ...below: Child[]
+): HTMLElement {
+  return html(
+    "div",
+    `finding ${tone}`,
+    html("div", "headline", html("strong", {}, headline), beside),
+    ...below,
+  );
+}
+
+export function checkFinding(outline: ReplayOutline, check: ReplayCheck, goTo: GoTo): HTMLElement {
+  const { divergence, stateHash, doubts } = check;
+  const damage = outline.damage && html("p", {}, capitalised(outline.damage));
+  if (divergence) {
+    const jump = button("", () => goTo(Number(divergence.tick)), "Go there");
+    const details = explain(divergence, "Recorded", "Re-run");
+    return finding("bad", `Diverged ${when(divergence)}`, jump, damage, ...details);
+  }
+  const label = outline.damage ? "Last sound state " : "Final state hash ";
+  const hash = html("span", {}, label, html("code", "final-hash", stateHash));
+  if (outline.damage) {
+    return finding("warn", `Damaged: sound up to tick ${count(outline.lastTick)}`, hash, damage);
+  }
+  const notes = doubts.map((doubt) => html("p", {}, capitalised(doubt)));
+  return finding("good", "Every hash held", hash, ...notes);
+}
+
+/** The first tick at which two replays differ in any way, if they do. */
+export function firstDifference(
+  diff: ReplayDiff,
+  left: ReplayOutline,
+  right: ReplayOutline,
+): number | undefined {
+  if (diff.cause === "CAUSE_NONE") return undefined;
+  if (diff.cause === "CAUSE_HEADER")
+    return Math.max(Number(left.firstTick), Number(right.firstTick));
+  const moments = [diff.leftCommand, diff.rightCommand, diff.divergence];
+  const ticks = moments.flatMap((moment) => (moment ? Number(moment.tick) : []));
+  return Math.min(...ticks, Number(left.lastTick), Number(right.lastTick));
+}
+
+export function diffFinding(diff: ReplayDiff, tick: number | undefined, goTo: GoTo): HTMLElement {
+  if (tick === undefined) return finding("good", "The two replays are the same", null);
+  const { cause, header, leftCommand, rightCommand, divergence } = diff;
+  const jump = button(
+    { class: "primary", "aria-keyshortcuts": "d" },
+    () => goTo(tick),
+    "Jump to the first difference",
+  );
+  if (cause === "CAUSE_HEADER") {
+    const fields = header.length > 0 ? header : (divergence?.fields ?? []);
+    return finding("warn", "They differ from the start", jump, table(fields, "A", "B"));
+  }
+  if (cause === "CAUSE_LENGTH") {
+    return finding("warn", `They are the same until one ends, at tick ${count(tick)}`, jump);
+  }
+  const states = divergence ? explain(divergence, "A", "B") : [];
+  if (cause === "CAUSE_STATE" && divergence) {
+    return finding(
+      "bad",
+      `The same commands give different states ${when(divergence)}`,
+      jump,
+      ...states,
+    );
+  }
+  const commands = [leftCommand, rightCommand].map((command, i) =>
+    html(
+      "p",
+      {},
+      i === 0 ? "A " : "B ",
+      ...(command
+        ? ["gives ", html("code", {}, command.text), ` at tick ${count(command.tick)}.`]
+        : ["gives no more."]),
+    ),
+  );
+  const after = html(
+    "p",
+    {},
+    divergence ? `The states part ${when(divergence)}.` : "The states never differ.",
+  );
+  return finding(
+    "warn",
+    `The commands differ at tick ${count(tick)}`,
+    jump,
+    ...commands,
+    after,
+    ...states,
+  );
+}

@@ -1,0 +1,308 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
+import { Library } from "@reprise/client";
+import { golden } from "../../client/test/golden.mjs";
+import { launch, program, reprise, repriseJson, root, viewerUrl } from "./browser.mjs";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const CALLER = { attack: 15, strength: 9, defence: 8, swingTicks: 30, maxHp: 40 };
+const CALLED = { attack: 13, strength: 11, defence: 7, swingTicks: 36, maxHp: 44 };
+const moduleBytes = readFileSync(join(root, "web/client/dist/reprise.wasm"));
+const library = await Library.load();
+
+describe("the viewer", () => {
+  const folder = mkdtempSync(join(tmpdir(), "reprise-viewer-"));
+  let browser;
+  before(async () => {
+    browser = await launch();
+  });
+  after(async () => {
+    await browser?.close();
+    rmSync(folder, { recursive: true });
+  });
+
+  function write(name, data) {
+    writeFileSync(join(folder, name), data);
+    return join(folder, name);
+  }
+
+  /** A test in a fresh page, which may throw nothing and ask nothing of the network. */
+  function inPage(name, body) {
+    it(name, async () => {
+      const page = await browser.newPage();
+      const faults = [];
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+      try {
+        await page.goto(viewerUrl);
+        await body(page);
+        assert.deepEqual(faults, []);
+      } finally {
+        await page.close();
+      }
+    });
+  }
+
+  const pick = (page, ...paths) => page.setInputFiles("#files", paths);
+  const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
+  const tickOf = async (page) =>
+    Number(await page.getByLabel("Tick", { exact: true }).inputValue());
+
+  /** The bytes of a minute's mining, in which `meanwhile` may act on tick 250. */
+  function mining(meanwhile = () => {}, from = library) {
+    const play = from.start("idle", { seed: 7, setup: { name: "Ann" } });
+    play.record("fields");
+    play.send({ start: { activity: "copper-vein" } });
+    play.advance(250);
+    meanwhile(play);
+    play.advance(350);
+    return play.recording();
+  }
+
+  inPage("finds the native hash of every golden replay, and draws it to the end", async (page) => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    for (const { name, path, stateHash } of golden) {
+      await pick(page, path);
+      const pane = page.getByRole("region", { name });
+      await pane.getByText("Every hash held").waitFor();
+      assert.equal(await pane.locator(".final-hash").textContent(), stateHash, name);
+      await page.keyboard.press("Shift+ArrowRight");
+      await page.keyboard.press("End");
+      assert.equal(await pane.locator(".hash").textContent(), stateHash, name);
+      assert.equal(await pane.locator(".picture, .finding.bad").count(), 0, name);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, name);
+    }
+  });
+
+  inPage("draws a bout from the service with the same blows", async (page) => {
+    const server = spawn(program, ["serve", "--listen", "127.0.0.1:0", "--store", "none"]);
+    let bout;
+    try {
+      const said = [server.stdout, server.stderr].map(async (input) => {
+        for await (const line of createInterface({ input })) {
+          const address = /127\.0\.0\.1:\d+/.exec(line);
+          if (address) return address[0];
+        }
+        throw new Error("the server did not start");
+      });
+      const address = await Promise.any(said);
+      const fighters = [
+        write("a.json", JSON.stringify(CALLER)),
+        write("b.json", JSON.stringify(CALLED)),
+      ];
+      const options = ["--seed", 42, "--server", address, "--replay", join(folder, "bout.replay")];
+      bout = repriseJson("bout", ...fighters, ...options);
+    } finally {
+      if (server.kill()) await once(server, "exit");
+    }
+
+    await pick(page, join(folder, "bout.replay"));
+    await page.getByLabel("Speed").selectOption("60");
+    await click(page, "Play");
+    const winner = /caller/i.test(bout.winner) ? "Caller" : "Called";
+    await page.getByText(`${winner} wins`).waitFor();
+    const drawn = await page.$$eval(".ring-blows li", (rows) =>
+      rows.map((row) => ({ ...row.dataset })),
+    );
+    assert.ok(bout.blows.length > 10);
+    assert.deepEqual(
+      drawn.reverse(),
+      bout.blows.map(({ tick, side, damage }) => ({
+        tick: String(tick),
+        side: side.replace("SIDE_", "").toLowerCase(),
+        damage: String(damage),
+      })),
+    );
+    assert.deepEqual(await page.locator(".ring-name span").allTextContents(), [
+      `${bout.callerHp} / 40`,
+      `${bout.calledHp} / 44`,
+    ]);
+  });
+
+  inPage("steps, scrubs and inspects by keyboard", async (page) => {
+    const file = mining();
+    const replay = library.openReplay(file);
+    await pick(page, write("mining.replay", file));
+    await page.getByText("Every hash held").waitFor();
+    for (const key of ["Shift+ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"])
+      await page.keyboard.press(key);
+    replay.seek(101);
+    assert.equal(await tickOf(page), 101);
+    assert.equal(await page.locator(".hash").textContent(), replay.game.hash());
+
+    await page.getByLabel("Position").fill("500");
+    replay.seek(500);
+    const ore = replay.game.state().bank["copper-ore"];
+    assert.equal(
+      await page.locator(".idle-tiles li", { hasText: "Copper ore" }).locator("b").textContent(),
+      ore,
+    );
+    assert.equal(
+      await page.locator(".idle-feed li", { hasText: "+1 Copper ore" }).count(),
+      Number(ore),
+    );
+    assert.match(await page.locator(".ledger .command").textContent(), /start.*copper-vein/);
+    await page.getByLabel("Find a field").fill("bank.copper");
+    assert.deepEqual(await page.locator(".inspector .row").allTextContents(), [
+      `bank.copper-ore ${ore}`,
+    ]);
+  });
+
+  inPage("jumps to where two replays first differ", async (page) => {
+    const stopped = mining((play) => play.send({ stop: {} }));
+    await pick(page, write("on.replay", mining()), write("off.replay", stopped));
+    await click(page, "Jump to the first difference");
+    assert.equal(await tickOf(page), 250);
+    assert.deepEqual(await page.locator(".idle-subject strong").allTextContents(), [
+      "Copper vein",
+      "Resting",
+    ]);
+    assert.deepEqual(await page.locator(".differs .key").allTextContents(), ["action"]);
+    await click(page, "Step back");
+    assert.equal(await page.locator(".differs").count(), 0);
+  });
+
+  inPage("names the tick and the field on which a recording went wrong", async (page) => {
+    const { instantiate } = WebAssembly;
+    let memory;
+    WebAssembly.instantiate = async (module) => {
+      const instance = await instantiate(module);
+      memory = instance.exports.memory;
+      return instance;
+    };
+    const faulty = await Library.load().finally(() => (WebAssembly.instantiate = instantiate));
+    const play = faulty.start("ring", {
+      seed: 1,
+      setup: { caller: { ...CALLER, maxHp: 987_654_321 }, called: CALLED },
+    });
+    play.record("fields");
+    play.advance(400);
+    // A flipped bit in the caller's hitpoints.
+    const { hp } = play.game.state().caller;
+    const words = new Int32Array(memory.buffer);
+    words.forEach((word, i) => word === hp && (words[i] ^= 1 << 20));
+    play.advance(100);
+
+    await pick(page, write("faulty.replay", play.recording()));
+    await click(page, "Go there");
+    assert.match(
+      await page.locator(".verdict").textContent(),
+      /Diverged at tick 40[01].*caller\.hp/,
+    );
+    assert.ok([400, 401].includes(await tickOf(page)));
+    assert.equal(await page.getByText("Every hash held").count(), 0);
+  });
+
+  inPage("keeps markup in a name as text", async (page) => {
+    const save = join(folder, "hero.save");
+    reprise("new", "idle", "--seed", 1, "-o", save);
+    const settleBout = { number: 1, won: true, item: "copper-sword", opponent: MARKUP };
+    const log = write("log.jsonl", JSON.stringify({ tick: 1, command: { settleBout } }));
+    const replay = join(folder, `${MARKUP}.replay`);
+    reprise("run", save, "--ticks", 5, "--commands", log, "--replay", replay, "-o", save);
+    await pick(page, replay);
+    await click(page, "To the end");
+    for (const where of [".pane h2", ".idle-feed", ".ledger"]) {
+      assert.ok((await page.locator(where).textContent()).includes(MARKUP), where);
+    }
+
+    const journey = library.start("gen1", { seed: 1, setup: { player: "<img src>", rival: "B" } });
+    journey.record("sparse");
+    await pick(page, write("journey.replay", journey.recording()));
+    await page.locator(".gen1-progress").getByText("<img src>").waitFor();
+    assert.equal(await page.locator("img").count(), 0);
+  });
+
+  inPage("says what is wrong with a damaged file, and never that it held", async (page) => {
+    await pick(page, write("cut.replay", mining().subarray(0, -9)));
+    await page.getByText("Damaged: sound up to tick 600").waitFor();
+    assert.equal(await page.getByText("Every hash held").count(), 0);
+    await pick(page, write("notes.txt", "These are my notes."));
+    await page.getByText(/notes\.txt cannot be opened.*not a replay/i).waitFor();
+  });
+
+  inPage("opens a replay once its content is given", async (page) => {
+    const pack = join(folder, "pack");
+    reprise("content", "export", "idle", pack);
+    const rocks = readFileSync(join(pack, "rocks.json"), "utf8");
+    write("pack/rocks.json", rocks.replace("Copper vein", MARKUP).replace(/"xp": \d+/, '"xp": 21'));
+    const [save, replay] = [join(folder, "tuned.save"), join(folder, "tuned.replay")];
+    const log = write(
+      "mine.jsonl",
+      '{"tick": 0, "command": {"start": {"activity": "copper-vein"}}}',
+    );
+    reprise("new", "idle", "--seed", 1, "--content", pack, "-o", save);
+    reprise(
+      "run",
+      save,
+      "--ticks",
+      99,
+      "--commands",
+      log,
+      "--content",
+      pack,
+      "--replay",
+      replay,
+      "-o",
+      save,
+    );
+
+    await pick(page, replay);
+    await page.getByText(/needs the idle content/).waitFor();
+    await page.setInputFiles("#folder", pack);
+    await page.getByText("Every hash held").waitFor();
+    assert.equal(await page.locator(".idle-subject strong").textContent(), MARKUP);
+  });
+
+  inPage("shows a plug-in game's text picture once its module is dropped", async (page) => {
+    // The built-in module, with a game under a name that the viewer has no art for.
+    const module = Buffer.from(
+      moduleBytes.toString("latin1").replaceAll("platformer", "long-jumps"),
+      "latin1",
+    );
+    const play = (await Library.load(module)).start("long-jumps", { seed: 1 });
+    play.record("sparse");
+    play.bot(1, 200);
+    await pick(page, write("plug-in.replay", play.recording()));
+    await page.getByText(/no game .long-jumps/).waitFor();
+
+    const dataTransfer = await page.evaluateHandle((base64) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(
+        new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], "game.wasm"),
+      );
+      return transfer;
+    }, module.toString("base64"));
+    await page.dispatchEvent("body", "drop", { dataTransfer });
+    await click(page, "To the end");
+    assert.equal(await page.locator(".picture").textContent(), play.game.picture());
+  });
+
+  inPage("opens what is attached to it", async (page) => {
+    const [{ bytes, stateHash }] = golden;
+    const attachments = { replays: [{ name: "ticket.replay", data: bytes.toString("base64") }] };
+    const slot = '<script id="attachments" type="application/json">';
+    const parts = readFileSync(new URL(viewerUrl), "utf8").split(`${slot}{}`);
+    assert.equal(parts.length, 2);
+    await page.goto(
+      pathToFileURL(write("ticket.html", parts.join(slot + JSON.stringify(attachments)))).href,
+    );
+    assert.equal(await page.locator(".final-hash").textContent(), stateHash);
+  });
+
+  inPage("lets the bot play every game", async (page) => {
+    for (const { name } of library.games()) {
+      await click(page, `Watch the bot play ${name}`);
+      await page.getByText("Every hash held").waitFor();
+      assert.ok((await tickOf(page)) > 0, name);
+      await click(page, "Reprise");
+    }
+  });
+});
