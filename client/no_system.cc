@@ -1,16 +1,17 @@
-// In WebAssembly the C++ library would print why it aborts, and so import a file system. With these
-// it traps instead, and the module imports nothing.
+// In WebAssembly the C library would say why it aborts, and so import a file system. With these it
+// finds every file closed, and the module imports nothing.
 #ifdef __wasm__
 
-#include <__verbose_abort>
+#include <wasi/api.h>
 
-extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
-
-void std::__libcpp_verbose_abort(const char* /*format*/, ...) { __builtin_trap(); }
-
-extern "C" [[noreturn]] void __assert_fail(const char* /*test*/, const char* /*file*/, int /*line*/,
-                                           const char* /*function*/) {
-  __builtin_trap();
+extern "C" {
+int32_t __imported_wasi_snapshot_preview1_fd_close(int32_t) { return __WASI_ERRNO_BADF; }
+int32_t __imported_wasi_snapshot_preview1_fd_seek(int32_t, int64_t, int32_t, int32_t) {
+  return __WASI_ERRNO_BADF;
+}
+int32_t __imported_wasi_snapshot_preview1_fd_write(int32_t, int32_t, int32_t, int32_t) {
+  return __WASI_ERRNO_BADF;
+}
 }
 
 #endif

@@ -67,6 +67,13 @@ function(reprise_client_library target name games)
     list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export=\\1")
     target_link_options(${target} PRIVATE -mexec-model=reactor ${exports}
       $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
+    find_program(REPRISE_WASM_OPT wasm-opt)
+    if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+      add_custom_command(TARGET ${target} POST_BUILD
+        COMMAND ${REPRISE_WASM_OPT} -Oz --enable-bulk-memory --enable-sign-ext
+                $<TARGET_FILE:${target}> -o $<TARGET_FILE:${target}>
+        VERBATIM)
+    endif()
   else()
     add_library(${target} SHARED ${empty})
     set_target_properties(${target} PROPERTIES SOVERSION 1)

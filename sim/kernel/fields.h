@@ -31,7 +31,18 @@
 #include "sim/kernel/type.h"
 
 namespace reprise {
+
+// A page downloads the WebAssembly module, so that leaves out what the C interface cannot reach:
+// the comments of a .proto, importers, audits, recaps and typed play.
+#ifdef __wasm__
+inline constexpr bool kClientOnly = true;
+#else
+inline constexpr bool kClientOnly = false;
+#endif
+
 namespace detail {
+
+constexpr const char* kept(const char* doc) { return kClientOnly ? "" : doc; }
 
 template <class T>
 struct Describe {
@@ -65,12 +76,12 @@ struct EnumList {
 
 template <class... Fields>
 constexpr auto field_list(const char* name, const char* doc, Fields... fields) {
-  return FieldList<sizeof...(Fields)>{name, doc, {fields...}};
+  return FieldList<sizeof...(Fields)>{name, kept(doc), {fields...}};
 }
 
 template <uint32_t Number, class Member>
 constexpr Field member(size_t offset, const char* name, const char* doc = "") {
-  Field field{Number, static_cast<uint32_t>(offset), name, nullptr, doc};
+  Field field{Number, static_cast<uint32_t>(offset), name, nullptr, kept(doc)};
   if constexpr (Number != kDerived) {
     static_assert(kTypeOf<Member>.kind != Kind::kOneOf, "Hold a one-of in a std::optional.");
     field.type = &kTypeOf<Member>;
@@ -79,7 +90,7 @@ constexpr Field member(size_t offset, const char* name, const char* doc = "") {
 }
 
 constexpr Field alternative(uint32_t number, const char* name, const char* doc = "") {
-  return {number, 0, name, nullptr, doc};
+  return {number, 0, name, nullptr, kept(doc)};
 }
 
 struct AnyMember {
@@ -186,7 +197,7 @@ struct Describe<Id<K>> {
 template <class E, class T>
 constexpr auto enumerator_fields() {
   constexpr auto kListed = reprise_enumerators(E{});
-  FieldList<kEnumSize<E>> list{kListed.name, kListed.doc, {}};
+  FieldList<kEnumSize<E>> list{kListed.name, kept(kListed.doc), {}};
   for (uint32_t i = 0; i < kEnumSize<E>; ++i) {
     list.fields[i] = {i + 1, static_cast<uint32_t>(i * sizeof(T)), kListed.names[i], &kTypeOf<T>};
   }

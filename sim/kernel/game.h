@@ -154,7 +154,7 @@ struct Asker<Result<Answer> (*)(const Content&, const Request&, Saved<States>...
   static constexpr Question make(const char* name, const char* doc,
                                  std::index_sequence<I...> /*unused*/) {
     return {name,
-            doc,
+            kept(doc),
             sizeof...(States),
             kRootOf<Request>,
             kRootOf<Answer>,

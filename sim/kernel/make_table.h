@@ -198,11 +198,11 @@ class TableMaker {
             G::press(content_of(content), state_of(state), Keys{held.view(), pressed.view()}), out);
       };
     }
-    if constexpr (requires { &G::interpret; }) {
+    if constexpr (!kClientOnly && requires { &G::interpret; }) {
       table.interpret = interpret;
       table.narrate = narrate;
     }
-    if constexpr (requires { &G::recap; }) {
+    if constexpr (!kClientOnly && requires { &G::recap; }) {
       table.recap_data = kRootOf<typename G::Recap>;
       table.recap = recap;
     }
@@ -214,8 +214,8 @@ class TableMaker {
 
   // Those that look after its content and its saves.
   static constexpr void add_upkeep(GameTable& table) {
-    if constexpr (requires { &G::import_save; }) table.import_save = import_save;
-    if constexpr (requires { &G::audit; }) {
+    if constexpr (!kClientOnly && requires { &G::import_save; }) table.import_save = import_save;
+    if constexpr (!kClientOnly && requires { &G::audit; }) {
       table.audit = [](const void* content, Output out) {
         out.write(encode(LoadReport{G::audit(content_of(content)), {}, 0}));
       };
