@@ -1,5 +1,7 @@
 // The keyboard and the on-screen pads, as the characters of a game's own key bindings.
+import { html } from "../dom.ts";
 import type { Point } from "./brush.ts";
+import { whenClickedByKey } from "./parts.ts";
 
 /** By `KeyboardEvent.code`, so that a key keeps its place on any layout. */
 export type Bindings = Readonly<Record<string, string>>;
@@ -57,19 +59,16 @@ export class Keys {
   /** A button that holds `key` for as long as a finger is on it. */
   holdButton(button: HTMLElement, key: string): HTMLElement {
     this.follow(button, () => key);
-    this.tapWhenClickedByKey(button, key);
+    whenClickedByKey(button, () => (this.pressed += key));
     return button;
   }
 
   /** Four buttons over which one thumb can slide, and between which it holds a diagonal. */
   directionPad(): HTMLElement {
-    const pad = document.createElement("div");
-    pad.className = "pad";
+    const pad = html("div", "pad");
     for (const [name, key] of Object.entries({ Up: "w", Left: "a", Right: "d", Down: "s" })) {
-      const button = pad.appendChild(document.createElement("button"));
-      button.ariaLabel = name;
-      button.dataset.key = key;
-      this.tapWhenClickedByKey(button, key);
+      const button = pad.appendChild(html("button", { "aria-label": name, "data-key": key }));
+      whenClickedByKey(button, () => (this.pressed += key));
     }
     this.follow(pad, ({ x, y }) => {
       const least = Math.max(0.08, Math.abs(x) / 2, Math.abs(y) / 2);
@@ -82,12 +81,6 @@ export class Keys {
     const before = this.holders.get(holder) ?? "";
     this.pressed += [...keys].filter((key) => !before.includes(key)).join("");
     this.holders.set(holder, keys);
-  }
-
-  private tapWhenClickedByKey(button: HTMLElement, key: string): void {
-    button.addEventListener("click", (event) => {
-      if (event.detail === 0) this.pressed += key;
-    });
   }
 
   /** `keysAt` is given a finger's offset from the middle, in widths and heights of the element. */

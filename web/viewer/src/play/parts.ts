@@ -9,6 +9,29 @@ export function enclose(root: HTMLElement, css: string, content: HTMLElement): H
   return holder;
 }
 
+export function whenClickedByKey(button: HTMLElement, act: () => void): void {
+  button.addEventListener("click", (event) => {
+    if (event.detail === 0) act();
+  });
+}
+
+/** A button that answers a second finger too, for which a browser makes no click. */
+export function tapButton(className: string, act: () => void, label: string): HTMLButtonElement {
+  const made = html("button", className, label);
+  let pointer: number | undefined;
+  made.addEventListener("pointerdown", (event) => {
+    pointer = event.button === 0 ? event.pointerId : undefined;
+  });
+  made.addEventListener("pointerup", ({ pointerId, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = made.getBoundingClientRect();
+    const within = x >= left && x <= right && y >= top && y <= bottom;
+    if (pointerId === pointer && within && !made.disabled) act();
+    pointer = undefined;
+  });
+  whenClickedByKey(made, act);
+  return made;
+}
+
 /** A labelled bar with its figures. */
 export class Gauge {
   readonly element: HTMLElement;

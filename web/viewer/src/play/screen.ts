@@ -12,14 +12,14 @@ export class Screen {
   scale = 1;
   private readonly observer: ResizeObserver;
 
-  /** It shows at least `least` of the world, if the frame has the pixels. */
+  /** It shows about `wanted` of the world, and more along one side if the frame is longer. */
   constructor(
     private readonly frame: HTMLElement,
-    private readonly least: Size,
+    private readonly wanted: Size,
     grain: number,
     repaint: () => void,
   ) {
-    this.brush = Brush.offscreen(least.width, least.height, grain);
+    this.brush = Brush.offscreen(wanted.width, wanted.height, grain);
     this.brush.canvas.style.cssText = "position:absolute;left:0;top:0;image-rendering:pixelated";
     frame.prepend(this.brush.canvas);
     this.fit();
@@ -51,8 +51,8 @@ export class Screen {
     const width = this.frame.clientWidth * devicePixelRatio;
     const height = this.frame.clientHeight * devicePixelRatio;
     if (width === 0 || height === 0) return;
-    const room = Math.min(width / this.least.width, height / this.least.height);
-    const zoom = Math.max(1, Math.floor(room));
+    const room = Math.min(width / this.wanted.width, height / this.wanted.height);
+    const zoom = Math.max(1, Math.round(room));
     const { canvas } = this.brush;
     this.scale = zoom / devicePixelRatio;
     canvas.width = Math.ceil(width / zoom);

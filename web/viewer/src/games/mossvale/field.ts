@@ -7,7 +7,7 @@ import { Screen } from "../../play/screen.ts";
 import { TileMap } from "../../play/tiles.ts";
 import { pointOf } from "../../play/units.ts";
 import * as figures from "./figures.ts";
-import { GRAIN, Terrain } from "./terrain.ts";
+import { GRAIN, paved, Terrain } from "./terrain.ts";
 
 /** What is drawn of one tick. */
 export interface Moment {
@@ -22,7 +22,7 @@ const ITEMS: Record<mossvale.Item, (brush: Brush) => void> = {
   ITEM_COIN: figures.coin,
 };
 
-const FLASH_TICKS = 8;
+const FLASH_TICKS = 5;
 const HERO = "";
 
 function heading(direction: mossvale.Direction): Point {
@@ -54,14 +54,14 @@ export class Field {
     frame: HTMLElement,
     private readonly scene: mossvale.Scene,
   ) {
-    this.map = new TileMap(scene.tiles, scene.tilePx, "T");
+    this.map = new TileMap(paved(scene.tiles), scene.tilePx, "T");
     this.terrain = new Terrain(this.map, (column, row) => regionAt(scene, column, row));
     this.plates = scene.villagers.map(({ name, position }) => ({
       position: pointOf(position),
       plate: html("div", "plate", html("i", "", "•••"), html("b", "", name)),
     }));
     frame.prepend(...this.plates.map(({ plate }) => plate));
-    this.screen = new Screen(frame, { width: 320, height: 200 }, GRAIN, () => this.paint());
+    this.screen = new Screen(frame, { width: 400, height: 250 }, GRAIN, () => this.paint());
   }
 
   draw(moment: Moment, events: readonly LoggedEvent<mossvale.Event>[] | null): void {
@@ -82,7 +82,6 @@ export class Field {
 
   private hear(tick: number, event: mossvale.Event, hero: Point): void {
     const { effects } = this;
-    const over = ({ x, y }: Point): Point => ({ x, y: y - 38 });
     if (event.enemyHit) {
       const { enemy, damageHp, hp, position } = event.enemyHit;
       const at = pointOf(position);
@@ -94,10 +93,14 @@ export class Field {
         24,
         burst(at, { colour, count: hp > 0 ? 5 : 16, reach: 32, fall: 12, size: 4 }),
       );
-      effects.add(tick, 36, risingFigure(over(at), "#fbf3dc", `${damageHp}`));
+      effects.add(tick, 36, risingFigure({ x: at.x + 24, y: at.y - 10 }, "#fbf3dc", `${damageHp}`));
     } else if (event.heroHit) {
       this.hits.set(HERO, tick);
-      effects.add(tick, 36, risingFigure(over(hero), "#ff9aa2", `-${event.heroHit.damageHp}`));
+      effects.add(
+        tick,
+        36,
+        risingFigure({ x: hero.x, y: hero.y - 38 }, "#ff9aa2", `-${event.heroHit.damageHp}`),
+      );
     } else if (event.collected) {
       effects.add(tick, 28, burst(hero, { colour: "#fbefb6", count: 10, reach: 28, fall: -14 }));
     } else if (event.questAdvanced || event.toast?.notice === "NOTICE_LEVEL_GAINED") {

@@ -1,7 +1,8 @@
 // The three modals: a dialogue, the inventory and defeat.
 import type { mossvale } from "@reprise/client";
-import { button, html } from "../../dom.ts";
+import { html } from "../../dom.ts";
 import { Brush } from "../../play/brush.ts";
+import { tapButton } from "../../play/parts.ts";
 import type { Moment } from "./field.ts";
 import * as figures from "./figures.ts";
 import { GRAIN } from "./terrain.ts";
@@ -55,7 +56,7 @@ export class Panels {
   }
 
   private action(label: string, command: mossvale.Command, className = ""): HTMLElement {
-    const made = button(className, () => this.send?.(command), label);
+    const made = tapButton(className, () => this.send?.(command), label);
     made.disabled = !this.send;
     return made;
   }

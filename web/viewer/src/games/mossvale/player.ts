@@ -1,7 +1,8 @@
 // Mossvale with a player at it: the controls, and the save in the browser's local storage.
 import type { Games, LoggedEvent, mossvale, Play } from "@reprise/client";
-import { button, html } from "../../dom.ts";
+import { html } from "../../dom.ts";
 import { type Keys, letters, WALKING } from "../../play/keys.ts";
+import { tapButton } from "../../play/parts.ts";
 import type { Playable, Seat, Sitting } from "../../play/sitting.ts";
 import { capitalised, messageOf } from "../../words.ts";
 import type { Send } from "./panels.ts";
@@ -94,11 +95,11 @@ class Player implements Seat {
     const actions = html(
       "div",
       "actions",
-      button("talk", toggle("MODAL_DIALOGUE", { talk: {} }), "Talk"),
+      tapButton("talk", toggle("MODAL_DIALOGUE", { talk: {} }), "Talk"),
       keys.holdButton(html("button", "attack primary", "Attack"), " "),
-      button("bag", toggle("MODAL_INVENTORY", { openInventory: {} }), "Inventory"),
-      button("slot", () => this.send({ save: {} }), "Save"),
-      button("slot", () => this.send({ load: {} }), "Load"),
+      tapButton("bag", toggle("MODAL_INVENTORY", { openInventory: {} }), "Inventory"),
+      tapButton("slot", () => this.send({ save: {} }), "Save"),
+      tapButton("slot", () => this.send({ load: {} }), "Load"),
     );
     return html("footer", "", keys.directionPad(), actions, html("p", "legend", LEGEND));
   }

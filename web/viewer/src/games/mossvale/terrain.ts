@@ -39,6 +39,11 @@ function treePicture(dark: string, middle: string, light: string, weeping: boole
   return brush;
 }
 
+/** A marker leaves a tile of grass, which would be a hole where it stood on a path. */
+export function paved(rows: readonly string[]): string[] {
+  return rows.map((row) => row.replaceAll(":.:", ":::"));
+}
+
 export class Terrain {
   private readonly scenery = new Scenery(GRAIN, (brush, area) => {
     this.paint(brush, area);

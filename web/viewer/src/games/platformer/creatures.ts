@@ -185,7 +185,7 @@ function drawThreat(
 ): void {
   const { x, y, width, height } = threat;
   if (enemy.phase === "PHASE_SIGNAL") {
-    brush.faded(0.14 + 0.06 * Math.sin(tick / 2), () => brush.rect(WARNING, x, y, width, height));
+    brush.faded(0.24 + 0.08 * Math.sin(tick / 2), () => brush.rect(WARNING, x, y, width, height));
     if (!kind.flies) brush.rect(WARNING, x, y + height - 1, width, 1);
   } else if (x < body.x && x + width > body.x + body.width) {
     for (let root = x + 5; root < x + width; root += 11) {

@@ -1,8 +1,8 @@
-// The hero, a masked sprite of the forest. It is drawn facing right, with its feet at the origin.
+// The hero, a sprite in an acorn cap. It is drawn facing right, with its feet at the origin.
 import { fromFixed, type platformer } from "@reprise/client";
 import { type Brush, clamp, type Point, towards } from "../../play/brush.ts";
 
-const MASK = "#fbf6df";
+const PALE = "#fbf6df";
 const INK = "#14202a";
 const SCARF = "#f0784e";
 export const MIST = "#d3b8ff";
@@ -100,16 +100,16 @@ export function drawHero(
   brush.polygon(ink("#559c4c"), lean - 3, neck.y, lean - 1, neck.y, -1, hem, trail, hem);
 
   brush.at(neck, () => {
-    for (const x of [-4, 2]) {
-      brush.rect(ink("#e2b878"), x, -13, 1, 4);
-      brush.rect(ink("#e2b878"), x < 0 ? x - 2 : x + 1, -12, 2, 1);
-    }
     brush.rect(ink(INK), -5, -9, 11, 8);
     brush.rect(ink(INK), -4, -10, 9, 10);
-    brush.rect(ink(MASK), -4, -8, 9, 6);
-    brush.rect(ink(MASK), -3, -9, 7, 8);
+    brush.rect(ink("#ffdfae"), -4, -7, 9, 5);
+    brush.rect(ink("#ffdfae"), -3, -2, 7, 1);
+    brush.rect(ink("#a85f32"), -5, -9, 11, 2);
+    brush.rect(ink("#cf8646"), -4, -11, 9, 2);
+    brush.rect(ink("#a85f32"), -1, -13, 1, 2);
+    brush.rect(ink("#b5ec74"), -5, -14, 4, 2);
     const open = tick % 200 > 6 && hero.action !== "ACTION_HEAL";
-    for (const x of [0, 3]) brush.rect(ink(INK), x, open ? -6 : -4, 1, open ? 3 : 1);
+    for (const x of [0, 3]) brush.rect(ink(INK), x, open ? -6 : -5, 1, open ? 2 : 1);
     brush.rect(ink(SCARF), -4, -1, 8, 2);
   });
 
@@ -123,10 +123,10 @@ export function drawHero(
     const tip = towards(hand, angle, hero.action === "ACTION_HEAVY" ? 18 : 14);
     if (charge > 0) brush.glow("#ffc45e", tip.x, tip.y, 5 + 9 * charge + (tick % 2), 0.28);
     brush.line(ink("#c99a5b"), hand, tip, 2);
-    brush.line(ink(MASK), towards(tip, angle, -7), tip, 2);
+    brush.line(ink(PALE), towards(tip, angle, -7), tip, 2);
   }
   brush.line(ink(INK), shoulder, hand);
-  brush.rect(ink(MASK), hand.x - 1, hand.y - 1, 2, 2);
+  brush.rect(ink(PALE), hand.x - 1, hand.y - 1, 2, 2);
 }
 
 /** What surrounds the hero, round its centre. */

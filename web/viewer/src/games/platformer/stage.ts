@@ -55,7 +55,7 @@ export class Stage {
     frame: HTMLElement,
     private readonly kinds: ReadonlyMap<string, Kind>,
   ) {
-    this.screen = new Screen(frame, { width: 336, height: 224 }, 1, () => this.paint());
+    this.screen = new Screen(frame, { width: 380, height: 240 }, 1, () => this.paint());
   }
 
   draw(moment: Moment, events: readonly LoggedEvent<platformer.Event>[] | null): void {

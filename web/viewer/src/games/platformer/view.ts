@@ -78,7 +78,10 @@ export class View implements Scene<platformer.Event> {
     this.health.show("Health", state.hero.health, tuning.body.health);
     this.mana.show("Mana", state.hero.mana, tuning.mana.most);
     for (const { key, item } of this.badges) item.classList.toggle("found", state.upgrades[key]);
-    setText(this.tally, `Essence ${state.essence} · XP ${state.xp} · ${clock(tick / TICKS_PER_SECOND)}`);
+    setText(
+      this.tally,
+      `Essence ${state.essence} · XP ${state.xp} · ${clock(tick / TICKS_PER_SECOND)}`,
+    );
   }
 
   private showBoss({ state, scene }: Moment): void {

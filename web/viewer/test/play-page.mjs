@@ -1,0 +1,104 @@
+// A game open in a page whose frames come only when a test asks, so that it can hit exact ticks.
+import assert from "node:assert/strict";
+import { viewerUrl } from "./browser.mjs";
+
+const TICK_MS = 1000 / 60;
+
+export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+
+function holdBackFrames() {
+  let now = 0;
+  let waiting = [];
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  window.showFrames = (lengths) => {
+    for (const length of lengths) {
+      now += length;
+      const due = waiting;
+      waiting = [];
+      for (const callback of due) callback(now);
+    }
+  };
+}
+
+export class PlayPage {
+  #keys = [];
+  #fingers = new Map();
+  #protocol;
+
+  /** The page closes with the test, which fails if anything in it threw. */
+  static async open(test, browser, game, { realTime = false, prepare, ...options } = {}) {
+    const page = await browser.newPage({ viewport: { width: 800, height: 900 }, ...options });
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error));
+    test.after(async () => {
+      await page.close();
+      assert.deepEqual(errors, []);
+    });
+    if (!realTime) await page.addInitScript(holdBackFrames);
+    if (prepare) await page.addInitScript(prepare);
+    await page.goto(`${viewerUrl}#play=${game}`);
+    const opened = new PlayPage(page);
+    await opened.ready();
+    return opened;
+  }
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  async ready() {
+    await this.page.locator(".sitting").waitFor();
+    await this.page.evaluate(() => window.showFrames?.([0]));
+  }
+
+  /** Shows one frame for each of these lengths, in milliseconds. */
+  frames(lengths) {
+    return this.page.evaluate((each) => window.showFrames(each), lengths);
+  }
+
+  /** Runs exactly so many ticks, five to a frame. */
+  ticks(count) {
+    const frame = (_, i) => Math.min(5, count - 5 * i) * TICK_MS;
+    return this.frames(Array.from({ length: Math.ceil(count / 5) }, frame));
+  }
+
+  /** Leaves these keys down, and no others. */
+  async hold(keys) {
+    const { keyboard } = this.page;
+    await Promise.all([
+      ...this.#keys.filter((key) => !keys.includes(key)).map((key) => keyboard.up(key)),
+      ...keys.filter((key) => !this.#keys.includes(key)).map((key) => keyboard.down(key)),
+    ]);
+    this.#keys = keys;
+  }
+
+  /** Puts a finger down or slides it, while the others stay. With no point, it lifts it. */
+  async finger(id, point) {
+    this.#protocol ??= await this.page.context().newCDPSession(this.page);
+    const send = (type, touchPoints) =>
+      this.#protocol.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const before = this.#fingers.get(id);
+    if (point) {
+      this.#fingers.set(id, { id, ...point });
+      await send(before ? "touchMove" : "touchStart", [...this.#fingers.values()]);
+    } else if (before) {
+      this.#fingers.delete(id);
+      await send("touchEnd", [before]);
+    }
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  text(selector) {
+    return this.page.locator(selector).textContent();
+  }
+
+  async download(path) {
+    const started = this.page.waitForEvent("download");
+    await this.button("Download replay").click();
+    await (await started).saveAs(path);
+    return path;
+  }
+}
