@@ -17,7 +17,7 @@ build_packages=(
 # shellcheck disable=SC2034
 test_packages=(git python3 python3-grpcio python3-protobuf python3-jsonschema)
 # shellcheck disable=SC2034
-wasm_packages=(clang-19 lld-19 wasi-libc lib{c++,c++abi,clang-rt}-19-dev-wasm32)
+wasm_packages=(clang-19 lld-19 wasi-libc lib{c++,c++abi,clang-rt}-19-dev-wasm32 binaryen)
 
 # What was asked for on a system where these scripts cannot install it.
 unchecked_packages=()

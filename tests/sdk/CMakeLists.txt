@@ -1,0 +1,16 @@
+# These are built outside the tree, by the tests. They are targets here for the linter's sake.
+add_library(sdk_sources OBJECT EXCLUDE_FROM_ALL
+  ${PROJECT_SOURCE_DIR}/examples/bids/game.cc
+  ${PROJECT_SOURCE_DIR}/sdk/plugin.cc
+  ${PROJECT_SOURCE_DIR}/sdk/template/game.cc
+  ${PROJECT_SOURCE_DIR}/sdk/template/game_test.cc
+  ${PROJECT_SOURCE_DIR}/sdk/tool.cc)
+target_link_libraries(sdk_sources PRIVATE reprise_replay)
+
+# What is installed from a sanitized build links only into another.
+if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+  add_test(NAME sdk COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_clients test_sdk
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(sdk PROPERTIES COST 100 ENVIRONMENT
+    "REPRISE=$<TARGET_FILE:reprise>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endif()

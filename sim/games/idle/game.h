@@ -70,6 +70,7 @@ struct Game {
       question<&ask_gear>("gear",
                           "What each piece of gear is worth to this save, against an empty slot: "
                           "by default in its present activity, or else its best fight."),
+      question<&ask_sheet>("sheet", "This save's levels, bank slots and hitpoints."),
       question<&ask_fighter>("fighter", "This save as the ring takes it."),
       question<&ask_scores>("scores", "This save's scores."),
       question<&ask_ceiling>(

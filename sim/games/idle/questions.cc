@@ -293,6 +293,18 @@ Result<Worths> ask_gear(const Content& content, const AboutActivity& about, Save
   return all;
 }
 
+Result<Sheet> ask_sheet(const Content& content, const NoOptions& /*none*/, Saved<State> save) {
+  const Hero hero{content, save.state};
+  Sheet sheet{{}, hero.capacity(), hero.max_hp()};
+  for (const SkillId skill : content.skills.ids()) {
+    const int64_t level = hero.level(skill);
+    const auto next = static_cast<size_t>(level);
+    sheet.skills.push_back({skill, level, content.curve[next - 1],
+                            level < content.top_level() ? content.curve[next] : 0});
+  }
+  return sheet;
+}
+
 Result<Fighter> ask_fighter(const Content& content, const NoOptions& /*none*/, Saved<State> save) {
   return Game::fighter(content, save.state);
 }

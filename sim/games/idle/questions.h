@@ -153,6 +153,23 @@ struct Worths {
 };
 REPRISE_FIELDS(Worths, "Changes to the rates of one activity.", (1, activity), (2, worths));
 
+struct SkillLevel {
+  SkillId skill;
+  int64_t level = 0;
+  int64_t xp_tenths_at_level = 0;
+  int64_t xp_tenths_at_next = 0;
+};
+REPRISE_FIELDS(SkillLevel, "A skill's level, and the xp between which it lies.", (1, skill),
+               (2, level), (3, xp_tenths_at_level), (4, xp_tenths_at_next, "0 at the top."));
+
+struct Sheet {
+  std::vector<SkillLevel> skills;
+  int64_t bank_slots = 0;
+  int64_t max_hp = 0;
+};
+REPRISE_FIELDS(Sheet, "What a client shows of a hero that the save does not spell out.",
+               (1, skills), (2, bank_slots), (3, max_hp));
+
 struct CeilingTerms {
   std::optional<int64_t> seconds_between;
   std::optional<int64_t> account_seconds;
@@ -190,6 +207,7 @@ Result<Wages> ask_coins_per_hour(const Content& content, const AboutClimb& about
 Result<TierTimes> ask_room_hours(const Content& content, const AboutRoom& about);
 Result<Worths> ask_boons(const Content& content, const AboutActivity& about, Saved<State> save);
 Result<Worths> ask_gear(const Content& content, const AboutActivity& about, Saved<State> save);
+Result<Sheet> ask_sheet(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Fighter> ask_fighter(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Scores> ask_scores(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Plausibility> ask_ceiling(const Content& content, const CeilingTerms& terms,

@@ -21,6 +21,19 @@ TEST_CASE("the model gives the authors' ten figures for hours to 99") {
   CHECK_THAT(why(ask_hours_to_top(pack(), {.level = 100})), Contains("from 1 to 99"));
 }
 
+TEST_CASE("the sheet gives levels, slots and hitpoints") {
+  Player play;
+  play.state.xp_tenths[SkillId::at(1)] = pack().curve.back();
+  const Sheet sheet = must(ask_sheet(pack(), {}, play.saved()));
+  CHECK(sheet.bank_slots == 30);
+  CHECK(sheet.max_hp == 10);
+  CHECK(sheet.skills.at(0).level == 1);
+  CHECK(sheet.skills.at(0).xp_tenths_at_level == 0);
+  CHECK(sheet.skills.at(0).xp_tenths_at_next == pack().curve[1]);
+  CHECK(sheet.skills.at(1).level == 99);
+  CHECK(sheet.skills.at(1).xp_tenths_at_next == 0);
+}
+
 TEST_CASE("a simulated climb lands within 3% of the model") {
   for (const Climb& climb : pack().climbs) {
     Player play;

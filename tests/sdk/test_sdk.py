@@ -1,0 +1,127 @@
+"""Installs this build, makes a game with `reprise init`, and plays it as a plug-in."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from program import PROGRAM, ProgramTest
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text, old
+    path.write_text(text.replace(old, new))
+
+
+class OwnGame(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.prefix, cls.game = cls.home / "prefix", cls.home / "koi-pond"
+        run("cmake", "--install", Path(PROGRAM).parent, "--prefix", cls.prefix)
+        run(cls.prefix / "bin/reprise", "init", "koi-pond", cwd=cls.home)
+        run("cmake", "-G", "Ninja", "-B", "build", f"-Dreprise_ROOT={cls.prefix}", cwd=cls.game)
+        run("ninja", "-C", "build", cwd=cls.game)
+        cls.tested = run("ctest", "--test-dir", "build", cwd=cls.game)
+        cls.first = shutil.copy(cls.game / "build/koi-pond-plugin.so", cls.home / "first.so")
+
+        # The next season pays double.
+        edit(cls.game / "game.h", ".rules_version = 1", ".rules_version = 2")
+        edit(cls.game / "game.cc", "(state.coins, spot.coins)", "(state.coins, 2 * spot.coins)")
+        run("ninja", "-C", "build", "koi-pond_plugin", cwd=cls.game)
+        cls.second = shutil.copy(cls.game / "build/koi-pond-plugin.so", cls.home / "second.so")
+
+    def play(self):
+        self.flags = ["--plugin", str(self.first)]
+        self.reprise("new koi-pond --seed 1 -o start.save")
+        self.reprise("run start.save --ticks 900 --bot 1 -o claim.json --log log --replay r.replay")
+
+    def test_its_own_tests_pass_and_it_has_a_proto(self):
+        self.assertIn("0 tests failed out of 2", self.tested)
+        self.flags = ["--plugin", str(self.first)]
+        proto = self.game / "build/koi-pond.proto"
+        self.assertEqual(self.reprise("schema koi-pond").stdout, proto.read_text())
+        run("protoc", f"-I{proto.parent}", f"-o{os.devnull}", proto)
+
+    def test_it_is_verified_and_caught_up(self):
+        self.play()
+        self.reprise("verify start.save claim.json --commands log")
+        with self.editing("claim.json", "forged.json") as claim:
+            claim["state"]["coins"] = 9999
+        reply = self.reply("verify start.save forged.json --commands log", code=1)
+        self.assertEqual([field["path"] for field in reply["mismatches"]], ["coins"])
+        self.assertEqual(self.reply("offline claim.json --for 2d")["ticks"], str(12 * 36_000))
+        self.reprise("content export koi-pond pack")
+        self.assertEqual(self.reply("content check pack")["game"], "koi-pond")
+
+    def test_two_seasons_load_side_by_side(self):
+        self.play()
+        self.flags = ["--plugin", str(self.second)]
+        self.fails("check r.replay", "version 1 of the rules of koi-pond")
+        self.flags += ["--plugin", str(self.first)]
+        self.reprise("check r.replay")
+        self.assertRegex(self.reprise("impact r.replay", code=1).stdout, "1 of 1 run would change")
+        self.reprise("upgrade claim.json -o next.json")
+        self.assertEqual(self.reply("show next.json")["rulesVersion"], 2)
+
+    def test_what_is_not_a_fitting_plugin_is_refused(self):
+        self.write("text.so", "words")
+        self.write("later.c", "int v = 99; void* reprise_plugin(void) { return &v; }")
+        run("cc", "-shared", "-fPIC", "later.c", "-o", "later.so", cwd=self.folder)
+        self.fails("games --plugin none.so", "none.so", "No such file")
+        self.fails("games --plugin text.so", "text.so", "does not load")
+        self.fails("games --plugin later.so", "version 99 of the plug-in interface")
+        self.fails(f"games --plugin {self.game}/build/libkoi-pond.so", "not a plug-in")
+        self.fails(f"games --plugin {self.first} --plugin {self.first}", "loaded already")
+
+    def test_init_overwrites_nothing(self):
+        self.write("pond/notes", "mine")
+        self.fails("init pond", "not empty")
+        self.fails("init idle", "already")
+        self.fails("init ../up", "cannot name a game")
+
+    def test_each_mistake_is_one_compile_error(self):
+        mistakes = [
+            ("int64_t waited = 0;", "float waited = 0;", "Floats, pointers and C arrays never"),
+            ("int64_t waited = 0;", "int* waited = nullptr;", "Floats, pointers and C arrays never"),
+            ("(5, coins)", "(4, coins)", "none used twice"),
+            (",\n               (5, coins)", "", "missing from its REPRISE_FIELDS"),
+            ("static void step(Context& context, State& state);", "", "needs: static void step("),
+        ]
+        include = self.prefix / "include"
+        self.write(
+            "table.cc",
+            '#include "game.h"\n#include "sim/kernel/make_table.h"\n'
+            "constexpr auto kTable = reprise::make_table<koi_pond_game::Game>({});\n",
+        )
+        for old, new, words in mistakes:
+            with self.subTest(new or old):
+                edit(Path(shutil.copy(self.game / "game.h", self.folder)), old, new)
+                compiler = ["c++", "-std=c++20", "-fsyntax-only", "-w", "table.cc"]
+                compiler += [f"-I{include}", f"-I{include}/reprise/detail"]
+                done = subprocess.run(compiler, cwd=self.folder, capture_output=True, text=True)
+                (error,) = re.findall("error: .*", done.stderr)
+                self.assertIn(words, error)
+
+    def test_completion(self):
+        def offers(*words):
+            script = (
+                'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _reprise; '
+                'echo "${COMPREPLY[*]}"'
+            )
+            file = self.prefix / "share/bash-completion/completions/reprise"
+            return run("bash", "-c", script, file, PROGRAM, *words).split()
+
+        self.assertEqual(offers("ver"), ["verify"])
+        self.assertEqual(offers("content", "ex"), ["export"])
+        self.assertEqual(offers("new", "mo"), ["mossvale"])
+        self.assertEqual(offers("run", "a.save", "--bo"), ["--bot"])
+        self.assertEqual(offers("check", ""), [])
