@@ -1,42 +1,34 @@
-// Names and kinds, from the pack that the game is played under.
-import { RepriseError, type Game } from "@reprise/client";
+// Names and looks, from the pack that the game is played under.
+import type { Game } from "@reprise/client";
+import { icon, Pack, type Thing } from "@reprise/viewer/games/idle";
 
-export interface Entry {
+/** The keys of items.json that say which orders to offer. */
+interface Uses {
   id: string;
-  name: string;
   slot?: string;
   opens?: unknown;
-  stats?: { heal?: number; favour?: number };
+  stats?: { heal?: number };
 }
 
-const ACTIVITY_FILES = ["rocks", "trees", "waters", "patches", "recipes", "monsters"];
-
-export class Catalog {
-  readonly item: (id: string) => Entry;
-  readonly skill: (id: string) => Entry;
-  readonly activity: (id: string) => Entry;
+export class Catalog extends Pack {
+  private readonly items: Map<string, Uses>;
+  private readonly icons = new Map<string, HTMLElement>();
 
   constructor(game: Game) {
-    this.item = index(game, ["items"]);
-    this.skill = index(game, ["skills"]);
-    this.activity = index(game, ACTIVITY_FILES);
+    super(game);
+    const items = JSON.parse(game.file("items.json")) as Uses[];
+    this.items = new Map(items.map((item) => [item.id, item]));
   }
-}
 
-function index(game: Game, files: string[]): (id: string) => Entry {
-  const entries = new Map<string, Entry>();
-  for (const entry of files.flatMap((file) => read(game, file))) {
-    if (!entries.has(entry.id)) entries.set(entry.id, entry);
+  uses(id: string): Uses {
+    return this.items.get(id) ?? { id };
   }
-  // A recap or an old bout can name what a patch has since removed.
-  return (id) => entries.get(id) ?? { id, name: id.replaceAll("-", " ") };
-}
 
-function read(game: Game, file: string): Entry[] {
-  try {
-    return JSON.parse(game.file(`${file}.json`)) as Entry[];
-  } catch (error) {
-    if (error instanceof RepriseError && error.code === "not-found") return [];
-    throw error;
+  /** An equal node each time, which a redraw leaves alone. */
+  icon(thing: Thing): Node {
+    const key = JSON.stringify(thing);
+    const drawn = this.icons.get(key) ?? icon(thing);
+    this.icons.set(key, drawn);
+    return drawn.cloneNode(true);
   }
 }

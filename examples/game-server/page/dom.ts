@@ -25,7 +25,8 @@ export function button(
   options: ButtonOptions = {},
 ): HTMLElement {
   const element = h(options.look ? `button.${options.look}` : "button", ...[label].flat());
-  element.onclick = () => void act();
+  // By the second click of a double click, another row may have moved under the pointer.
+  element.onclick = ({ detail }) => void (detail < 2 && act());
   element.toggleAttribute("disabled", options.disabled ?? false);
   if (options.pressed !== undefined) element.setAttribute("aria-pressed", String(options.pressed));
   return element;

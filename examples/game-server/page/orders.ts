@@ -28,10 +28,11 @@ export function createWorkPanel(): Panel {
       });
     const row = ({ activity, obstacle, xpPerHour, coinsPerHour }: idle.Rate) => {
       const active = activity === doing;
-      const pay = `${figure(xpPerHour)} xp and ${figure(coinsPerHour)} coins an hour`;
+      const pay = `${figure(xpPerHour)} xp/h · ${figure(coinsPerHour)} coins/h`;
       const blocked = obstacle !== "" && !active;
       return button(
         [
+          catalog.icon(catalog.activity(activity)),
           label(catalog.activity(activity).name, blocked ? sentence(obstacle) : pay),
           !blocked && h("b", active ? "Stop" : "Start"),
         ],
@@ -53,13 +54,17 @@ export const bankPanel: Panel = ({ game, catalog, send }) => {
   const order = (text: string, command: Input<idle.Command>) => button(text, () => send(command));
 
   const banked = Object.entries(bank).map(([item, qty]) => {
-    const { name, slot, opens, stats } = catalog.item(item);
+    const { slot, opens, stats } = catalog.uses(item);
     return h(
       "div.row",
-      label(name, `× ${figure(qty)}${item === combat.food ? ", eaten in fights" : ""}`),
+      catalog.icon(catalog.item(item)),
+      label(
+        catalog.item(item).name,
+        `× ${figure(qty)}${item === combat.food ? ", eaten in fights" : ""}`,
+      ),
       slot !== undefined && order("Wear", { equip: { item } }),
       opens !== undefined && order("Open", { open: { item } }),
-      !!stats?.heal && item !== combat.food && order("Use as food", { setFood: { item } }),
+      !!stats?.heal && item !== combat.food && order("As food", { setFood: { item } }),
       order(qty === "1" ? "Sell" : "Sell all", { sell: { item, qty } }),
     );
   });
@@ -68,6 +73,7 @@ export const bankPanel: Panel = ({ game, catalog, send }) => {
     .map(([slot, item]) =>
       h(
         "div.row",
+        catalog.icon(catalog.item(item)),
         label(catalog.item(item).name, slot),
         order("Take off", { unequip: { slot: `SLOT_${slot.toUpperCase()}` as idle.Slot } }),
       ),

@@ -49,6 +49,8 @@ export function startPlaying(name: string, library: Library, call: Call): void {
     tell,
   });
   const panels: Record<string, Panel> = {
+    // Only a narrow screen has this tab, which gives the scene all the room.
+    Hero: () => h("div"),
     Work: createWorkPanel(),
     Bank: bankPanel,
     Ring: createRingPanel({ me: name, library, call, sync, redraw: draw }),
@@ -106,6 +108,7 @@ export function startPlaying(name: string, library: Library, call: Call): void {
     const tabs = Object.keys(panels).map((name) =>
       button(name, () => (tab = name), { pressed: name === tab }),
     );
+    byId("game").dataset.tab = tab;
     morph(byId("tabs"), h("nav", ...tabs));
     morph(byId("panel"), h("div", panels[tab]?.(hero)));
   }

@@ -1,5 +1,6 @@
 // What happened while the player was away.
 import type { idle } from "@reprise/client";
+import type { Thing } from "@reprise/viewer/games/idle";
 import type { Catalog } from "./catalog.js";
 import { button, figure, h, sentence, showDialog, type Child } from "./dom.js";
 
@@ -14,38 +15,32 @@ function duration(millis: number): string {
 }
 
 function describe(recap: idle.Recap, catalog: Catalog): Child[] {
-  const list = (title: string, rows: [string, string][]) =>
-    rows.length > 0 &&
-    h(
-      "section",
-      h("h3", title),
-      h("dl", ...rows.flatMap(([name, value]) => [h("dt", name), h("dd", value)])),
+  const list = (title: string, rows: HTMLElement[]) =>
+    rows.length > 0 && h("section", h("h3", title), ...rows);
+  const row = (thing: Thing, value: string, note?: Child) =>
+    h("div.line", catalog.icon(thing), h("span", thing.name, note), h("b", value));
+  const work = ({ activity, successes }: idle.Effort) =>
+    row(catalog.activity(activity), `× ${figure(successes)}`);
+  const gain = ({ skill, xpTenths, fromLevel, toLevel }: idle.SkillGain) =>
+    row(
+      catalog.skill(skill),
+      `+${figure(Math.floor(Number(xpTenths) / 10))} xp`,
+      fromLevel !== toLevel && h("small.good", `level ${fromLevel} → ${toLevel}`),
     );
   const stacks = (stacks: idle.Stack[], sign: string) =>
-    stacks.map(({ item, qty }): [string, string] => [catalog.item(item).name, sign + figure(qty)]);
-  const coins: [string, string][] =
-    recap.coins === "0"
-      ? []
-      : [["Coins", (Number(recap.coins) > 0 ? "+" : "") + figure(recap.coins)]];
+    stacks.map(({ item, qty }) => row(catalog.item(item), sign + figure(qty)));
+  const coins = Number(recap.coins);
 
   return [
-    list(
-      "Work",
-      recap.work.map(({ activity, successes }) => [
-        catalog.activity(activity).name,
-        `× ${figure(successes)}`,
-      ]),
-    ),
-    list(
-      "Skills",
-      recap.skills.map(({ skill, xpTenths, fromLevel, toLevel }) => [
-        catalog.skill(skill).name +
-          (fromLevel === toLevel ? "" : `, level ${fromLevel} → ${toLevel}`),
-        `+${figure(Math.floor(Number(xpTenths) / 10))} xp`,
-      ]),
-    ),
-    list("Bank", [...coins, ...stacks(recap.gained, "+"), ...stacks(recap.used, "−")]),
+    list("Work", recap.work.map(work)),
+    list("Skills", recap.skills.map(gain)),
+    list("Bank", [...stacks(recap.gained, "+"), ...stacks(recap.used, "−")]),
     list("Rare finds", stacks(recap.rareFinds, "+")),
+    coins !== 0 &&
+      h(
+        "p.dim",
+        `Your purse is ${figure(Math.abs(coins))} coins ${coins > 0 ? "heavier" : "lighter"}.`,
+      ),
     ...recap.stops.map(({ reason }) => h("p.bad", sentence(reason))),
     recap.work.length === 0 && h("p.dim", "Your hero had nothing to do."),
   ];

@@ -51,7 +51,7 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
 
   async function callOut(opponent: string, prize: string, catalog: Catalog): Promise<void> {
     // The fighter comes from the stored save, which must hold what is worn now.
-    await sync.save();
+    if (!(await sync.save())) throw new Error("the game could not be saved first");
     if (unanswered?.opponent !== opponent || unanswered.prize !== prize) {
       unanswered = { requestId: sync.newRequestId(), opponent, prize };
     }
@@ -66,12 +66,13 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
   }
 
   const won = (bout: Bout): boolean => bout.callerWon === (bout.caller === me);
-  const outcome = (bout: Bout, catalog: Catalog): string =>
-    `${won(bout) ? "Won" : "Lost"}: ${catalog.item(bout.item).name}`;
 
   async function watch(bout: Bout, catalog: Catalog): Promise<void> {
     const { replay } = await call("bout", { number: bout.number });
-    const result = h(won(bout) ? "p.result.good" : "p.result.bad", outcome(bout, catalog));
+    const item = catalog.item(bout.item);
+    const result = won(bout)
+      ? h("p.result.good", catalog.icon(item), `You won: ${item.name}`)
+      : h("p.result.bad", catalog.icon(item), `You lost: ${item.name}`);
     await showBout(library, bout, fromBase64(replay), result);
   }
 
@@ -80,7 +81,8 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
     const stakeRow = ({ item, slot, worth, locked }: Card["stakes"][number]) =>
       h(
         "div.row",
-        label(catalog.item(item).name, `${figure(worth)} coins, against your ${slot}`),
+        catalog.icon(catalog.item(item)),
+        label(catalog.item(item).name, `${figure(worth)} coins · stake your ${slot}`),
         button(
           "Fight for it",
           task(() => callOut(name, item, catalog)),
@@ -110,7 +112,11 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
       timeStyle: "short",
     });
     return button(
-      [label(other, `${outcome(bout, catalog)} · ${when}`), h("b", "Watch")],
+      [
+        catalog.icon(catalog.item(bout.item)),
+        label(other, `${won(bout) ? "Won" : "Lost"} · ${when}`),
+        h("b", "Watch"),
+      ],
       task(() => watch(bout, catalog)),
       { look: "row" },
     );

@@ -83,11 +83,12 @@ export class Sync {
     return { ok: false, reason: "the game is waiting for the server" };
   }
 
-  /** Saves all that has been played so far, unless the server cannot be reached. */
-  async save(): Promise<void> {
+  /** Saves all that has been played so far, and says whether it could. */
+  async save(): Promise<boolean> {
     while (this.exchange) await this.exchange;
     this.advance();
     await this.begin();
+    return this.phase === "playing" && !this.unanswered.commit;
   }
 
   /** Unique among this player's requests. */

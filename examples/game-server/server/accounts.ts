@@ -16,6 +16,8 @@ export interface Account {
 }
 
 interface StoredAccount extends Account {
+  /** Kept with the key, so that it can be raised for new accounts. */
+  cost: number;
   salt: string;
   key: string;
 }
@@ -24,12 +26,13 @@ interface Session extends Account {
   expires: number;
 }
 
-// One of the settings that OWASP recommends.
-const SCRYPT_COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 };
+/** Scrypt's N. With the r and p below, it is one of the settings that OWASP recommends. */
+const PASSWORD_COST = 2 ** 15;
 
-function deriveKey(password: string, salt: string): Promise<Buffer> {
+function deriveKey(password: string, salt: string, cost: number): Promise<Buffer> {
+  const settings = { N: cost, r: 8, p: 3, maxmem: 2048 * cost };
   return new Promise((resolve, reject) => {
-    scrypt(password.normalize("NFKC"), salt, 32, SCRYPT_COST, (error, key) => {
+    scrypt(password.normalize("NFKC"), salt, 32, settings, (error, key) => {
       if (error) reject(error);
       else resolve(key);
     });
@@ -55,6 +58,7 @@ export class Accounts {
   constructor(
     private readonly folder: string,
     private readonly now: () => number,
+    private readonly cost = PASSWORD_COST,
   ) {
     this.guesses = new Limiter(10, 60_000, now);
   }
@@ -63,8 +67,8 @@ export class Accounts {
   async create({ name, password }: Credentials): Promise<Account | undefined> {
     const account = { id: randomUUID(), name };
     const salt = randomBytes(16).toString("hex");
-    const key = (await deriveKey(password, salt)).toString("hex");
-    const stored: StoredAccount = { ...account, salt, key };
+    const key = (await deriveKey(password, salt, this.cost)).toString("hex");
+    const stored: StoredAccount = { ...account, cost: this.cost, salt, key };
     return (await createFile(this.accountFile(name), JSON.stringify(stored))) ? account : undefined;
   }
 
@@ -72,7 +76,7 @@ export class Accounts {
     if (!this.guesses.allows(fold(name))) throw new ApiError(429, "Try again in a minute.");
     const stored = await readJson<StoredAccount>(this.accountFile(name));
     // An unknown name takes as long as a wrong password.
-    const key = await deriveKey(password, stored?.salt ?? "");
+    const key = await deriveKey(password, stored?.salt ?? "", stored?.cost ?? this.cost);
     if (!stored || !timingSafeEqual(key, Buffer.from(stored.key, "hex"))) {
       throw new ApiError(401, "That name and password do not match.");
     }

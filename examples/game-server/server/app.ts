@@ -19,6 +19,8 @@ export interface Options {
   https: boolean;
   now: () => number;
   log: (line: string) => void;
+  /** Left out, a safe one. */
+  passwordCost?: number;
 }
 
 const MOST_BYTES = 2 ** 20;
@@ -95,7 +97,7 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
 
 export async function createApp(options: Options): Promise<Server> {
   const page = await readPage(fileURLToPath(new URL("../public", import.meta.url)));
-  const accounts = new Accounts(options.folder, options.now);
+  const accounts = new Accounts(options.folder, options.now, options.passwordCost);
   await accounts.dropExpiredSessions();
   const routes = new Map(
     Object.entries(createRoutes(accounts, options)).map(([name, route]) => [`/api/${name}`, route]),

@@ -13,8 +13,6 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 let world, browser, page;
 const faults = [];
 
-const byTurn = (a, b) => a.tick - b.tick || b.side.localeCompare(a.side);
-
 const click = (name, on = page) => on.getByRole("button", { name }).first().click();
 
 /** Moves both clocks, and waits for the page to have dealt with the reply to that call. */
@@ -122,10 +120,13 @@ test("a bout is drawn with the service's blows, and names that are markup stay t
   await click("Fight for it");
   await click("Skip to the end");
 
-  const drawn = await page
-    .locator(".ring-blows li[data-tick]")
-    .evaluateAll((items) => items.map((li) => ({ ...li.dataset })));
-  console.log(drawn[0]);
+  const drawn = await page.locator(".ring-blows li").evaluateAll((items) =>
+    items.reverse().map(({ dataset: { tick, side, damage } }) => ({
+      tick: Number(tick),
+      side: `SIDE_${side.toUpperCase()}`,
+      damage: Number(damage),
+    })),
+  );
   const { bout } = await world.reprise.call(ring.GetBout, { number: 1 });
   const { seed, caller, called } = bout.fight;
   const { blows } = await world.reprise.call(services["reprise.v1.Simulator"].ResolveBout, {
@@ -134,12 +135,7 @@ test("a bout is drawn with the service's blows, and names that are markup stay t
     called,
   });
   assert.ok(blows.length > 0);
-  assert.deepEqual(
-    drawn
-      .map(({ tick, side, damage }) => ({ tick: Number(tick), side, damage: Number(damage) }))
-      .sort(byTurn),
-    blows,
-  );
+  assert.deepEqual(drawn, blows);
 
   assert.equal(await page.locator("dialog h2").innerText(), `${MARKUP} calls out ${rival}`);
   await click("Close");

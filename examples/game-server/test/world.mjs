@@ -17,7 +17,7 @@ export class World {
   now = Date.UTC(2026, 0, 1);
   logged = [];
 
-  static async start(options = {}) {
+  static async start() {
     const world = new World();
     world.folder = await mkdtemp(join(tmpdir(), "game-server-"));
     world.service = await startService(PROGRAM, `sqlite:${join(world.folder, "reprise.db")}`);
@@ -28,7 +28,7 @@ export class World {
       https: false,
       now: () => world.now,
       log: (line) => world.logged.push(line),
-      ...options,
+      passwordCost: 64,
     });
     await once(world.app.listen(0, "127.0.0.1"), "listening");
     world.origin = `http://127.0.0.1:${world.app.address().port}`;
