@@ -1,0 +1,94 @@
+"""Uses Reprise as a studio would get it: from the .deb, and from a Git URL. It needs root or sudo."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from program import SOURCE
+
+BUILD = SOURCE / "build"
+TUTORIAL = (SOURCE / "docs/sdk.md").read_text()
+AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", TUTORIAL, re.M | re.S)
+
+
+class Packages(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.game = shutil.copytree(SOURCE / "examples/bids", self.folder / "bids")
+        self.empty = self.folder / "empty"
+        self.empty.mkdir()
+
+    def shell(self, script, cwd, **variables):
+        # Output goes to a file, so that a server left by a failure cannot hold a pipe open.
+        with tempfile.TemporaryFile("w+") as log:
+            done = subprocess.run(
+                ["bash", "-euc", "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n" + script],
+                cwd=cwd,
+                env={**os.environ, **variables},
+                stdout=log,
+                stderr=log,
+                timeout=1200,
+            )
+            log.seek(0)
+            output = log.read()
+        self.assertEqual(done.returncode, 0, output)
+        return output
+
+    def do_the_main_job(self, program):
+        out = self.shell(f"{program} demo -o bout.replay; {program} check bout.replay", self.empty)
+        self.assertIn("bank[copper-ore]: claimed 9999", out)
+
+    def test_the_tutorial_quotes_the_example(self):
+        source = "".join(path.read_text() for path in self.game.glob("game.*"))
+        for block in blocks("cpp"):
+            for part in block.split("\n\n"):
+                self.assertIn(part.strip(), source)
+        self.assertEqual(blocks("cmake")[0], (self.game / "CMakeLists.txt").read_text())
+
+    def test_the_deb(self):
+        self.assertFalse(Path("/usr/bin/reprise").exists(), "it would replace an installed Reprise")
+        (deb,), (npm,) = BUILD.glob("reprise_*.deb"), BUILD.glob("reprise-client-*.tgz")
+        needs = subprocess.check_output(["dpkg-deb", "-f", deb, "Depends"], text=True)
+        for library in "libgrpc++", "libprotobuf", "libsqlite3", "libpq", "libsodium", "libhwy":
+            self.assertIn(library, needs)
+        subprocess.run([*AS_ROOT, "dpkg", "--install", deb], check=True)
+        self.addCleanup(subprocess.run, [*AS_ROOT, "dpkg", "--purge", "reprise"], check=True)
+
+        self.do_the_main_job("reprise")
+        out = self.shell(
+            "".join(blocks("sh")) + "reprise check game.replay $bids",
+            self.game,
+            REPRISE_NPM=str(npm),
+        )
+        in_node = re.search(r"In Node: (\w{16})", out)[1]
+        self.assertIn(f"game.replay: accepted, final state {in_node}", out)
+
+    def test_a_git_url(self):
+        url = SOURCE.as_uri()
+        head = subprocess.check_output(["git", "-C", SOURCE, "rev-parse", "HEAD"], text=True).strip()
+        lists = self.game / "CMakeLists.txt"
+        lists.write_text(re.sub("find_package.*\n", blocks("cmake")[1], lists.read_text()))
+        self.shell(
+            f"cmake -G Ninja -B build -DREPRISE_GIT_URL={url} -DREPRISE_GIT_TAG={head} "
+            "-DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf,hwy}=ON\n"
+            "cmake --build build && ctest --test-dir build --no-tests=error",
+            self.game,
+        )
+
+        # With these, ccache finds the checkout's own objects, if it was given the same.
+        clone = self.game / "build/_deps/reprise-src"
+        cache = {"CCACHE_BASEDIR": str(clone), "CCACHE_NOHASHDIR": "1"}
+        self.shell("scripts/run --version", clone, **cache)
+        self.do_the_main_job(clone / "build/reprise")
+        self.shell(f"{clone}/build/reprise synctest bids --plugin build/bids-plugin.so", self.game)
+
+
+if __name__ == "__main__":
+    unittest.main()
