@@ -75,16 +75,24 @@ export class PlayPage {
   /** Puts a finger down or slides it, while the others stay. With no point, it lifts it. */
   async finger(id, point) {
     this.#protocol ??= await this.page.context().newCDPSession(this.page);
-    const send = (type, touchPoints) =>
-      this.#protocol.send("Input.dispatchTouchEvent", { type, touchPoints });
     const before = this.#fingers.get(id);
     if (point) {
       this.#fingers.set(id, { id, ...point });
-      await send(before ? "touchMove" : "touchStart", [...this.#fingers.values()]);
+      const [type, heardAs] = before ? ["touchMove", "pointermove"] : ["touchStart", "pointerdown"];
+      await this.#touch(type, [...this.#fingers.values()], heardAs);
     } else if (before) {
       this.#fingers.delete(id);
-      await send("touchEnd", [before]);
+      await this.#touch("touchEnd", [before], "pointerup");
     }
+  }
+
+  /** The browser acknowledges a touch before the page has heard it, so this waits for the page. */
+  async #touch(type, touchPoints, heardAs) {
+    await this.page.evaluate((name) => {
+      window.heard = new Promise((done) => addEventListener(name, () => done(), { once: true }));
+    }, heardAs);
+    await this.#protocol.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await this.page.evaluate(() => window.heard);
   }
 
   button(name) {

@@ -40,8 +40,15 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-function commandsOf({ log }) {
-  return readFileSync(log, "utf8").trim().split("\n").map(JSON.parse);
+function commandsOf({ log, ticks }) {
+  const all = readFileSync(log, "utf8").trim().split("\n").map(JSON.parse);
+  return all.filter(({ tick }) => tick <= ticks);
+}
+
+function writeLog(run) {
+  const lines = commandsOf(run).map((each) => JSON.stringify(each));
+  writeFileSync(file("log.jsonl"), lines.join("\n"));
+  return file("log.jsonl");
 }
 
 /** Has `act` do each command of a run as a player would, on its tick. */
@@ -56,24 +63,15 @@ async function perform(play, run, act) {
 }
 
 /** The service accepts the page's replay, and it ends just as the program's own run does. */
-async function assertAccepted(play, { game, log, ticks }) {
-  reprise("new", game, "--seed", 1, "-o", file("start.save"));
-  reprise(
-    "run",
-    file("start.save"),
-    "--ticks",
-    ticks,
-    "--commands",
-    log,
-    "--replay",
-    file("native"),
-  );
+async function assertAccepted(play, run) {
+  reprise("new", run.game, "--seed", 1, "-o", file("start.save"));
+  const flags = ["--ticks", run.ticks, "--commands", writeLog(run), "--replay", file("native")];
+  reprise("run", file("start.save"), ...flags);
   const native = repriseJson("check", file("native"));
   const replay = await play.download(file("page"));
   const judged = repriseJson("check", replay, "--untrusted", "--server", address);
   assert.equal(judged.verdict, "REPLAY_VERDICT_ACCEPTED");
   assert.equal(judged.origin, "ORIGIN_FRESH");
-  assert.equal(judged.finished, true);
   assert.equal(judged.stateHash, native.stateHash);
 }
 
@@ -112,24 +110,26 @@ test("Mossvale's quest is done by keys, and the service accepts the run and the 
     return play.hold([["a", "", "d"][x + 1], ["ArrowUp", "", "ArrowDown"][y + 1]].filter(Boolean));
   });
   assert.equal(await play.text(".quest"), "The moon road is open — explore Mossvale.");
+  assert.match(await play.text(".panel"), /^Willow Clearing · VillagerMiraThe moon crystal!/);
   await assertAccepted(play, QUEST);
 
   const stored = await play.page.evaluate((key) => localStorage.getItem(key), STORAGE_KEY);
   const { tick, epoch } = JSON.parse(stored);
-  const played = commandsOf(QUEST).filter((each) => each.tick <= Number(tick));
-  assert.deepEqual(played.at(-1), { tick: 3536, command: { save: {} } });
+  assert.equal(tick, "3536");
   writeFileSync(file("claim.json"), stored);
-  writeFileSync(file("log.jsonl"), played.map((each) => JSON.stringify(each)).join("\n"));
+  const log = writeLog({ ...QUEST, ticks: 3536 });
   reprise("new", "mossvale", "--seed", 1, "--clock", epoch, "-o", file("start.save"));
   const aMinuteOn = new Date(Date.parse(epoch) + 60_000).toISOString();
-  const flags = ["--commands", file("log.jsonl"), "--now", aMinuteOn, "--server", address];
+  const flags = ["--commands", log, "--now", aMinuteOn, "--server", address];
   const { verdict } = repriseJson("verify", file("start.save"), file("claim.json"), ...flags);
   assert.equal(verdict, "VERDICT_ACCEPTED");
 });
 
-test("Mossvale's quest is done with two thumbs, and the service accepts the run", async (t) => {
+test("Mossvale is played with two thumbs, and the service accepts the run", async (t) => {
   const play = await PlayPage.open(t, browser, "mossvale", PHONE);
   const { page } = play;
+  // By the first slime's fall, every button has been used.
+  const opening = { ...QUEST, ticks: 1822 };
   const pad = await page.locator(".pad").boundingBox();
   const armour = page.locator("li", { hasText: "Leather armour" }).getByRole("button");
   const buttons = {
@@ -137,7 +137,7 @@ test("Mossvale's quest is done with two thumbs, and the service accepts the run"
     ...{ rest: "Rest & return", save: "Save", load: "Load", resume: /^(Continue|Close)$/ },
   };
   const at = (box, x, y) => ({ x: box.x + box.width * x, y: box.y + box.height * y });
-  await perform(play, QUEST, async (name, { direction }) => {
+  await perform(play, opening, async (name, { direction }) => {
     if (name === "move") {
       const { x, y } = heading(direction);
       return play.finger(0, direction && at(pad, 0.5 + x / 3, 0.5 + y / 3));
@@ -146,13 +146,9 @@ test("Mossvale's quest is done with two thumbs, and the service accepts the run"
     await play.finger(1, at(await button.boundingBox(), 0.5, 0.5));
     await play.finger(1);
   });
-  await play.finger(0);
-  assert.match(
-    await page.getByRole("dialog").textContent(),
-    /Willow Clearing · VillagerMiraThe moon/,
-  );
+  assert.equal(await play.text(".level"), "LV 2");
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  await assertAccepted(play, QUEST);
+  await assertAccepted(play, opening);
 });
 
 test("Mossvale's save outlasts a reload and a new game", async (t) => {

@@ -97,9 +97,9 @@ class Player implements Seat {
       "actions",
       tapButton("talk", toggle("MODAL_DIALOGUE", { talk: {} }), "Talk"),
       keys.holdButton(html("button", "attack primary", "Attack"), " "),
-      tapButton("bag", toggle("MODAL_INVENTORY", { openInventory: {} }), "Inventory"),
-      tapButton("slot", () => this.send({ save: {} }), "Save"),
-      tapButton("slot", () => this.send({ load: {} }), "Load"),
+      tapButton("", toggle("MODAL_INVENTORY", { openInventory: {} }), "Inventory"),
+      tapButton("", () => this.send({ save: {} }), "Save"),
+      tapButton("", () => this.send({ load: {} }), "Load"),
     );
     return html("footer", "", keys.directionPad(), actions, html("p", "legend", LEGEND));
   }

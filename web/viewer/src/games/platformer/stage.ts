@@ -83,7 +83,7 @@ export class Stage {
 
   private follow(hero: platformer.Hero, ticks: number): void {
     const { x, y } = pointOf(hero.position);
-    const wanted = { x: x + 16 * hero.facing, y: y - 16 };
+    const wanted = { x: x + 16 * hero.facing, y: y - 24 };
     const lag = CAMERA_LAG ** ticks;
     this.focus = {
       x: wanted.x + (this.focus.x - wanted.x) * lag,
@@ -108,7 +108,7 @@ export class Stage {
       const heavy = hero.action === "ACTION_HEAVY";
       const radius = { x: width, y: height / 2 + (heavy ? 5 : 1) };
       const colour = heavy ? "#ffc45e" : "#fffbe6";
-      this.effects.add(tick, 6, (brush, age) => {
+      this.trails.add(tick, 6, (brush, age) => {
         const arc = (): void => brush.crescent(colour, { x: 0, y: 0 }, radius, 0, 0.45 * (1 - age));
         brush.faded(0.8 * (1 - age), () => brush.at(hilt, arc, hero.facing));
       });
