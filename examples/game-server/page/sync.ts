@@ -36,7 +36,7 @@ export type News =
   | { kind: "landed"; command: idle.Command }
   /** The server's save differed, and has taken the place of ours. */
   | { kind: "corrected" }
-  /** A command that was given during a save no longer works after it. */
+  /** A command did not reach the true save. */
   | { kind: "dropped"; reason: string }
   | { kind: "stopped"; why: "superseded" | "signed-out" | "failed"; detail?: string };
 
@@ -157,14 +157,11 @@ export class Sync {
       this.phase = "away";
     } else {
       await this.loadPack(head.contentHash);
-      // Play went on meanwhile. Rebasing keeps it, unless it ran ahead of the clock.
-      if (outcome === "ahead") this.open(head.save);
-      else
-        this.rebase(
-          play,
-          head.save,
-          reply.illegalIndex === undefined ? commit.commands : reply.illegalIndex + 1,
-        );
+      const answered = reply.illegalIndex === undefined ? commit.commands : reply.illegalIndex + 1;
+      // Play went on meanwhile, and rebasing keeps it. That is no use if it ran ahead of the clock,
+      // or if it followed from a save that has been replaced.
+      if (outcome === "ahead" || outcome === "stale") this.open(head.save);
+      else this.rebase(play, head.save, answered);
       this.adopt(reply, received);
       if (outcome !== "accepted") this.options.tell({ kind: "corrected" });
       if (reply.wantsRecording) await this.upload(head.counter, commit.recording);
@@ -181,6 +178,9 @@ export class Sync {
     this.unanswered = {};
     this.phase = "playing";
     this.lastWall = this.options.clock.wall();
+    if (this.play?.logSize) {
+      this.options.tell({ kind: "dropped", reason: "the game was updated before it was saved" });
+    }
     this.open(reply.head.save);
     this.adopt(reply, received);
     const recaps = reply.recaps.map((json) => JSON.parse(json) as idle.Recap);

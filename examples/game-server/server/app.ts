@@ -79,7 +79,10 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
     },
     "sign-in": async (visit) => admit(visit, await accounts.verify(credentialsOf(visit))),
     "sign-out": ({ become }) => become().then(() => ({})),
-    me: ({ account }) => Promise.resolve({ name: account?.name ?? null }),
+    // A player whom support has deleted must sign in again, and then begins anew.
+    me: async ({ account }) => ({
+      name: account && (await game.hasPlayer(account.name)) ? account.name : null,
+    }),
     "catch-up": signedIn((account, body) => game.catchUp(account, body)),
     commit: signedIn((account, body) => game.commit(account, body)),
     content: signedIn((_, body) => game.content(body)),

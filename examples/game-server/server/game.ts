@@ -59,7 +59,8 @@ export class Game {
         reason: "welcome gift",
         receipt: `welcome:${id}`,
       })
-      // A patch that removes the gift must not lock anyone out.
+      // Neither changing the gift nor patching it out of the game may lock anyone out.
+      .catch(ignore(status.ALREADY_EXISTS))
       .catch(ignore(status.INVALID_ARGUMENT));
   }
 

@@ -35,7 +35,8 @@ async function main(): Promise<void> {
 
     const [code] = await Promise.race([signalled, service.ended]);
     // A call that this cuts off is sent again by its page.
-    app.close().closeAllConnections();
+    app.close();
+    app.closeAllConnections();
     if (code !== 0) throw new Error("reprise serve has failed");
   } finally {
     reprise.close();

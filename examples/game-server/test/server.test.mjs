@@ -37,6 +37,15 @@ test("a player who is in the register already cannot be claimed", async () => {
   await fails(409, world.visitor().call("sign-up", { name: "veteran", password: PASSWORD }));
 });
 
+test("a deleted player begins anew, but only by signing in", async () => {
+  const { call } = await world.signUp("Gone");
+  await world.reprise.call(register.DeletePlayer, { player: "Gone" });
+  assert.deepEqual(await call("me", {}), { name: null });
+  await call("sign-in", { name: "Gone", password: PASSWORD });
+  const { head } = await call("catch-up", { requestId: "1", device: "a" });
+  assert.deepEqual(JSON.parse(head.save).state.bank, {});
+});
+
 test("no password or token is stored", async () => {
   assert.match(ada.setCookie, /; HttpOnly; SameSite=Strict$/);
   const token = ada.cookie.split("=")[1];

@@ -185,10 +185,12 @@ test("a device that sleeps past a patch's grace catches up under the new pack", 
   const [device] = await miner("outdated");
   await device.play(10);
   const hash = await patchOre(6);
+  device.send(CHOP);
   world.now += 48 * HOUR;
   await device.sync.update();
   assert.equal(device.game.envelope().contentHash, hash);
   assert.equal(device.heard("returned").at(-1).lostMs, 44 * HOUR);
+  assert.equal(device.heard("dropped").length, 1);
   await device.play(10);
   await assertInStep(device, "outdated");
 });

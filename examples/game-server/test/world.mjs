@@ -36,7 +36,8 @@ export class World {
   }
 
   async stop() {
-    this.app.close().closeAllConnections();
+    this.app.close();
+    this.app.closeAllConnections();
     this.reprise.close();
     await this.service.stop();
     await rm(this.folder, { recursive: true });
