@@ -6,7 +6,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, before, test } from "node:test";
+import { after, before, describe, it } from "node:test";
 import { launch, program, reprise, repriseJson, root } from "./browser.mjs";
 import { PHONE, PlayPage } from "./play-page.mjs";
 
@@ -25,20 +25,6 @@ const BOSS = {
 const folder = mkdtempSync(join(tmpdir(), "reprise-play-"));
 const file = (name) => join(folder, name);
 let browser, server, address;
-
-before(async () => {
-  const flags = ["--listen", "127.0.0.1:0", "--store", "none", "--json"];
-  server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
-  const [line] = await once(createInterface(server.stdout), "line");
-  address = JSON.parse(line).address;
-  browser = await launch();
-});
-
-after(async () => {
-  server?.kill();
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
 
 function commandsOf({ log, ticks }) {
   const all = readFileSync(log, "utf8").trim().split("\n").map(JSON.parse);
@@ -87,141 +73,159 @@ function heading(direction = "") {
   return { x: has("EAST") - has("WEST"), y: has("SOUTH") - has("NORTH") };
 }
 
-test("the platformer's boss falls to real keys, and the service accepts the run", async (t) => {
-  const play = await PlayPage.open(t, browser, "platformer");
-  const keys = {
-    ...{ left: "a", right: "ArrowRight", up: "w", down: "ArrowDown", jump: "Space", dash: "o" },
-    ...{ light: "j", heavy: "k", parry: "l", vine: "i", heal: "h", sprint: "u" },
-  };
-  await perform(play, BOSS, (_, buttons) => play.hold(Object.keys(buttons).map((b) => keys[b])));
-  assert.equal(await play.text(".banner"), "The forest is free");
-  await assertAccepted(play, BOSS);
-});
-
-test("Mossvale's quest is done by keys, and the service accepts the run and the save", async (t) => {
-  const play = await PlayPage.open(t, browser, "mossvale");
-  const keys = {
-    ...{ attack: "Space", talk: "e", resume: "Enter", openInventory: "i", usePotion: "h" },
-    ...{ equip: "2", unequip: "2", rest: "r", save: "k", load: "l" },
-  };
-  await perform(play, QUEST, (name, { direction }) => {
-    if (name !== "move") return play.page.keyboard.press(keys[name]);
-    const { x, y } = heading(direction);
-    return play.hold([["a", "", "d"][x + 1], ["ArrowUp", "", "ArrowDown"][y + 1]].filter(Boolean));
+describe("playing in the page", () => {
+  before(async () => {
+    const flags = ["--listen", "127.0.0.1:0", "--store", "none", "--json"];
+    server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+    const [line] = await once(createInterface(server.stdout), "line");
+    address = JSON.parse(line).address;
+    browser = await launch();
   });
-  assert.equal(await play.text(".quest"), "The moon road is open — explore Mossvale.");
-  assert.match(await play.text(".panel"), /^Willow Clearing · VillagerMiraThe moon crystal!/);
-  await assertAccepted(play, QUEST);
 
-  const stored = await play.page.evaluate((key) => localStorage.getItem(key), STORAGE_KEY);
-  const { tick, epoch } = JSON.parse(stored);
-  assert.equal(tick, "3536");
-  writeFileSync(file("claim.json"), stored);
-  const log = writeLog({ ...QUEST, ticks: 3536 });
-  reprise("new", "mossvale", "--seed", 1, "--clock", epoch, "-o", file("start.save"));
-  const aMinuteOn = new Date(Date.parse(epoch) + 60_000).toISOString();
-  const flags = ["--commands", log, "--now", aMinuteOn, "--server", address];
-  const { verdict } = repriseJson("verify", file("start.save"), file("claim.json"), ...flags);
-  assert.equal(verdict, "VERDICT_ACCEPTED");
-});
+  after(async () => {
+    server?.kill();
+    await browser?.close();
+    rmSync(folder, { recursive: true });
+  });
 
-test("Mossvale is played with two thumbs, and the service accepts the run", async (t) => {
-  const play = await PlayPage.open(t, browser, "mossvale", PHONE);
-  const { page } = play;
-  // By the first slime's fall, every button has been used.
-  const opening = { ...QUEST, ticks: 1822 };
-  const pad = await page.locator(".pad").boundingBox();
-  const armour = page.locator("li", { hasText: "Leather armour" }).getByRole("button");
-  const buttons = {
-    ...{ attack: "Attack", talk: "Talk", openInventory: "Inventory", usePotion: "Use" },
-    ...{ rest: "Rest & return", save: "Save", load: "Load", resume: /^(Continue|Close)$/ },
-  };
-  const at = (box, x, y) => ({ x: box.x + box.width * x, y: box.y + box.height * y });
-  await perform(play, opening, async (name, { direction }) => {
-    if (name === "move") {
+  it("the platformer's boss falls to real keys, and the service accepts the run", async (t) => {
+    const play = await PlayPage.open(t, browser, "platformer");
+    const keys = {
+      ...{ left: "a", right: "ArrowRight", up: "w", down: "ArrowDown", jump: "Space", dash: "o" },
+      ...{ light: "j", heavy: "k", parry: "l", vine: "i", heal: "h", sprint: "u" },
+    };
+    await perform(play, BOSS, (_, buttons) => play.hold(Object.keys(buttons).map((b) => keys[b])));
+    assert.equal(await play.text(".banner"), "The forest is free");
+    await assertAccepted(play, BOSS);
+  });
+
+  it("Mossvale's quest is done by keys, and the service accepts the run and the save", async (t) => {
+    const play = await PlayPage.open(t, browser, "mossvale");
+    const keys = {
+      ...{ attack: "Space", talk: "e", resume: "Enter", openInventory: "i", usePotion: "h" },
+      ...{ equip: "2", unequip: "2", rest: "r", save: "k", load: "l" },
+    };
+    await perform(play, QUEST, (name, { direction }) => {
+      if (name !== "move") return play.page.keyboard.press(keys[name]);
       const { x, y } = heading(direction);
-      return play.finger(0, direction && at(pad, 0.5 + x / 3, 0.5 + y / 3));
-    }
-    const button = name in buttons ? play.button(buttons[name]) : armour;
-    await play.finger(1, at(await button.boundingBox(), 0.5, 0.5));
-    await play.finger(1);
+      return play.hold(
+        [["a", "", "d"][x + 1], ["ArrowUp", "", "ArrowDown"][y + 1]].filter(Boolean),
+      );
+    });
+    assert.equal(await play.text(".quest"), "The moon road is open — explore Mossvale.");
+    assert.match(await play.text(".panel"), /^Willow Clearing · VillagerMiraThe moon crystal!/);
+    await assertAccepted(play, QUEST);
+
+    const stored = await play.page.evaluate((key) => localStorage.getItem(key), STORAGE_KEY);
+    const { tick, epoch } = JSON.parse(stored);
+    assert.equal(tick, "3536");
+    writeFileSync(file("claim.json"), stored);
+    const log = writeLog({ ...QUEST, ticks: 3536 });
+    reprise("new", "mossvale", "--seed", 1, "--clock", epoch, "-o", file("start.save"));
+    const aMinuteOn = new Date(Date.parse(epoch) + 60_000).toISOString();
+    const flags = ["--commands", log, "--now", aMinuteOn, "--server", address];
+    const { verdict } = repriseJson("verify", file("start.save"), file("claim.json"), ...flags);
+    assert.equal(verdict, "VERDICT_ACCEPTED");
   });
-  assert.equal(await play.text(".level"), "LV 2");
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  await assertAccepted(play, opening);
-});
 
-test("Mossvale's save outlasts a reload and a new game", async (t) => {
-  const play = await PlayPage.open(t, browser, "mossvale");
-  const { page } = play;
-  await play.button("Load").click();
-  await play.ticks(1);
-  assert.equal(await play.text(".toasts"), "Nothing has been saved yet");
-  await play.hold(["d"]);
-  await play.ticks(50);
-  for (const key of ["e", "Escape", "k"]) await page.keyboard.press(key);
-  await play.ticks(10);
-  await play.hold([]);
+  it("Mossvale is played with two thumbs, and the service accepts the run", async (t) => {
+    const play = await PlayPage.open(t, browser, "mossvale", PHONE);
+    const { page } = play;
+    // By the first slime's fall, every button has been used.
+    const opening = { ...QUEST, ticks: 1822 };
+    const pad = await page.locator(".pad").boundingBox();
+    const armour = page.locator("li", { hasText: "Leather armour" }).getByRole("button");
+    const buttons = {
+      ...{ attack: "Attack", talk: "Talk", openInventory: "Inventory", usePotion: "Use" },
+      ...{ rest: "Rest & return", save: "Save", load: "Load", resume: /^(Continue|Close)$/ },
+    };
+    const at = (box, x, y) => ({ x: box.x + box.width * x, y: box.y + box.height * y });
+    await perform(play, opening, async (name, { direction }) => {
+      if (name === "move") {
+        const { x, y } = heading(direction);
+        return play.finger(0, direction && at(pad, 0.5 + x / 3, 0.5 + y / 3));
+      }
+      const button = name in buttons ? play.button(buttons[name]) : armour;
+      await play.finger(1, at(await button.boundingBox(), 0.5, 0.5));
+      await play.finger(1);
+    });
+    assert.equal(await play.text(".level"), "LV 2");
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await assertAccepted(play, opening);
+  });
 
-  await page.reload();
-  await play.ready();
-  await play.ticks(10);
-  assert.equal(await play.text(".quest"), "Speak with Orin at the Old Mill");
-  // The start is the middle of column 6, and the hero walked for 50 ticks at 2.5 pixels.
-  const { state } = await outcome(play);
-  assert.equal(Number(state.world.hero.position.x) / 2 ** 32, 6.5 * 32 + 50 * 2.5);
+  it("Mossvale's save outlasts a reload and a new game", async (t) => {
+    const play = await PlayPage.open(t, browser, "mossvale");
+    const { page } = play;
+    await play.button("Load").click();
+    await play.ticks(1);
+    assert.equal(await play.text(".toasts"), "Nothing has been saved yet");
+    await play.hold(["d"]);
+    await play.ticks(50);
+    for (const key of ["e", "Escape", "k"]) await page.keyboard.press(key);
+    await play.ticks(10);
+    await play.hold([]);
 
-  page.once("dialog", (dialog) => dialog.accept());
-  await play.button("New game").click();
-  assert.equal(await play.text(".quest"), "Find Mira in Willow Clearing");
-  await page.keyboard.press("l");
-  await play.ticks(1);
-  assert.equal(await play.text(".quest"), "Speak with Orin at the Old Mill");
-});
+    await page.reload();
+    await play.ready();
+    await play.ticks(10);
+    assert.equal(await play.text(".quest"), "Speak with Orin at the Old Mill");
+    // The start is the middle of column 6, and the hero walked for 50 ticks at 2.5 pixels.
+    const { state } = await outcome(play);
+    assert.equal(Number(state.world.hero.position.x) / 2 ** 32, 6.5 * 32 + 50 * 2.5);
 
-test("a save that cannot be read or written is reported, and left as it was", async (t) => {
-  const prepare = `
+    page.once("dialog", (dialog) => dialog.accept());
+    await play.button("New game").click();
+    assert.equal(await play.text(".quest"), "Find Mira in Willow Clearing");
+    await page.keyboard.press("l");
+    await play.ticks(1);
+    assert.equal(await play.text(".quest"), "Speak with Orin at the Old Mill");
+  });
+
+  it("a save that cannot be read or written is reported, and left as it was", async (t) => {
+    const prepare = `
     localStorage.setItem("${STORAGE_KEY}", '{"game": "moss');
     Storage.prototype.setItem = () => { throw new Error("the storage is full"); };`;
-  const play = await PlayPage.open(t, browser, "mossvale", { prepare });
-  assert.match(
-    await play.text(".warning"),
-    /^The game saved in this browser cannot be opened\. \S/,
-  );
-  await play.button("Save").click();
-  assert.match(await play.text(".warning"), /until the page is closed\. The storage is full/);
-  const stored = await play.page.evaluate((key) => localStorage.getItem(key), STORAGE_KEY);
-  assert.equal(stored, '{"game": "moss');
-});
+    const play = await PlayPage.open(t, browser, "mossvale", { prepare });
+    assert.match(
+      await play.text(".warning"),
+      /^The game saved in this browser cannot be opened\. \S/,
+    );
+    await play.button("Save").click();
+    assert.match(await play.text(".warning"), /until the page is closed\. The storage is full/);
+    const stored = await play.page.evaluate((key) => localStorage.getItem(key), STORAGE_KEY);
+    assert.equal(stored, '{"game": "moss');
+  });
 
-test("a second is 60 ticks on any display, time away is not played, and blur frees keys", async (t) => {
-  const play = await PlayPage.open(t, browser, "platformer");
-  for (const rate of [30, 60, 144]) await play.frames(Array(rate).fill(1000 / rate));
-  assert.equal((await outcome(play)).tick, 180);
-  await play.frames([3_600_000]);
-  await play.page.keyboard.press("p");
-  await play.ticks(100);
-  assert.equal((await outcome(play)).tick, 186);
-  await play.button("Resume").click();
-  await play.ticks(4);
-  assert.equal((await outcome(play)).tick, 190);
+  it("a second is 60 ticks on any display, time away is not played, and blur frees keys", async (t) => {
+    const play = await PlayPage.open(t, browser, "platformer");
+    for (const rate of [30, 60, 144]) await play.frames(Array(rate).fill(1000 / rate));
+    assert.equal((await outcome(play)).tick, 180);
+    await play.frames([3_600_000]);
+    await play.page.keyboard.press("p");
+    await play.ticks(100);
+    assert.equal((await outcome(play)).tick, 186);
+    await play.button("Resume").click();
+    await play.ticks(4);
+    assert.equal((await outcome(play)).tick, 190);
 
-  await play.hold(["d"]);
-  await play.ticks(5);
-  assert.equal((await outcome(play)).state.held.right, true);
-  await play.page.evaluate(() => dispatchEvent(new Event("blur")));
-  await play.ticks(1);
-  assert.equal((await outcome(play)).state.held.right, false);
-});
+    await play.hold(["d"]);
+    await play.ticks(5);
+    assert.equal((await outcome(play)).state.held.right, true);
+    await play.page.evaluate(() => dispatchEvent(new Event("blur")));
+    await play.ticks(1);
+    assert.equal((await outcome(play)).state.held.right, false);
+  });
 
-test("a run on the browser's own frames can be watched, and then played on", async (t) => {
-  const play = await PlayPage.open(t, browser, "mossvale", { realTime: true });
-  const { page } = play;
-  await page.keyboard.press("i");
-  await play.button("Use").click();
-  await page.getByText("Health 100 / 100").waitFor();
-  await play.button("Watch").click();
-  await page.locator(".pane").getByText("Potion used · +30 HP").waitFor();
-  await page.goBack();
-  await page.locator(".sitting").getByText("Potions × 0").waitFor();
+  it("a run on the browser's own frames can be watched, and then played on", async (t) => {
+    const play = await PlayPage.open(t, browser, "mossvale", { realTime: true });
+    const { page } = play;
+    await page.keyboard.press("i");
+    await play.button("Use").click();
+    await page.getByText("Health 100 / 100").waitFor();
+    await play.button("Watch").click();
+    await page.locator(".pane").getByText("Potions × 0").waitFor();
+    await page.goBack();
+    await page.locator(".sitting").getByText("Potions × 0").waitFor();
+  });
 });

@@ -24,11 +24,11 @@ function pose(lean: number, crouch: number, feet: number[], hand: [number, numbe
 }
 
 const DASHING = pose(5, 5, [-10, -4, -6, -1], [-7, 1]);
-const HANGING = pose(0, 0, [-3, -1, 2, 0], [2, -9]);
+const HANGING = pose(0, 0, [-3, -1, 2, 0], [7, -5]);
 const POSES: Partial<Record<platformer.Move, Pose>> = {
   MOVE_DASH: DASHING,
   MOVE_MIST_DASH: DASHING,
-  MOVE_SMASH_PAUSE: pose(1, 2, [-3, -5, 3, -5], [3, -8]),
+  MOVE_SMASH_PAUSE: pose(1, 2, [-3, -5, 3, -5], [7, -6]),
   MOVE_SMASH_FALL: pose(0, 0, [-3, -4, 2, -3], [4, 4]),
   MOVE_SMASH_RECOVERY: pose(2, 7, [-6, 0, 5, 0], [5, 0]),
   MOVE_SWING: HANGING,
