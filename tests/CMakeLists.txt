@@ -1,5 +1,8 @@
 find_package(Catch2 2 CONFIG REQUIRED)
-find_package(benchmark CONFIG REQUIRED)
+
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(sanitized ON)
+endif()
 
 add_library(reprise_test_main STATIC support/main.cc)
 target_link_libraries(reprise_test_main PUBLIC Catch2::Catch2 hwy::hwy reprise_kernel)
@@ -32,19 +35,13 @@ reprise_add_tests(concurrency concurrency Threads::Threads)
 target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc
                                         ${PROJECT_SOURCE_DIR}/service/register/group_commit.cc)
 
-file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cc)
-list(FILTER benchmarks EXCLUDE REGEX "/dealings_bench.cc$")
-add_executable(reprise_bench ${benchmarks})
-target_link_libraries(reprise_bench PRIVATE benchmark::benchmark reprise_replay reprise_games)
-target_compile_definitions(reprise_bench PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_subdirectory(bench)
 
 if(REPRISE_PROGRAM)
   reprise_add_tests(service service reprise_service)
   target_compile_definitions(test_service PRIVATE REPRISE_PROTOC="$<TARGET_FILE:protobuf::protoc>")
 
   reprise_add_tests(dealings dealings reprise_dealings)
-  target_sources(reprise_bench PRIVATE bench/dealings_bench.cc)
-  target_link_libraries(reprise_bench PRIVATE reprise_dealings)
 
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")

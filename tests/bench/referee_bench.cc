@@ -1,13 +1,12 @@
 // The referee's operations, from bytes to bytes.
-#include "replay/bot.h"
 #include "replay/check.h"
 #include "replay/compare.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
-#include "reprise/testing.h"
-#include "sim/games/builtin.h"
 #include "sim/kernel/value_json.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/samples.h"
+#include "reprise/testing.h"
 
 namespace reprise::bench {
 namespace {
@@ -15,51 +14,61 @@ namespace {
 using test::must;
 
 constexpr Tick kRealTimeHour{int64_t{60} * 3600};
-const Budget kNoLimit{.most_ticks = kLastTick};
-
-const Library& games() {
-  static const Library kLibrary = [] {
-    Library library;
-    for (const GameTable* table : builtin_games()) must(library.add_game(*table));
-    return library;
-  }();
-  return kLibrary;
-}
-
-Runner new_game(const char* game) {
-  return must(Runner::start(must(games().pack(game)), 1, "", {}, kNoLimit));
-}
 
 // What a service does for one request: it reads a save, a log and a claim, and writes a save.
-std::string verify_bytes(std::string_view trusted, std::string_view log, std::string_view claim) {
-  Save save = must(decode<Save>(trusted));
-  Runner runner = must(Runner::open(must(games().pack_of(save)), save, kNoLimit));
-  const Judgement judged = must(verify(runner, save, must(decode<CommandLog>(log)),
-                                       must(read_claim(claim)), {time_of(runner) + 10'000}));
-  if (judged.verdict != Verdict::kAccepted) throw std::runtime_error("an honest claim failed");
-  return encode(judged.true_save);
-}
-
-// Ten seconds with one command in them, after the bot has played for three months.
-void verify_late_idle_save(benchmark::State& timer) {
-  static const std::array<std::string, 3> kRequest = [] {
-    Runner runner = new_game("idle");
-    must(play_bot(runner, 1, Tick{int64_t{90} * 24 * 36'000}, nullptr));
-    const Save save = runner.snapshot();
-    const std::string command = must(json_to_bytes(
-        *runner.table().command.type, must(parse_json(R"({"setEatAt": {"bp": 4000}})"))));
-    must(runner.run_to(save.tick + Tick{50}));
-    must(runner.apply(command));
-    must(runner.run_to(save.tick + Tick{100}));
-    return std::array{encode(save), encode(CommandLog{{{save.tick + Tick{50}, {command}}}}),
-                      encode(runner.snapshot())};
-  }();
-  for ([[maybe_unused]] auto iteration : timer)
-    benchmark::DoNotOptimize(verify_bytes(kRequest[0], kRequest[1], kRequest[2]));
-  timer.counters["save_bytes"] = static_cast<double>(kRequest[0].size());
+void verify_bytes(benchmark::State& timer, const Library& library, const Played& played) {
+  for ([[maybe_unused]] auto iteration : timer) {
+    Save save = must(decode<Save>(played.save));
+    Runner runner = must(Runner::open(must(library.pack_of(save)), save, kNoLimit));
+    const Judgement judged = must(verify(runner, save, must(decode<CommandLog>(played.log)),
+                                         must(read_claim(played.claim)), {played.now}));
+    if (judged.verdict != Verdict::kAccepted) timer.SkipWithError("an honest claim failed");
+    benchmark::DoNotOptimize(encode(judged.true_save));
+  }
+  timer.counters["save_bytes"] = static_cast<double>(played.save.size());
   report_in_bouts(timer);
 }
+
+void verify_late_idle_save(benchmark::State& timer) {
+  verify_bytes(timer, builtin_library(), late_idle_play());
+}
 BENCHMARK(verify_late_idle_save);
+
+// The idle game's pack with so many more items.
+std::vector<ContentFile> with_more_items(int64_t count) {
+  std::vector<ContentFile> files = must(builtin_library().pack("idle"))->files;
+  std::string items;
+  for (int64_t i = 0; i < count; ++i)
+    items += cat(R"({"id": "trinket-)", i, R"(", "name": "Trinket", "value": 1},)");
+  std::ranges::find(files, "items.json", &ContentFile::name)->text.data.insert(1, items);
+  return files;
+}
+
+PackRef load_idle(const Library& library, std::vector<ContentFile> files) {
+  return must(load_pack(*must(library.rules("idle")), std::move(files), ContentSource::kFolder)
+                  .map_error(problems_error));
+}
+
+void load_large_pack(benchmark::State& timer) {
+  const std::vector<ContentFile> files = with_more_items(timer.range(0));
+  for ([[maybe_unused]] auto iteration : timer)
+    benchmark::DoNotOptimize(load_idle(builtin_library(), files));
+}
+BENCHMARK(load_large_pack)->Arg(1000)->Arg(10'000)->Unit(benchmark::kMillisecond);
+
+void verify_large_bank(benchmark::State& timer) {
+  Library library;
+  must(library.add_game(new_game("idle").table()));
+  library.add_pack(load_idle(library, with_more_items(timer.range(0))));
+  Runner runner = must(Runner::start(must(library.pack("idle")), 1, "", {}, kNoLimit));
+  for (int64_t i = 0; i < timer.range(0); ++i) {
+    const Json grant = must(
+        parse_json(cat(R"({"grant": {"items": [{"item": "trinket-)", i, R"(", "qty": 1000}]}})")));
+    must(runner.apply(must(json_to_bytes(*runner.table().command.type, grant)), Issuer::kServer));
+  }
+  verify_bytes(timer, library, play_ten_seconds(runner));
+}
+BENCHMARK(verify_large_bank)->Arg(200)->Arg(2000);
 
 // Five inputs a second, each unlike the one before. Half are the bot's, which keeps play lively,
 // and half are keys pressed at random. `slip` is a tick whose input is held back by one tick.
@@ -86,7 +95,7 @@ void check_hour(benchmark::State& timer, const char* game) {
   const std::string bytes = record_play(game, kRealTimeHour, Detail::kSparse);
   for ([[maybe_unused]] auto iteration : timer) {
     const ReplayFile file = must(ReplayFile::open(bytes));
-    const Checked checked = must(check({file, games(), kNoLimit}));
+    const Checked checked = must(check({file, builtin_library(), kNoLimit}));
     if (checked.divergence) timer.SkipWithError("the replay diverged");
     timer.counters["commands"] = static_cast<double>(checked.commands);
   }
@@ -105,7 +114,7 @@ void diff_days(benchmark::State& timer, Detail detail) {
   for ([[maybe_unused]] auto iteration : timer) {
     const ReplayFile a = must(ReplayFile::open(left));
     const ReplayFile b = must(ReplayFile::open(right));
-    const Comparison found = must(compare_replays({a, games(), kNoLimit}, {b, games(), kNoLimit}));
+    const Comparison found = must(compare_replays({a, builtin_library(), kNoLimit}, {b, builtin_library(), kNoLimit}));
     if (found.cause != Cause::kCommand) timer.SkipWithError("the slip was not found");
   }
   timer.counters["replay_bytes"] = static_cast<double>(left.size());
@@ -120,7 +129,7 @@ void seek_in_day(benchmark::State& timer, const char* game) {
   for ([[maybe_unused]] auto iteration : timer) {
     const ReplayFile file = must(ReplayFile::open(bytes));
     const Tick tick{(dice.between(1, 1440) * 3600) - 1};
-    benchmark::DoNotOptimize(must(Playback::seek({file, games(), kNoLimit}, tick)));
+    benchmark::DoNotOptimize(must(Playback::seek({file, builtin_library(), kNoLimit}, tick)));
   }
 }
 BENCHMARK_CAPTURE(seek_in_day, mossvale, "mossvale")

@@ -3,6 +3,7 @@
 #include "sim/games/ring/bout.h"
 #include "sim/kernel/dice.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/samples.h"
 
 namespace reprise::bench {
 namespace {
@@ -19,6 +20,24 @@ void ring_odds(benchmark::State& state, decltype(&ring::count_wins) count_wins) 
 }
 BENCHMARK_CAPTURE(ring_odds, plain, ring::count_wins_plain);
 BENCHMARK_CAPTURE(ring_odds, vector, ring::count_wins);
+
+void ring_mixed_bouts(benchmark::State& state) {
+  const std::vector<Pairing> pairings = mixed_pairings();
+  if (pairings.empty()) state.SkipWithError("the outside cases are absent");
+  std::vector<ring::Blow> blows;
+  double listed = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    for (const Pairing& pairing : pairings) {
+      blows.clear();
+      benchmark::DoNotOptimize(ring::fight(pairing.caller, pairing.called, pairing.seed,
+                                           [&](const ring::Blow& blow) { blows.push_back(blow); }));
+      listed += static_cast<double>(blows.size());
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(pairings));
+  state.counters["blows"] = benchmark::Counter(listed, benchmark::Counter::kIsRate);
+}
+BENCHMARK(ring_mixed_bouts);
 
 void dice(benchmark::State& state, decltype(&draw_many) draw) {
   std::array<uint32_t, 1536> words{};

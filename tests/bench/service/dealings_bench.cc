@@ -1,45 +1,24 @@
-// Call-outs against plain commits, and the ring's lists, in a register of 100,000 players. It is a
-// temporary SQLite file, unless REPRISE_BENCH_STORE names an empty store.
+// Call-outs against plain commits, and the ring's lists, in a register of 100,000 players.
 #include <benchmark/benchmark.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 #include "replay/import.h"
 #include "reprise/testing.h"
 #include "service/dealings/dealer.h"
-#include "service/dealings/dealings.h"
+#include "tests/bench/service/scratch_register.h"
 #include "tests/dealings/old_save.h"
 
 namespace reprise::bench {
 namespace {
 
-using test::must;
-
 constexpr int64_t kRingPlayers = 100'000;
 constexpr int64_t kRingNow = 1'767'225'600'000;
 constexpr int kWritesEach = 1000;
 
-class FullRing {
+class FullRing : ScratchRegister {
  public:
-  FullRing() : folder_(std::filesystem::temp_directory_path() / cat("reprise-bench-", getpid())) {
-    std::filesystem::create_directories(folder_);
-    const char* named = std::getenv("REPRISE_BENCH_STORE");
-    must(sim_.add_builtin_games());
-    sim_.clock = [] { return kRingNow; };
-    reg_ = must(Register::open(
-        sim_, must(connector_for(
-                  named != nullptr ? named : "sqlite:" + (folder_ / "ring.db").string(), true))));
-    dealings_ = std::make_unique<Dealings>(*reg_);
-    reg_->add_methods(methods_);
-    dealings_->add_methods(methods_);
-    must(reg_->store->write([&](Sql& sql) { return fill(sql); }));
-  }
-  FullRing(const FullRing&) = delete;
-  FullRing& operator=(const FullRing&) = delete;
-  ~FullRing() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
+  FullRing() {
+    sim.clock = [] { return kRingNow; };
+    must(reg->store->write([&](Sql& sql) { return fill(sql); }));
   }
 
   static FullRing& get() {
@@ -50,7 +29,7 @@ class FullRing {
   template <class Response>
   Response call(const Message& request) {
     Response reply;
-    must(LocalBackend(methods_, pool_).call(request, reply));
+    must(LocalBackend(methods, pool_).call(request, reply));
     return reply;
   }
 
@@ -63,10 +42,10 @@ class FullRing {
   // Everyone has the same save, and a level and a record of their own.
   Status fill(Sql& sql) {
     const Budget budget;
-    Save save = must(import_file(must(sim_.library.pack("idle")),
+    Save save = must(import_file(must(sim.library.pack("idle")),
                                  test::OldSave{test::kChampionXp}.text(kRingNow), 1))
                     .save;
-    const Runner runner = must(reg_->load(save, budget));
+    const Runner runner = must(reg->load(save, budget));
     claim = encode(save);
     for (int64_t i = 0; i < kRingPlayers; ++i) {
       const Player player{.id = cat('p', i), .game = "idle", .joined = kRingNow, .head = save};
@@ -79,15 +58,9 @@ class FullRing {
       dealer.record.wins = dealer.record.bouts * (i % 7) / 7;
       REPRISE_TRY(dealer.store());
     }
-    if (sql.dialect() == Dialect::kPostgres) REPRISE_TRY(sql.run("ANALYZE players, dealers"));
     return {};
   }
 
-  std::filesystem::path folder_;
-  Simulator sim_;
-  std::unique_ptr<Register> reg_;
-  std::unique_ptr<Dealings> dealings_;
-  Methods methods_;
   WorkerPool pool_{1};
   std::atomic<int64_t> used_ = 0;
 };

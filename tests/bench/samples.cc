@@ -1,0 +1,68 @@
+#include "tests/bench/samples.h"
+
+#include <fstream>
+#include <sstream>
+
+#include "replay/bot.h"
+#include "replay/clock.h"
+#include "sim/games/builtin.h"
+#include "sim/kernel/value_json.h"
+#include "reprise/testing.h"
+
+namespace reprise::bench {
+
+using test::must;
+
+const Library& builtin_library() {
+  static const Library kLibrary = [] {
+    Library library;
+    for (const GameTable* table : builtin_games()) must(library.add_game(*table));
+    return library;
+  }();
+  return kLibrary;
+}
+
+Runner new_game(const char* game) {
+  return must(Runner::start(must(builtin_library().pack(game)), 1, "", {}, kNoLimit));
+}
+
+Played play_ten_seconds(Runner runner) {
+  const Save save = runner.snapshot();
+  const std::string command = must(json_to_bytes(
+      *runner.table().command.type, must(parse_json(R"({"setEatAt": {"bp": 4000}})"))));
+  must(runner.run_to(save.tick + Tick{50}));
+  must(runner.apply(command));
+  must(runner.run_to(save.tick + Tick{100}));
+  return {encode(save), encode(CommandLog{{{save.tick + Tick{50}, {command}}}}),
+          encode(runner.snapshot()), time_of(runner)};
+}
+
+const Played& late_idle_play() {
+  static const Played kPlayed = [] {
+    Runner runner = new_game("idle");
+    must(play_bot(runner, 1, Tick{int64_t{90} * 24 * 36'000}, nullptr));
+    return play_ten_seconds(std::move(runner));
+  }();
+  return kPlayed;
+}
+
+std::vector<Pairing> mixed_pairings() {
+  constexpr uint32_t kSeedsEach = 50;
+  std::ostringstream text;
+  text << std::ifstream(REPRISE_SOURCE_DIR "/../shared/cases/ring.jsonl").rdbuf();
+  const std::vector<JsonLine> lines = must(parse_json_lines(text.str()));
+  std::vector<Pairing> pairings;
+  for (const JsonLine& line : lines) {
+    const auto fighter = [&](const char* side) {
+      return must(from_json<Fighter>(print_json(*line.json.find(side))));
+    };
+    pairings.push_back({static_cast<uint32_t>(line.number), fighter("caller"), fighter("called")});
+  }
+  for (size_t i = 0; i < lines.size() * (kSeedsEach - 1); ++i) {
+    pairings.push_back(pairings[i]);
+    pairings.back().seed = static_cast<uint32_t>(pairings.size());
+  }
+  return pairings;
+}
+
+}  // namespace reprise::bench
