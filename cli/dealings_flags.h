@@ -28,7 +28,7 @@ class DealingsFlags {
   Flags reads(const char* name, Command& command, const char* summary, const char* arguments) {
     const std::string example = cat(parent_->get_name(), ' ', name, *arguments == 0 ? "" : " ",
                                     arguments, " --store sqlite:reprise.db");
-    if (parent_->get_footer().empty()) parent_->footer("Example:\n  reprise " + example);
+    if (parent_->get_subcommands({}).empty()) parent_->footer("Example:\n  reprise " + example);
     Flags flags = add_(*parent_, name, command, summary, example.c_str());
     flags.store();
     flags.remote();

@@ -2,6 +2,7 @@ find_package(Catch2 2 CONFIG REQUIRED)
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(sanitized ON)
+  add_compile_definitions(REPRISE_SANITIZED)
 endif()
 
 add_library(reprise_test_main STATIC support/main.cc)

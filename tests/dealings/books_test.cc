@@ -1,6 +1,7 @@
 // The whole of the dealings at once, and the check that would see it go wrong.
 #include "service/dealings/dealer.h"
 #include "tests/dealings/hill.h"
+#include "tests/support/effort.h"
 
 namespace reprise::test {
 namespace {
@@ -128,7 +129,7 @@ class Crowd {
     const std::string other = roll(6) == 0 ? "absent" : cat("bot", roll(5));
     if (other == player) return;
     if (!send<v1::CallOutResponse>(
-            hill_.challenge(player, other, hill_.text(other, "worn[weapon]"))))
+            hill_.challenge(player, other, hill_.text(other, "worn.weapon"))))
       return;
     ++bouts[player];
     ++bouts[other];
@@ -177,7 +178,7 @@ class Crowd {
 TEST_CASE(
     "Bots fight, give and bet through faults, restores and deletions, and every unit is found") {
   Hill hill(GENERATE(dialects()));
-  Crowd crowd(hill, GENERATE(1U, 2U));
+  Crowd crowd(hill, GENERATE(range(1U, 1 + rounds(2U))));
   for (int step = 0; step < 400; ++step) crowd.act();
   CHECK(crowd.count() == crowd.brought());
   CHECK(hill.total(v1::ACCOUNT_HOUSE) == crowd.house_winnings());

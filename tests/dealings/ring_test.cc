@@ -53,9 +53,9 @@ TEST_CASE("The loser's own item changes hands, once, and no save goes stale") {
   unsettled.set_request_id("another");
   CHECK(must(hill.call<v1::CommitSaveResponse>(unsettled)).outcome() == v1::COMMIT_OUTCOME_STALE);
   for (const char* player : {"ada", "ada", "bob"}) hill.play(player);
-  CHECK(hill.text("bob", "worn[weapon]") == "0");
+  CHECK(hill.text("bob", "worn.weapon") == "0");
   CHECK(hill.figure("bob", "ring.owed") == 0);
-  CHECK(hill.text("ada", "worn[weapon]") == "copper-sword");
+  CHECK(hill.text("ada", "worn.weapon") == "copper-sword");
   CHECK(hill.figure("ada", "bank[copper-spear]") == 1);
 
   const auto lines =
@@ -162,7 +162,7 @@ TEST_CASE("A restore neither dodges a loss nor copies a prize, either way and ho
     hill.restore(player, 0);
     hill.restore(player, 0);
   }
-  CHECK(hill.text("bob", "worn[weapon]") == "copper-spear");
+  CHECK(hill.text("bob", "worn.weapon") == "copper-spear");
   CHECK(must(hill.call<v1::GetCardResponse>(hill.request_for<v1::GetCardRequest>("bob")))
             .stakes(0)
             .locked());
@@ -183,7 +183,7 @@ TEST_CASE("A save whose mark has run ahead does not skip its loss") {
   beat_bob(hill);
   hill.play("bob");
   hill.play("bob");
-  CHECK(hill.text("bob", "worn[weapon]") == "0");
+  CHECK(hill.text("bob", "worn.weapon") == "0");
   CHECK(hill.figure("bob", "ring.settledThrough") == 51);
   CHECK(ring_board(hill, "bob") == "ada:1/1 bob:0/1 own 2");
   CHECK(hill.faults() == "");

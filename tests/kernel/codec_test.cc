@@ -5,6 +5,7 @@
 #include "reprise/testing.h"
 #include "sim/kernel/value_json.h"
 #include "tests/support/sample.h"
+#include "tests/support/effort.h"
 
 namespace reprise::test {
 namespace {
@@ -61,7 +62,7 @@ TEST_CASE("decoding starts from zero, not from initialisers") {
 TEST_CASE("the one-pass codec, the tree and JSON agree on random values") {
   const Catalog catalog = sample_catalog();
   Dice dice(Stream{1, 1});
-  for (int round = 0; round < 1500; ++round) {
+  for (int round = 0; round < test::rounds(1500); ++round) {
     const Value value = random_value(sample_type(), catalog, dice);
     const std::string bytes = value_to_bytes(sample_type(), value);
     Sample sample;
@@ -96,7 +97,7 @@ TEST_CASE("damaged bytes are called canonical only if they are") {
   const Catalog catalog = sample_catalog();
   Dice dice(Stream{2, 2});
   int loaded = 0;
-  for (int round = 0; round < 6000; ++round) {
+  for (int round = 0; round < test::rounds(6000); ++round) {
     std::string bytes = value_to_bytes(sample_type(), random_value(sample_type(), catalog, dice));
     if (bytes.empty()) continue;
     bytes[dice.pick(bytes.size())] = static_cast<char>(dice.one_in(2) ? 0 : dice.draw());
@@ -107,7 +108,7 @@ TEST_CASE("damaged bytes are called canonical only if they are") {
     REQUIRE(encode(sample, catalog) == must(canonicalise(sample_type(), bytes)));
     REQUIRE(*canonical == (encode(sample, catalog) == bytes));
   }
-  CHECK(loaded > 1000);
+  CHECK(loaded > test::rounds(1000));
 }
 
 TEST_CASE("any valid encoding gives the same canonical bytes") {
@@ -164,7 +165,7 @@ TEST_CASE("a diff gives each path with both values") {
 TEST_CASE("two values have a diff exactly when their bytes differ") {
   const Catalog catalog = sample_catalog();
   Dice dice(Stream{3, 3});
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < test::rounds(3000); ++round) {
     Value a = random_value(sample_type(), catalog, dice);
     a.items.resize(sample_type().field_count);
     Value b = a;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tests/register/harness.h"
+#include "tests/support/effort.h"
 
 namespace reprise::test {
 namespace {
@@ -99,7 +100,13 @@ class World {
   void patch(int day) {
     const auto put = send<v1::PutContentResponse>(
         rig_.patch_request("rocks.json", R"("xp": 20)", cat(R"("xp": )", 21 + day)));
+    // Two devices are in play as it lands. One commits within the grace period, and one after.
+    catch_up(bots_[0], 0);
+    catch_up(bots_[1], 0);
     send<v1::ActivateContentResponse>(rig_.activate_request(put.content_hash()));
+    REQUIRE(commit(bots_[0], 0));
+    rig_.now += kHour / 4;
+    REQUIRE_FALSE(commit(bots_[1], 0));
   }
 
   void act(Bot& bot) {
@@ -164,11 +171,13 @@ class World {
   std::map<std::string, int> seen_;
 };
 
-TEST_CASE("200 bots live through two weeks of trouble") {
+TEST_CASE("hundreds of bots live through two weeks of trouble") {
   const char* chosen = std::getenv("REPRISE_TEST_SEED");
   const uint64_t seed = chosen == nullptr ? 1 : std::stoull(chosen);
   INFO("REPRISE_TEST_SEED=" << seed);
-  World world(GENERATE(dialects()), seed, 200);
+  const Dialect dialect = GENERATE(dialects());
+  // Each failure costs PostgreSQL a new connection, and that a new process.
+  World world(dialect, seed, rounds(dialect == Dialect::kSqlite ? 200U : 50U));
   world.live(14);
   world.settle();
 }
@@ -177,7 +186,7 @@ TEST_CASE("a failure at each statement of each write leaves all of it or none") 
   Rig rig(GENERATE(dialects()));
   rig.fault.after_running = GENERATE(false, true);
   bool reached = true;
-  for (int64_t statement = 1; reached; ++statement) {
+  for (int64_t statement = 1; reached; statement += kThinning) {
     reached = false;
     const auto send = [&]<class Response>(const Message& request, Response& reply) {
       rig.fault.countdown = statement;

@@ -1,6 +1,7 @@
 // The Simulator, through a real server.
 #include <grpc/status.h>
 
+#include <map>
 #include <set>
 #include <sstream>
 #include <thread>
@@ -135,6 +136,18 @@ TEST_CASE_METHOD(Loopback, "the committed logs verify, and report their finishin
   CHECK(early.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(early.claimed_tick() == ticks);
   CHECK(early.allowed_tick() == (10 + 5) * 60);
+}
+
+TEST_CASE_METHOD(Loopback, "the committed journey verifies from a new game to Champion") {
+  const std::string log = source_file("tests/golden/gen1-champion.jsonl");
+  const v1::VerifySaveResponse reply =
+      must(verify(claim("gen1", log, std::ranges::count(log, '\n'))));
+  CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
+  CHECK(reply.origin() == v1::ORIGIN_FRESH);
+  std::map<std::string, int64_t> scores;
+  for (const v1::Score& score : reply.scores()) scores[score.name()] = score.value();
+  CHECK(scores["badges"] == 8);
+  CHECK(scores["championships"] == 1);
 }
 
 TEST_CASE_METHOD(Loopback, "a command sent with a catch-up changes nothing that it earns") {

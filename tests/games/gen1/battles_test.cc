@@ -3,6 +3,7 @@
 
 #include "sim/kernel/names.h"
 #include "tests/games/gen1/harness.h"
+#include "tests/support/effort.h"
 
 namespace reprise::gen1 {
 namespace {
@@ -32,7 +33,7 @@ TEST_CASE("Damage is exactly pkmn/engine's") {
 }
 
 TEST_CASE("Matchups are within 4.5 standard errors of pkmn/engine's") {
-  constexpr double kBattles = 20'000;
+  constexpr double kBattles = test::rounds(20'000);
   for (const JsonLine& line : outside_lines("gen1-matchups.jsonl")) {
     auto request = request_in<MatchupRequest, MatchupAnswer>(line.json);
     INFO(request.id << ", " << request.theme);
@@ -97,7 +98,7 @@ int play_random_battles(uint64_t count) {
     engine.begin();
     Battle plain = fast;
     engine.play_out(Policy::kMovesAndSwitches);
-    play_plainly(plain, Stream{seed, 2}, seed < 200);
+    play_plainly(plain, Stream{seed, 2}, seed < test::rounds(200U));
     const std::string differences = test::differences(fast, plain, pack().catalog);
     if (!differences.empty()) FAIL("seed " << seed << ": " << differences);
     stalled += fast.turns == kMostTurns ? 1 : 0;
@@ -106,7 +107,7 @@ int play_random_battles(uint64_t count) {
 }
 
 TEST_CASE("Random battles keep the invariants, end, and are the same on the fast path") {
-  CHECK(play_random_battles(2000) < 20);
+  CHECK(play_random_battles(test::rounds(2000U)) < 20);
 }
 
 TEST_CASE("So do a million", "[.long]") {

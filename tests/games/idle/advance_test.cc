@@ -5,6 +5,7 @@
 #include "sim/games/idle/tally.h"
 #include "tests/games/idle/support.h"
 #include "tests/support/every_target.h"
+#include "tests/support/effort.h"
 
 namespace reprise::idle {
 namespace {
@@ -133,7 +134,7 @@ TEST_CASE("advance equals stepping for every activity of the built-in pack") {
 
 TEST_CASE("advance equals stepping on thousands of states that the bot has made") {
   Race race(2);
-  for (uint64_t seed = 0; seed < 40; ++seed) {
+  for (uint64_t seed = 0; seed < test::rounds(40U); ++seed) {
     Player play(pack(), seed);
     play.state.first_steps.dismissed = false;
     for (int round = 0; round < 60; ++round) {
@@ -143,13 +144,13 @@ TEST_CASE("advance equals stepping on thousands of states that the bot has made"
       race.run(play, race.dice.between(1, race.dice.one_in(10) ? 40'000 : 4'000));
     }
   }
-  CHECK(race.seen() == kEveryTurn);
+  if (test::kFullEffort) CHECK(race.seen() == kEveryTurn);
 }
 
 TEST_CASE("advance equals stepping on random packs") {
   Race race(3);
   const uint64_t first = Catch::rngSeed() * uint64_t{1'000};
-  for (uint64_t seed = first; seed < first + 100; ++seed) {
+  for (uint64_t seed = first; seed < first + test::rounds(100U); ++seed) {
     const Content content = load(random_pack(seed));
     Player play(content, seed);
     play.state.first_steps.dismissed = false;
@@ -160,7 +161,7 @@ TEST_CASE("advance equals stepping on random packs") {
       race.run(play, race.dice.between(1, race.dice.one_in(10) ? 20'000 : 2'500));
     }
   }
-  CHECK(race.seen() == kEveryTurn);
+  if (test::kFullEffort) CHECK(race.seen() == kEveryTurn);
 }
 
 TEST_CASE("a whole day comes out the same on every instruction set") {

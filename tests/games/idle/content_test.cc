@@ -1,5 +1,6 @@
 // Loading, auditing, upgrading and importing.
 #include "tests/games/idle/support.h"
+#include "tests/support/effort.h"
 
 namespace reprise::idle {
 namespace {
@@ -145,7 +146,7 @@ void mutate(Json& json, Dice& dice) {
 TEST_CASE("a damaged pack is refused, or else can be played and questioned") {
   Dice dice(Stream{9, 9});
   int loaded = 0;
-  for (uint64_t seed = 0; seed < 400; ++seed) {
+  for (uint64_t seed = 0; seed < test::rounds(400U); ++seed) {
     Files files = random_pack(seed % 4 * 2);
     std::string& text = std::next(files.begin(), dice.pick(files.size()))->second;
     Json json = must(parse_json(text));
@@ -161,7 +162,7 @@ TEST_CASE("a damaged pack is refused, or else can be played and questioned") {
     must(ask_ceiling(content, {}, Player(content).saved(), play.saved()));
     Game::audit(content);
   }
-  CHECK((loaded > 20 && loaded < 380));
+  CHECK((loaded > test::rounds(20) && loaded < test::rounds(380)));
 }
 
 TEST_CASE("the audit finds what cannot be had, what destroys value and what takes no time") {

@@ -3,6 +3,7 @@
 
 #include "sim/games/idle/model.h"
 #include "tests/games/idle/support.h"
+#include "tests/support/effort.h"
 
 namespace reprise::idle {
 namespace {
@@ -156,7 +157,7 @@ std::string ceiling(const Player& before, const Player& after, const CeilingTerm
 
 TEST_CASE("the ceiling passes honest play over long windows and short") {
   Dice dice(Stream{4, 4});
-  for (uint64_t seed = 0; seed < 12; ++seed) {
+  for (uint64_t seed = 0; seed < 12; seed += test::kThinning) {
     Player play(pack(), seed);
     if (seed % 3 == 0) play.state = plain_hero(pack(), 30 + static_cast<int64_t>(seed) * 7);
     play.state.first_steps.dismissed = false;

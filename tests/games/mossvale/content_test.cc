@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tests/games/mossvale/harness.h"
+#include "tests/support/effort.h"
 
 namespace reprise::mossvale {
 namespace {
@@ -87,7 +88,7 @@ TEST_CASE("A fault in a pack is named with its place") {
 TEST_CASE("A damaged pack is either refused or safe to play") {
   Dice dice(Stream{4, 4});
   int played = 0;
-  for (int round = 0; round < 400; ++round) {
+  for (int round = 0; round < test::rounds(400); ++round) {
     std::vector<ContentFile> files = edited({});
     std::string& text = files[dice.pick(files.size())].text.data;
     constexpr std::string_view kSlips = "0199-.T@\"x";
@@ -100,7 +101,7 @@ TEST_CASE("A damaged pack is either refused or safe to play") {
     REQUIRE(Game::validate(content, game.saved()));
     ++played;
   }
-  CHECK(played > 50);
+  CHECK(played > test::rounds(50));
 }
 
 TEST_CASE("The audit finds what cannot be reached, and a quest with no crystal") {

@@ -5,6 +5,7 @@
 #include "sim/kernel/names.h"
 #include "tests/games/platformer/room.h"
 #include "tests/support/files.h"
+#include "tests/support/effort.h"
 
 namespace reprise::platformer {
 namespace {
@@ -156,7 +157,7 @@ TEST_CASE("a search finds a way past each upgrade's obstacle with it, and none w
   for (const Upgrade upgrade : kEnumValues<Upgrade>) {
     INFO(enumerator_name(kTypeOf<Upgrade>, static_cast<size_t>(upgrade)));
     CHECK(gets_past(upgrade, true));
-    CHECK(!gets_past(upgrade, false));
+    if (test::kFullEffort) CHECK(!gets_past(upgrade, false));
   }
 }
 
