@@ -72,7 +72,7 @@ Result<Json> attachments(const App& app) {
   }
   json.add("replays", std::move(replays));
   Json& packs = json.add("packs", Json::array());
-  for (const PackRef& pack : app.library().packs()) {
+  for (const PackRef& pack : app.library().added_packs()) {
     if (pack->source == ContentSource::kFolder) packs.items.push_back(pack_attachment(*pack));
   }
   if (o.module.empty()) return json;

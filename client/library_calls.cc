@@ -20,7 +20,7 @@ char* reprise_buffer_resize(reprise_buffer* buffer, size_t size) {
 reprise_status reprise_library_new(reprise_library** library, reprise_buffer* out) {
   const auto make = [&]() -> Status {
     auto made = std::make_unique<reprise_library>();
-    for (const GameTable* table : builtin_games()) REPRISE_TRY(made->games.add_game(*table));
+    for (const GameTable* table : builtin_games()) REPRISE_TRY(made->games.add_game_lazily(*table));
     *library = made.release();
     return {};
   };
@@ -35,9 +35,9 @@ reprise_status reprise_library_games(const reprise_library* library, reprise_for
   for (const std::unique_ptr<Rules>& rules : library->games.games()) {
     const GameInfo& info = rules->info();
     GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
-    for (const PackRef& pack : library->games.packs()) {
-      if (&pack->rules == rules.get()) game.content_hashes.push_back(pack->hash);
-    }
+    const Result<std::vector<PackRef>> packs = library->games.packs_of(*rules);
+    if (!packs) return answer(Failure(packs.error()), out);
+    for (const PackRef& pack : *packs) game.content_hashes.push_back(pack->hash);
     list.games.push_back(std::move(game));
   }
   return report<GameList>(list, form, out);

@@ -5,6 +5,12 @@
 namespace reprise {
 
 Status Library::add_game(const GameTable& table) {
+  REPRISE_TRY(add_game_lazily(table));
+  REPRISE_TRY(builtin_pack(*games_.back()));
+  return {};
+}
+
+Status Library::add_game_lazily(const GameTable& table) {
   for (const std::unique_ptr<Rules>& known : games_) {
     if (std::string_view(known->info().name) != table.info.name ||
         known->info().rules_version != table.info.rules_version)
@@ -12,13 +18,31 @@ Status Library::add_game(const GameTable& table) {
     return fail_with(ErrorCode::kExists, "version ", table.info.rules_version, " of the rules of ",
                      table.info.name, " is loaded already; another build needs another version");
   }
-  const Rules& rules = *games_.emplace_back(std::make_unique<Rules>(table));
+  games_.push_back(std::make_unique<Rules>(table));
+  builtins_.push_back(std::make_unique<Builtin>());
+  return {};
+}
+
+Result<PackRef> Library::builtin_pack(const Rules& rules) const {
+  const auto game = std::ranges::find(games_, &rules, &std::unique_ptr<Rules>::get);
+  std::atomic<const PackRef*>& slot = builtins_[static_cast<size_t>(game - games_.begin())]->pack;
+  const PackRef* first = slot;
+  if (first != nullptr) return *first;
   REPRISE_LET(
       PackRef pack,
       at(load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn).map_error(problems_error),
-         table.info.name));
-  add_pack(std::move(pack));
-  return {};
+         rules.info().name));
+  auto own = std::make_unique<const PackRef>(std::move(pack));
+  return *(slot.compare_exchange_strong(first, own.get()) ? own.release() : first);
+}
+
+Result<std::vector<PackRef>> Library::packs_of(const Rules& rules) const {
+  std::vector<PackRef> packs;
+  REPRISE_LET(packs.emplace_back(), builtin_pack(rules));
+  for (const PackRef& pack : packs_) {
+    if (&pack->rules == &rules) packs.push_back(pack);
+  }
+  return packs;
 }
 
 Result<const Rules*> Library::rules(std::string_view game, uint32_t version) const {
@@ -44,7 +68,8 @@ Result<const Rules*> Library::rules(std::string_view game, uint32_t version) con
 Result<PackRef> Library::pack(std::string_view game, uint32_t version,
                               std::string_view hash) const {
   REPRISE_LET(const Rules* found, rules(game, version));
-  PackRef newest;
+  REPRISE_LET(PackRef newest, builtin_pack(*found));
+  if (newest->hash == hash) return newest;
   for (const PackRef& pack : packs_) {
     if (&pack->rules != found) continue;
     if (pack->hash == hash) return pack;

@@ -1,6 +1,7 @@
 // Every game and content pack that a process knows. It is filled at start-up and only read after.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <span>
@@ -15,6 +16,9 @@ class Library {
  public:
   // Adds a game with its built-in pack.
   Status add_game(const GameTable& table);
+  // The same, but the pack is loaded when it is first needed, so that a short command does not pay
+  // for every game.
+  Status add_game_lazily(const GameTable& table);
   // The pack added last is the one that a game's new saves use.
   void add_pack(PackRef pack) { packs_.push_back(std::move(pack)); }
 
@@ -23,7 +27,9 @@ class Library {
   void look_further(Finder finder) { finder_ = std::move(finder); }
 
   [[nodiscard]] std::span<const std::unique_ptr<Rules>> games() const { return games_; }
-  [[nodiscard]] std::span<const PackRef> packs() const { return packs_; }
+  [[nodiscard]] std::span<const PackRef> added_packs() const { return packs_; }
+  // The built-in one, and then those added.
+  [[nodiscard]] Result<std::vector<PackRef>> packs_of(const Rules& rules) const;
 
   // Version 0 is the newest.
   [[nodiscard]] Result<const Rules*> rules(std::string_view game, uint32_t version = 0) const;
@@ -40,7 +46,20 @@ class Library {
   [[nodiscard]] Result<const Rules*> guess_game(std::span<const ContentFile> files) const;
 
  private:
+  // Threads that race to fill it each load the pack, and all take the first one's.
+  struct Builtin {
+    Builtin() = default;
+    Builtin(const Builtin&) = delete;
+    Builtin& operator=(const Builtin&) = delete;
+    ~Builtin() { delete pack.load(); }
+
+    std::atomic<const PackRef*> pack = nullptr;
+  };
+
+  [[nodiscard]] Result<PackRef> builtin_pack(const Rules& rules) const;
+
   std::vector<std::unique_ptr<Rules>> games_;
+  std::vector<std::unique_ptr<Builtin>> builtins_;  // One for each game.
   std::vector<PackRef> packs_;
   Finder finder_;
 };

@@ -43,7 +43,7 @@ Status test_sync(const PackRef& pack) {
 Status run(std::span<char* const> arguments) {
   Library library;
   REPRISE_TRY(library.add_game(*builtin_games().front()));
-  const PackRef& pack = library.packs().front();
+  REPRISE_LET(const PackRef pack, library.pack(builtin_games().front()->info.name));
   const std::string_view command = arguments.empty() ? "" : arguments[0];
   if (command == "schema" && arguments.size() == 2)
     return write_file(arguments[1], pack->rules.proto());

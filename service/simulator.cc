@@ -69,7 +69,7 @@ int64_t wall_clock() {
 }
 
 Status Simulator::add_builtin_games() {
-  for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game(*table));
+  for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game_lazily(*table));
   return {};
 }
 
@@ -126,9 +126,8 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
     game.set_ticks_per_second(info.ticks_per_second);
     game.set_catches_up(info.clock == Clock::kAlwaysOn);
     game.set_has_fighter(rules->table().fighter != nullptr);
-    for (const PackRef& pack : sim.library.packs()) {
-      if (&pack->rules == rules.get()) game.add_content_hashes(pack->hash);
-    }
+    REPRISE_LET(const std::vector<PackRef> packs, sim.library.packs_of(*rules));
+    for (const PackRef& pack : packs) game.add_content_hashes(pack->hash);
     for (const Question& question : rules->questions()) {
       v1::Question& listed = *game.add_questions();
       listed.set_name(question.name);

@@ -21,8 +21,8 @@ using PgResult = std::unique_ptr<PGresult, void (*)(PGresult*)>;
 struct Parameters {
   explicit Parameters(Row cells) : numbers(cells.size()), formats(cells.size(), 1) {
     for (size_t i = 0; i < cells.size(); ++i) {
-      const Cell& cell = cells[i];
-      const bool is_number = cell.is == Cell::Is::kNumber;
+      const Datum& cell = cells[i];
+      const bool is_number = cell.is == Datum::Is::kNumber;
       numbers[i] = htobe64(static_cast<uint64_t>(cell.number));
       const std::string_view bytes =
           is_number
@@ -30,7 +30,7 @@ struct Parameters {
               : cell.bytes;
       constexpr std::array<Oid, 4> kTypes = {0, kInt8Type, kTextType, kByteaType};
       types.push_back(kTypes[static_cast<size_t>(cell.is)]);
-      values.push_back(bytes.empty() && cell.is != Cell::Is::kNull ? "" : bytes.data());
+      values.push_back(bytes.empty() && cell.is != Datum::Is::kNull ? "" : bytes.data());
       lengths.push_back(static_cast<int>(bytes.size()));
     }
   }
@@ -42,13 +42,13 @@ struct Parameters {
   std::vector<int> lengths;
 };
 
-Cell read_cell(const PGresult* result, int column) {
+Datum read_cell(const PGresult* result, int column) {
   if (PQgetisnull(result, 0, column) != 0) return {};
   const std::string_view bytes(PQgetvalue(result, 0, column),
                                static_cast<size_t>(PQgetlength(result, 0, column)));
   const Oid type = PQftype(result, column);
   if (type != kInt8Type && type != kInt4Type)
-    return type == kByteaType ? Cell(Blob{bytes}) : Cell(bytes);
+    return type == kByteaType ? Datum(Blob{bytes}) : Datum(bytes);
   uint64_t number = !bytes.empty() && static_cast<uint8_t>(bytes[0]) >= 0x80 ? ~uint64_t{0} : 0;
   for (const char byte : bytes) number = (number << 8U) | static_cast<uint8_t>(byte);
   return number;
@@ -134,7 +134,7 @@ class Postgres final : public Sql {
 
   std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, PQfinish};
   std::map<std::string, std::string, std::less<>> names_;
-  std::vector<Cell> row_;
+  std::vector<Datum> row_;
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector conne
   if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
     return fail("history must be kept for at least 2 days");
   REPRISE_LET(std::unique_ptr<Store> store, Store::open(std::move(connector)));
-  for (const PackRef& pack : sim.library.packs()) {
+  for (const PackRef& pack : sim.library.added_packs()) {
     if (pack->source == ContentSource::kFolder)
       REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
   }

@@ -22,16 +22,16 @@ struct Blob {
 };
 
 // A value going into a statement or coming out of one. It only views its bytes.
-struct Cell {
+struct Datum {
   enum class Is : uint8_t { kNull, kNumber, kText, kBlob };
 
   // NOLINTBEGIN(google-explicit-constructor): values are listed in braces.
-  Cell() = default;
+  Datum() = default;
   template <std::integral T>
-  Cell(T n) : is(Is::kNumber), number(static_cast<int64_t>(n)) {}
-  Cell(std::string_view text) : is(Is::kText), bytes(text) {}
-  Cell(const std::string& text) : is(Is::kText), bytes(text) {}
-  Cell(Blob blob) : is(Is::kBlob), bytes(blob.bytes) {}
+  Datum(T n) : is(Is::kNumber), number(static_cast<int64_t>(n)) {}
+  Datum(std::string_view text) : is(Is::kText), bytes(text) {}
+  Datum(const std::string& text) : is(Is::kText), bytes(text) {}
+  Datum(Blob blob) : is(Is::kBlob), bytes(blob.bytes) {}
   // NOLINTEND(google-explicit-constructor)
 
   [[nodiscard]] std::string text() const { return std::string(bytes); }
@@ -42,7 +42,7 @@ struct Cell {
   std::string_view bytes;
 };
 
-using Row = std::span<const Cell>;
+using Row = std::span<const Datum>;
 // The row is valid only during the call, which must not use the same connection.
 using OnRow = std::function<void(Row)>;
 
@@ -57,13 +57,13 @@ class Sql {
   // Returns how many rows it read or changed. Any failure is ErrorCode::kUnavailable.
   virtual Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) = 0;
 
-  Result<int64_t> run(std::string_view statement, std::initializer_list<Cell> values = {},
+  Result<int64_t> run(std::string_view statement, std::initializer_list<Datum> values = {},
                       const OnRow& on_row = {}) {
     return execute(statement, values, on_row);
   }
 
   // The first column of the last row, or 0 if there is none.
-  Result<int64_t> number(std::string_view statement, std::initializer_list<Cell> values = {}) {
+  Result<int64_t> number(std::string_view statement, std::initializer_list<Datum> values = {}) {
     int64_t found = 0;
     REPRISE_TRY(run(statement, values, [&](Row row) { found = row[0].number; }));
     return found;

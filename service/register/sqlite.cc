@@ -67,32 +67,32 @@ class Sqlite final : public Sql {
     return prepared;
   }
 
-  static int bind(sqlite3_stmt* statement, int index, const Cell& value) {
+  static int bind(sqlite3_stmt* statement, int index, const Datum& value) {
     // A null pointer would bind NULL, not an empty value.
     const char* data = value.bytes.empty() ? "" : value.bytes.data();
     switch (value.is) {
-      case Cell::Is::kNumber: return sqlite3_bind_int64(statement, index, value.number);
-      case Cell::Is::kText:
+      case Datum::Is::kNumber: return sqlite3_bind_int64(statement, index, value.number);
+      case Datum::Is::kText:
         return sqlite3_bind_text64(statement, index, data, value.bytes.size(), nullptr,
                                    SQLITE_UTF8);
-      case Cell::Is::kBlob:
+      case Datum::Is::kBlob:
         return sqlite3_bind_blob64(statement, index, data, value.bytes.size(), nullptr);
       default: return sqlite3_bind_null(statement, index);
     }
   }
 
-  static Cell column(sqlite3_stmt* statement, int index) {
+  static Datum column(sqlite3_stmt* statement, int index) {
     const int type = sqlite3_column_type(statement, index);
     if (type == SQLITE_NULL) return {};
     if (type == SQLITE_INTEGER) return sqlite3_column_int64(statement, index);
     const auto* data = static_cast<const char*>(sqlite3_column_blob(statement, index));
     const std::string_view bytes(data, static_cast<size_t>(sqlite3_column_bytes(statement, index)));
-    return type == SQLITE_BLOB ? Cell(Blob{bytes}) : Cell(bytes);
+    return type == SQLITE_BLOB ? Datum(Blob{bytes}) : Datum(bytes);
   }
 
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> db_{nullptr, sqlite3_close};
   std::map<std::string, Statement, std::less<>> statements_;
-  std::vector<Cell> row_;
+  std::vector<Datum> row_;
 };
 
 }  // namespace

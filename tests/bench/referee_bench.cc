@@ -3,10 +3,10 @@
 #include "replay/compare.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
+#include "reprise/testing.h"
 #include "sim/kernel/value_json.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"
-#include "reprise/testing.h"
 
 namespace reprise::bench {
 namespace {
@@ -114,7 +114,8 @@ void diff_days(benchmark::State& timer, Detail detail) {
   for ([[maybe_unused]] auto iteration : timer) {
     const ReplayFile a = must(ReplayFile::open(left));
     const ReplayFile b = must(ReplayFile::open(right));
-    const Comparison found = must(compare_replays({a, builtin_library(), kNoLimit}, {b, builtin_library(), kNoLimit}));
+    const Comparison found =
+        must(compare_replays({a, builtin_library(), kNoLimit}, {b, builtin_library(), kNoLimit}));
     if (found.cause != Cause::kCommand) timer.SkipWithError("the slip was not found");
   }
   timer.counters["replay_bytes"] = static_cast<double>(left.size());

@@ -5,9 +5,9 @@
 
 #include "replay/bot.h"
 #include "replay/clock.h"
+#include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/value_json.h"
-#include "reprise/testing.h"
 
 namespace reprise::bench {
 
@@ -16,7 +16,7 @@ using test::must;
 const Library& builtin_library() {
   static const Library kLibrary = [] {
     Library library;
-    for (const GameTable* table : builtin_games()) must(library.add_game(*table));
+    for (const GameTable* table : builtin_games()) must(library.add_game_lazily(*table));
     return library;
   }();
   return kLibrary;

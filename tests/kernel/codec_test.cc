@@ -4,8 +4,8 @@
 
 #include "reprise/testing.h"
 #include "sim/kernel/value_json.h"
-#include "tests/support/sample.h"
 #include "tests/support/effort.h"
+#include "tests/support/sample.h"
 
 namespace reprise::test {
 namespace {

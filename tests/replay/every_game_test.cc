@@ -27,8 +27,8 @@ const Library& every_game() {
 }
 
 PackRef each_pack() {
-  PackRef pack = GENERATE(from_range(every_game().packs().begin(), every_game().packs().end()));
-  return pack;
+  const size_t game = GENERATE(range(size_t{0}, every_game().games().size()));
+  return must(every_game().pack(every_game().games()[game]->info().name));
 }
 
 struct BotRun {

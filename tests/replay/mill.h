@@ -61,7 +61,7 @@ struct Referee {
 
   Referee();
 
-  [[nodiscard]] PackRef builtin() const { return library.packs()[0]; }
+  [[nodiscard]] PackRef builtin() const { return must(library.packs_of(*library.games()[0]))[0]; }
   // A pack that the library is not told of.
   [[nodiscard]] PackRef pack(std::string_view goods, std::string_view renames = "{}") const;
 

@@ -107,7 +107,8 @@ class Schema {
 TEST_CASE("libprotobuf agrees with us on every message of every game") {
   Simulator sim;
   must(sim.add_builtin_games());
-  for (const PackRef& pack : sim.library.packs()) {
+  for (const std::unique_ptr<Rules>& game : sim.library.games()) {
+    const PackRef pack = must(sim.library.pack(game->info().name));
     const Rules& rules = pack->rules;
     Schema schema(rules.proto(), pack->catalog);
     for (const Type* root : {&rules.save_type(), &rules.log_type(), rules.table().event.type,

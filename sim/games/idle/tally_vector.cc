@@ -1,5 +1,8 @@
 // The vector forms of tally.h. Highway compiles this file once per instruction set and picks one at
 // run time.
+#include <array>
+#include <bit>
+
 #include "sim/games/idle/tally.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -32,34 +35,33 @@ void strike_lanes(Reach reach, std::span<const uint32_t> draws, std::span<uint32
 using Words = hn::CappedTag<uint32_t, 16>;
 using Pairs = hn::Repartition<uint64_t, Words>;
 
-// Past this bound so few draws pass that a branch round each four vectors is well predicted.
-constexpr uint32_t kSeldomFrom = UINT32_MAX - (UINT32_MAX / 512);
-
+// The marks of 64 draws go in one word, so that there is one branch for them all. Highway's
+// Compress is no use here: as GCC builds it, it copies a table of 1 KiB on each call.
 size_t sift_lanes(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
+  constexpr size_t kRun = 64;
   const Words d;
-  const size_t lanes = hn::Lanes(d);
   const auto least = hn::Set(d, bound);
-  size_t found = 0;
+  uint32_t* place = places.data();
   size_t at = 0;
-  while (at + lanes <= draws.size()) {
-    const uint32_t* next = draws.data() + at;
-    if (bound > kSeldomFrom && at + (4 * lanes) <= draws.size()) {
-      const auto highest =
-          hn::Max(hn::Max(hn::LoadU(d, next), hn::LoadU(d, next + lanes)),
-                  hn::Max(hn::LoadU(d, next + (2 * lanes)), hn::LoadU(d, next + (3 * lanes))));
-      if (hn::AllTrue(d, hn::Lt(highest, least))) {
-        at += 4 * lanes;
-        continue;
+  for (; at + kRun <= draws.size(); at += kRun) {
+    uint64_t marks = 0;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kRun; i += hn::Lanes(d)) {
+      const auto some = hn::LoadU(d, draws.data() + at + i);
+      std::array<uint8_t, 8> bits{};
+      hn::StoreMaskBits(d, hn::Eq(hn::Max(some, least), some), bits.data());
+      marks |= (bits[0] | (uint64_t{bits[1]} << 8U)) << i;
+    }
+    // Most runs have at most two, and those are taken without asking.
+    do {
+      for (int i = 0; i < 2; ++i) {
+        *place = static_cast<uint32_t>(at) + static_cast<uint32_t>(std::countr_zero(marks));
+        place += marks != 0 ? 1 : 0;
+        marks &= marks - 1;
       }
-    }
-    for (const size_t end = HWY_MIN(at + (4 * lanes), draws.size()); at + lanes <= end;
-         at += lanes) {
-      const auto passes = hn::Not(hn::Lt(hn::LoadU(d, draws.data() + at), least));
-      const auto here = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<uint32_t>(at)));
-      hn::StoreU(hn::Compress(here, passes), d, places.data() + found);
-      found += hn::CountTrue(d, passes);
-    }
+    } while (marks != 0);
   }
+  const auto found = static_cast<size_t>(place - places.data());
   return found + sift_plain(draws, bound, places.subspan(found), at);
 }
 

@@ -1,10 +1,10 @@
 // The calls as plain functions, with no gRPC, and libprotobuf on the same saves.
 #include "reprise/games/idle/v1/idle.pb.h"
+#include "reprise/testing.h"
 #include "service/bout_message.h"
 #include "service/simulator.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/service/requests.h"
-#include "reprise/testing.h"
 
 namespace reprise::bench {
 namespace {

@@ -95,7 +95,8 @@ class BusyRegister : ScratchRegister {
     constexpr uint64_t kKinds = 50;
     std::vector<Runner> veterans;
     for (uint64_t seed = 0; seed < kKinds; ++seed) {
-      veterans.push_back(must(Runner::start(must(sim.library.pack("idle")), seed, "", {}, kNoLimit)));
+      veterans.push_back(
+          must(Runner::start(must(sim.library.pack("idle")), seed, "", {}, kNoLimit)));
       must(play_bot(veterans.back(), seed, Tick{int64_t{7} * 864'000}, nullptr));
     }
     for (size_t added = 0; added < players;) {
@@ -139,7 +140,8 @@ class BusyRegister : ScratchRegister {
 
   Measured commit(std::span<const v1::CommitSaveRequest> requests, size_t in_flight) {
     std::vector<std::string> sent;
-    for (const v1::CommitSaveRequest& request : requests) sent.push_back(request.SerializeAsString());
+    for (const v1::CommitSaveRequest& request : requests)
+      sent.push_back(request.SerializeAsString());
     return drive(server_->address(), "Register/CommitSave", sent, sent.size(), in_flight);
   }
 
@@ -179,9 +181,10 @@ class BusyRegister : ScratchRegister {
 
   // On disk, with its indexes.
   [[nodiscard]] double bytes_of(std::string_view table) const {
-    return number(cat("SELECT SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) "
-                      "WHERE tbl_name = '",
-                      table, "'"));
+    return number(
+        cat("SELECT SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) "
+            "WHERE tbl_name = '",
+            table, "'"));
   }
 
  private:

@@ -4,8 +4,8 @@
 #include "sim/games/idle/model.h"
 #include "sim/games/idle/tally.h"
 #include "tests/games/idle/support.h"
-#include "tests/support/every_target.h"
 #include "tests/support/effort.h"
+#include "tests/support/every_target.h"
 
 namespace reprise::idle {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "sim/kernel/names.h"
 #include "tests/games/platformer/room.h"
-#include "tests/support/files.h"
 #include "tests/support/effort.h"
+#include "tests/support/files.h"
 
 namespace reprise::platformer {
 namespace {
