@@ -22,6 +22,7 @@ body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { font-size: 1.05rem; margin: 2rem 0 .5rem; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; padding: .2rem .8rem .2rem 0; vertical-align: top; overflow-wrap: anywhere; }
+.cases td:first-child { min-width: 16em; }
 .chart th { font-weight: normal; width: 30%; }
 .chart .count { width: 6rem; text-align: right; font-variant-numeric: tabular-nums; }
 .bar { height: 1.1rem; min-width: 2px; margin-top: .2rem; background: #3b7dd8; border-radius: 0 3px 3px 0; }

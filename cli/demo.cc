@@ -165,11 +165,12 @@ class Demo {
     for (const char* player : {"ada", "bob"}) {
       REPRISE_LET(const v1::Head head, catch_up(player));
       REPRISE_LET(Json save, parse_json(head.save().json()));
-      const auto part = [&](const char* key) {
-        const Json* found = save.find("state")->find(key);
-        return found == nullptr ? "nothing" : print_json(*found);
-      };
-      say(player, " comes back wearing ", part("worn"), ", with ", part("bank"), " in the bank");
+      Json& state = *save.find("state");
+      const std::string& weapon = state.find("worn")->find("weapon")->text;
+      std::vector<std::string> banked;
+      for (const Json& stack : state.find("bank")->items) banked.push_back(stack.key);
+      say(player, " comes back with ", weapon.empty() ? "nothing" : weapon, " in hand and ",
+          banked.empty() ? "nothing" : join(banked, ", "), " in the bank");
     }
     REPRISE_LET(const auto books, call<v1::CheckBooksResponse>(v1::CheckBooksRequest()));
     REPRISE_TRY(expect(books.faults().empty(), "the books do not balance"));

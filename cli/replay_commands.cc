@@ -77,7 +77,12 @@ void print_diff(const v1::DiffReplaysResponse& reply, bool replays) {
     say("  the states first differ ", when(reply.divergence()));
   if (!reply.has_divergence() && reply.cause() != v1::CAUSE_LENGTH)
     say("  no difference was found between the states");
-  print_divergence(reply.divergence(), "A", "B");
+  if (replays) {
+    print_divergence(reply.divergence(), "A", "B");
+  } else if (reply.has_divergence()) {
+    say("  in the state:");
+    print_differences(reply.divergence().fields(), "A", "B");
+  }
 }
 
 template <class Edit>

@@ -1,4 +1,6 @@
 // The commands that read and make saves.
+#include <unistd.h>
+
 #include "cli/app.h"
 #include "cli/print.h"
 #include "cli/verdict.h"
@@ -51,6 +53,34 @@ Status read_common(const App& app, Request& request) {
   request.set_reply_form(v1::PAYLOAD_FORM_DATA);
   app.ask_for_replay(request);
   return {};
+}
+
+constexpr std::string_view kRequestFault = "request: ";
+
+// One line of output for each of input, worked out on every thread. A bad line spoils no other.
+Result<Exit> answer_lines(App& app, std::string_view text, const std::string& source,
+                          const std::function<Result<Json>(const Json&)>& answer_to) {
+  constexpr size_t kLinesAtOnce = 256;
+  REPRISE_LET(const std::vector<JsonLine> lines, at(parse_json_lines(text), source));
+  Exit exit = Exit::kDone;
+  for (size_t first = 0; first < lines.size(); first += kLinesAtOnce) {
+    std::vector<Result<Json>> answers(std::min(kLinesAtOnce, lines.size() - first));
+    app.pool.for_each(answers.size(),
+                      [&](size_t i) { answers[i] = answer_to(lines[first + i].json); });
+    for (size_t i = 0; i < answers.size(); ++i) {
+      if (answers[i]) {
+        print_line(*answers[i]);
+        continue;
+      }
+      if (!answers[i].error().message.starts_with(kRequestFault))
+        return Failure(answers[i].error());
+      const std::string why = answers[i].error().message.substr(kRequestFault.size());
+      complain(cat(source, ": line ", lines[first + i].number, ": ", why));
+      if (app.options.json) print_error_line(why);
+      exit = Exit::kFailed;
+    }
+  }
+  return exit;
 }
 
 }  // namespace
@@ -196,21 +226,30 @@ Result<Exit> ask(App& app) {
   for (const std::string& path : o.files) {
     REPRISE_LET(*request.add_saves(), read_payload(path));
   }
-  REPRISE_LET(const std::string text, o.file.empty() ? "{}" : inline_or_file(o.file));
-  REPRISE_LET(const std::vector<JsonLine> lines, at(parse_json_lines(text), o.file));
   const std::string first_save = o.files.empty() ? "" : o.files.front();
   const std::string last_save = o.files.empty() ? "" : o.files.back();
-  for (const JsonLine& line : lines) {
-    request.mutable_request()->set_json(print_json(line.json));
-    const std::string place = o.file.empty() ? "" : cat(o.file, ": line ", line.number);
+  const auto answer_to = [&](const Json& question) -> Result<Json> {
+    v1::AskRequest own = request;
+    own.mutable_request()->set_json(print_json(question));
     REPRISE_LET(const auto reply,
-                app.call<v1::AskResponse>(
-                    request, {{"save 1", first_save}, {"save 2", last_save}, {"request", place}}));
-    REPRISE_LET(const Json answer, parse_json(reply.answer().json()));
-    std::puts(
-        print_json(answer, o.json || !o.file.empty() ? JsonLayout::kOneLine : JsonLayout::kIndented)
-            .c_str());
+                app.call<v1::AskResponse>(own, {{"save 1", first_save}, {"save 2", last_save}}));
+    return parse_json(reply.answer().json());
+  };
+  if (!o.file.empty()) {
+    REPRISE_LET(const std::string text, inline_or_file(o.file));
+    return answer_lines(app, text, o.file, answer_to);
   }
+
+  // Many questions take nothing. One that needs more reads it from a pipe, if there is one.
+  const Result<Json> answer = answer_to(Json::object());
+  if (!answer && answer.error().message.starts_with(kRequestFault)) {
+    REPRISE_LET(const std::string piped, isatty(STDIN_FILENO) == 0 ? read_file("-") : "");
+    if (!piped.empty()) return answer_lines(app, piped, "standard input", answer_to);
+    return fail(o.question, " needs a FILE of questions: ",
+                answer.error().message.substr(kRequestFault.size()));
+  }
+  REPRISE_TRY(answer);
+  std::puts(print_json(*answer, o.json ? JsonLayout::kOneLine : JsonLayout::kIndented).c_str());
   return Exit::kDone;
 }
 

@@ -23,7 +23,7 @@ Status print_save(const Rules& rules, const Save& save) {
               at(canonicalise(*rules.table().state.type, save.state->data), "state"));
   say("game ", save.game, ", rules ", save.rules_version, ", content ", save.content_hash);
   say("tick ", save.tick.count, ", epoch ", format_timestamp(save.epoch), ", ",
-      save.commands_applied, " commands applied");
+      counted(static_cast<int64_t>(save.commands_applied), "command"), " applied");
   say("counter ", save.counter, ", parent ", save.parent_hash.empty() ? "none" : save.parent_hash,
       ", seed ", save.seed, save.imported ? ", imported" : "",
       save.seal ? ", sealed by " + save.seal->key_id : "");

@@ -36,7 +36,7 @@ reprise_status reprise_library_games(const reprise_library* library, reprise_for
     const GameInfo& info = rules->info();
     GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
     const Result<std::vector<PackRef>> packs = library->games.packs_of(*rules);
-    if (!packs) return answer(Failure(packs.error()), out);
+    if (!packs) return answer(Status(Failure(packs.error())), out);
     for (const PackRef& pack : *packs) game.content_hashes.push_back(pack->hash);
     list.games.push_back(std::move(game));
   }

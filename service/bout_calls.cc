@@ -5,6 +5,7 @@
 #include "service/convert.h"
 #include "service/simulator.h"
 #include "sim/games/ring/game.h"
+#include "sim/games/ring/listing.h"
 
 namespace reprise::rpc {
 namespace {
@@ -58,9 +59,13 @@ Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
   const auto& [caller, called] = fighters;
   const uint32_t seed =
       request.has_seed() ? request.seed() : static_cast<uint32_t>(sim.draw_seed());
-  const ring::Outcome outcome = ring::fight(caller, called, seed, [&](const ring::Blow& blow) {
-    if (!request.omit_blows()) put_blow(blow, *reply.add_blows());
-  });
+  // One for each thread, so that a bout allocates nothing but its reply.
+  thread_local std::vector<ring::Blow> blows;
+  const ring::Outcome outcome = ring::fight_and_list(caller, called, seed, blows);
+  if (!request.omit_blows()) {
+    reply.mutable_blows()->Reserve(static_cast<int>(blows.size()));
+    for (const ring::Blow& blow : blows) put_blow(blow, *reply.add_blows());
+  }
   put_outcome(caller, called, outcome, reply);
   reply.set_seed(seed);
   if (request.has_record()) {

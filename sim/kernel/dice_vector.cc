@@ -30,25 +30,29 @@ using Pairs = hn::Repartition<uint64_t, Words>;
 using Lanes = hn::Vec<Pairs>;
 
 // One block in each 64-bit lane. A word lives in its lane's low half, where the widening multiply
-// reads it; the high half holds leftovers that nothing reads.
+// reads it; the high half holds leftovers that nothing reads. Words 1 and 3 already hold the next
+// round's key, which keeps that work off the chain from one multiplication to the next.
 struct Blocks {
   Lanes word0, word1, word2, word3;
 };
+
+struct Key {
+  Lanes low, high;
+};
+// One for each round, and then zero.
+using Keys = std::array<Key, philox_constants::kRounds + 1>;
+
+HWY_INLINE Lanes all(uint64_t word) { return hn::Set(Pairs(), word); }
 
 HWY_INLINE Lanes times(Lanes lanes, uint32_t multiplier) {
   return hn::MulEven(hn::BitCast(Words(), lanes), hn::Set(Words(), multiplier));
 }
 
-HWY_INLINE Blocks start_blocks(Stream stream, Lanes numbers) {
-  return {numbers, hn::ShiftRight<32>(numbers), hn::Set(Pairs(), stream.name),
-          hn::Set(Pairs(), stream.name >> 32U)};
-}
-
-HWY_INLINE Blocks one_round(const Blocks& in, Lanes key0, Lanes key1) {
+HWY_INLINE Blocks one_round(const Blocks& in, const Key& next) {
   const Lanes a = times(in.word0, philox_constants::kMultiplier0);
   const Lanes b = times(in.word2, philox_constants::kMultiplier1);
-  return {hn::Xor3(hn::ShiftRight<32>(b), in.word1, key0), b,
-          hn::Xor3(hn::ShiftRight<32>(a), in.word3, key1), a};
+  return {hn::Xor(hn::ShiftRight<32>(b), in.word1), hn::Xor(b, next.low),
+          hn::Xor(hn::ShiftRight<32>(a), in.word3), hn::Xor(a, next.high)};
 }
 
 HWY_INLINE Lanes pair_up(Lanes low, Lanes high) {
@@ -56,42 +60,52 @@ HWY_INLINE Lanes pair_up(Lanes low, Lanes high) {
                                           hn::BitCast(Words(), low)));
 }
 
-// Three independent sets of blocks hide the multiplier's latency and still fit in registers.
+// Independent sets of blocks hide the multiplier's latency. More would not fit in registers.
 constexpr size_t kSets = 3;
 constexpr size_t kLanes = hn::MaxLanes(Pairs());
 constexpr size_t kBatch = kSets * kLanes * 4;
 
-HWY_INLINE void draw_batch(Stream stream, uint64_t first_block, uint32_t* out) {
-  const Lanes numbers = hn::Add(hn::Set(Pairs(), first_block), hn::Iota(Pairs(), 0));
+HWY_INLINE void draw_batch(uint64_t name, const Keys& keys, uint64_t first_block, uint32_t* out) {
+  // Even lanes take the first half of a set's blocks, so that storing them crosses no lanes.
+  const Lanes order = hn::InterleaveLower(Pairs(), hn::ShiftRight<1>(hn::Iota(Pairs(), 0)),
+                                          hn::ShiftRight<1>(hn::Iota(Pairs(), kLanes)));
   std::array<Blocks, kSets> sets{};
-#pragma GCC unroll 3
+#pragma GCC unroll 4
   for (size_t i = 0; i < kSets; ++i) {
-    sets[i] = start_blocks(stream, hn::Add(numbers, hn::Set(Pairs(), i * kLanes)));
+    const Lanes numbers = hn::Add(all(first_block), hn::Add(order, all(i * kLanes)));
+    sets[i] = one_round({numbers, hn::Xor(hn::ShiftRight<32>(numbers), keys[0].low), all(name),
+                         hn::Xor(all(name >> 32U), keys[0].high)},
+                        keys[1]);
   }
-#pragma GCC unroll 10
-  for (uint64_t round = 0; round < philox_constants::kRounds; ++round) {
-    const Lanes key0 = hn::Set(Pairs(), stream.seed + (round * philox_constants::kKeyStep0));
-    const Lanes key1 =
-        hn::Set(Pairs(), (stream.seed >> 32U) + (round * philox_constants::kKeyStep1));
-#pragma GCC unroll 3
-    for (Blocks& set : sets) set = one_round(set, key0, key1);
+  // Unrolled, the compiler puts the keys back on the chain.
+#pragma GCC unroll 1
+  for (size_t next = 2; next < keys.size(); ++next) {
+#pragma GCC unroll 4
+    for (Blocks& set : sets) set = one_round(set, keys[next]);
   }
-#pragma GCC unroll 3
+#pragma GCC unroll 4
   for (const Blocks& set : sets) {
-    std::array<uint64_t, kLanes * 2> pairs{};
-    hn::StoreInterleaved2(pair_up(set.word0, set.word1), pair_up(set.word2, set.word3), Pairs(),
-                          pairs.data());
-    hwy::CopyBytes<sizeof pairs>(pairs.data(), out);
+    const Lanes front = pair_up(set.word0, set.word1);
+    const Lanes back = pair_up(set.word2, set.word3);
+    hn::StoreU(hn::BitCast(Words(), hn::InterleaveLower(Pairs(), front, back)), Words(), out);
+    hn::StoreU(hn::BitCast(Words(), hn::InterleaveUpper(Pairs(), front, back)), Words(),
+               out + (kLanes * 2));
     out += kLanes * 4;
   }
 }
 
 void draw_lanes(Stream stream, uint64_t first, std::span<uint32_t> out) {
+  Keys keys;
+  keys.back() = {all(0), all(0)};
+  for (uint64_t round = 0; round < philox_constants::kRounds; ++round) {
+    keys[round] = {all(stream.seed + (round * philox_constants::kKeyStep0)),
+                   all((stream.seed >> 32U) + (round * philox_constants::kKeyStep1))};
+  }
   std::array<uint32_t, kBatch> spare{};
   while (!out.empty()) {
     const size_t skipped = first % 4;
     const size_t count = std::min(out.size(), kBatch - skipped);
-    draw_batch(stream, first / 4, count == kBatch ? out.data() : spare.data());
+    draw_batch(stream.name, keys, first / 4, count == kBatch ? out.data() : spare.data());
     if (count != kBatch) std::copy_n(spare.data() + skipped, count, out.data());
     first += count;
     out = out.subspan(count);

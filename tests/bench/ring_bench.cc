@@ -1,6 +1,6 @@
 #include <array>
 
-#include "sim/games/ring/bout.h"
+#include "sim/games/ring/listing.h"
 #include "sim/kernel/dice.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"
@@ -28,9 +28,8 @@ void ring_mixed_bouts(benchmark::State& state) {
   double listed = 0;
   for ([[maybe_unused]] auto iteration : state) {
     for (const Pairing& pairing : pairings) {
-      blows.clear();
-      benchmark::DoNotOptimize(ring::fight(pairing.caller, pairing.called, pairing.seed,
-                                           [&](const ring::Blow& blow) { blows.push_back(blow); }));
+      benchmark::DoNotOptimize(
+          ring::fight_and_list(pairing.caller, pairing.called, pairing.seed, blows));
       listed += static_cast<double>(blows.size());
     }
   }

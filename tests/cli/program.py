@@ -19,11 +19,13 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.flags: list[str] = []  # Added to every command.
 
-    def reprise(self, line: str, *more: str, code: int = 0) -> subprocess.CompletedProcess[str]:
+    def reprise(
+        self, line: str, *more: str, code: int = 0, piped: str = ""
+    ) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             [PROGRAM, *line.split(), *more, *self.flags],
             cwd=self.folder,
-            stdin=subprocess.DEVNULL,
+            input=piped,
             capture_output=True,
             encoding="utf-8",
             timeout=300,
@@ -31,8 +33,8 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(done.returncode, code, f"{line}\n{done.stdout}{done.stderr}")
         return done
 
-    def lines(self, line: str, *more: str, code: int = 0) -> list[Any]:
-        out = self.reprise(line, *more, "--json", code=code).stdout
+    def lines(self, line: str, *more: str, code: int = 0, piped: str = "") -> list[Any]:
+        out = self.reprise(line, *more, "--json", code=code, piped=piped).stdout
         return [json.loads(text) for text in out.splitlines()]
 
     def reply(self, line: str, *more: str, code: int = 0) -> Any:

@@ -108,6 +108,17 @@ class Locally(ProgramTest):
         self.assertEqual([json.dumps(a).count('"maxHp": 10') for a in answers], [1, 1])
         self.fails("ask idle luck", '"luck"', "rates")
 
+    def test_a_bad_question_spoils_only_its_own_line(self):
+        mew = {"species": "Mew", "level": 50}
+        asked = [{"attacker": mew, "defender": mew, "move": m} for m in ("Pound", "Pond", "Pound")]
+        text = "".join(json.dumps(question) + "\n" for question in asked)
+        self.write("asked", text)
+        first, bad, last = self.lines("ask gen1 damage asked", code=2)
+        self.assertEqual((len(first["damage"]), last), (39, first))
+        self.assertIn('no move "Pond"', bad["error"])
+        self.assertEqual(self.lines("ask gen1 damage", code=2, piped=text), [first, bad, last])
+        self.fails("ask gen1 damage", "needs a FILE")
+
     def test_diff_tells_commands_from_headers(self):
         self.mine()
         self.write("stop", MINE_COPPER + '{"tick": 1000, "command": {"stop": {}}}')

@@ -93,7 +93,7 @@ TEST_CASE("changing any one value of a claim is rejected with that value's path"
   CHECK(judge().verdict == Verdict::kAccepted);
   int forgeries = 0;
   forge_each(type, state, "", [&](const std::string& path) {
-    if (++forgeries % kThinning != 0) return;
+    if (++forgeries % test::kThinning != 0) return;
     const Judgement judged = judge();
     CAPTURE(path);
     REQUIRE(judged.verdict == Verdict::kMismatch);

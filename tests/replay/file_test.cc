@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Files, "seeking to any tick gives what playing from the start d
 TEST_CASE_METHOD(Files, "a replay cut at any byte never passes, and repairs to its sound part") {
   const std::string whole = eventful();
   Tick sound;
-  for (size_t size = 0; size < whole.size(); size += kThinning) {
+  for (size_t size = 0; size < whole.size(); size += test::kThinning) {
     CAPTURE(size);
     const std::string bytes = whole.substr(0, size);
     const Result<Checked> checked = check(bytes);
@@ -140,7 +140,7 @@ TEST_CASE_METHOD(Files, "a replay cut at any byte never passes, and repairs to i
 
 TEST_CASE_METHOD(Files, "a replay with any bit flipped never passes") {
   std::string bytes = eventful();
-  for (size_t bit = 0; bit < bytes.size() * 8; bit += kThinning) {
+  for (size_t bit = 0; bit < bytes.size() * 8; bit += test::kThinning) {
     const char original = bytes[bit / 8];
     bytes[bit / 8] = static_cast<char>(static_cast<uint8_t>(original) ^ (1U << (bit % 8)));
     CAPTURE(bit);
@@ -158,7 +158,7 @@ TEST_CASE_METHOD(Files, "any record changed under good checksums is survived by 
   const size_t count = records_of(whole).size();
   Dice dice(Stream{5, 5});
   int caught = 0;
-  for (int round = 0; round < rounds(600); ++round) {
+  for (int round = 0; round < test::rounds(600); ++round) {
     const std::string bytes = doctored(whole, [&](std::vector<Record>& records) {
       Record& record = records[dice.pick(count)];
       std::string body = encode(record);
@@ -172,7 +172,7 @@ TEST_CASE_METHOD(Files, "any record changed under good checksums is survived by 
     REQUIRE((cut_of(bytes, 125, 245) || !passes));
     caught += passes ? 0 : 1;
   }
-  CHECK(caught > rounds(300));
+  CHECK(caught > test::rounds(300));
 }
 
 TEST_CASE_METHOD(Files, "a forged outcome, keyframe or command diverges, and is named") {

@@ -50,65 +50,84 @@ HWY_INLINE Lanes seed_word(Lanes seeds, uint32_t i) {
 HWY_INLINE Generators seeded(Lanes seeds) {
   Generators dice{seed_word(seeds, 1), seed_word(seeds, 2), seed_word(seeds, 3),
                   seed_word(seeds, 4)};
+#pragma GCC unroll 12
   for (int i = 0; i < kWarmUpDraws; ++i) dice = stepped(dice);
   return dice;
 }
 
-HWY_INLINE Lanes below_lanes(Lanes draws, uint32_t count) {
+HWY_INLINE Lanes below_lanes(Lanes draws, Lanes count) {
   const hn::Repartition<uint64_t, Words> pairs;
   const Lanes odd_draws = hn::BitCast(Words(), hn::ShiftRight<32>(hn::BitCast(pairs, draws)));
-  return hn::OddEven(hn::BitCast(Words(), hn::MulEven(odd_draws, all(count))),
-                     hn::BitCast(Words(), hn::ShiftRight<32>(hn::MulEven(draws, all(count)))));
+  return hn::OddEven(hn::BitCast(Words(), hn::MulEven(odd_draws, count)),
+                     hn::BitCast(Words(), hn::ShiftRight<32>(hn::MulEven(draws, count))));
 }
 
-// `swing`, in the lanes whose swinger still stands.
-HWY_INLINE void swing_lanes(Generators& dice, Reach reach, Lanes swinger_hp, Lanes& target_hp) {
-  const Mask hit = hn::Lt(below_lanes(output(dice), kHitFaces), all(reach.threshold));
+// Hitpoints are signed, so that a last blow need not be cut to fit.
+using Ints = hn::RebindToSigned<Words>;
+using Hitpoints = hn::Vec<Ints>;
+
+struct Reaches {
+  Lanes last_hit;  // The highest draw that hits.
+  Lanes max_hit;
+};
+
+// Its threshold must not be 0.
+HWY_INLINE Reaches in_lanes(Reach reach) {
+  return {all(static_cast<uint32_t>(((uint64_t{reach.threshold} << 32U) - 1) / kHitFaces)),
+          all(reach.max_hit)};
+}
+
+// The damage of `swing`.
+HWY_INLINE Hitpoints swing_lanes(Generators& dice, const Reaches& reach) {
+  const Lanes to_hit = output(dice);
+  const Mask hit = hn::Eq(hn::Min(to_hit, reach.last_hit), to_hit);
   const Generators once = stepped(dice);
   const Generators twice = stepped(once);
-  const Lanes damage =
-      hn::Min(hn::Add(below_lanes(output(once), reach.max_hit), all(1)), target_hp);
-  target_hp =
-      hn::Sub(target_hp, hn::IfThenElseZero(hn::AndNot(hn::Eq(swinger_hp, all(0)), hit), damage));
+  const Lanes damage = hn::Add(below_lanes(output(once), reach.max_hit), all(1));
   dice = {hn::IfThenElse(hit, twice.a, once.a), hn::IfThenElse(hit, twice.b, once.b),
-          hn::IfThenElse(hit, twice.c, once.c), hn::IfThenElse(hit, twice.n, once.n)};
+          hn::IfThenElse(hit, twice.c, once.c), hn::Sub(once.n, hn::VecFromMask(Words(), hit))};
+  return hn::BitCast(Ints(), hn::IfThenElseZero(hit, damage));
 }
 
-HWY_INLINE uint32_t wins_on_points(const Fighter& caller, Lanes caller_hp, const Fighter& called,
-                                   Lanes called_hp) {
-  std::array<uint32_t, kLanes> left{};
-  std::array<uint32_t, kLanes> right{};
-  hn::StoreU(caller_hp, Words(), left.data());
-  hn::StoreU(called_hp, Words(), right.data());
+HWY_INLINE uint32_t wins_on_points(const Fighter& caller, Hitpoints caller_hp,
+                                   const Fighter& called, Hitpoints called_hp) {
+  std::array<int32_t, kLanes> left{};
+  std::array<int32_t, kLanes> right{};
+  hn::StoreU(caller_hp, Ints(), left.data());
+  hn::StoreU(called_hp, Ints(), right.data());
   uint32_t wins = 0;
   for (size_t i = 0; i < kLanes; ++i) {
-    if (leader(caller, static_cast<int32_t>(left[i]), called, static_cast<int32_t>(right[i])) ==
-        Side::kCaller)
-      ++wins;
+    if (leader(caller, left[i], called, right[i]) == Side::kCaller) ++wins;
   }
   return wins;
 }
 
 uint32_t count_wins_in_lanes(const Fighter& caller, const Fighter& called, uint32_t first_seed,
                              uint32_t bouts) {
-  const Reach caller_reach = reach(caller, called);
-  const Reach called_reach = reach(called, caller);
+  if (reach(caller, called).threshold == 0 || reach(called, caller).threshold == 0)
+    return count_wins_plain(caller, called, first_seed, bouts);
+  const Reaches caller_reach = in_lanes(reach(caller, called));
+  const Reaches called_reach = in_lanes(reach(called, caller));
+  const Hitpoints zero = hn::Zero(Ints());
   uint32_t wins = 0;
   for (; bouts >= kLanes; bouts -= kLanes, first_seed += kLanes) {
     Generators dice = seeded(hn::Add(all(first_seed), hn::Iota(Words(), 0)));
-    Lanes caller_hp = all(static_cast<uint32_t>(caller.max_hp));
-    Lanes called_hp = all(static_cast<uint32_t>(called.max_hp));
+    Hitpoints caller_hp = hn::Set(Ints(), caller.max_hp);
+    Hitpoints called_hp = hn::Set(Ints(), called.max_hp);
     Turns turns(caller, called);
-    for (; !turns.over() && !hn::AllTrue(Words(), hn::Eq(hn::Min(caller_hp, called_hp), all(0)));
-         turns.next()) {
+    for (; !turns.over(); turns.next()) {
+      const auto fighting = hn::Lt(zero, hn::Min(caller_hp, called_hp));
+      if (hn::AllFalse(Ints(), fighting)) break;
       if (turns.side() == Side::kCaller) {
-        swing_lanes(dice, caller_reach, caller_hp, called_hp);
+        called_hp =
+            hn::Sub(called_hp, hn::IfThenElseZero(fighting, swing_lanes(dice, caller_reach)));
       } else {
-        swing_lanes(dice, called_reach, called_hp, caller_hp);
+        caller_hp =
+            hn::Sub(caller_hp, hn::IfThenElseZero(fighting, swing_lanes(dice, called_reach)));
       }
     }
     wins += turns.over() ? wins_on_points(caller, caller_hp, called, called_hp)
-                         : static_cast<uint32_t>(hn::CountTrue(Words(), hn::Eq(called_hp, all(0))));
+                         : static_cast<uint32_t>(hn::CountTrue(Ints(), hn::Lt(zero, caller_hp)));
   }
   return wins + count_wins_plain(caller, called, first_seed, bouts);
 }

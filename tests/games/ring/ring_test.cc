@@ -4,6 +4,7 @@
 
 #include "reprise/testing.h"
 #include "sim/games/ring/game.h"
+#include "sim/games/ring/listing.h"
 #include "sim/kernel/value_json.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"
@@ -26,12 +27,16 @@ auto figures(const Outcome& o) {
   return std::tuple(o.winner, o.on_points, o.ticks, o.caller_hp, o.called_hp);
 }
 
-// Fights from swing to swing, and checks that stepping and advancing agree.
-std::pair<Outcome, Blows> fight_three_ways(const Fighter& caller, const Fighter& called,
-                                           uint32_t seed) {
+// Fights from swing to swing, and checks that listing, stepping and advancing agree.
+std::pair<Outcome, Blows> fight_every_way(const Fighter& caller, const Fighter& called,
+                                          uint32_t seed) {
   Blows blows;
   const Outcome end =
       fight(caller, called, seed, [&](const Blow& blow) { blows.push_back(row(blow)); });
+
+  std::vector<Blow> listed(1);
+  REQUIRE((figures(fight_and_list(caller, called, seed, listed)) == figures(end)));
+  REQUIRE(std::ranges::equal(listed, blows, {}, row));
 
   test::Play<Game> stepped(kContent, seed, {caller, called});
   test::Play<Game> advanced = stepped;
@@ -98,7 +103,7 @@ TEST_CASE("sfc32 gives the published outputs") {
 TEST_CASE("the worked example") {
   CHECK(reach(kCaller, kCalled).threshold == 6538);
   CHECK(reach(kCalled, kCaller).threshold == 6000);
-  const auto [end, blows] = fight_three_ways(kCaller, kCalled, 42);
+  const auto [end, blows] = fight_every_way(kCaller, kCalled, 42);
   CHECK(blows == Blows{{30, 0, 0},
                        {36, 1, 0},
                        {60, 0, 3},
@@ -117,7 +122,7 @@ TEST_CASE("the worked example") {
 
 TEST_CASE("a tie on points goes to the called") {
   const Fighter asleep{1, 1, 1, 6001, 10};
-  CHECK((figures(fight_three_ways(asleep, asleep, 1).first) ==
+  CHECK((figures(fight_every_way(asleep, asleep, 1).first) ==
          figures({Side::kCalled, true, 6000, 10, 10})));
 }
 
@@ -138,8 +143,8 @@ TEST_CASE("the original game's bouts come out blow for blow") {
       expected.push_back(
           {std::stoi(b.items[0].text), std::stoi(b.items[1].text), std::stoi(b.items[2].text)});
     const auto [end, blows] =
-        fight_three_ways(fighter("caller"), fighter("called"),
-                         static_cast<uint32_t>(std::stoul(field("seed").text)));
+        fight_every_way(fighter("caller"), fighter("called"),
+                        static_cast<uint32_t>(std::stoul(field("seed").text)));
     CHECK(blows == expected);
     CHECK(
         (figures(end) == figures({field("winner").text == "caller" ? Side::kCaller : Side::kCalled,
@@ -155,9 +160,23 @@ TEST_CASE("every path agrees on random fighters") {
     const Fighter called = random_fighter(dice);
     const uint32_t bouts = dice.pick(100);
     const uint32_t first = round == 0 ? 0 - bouts : dice.draw() / 2;
-    fight_three_ways(caller, called, first);
+    fight_every_way(caller, called, first);
     const uint32_t expected = count_wins_plain(caller, called, first, bouts);
     test::on_every_target([&] { REQUIRE(count_wins(caller, called, first, bouts) == expected); });
+  }
+}
+
+TEST_CASE("every path agrees where a swing is sure to hit, or to miss") {
+  const Fighter sure{kLargestStat, 3, kLargestStat, 30, 10};
+  const Fighter hopeless{1, 3, 1, 20, 40};
+  REQUIRE(reach(sure, hopeless).threshold == kHitFaces);
+  REQUIRE(reach(hopeless, sure).threshold == 0);
+  const Fighter wild{kLargestStat, 3, 1, 30, 10};
+  for (const auto& [caller, called] : {std::pair(sure, hopeless), std::pair(wild, wild)}) {
+    fight_every_way(caller, called, 1);
+    const uint32_t expected = count_wins_plain(caller, called, 0, 64);
+    test::on_every_target(
+        [&, a = caller, b = called] { REQUIRE(count_wins(a, b, 0, 64) == expected); });
   }
 }
 
