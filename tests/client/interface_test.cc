@@ -165,7 +165,8 @@ TEST_CASE_METHOD(Client, "Rolling back leaves no trace in the state, the log or 
 TEST_CASE_METHOD(Client, "A bounded recording keeps the latest play, whole") {
   constexpr size_t kMost = 200'000;
   const PlayHandle play = start("mossvale");
-  const reprise_detail detail = GENERATE(REPRISE_RECORD_TICKS, REPRISE_RECORD_FIELDS);
+  const reprise_detail detail =
+      GENERATE(as<reprise_detail>(), REPRISE_RECORD_TICKS, REPRISE_RECORD_FIELDS);
   ok(reprise_play_record(play.get(), detail, detail == REPRISE_RECORD_TICKS ? 10'000 : kMost, out));
   ok(reprise_play_bot(play.get(), 1, 9000, out));
   const std::string bytes = recording(play);
