@@ -129,6 +129,7 @@ export function startPlaying(name: string, library: Library, call: Call): void {
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) void sync.save();
   });
+  void sync.update();
   setInterval(() => {
     void sync.update();
     if (!document.hidden) draw();
