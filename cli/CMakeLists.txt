@@ -41,6 +41,6 @@ target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr Pkg
   ${CMAKE_DL_LIBS})
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
-target_compile_options(reprise PRIVATE -Og)
+target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
 # These keep CLI11 and the macros of curses to themselves.
 set_source_files_properties(main.cc terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

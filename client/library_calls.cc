@@ -53,7 +53,6 @@ reprise_status reprise_library_add_content(reprise_library* library, const char*
       copies.push_back(
           {std::string(text_at(file.name)), {std::string(bytes_at(file.data, file.size))}});
     }
-    std::ranges::sort(copies, {}, &ContentFile::name);
     REPRISE_LET(
         const PackRef pack,
         load_pack(*rules, std::move(copies), ContentSource::kFolder).map_error(problems_error));

@@ -19,7 +19,7 @@ add_custom_command(
 add_library(reprise_messages STATIC ${message_sources})
 target_include_directories(reprise_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(reprise_messages PUBLIC protobuf::libprotobuf)
-target_compile_options(reprise_messages PRIVATE -w -O1)
+target_compile_options(reprise_messages PRIVATE -w $<$<CONFIG:Release>:-O1>)
 
 add_library(reprise_stubs STATIC ${service_sources})
 target_link_libraries(reprise_stubs PUBLIC reprise_messages gRPC::grpc++)

@@ -82,14 +82,17 @@ need_node_modules() {
     npm ci --ignore-scripts --no-audit --no-fund --loglevel error </dev/null >&2
 }
 
-# Runs a command while no other script in this checkout is installing or building.
-locked() {
+# holding LOCK COMMAND...: runs it while no other script in this checkout holds that lock.
+holding() {
   mkdir -p build
   {
     if has flock; then flock 9; fi
-    "$@"
-  } 9>build/.lock
+    "${@:2}"
+  } 9>"build/.$1.lock"
 }
+
+# For whatever installs.
+locked() { holding install "$@"; }
 
 folder_of() { if [[ $1 == release ]]; then echo build; else echo "build/$1"; fi; }
 
@@ -107,7 +110,7 @@ configure() {
 }
 
 # build PRESET [TARGET...]. It is silent if they are up to date.
-build() { locked build_now "$@"; }
+build() { holding "$1" build_now "$@"; }
 
 build_now() {
   configure "$1"

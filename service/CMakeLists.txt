@@ -24,4 +24,4 @@ add_library(reprise_service STATIC client.cc monitor.cc server.cc)
 target_link_libraries(reprise_service PUBLIC reprise_dealings
   PRIVATE reprise_stubs gRPC::grpc++_reflection spdlog::spdlog PkgConfig::prometheus)
 # Glue over large headers. A call's time goes inside the libraries on either side.
-target_compile_options(reprise_service PRIVATE -Og)
+target_compile_options(reprise_service PRIVATE $<$<CONFIG:Release>:-Og>)
