@@ -11,14 +11,18 @@ export interface Hero {
 
 export type Panel = (hero: Hero) => HTMLElement;
 
+const bestFirst = (a: idle.Rate, b: idle.Rate): number =>
+  Number(a.obstacle !== "") - Number(b.obstacle !== "") ||
+  Number(b.xpPerHour) - Number(a.xpPerHour);
+
 export function createWorkPanel(): Panel {
   let chosen: string | undefined;
   return ({ game, catalog, send }) => {
     const { rates } = game.ask("rates") as idle.Rates;
     const doing = game.state().action?.activity;
-    const skills = [...new Set(rates.map((rate) => rate.skill))];
-    chosen ??= rates.find((rate) => rate.activity === doing)?.skill ?? "mining";
-    const shown = skills.includes(chosen) ? chosen : skills[0];
+    const skills = catalog.skillIds().filter((id) => rates.some((rate) => rate.skill === id));
+    chosen ??= rates.find((rate) => rate.activity === doing)?.skill;
+    const shown = skills.find((skill) => skill === chosen) ?? skills[0];
     const [unlock] = (game.ask("next-unlock", { skill: shown }) as idle.Unlocks).unlocks;
 
     const chip = (skill: string) =>
@@ -43,7 +47,10 @@ export function createWorkPanel(): Panel {
     return h(
       "div.stack",
       h("div.chips", ...skills.map(chip)),
-      ...rates.filter((rate) => rate.skill === shown).map(row),
+      ...rates
+        .filter((rate) => rate.skill === shown)
+        .sort(bestFirst)
+        .map(row),
       unlock && h("p.dim", `More opens at level ${unlock.level}, in ${figure(unlock.xpToGo)} xp.`),
     );
   };

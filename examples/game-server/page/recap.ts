@@ -27,15 +27,17 @@ function describe(recap: idle.Recap, catalog: Catalog): Child[] {
       `+${figure(Math.floor(Number(xpTenths) / 10))} xp`,
       fromLevel !== toLevel && h("small.good", `level ${fromLevel} → ${toLevel}`),
     );
+  const rare = new Set(recap.rareFinds.map(({ item }) => item));
   const stacks = (stacks: idle.Stack[], sign: string) =>
-    stacks.map(({ item, qty }) => row(catalog.item(item), sign + figure(qty)));
+    stacks.map(({ item, qty }) =>
+      row(catalog.item(item), sign + figure(qty), rare.has(item) && h("small.good", "rare find")),
+    );
   const coins = Number(recap.coins);
 
   return [
     list("Work", recap.work.map(work)),
     list("Skills", recap.skills.map(gain)),
     list("Bank", [...stacks(recap.gained, "+"), ...stacks(recap.used, "−")]),
-    list("Rare finds", stacks(recap.rareFinds, "+")),
     coins !== 0 &&
       h(
         "p.dim",

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { launch, repriseJson } from "../../../web/viewer/test/browser.mjs";
 import { register, ring, services } from "../dist/server/reprise.js";
 import { Device } from "./device.mjs";
@@ -21,7 +22,7 @@ async function pass(millis, call) {
   const replied = page.waitForResponse(`**/api/${call}`);
   world.now += millis;
   await page.clock.fastForward(millis);
-  await replied;
+  await (await replied).finished();
   await page.locator("#status[data-state=saved]").waitFor();
   await page.clock.runFor(100);
   world.now += 100;
@@ -53,6 +54,8 @@ before(async () => {
   await page.locator("#status[data-state=saved]").waitFor();
 });
 
+afterEach(() => assert.deepEqual(faults.splice(0), []));
+
 after(async () => {
   await browser.close();
   await world.stop();
@@ -80,11 +83,11 @@ test("a tampered run is rejected, its recording is uploaded, and the page recove
   }, coins);
   await page.clock.runFor(100);
   world.now += 100;
-  assert.match(await page.locator("#scene").innerText(), /987/);
+  assert.match(await page.locator("#scene").innerText(), /987,654/);
 
   await pass(10_000, "recording");
   assert.equal((await world.verdicts(MARKUP)).at(-1), "MISMATCH");
-  assert.doesNotMatch(await page.locator("#scene").innerText(), /987/);
+  assert.doesNotMatch(await page.locator("#scene").innerText(), /987,654/);
   await pass(10_000, "commit");
   assert.equal((await world.verdicts(MARKUP)).at(-1), "ACCEPTED");
 
@@ -157,5 +160,17 @@ test("a second tab pauses the first, until the player asks to play there", async
   await click("Play here");
   await page.locator("#status[data-state=saved]").waitFor();
   assert.notEqual((await world.stored(MARKUP)).writer, writer);
-  assert.deepEqual(faults, []);
+  await second.close();
 });
+
+test(
+  "an order given just before the page is left is saved",
+  { timeout: 20_000 },
+  async ({ signal }) => {
+    await click("Woodcutting");
+    await click("Pine stand");
+    await page.goto("about:blank");
+    while ((await world.stored(MARKUP)).state.action.activity !== "pine-stand")
+      await setTimeout(20, undefined, { signal });
+  },
+);
