@@ -49,6 +49,9 @@ TEST_CASE("an edited save is neither stored nor ranked, and is kept as evidence"
   CHECK(reply.verdict() == v1::VERDICT_MISMATCH);
   CHECK(field_of(rig, rig.head_of("ada"), "coins") == "0");
   CHECK(rig.head_of("ada").tick() == 100);
+  v1::CheckReplayRequest check;
+  check.set_replay(reply.replay());
+  CHECK(must(rig.call<v1::CheckReplayResponse>(check)).state_hash() == reply.head().state_hash());
 
   v1::ListFailedClaimsRequest list;
   list.set_with_evidence(true);
@@ -93,6 +96,23 @@ TEST_CASE("a commit just after a catch-up, or after a night with no catch-up, is
   CHECK(Device(rig, "ada", must(rig.call<Caught>(rig.catch_up_request("ada"))).head())
             .commit()
             .verdict() == v1::VERDICT_ACCEPTED);
+}
+
+TEST_CASE("a device that wakes is told of lost time, and leaves another's game alone") {
+  Rig rig(GENERATE(dialects()));
+  rig.create("ada");
+  Device phone(rig, "ada", must(rig.call<Caught>(rig.catch_up_request("ada", "phone"))).head(),
+               "phone");
+  rig.now += 9 * kHour;
+  const Commit woken = phone.commit();
+  CHECK(woken.lost_to_cap().seconds() == 5 * 3600);
+  CHECK(woken.replay().empty());
+  for (const std::string device : {"laptop", "phone"}) {
+    v1::CatchUpRequest request = rig.catch_up_request("ada", device);
+    request.set_only_if_writer(true);
+    CHECK(must(rig.call<Caught>(request)).superseded() == (device == "laptop"));
+    CHECK(rig.head_of("ada").tick() == (device == "laptop" ? 0 : 144'000));
+  }
 }
 
 TEST_CASE("the device that caught up last is the writer") {

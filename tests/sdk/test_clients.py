@@ -25,7 +25,9 @@ class Clients(ProgramTest):
             *(f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lreprise"),
         )
         lines = self.run_here("./watch", "bout.replay").splitlines()
-        self.assertEqual([e["event"]["blow"] for e in json.loads(lines[0])["events"]], bout["blows"])
+        self.assertEqual(
+            [e["event"]["blow"] for e in json.loads(lines[0])["events"]], bout["blows"]
+        )
         checked = self.reply("check bout.replay")
         self.assertEqual(json.loads(lines[-1])["stateHash"], checked["stateHash"])
 

@@ -72,7 +72,9 @@ class Packages(unittest.TestCase):
 
     def test_a_git_url(self):
         url = SOURCE.as_uri()
-        head = subprocess.check_output(["git", "-C", SOURCE, "rev-parse", "HEAD"], text=True).strip()
+        head = subprocess.check_output(
+            ["git", "-C", SOURCE, "rev-parse", "HEAD"], text=True
+        ).strip()
         lists = self.game / "CMakeLists.txt"
         lists.write_text(re.sub("find_package.*\n", blocks("cmake")[1], lists.read_text()))
         self.shell(

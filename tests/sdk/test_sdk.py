@@ -91,7 +91,11 @@ class OwnGame(ProgramTest):
     def test_each_mistake_is_one_compile_error(self):
         mistakes = [
             ("int64_t waited = 0;", "float waited = 0;", "Floats, pointers and C arrays never"),
-            ("int64_t waited = 0;", "int* waited = nullptr;", "Floats, pointers and C arrays never"),
+            (
+                "int64_t waited = 0;",
+                "int* waited = nullptr;",
+                "Floats, pointers and C arrays never",
+            ),
             ("(5, coins)", "(4, coins)", "none used twice"),
             (",\n               (5, coins)", "", "missing from its REPRISE_FIELDS"),
             ("static void step(Context& context, State& state);", "", "needs: static void step("),
