@@ -8,6 +8,7 @@ const outDir = "../../build";
 const policy = [
   "default-src 'none'",
   "script-src 'unsafe-inline' 'wasm-unsafe-eval'",
+  "worker-src blob:",
   "style-src 'unsafe-inline'",
   "img-src data: blob:",
   "connect-src data:",
@@ -15,6 +16,15 @@ const policy = [
 
 export default defineConfig({
   build: { outDir, emptyOutDir: false, target: "es2022", modulePreload: false },
+  worker: {
+    plugins: () => [
+      {
+        // The page sends the worker its module, so the file need not hold a second copy.
+        name: "leave-out-the-module",
+        load: (id) => (id.endsWith("/built-in.js") ? "export let readBuiltInModule;" : null),
+      },
+    ],
+  },
   plugins: [
     viteSingleFile(),
     {

@@ -1,3 +1,4 @@
+export { readBuiltInModule } from "./built-in.js";
 export { RepriseError, type ErrorCode } from "./errors.js";
 export type { Envelope, EventLog, Game, Listening, LoggedEvent } from "./game.js";
 export type * from "./generated/games.js";

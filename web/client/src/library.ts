@@ -1,6 +1,6 @@
-import { readUrl } from "#read-url";
 import { Form } from "./abi.js";
 import * as checked from "./arguments.js";
+import { readBuiltInModule } from "./built-in.js";
 import type { Games } from "./generated/games.js";
 import type { GameList, GameOutline } from "./generated/replay.js";
 import type { Input, Messages } from "./json.js";
@@ -34,7 +34,7 @@ export class Library {
 
   /** Loads the built-in games, or the module of a plug-in game. Each has a memory of its own. */
   static async load(module?: Uint8Array | ArrayBuffer | WebAssembly.Module): Promise<Library> {
-    module ??= await readUrl(new URL("./reprise.wasm", import.meta.url));
+    module ??= await readBuiltInModule();
     return new Library(await Machine.load(module));
   }
 

@@ -20,7 +20,7 @@ for (const { name, bytes, stateHash } of golden) {
     const last = Number(replay.outline().lastTick);
     replay.advance(last);
     assert.equal(replay.game.hash(), stateHash);
-    replay.seek(Math.floor(last / 2));
+    replay.seek(Number(replay.outline().firstTick));
     assert.notEqual(replay.game.hash(), stateHash);
     replay.seek(last);
     assert.equal(replay.game.hash(), stateHash);

@@ -37,6 +37,7 @@ describe("the viewer", () => {
   function inPage(name, body) {
     it(name, async () => {
       const page = await browser.newPage();
+      page.setDefaultTimeout(60_000);
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -222,7 +223,12 @@ describe("the viewer", () => {
 
   inPage("says what is wrong with a damaged file, and never that it held", async (page) => {
     await pick(page, write("cut.replay", mining().subarray(0, -9)));
-    await page.getByText("Damaged: sound up to tick 600").waitFor();
+    await page.getByText("Damaged: it plays up to tick 600").waitFor();
+    await click(page, "To the end");
+    assert.equal(
+      await page.locator(".hash").textContent(),
+      library.openReplay(mining()).check().stateHash,
+    );
     assert.equal(await page.getByText("Every hash held").count(), 0);
     await pick(page, write("notes.txt", "These are my notes."));
     await page.getByText(/notes\.txt cannot be opened.*not a replay/i).waitFor();

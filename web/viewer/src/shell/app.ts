@@ -7,7 +7,7 @@ import { moduleOf } from "./games.ts";
 import { readDropped, readPicked, type Intake, type NamedBytes, type Pack } from "./intake.ts";
 import { buildLobby, recordSample } from "./lobby.ts";
 import { Reel } from "./reel.ts";
-import { Shelf } from "./shelf.ts";
+import type { Shelf } from "./shelf.ts";
 import { Theatre, type Showing } from "./theatre.ts";
 
 function download(name: string, bytes: Uint8Array): void {
@@ -38,8 +38,8 @@ export class App {
   #replays: NamedBytes[] = [];
   #view: { dispose(): void } | undefined;
 
-  constructor(root: HTMLElement, library: Library) {
-    this.#shelf = new Shelf(library);
+  constructor(root: HTMLElement, shelf: Shelf) {
+    this.#shelf = shelf;
     for (const picker of [this.#filePicker, this.#folderPicker]) {
       picker.addEventListener("change", () => {
         this.#takeWhenRead(readPicked(picker.files ?? []), this.#placing);
@@ -162,7 +162,7 @@ export class App {
     document.title = subject ? `${subject} · Reprise` : "Reprise viewer";
 
     if (startPlay) this.#showPlay(startPlay);
-    else if (showings.length > 0) this.#view = new Theatre(this.#main, showings);
+    else if (showings.length > 0) this.#view = new Theatre(this.#main, showings, this.#shelf.stock);
     else this.#showLobby();
   }
 
@@ -170,7 +170,7 @@ export class App {
     const others = (): NamedBytes[] => this.#replays.filter((each) => each !== file);
     try {
       const reel = new Reel(this.#shelf.open(file.data));
-      return { name: file.name, reel, close: () => this.#replace(others()) };
+      return { ...file, reel, close: () => this.#replace(others()) };
     } catch (error) {
       const waits = error instanceof RepriseError && error.code === "not-found";
       const advice =

@@ -2,6 +2,7 @@
 import type {
   Difference,
   Divergence,
+  Moment,
   ReplayCheck,
   ReplayDiff,
   ReplayOutline,
@@ -57,20 +58,30 @@ export function finding(
   );
 }
 
-export function checkFinding(outline: ReplayOutline, check: ReplayCheck, goTo: GoTo): HTMLElement {
+/** A string is the reason that there is no check. */
+export function checkFinding(
+  outline: ReplayOutline,
+  check: ReplayCheck | string,
+  goTo: GoTo,
+): HTMLElement {
+  if (outline.damage) {
+    const headline = `Damaged: it plays up to tick ${count(outline.lastTick)}, unchecked`;
+    return finding("warn", headline, null, html("p", {}, capitalised(outline.damage)));
+  }
+  if (typeof check === "string")
+    return finding("bad", "It could not be checked", null, html("p", {}, check));
   const { divergence, stateHash, doubts } = check;
-  const damage = outline.damage && html("p", {}, capitalised(outline.damage));
   if (divergence) {
     const jump = button("", () => goTo(Number(divergence.tick)), "Go there");
-    const details = explain(divergence, "Recorded", "Re-run");
-    return finding("bad", `Diverged ${when(divergence)}`, jump, damage, ...details);
+    return finding(
+      "bad",
+      `Diverged ${when(divergence)}`,
+      jump,
+      ...explain(divergence, "Recorded", "Re-run"),
+    );
   }
-  const label = outline.damage ? "Last sound state " : "Final state hash ";
-  const hash = html("span", {}, label, html("code", "final-hash", stateHash));
-  if (outline.damage) {
-    return finding("warn", `Damaged: sound up to tick ${count(outline.lastTick)}`, hash, damage);
-  }
-  const notes = doubts.map((doubt) => html("p", {}, capitalised(doubt)));
+  const hash = html("span", {}, "Final state hash ", html("code", "final-hash", stateHash));
+  const notes = doubts.map((doubt) => html("p", {}, `${capitalised(doubt)}.`));
   return finding("good", "Every hash held", hash, ...notes);
 }
 
@@ -112,27 +123,11 @@ export function diffFinding(diff: ReplayDiff, tick: number | undefined, goTo: Go
       ...states,
     );
   }
-  const commands = [leftCommand, rightCommand].map((command, i) =>
-    html(
-      "p",
-      {},
-      i === 0 ? "A " : "B ",
-      ...(command
-        ? ["gives ", html("code", {}, command.text), ` at tick ${count(command.tick)}.`]
-        : ["gives no more."]),
-    ),
-  );
-  const after = html(
-    "p",
-    {},
-    divergence ? `The states part ${when(divergence)}.` : "The states never differ.",
-  );
-  return finding(
-    "warn",
-    `The commands differ at tick ${count(tick)}`,
-    jump,
-    ...commands,
-    after,
-    ...states,
-  );
+  const gives = (letter: string, command: Moment | undefined): Child[] =>
+    command
+      ? [`${letter} gives `, html("code", {}, command.text), ` at tick ${count(command.tick)}. `]
+      : [`${letter} gives no more commands. `];
+  const after = divergence ? `The states part ${when(divergence)}.` : "The states never differ.";
+  const story = html("p", {}, ...gives("A", leftCommand), ...gives("B", rightCommand), after);
+  return finding("warn", `The commands differ at tick ${count(tick)}`, jump, story, ...states);
 }

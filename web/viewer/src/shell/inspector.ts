@@ -1,6 +1,8 @@
 import { html, setText } from "../dom.ts";
 
 const MOST_MATCHES = 200;
+/** A state with no more fields than this begins with them open. */
+const FEW_FIELDS = 6;
 
 type Branch = Record<string, unknown>;
 
@@ -37,7 +39,7 @@ class Rows {
   readonly element = html("ul");
   readonly #rows = new Map<string, Row>();
 
-  update(branch: Branch, against: Against): void {
+  update(branch: Branch, against: Against, beginOpen = false): void {
     for (const [key, row] of this.#rows) {
       if (Object.hasOwn(branch, key) && isBranch(branch[key]) === row.opens) continue;
       row.element.remove();
@@ -45,7 +47,7 @@ class Rows {
     }
     let next = this.element.firstElementChild;
     for (const [key, value] of Object.entries(branch)) {
-      const row = this.#rows.get(key) ?? new Row(key, isBranch(value));
+      const row = this.#rows.get(key) ?? new Row(key, isBranch(value), beginOpen);
       this.#rows.set(key, row);
       if (row.element === next) next = next.nextElementSibling;
       else this.element.insertBefore(row.element, next);
@@ -63,6 +65,7 @@ class Row {
   constructor(
     key: string,
     readonly opens: boolean,
+    beginOpen: boolean,
   ) {
     const line = html(opens ? "summary" : "div", "row", html("span", "key", key), " ", this.#value);
     if (!opens) {
@@ -71,6 +74,7 @@ class Row {
     }
     const children = new Rows();
     const details = html("details", {}, line, children.element);
+    details.open = beginOpen;
     this.#updateChildren = () => {
       if (details.open) children.update(this.#latest[0] as Branch, this.#latest[1]);
     };
@@ -110,7 +114,14 @@ export class Inspector {
   update(state: unknown, against: Against): void {
     this.#latest = [state, against];
     const wanted = this.search.value.trim().toLowerCase();
-    if (wanted === "") return this.#rows.update(state as Branch, against);
+    if (wanted === "") {
+      this.#rows.update(
+        state as Branch,
+        against,
+        Object.keys(state as Branch).length <= FEW_FIELDS,
+      );
+      return;
+    }
     const matches = [...leaves(state)].filter(([path]) => path.toLowerCase().includes(wanted));
     this.#rows.update(
       Object.fromEntries(matches.slice(0, MOST_MATCHES)),

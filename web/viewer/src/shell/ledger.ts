@@ -1,15 +1,17 @@
 import type { LoggedEvent, Moment } from "@reprise/client";
 import { button, html } from "../dom.ts";
-import { count } from "../words.ts";
+import { count, enumWords } from "../words.ts";
 
 const MOST_ROWS = 100;
 
-/** A message on one line, without its empty fields. */
-function line(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(line).join(", ")}]`;
+/** A message on one line, without its empty fields. "side: SIDE_CALLER" is "side: caller". */
+function line(value: unknown, key = ""): string {
+  if (typeof value === "string" && value.startsWith(`${key.toUpperCase()}_`))
+    return enumWords(value);
+  if (Array.isArray(value)) return `[${value.map((each) => line(each)).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value);
   const fields = Object.entries(value)
-    .map(([name, field]) => [name, line(field)] as const)
+    .map(([name, field]) => [name, line(field, name)] as const)
     .filter(([, text]) => !["", "[]", "{}"].includes(text));
   return `{${fields.map(([name, text]) => `${name}: ${text}`).join(", ")}}`;
 }
@@ -23,7 +25,7 @@ interface Row {
 
 function eventRow({ tick, event }: LoggedEvent): Row {
   // An event is nearly always one of several kinds, but a plug-in's may be a plain message.
-  const members = Object.entries(event as object);
+  const members = Object.entries(event as Record<string, unknown>);
   const [name, body] = members.length === 1 && members[0] ? members[0] : ["event", event];
   return {
     tick: Number(tick),
@@ -34,7 +36,7 @@ function eventRow({ tick, event }: LoggedEvent): Row {
 }
 
 function commandRow({ tick, text }: Moment): Row {
-  const name = /^\w*/.exec(text)?.[0] ?? "";
+  const name = /^(server: )?\w*/.exec(text)?.[0] ?? "";
   const detail = text
     .slice(name.length)
     .trim()

@@ -11,7 +11,11 @@ export function recordSample(library: Library, { name, ticksPerSecond }: GameOut
   try {
     play.record("sparse");
     const ticks = ticksPerSecond * SAMPLE.seconds || SAMPLE.turns;
-    play.bot(seed, ticks);
+    const stride = ticksPerSecond || 1;
+    // A little at a time, so that the replay ends when the game does.
+    for (let tick = 0; tick < ticks && !play.game.finished; tick += stride) {
+      play.bot(seed + tick, stride);
+    }
     return play.recording();
   } finally {
     play.free();

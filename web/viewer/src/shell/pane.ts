@@ -1,4 +1,4 @@
-import { RepriseError, type LoggedEvent } from "@reprise/client";
+import type { LoggedEvent, ReplayCheck } from "@reprise/client";
 import { button, html, setChildren, setText } from "../dom.ts";
 import type { Scene } from "../scene.ts";
 import { count, enumWords, messageOf } from "../words.ts";
@@ -75,16 +75,8 @@ export class Pane {
     );
   }
 
-  check(): void {
-    const { outline, replay } = this.reel;
-    try {
-      setChildren(this.#verdict, checkFinding(outline, replay.check(), this.options.goTo));
-    } catch (error) {
-      setChildren(
-        this.#verdict,
-        finding("bad", "It could not be checked", null, html("p", {}, messageOf(error))),
-      );
-    }
+  showCheck(check: ReplayCheck | string): void {
+    setChildren(this.#verdict, checkFinding(this.reel.outline, check, this.options.goTo));
   }
 
   seek(tick: number): void {
@@ -122,7 +114,6 @@ export class Pane {
     try {
       return move();
     } catch (error) {
-      if (!(error instanceof RepriseError)) throw error;
       this.#stuck = true;
       this.#report(`It cannot be played past tick ${count(this.reel.game.tick)}`, error);
       return undefined;

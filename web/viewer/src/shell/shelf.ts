@@ -6,27 +6,46 @@ export interface Opened {
   library: Library;
 }
 
+/** What a shelf holds, as bytes that can be sent to a worker. */
+export interface Stock {
+  builtIn: Uint8Array;
+  modules: Uint8Array[];
+  packs: Pack[];
+}
+
 /** The modules and content packs that the page has been given. */
 export class Shelf {
   /** Newest first, so that a dropped build of a built-in game is the one that runs. */
   readonly libraries: Library[];
-  readonly #packs: Pack[] = [];
+  readonly stock: Stock;
 
-  constructor(readonly builtIn: Library) {
+  private constructor(
+    readonly builtIn: Library,
+    bytes: Uint8Array,
+  ) {
     this.libraries = [builtIn];
+    this.stock = { builtIn: bytes, modules: [], packs: [] };
+  }
+
+  static async load({ builtIn, modules, packs }: Stock): Promise<Shelf> {
+    const shelf = new Shelf(await Library.load(builtIn), builtIn);
+    for (const module of modules) await shelf.addModule(module);
+    for (const pack of packs) shelf.addPack(pack);
+    return shelf;
   }
 
   /** Gives the names of its games. */
   async addModule(bytes: Uint8Array): Promise<string[]> {
     const library = await Library.load(bytes);
     this.libraries.unshift(library);
-    for (const pack of this.#packs) offer(pack, library);
+    this.stock.modules.push(bytes);
+    for (const pack of this.stock.packs) offer(pack, library);
     return library.games().map(({ name }) => name);
   }
 
   /** Gives the pack to every game that takes it, now or in a later module, and says how it went. */
   addPack(pack: Pack): Offer[] {
-    this.#packs.push(pack);
+    this.stock.packs.push(pack);
     return this.libraries.flatMap((library) => offer(pack, library));
   }
 

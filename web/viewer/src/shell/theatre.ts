@@ -1,15 +1,16 @@
 import { html, setChildren } from "../dom.ts";
-import { messageOf } from "../words.ts";
 import { diffFinding, finding, firstDifference } from "./findings.ts";
+import type { NamedBytes } from "./intake.ts";
+import { judge, type Ruling } from "./judge.ts";
 import { Pane } from "./pane.ts";
 import type { Reel } from "./reel.ts";
+import type { Stock } from "./shelf.ts";
 import { Transport } from "./transport.ts";
 
 /** While playing, the panels of text change no faster than they can be read. */
 const PANEL_INTERVAL_MS = 200;
 
-export interface Showing {
-  name: string;
+export interface Showing extends NamedBytes {
   reel: Reel;
   close: () => void;
 }
@@ -23,7 +24,7 @@ export class Theatre {
   #difference: number | undefined;
   #panelTimer: number | undefined;
 
-  constructor(root: HTMLElement, showings: readonly Showing[]) {
+  constructor(root: HTMLElement, showings: readonly Showing[], stock: Stock) {
     const two = showings.length > 1;
     const reels = showings.map(({ reel }) => reel);
     const first = Math.min(...reels.map((reel) => reel.first));
@@ -48,13 +49,13 @@ export class Theatre {
       ...this.#panes.map((pane) => pane.element),
     );
     root.append(html("div", "theatre", two && this.#comparison, panes, this.transport.element));
+    this.#comparison.append(finding("warn", "Comparing them…", null));
     this.transport.seek(first);
     this.transport.focus();
 
     const { signal } = this.#listening;
     addEventListener("keydown", this.#onKey, { signal });
-    // A long replay takes a while to re-run, so the page is painted first.
-    setTimeout(() => signal.aborted || this.#judge(), 30);
+    judge({ stock, files: showings.map(({ data }) => data) }, this.#hear, signal);
   }
 
   dispose(): void {
@@ -64,22 +65,21 @@ export class Theatre {
     for (const pane of this.#panes) pane.dispose();
   }
 
-  #judge(): void {
-    for (const pane of this.#panes) pane.check();
-    const [left, right] = this.#panes.map((pane) => pane.reel);
-    if (!left || !right) return;
-    try {
-      const diff = left.replay.diff(right.replay);
-      this.#difference = firstDifference(diff, left.outline, right.outline);
-      if (this.#difference !== undefined) this.transport.mark(this.#difference);
-      setChildren(this.#comparison, diffFinding(diff, this.#difference, this.#goTo));
-    } catch (error) {
+  readonly #hear = (ruling: Ruling): void => {
+    if ("check" in ruling) return this.#panes[ruling.file]?.showCheck(ruling.check);
+    const { diff } = ruling;
+    const [left, right] = this.#panes.map((pane) => pane.reel.outline);
+    if (typeof diff === "string") {
       setChildren(
         this.#comparison,
-        finding("bad", "They cannot be compared", null, html("p", {}, messageOf(error))),
+        finding("bad", "They cannot be compared", null, html("p", {}, diff)),
       );
+    } else if (left && right) {
+      this.#difference = firstDifference(diff, left, right);
+      if (this.#difference !== undefined) this.transport.mark(this.#difference);
+      setChildren(this.#comparison, diffFinding(diff, this.#difference, this.#goTo));
     }
-  }
+  };
 
   readonly #goTo = (tick: number): void => this.transport.goTo(tick);
 

@@ -188,7 +188,7 @@ export class Transport {
   }
 
   #showPlace(): void {
-    const { first, last, ticksPerSecond: rate } = this.timeline;
+    const { last, ticksPerSecond: rate } = this.timeline;
     this.#scrubber.value = this.#tickBox.value = String(this.#tick);
     if (rate > 0) setText(this.#time, `${clock(this.#tick / rate)} / ${clock(last / rate)}`);
     this.timeline.moved(this.#frame !== undefined);

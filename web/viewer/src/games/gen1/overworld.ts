@@ -22,6 +22,14 @@ const BADGE_COLOURS = [
   "#cf9f58",
 ];
 
+function pillar(stone: string, trim: string): SVGElement[] {
+  return [
+    path("M-10 0v-84h20V0z", stone),
+    path("M-4 0v-84M4 0v-84", "none", { stroke: trim, opacity: 0.4 }),
+    path("M-16 0v-8h32v8zM-11-80l-6-9h34l-6 9z", trim),
+  ];
+}
+
 /** The things that stand along a kind of area, each at the origin. */
 const SCENERY: Record<string, () => SVGElement[]> = {
   town: () => [
@@ -39,8 +47,8 @@ const SCENERY: Record<string, () => SVGElement[]> = {
     path("M-24 0l14-52L0-24l10-14L24 0z", "#6d677f"),
     path("M-24 0l14-52L-8 0z", "#857f98"),
   ],
-  gym: () => [path("M-10 0v-120h20V0z", "#efe6d2"), path("M-16 0v-9h32v9z", "#b9ab8e")],
-  league: () => [path("M-10 0v-120h20V0z", "#e8cf8a"), path("M-16 0v-9h32v9z", "#a8853c")],
+  gym: () => pillar("#f6efdd", "#a99a7c"),
+  league: () => pillar("#e8cf8a", "#a8853c"),
 };
 
 function drawScenery(terrain = "route"): SVGElement {
