@@ -15,8 +15,9 @@ export function showBout(
   result: HTMLElement,
 ): Promise<void> {
   const replay = library.openReplay(file);
+  const game = replay.game.as("ring");
   const lastTick = Number(replay.outline().lastTick);
-  replay.game.listen("all");
+  game.listen("all");
 
   const stage = h("div.stage");
   const action = button("Skip to the end", () => (ended() ? dialog.close() : playTo(lastTick)), {
@@ -25,12 +26,12 @@ export function showBout(
   const title = h("span", h("bdi", bout.caller), " calls out ", h("bdi", bout.called));
   const dialog = showDialog(title, stage, action);
   dialog.classList.add("wide");
-  const scene = createScene(stage, replay.game, { caller: bout.caller, called: bout.called });
+  const scene = createScene(stage, game, { caller: bout.caller, called: bout.called });
 
-  const ended = (): boolean => replay.game.tick >= lastTick;
+  const ended = (): boolean => game.tick >= lastTick;
   const playTo = (tick: number): void => {
-    replay.advance(Math.max(0, tick - replay.game.tick));
-    scene.draw(replay.game.takeEvents().events);
+    replay.advance(Math.max(0, tick - game.tick));
+    scene.draw(game.takeEvents().events);
     if (ended() && !result.isConnected) {
       action.before(result);
       action.textContent = "Close";
