@@ -19,9 +19,14 @@ const library = await Library.load();
 
 describe("the viewer", () => {
   const folder = mkdtempSync(join(tmpdir(), "reprise-viewer-"));
+  const faults = [];
   let browser;
+  let page;
   before(async () => {
     browser = await launch();
+    page = await browser.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   });
   after(async () => {
     await browser?.close();
@@ -33,28 +38,19 @@ describe("the viewer", () => {
     return join(folder, name);
   }
 
-  /** A test in a fresh page, which may throw nothing and ask nothing of the network. */
+  /** A test in a freshly loaded page, which may throw nothing and ask nothing of the network. */
   function inPage(name, body) {
     it(name, async () => {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(60_000);
-      const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-      try {
-        await page.goto(viewerUrl);
-        await body(page);
-        assert.deepEqual(faults, []);
-      } finally {
-        await page.close();
-      }
+      await page.setViewportSize({ width: 1280, height: 800 });
+      await page.goto(viewerUrl);
+      await body();
+      assert.deepEqual(faults.splice(0), []);
     });
   }
 
-  const pick = (page, ...paths) => page.setInputFiles("#files", paths);
-  const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-  const tickOf = async (page) =>
-    Number(await page.getByLabel("Tick", { exact: true }).inputValue());
+  const pick = (...paths) => page.setInputFiles("#files", paths);
+  const click = (name) => page.getByRole("button", { name, exact: true }).click();
+  const tickOf = async () => Number(await page.getByLabel("Tick", { exact: true }).inputValue());
 
   /** The bytes of a minute's mining, in which `meanwhile` may act on tick 250. */
   function mining(meanwhile = () => {}, from = library) {
@@ -67,10 +63,10 @@ describe("the viewer", () => {
     return play.recording();
   }
 
-  inPage("finds the native hash of every golden replay, and draws it to the end", async (page) => {
+  inPage("finds the native hash of every golden replay, and draws it to the end", async () => {
     await page.setViewportSize({ width: 360, height: 740 });
     for (const { name, path, stateHash } of golden) {
-      await pick(page, path);
+      await pick(path);
       const pane = page.getByRole("region", { name });
       await pane.getByText("Every hash held").waitFor();
       assert.equal(await pane.locator(".final-hash").textContent(), stateHash, name);
@@ -82,7 +78,7 @@ describe("the viewer", () => {
     }
   });
 
-  inPage("draws a bout from the service with the same blows", async (page) => {
+  inPage("draws a bout from the service with the same blows", async () => {
     const server = spawn(program, ["serve", "--listen", "127.0.0.1:0", "--store", "none"]);
     let bout;
     try {
@@ -104,9 +100,9 @@ describe("the viewer", () => {
       if (server.kill()) await once(server, "exit");
     }
 
-    await pick(page, join(folder, "bout.replay"));
+    await pick(join(folder, "bout.replay"));
     await page.getByLabel("Speed").selectOption("60");
-    await click(page, "Play");
+    await click("Play");
     const winner = /caller/i.test(bout.winner) ? "Caller" : "Called";
     await page.getByText(`${winner} wins`).waitFor();
     const drawn = await page.$$eval(".ring-blows li", (rows) =>
@@ -127,15 +123,15 @@ describe("the viewer", () => {
     ]);
   });
 
-  inPage("steps, scrubs and inspects by keyboard", async (page) => {
+  inPage("steps, scrubs and inspects by keyboard", async () => {
     const file = mining();
     const replay = library.openReplay(file);
-    await pick(page, write("mining.replay", file));
+    await pick(write("mining.replay", file));
     await page.getByText("Every hash held").waitFor();
     for (const key of ["Shift+ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"])
       await page.keyboard.press(key);
     replay.seek(101);
-    assert.equal(await tickOf(page), 101);
+    assert.equal(await tickOf(), 101);
     assert.equal(await page.locator(".hash").textContent(), replay.game.hash());
 
     await page.getByLabel("Position").fill("500");
@@ -156,21 +152,21 @@ describe("the viewer", () => {
     ]);
   });
 
-  inPage("jumps to where two replays first differ", async (page) => {
+  inPage("jumps to where two replays first differ", async () => {
     const stopped = mining((play) => play.send({ stop: {} }));
-    await pick(page, write("on.replay", mining()), write("off.replay", stopped));
-    await click(page, "Jump to the first difference");
-    assert.equal(await tickOf(page), 250);
+    await pick(write("on.replay", mining()), write("off.replay", stopped));
+    await click("Jump to the first difference");
+    assert.equal(await tickOf(), 250);
     assert.deepEqual(await page.locator(".idle-subject strong").allTextContents(), [
       "Copper vein",
       "Resting",
     ]);
     assert.deepEqual(await page.locator(".differs .key").allTextContents(), ["action"]);
-    await click(page, "Step back");
+    await click("Step back");
     assert.equal(await page.locator(".differs").count(), 0);
   });
 
-  inPage("names the tick and the field on which a recording went wrong", async (page) => {
+  inPage("names the tick and the field on which a recording went wrong", async () => {
     const { instantiate } = WebAssembly;
     let memory;
     WebAssembly.instantiate = async (module) => {
@@ -191,50 +187,50 @@ describe("the viewer", () => {
     words.forEach((word, i) => word === hp && (words[i] ^= 1 << 20));
     play.advance(100);
 
-    await pick(page, write("faulty.replay", play.recording()));
-    await click(page, "Go there");
+    await pick(write("faulty.replay", play.recording()));
+    await click("Go there");
     assert.match(
       await page.locator(".verdict").textContent(),
       /Diverged at tick 40[01].*caller\.hp/,
     );
-    assert.ok([400, 401].includes(await tickOf(page)));
+    assert.ok([400, 401].includes(await tickOf()));
     assert.equal(await page.getByText("Every hash held").count(), 0);
   });
 
-  inPage("keeps markup in a name as text", async (page) => {
+  inPage("keeps markup in a name as text", async () => {
     const save = join(folder, "hero.save");
     reprise("new", "idle", "--seed", 1, "-o", save);
     const settleBout = { number: 1, won: true, item: "copper-sword", opponent: MARKUP };
     const log = write("log.jsonl", JSON.stringify({ tick: 1, command: { settleBout } }));
     const replay = join(folder, `${MARKUP}.replay`);
     reprise("run", save, "--ticks", 5, "--commands", log, "--replay", replay, "-o", save);
-    await pick(page, replay);
-    await click(page, "To the end");
+    await pick(replay);
+    await click("To the end");
     for (const where of [".pane h2", ".idle-feed", ".ledger"]) {
       assert.ok((await page.locator(where).textContent()).includes(MARKUP), where);
     }
 
     const journey = library.start("gen1", { seed: 1, setup: { player: "<img src>", rival: "B" } });
     journey.record("sparse");
-    await pick(page, write("journey.replay", journey.recording()));
+    await pick(write("journey.replay", journey.recording()));
     await page.locator(".gen1-progress").getByText("<img src>").waitFor();
     assert.equal(await page.locator("img").count(), 0);
   });
 
-  inPage("says what is wrong with a damaged file, and never that it held", async (page) => {
-    await pick(page, write("cut.replay", mining().subarray(0, -9)));
+  inPage("says what is wrong with a damaged file, and never that it held", async () => {
+    await pick(write("cut.replay", mining().subarray(0, -9)));
     await page.getByText("Damaged: it plays up to tick 600").waitFor();
-    await click(page, "To the end");
+    await click("To the end");
     assert.equal(
       await page.locator(".hash").textContent(),
       library.openReplay(mining()).check().stateHash,
     );
     assert.equal(await page.getByText("Every hash held").count(), 0);
-    await pick(page, write("notes.txt", "These are my notes."));
+    await pick(write("notes.txt", "These are my notes."));
     await page.getByText(/notes\.txt cannot be opened.*not a replay/i).waitFor();
   });
 
-  inPage("opens a replay once its content is given", async (page) => {
+  inPage("opens a replay once its content is given, or attached by `reprise view`", async () => {
     const pack = join(folder, "pack");
     reprise("content", "export", "idle", pack);
     const rocks = readFileSync(join(pack, "rocks.json"), "utf8");
@@ -260,14 +256,20 @@ describe("the viewer", () => {
       save,
     );
 
-    await pick(page, replay);
+    await pick(replay);
     await page.getByText(/needs the idle content/).waitFor();
     await page.setInputFiles("#folder", pack);
     await page.getByText("Every hash held").waitFor();
     assert.equal(await page.locator(".idle-subject strong").textContent(), MARKUP);
+
+    const ticket = join(folder, "ticket.html");
+    reprise("view", replay, "--content", pack, "-o", ticket);
+    await page.goto(pathToFileURL(ticket).href);
+    const { stateHash } = repriseJson("check", replay, "--content", pack);
+    assert.equal(await page.locator(".final-hash").textContent(), stateHash);
   });
 
-  inPage("shows a plug-in game's text picture once its module is dropped", async (page) => {
+  inPage("shows a plug-in game's text picture once its module is dropped", async () => {
     // The built-in module, with a game under a name that the viewer has no art for.
     const module = Buffer.from(
       moduleBytes.toString("latin1").replaceAll("platformer", "long-jumps"),
@@ -276,7 +278,7 @@ describe("the viewer", () => {
     const play = (await Library.load(module)).start("long-jumps", { seed: 1 });
     play.record("sparse");
     play.bot(1, 200);
-    await pick(page, write("plug-in.replay", play.recording()));
+    await pick(write("plug-in.replay", play.recording()));
     await page.getByText(/no game .long-jumps/).waitFor();
 
     const dataTransfer = await page.evaluateHandle((base64) => {
@@ -287,28 +289,16 @@ describe("the viewer", () => {
       return transfer;
     }, module.toString("base64"));
     await page.dispatchEvent("body", "drop", { dataTransfer });
-    await click(page, "To the end");
+    await click("To the end");
     assert.equal(await page.locator(".picture").textContent(), play.game.picture());
   });
 
-  inPage("opens what is attached to it", async (page) => {
-    const [{ bytes, stateHash }] = golden;
-    const attachments = { replays: [{ name: "ticket.replay", data: bytes.toString("base64") }] };
-    const slot = '<script id="attachments" type="application/json">';
-    const parts = readFileSync(new URL(viewerUrl), "utf8").split(`${slot}{}`);
-    assert.equal(parts.length, 2);
-    await page.goto(
-      pathToFileURL(write("ticket.html", parts.join(slot + JSON.stringify(attachments)))).href,
-    );
-    assert.equal(await page.locator(".final-hash").textContent(), stateHash);
-  });
-
-  inPage("lets the bot play every game", async (page) => {
+  inPage("lets the bot play every game", async () => {
     for (const { name } of library.games()) {
-      await click(page, `Watch the bot play ${name}`);
+      await click(`Watch the bot play ${name}`);
       await page.getByText("Every hash held").waitFor();
-      assert.ok((await tickOf(page)) > 0, name);
-      await click(page, "Reprise");
+      assert.ok((await tickOf()) > 0, name);
+      await click("Reprise");
     }
   });
 });

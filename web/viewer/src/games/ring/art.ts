@@ -50,6 +50,7 @@ export interface Figure {
   /** Turns at the shoulder. */
   arm: SVGElement;
   shield: SVGElement;
+  shadow: SVGElement;
 }
 
 /** From 0 to 1, over the figures that the built-in gear gives. */
@@ -115,6 +116,6 @@ export function drawFighter(fighter: ring.Fighter, x: number, facing: 1 | -1): F
     svg("g", { transform: "translate(3 -74)" }, shield),
   );
   const place = { transform: `translate(${x} ${GROUND}) scale(${facing * 1.2} 1.2)` };
-  const element = svg("g", place, oval(-4, 2, 46, 7, "#000", { opacity: 0.3 }), body);
-  return { element, body, arm, shield };
+  const shadow = oval(-4, 2, 46, 7, "#000", { opacity: 0.3 });
+  return { element: svg("g", place, shadow, body), body, arm, shield, shadow };
 }

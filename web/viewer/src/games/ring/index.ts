@@ -49,6 +49,7 @@ class Corner {
   }
 
   strike(): void {
+    animate(this.figure.shadow, [{ transform: "translateX(84px)", offset: 0.3 }], 420);
     animate(this.figure.body, [{ transform: "translateX(84px) rotate(7deg)", offset: 0.3 }], 420);
     animate(
       this.figure.arm,
@@ -63,7 +64,7 @@ class Corner {
   suffer(damage: number, arena: SVGElement): void {
     const { body, shield } = this.figure;
     if (damage > 0) {
-      const hurt = { transform: "translateX(-14px) rotate(-9deg)", filter: "brightness(1.9)" };
+      const hurt = { transform: "translateX(-14px) rotate(-9deg)", filter: "brightness(1.35)" };
       animate(body, [{ ...hurt, offset: 0.15 }], 380, IMPACT_MS);
     } else {
       animate(shield, [{ transform: "translate(22px, -20px)", offset: 0.3 }], 450);
