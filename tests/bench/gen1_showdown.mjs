@@ -20,7 +20,8 @@ if (!folder) {
 const { Battle, Dex, PRNG } = createRequire(resolve(folder, "index.js"))("@pkmn/sim");
 
 const dex = Dex.forGen(1);
-const original = (entries, last) => entries.filter((e) => e.num >= 1 && e.num <= last && !e.isNonstandard);
+const original = (entries, last) =>
+  entries.filter((e) => e.num >= 1 && e.num <= last && !e.isNonstandard);
 const species = original(dex.species.all(), 151).map((s) => s.name);
 const moves = original(dex.moves.all(), 164).map((m) => m.id);
 const dice = new PRNG("1,2,3,4");
