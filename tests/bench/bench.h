@@ -4,6 +4,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <map>
+
 #include "sim/kernel/game_table.h"
 
 namespace reprise::bench {
@@ -14,6 +16,14 @@ inline constexpr Fighter kTopFighter{
 
 // One bout between two top fighters in an ordinary scalar loop.
 double plain_bout_seconds();
+
+// What `make()` gives, worked out once for each key, however often a benchmark is repeated.
+template <class Key, class Make>
+const auto& remembered(Key key, Make make) {
+  static std::map<Key, decltype(make())> made;
+  if (!made.contains(key)) made.emplace(key, make());
+  return made.at(key);
+}
 
 // Adds the counter `bouts`: the time of one iteration, or of one of its `items`, in plain bouts.
 inline void report_in_bouts(benchmark::State& state, double items = 1) {

@@ -1,20 +1,16 @@
-// Measures Pokemon Showdown and this engine in one run, on the same kind of battle: six against
-// six, of any species and moves, with random legal choices, switches among them.
-//
-//   npm install --prefix DIR @pkmn/sim
-//   node tests/bench/gen1_showdown.mjs DIR [build/reprise_bench]
+// Measures Pokemon Showdown on the kind of battle that gen1_bench.cc plays: six against six, of any
+// species and moves, with random legal choices, switches among them. It prints two rates as JSON.
 import console from "node:console";
-import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import process from "node:process";
 
 const WARM_UP_BATTLES = 30;
-const TIMED_BATTLES = 150;
+const TIMED_BATTLES = 100;
 
-const [folder, bench = "build/reprise_bench"] = process.argv.slice(2);
+const [folder] = process.argv.slice(2);
 if (!folder) {
-  console.error("usage: gen1_showdown.mjs DIR [BENCH], where DIR has @pkmn/sim installed");
+  console.error("usage: gen1_showdown.mjs DIR, where DIR has @pkmn/sim installed");
   process.exit(2);
 }
 const { Battle, Dex, PRNG } = createRequire(resolve(folder, "index.js"))("@pkmn/sim");
@@ -47,7 +43,7 @@ function randomChoice(side) {
 
 function measure(count) {
   const teams = Array.from({ length: count }, () => [randomTeam(), randomTeam()]);
-  const start = process.hrtime.bigint();
+  const start = process.cpuUsage();
   let turns = 0;
   for (const [i, [first, second]] of teams.entries()) {
     const battle = new Battle({
@@ -59,18 +55,10 @@ function measure(count) {
     while (!battle.ended) battle.makeChoices(...battle.sides.map(randomChoice));
     turns += battle.turn;
   }
-  const seconds = Number(process.hrtime.bigint() - start) / 1e9;
+  const { user, system } = process.cpuUsage(start);
+  const seconds = (user + system) / 1e6;
   return { battles: count / seconds, turns: turns / seconds };
 }
 
 measure(WARM_UP_BATTLES);
-const theirs = measure(TIMED_BATTLES);
-const flags = ["--benchmark_filter=gen1_battles/vector", "--benchmark_format=json"];
-const [result] = JSON.parse(execFileSync(bench, flags, { encoding: "utf8" })).benchmarks;
-const ours = { battles: result.items_per_second, turns: result.turns };
-
-const whole = (n) => Math.round(n).toLocaleString("en-US");
-for (const [name, rate] of Object.entries({ Showdown: theirs, Reprise: ours })) {
-  console.log(`${name}: ${whole(rate.battles)} battles and ${whole(rate.turns)} turns a second`);
-}
-console.log(`Ratio of turns: ${whole(ours.turns / theirs.turns)}`);
+console.log(JSON.stringify(measure(TIMED_BATTLES)));

@@ -74,7 +74,7 @@ void mossvale_hour(benchmark::State& timer, Recording (*record)(Session)) {
   const Content content = test::load_content<Game>(test::builtin_files(rules));
   Session game(content);
   game.listening = Listening::kNone;
-  const Recording recording = record(game);
+  const Recording& recording = bench::remembered(record, [&] { return record(game); });
   std::string refusal;
   for ([[maybe_unused]] auto iteration : timer) {
     State state = recording.start;

@@ -60,7 +60,7 @@ std::vector<Recording> bot_hour(const Content& content) {
 void platformer_play(benchmark::State& timer, std::vector<Recording> (*record)(const Content&)) {
   const GameTable& rules = table();
   const Content content = test::load_content<Game>(test::builtin_files(rules));
-  const std::vector<Recording> recordings = record(content);
+  const auto& recordings = bench::remembered(record, [&] { return record(content); });
   const State start = Session(content).state;
   int64_t ticks = 0;
   for ([[maybe_unused]] auto iteration : timer) {

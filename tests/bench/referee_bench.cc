@@ -92,7 +92,8 @@ std::string record_play(const char* game, Tick ticks, Detail detail, Tick slip =
 }
 
 void check_hour(benchmark::State& timer, const char* game) {
-  const std::string bytes = record_play(game, kRealTimeHour, Detail::kSparse);
+  const std::string& bytes =
+      remembered(game, [&] { return record_play(game, kRealTimeHour, Detail::kSparse); });
   for ([[maybe_unused]] auto iteration : timer) {
     const ReplayFile file = must(ReplayFile::open(bytes));
     const Checked checked = must(check({file, builtin_library(), kNoLimit}));
