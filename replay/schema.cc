@@ -11,18 +11,22 @@
 
 namespace reprise {
 
-std::string replay_proto() {
-  const std::array roots = {
+std::span<const Type* const> replay_messages() {
+  static constexpr std::array kRoots = {
       &kTypeOf<Save>,    &kTypeOf<CommandLog>,    &kTypeOf<Record>,        &kTypeOf<Divergence>,
       &kTypeOf<Verdict>, &kTypeOf<Origin>,        &kTypeOf<ContentSource>, &kTypeOf<Cause>,
       &kTypeOf<Scores>,  &kTypeOf<GameList>,      &kTypeOf<EventLog>,      &kTypeOf<Moments>,
       &kTypeOf<Rebased>, &kTypeOf<ReplayOutline>, &kTypeOf<ReplayCheck>,   &kTypeOf<ReplayDiff>};
+  return kRoots;
+}
+
+std::string replay_proto() {
   return write_proto(
       "reprise.v1",
       "Saves, command logs, the records of a replay file, and what the referee finds in them. Each "
       "game's own .proto gives the messages that are bytes here. Written by `reprise schema "
       "replay`.",
-      roots);
+      replay_messages());
 }
 
 }  // namespace reprise

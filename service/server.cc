@@ -4,6 +4,7 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
+#include <grpcpp/support/message_allocator.h>
 
 #include <chrono>
 
@@ -169,6 +170,27 @@ class RoundStream final : public grpc::ServerWriteReactor<v1::WatchRoundsRespons
   std::unique_ptr<grpc::Alarm> alarm_;
 };
 
+// Keeps a call's request and reply in one arena, where each of a bout's blows would otherwise be an
+// allocation of its own.
+template <class Request, class Response>
+class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
+ public:
+  grpc::MessageHolder<Request, Response>* AllocateMessages() override { return new Holder(); }
+
+ private:
+  class Holder final : public grpc::MessageHolder<Request, Response> {
+   public:
+    Holder() {
+      this->set_request(google::protobuf::Arena::CreateMessage<Request>(&arena_));
+      this->set_response(google::protobuf::Arena::CreateMessage<Response>(&arena_));
+    }
+    void Release() override { delete this; }
+
+   private:
+    google::protobuf::Arena arena_;
+  };
+};
+
 #define REPRISE_UNARY(Name)                                                                      \
   grpc::ServerUnaryReactor* Name(grpc::CallbackServerContext* context,                           \
                                  const v1::Name##Request* request, v1::Name##Response* response) \
@@ -178,7 +200,10 @@ class RoundStream final : public grpc::ServerWriteReactor<v1::WatchRoundsRespons
 
 class SimulatorService final : public v1::Simulator::CallbackService {
  public:
-  explicit SimulatorService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+  explicit SimulatorService(Dispatcher& dispatcher) : dispatcher_(dispatcher) {
+    SetMessageAllocatorFor_ResolveBout(&bouts_);
+    SetMessageAllocatorFor_BatchResolveBouts(&batches_);
+  }
 
   REPRISE_UNARY(ListGames)
   REPRISE_UNARY(NewSave)
@@ -204,6 +229,8 @@ class SimulatorService final : public v1::Simulator::CallbackService {
 
  private:
   Dispatcher& dispatcher_;
+  ArenaAllocator<v1::ResolveBoutRequest, v1::ResolveBoutResponse> bouts_;
+  ArenaAllocator<v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse> batches_;
 };
 
 class RegisterService final : public v1::Register::CallbackService {

@@ -20,8 +20,10 @@ class Sqlite final : public Sql {
     if (code != SQLITE_OK) return failure();
     sqlite3_busy_timeout(db, kBusyMillis);
     // In WAL mode only FULL syncs at each commit. Deleted rows are overwritten where that is free.
-    for (const char* pragma : {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = FULL",
-                               "PRAGMA foreign_keys = ON", "PRAGMA secure_delete = FAST"}) {
+    // A savepoint's journal would otherwise spill to a temporary file.
+    for (const char* pragma :
+         {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = FULL", "PRAGMA foreign_keys = ON",
+          "PRAGMA secure_delete = FAST", "PRAGMA temp_store = MEMORY"}) {
       REPRISE_TRY(run(pragma));
     }
     return {};

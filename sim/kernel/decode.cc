@@ -37,11 +37,47 @@ struct Payload {
 bool same_id(std::string_view a, std::string_view b) {
   const size_t size = a.size();
   if (size != b.size()) return false;
-  if (size < 8) return a == b;
+  if (size < 4) return a == b;
+  if (size < 8) {
+    return std::memcmp(a.data(), b.data(), 4) == 0 &&
+           std::memcmp(&a[size - 4], &b[size - 4], 4) == 0;
+  }
   for (size_t i = 0; i + 8 < size; i += 8) {
     if (std::memcmp(&a[i], &b[i], 8) != 0) return false;
   }
   return std::memcmp(&a[size - 8], &b[size - 8], 8) == 0;
+}
+
+// Takes entries of a map of numbers for as long as they are sound and every tag and length is one
+// byte, and returns how many ids it has passed. A late save is mostly these.
+size_t take_short_entries(std::string_view& in, uint64_t tag, std::span<const std::string> names,
+                          const Type item, void* first) {
+  // An entry is its tag and length, the key's tag, length and text, and the value's tag and digits.
+  constexpr size_t kShortest = 6;
+  const char* at = in.data();
+  size_t left = in.size();
+  const auto byte = [&](size_t i) -> size_t { return static_cast<uint8_t>(at[i]); };
+  size_t passed = 0;
+  while (left >= kShortest && tag < 0x80 && byte(0) == tag && byte(1) < 0x80) {
+    const size_t size = byte(1) + 2;
+    const size_t key_size = byte(3);
+    if (size > left || key_size + kShortest > size || byte(2) != wire::tag(1, wire::kDelimited) ||
+        byte(4 + key_size) != wire::tag(2, wire::kVarint))
+      break;
+    std::string_view digits(at + 5 + key_size, size - 5 - key_size);
+    uint64_t n = 0;
+    if (!wire::take_shortest_varint(digits, n) || !digits.empty() || n == 0) break;
+    size_t id = passed;
+    while (id < names.size() && !same_id(names[id], {at + 4, key_size})) ++id;
+    if (id == names.size() || !memory::store(item, memory::at(first, id * item.size),
+                                             item.is_signed() ? wire::unzigzag(n) : n))
+      break;
+    passed = id + 1;
+    at += size;
+    left -= size;
+  }
+  in.remove_prefix(in.size() - left);
+  return passed;
 }
 
 // Writes into an object that has been cleared.
@@ -56,6 +92,9 @@ class Decoder {
     for (const Field& member : type.fields()) {
       if (in.empty()) break;
       if (member.number >= kDisplay) continue;
+      // Most fields of a command are left out, which the next tag's one byte shows.
+      if (const auto tag = static_cast<uint8_t>(in[0]); tag < 0x80 && tag >> 3U != member.number)
+        continue;
       if (!field(member.number, *member.type, in, memory::at(object, member.offset))) {
         return error_.in_field(member);
       }
@@ -102,7 +141,8 @@ class Decoder {
                             suggestion(name, catalog_.table(type.id_kind).names)));
   }
 
-  bool field(uint32_t number, const Type& type, std::string_view& in, void* object) {
+  [[gnu::always_inline]] bool field(uint32_t number, const Type& type, std::string_view& in,
+                                    void* object) {
     if (type.kind == Kind::kMap) return map(number, type, in, object);
     if (type.kind == Kind::kList) return list(number, type, in, object);
     const Type& held = type.kind == Kind::kOptional ? *type.element : type;
@@ -126,7 +166,8 @@ class Decoder {
     return elements_ <= kMostValues;
   }
 
-  bool list(uint32_t number, const Type& type, std::string_view& in, void* object) {
+  [[gnu::noinline]] bool list(uint32_t number, const Type& type, std::string_view& in,
+                              void* object) {
     Payload payload;
     if (type.element->is_varint())
       return !take_field(in, number, false, payload) || packed(type, payload.bytes, object);
@@ -155,13 +196,15 @@ class Decoder {
     return in.empty() && (!type.fixed_length || payload.number != 0);
   }
 
-  bool map(uint32_t number, const Type& type, std::string_view& in, void* object) {
+  [[gnu::noinline]] bool map(uint32_t number, const Type& type, std::string_view& in,
+                             void* object) {
     const std::span<const std::string> names = catalog_.table(type.id_kind).names;
     const Type& item = *type.element;
     void* first = type.access.data(object);
-    size_t next = 0;
-    std::string_view rest = in;  // A copy can stay in registers.
-    for (Payload entry; take_field(rest, number, false, entry); ++next) {
+    size_t next = item.is_varint() ? take_short_entries(in, wire::tag(number, wire::kDelimited),
+                                                        names, item, first)
+                                   : 0;
+    for (Payload entry; take_field(in, number, false, entry); ++next) {
       Payload key;
       Payload value;
       if (!take_field(entry.bytes, 1, false, key) ||
@@ -175,7 +218,6 @@ class Decoder {
       if (!element(item, value, memory::at(first, next * item.size)))
         return error_.in_item(key.bytes);
     }
-    in = rest;
     return true;
   }
 
@@ -186,7 +228,8 @@ class Decoder {
 
 Status decode_canonical(const Type& type, const Catalog& catalog, std::string_view bytes,
                         void* object) {
-  memory::clear(type, catalog, object);
+  // A one-of clears whichever alternative it reads.
+  if (type.kind != Kind::kOneOf) memory::clear(type, catalog, object);
   Decoder decoder(catalog);
   if (decoder.body(type, bytes, object)) return {};
   return decoder.error().failure();

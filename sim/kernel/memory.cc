@@ -3,6 +3,15 @@
 namespace reprise::memory {
 namespace {
 
+void clear_number(const Type& type, void* object) {
+  switch (type.size) {
+    case 8: store_as<uint64_t>(object, 0); break;
+    case 4: store_as<uint32_t>(object, 0); break;
+    case 2: store_as<uint16_t>(object, 0); break;
+    default: store_as<uint8_t>(object, 0);
+  }
+}
+
 void clear_elements(const Type& type, const Catalog& catalog, void* container) {
   const Type& element = *type.element;
   const size_t count = type.access.size(container);
@@ -21,7 +30,10 @@ void clear(const Type& type, const Catalog& catalog, void* object) {
   switch (type.kind) {
     case Kind::kMessage:
       for (const Field& field : type.fields()) {
-        if (field.number != kDerived) clear(*field.type, catalog, at(object, field.offset));
+        if (field.number == kDerived) continue;
+        void* member = at(object, field.offset);
+        field.type->kind <= Kind::kId ? clear_number(*field.type, member)
+                                      : clear(*field.type, catalog, member);
       }
       break;
     case Kind::kOneOf:
@@ -37,7 +49,7 @@ void clear(const Type& type, const Catalog& catalog, void* object) {
     case Kind::kString:
     case Kind::kBytes:
     case Kind::kOptional: type.access.resize(object, 0); break;
-    default: store(type, object, 0);
+    default: clear_number(type, object);
   }
 }
 

@@ -37,7 +37,8 @@ class Writer {
 
   void delimited(std::string_view bytes) {
     char* out = put_varint(room(kLongestVarint + bytes.size()), bytes.size());
-    keep_to(std::ranges::copy(bytes, out).out);
+    // Not std::ranges::copy, which GCC 12 makes a loop over bytes.
+    keep_to(out + bytes.copy(out, bytes.size()));
   }
 
   // The longest key with which an entry's length still takes one byte.
@@ -91,7 +92,7 @@ class Writer {
       std::memcpy(to, from.data(), 4);
       std::memcpy(to + size - 4, &from[size - 4], 4);
     } else {
-      std::ranges::copy(from, to);
+      from.copy(to, size);
     }
     return to + size;
   }

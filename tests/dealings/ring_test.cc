@@ -53,7 +53,7 @@ TEST_CASE("The loser's own item changes hands, once, and no save goes stale") {
   unsettled.set_request_id("another");
   CHECK(must(hill.call<v1::CommitSaveResponse>(unsettled)).outcome() == v1::COMMIT_OUTCOME_STALE);
   for (const char* player : {"ada", "ada", "bob"}) hill.play(player);
-  CHECK(hill.text("bob", "worn.weapon") == "0");
+  CHECK(hill.text("bob", "worn.weapon") == "none");
   CHECK(hill.figure("bob", "ring.owed") == 0);
   CHECK(hill.text("ada", "worn.weapon") == "copper-sword");
   CHECK(hill.figure("ada", "bank[copper-spear]") == 1);
@@ -183,7 +183,7 @@ TEST_CASE("A save whose mark has run ahead does not skip its loss") {
   beat_bob(hill);
   hill.play("bob");
   hill.play("bob");
-  CHECK(hill.text("bob", "worn.weapon") == "0");
+  CHECK(hill.text("bob", "worn.weapon") == "none");
   CHECK(hill.figure("bob", "ring.settledThrough") == 51);
   CHECK(ring_board(hill, "bob") == "ada:1/1 bob:0/1 own 2");
   CHECK(hill.faults() == "");

@@ -126,9 +126,9 @@ TEST_CASE("libprotobuf agrees with us on every message of every game") {
 TEST_CASE("libprotobuf agrees with us on every message of replay.proto") {
   const Catalog none;
   Schema schema(replay_proto(), none);
-  for (const Type* root :
-       {&kTypeOf<Save>, &kTypeOf<CommandLog>, &kTypeOf<Record>, &kTypeOf<Divergence>})
-    schema.try_root(*root);
+  for (const Type* root : replay_messages()) {
+    if (root->kind != Kind::kEnum) schema.try_root(*root);
+  }
   CHECK(schema.untried().empty());
 }
 
