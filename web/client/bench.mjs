@@ -22,29 +22,32 @@ const golden = readdirSync(at("../../tests/golden"))
 const module = readFileSync(at("dist/reprise.wasm"));
 const library = await Library.load(module);
 
-function fastest(work) {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
-  return Math.min(...times);
-}
+// Both sides are timed by the processor time that they use, which other work disturbs least.
+const fastest = (timeOnce) => Math.min(...Array.from({ length: RUNS }, timeOnce));
 
 function timeModule(path, copies) {
   const file = readFileSync(path);
   return fastest(() => {
+    const start = process.cpuUsage();
     for (let i = 0; i < copies; i++) {
       const replay = library.openReplay(file);
       if (replay.check().divergence) throw new Error(`${path} diverges`);
       replay.free();
     }
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
   });
 }
 
 function timeNative(path, copies) {
-  const args = ["check", "--threads", "1", ...Array(copies).fill(path)];
-  return fastest(() => execFileSync(program, args, { stdio: ["ignore", "ignore", "inherit"] }));
+  const script = 'TIMEFORMAT="%3U %3S"; { time "$@" >/dev/null; } 2>&1';
+  const command = [program, "check", "--threads", "1", ...Array(copies).fill(path)];
+  const options = { encoding: "utf8", env: { ...process.env, LC_ALL: "C" } };
+  return fastest(() => {
+    const times = execFileSync("bash", ["-c", script, "bash", ...command], options);
+    const [user, system] = times.split(" ").map(Number);
+    return (user + system) * 1000;
+  });
 }
 
 /** A replay of no ticks. Its time is that of starting, reading and printing, and is taken off. */
