@@ -16,6 +16,7 @@ const Budget& Play::budget() {
 Play::Play(const Library& library, Runner runner)
     : library_(&library),
       runner_(std::move(runner)),
+      log_start_(runner_.tick()),
       log_{.first_index = runner_.envelope().commands_applied} {
   attach();
 }
@@ -23,6 +24,7 @@ Play::Play(const Library& library, Runner runner)
 Play::Play(const Play& other)
     : library_(other.library_),
       runner_(other.runner_),
+      log_start_(other.log_start_),
       log_(other.log_),
       recorder_(other.recorder_),
       clock_offset_(other.clock_offset_) {
@@ -73,6 +75,7 @@ Status Play::let_bot_play(uint64_t seed, Tick ticks) {
 void Play::roll_back(const Play& snapshot) {
   library_ = snapshot.library_;
   runner_ = snapshot.runner_;
+  log_start_ = snapshot.log_start_;
   log_ = snapshot.log_;
   recorder_ = snapshot.recorder_;
   attach();
@@ -98,19 +101,24 @@ Result<Rebased> Play::rebase(Save head, size_t answered) {
   if (recorder_) next.recorder_ = recorder_->restarted(next.runner_);
   next.attach();
 
+  // After a restore, the ticks played since are not ours to play again: the clock has paid for
+  // them.
+  const bool restored = head.tick < log_start_;
   Rebased outcome;
   const Type& type = *pack->table().command.type;
   for (size_t index = 0; index < log_.commands.size(); ++index) {
     const auto& [tick, command] = log_.commands[index];
     // A server that stopped short, at the clock or at an illegal command, has not seen the rest.
     if (index < answered && tick <= head.tick) continue;
-    REPRISE_TRY(next.runner_.run_to(tick));
-    if (const Status sent = next.send(with_renames(type, pack->catalog, command.data)); !sent) {
+    REPRISE_TRY(next.runner_.run_to(restored ? head.tick : tick));
+    const Status sent = restored ? fail("the server has gone back to an earlier save")
+                                 : next.send(with_renames(type, pack->catalog, command.data));
+    if (!sent) {
       outcome.dropped.push_back(
           {index, tick, summarise_bytes(type, command.data), sent.error().message});
     }
   }
-  REPRISE_TRY(next.runner_.run_to(runner_.tick()));
+  REPRISE_TRY(next.runner_.run_to(restored ? head.tick : runner_.tick()));
   roll_back(next);
   return outcome;
 }

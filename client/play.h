@@ -49,6 +49,7 @@ class Play {
 
   const Library* library_;
   Runner runner_;
+  Tick log_start_;
   CommandLog log_;
   std::optional<RollingRecorder> recorder_;
   Listener listener_;

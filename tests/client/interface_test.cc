@@ -207,6 +207,17 @@ TEST_CASE_METHOD(Client, "A rebase keeps later commands, and reports those now r
   CHECK(judge(play, head).verdict == Verdict::kAccepted);
 }
 
+TEST_CASE_METHOD(Client, "A rebase on a restored save goes back with it") {
+  const PlayHandle play = start("idle");
+  const Save first = save(play);
+  advance(play, 600);
+  CHECK(rebase(play, judge(play, first).true_save, 0).dropped.empty());
+  ok(send(play, kMine));
+  advance(play, 10);
+  CHECK(rebase(play, first, 0).dropped.size() == 1);
+  CHECK(encode(save(play)) == encode(first));
+}
+
 TEST_CASE_METHOD(Client, "Ticks fall due by the server's clock") {
   const PlayHandle play = start("idle");
   reprise_play_set_clock(play.get(), 1000, 500'000);

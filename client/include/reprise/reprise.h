@@ -167,7 +167,8 @@ REPRISE_API int64_t reprise_play_ticks_due(const reprise_play* play, int64_t loc
 
 /* Goes on from the server's save, `head`, which answers the first `answered` commands of the log.
  * It applies the later ones again, runs to the tick that it had reached, and gives a Rebased, which
- * lists those now refused. Events are not heard twice. A recording begins again from `head`. */
+ * lists those now refused. Events are not heard twice. A recording begins again from `head`.
+ * If `head` is from before the log began, as after a restore, it stays there and drops them all. */
 REPRISE_API reprise_status reprise_play_rebase(reprise_play* play, const char* head, size_t size,
                                                size_t answered, reprise_form form,
                                                reprise_buffer* out);
