@@ -19,11 +19,16 @@ class Sqlite final : public Sql {
     db_.reset(db);
     if (code != SQLITE_OK) return failure();
     sqlite3_busy_timeout(db, kBusyMillis);
-    // In WAL mode only FULL syncs at each commit. Deleted rows are overwritten where that is free.
-    // A savepoint's journal would otherwise spill to a temporary file.
-    for (const char* pragma :
-         {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = FULL", "PRAGMA foreign_keys = ON",
-          "PRAGMA secure_delete = FAST", "PRAGMA temp_store = MEMORY"}) {
+    for (const char* pragma : {
+             "PRAGMA journal_mode = WAL",
+             "PRAGMA synchronous = FULL",  // In WAL mode only this syncs at each commit.
+             "PRAGMA foreign_keys = ON",
+             "PRAGMA secure_delete = FAST",  // Deleted rows are overwritten where that is free.
+             "PRAGMA temp_store = MEMORY",   // Or a savepoint's journal would spill to a file.
+             "PRAGMA cache_size = -32000",   // In KiB. Only the writer's stays warm.
+             // A commit changes some twenty pages, and each checkpoint syncs twice more.
+             "PRAGMA wal_autocheckpoint = 8000",
+         }) {
       REPRISE_TRY(run(pragma));
     }
     return {};

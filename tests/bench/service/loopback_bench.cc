@@ -196,7 +196,7 @@ class BusyRegister : ScratchRegister {
 };
 
 void loopback_commits(benchmark::State& state) {
-  constexpr size_t kCommitsATurn = 4000;
+  constexpr size_t kCommitsATurn = 2500;
   BusyRegister busy(static_cast<size_t>(state.range(0)));
   const auto players = static_cast<double>(state.range(0));
   const double history_before = busy.bytes_of("history");
@@ -218,7 +218,7 @@ void loopback_commits(benchmark::State& state) {
                                    (checkpoint / kCheckpointGap);
   state.counters["request_id_bytes"] = busy.bytes_of("requests") / busy.commits();
 }
-BENCHMARK(loopback_commits)->Arg(10'000)->Arg(100'000)->Iterations(kTurns);
+BENCHMARK(loopback_commits)->Arg(10'000)->Arg(100'000)->Iterations(3);
 
 }  // namespace
 }  // namespace reprise::bench
