@@ -34,7 +34,7 @@ struct Payload {
 }
 
 // In whole words, the last of which may overlap: calling memcmp would cost more than comparing.
-bool same_id(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] inline bool same_id(std::string_view a, std::string_view b) {
   const size_t size = a.size();
   if (size != b.size()) return false;
   if (size < 4) return a == b;
@@ -50,8 +50,9 @@ bool same_id(std::string_view a, std::string_view b) {
 
 // Takes entries of a map of numbers for as long as they are sound and every tag and length is one
 // byte, and returns how many ids it has passed. A late save is mostly these.
-size_t take_short_entries(std::string_view& in, uint64_t tag, std::span<const std::string> names,
-                          const Type item, void* first) {
+[[gnu::flatten]] size_t take_short_entries(std::string_view& in, uint64_t tag,
+                                           std::span<const std::string> names, const Type item,
+                                           void* first) {
   // An entry is its tag and length, the key's tag, length and text, and the value's tag and digits.
   constexpr size_t kShortest = 6;
   const char* at = in.data();

@@ -103,17 +103,28 @@ class Encoder {
     out_.close(start);
   }
 
+  // Writes a map of numbers up to its first long key, and returns how many ids it has passed. The
+  // type is a copy, which the bytes being written cannot alias.
+  [[gnu::flatten, gnu::noinline]] size_t short_entries(uint32_t field_number, const Type item,
+                                                       const void* first,
+                                                       std::span<const std::string> keys) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const uint64_t n = memory::load(item, memory::at(first, i * item.size));
+      if (n == 0) continue;
+      if (keys[i].size() > wire::Writer::kShortKey) return i;
+      out_.entry(field_number, keys[i], on_wire(item, n));
+    }
+    return keys.size();
+  }
+
   void map(uint32_t field_number, const Type& type, const void* first, size_t count) {
-    // Copies, which the bytes being written cannot alias.
-    const Type item = *type.element;
-    const std::span<const std::string> keys = catalog_.table(type.id_kind).names;
-    for (size_t i = 0; i < std::min(count, keys.size()); ++i) {
+    const Type& item = *type.element;
+    std::span<const std::string> keys = catalog_.table(type.id_kind).names;
+    keys = keys.first(std::min(count, keys.size()));
+    size_t i = item.is_varint() ? short_entries(field_number, item, first, keys) : 0;
+    for (; i < keys.size(); ++i) {
       const void* value = memory::at(first, i * item.size);
       if (is_zero_number(item, value)) continue;
-      if (item.is_varint() && keys[i].size() <= wire::Writer::kShortKey) {
-        out_.entry(field_number, keys[i], on_wire(item, memory::load(item, value)));
-        continue;
-      }
       const size_t before = out_.size();
       out_.varint(wire::tag(field_number, wire::kDelimited));
       const size_t start = out_.open();

@@ -102,7 +102,7 @@ class Writer {
       grow(count);
     return buffer_.data() + size_;
   }
-  [[gnu::noinline]] void grow(size_t count) { buffer_.resize((size_ + count + 64) * 3); }
+  [[gnu::noinline]] void grow(size_t count) { buffer_.resize(((size_ + 64) * 3) + count); }
   void keep_to(const char* end) { size_ = static_cast<size_t>(end - buffer_.data()); }
 
   std::string buffer_;

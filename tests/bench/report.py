@@ -248,6 +248,22 @@ class Report:
         yield "History for a day with an hour of play", f"{number(0.36 * store['commit_bytes'])} KB"
         yield "A request id, until it expires", f"{number(store['request_id_bytes'])} bytes"
 
+    def sizing(self) -> Iterator[Row]:
+        """A tenth of the players are online at the peak. Each plays an hour a day, and saves
+        every 10 s."""
+        store = self.runs["loopback_commits/100000"]
+        for players in 10**4, 10**6, 10**7:
+            peak, daily = players / 10 / 10, players * 360
+            kept = players * store["player_bytes"] + daily * store["request_id_bytes"]
+            yield (
+                f"{players:,}",
+                rate(peak),
+                number(peak * store["commit_cpu_us"] / 1e6),
+                f"{number(kept / 1e9)} GB",
+                f"{number(daily * store['commit_bytes'] / 1e9)} GB",
+                "measured" if players <= 100_000 and peak <= store["commit"] else "extrapolated",
+            )
+
 
 def print_table(title: str, head: Row, *parts: Iterator[Row]) -> None:
     print(f"### {title}\n\n| {' | '.join(head)} |\n{'|---' * len(head)}|")
@@ -266,6 +282,8 @@ def main(build: Path) -> None:
     growth = "Work", "Time", "At ten times that", "Growth", "Peak memory"
     print_table("At ten times the size", growth, report.growth())
     print_table("Unit costs", ("What", "Cost"), report.costs())
+    sizing = "Players", "Commits at the peak", "Busy cores", "Storage", "History a day", "Basis"
+    print_table("Sizing", sizing, report.sizing())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 // The vector forms of tally.h. Highway compiles this file once per instruction set and picks one at
 // run time.
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -39,30 +40,30 @@ using Pairs = hn::Repartition<uint64_t, Words>;
 // Compress is no use here: as GCC builds it, it copies a table of 1 KiB on each call.
 size_t sift_lanes(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
   constexpr size_t kRun = 64;
+  if (draws.size() < kRun) return sift_plain(draws, bound, places);
   const Words d;
   const auto least = hn::Set(d, bound);
   uint32_t* place = places.data();
-  size_t at = 0;
-  for (; at + kRun <= draws.size(); at += kRun) {
+  for (size_t at = 0; at < draws.size(); at += kRun) {
+    // The last run overlaps the one before.
+    const size_t start = std::min(at, draws.size() - kRun);
     uint64_t marks = 0;
 #pragma GCC unroll 16
     for (size_t i = 0; i < kRun; i += hn::Lanes(d)) {
-      const auto some = hn::LoadU(d, draws.data() + at + i);
+      const auto some = hn::LoadU(d, draws.data() + start + i);
       std::array<uint8_t, 8> bits{};
       hn::StoreMaskBits(d, hn::Eq(hn::Max(some, least), some), bits.data());
       marks |= (bits[0] | (uint64_t{bits[1]} << 8U)) << i;
     }
-    // Most runs have at most two, and those are taken without asking.
+    marks >>= at - start;
+    // Most runs have at most one, and that is taken without asking.
     do {
-      for (int i = 0; i < 2; ++i) {
-        *place = static_cast<uint32_t>(at) + static_cast<uint32_t>(std::countr_zero(marks));
-        place += marks != 0 ? 1 : 0;
-        marks &= marks - 1;
-      }
+      *place = static_cast<uint32_t>(at) + static_cast<uint32_t>(std::countr_zero(marks));
+      place += marks != 0 ? 1 : 0;
+      marks &= marks - 1;
     } while (marks != 0);
   }
-  const auto found = static_cast<size_t>(place - places.data());
-  return found + sift_plain(draws, bound, places.subspan(found), at);
+  return static_cast<size_t>(place - places.data());
 }
 
 HWY_INLINE hn::Mask<Words> fails(const Filter& filter, size_t at) {
