@@ -10,10 +10,14 @@
 namespace reprise::cli {
 namespace {
 
+constexpr size_t kSqliteThreads = 64;
+
 Result<ServerOptions> server_options(const App& app) {
   const Options& o = app.options;
   ServerOptions options{
       .listen = o.listen, .dispatch = {.threads = app.pool.threads()}, .insecure = o.insecure};
+  // On SQLite they bound how many writes share a sync, and on PostgreSQL each costs a connection.
+  if (!o.store.starts_with("postgres")) options.dispatch.store_threads = kSqliteThreads;
   options.dispatch.store_threads = o.store_threads.value_or(options.dispatch.store_threads);
   options.dispatch.longest_queue = o.longest_queue.value_or(options.dispatch.longest_queue);
   REPRISE_LET(options.tls, app.read_tls());

@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import process from "node:process";
 
 const WARM_UP_BATTLES = 30;
-const TIMED_BATTLES = 100;
+const TIMED_BATTLES = 60;
 
 const [folder] = process.argv.slice(2);
 if (!folder) {

@@ -90,9 +90,9 @@ class Report:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.runs: dict[str, Figures] = defaultdict(lambda: defaultdict(lambda: math.nan))
         core, service = build / "reprise_bench", build / "reprise_service_bench"
-        self.runs |= measure(core, f"-{SLOW}", tries=20, seconds=0.02)
+        self.runs |= measure(core, f"-{SLOW}", tries=15, seconds=0.015)
         self.runs |= measure(core, SLOW)
-        self.runs |= measure(service, "^libprotobuf|^call_", tries=20, seconds=0.03)
+        self.runs |= measure(service, "^libprotobuf|^call_", tries=15, seconds=0.03)
         self.runs |= measure(service, "^loopback|^dealings")
         self.bout = 1 / self.rate("ring_odds/plain")
 

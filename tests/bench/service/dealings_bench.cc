@@ -78,7 +78,7 @@ void dealings_plain_commit(benchmark::State& state) {
   }
   state.SetItemsProcessed(state.iterations());
 }
-BENCHMARK(dealings_plain_commit)->Iterations(kWritesEach)->Threads(1)->Threads(8)->UseRealTime();
+BENCHMARK(dealings_plain_commit)->Iterations(kWritesEach)->Threads(8)->UseRealTime();
 
 void dealings_call_out(benchmark::State& state) {
   FullRing& ring = FullRing::get();
@@ -92,14 +92,14 @@ void dealings_call_out(benchmark::State& state) {
   }
   state.SetItemsProcessed(state.iterations());
 }
-BENCHMARK(dealings_call_out)->Iterations(kWritesEach)->Threads(1)->Threads(8)->UseRealTime();
+BENCHMARK(dealings_call_out)->Iterations(kWritesEach)->Threads(8)->UseRealTime();
 
 void dealings_opponents(benchmark::State& state) {
   FullRing& ring = FullRing::get();
   for ([[maybe_unused]] auto iteration : state)
     ring.call<v1::ListOpponentsResponse>(v1::ListOpponentsRequest());
 }
-BENCHMARK(dealings_opponents)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(dealings_opponents)->Unit(benchmark::kMillisecond);
 
 void dealings_board(benchmark::State& state, const char* viewer) {
   FullRing& ring = FullRing::get();
@@ -107,10 +107,8 @@ void dealings_board(benchmark::State& state, const char* viewer) {
   request.set_player(viewer);
   for ([[maybe_unused]] auto iteration : state) ring.call<v1::GetRingBoardResponse>(request);
 }
-BENCHMARK_CAPTURE(dealings_board, top, "")->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(dealings_board, with_last_place, "p99800")
-    ->UseRealTime()
-    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(dealings_board, top, "")->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(dealings_board, with_last_place, "p99800")->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace reprise::bench

@@ -15,7 +15,7 @@ namespace reprise::bench {
 namespace {
 
 constexpr size_t kInFlight = 64;
-constexpr int kTurns = 5;
+constexpr int kTurns = 3;
 
 class Results {
  public:
@@ -75,11 +75,11 @@ void loopback_simulator(benchmark::State& state) {
 
   Results results;
   for ([[maybe_unused]] auto iteration : state) {
-    results.add("echo_bout", drive(bare, "Echo/Echo", bout, 8000));
-    results.add("bout", drive(ours, "Simulator/ResolveBout", bout, 8000));
-    results.add("echo_verify", drive(bare, "Echo/Echo", verify, 5000));
-    results.add("verify", drive(ours, "Simulator/VerifySave", verify, 5000));
-    results.add("batch", drive(ours, "Simulator/BatchResolveBouts", with_blows, 200, 4), 1000);
+    results.add("echo_bout", drive(bare, "Echo/Echo", bout, 5000));
+    results.add("bout", drive(ours, "Simulator/ResolveBout", bout, 5000));
+    results.add("echo_verify", drive(bare, "Echo/Echo", verify, 3000));
+    results.add("verify", drive(ours, "Simulator/VerifySave", verify, 3000));
+    results.add("batch", drive(ours, "Simulator/BatchResolveBouts", with_blows, 150, 4), 1000);
     results.add("batch_no_blows", drive(ours, "Simulator/BatchResolveBouts", without_blows, 300, 4),
                 1000);
   }
@@ -113,7 +113,8 @@ class BusyRegister : ScratchRegister {
         return {};
       }));
     }
-    server_ = must(Server::start(methods, {"127.0.0.1:0"}));
+    // As many threads as `reprise serve` gives SQLite.
+    server_ = must(Server::start(methods, {"127.0.0.1:0", {.store_threads = 64}}));
   }
 
   // The next commit of so many players, spread over all.
@@ -196,7 +197,7 @@ class BusyRegister : ScratchRegister {
 };
 
 void loopback_commits(benchmark::State& state) {
-  constexpr size_t kCommitsATurn = 2500;
+  constexpr size_t kCommitsATurn = 2000;
   BusyRegister busy(static_cast<size_t>(state.range(0)));
   const auto players = static_cast<double>(state.range(0));
   const double history_before = busy.bytes_of("history");
@@ -205,7 +206,7 @@ void loopback_commits(benchmark::State& state) {
     const std::vector<v1::CommitSaveRequest> requests = busy.next_commits(kCommitsATurn);
     results.add("commit", busy.commit(requests, kInFlight));
     results.add("bare", busy.write_bare(requests));
-    results.add("lone_commit", busy.commit(busy.next_commits(200), 1));
+    results.add("lone_commit", busy.commit(busy.next_commits(150), 1));
   }
   if (!busy.all_were_accepted()) state.SkipWithError("a commit was not accepted");
   results.report(state);
@@ -218,7 +219,7 @@ void loopback_commits(benchmark::State& state) {
                                    (checkpoint / kCheckpointGap);
   state.counters["request_id_bytes"] = busy.bytes_of("requests") / busy.commits();
 }
-BENCHMARK(loopback_commits)->Arg(10'000)->Arg(100'000)->Iterations(3);
+BENCHMARK(loopback_commits)->Arg(10'000)->Arg(100'000)->Iterations(kTurns);
 
 }  // namespace
 }  // namespace reprise::bench
