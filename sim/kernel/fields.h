@@ -44,12 +44,25 @@ namespace detail {
 
 constexpr const char* kept(const char* doc) { return kClientOnly ? "" : doc; }
 
+// A failed assertion spoils the class or the constant that holds it, and more errors follow. So the
+// likely mistakes are asserted in functions that are named, which compiles them, and never called.
 template <class T>
-struct Describe {
+void cannot_be_a_field() {
   static_assert(sizeof(T) == 0,
                 "This type cannot be a field. Floats, pointers and C arrays never can; a struct "
                 "needs REPRISE_FIELDS and an enum REPRISE_ENUM.");
-  static constexpr Type kType{};  // So that no other error follows from that one.
+}
+
+template <class T, bool Whole, bool Ascending, bool Distinct>
+void check_fields() {
+  static_assert(Whole, "A member of this struct is missing from its REPRISE_FIELDS.");
+  static_assert(Ascending, "Field numbers must ascend from 1, none used twice.");
+  static_assert(Distinct, "A member is listed twice.");
+}
+
+template <class T>
+struct Describe {
+  static constexpr Type kType = (static_cast<void>(&cannot_be_a_field<T>), Type{});
 };
 
 }  // namespace detail
@@ -230,11 +243,11 @@ template <class T>
   requires std::is_aggregate_v<T> && requires { reprise_fields(std::type_identity<T>{}); }
 struct Describe<T> {
   static constexpr auto kList = reprise_fields(std::type_identity<T>{});
-  static_assert(!takes_initialisers<T>(std::make_index_sequence<kList.fields.size() + 1>{}),
-                "A member of this struct is missing from its REPRISE_FIELDS.");
-  static_assert(numbers_ascend(kList.fields), "Field numbers must ascend from 1, none used twice.");
-  static_assert(members_differ(kList.fields), "A member is listed twice.");
   static constexpr Type kType = [] {
+    static_cast<void>(
+        &check_fields<T,
+                      !takes_initialisers<T>(std::make_index_sequence<kList.fields.size() + 1>{}),
+                      numbers_ascend(kList.fields), members_differ(kList.fields)>);
     Type type = composite<T>(Kind::kMessage, kList);
     type.is_time = requires { T::kIsTime; };
     return type;
@@ -245,13 +258,14 @@ template <class... Ts>
 struct Describe<std::variant<Ts...>> {
   using V = std::variant<Ts...>;
   static constexpr auto kList = [] {
-    auto list = reprise_fields(std::type_identity<V>{});
+    constexpr auto kListed = reprise_fields(std::type_identity<V>{});
+    static_cast<void>(&check_fields<V, true, numbers_ascend(kListed.fields), true>);
+    auto list = kListed;
     static_assert(list.fields.size() == sizeof...(Ts), "List every alternative, in order.");
     size_t i = 0;
     ((list.fields[i++].type = &kTypeOf<Ts>), ...);
     return list;
   }();
-  static_assert(numbers_ascend(kList.fields), "Field numbers must ascend from 1, none used twice.");
   static_assert(((kTypeOf<Ts>.kind == Kind::kMessage) && ...), "Each alternative is a struct.");
   static constexpr Type kType = composite<V>(
       Kind::kOneOf, kList,

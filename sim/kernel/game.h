@@ -176,7 +176,10 @@ struct Asker<Result<Answer> (*)(const Content&, const Request&, Saved<States>...
 template <auto Function>
 constexpr Question question(const char* name, const char* doc) {
   using Asker = detail::Asker<decltype(Function)>;
-  return Asker::template make<Function>(name, doc, typename Asker::Saves{});
+  Question made = Asker::template make<Function>(name, doc, typename Asker::Saves{});
+  // The C interface asks about one save at most.
+  if (kClientOnly && made.saves > 1) made.ask = nullptr;
+  return made;
 }
 
 }  // namespace reprise

@@ -33,7 +33,11 @@ Result<uint64_t> read_number(const Type& type, const Json& json) {
       return fail(n, " is out of range");
     return n;
   }
-  REPRISE_LET(const int64_t n, parse_scaled(json.text, 0));
+  const Result<int64_t> whole = parse_scaled(json.text, 0);
+  if (!whole && type.kind == Kind::kFixed)
+    return fail(whole.error().message, "; fixed point is given here in units of 2^-32");
+  if (!whole) return Failure(whole.error());
+  const int64_t n = *whole;
   if (type.size < 8 && n != static_cast<int32_t>(n)) return fail(n, " is out of range");
   return static_cast<uint64_t>(n);
 }
