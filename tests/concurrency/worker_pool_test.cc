@@ -34,7 +34,7 @@ TEST_CASE("loops inside loops finish, even with no room in the queue") {
   WorkerPool pool(2, GENERATE(0U, 1024U));
   std::atomic<size_t> sum = 0;
   pool.for_each(20, [&](size_t) { pool.for_each(100, [&](size_t index) { sum += index; }); });
-  CHECK(sum == 20 * 4950);
+  CHECK(sum == size_t{20} * 4950);
 }
 
 TEST_CASE("a full queue refuses a task, and closing runs those that it took") {

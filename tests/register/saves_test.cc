@@ -105,7 +105,7 @@ TEST_CASE("a device that wakes is told of lost time, and leaves another's game a
                "phone");
   rig.now += 9 * kHour;
   const Commit woken = phone.commit();
-  CHECK(woken.lost_to_cap().seconds() == 5 * 3600);
+  CHECK(woken.lost_to_cap().seconds() * kSecond == 5 * kHour);
   CHECK(woken.replay().empty());
   for (const std::string device : {"laptop", "phone"}) {
     v1::CatchUpRequest request = rig.catch_up_request("ada", device);

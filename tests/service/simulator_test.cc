@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Loopback, "the committed logs verify, and report their finishin
   const v1::VerifySaveResponse early = must(verify(hurried));
   CHECK(early.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(early.claimed_tick() == ticks);
-  CHECK(early.allowed_tick() == (10 + 5) * 60);
+  CHECK(early.allowed_tick() == int64_t{10 + 5} * 60);
 }
 
 TEST_CASE_METHOD(Loopback, "the committed journey verifies from a new game to Champion") {

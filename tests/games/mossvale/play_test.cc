@@ -1,28 +1,11 @@
 // Whole games: the committed log, the bot, and what must hold on every tick.
-#include <cstdlib>
 #include <functional>
-#include <new>
 
 #include "sim/kernel/hash.h"
 #include "sim/kernel/value_json.h"
 #include "tests/games/mossvale/harness.h"
+#include "tests/support/allocations.h"
 #include "tests/support/files.h"
-
-namespace {
-size_t allocations = 0;
-}  // namespace
-
-// Counts every allocation in this program.
-void* operator new(size_t size, const std::nothrow_t& /*unused*/) noexcept {
-  ++allocations;
-  return std::malloc(std::max<size_t>(size, 1));
-}
-void* operator new(size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
 
 namespace reprise::mossvale {
 namespace {
@@ -98,14 +81,14 @@ TEST_CASE("Saving and reloading on every tick changes nothing, and a save stays 
 }
 
 TEST_CASE("Ticks and commands allocate nothing, and listening changes nothing") {
-  const size_t at_first = allocations;
+  const size_t at_first = test::allocations;
   const Session listened = played_quest();
-  REQUIRE(allocations > at_first);
+  REQUIRE(test::allocations > at_first);
   Session game;
   game.listening = Listening::kNone;
-  const size_t before = allocations;
+  const size_t before = test::allocations;
   play_quest(game, [] {});
-  const size_t after = allocations;
+  const size_t after = test::allocations;
   CHECK(after == before);
   CHECK(test::differences(game.state, listened.state, pack().catalog).empty());
 }

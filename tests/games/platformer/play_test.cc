@@ -1,29 +1,12 @@
 // Whole games: the committed log, the bot, and what must hold on every tick.
-#include <cstdlib>
 #include <functional>
-#include <new>
 #include <set>
 
 #include "sim/kernel/names.h"
 #include "sim/kernel/value_json.h"
 #include "tests/games/platformer/room.h"
+#include "tests/support/allocations.h"
 #include "tests/support/files.h"
-
-namespace {
-size_t allocations = 0;  // By the whole of this program.
-}  // namespace
-
-void* operator new(size_t size, const std::nothrow_t& /*unused*/) noexcept {
-  ++allocations;
-  return std::malloc(size + 1);
-}
-void* operator new(size_t size) {
-  void* memory = operator new(size, std::nothrow);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
 
 namespace reprise::platformer {
 namespace {
@@ -115,11 +98,11 @@ TEST_CASE("ticks and commands do not allocate") {
   const Log& log = boss_log();
   Session game(builtin());
   game.listening = Listening::kNone;
-  const size_t before = allocations;
+  const size_t before = test::allocations;
   play(game, log, kMinute, [] {});
-  CHECK(allocations == before);
+  CHECK(test::allocations == before);
   game.save_and_reload();
-  CHECK(allocations > before);
+  CHECK(test::allocations > before);
 }
 
 TEST_CASE("the bot plays actively, and its saves stay small") {
