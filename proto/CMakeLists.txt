@@ -27,7 +27,7 @@ target_link_libraries(reprise_stubs PUBLIC reprise_messages gRPC::grpc++)
 target_compile_options(reprise_stubs PRIVATE -w -O0)
 
 # Generated files use the same names for their own tables.
-set_target_properties(reprise_messages reprise_stubs PROPERTIES UNITY_BUILD OFF)
+set_target_properties(reprise_messages PROPERTIES UNITY_BUILD OFF)
 
 # Only its description is used, by reflection.
 set(health ${PROJECT_SOURCE_DIR}/service/health.proto)

@@ -11,6 +11,9 @@ target_compile_definitions(reprise_test_main
   PUBLIC CATCH_CONFIG_FAST_COMPILE PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(reprise_test_main PRIVATE -O0)
 
+add_custom_target(unit_tests)
+add_dependencies(unit_tests check_golden)
+
 # Makes the program test_NAME from the .cc files of a folder.
 function(reprise_add_tests name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
@@ -19,6 +22,7 @@ function(reprise_add_tests name folder)
   # Tests spend their time in the libraries, and Catch2's macros are slow to optimise.
   target_compile_options(test_${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test_${name})
+  add_dependencies(unit_tests test_${name})
 endfunction()
 
 reprise_add_tests(kernel kernel)

@@ -34,6 +34,11 @@ target_compile_options(reprise_kernel PUBLIC -Wno-invalid-offsetof)
 # These keep their libraries' headers to themselves.
 set_source_files_properties(hash.cc json_parse.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  # The rest is left unoptimised to compile quickly, but the tests spend their time here.
+  target_compile_options(reprise_kernel PRIVATE -O1)
+endif()
+
 if(REPRISE_FLOAT_GUARD)
   # The file's first comment says why it is exempt.
   set_source_files_properties(json_parse.cc PROPERTIES COMPILE_OPTIONS -msse2)

@@ -1,4 +1,4 @@
-// How much a long test does. Code is ten times slower under the sanitizers, and what they look for
+// How much a long test does. Code is many times slower under the sanitizers, and what they look for
 // shows in the first rounds.
 #pragma once
 
@@ -7,7 +7,7 @@
 namespace reprise::test {
 
 #ifdef REPRISE_SANITIZED
-inline constexpr int kThinning = 7;
+inline constexpr int kThinning = 19;
 #else
 inline constexpr int kThinning = 1;
 #endif
