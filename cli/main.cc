@@ -307,7 +307,8 @@ class Program {
     serving.length("--grace", o_.grace, "How long a replaced pack may still be played under [1d]");
     serving.length("--retention", o_.retention, "How much history to keep, at least 2d [all]");
     serving.length("--tolerance", o_.tolerance, "How far a commit may run past the clock [5s]");
-    serving.number("--store-threads", o_.store_threads, 1, 1024, "Register calls at once [64 on SQLite, 16 on PostgreSQL]");
+    serving.number("--store-threads", o_.store_threads, 1, 1024,
+                   "Register calls at once [64 on SQLite, 16 on PostgreSQL]");
     serving.number("--queue", o_.longest_queue, 1, 1'000'000,
                    "Calls that may wait in each lane [1024]");
     serving.seals();

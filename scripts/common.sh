@@ -15,7 +15,7 @@ build_packages=(
   libspdlog-dev prometheus-cpp-dev catch2 libbenchmark-dev
 )
 # shellcheck disable=SC2034
-test_packages=(git python3 python3-{grpcio,protobuf,jsonschema,xxhash})
+test_packages=(git openssl python3 python3-{grpcio,protobuf,jsonschema,xxhash})
 # shellcheck disable=SC2034
 wasm_packages=(clang-19 lld-19 wasi-libc lib{c++,c++abi,clang-rt}-19-dev-wasm32 binaryen)
 

@@ -281,8 +281,9 @@ class Operations(unittest.TestCase):
             self.skipTest("TLS, since openssl is not installed")
         for name in ("server", "client", "stranger"):
             subprocess.run(
-                f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name}"
-                f" -addext subjectAltName=IP:127.0.0.1 -keyout {name}.key -out {name}.pem".split(),
+                f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
+                f" -subj /CN={name} -addext subjectAltName=IP:127.0.0.1"
+                f" -keyout {name}.key -out {name}.pem".split(),
                 cwd=self.folder,
                 check=True,
                 capture_output=True,

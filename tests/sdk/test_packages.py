@@ -1,4 +1,4 @@
-"""Uses Reprise as a studio would get it: from the .deb, and from a Git URL. It needs root or sudo."""
+"""Uses Reprise as a studio gets it: from the .deb, and from a Git URL. It needs root or sudo."""
 import os
 import re
 import shutil
