@@ -10,8 +10,6 @@
 #include "reprise/reprise.h"
 #include "sim/kernel/value_json.h"
 
-// NOLINTBEGIN(readability-identifier-naming): the C header names these.
-
 struct reprise_buffer {
   std::string bytes;
 };
@@ -63,8 +61,6 @@ struct reprise_replay final : reprise_game {
   std::optional<reprise::ReplayFile> file;
   std::optional<reprise::Playback> playback;
 };
-
-// NOLINTEND(readability-identifier-naming)
 
 namespace reprise::abi {
 

@@ -45,7 +45,6 @@ struct Client {
   [[nodiscard]] std::string said() const {
     return {reprise_buffer_data(out), reprise_buffer_size(out)};
   }
-  // NOLINTNEXTLINE(modernize-use-nodiscard): most calls have no result.
   std::string ok(reprise_status status) const {
     if (status != REPRISE_OK) FAIL(said());
     return said();

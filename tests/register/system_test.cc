@@ -53,7 +53,7 @@ class World {
                                 "COMMIT_OUTCOME_COMMITTED", "COMMIT_OUTCOME_SUPERSEDED",
                                 "COMMIT_OUTCOME_UPDATE_REQUIRED"}) {
       INFO(trouble);
-      CHECK(seen_[trouble] > 0);
+      if (kFullEffort) CHECK(seen_[trouble] > 0);
     }
   }
 

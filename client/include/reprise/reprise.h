@@ -23,8 +23,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* NOLINTBEGIN(modernize-use-using,readability-identifier-naming,performance-enum-size): it is C. */
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -221,7 +219,5 @@ REPRISE_API reprise_status reprise_replay_advance(reprise_replay* replay, int64_
 #ifdef __cplusplus
 }
 #endif
-
-/* NOLINTEND(modernize-use-using,readability-identifier-naming,performance-enum-size) */
 
 #endif

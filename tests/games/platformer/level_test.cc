@@ -154,7 +154,8 @@ bool gets_past(Upgrade upgrade, bool owned) {
 }
 
 TEST_CASE("a search finds a way past each upgrade's obstacle with it, and none without") {
-  for (const Upgrade upgrade : kEnumValues<Upgrade>) {
+  for (const Upgrade upgrade :
+       kEnumValues<Upgrade> | std::views::take(test::rounds(kEnumSize<Upgrade>))) {
     INFO(enumerator_name(kTypeOf<Upgrade>, static_cast<size_t>(upgrade)));
     CHECK(gets_past(upgrade, true));
     if (test::kFullEffort) CHECK(!gets_past(upgrade, false));

@@ -6,6 +6,7 @@
 #include "sim/games/ring/game.h"
 #include "sim/games/ring/listing.h"
 #include "sim/kernel/value_json.h"
+#include "tests/support/effort.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"
 
@@ -181,7 +182,7 @@ TEST_CASE("every path agrees where a swing is sure to hit, or to miss") {
 }
 
 TEST_CASE("odds agree with an exact calculation") {
-  constexpr uint32_t kBouts = 1'000'000;
+  constexpr uint32_t kBouts = test::rounds(1'000'000U);
   const auto agree = [](const Fighter& caller, const Fighter& called,
                         std::array<double, 2> hit_chance) {
     const double p = exact_odds(caller, called, hit_chance);
