@@ -16,7 +16,7 @@ constexpr int kEscape = 27;
 
 // Puts the terminal back, and lets the signal do what it would have done.
 void on_crash(int signal) {
-  endwin();  // NOLINT(bugprone-signal-handler): the process is lost, and the terminal need not be.
+  endwin();  // Not safe in a handler, but the process is lost, and the terminal need not be.
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

@@ -6,8 +6,8 @@
 #include <cstring>
 
 extern "C" {
-// The JSON lexer converts each decimal, and we read its text instead.
-double strtod(const char* text, char** end) {
+// The JSON lexer converts each decimal, and we read its text instead. The linker sends it here.
+double __wrap_strtod(const char* text, char** end) {
   *end = std::strchr(const_cast<char*>(text), 0);
   return 0;
 }

@@ -65,7 +65,7 @@ function(reprise_client_library target name games)
     file(READ ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../client/include/reprise/reprise.h header)
     string(REGEX MATCHALL "reprise_[a-z_]+\\(" exports "${header}")
     list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export=\\1")
-    target_link_options(${target} PRIVATE -mexec-model=reactor ${exports}
+    target_link_options(${target} PRIVATE -mexec-model=reactor ${exports} LINKER:--wrap=strtod
       $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
     find_program(REPRISE_WASM_OPT wasm-opt)
     if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
