@@ -6,10 +6,30 @@
 namespace reprise::ring {
 namespace {
 
-// With a mask, of which no compiler makes a branch.
-constexpr uint32_t either(uint32_t mask, uint32_t if_set, uint32_t if_clear) {
-  return if_clear ^ ((if_set ^ if_clear) & mask);
-}
+// The generator runs a little ahead, so that a miss need only take one draw fewer than a hit.
+class Draws {
+ public:
+  explicit Draws(uint32_t seed) : dice_(Sfc32::seeded(seed)) {}
+
+  // The next two.
+  const uint32_t* peek() {
+    if (next_ >= kAhead) [[unlikely]] {
+      draws_[0] = draws_[kAhead];
+      next_ -= kAhead;
+#pragma GCC unroll 16
+      for (size_t i = 1; i <= kAhead; ++i) draws_[i] = dice_.next();
+    }
+    return &draws_[next_];
+  }
+  void take(size_t count) { next_ += count; }
+
+ private:
+  static constexpr size_t kAhead = 16;
+
+  Sfc32 dice_;
+  std::array<uint32_t, kAhead + 1> draws_{};
+  size_t next_ = kAhead + 1;
+};
 
 // A reach with its chance to hit as the number of draws that do.
 struct Aim {
@@ -25,7 +45,7 @@ struct Aim {
 
 Outcome fight_and_list(const Fighter& caller, const Fighter& called, uint32_t seed,
                        std::vector<Blow>& blows) {
-  Sfc32 dice = Sfc32::seeded(seed);
+  Draws draws(seed);
   const std::array aims = {Aim(reach(caller, called)), Aim(reach(called, caller))};
   const int32_t caller_step = caller.swing_ticks;
   const int32_t called_step = called.swing_ticks;
@@ -40,11 +60,10 @@ Outcome fight_and_list(const Fighter& caller, const Fighter& called, uint32_t se
     called_at += called_step & is_called;
     const Aim& aim = aims[static_cast<size_t>(-is_called)];
 
-    const auto hit = static_cast<uint32_t>((dice.next() - aim.hits) >> 32U);
-    Sfc32 rolled = dice;
-    const auto damage = static_cast<int32_t>(rolled.die(aim.max_hit) & hit);
-    dice = {either(hit, rolled.a, dice.a), either(hit, rolled.b, dice.b),
-            either(hit, rolled.c, dice.c), dice.n - hit};
+    const uint32_t* const draw = draws.peek();
+    const auto hit = static_cast<uint32_t>((draw[0] - aim.hits) >> 32U);
+    const auto damage = static_cast<int32_t>((1 + below(draw[1], aim.max_hit)) & hit);
+    draws.take(1 - hit);
 
     caller_hp -= damage & is_called;
     called_hp -= damage & ~is_called;

@@ -159,7 +159,7 @@ TEST_CASE("every path agrees on random fighters") {
   for (int round = 0; round < 150; ++round) {
     const Fighter caller = random_fighter(dice);
     const Fighter called = random_fighter(dice);
-    const uint32_t bouts = dice.pick(100);
+    const uint32_t bouts = dice.pick(round % 10 == 0 ? 1500 : 100);
     const uint32_t first = round == 0 ? 0 - bouts : dice.draw() / 2;
     fight_every_way(caller, called, first);
     const uint32_t expected = count_wins_plain(caller, called, first, bouts);
@@ -173,7 +173,10 @@ TEST_CASE("every path agrees where a swing is sure to hit, or to miss") {
   REQUIRE(reach(sure, hopeless).threshold == kHitFaces);
   REQUIRE(reach(hopeless, sure).threshold == 0);
   const Fighter wild{kLargestStat, 3, 1, 30, 10};
-  for (const auto& [caller, called] : {std::pair(sure, hopeless), std::pair(wild, wild)}) {
+  // Its blows go on falling on the fallen, whose hitpoints must not wrap round.
+  const Fighter giant{kLargestStat, kLargestStat, 1, 1, 1};
+  for (const auto& [caller, called] : {std::pair(sure, hopeless), std::pair(wild, wild),
+                                       std::pair(giant, wild), std::pair(wild, giant)}) {
     fight_every_way(caller, called, 1);
     const uint32_t expected = count_wins_plain(caller, called, 0, 64);
     test::on_every_target(

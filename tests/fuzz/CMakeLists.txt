@@ -1,0 +1,17 @@
+add_library(reprise_fuzz_targets OBJECT c_interface.cc edits.cc exercise.cc samples.cc targets.cc)
+target_link_libraries(reprise_fuzz_targets PUBLIC reprise_client reprise_replay reprise_games)
+target_compile_definitions(reprise_fuzz_targets PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(CMAKE_CXX_FLAGS MATCHES fuzzer)
+  add_executable(fuzz libfuzzer.cc)
+  target_link_libraries(fuzz PRIVATE reprise_fuzz_targets)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  # Its entry points are plain functions, so every build compiles and lints them.
+  target_sources(reprise_fuzz_targets PRIVATE libfuzzer.cc)
+  target_compile_options(reprise_fuzz_targets PRIVATE -O0)
+  add_executable(test_fuzz_corpus corpus_test.cc)
+  target_link_libraries(test_fuzz_corpus PRIVATE reprise_fuzz_targets)
+  add_test(NAME fuzz_corpus COMMAND test_fuzz_corpus)
+  add_dependencies(unit_tests test_fuzz_corpus)
+endif()
