@@ -5,16 +5,6 @@
 using namespace reprise;
 using namespace reprise::abi;
 
-namespace {
-
-Result<Save> read_save(const Library& library, std::string_view file) {
-  if (!is_json_save(file)) return decode<Save>(file);
-  REPRISE_LET(const std::string bytes, save_from_json(library, file));
-  return decode<Save>(bytes);
-}
-
-}  // namespace
-
 reprise_status reprise_play_start(const reprise_library* library, const char* game, uint64_t seed,
                                   int64_t epoch, reprise_form form, const char* setup, size_t size,
                                   reprise_play** play, reprise_buffer* out) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "replay/replay_file.h"
 #include "sim/kernel/decimal.h"
 #include "sim/kernel/diff.h"
 #include "sim/kernel/hash.h"
@@ -34,14 +35,25 @@ bool is_json_save(std::string_view file) {
   return (is_text || looks_like_json(file)) && !decode<Save>(file);
 }
 
-Result<std::string> save_from_json(const Library& library, std::string_view text) {
+Result<Save> save_from_bytes(std::string_view bytes) {
+  if (bytes.empty()) return fail("it is empty");
+  if (is_replay(bytes)) return fail("it is a replay, not a save");
+  return at(decode<Save>(bytes), "it is not a whole save");
+}
+
+Result<Save> save_from_json(const Library& library, std::string_view text) {
   REPRISE_LET(const Json json, parse_json(text));
   const Json* game = member(json, "game");
   if (game == nullptr) return fail("this is not a save: it has no key \"game\"");
   const Json* version = member(json, "rulesVersion");
   const uint64_t number = version == nullptr ? 0 : parse_unsigned(version->text).value_or(0);
   REPRISE_LET(const Rules* rules, library.rules(game->text, static_cast<uint32_t>(number)));
-  return json_to_bytes(rules->save_type(), json);
+  REPRISE_LET(const std::string bytes, json_to_bytes(rules->save_type(), json));
+  return decode<Save>(bytes);
+}
+
+Result<Save> read_save(const Library& library, std::string_view file) {
+  return is_json_save(file) ? save_from_json(library, file) : save_from_bytes(file);
 }
 
 Result<std::string> claim_from_json(const Rules& rules, std::string_view text) {

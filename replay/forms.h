@@ -13,8 +13,12 @@ namespace reprise {
 // For a file whose form is not known. A few binary messages begin as JSON does.
 bool is_json_save(std::string_view file);
 
-// A save's JSON as bytes. A claim is read under the rules of the save that it follows.
-Result<std::string> save_from_json(const Library& library, std::string_view text);
+Result<Save> save_from_bytes(std::string_view bytes);
+Result<Save> save_from_json(const Library& library, std::string_view text);
+// In whichever form it is.
+Result<Save> read_save(const Library& library, std::string_view file);
+
+// A claim's JSON as bytes, read under the rules of the save that it follows.
 Result<std::string> claim_from_json(const Rules& rules, std::string_view text);
 Result<Json> save_to_json(const Rules& rules, const Save& save);
 

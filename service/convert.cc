@@ -24,13 +24,8 @@ void split_millis(T& message, int64_t millis) {
 
 Result<Save> save_from(const Library& library, const v1::Payload& payload) {
   if (is_unset(payload)) return fail("it is missing");
-  if (payload.has_json()) {
-    REPRISE_LET(const std::string bytes, save_from_json(library, payload.json()));
-    return decode<Save>(bytes);
-  }
-  if (payload.data().empty()) return fail("it is empty");
-  if (is_replay(payload.data())) return fail("it is a replay, not a save");
-  return at(decode<Save>(payload.data()), "it is not a whole save");
+  return payload.has_json() ? save_from_json(library, payload.json())
+                            : save_from_bytes(payload.data());
 }
 
 Result<Claim> claim_from(const Rules& rules, const v1::Payload& payload) {

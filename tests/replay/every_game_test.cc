@@ -125,7 +125,7 @@ TEST_CASE("a save and a log come back from JSON as they went") {
   INFO(pack->rules.info().name);
   const BotRun run(pack);
   const std::string save = print_json(must(save_to_json(pack->rules, run.end)));
-  CHECK(must(save_from_json(every_game(), save)) == encode(run.end));
+  CHECK(encode(must(save_from_json(every_game(), save))) == encode(run.end));
   const std::string lines = must(log_to_json_lines(pack->rules, run.log));
   CHECK(encode(must(log_from_json(pack->rules, lines))) == encode(run.log));
 }
