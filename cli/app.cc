@@ -124,8 +124,9 @@ Status App::load_keys() {
   return {};
 }
 
-Status App::call(const Message& request, Message& response, std::initializer_list<Source> sources) {
-  Status status = backends_[next_backend_++ % backends_.size()]->call(request, response);
+Status App::call(const Message& request, Message& response, std::initializer_list<Source> sources,
+                 const ByteSource* replay) {
+  Status status = backends_[next_backend_++ % backends_.size()]->send(request, response, replay);
   for (const Source& source : sources) {
     if (status || source.path.empty()) continue;
     if (source.field.empty() && status.error().code != ErrorCode::kUnavailable)

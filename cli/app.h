@@ -46,8 +46,8 @@ class App {
     REPRISE_TRY(call(request, response, sources));
     return response;
   }
-  Status call(const Message& request, Message& response,
-              std::initializer_list<Source> sources = {});
+  Status call(const Message& request, Message& response, std::initializer_list<Source> sources = {},
+              const ByteSource* replay = nullptr);
 
   Status open_register(const std::string& url, bool create);
   [[nodiscard]] Result<Tls> read_tls() const;

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "service/spool.h"
+
 namespace reprise::cli {
 namespace {
 
@@ -52,6 +54,23 @@ Result<std::string> read_file(const std::string& path) {
   Result<std::string> bytes = read_all(descriptor, path);
   close(descriptor);
   return bytes;
+}
+
+Result<ByteSource> open_source(const std::string& path) {
+  const SharedFile file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (file.descriptor() < 0 || fstat(file.descriptor(), &status) != 0)
+    return system_failure("read", path);
+  if (S_ISREG(status.st_mode)) return file.source(0, static_cast<size_t>(status.st_size));
+  Spool spool;
+  for (std::string piece(size_t{1} << 16U, '\0'); spool.size() <= kLargestFile;) {
+    const ssize_t got = read(file.descriptor(), piece.data(), piece.size());
+    if (got < 0 && errno != EINTR) return system_failure("read", path);
+    REPRISE_TRY(at(spool.append({piece.data(), static_cast<size_t>(std::max<ssize_t>(got, 0))}),
+                   printable(path)));
+    if (got == 0) return spool.source(0, spool.size());
+  }
+  return too_large(path, kLargestFile);
 }
 
 Result<std::vector<ContentFile>> read_folder(const std::string& path) {

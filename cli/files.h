@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "replay/byte_source.h"
 #include "sim/kernel/content.h"
 #include "sim/kernel/result.h"
 
@@ -13,6 +14,9 @@ namespace reprise::cli {
 
 // "-" is standard input.
 Result<std::string> read_file(const std::string& path);
+
+// The same, for a file that need not fit in memory. A pipe is first copied to a temporary file.
+Result<ByteSource> open_source(const std::string& path);
 
 // Every file under a folder that is not hidden, by name.
 Result<std::vector<ContentFile>> read_folder(const std::string& path);

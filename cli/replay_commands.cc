@@ -39,10 +39,11 @@ void print_check(const std::string& path, const v1::CheckReplayResponse& reply) 
 
 Result<Exit> check_one(App& app, const std::string& path) {
   v1::CheckReplayRequest request;
-  REPRISE_LET(*request.mutable_replay(), read_file(path));
+  REPRISE_LET(const ByteSource replay, open_source(path));
   request.set_untrusted(app.options.untrusted);
   request.set_plain(app.options.plain);
-  REPRISE_LET(const auto reply, app.call<v1::CheckReplayResponse>(request, {{"", path}}));
+  v1::CheckReplayResponse reply;
+  REPRISE_TRY(app.call(request, reply, {{"", path}}, &replay));
   if (app.options.json) {
     REPRISE_LET(const Rules* rules, app.library().rules(reply.game()));
     REPRISE_TRY(print_reply(reply, {{"setup", rules->table().setup.type}}));

@@ -39,8 +39,8 @@ Playback::Playback(const Replay& replay, Runner runner, Steps steps)
 
 Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save) {
   std::optional<Record> upgrade;
-  if (const std::optional<size_t> index = replay.file.upgrade_before(record)) {
-    REPRISE_LET(upgrade, replay.file.record(*index));
+  if (std::optional<size_t> offset = replay.file.upgrade_before(record)) {
+    REPRISE_LET(upgrade, replay.file.take_record(*offset));
   }
   const Upgrade* moved = upgrade ? std::get_if<Upgrade>(&*upgrade) : nullptr;
   REPRISE_LET(PackRef pack,

@@ -10,6 +10,8 @@ namespace reprise {
 namespace {
 
 constexpr size_t kChecksumSize = 8;
+// Twice the largest pack, which a header may hold beside a save.
+constexpr uint64_t kLargestRecord = uint64_t{128} << 20U;
 
 template <class... Parts>
 Failure damaged(const Parts&... parts) {
@@ -31,22 +33,38 @@ Result<T> decode_as(std::string_view body) {
   return damaged("the ", kTypeOf<T>.name, " record is missing");
 }
 
-Result<std::string_view> take_frame(std::string_view& rest, size_t offset, uint64_t& chain) {
+// The body of the frame at `offset`, which it moves on. With a `chain`, the checksum is tested.
+Result<std::string_view> take_frame(const ByteSource& source, size_t& offset, std::string& scratch,
+                                    uint64_t* chain = nullptr) {
+  REPRISE_LET(const std::string_view start, source.read(offset, wire::kLongestVarint, scratch));
+  std::string_view rest = start;
   uint64_t length = 0;
-  std::string_view body;
-  std::string_view stored;
-  if (!wire::take_shortest_varint(rest, length) || !wire::take_bytes(rest, length, body) ||
-      !wire::take_bytes(rest, kChecksumSize, stored)) {
+  const bool has_length = wire::take_shortest_varint(rest, length);
+  const size_t first = offset + start.size() - rest.size();
+  if (!has_length || length > source.size() - first ||
+      source.size() - first - length < kChecksumSize)
     return damaged("it is truncated: the record at byte ", offset,
                    " runs past the end of the file");
-  }
-  chain = hash_bytes(body, chain);
-  for (size_t i = 0; i < kChecksumSize; ++i) {
-    if (static_cast<uint8_t>(stored[i]) != static_cast<uint8_t>(chain >> (8 * i))) {
+  if (length > kLargestRecord)
+    return damaged("it is damaged: the record at byte ", offset, " is larger than 128 MiB");
+  const auto size = static_cast<size_t>(length);
+  REPRISE_LET(const std::string_view frame, source.read(first, size + kChecksumSize, scratch));
+  if (chain != nullptr) *chain = hash_bytes(frame.substr(0, size), *chain);
+  for (size_t i = 0; chain != nullptr && i < kChecksumSize; ++i) {
+    if (static_cast<uint8_t>(frame[size + i]) != static_cast<uint8_t>(*chain >> (8 * i)))
       return damaged("it is damaged: the record at byte ", offset, " fails its checksum");
-    }
   }
-  return body;
+  offset = first + frame.size();
+  return frame.substr(0, size);
+}
+
+// A header's first field, read by itself: a later format's header may have fields that this lacks.
+uint64_t format_of(std::string_view body) {
+  uint64_t n = 0;
+  const bool found = wire::take_varint(body, n) && wire::take_varint(body, n) &&
+                     wire::take_varint(body, n) && n == wire::tag(1, wire::kVarint) &&
+                     wire::take_varint(body, n);
+  return found ? n : 0;
 }
 
 bool in_range(Tick tick) { return tick >= Tick{0} && tick <= kLastTick; }
@@ -87,76 +105,88 @@ bool is_replay(std::string_view bytes) {
   return !bytes.empty() && kReplayMagic.starts_with(bytes.substr(0, 4));
 }
 
-Result<ReplayFile> ReplayFile::open(std::string_view bytes) {
-  if (bytes.empty()) return damaged("it is empty");
-  if (kReplayMagic.starts_with(bytes)) return damaged("it is truncated before its header");
-  if (!bytes.starts_with(kReplayMagic))
-    return fail("it is not a replay: it does not begin with a replay's magic number");
-  std::string_view rest = bytes.substr(kReplayMagic.size());
-  uint64_t chain = 0;
-  REPRISE_LET(const std::string_view first, take_frame(rest, kReplayMagic.size(), chain));
+Result<ReplayFile> ReplayFile::open(ByteSource source) {
   ReplayFile file;
-  REPRISE_LET(file.header_, decode_as<Header>(first));
-  if (file.header_.format != kReplayFormat) {
-    return fail_with(ErrorCode::kNotFound, "it is in replay format ", file.header_.format,
-                     ", and this build reads ", kReplayFormat);
+  file.source_ = std::move(source);
+  uint64_t chain = 0;
+  REPRISE_TRY(file.read_header(chain));
+  if (const Status whole = file.read_rest(chain); !whole) {
+    if (whole.error().code != ErrorCode::kDamaged) return Failure(whole.error());
+    file.damage_ = whole.error().message;
+    REPRISE_TRY(file.index_sound_part());
   }
-  if (!in_range(file.first_tick()) || !file.header_.start.state)
-    return damaged("its header holds no sound save");
-  while (!rest.empty() && file.damage_.empty()) {
-    const size_t offset = bytes.size() - rest.size();
-    if (const Result<std::string_view> body = take_frame(rest, offset, chain)) {
-      file.frames_.push_back({offset, *body});
-    } else {
-      file.damage_ = body.error().message;
-    }
-  }
-  const Status ending = file.read_ending(bytes);
-  if (!ending && file.damage_.empty()) file.damage_ = ending.error().message;
-  if (!file.damage_.empty()) REPRISE_TRY(file.index_sound_part());
   return file;
 }
 
-Status ReplayFile::read_ending(std::string_view bytes) {
-  const auto found = std::ranges::find_if(frames_, holds<End>, &Frame::body);
-  const std::vector<Frame> ending(found, frames_.end());
-  frames_.erase(found, frames_.end());
-  if (ending.empty()) return damaged("it is truncated: it has no end record");
-  REPRISE_LET(end_, decode_as<End>(ending[0].body));
-  if (end_->sealed && ending.size() == 1) return damaged("it is truncated: its seal is missing");
-  if (ending.size() > (end_->sealed ? 2U : 1U)) return damaged("it has records after its end");
+Status ReplayFile::read_header(uint64_t& chain) {
+  std::string scratch;
+  REPRISE_LET(const std::string_view start, source_.read(0, kReplayMagic.size() + 1, scratch));
+  if (start.empty()) return damaged("it is empty");
+  if (kReplayMagic.starts_with(start)) return damaged("it is truncated before its header");
+  if (!start.starts_with(kReplayMagic))
+    return fail("it is not a replay: it does not begin with a replay's magic number");
+  records_begin_ = kReplayMagic.size();
+  REPRISE_LET(const std::string_view body, take_frame(source_, records_begin_, scratch, &chain));
+  if (const uint64_t format = format_of(body); format > kReplayFormat) {
+    return fail_with(ErrorCode::kNotFound, "it is in replay format ", format,
+                     ", and this build reads up to ", kReplayFormat);
+  }
+  REPRISE_LET(header_, decode_as<Header>(body));
+  if (header_.format == 0 || !in_range(first_tick()) || !header_.start.state)
+    return damaged("its header holds no sound save");
+  return {};
+}
+
+// Leaves `records_end_` after the last sound record, whatever is wrong past it.
+Status ReplayFile::read_rest(uint64_t chain) {
+  std::string scratch;
+  size_t offset = records_begin_;
+  size_t last_record = 0;
+  for (records_end_ = offset;; last_record = std::exchange(records_end_, offset)) {
+    if (offset == source_.size()) return damaged("it is truncated: it has no end record");
+    REPRISE_LET(const std::string_view body, take_frame(source_, offset, scratch, &chain));
+    if (holds<Keyframe>(body)) index_.push_back({{}, records_end_});
+    if (holds<Upgrade>(body)) upgrades_.push_back(records_end_);
+    if (!holds<End>(body)) continue;
+    REPRISE_LET(end_, decode_as<End>(body));
+    break;
+  }
   if (end_->sealed) {
-    REPRISE_LET(seal_, decode_as<Seal>(ending[1].body));
-    sealed_bytes_ = bytes.substr(0, ending[1].offset);
+    seal_offset_ = offset;
+    if (offset == source_.size()) return damaged("it is truncated: its seal is missing");
+    REPRISE_LET(seal_, take_frame(source_, offset, scratch, &chain).and_then(decode_as<Seal>));
+  }
+  if (offset != source_.size()) return damaged("it goes on after its end, at byte ", offset);
+  return check_index(last_record);
+}
+
+Status ReplayFile::check_index(size_t last_record) {
+  const std::vector<IndexEntry>& listed = end_->index;
+  for (size_t i = 0; i < index_.size(); ++i) {
+    if (i == listed.size() || listed[i].offset != index_[i].offset)
+      return damaged("its index leaves out the keyframe at byte ", index_[i].offset);
   }
   last_tick_ = end_->tick;
-  index_ = end_->index;
-  size_t listed = 0;
-  for (const Frame& frame : frames_) {
-    if (!holds<Keyframe>(frame.body)) continue;
-    if (listed == index_.size() || index_[listed].offset != frame.offset) {
-      return damaged("its index leaves out the keyframe at byte ", frame.offset);
-    }
-    ++listed;
-  }
-  const bool ends_on_keyframe = listed > 0 && listed == index_.size() &&
-                                index_.back().offset == frames_.back().offset &&
-                                index_.back().tick == last_tick_;
+  const bool ends_on_keyframe = !listed.empty() && listed.size() == index_.size() &&
+                                listed.back().offset == last_record &&
+                                listed.back().tick == last_tick_;
   if (!ends_on_keyframe || !in_range(last_tick_) || last_tick_ < first_tick() ||
-      !std::ranges::is_sorted(index_, {}, &IndexEntry::tick)) {
+      !std::ranges::is_sorted(listed, {}, &IndexEntry::tick)) {
     return damaged("its end record does not agree with its keyframes");
   }
+  index_ = listed;
   return {};
 }
 
 Status ReplayFile::index_sound_part() {
   end_.reset();
   seal_.reset();
-  index_.clear();
-  for (const Frame& frame : frames_) {
-    if (!holds<Keyframe>(frame.body)) continue;
-    REPRISE_LET(const Keyframe keyframe, decode_as<Keyframe>(frame.body));
-    index_.push_back({keyframe.save.tick, frame.offset});
+  std::string scratch;
+  for (IndexEntry& entry : index_) {
+    auto offset = static_cast<size_t>(entry.offset);
+    REPRISE_LET(const Keyframe keyframe,
+                take_frame(source_, offset, scratch).and_then(decode_as<Keyframe>));
+    entry.tick = keyframe.save.tick;
   }
   last_tick_ = first_tick();
   REPRISE_LET(Steps steps, Steps::from(*this));
@@ -173,18 +203,17 @@ Status ReplayFile::require_whole() const {
                  ", and `reprise repair` keeps that much");
 }
 
-Result<Record> ReplayFile::record(size_t index) const {
-  const Frame& frame = frames_[index];
-  Result<Record> record = decode<Record>(frame.body);
+Result<Record> ReplayFile::take_record(size_t& offset) const {
+  const uint64_t place = offset;
+  std::string scratch;
+  REPRISE_LET(const std::string_view body, take_frame(source_, offset, scratch));
+  Result<Record> record = decode<Record>(body);
   if (!record)
-    return damaged("the record at byte ", frame.offset, " is malformed: ", record.error().message);
+    return damaged("the record at byte ", place, " is malformed: ", record.error().message);
   if (const auto* keyframe = std::get_if<Keyframe>(&*record)) {
-    const auto entry =
-        std::ranges::lower_bound(index_, uint64_t{frame.offset}, {}, &IndexEntry::offset);
-    if (entry == index_.end() || entry->offset != frame.offset ||
-        entry->tick != keyframe->save.tick) {
-      return damaged("the keyframe at byte ", frame.offset, " is not the one in the index");
-    }
+    const auto entry = std::ranges::lower_bound(index_, place, {}, &IndexEntry::offset);
+    if (entry == index_.end() || entry->offset != place || entry->tick != keyframe->save.tick)
+      return damaged("the keyframe at byte ", place, " is not the one in the index");
   }
   return record;
 }
@@ -192,20 +221,17 @@ Result<Record> ReplayFile::record(size_t index) const {
 std::optional<size_t> ReplayFile::keyframe_before(Tick tick) const {
   const auto after = std::ranges::upper_bound(index_, tick, {}, &IndexEntry::tick);
   if (after == index_.begin()) return std::nullopt;
-  const auto offset = static_cast<size_t>(std::prev(after)->offset);
-  return static_cast<size_t>(std::ranges::lower_bound(frames_, offset, {}, &Frame::offset) -
-                             frames_.begin());
+  return static_cast<size_t>(std::prev(after)->offset);
 }
 
-std::optional<size_t> ReplayFile::upgrade_before(size_t index) const {
-  while (index-- > 0) {
-    if (holds<Upgrade>(frames_[index].body)) return index;
-  }
-  return std::nullopt;
+std::optional<size_t> ReplayFile::upgrade_before(size_t offset) const {
+  const auto after = std::ranges::lower_bound(upgrades_, offset);
+  if (after == upgrades_.begin()) return std::nullopt;
+  return *std::prev(after);
 }
 
 Steps::Steps(const ReplayFile& file, size_t first_record)
-    : file_(&file), next_record_(first_record) {
+    : file_(&file), next_record_(std::max(first_record, file.records_begin())) {
   step_.tick = file.first_tick();
 }
 
@@ -218,7 +244,7 @@ Result<Steps> Steps::from(const ReplayFile& file, size_t first_record) {
 Status Steps::next() {
   const Tick before = step_.tick;
   while (stretch_ == nullptr || !next_in_stretch()) {
-    if (next_record_ == file_->record_count()) {
+    if (next_record_ >= file_->records_end()) {
       step_ = {.tick = before};
       return {};
     }
@@ -231,13 +257,14 @@ Status Steps::next() {
 }
 
 Status Steps::load_record() {
-  REPRISE_LET(Record record, file_->record(next_record_++));
+  const size_t offset = next_record_;
+  REPRISE_LET(Record record, file_->take_record(next_record_));
   record_ = std::make_shared<const Record>(std::move(record));
   stretch_ = std::get_if<Stretch>(record_.get());
   step_ = single_step(*record_);
   step_.record = record_.get();
   if (stretch_ != nullptr ? !is_sound(*stretch_) : done())
-    return damaged("record ", next_record_, " is malformed or out of place");
+    return damaged("the record at byte ", offset, " is malformed or out of place");
   if (stretch_ != nullptr) {
     next_command_ = next_hash_ = 0;
     command_tick_ = hash_tick_ = stretch_->tick;

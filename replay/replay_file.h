@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "replay/byte_source.h"
 #include "replay/records.h"
 #include "sim/kernel/result.h"
 
@@ -13,11 +14,13 @@ namespace reprise {
 
 bool is_replay(std::string_view bytes);
 
-// Views its bytes, which must outlive it.
+// It holds one record at a time, and the places of the keyframes. A record is known by its offset.
 class ReplayFile {
  public:
   // Reads as far as the last whole record, and fails only if not even the header is sound.
-  static Result<ReplayFile> open(std::string_view bytes);
+  static Result<ReplayFile> open(ByteSource source);
+  // The bytes must outlive it.
+  static Result<ReplayFile> open(std::string_view bytes) { return open(ByteSource(bytes)); }
 
   [[nodiscard]] const Header& header() const { return header_; }
   // Nothing if the file is damaged.
@@ -28,32 +31,37 @@ class ReplayFile {
   [[nodiscard]] Tick last_tick() const { return last_tick_; }
 
   [[nodiscard]] const std::optional<Seal>& seal() const { return seal_; }
-  [[nodiscard]] std::string_view sealed_bytes() const { return sealed_bytes_; }
+  // All that the seal is over, which may be a view of `scratch`.
+  Result<std::string_view> sealed_bytes(std::string& scratch) const {
+    return source_.read(0, seal_offset_, scratch);
+  }
 
-  // The records between the header and the end.
-  [[nodiscard]] size_t record_count() const { return frames_.size(); }
-  [[nodiscard]] Result<Record> record(size_t index) const;
-  // The record of the last keyframe at or before `tick`.
+  // The records between the header and the end lie from the one offset up to the other.
+  [[nodiscard]] size_t records_begin() const { return records_begin_; }
+  [[nodiscard]] size_t records_end() const { return records_end_; }
+  // Moves `offset` on to the next.
+  Result<Record> take_record(size_t& offset) const;
+  // The last keyframe at or before `tick`.
   [[nodiscard]] std::optional<size_t> keyframe_before(Tick tick) const;
-  // The last upgrade among the records before this one.
-  [[nodiscard]] std::optional<size_t> upgrade_before(size_t index) const;
+  // The last upgrade before this record.
+  [[nodiscard]] std::optional<size_t> upgrade_before(size_t offset) const;
 
  private:
-  struct Frame {
-    size_t offset;
-    std::string_view body;
-  };
-
   ReplayFile() = default;
-  Status read_ending(std::string_view bytes);
+  Status read_header(uint64_t& chain);
+  Status read_rest(uint64_t chain);
+  Status check_index(size_t last_record);
   Status index_sound_part();
 
+  ByteSource source_;
   Header header_;
-  std::vector<Frame> frames_;
+  size_t records_begin_ = 0;
+  size_t records_end_ = 0;
   std::vector<IndexEntry> index_;
+  std::vector<size_t> upgrades_;
   std::optional<End> end_;
   std::optional<Seal> seal_;
-  std::string_view sealed_bytes_;
+  size_t seal_offset_ = 0;
   std::string damage_;
   Tick last_tick_;
 };
@@ -84,6 +92,7 @@ struct Step {
 // A replay's steps in order. A copy goes on from the same place by itself.
 class Steps {
  public:
+  // From the record at that offset, or else from the first.
   static Result<Steps> from(const ReplayFile& file, size_t first_record = 0);
 
   [[nodiscard]] bool done() const { return step_.is == Step::Is::kNothing; }

@@ -11,6 +11,8 @@ add_library(reprise_calls STATIC
   replay_calls.cc
   save_calls.cc
   simulator.cc
+  spool.cc
+  streamed_request.cc
   tokens.cc
   worker_pool.cc)
 target_link_libraries(reprise_calls PUBLIC reprise_messages reprise_replay reprise_games PRIVATE PkgConfig::sodium)

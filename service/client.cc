@@ -8,6 +8,7 @@
 
 #include "reprise/v1/simulator.grpc.pb.h"
 #include "service/server.h"
+#include "service/streamed_request.h"
 
 namespace reprise {
 namespace {
@@ -30,15 +31,16 @@ class RemoteBackend final : public Backend {
         arguments);
   }
 
-  Status call(const Message& request, Message& response) override {
+  Status send(const Message& request, Message& response, const ByteSource* replay) override {
     grpc::ClientContext context;
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
     if (options_.deadline)
       context.set_deadline(std::chrono::system_clock::now() + *options_.deadline);
     const google::protobuf::MethodDescriptor& method = method_taking(*request.GetDescriptor());
-    const grpc::Status status = request.ByteSizeLong() < 4 * kStreamPiece
-                                    ? whole(context, method, request, response)
-                                    : in_pieces(context, method, request, response);
+    REPRISE_LET(const grpc::Status status,
+                replay == nullptr && request.ByteSizeLong() < 4 * kStreamPiece
+                    ? whole(context, method, request, response)
+                    : in_pieces(context, method, request, replay, response));
     if (status.ok()) return {};
     const ErrorCode code = error_code(status.error_code());
     return fail_with(
@@ -59,24 +61,30 @@ class RemoteBackend final : public Backend {
     return status.get();
   }
 
-  grpc::Status in_pieces(grpc::ClientContext& context,
-                         const google::protobuf::MethodDescriptor& method, const Message& request,
-                         Message& response) {
+  // An error is in reading the replay.
+  Result<grpc::Status> in_pieces(grpc::ClientContext& context,
+                                 const google::protobuf::MethodDescriptor& method,
+                                 const Message& request, const ByteSource* replay,
+                                 Message& response) {
     v1::Simulator::Stub stub(channel_);
     const auto stream = stub.StreamCall(&context);
     std::string bytes = request.SerializeAsString();
+    if (replay != nullptr) bytes += replay_field_head(replay->size());
     v1::StreamCallRequest out;
     out.set_method(method.name());
-    for (size_t sent = 0; sent < bytes.size(); sent += kStreamPiece) {
-      out.set_data(bytes.substr(sent, kStreamPiece));
-      if (!stream->Write(out)) break;
+    std::string scratch;
+    for (const ByteSource& part : {ByteSource(bytes), replay != nullptr ? *replay : ByteSource()}) {
+      for (size_t sent = 0; sent < part.size(); sent += kStreamPiece) {
+        REPRISE_LET(*out.mutable_data(), part.read(sent, kStreamPiece, scratch));
+        if (!stream->Write(out)) break;
+      }
     }
     stream->WritesDone();
     bytes.clear();
     for (v1::StreamCallResponse in; stream->Read(&in);) bytes += in.data();
     grpc::Status status = stream->Finish();
     if (status.ok() && !response.ParseFromString(bytes))
-      return {grpc::StatusCode::INTERNAL, "its reply is malformed"};
+      return grpc::Status(grpc::StatusCode::INTERNAL, "its reply is malformed");
     return status;
   }
 

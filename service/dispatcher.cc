@@ -39,8 +39,9 @@ void Dispatcher::dispatch(Incoming incoming) {
   const auto run = [end, pool, in = incoming, who = *caller] {
     // Its caller may have left while it waited.
     end(in, who.name,
-        in.cancelled() ? fail_with(ErrorCode::kCancelled, "the caller left")
-                       : in.method->run(*in.request, *in.response, {*pool, in.cancelled, who}));
+        in.cancelled()
+            ? fail_with(ErrorCode::kCancelled, "the caller left")
+            : in.method->run(*in.request, *in.response, {*pool, in.cancelled, who, in.replay}));
   };
   if (lane == Lane::kAtOnce) {
     run();

@@ -37,6 +37,7 @@ class Dispatcher {
     std::string_view authorization;
     std::function<bool()> cancelled;
     std::function<void(const Status&)> done;  // Called once, on any thread.
+    const ByteSource* replay = nullptr;
   };
 
   Dispatcher(const Methods& methods, DispatchOptions options);

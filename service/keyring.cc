@@ -146,8 +146,11 @@ Result<bool> Keyring::check(const Rules& rules, const Save& save) const {
 }
 
 Result<bool> Keyring::check(const Rules& rules, const ReplayFile& file) const {
-  if (file.seal() && !empty()) return check(*file.seal(), file.sealed_bytes());
-  return check(rules, file.header().start);
+  if (!file.seal() || empty()) return check(rules, file.header().start);
+  // Ed25519 takes its message whole.
+  std::string scratch;
+  REPRISE_LET(const std::string_view bytes, file.sealed_bytes(scratch));
+  return check(*file.seal(), bytes);
 }
 
 }  // namespace reprise

@@ -55,11 +55,11 @@ const Method* Methods::find(std::string_view name) const {
   return found == methods_.end() ? nullptr : &*found;
 }
 
-Status LocalBackend::call(const Message& request, Message& response) {
+Status LocalBackend::send(const Message& request, Message& response, const ByteSource* replay) {
   const Method* method = methods_.find(request);
   if (method == nullptr)
     return fail("give the register with --store URL, or a server with --server ADDRESS");
-  return method->run(request, response, Call{pool_});
+  return method->run(request, response, Call{.pool = pool_, .replay = replay});
 }
 
 int status_code(ErrorCode code) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "replay/byte_source.h"
 #include "service/worker_pool.h"
 #include "sim/kernel/result.h"
 
@@ -41,6 +42,8 @@ struct Call {
   WorkerPool& pool;
   std::function<bool()> cancelled = {};
   Caller caller = {};
+  // In place of a CheckReplayRequest's own `replay`, one that need not fit in memory.
+  const ByteSource* replay = nullptr;
 };
 
 struct Method {
@@ -92,13 +95,17 @@ class Backend {
  public:
   virtual ~Backend() = default;
   // Several threads may call at once.
-  virtual Status call(const Message& request, Message& response) = 0;
+  Status call(const Message& request, Message& response) {
+    return send(request, response, nullptr);
+  }
+  // Likewise, with a `replay` as a Call has.
+  virtual Status send(const Message& request, Message& response, const ByteSource* replay) = 0;
 };
 
 class LocalBackend final : public Backend {
  public:
   LocalBackend(const Methods& methods, WorkerPool& pool) : methods_(methods), pool_(pool) {}
-  Status call(const Message& request, Message& response) override;
+  Status send(const Message& request, Message& response, const ByteSource* replay) override;
 
  private:
   const Methods& methods_;

@@ -53,7 +53,9 @@ Result<Comparison> compare(const Simulator& sim, const v1::DiffReplaysRequest& r
 Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
                     v1::CheckReplayResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call, request.plain());
-  REPRISE_LET(const ReplayFile file, ReplayFile::open(request.replay()));
+  REPRISE_LET(
+      const ReplayFile file,
+      ReplayFile::open(call.replay != nullptr ? *call.replay : ByteSource(request.replay())));
   REPRISE_TRY(file.require_whole());
   const Replay replay{file, sim.library, budget};
   REPRISE_LET(const Rules* rules, replay.rules());

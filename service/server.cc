@@ -13,6 +13,7 @@
 #include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
 #include "service/dealings/wheel.h"
+#include "service/streamed_request.h"
 
 namespace reprise {
 namespace {
@@ -68,9 +69,7 @@ class StreamedCall final
       // Before a stranger's bytes are kept.
       REPRISE_TRY(dispatcher_.admit(*method_, authorization_of(*context_)));
     }
-    if (bytes_.size() + piece_in_.data().size() > kLargestStream)
-      return fail_with(ErrorCode::kTooLarge, "a request may be at most ", kLargestStream, " bytes");
-    bytes_ += piece_in_.data();
+    REPRISE_TRY(pieces_.append(piece_in_.data()));
     StartRead(&piece_in_);
     return {};
   }
@@ -79,11 +78,10 @@ class StreamedCall final
     if (method_ == nullptr) return fail("the stream held no pieces");
     request_.reset(method_->request->New());
     response_.reset(method_->response->New());
-    if (!request_->ParseFromString(std::exchange(bytes_, {})))
-      return fail("data: the pieces do not make a ", request_->GetTypeName());
+    REPRISE_TRY(pieces_.parse(*request_));
     dispatcher_.dispatch({method_, request_.get(), response_.get(), authorization_of(*context_),
                           [this] { return context_->IsCancelled(); },
-                          [this](const Status& status) { reply(status); }});
+                          [this](const Status& status) { reply(status); }, pieces_.replay()});
     return {};
   }
 
@@ -110,7 +108,8 @@ class StreamedCall final
   std::unique_ptr<Message> response_;
   v1::StreamCallRequest piece_in_;
   v1::StreamCallResponse piece_out_;
-  std::string bytes_;  // The request, and then the reply.
+  StreamedRequest pieces_;
+  std::string bytes_;  // The reply.
   size_t sent_ = 0;
 };
 

@@ -117,6 +117,25 @@ TEST_CASE_METHOD(Files, "seeking to any tick gives what playing from the start d
   CHECK_THAT(why(Playback::seek(replay, Tick{251})), Contains("runs from 0 to 250"));
 }
 
+TEST_CASE_METHOD(Files, "a replay is checked a record at a time") {
+  const std::string bytes = record({}, 20'000, {.detail = Detail::kTicks});
+  size_t largest = 0;
+  const ByteSource source(bytes.size(), [&](size_t offset, std::span<char> into) {
+    largest = std::max(largest, bytes.copy(into.data(), into.size(), offset));
+    return Status();
+  });
+  const ReplayFile file = must(ReplayFile::open(source));
+  CHECK(must(reprise::check({file, library, budget})).state_hash == must(check(bytes)).state_hash);
+  CHECK(largest < bytes.size() / 20);
+
+  const ByteSource failing(bytes.size(), [&](size_t offset, std::span<char> into) -> Status {
+    if (offset > bytes.size() / 2) return fail_with(ErrorCode::kUnavailable, "the disk failed");
+    bytes.copy(into.data(), into.size(), offset);
+    return {};
+  });
+  CHECK(why(ReplayFile::open(failing)) == "the disk failed");
+}
+
 TEST_CASE_METHOD(Files, "a replay cut at any byte never passes, and repairs to its sound part") {
   const std::string whole = eventful();
   Tick sound;
