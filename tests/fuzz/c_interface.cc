@@ -140,7 +140,8 @@ class Caller {
       case 4: return reprise_play_recording(play_.get(), out());
       case 5: return open_play(bytes());
       default:
-        const std::string setup = in_.below(2) == 0 ? made_up(sample_.pack->table().setup) : bytes();
+        const std::string setup =
+            in_.below(2) == 0 ? made_up(sample_.pack->table().setup) : bytes();
         const uint64_t seed = edge_number(in_);
         const int64_t epoch = any_number();
         reprise_play* started = nullptr;

@@ -82,7 +82,8 @@ using Places = std::map<std::string, std::vector<Json*>>;
 void find_places(Json& json, const std::string& key, Places& places) {
   places[key].push_back(&json);
   for (Json& item : json.items) {
-    if (!item.key.starts_with('$')) find_places(item, item.key.empty() ? key + "[]" : item.key, places);
+    if (!item.key.starts_with('$'))
+      find_places(item, item.key.empty() ? key + "[]" : item.key, places);
   }
 }
 
@@ -93,7 +94,8 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 // Each is unlike any number in a pack, so that it can be found again.
-constexpr std::array kFarNumbers = {"-2000000001", "2000000001", "9000000001", "0e0", "1e0", "1e-4"};
+constexpr std::array kFarNumbers = {"-2000000001", "2000000001", "9000000001",
+                                    "0e0",         "1e0",        "1e-4"};
 
 void edit_json(Input& in, Json& json, const Json& other) {
   const size_t way = in.below(8);
@@ -143,8 +145,8 @@ uint64_t edge_number(Input& in) {
   }
 }
 
-std::string edit_message(Input& in, const Type& type, const Catalog& catalog, std::string_view bytes,
-                         size_t count) {
+std::string edit_message(Input& in, const Type& type, const Catalog& catalog,
+                         std::string_view bytes, size_t count) {
   Value value = must(value_from_bytes(type, bytes), "a sample can be read");
   for (; count > 0 && !in.empty(); --count) edit_value(in, type, catalog, value);
   return value_to_bytes(type, value);

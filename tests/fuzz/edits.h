@@ -1,5 +1,6 @@
-// Input read as edits to something sound. Changing a save's or a pack's bytes at random would seldom
-// get past its parser, and what is sought is what passes validation and then harms the rules.
+// Input read as edits to something sound. Changing a save's or a pack's bytes at random would
+// seldom get past its parser, and what is sought is what passes validation and then harms the
+// rules.
 #pragma once
 
 #include <string>
@@ -14,8 +15,8 @@ namespace reprise::fuzz {
 uint64_t edge_number(Input& in);
 
 // A message's bytes with up to `count` values changed, added or taken away.
-std::string edit_message(Input& in, const Type& type, const Catalog& catalog, std::string_view bytes,
-                         size_t count);
+std::string edit_message(Input& in, const Type& type, const Catalog& catalog,
+                         std::string_view bytes, size_t count);
 
 // Makes one change to a JSON or text file.
 void edit_file(Input& in, std::string& text);

@@ -54,7 +54,9 @@ void run_both_ways(Runner& runner, Tick ticks) {
   const GameTable& table = runner.table();
   Runner plain = reopened(runner, small_budget());
   std::vector<std::pair<Tick, Object>> events;
-  auto hear = [&](Tick tick, const void* event) { events.emplace_back(tick, Object(table.event, event)); };
+  auto hear = [&](Tick tick, const void* event) {
+    events.emplace_back(tick, Object(table.event, event));
+  };
   plain.listen(listener_for(Listening::kAll, hear));
   const Tick target = runner.tick() + ticks;
   if (!passes(runner.run_to(target))) return;

@@ -23,7 +23,8 @@ class Input {
   uint64_t number(size_t size) {
     const std::string_view bytes = take(size);
     uint64_t n = 0;
-    for (size_t i = 0; i < bytes.size(); ++i) n |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
+    for (size_t i = 0; i < bytes.size(); ++i)
+      n |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
     return n;
   }
 

@@ -165,7 +165,8 @@ Seeds replay_seeds() {
     for (const Detail detail : {Detail::kSparse, Detail::kTicks, Detail::kFields}) {
       Runner runner = open_sample(sample, 0);
       Recorder recorder(runner, runner.snapshot(), {.detail = detail});
-      must(play_bot(runner, 1, Tick{detail == Detail::kSparse ? 150 : 8}, nullptr), "the bot plays");
+      must(play_bot(runner, 1, Tick{detail == Detail::kSparse ? 150 : 8}, nullptr),
+           "the bot plays");
       runner.move_epoch(Timestamp::from_millis(5000));
       const std::string replay = recorder.finish(runner);
       for (const size_t way : {1, 4, 6}) seeds.push_back(seed({way, 3}, replay));
@@ -203,7 +204,8 @@ void content_pack(Input& in) {
   const Sample& sample = in.one_of(samples());
   std::vector<ContentFile> files = sample.pack->files;
   if (files.empty()) return;
-  for (size_t edits = 1 + in.below(4); edits > 0; --edits) edit_file(in, in.one_of(files).text.data);
+  for (size_t edits = 1 + in.below(4); edits > 0; --edits)
+    edit_file(in, in.one_of(files).text.data);
   auto pack = load_pack(sample.pack->rules, files, ContentSource::kFolder);
   if (!pack) {
     passes(Status(Failure(problems_error(pack.error()))));
@@ -243,8 +245,9 @@ void team_text(Input& in) {
 }
 
 Seeds team_seeds() {
-  return {seed({0}, "=== [gen1ou] Two ===\n\nBull (Tauros) (M)\nAbility: No Ability\n- Body Slam\n"
-                    "- Hyper Beam\n\nChansey @ Nothing\nLevel: 55\nShiny: Yes\n- Soft-Boiled\n"),
+  return {seed({0},
+               "=== [gen1ou] Two ===\n\nBull (Tauros) (M)\nAbility: No Ability\n- Body Slam\n"
+               "- Hyper Beam\n\nChansey @ Nothing\nLevel: 55\nShiny: Yes\n- Soft-Boiled\n"),
           seed({1}, "Mew\nLevel: 7\nEVs: 252 HP / 4 Def / 0 SpA\nIVs: 2 Atk / 30 Spe\n- Pound\n")};
 }
 
@@ -268,11 +271,13 @@ void typed_lines(Input& in) {
 Seeds typed_seeds() {
   Seeds seeds;
   for (size_t stage = 0; stage < 16; ++stage) {
-    seeds.push_back(seed({stage}, stage % 2 == 0
-        ? "help\nchoose squirtle\nlook\ngo north\nsearch 1\nfight 1 copy 2\nrun\nparty 1\nbag\n"
-          "use potion on 1 move 2\ntalk 1\naccept 1\nnurse\nheal\nfish\nswitch 2\n"
-        : "shop\nbuy potion 3\nsell tm 01\npc\ndeposit 2\nwithdraw 1\nrelease 1\npokedex 25\n"
-          "forget 1\nskip\nevolve\nstop\ncry pikachu\ngo to route-1\npick up\nmap\nstatus\n"));
+    seeds.push_back(seed(
+        {stage},
+        stage % 2 == 0
+            ? "help\nchoose squirtle\nlook\ngo north\nsearch 1\nfight 1 copy 2\nrun\nparty 1\nbag\n"
+              "use potion on 1 move 2\ntalk 1\naccept 1\nnurse\nheal\nfish\nswitch 2\n"
+            : "shop\nbuy potion 3\nsell tm 01\npc\ndeposit 2\nwithdraw 1\nrelease 1\npokedex 25\n"
+              "forget 1\nskip\nevolve\nstop\ncry pikachu\ngo to route-1\npick up\nmap\nstatus\n"));
   }
   return seeds;
 }

@@ -1,6 +1,7 @@
 // Loading, auditing, upgrading and importing.
 #include "tests/games/idle/support.h"
 #include "tests/support/effort.h"
+#include "tests/support/files.h"
 
 namespace reprise::idle {
 namespace {
@@ -222,33 +223,11 @@ TEST_CASE("settling fits a state to retuned content") {
   CHECK(play.bank("copper-helm") == 1);
 }
 
-constexpr std::string_view kOldSave =
-    R"({"version": 15, "saveCounter": 9, "writerId": "tab", "wallMs": 1750000000000.5,
-  "sim": {"tick": 5000, "rng": [1, 2, 3, 4], "coins": 300, "bankSlotsBought": 2,
-    "player": {"name": "Ione", "god": "maren"},
-    "skills": {"mining": {"xp": 5623.999999999962}, "combat": {"xp": 83}, "juggling": {"xp": 1}},
-    "inventory": [], "bank": [{"item": "copper-ore", "qty": 9007199254740991}, {"item": "tin", "qty": 1}],
-    "equipment": {"head": "iron-helm", "feet": "copper-helm", "weapon": null},
-    "action": {"current": {"request": {"kind": "combat", "monster": "hill-goat", "count": 9},
-                           "durationTicks": 30, "elapsedTicks": 12, "remaining": 4},
-               "queue": [{"kind": "mining", "rock": "tin-vein"}, {"kind": "crafting", "recipe": "copper-bar", "count": 3}]},
-    "log": [{"type": "tutorial", "tick": 1, "step": "mine-copper", "reward": 50}],
-    "stats": {"actions": {"mining": 70}, "items": {"ash": 3}, "kills": {"boar": 6}, "sold": 2, "taken": 1},
-    "upgrades": {"lamp": 1},
-    "hall": {"id": 3, "rooms": {"hearth": 2}, "given": 8,
-             "gifts": [{"id": 8, "room": "hearth", "tier": 3, "item": null, "qty": 40}]},
-    "wheel": {"cart": [{"id": 2, "coins": 25}], "bought": 2, "paidThrough": 5},
-    "bouts": {"settledThrough": 4, "owed": 100},
-    "records": {"fish": {"raw-perch": {"grams": 1340, "tick": 77}}, "trophies": ["raw-perch"]},
-    "combat": {"hp": 7, "food": "trout", "eatAt": 0.5, "offering": "clover", "favour": 11, "ferryman": false,
-               "road": {"open": true, "ambushAt": 20000}, "bouts": {"open": true},
-               "fight": {"monster": "hill-goat", "hp": 20, "swingIn": 18, "startedTick": 1, "splats": []}},
-    "tutorial": {"done": ["mine-copper"], "dismissed": true}}})";
+std::string old_save() { return test::source_file("tests/games/idle/old-save.json"); }
 
 Result<Imported<State>> imported(const std::string& from = "", const std::string& to = "") {
   return Game::import_save(
-      pack(),
-      must(parse_json(edited({{"save", std::string(kOldSave)}}, "save", from, to).at("save"))), 1);
+      pack(), must(parse_json(edited({{"save", old_save()}}, "save", from, to).at("save"))), 1);
 }
 
 TEST_CASE("a save of the original becomes ours, with a note of all that changed") {
@@ -306,7 +285,7 @@ TEST_CASE("each version is read with the fields that it had") {
       {"records", 13}, {"bouts", 15}};
   for (int version = 1; version <= 15; ++version) {
     INFO("version " << version);
-    Json json = must(parse_json(kOldSave));
+    Json json = must(parse_json(old_save()));
     json.find("version")->text = cat(version);
     std::erase_if(json.find("sim")->items, [&](const Json& part) {
       return added.contains(part.key) && added.at(part.key) > version;
@@ -334,7 +313,7 @@ TEST_CASE("a damaged save of the original is an error, never a new game") {
   CHECK_THAT(why(Game::import_save(pack(), Json::array(), 1)), Contains("object"));
   Dice dice(Stream{3, 3});
   for (int i = 0; i < 500; ++i) {
-    Json json = must(parse_json(kOldSave));
+    Json json = must(parse_json(old_save()));
     mutate(json, dice);
     const Result<Imported<State>> got = Game::import_save(pack(), json, 1);
     if (!got) continue;
