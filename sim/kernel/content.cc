@@ -24,9 +24,44 @@ bool is_comment(const Json& item) {
          });
 }
 
+// Every place below a name holds a copy of it.
+std::string_view shortened(std::string_view name) { return name.substr(0, 2 * kLongestId); }
+
 bool is_id(std::string_view text) {
   return !text.empty() && text.size() <= kLongestId && text[0] != '-' &&
          text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos;
+}
+
+// Whether `given` is `wanted` with one letter added, dropped or changed, or two swapped. Names that
+// differ in a digit or their last letter, as level2 and speedY do from their fellows, are not.
+bool is_slip(std::string_view given, std::string_view wanted) {
+  constexpr size_t kShortest = 4;
+  if (wanted.size() < kShortest || given.size() > kLongestId || given.starts_with('$'))
+    return false;
+  const auto letters = [](std::string_view name) {
+    std::string out;
+    for (const char c : name) {
+      if (c != '_' && c != '-') out += static_cast<char>(static_cast<uint8_t>(c) | 0x20U);
+    }
+    return out;
+  };
+  const std::string a = letters(given);
+  const std::string b = letters(wanted);
+  size_t from = 0;
+  size_t end_a = a.size();
+  size_t end_b = b.size();
+  while (from < std::min(end_a, end_b) && a[from] == b[from]) ++from;
+  for (; from < std::min(end_a, end_b) && a[end_a - 1] == b[end_b - 1]; --end_a) --end_b;
+  const size_t unlike = end_a + end_b - (2 * from);
+  if (unlike == 0) return true;
+  if ((end_a < end_b ? b : a)[from] < 'a') return false;
+  return unlike == 1 ||
+         (end_a == end_b && ((unlike == 2 && end_a < a.size()) ||
+                             (unlike == 4 && a[from] == b[from + 1] && a[from + 1] == b[from])));
+}
+
+std::string misspelt(std::string_view given, std::string_view wanted) {
+  return cat(quote(given), " is not read; did you mean ", quote(wanted), '?');
 }
 
 }  // namespace
@@ -53,6 +88,7 @@ void Place::problem(std::string message) const {
 }
 
 bool Place::require(Form form, std::string_view wanted) const {
+  if (reader_->problems().size() > kMostProblems) return false;
   if (!present()) {
     problem(cat("missing; expected ", wanted));
     return false;
@@ -70,6 +106,11 @@ Place Place::operator[](std::string_view key) const {
     if (place.json_ != nullptr) place.problem("is given twice");
     place.json_ = &member;
   }
+  if (place.json_ != nullptr) return place;
+  // Unknown keys are let be, so a slip in an optional one would otherwise change a game unnoticed.
+  for (const Json& member : json_->items) {
+    if (is_slip(member.key, key)) problem(misspelt(member.key, key));
+  }
   return place;
 }
 
@@ -80,7 +121,8 @@ std::vector<Place> Place::items() const {
     const Json& item = json_->items[i];
     if (is_comment(item)) continue;
     const Json* id = item.find("id");
-    places.push_back(child(item, item_path(path_, id == nullptr ? cat(i) : cat(i, ':', id->text))));
+    places.push_back(
+        child(item, item_path(path_, id == nullptr ? cat(i) : cat(i, ':', shortened(id->text)))));
   }
   return places;
 }
@@ -90,7 +132,8 @@ std::vector<Place> Place::members() const {
   if (!present() || !require(Form::kObject, "an object")) return places;
   for (const Json& member : json_->items) {
     if (!is_comment_key(member))
-      places.push_back(child(member, cat(path_, path_.empty() ? "" : ".", printable(member.key))));
+      places.push_back(
+          child(member, cat(path_, path_.empty() ? "" : ".", printable(shortened(member.key)))));
   }
   return places;
 }
@@ -207,8 +250,13 @@ void Place::read_container(const Type& type, const Catalog& catalog, void* objec
 }
 
 const ContentFile* ContentReader::find(std::string_view file) const {
-  const auto found = std::ranges::find(files_, file, &ContentFile::name);
-  return found == files_.end() ? nullptr : &*found;
+  // Failing the file itself, one that was meant to be it.
+  const ContentFile* near = nullptr;
+  for (const ContentFile& one : files_) {
+    if (one.name == file) return &one;
+    if (is_slip(one.name, file)) near = &one;
+  }
+  return near;
 }
 
 bool ContentReader::has(std::string_view file) const { return find(file) != nullptr; }
@@ -217,6 +265,7 @@ Place ContentReader::optional(std::string_view file) {
   Place place(this, std::string(file), "", nullptr);
   const ContentFile* found = find(file);
   if (found == nullptr) return place;
+  if (found->name != file) problem("", "", misspelt(found->name, file));
   if (Result<Json> json = parse_json(found->text.data)) {
     place.json_ = &parsed_.emplace_back(std::move(*json));
   } else {
@@ -236,6 +285,7 @@ Place ContentReader::required(std::string_view file) {
 
 std::string ContentReader::text(std::string_view file) {
   const ContentFile* found = find(file);
+  if (found != nullptr && found->name != file) problem("", "", misspelt(found->name, file));
   std::string text = found == nullptr ? "" : normalise_text(found->text.data);
   if (found != nullptr && is_utf8(text)) return text;
   problem(file, "", found == nullptr ? "the file is missing" : "the file is not UTF-8 text");

@@ -10,11 +10,13 @@ namespace reprise {
 namespace {
 
 constexpr size_t kDeepest = 64;
+constexpr size_t kMostValuesInLines = 4 * kMostValues;
 
 class TreeBuilder {
  public:
   Json root;
   std::string error;
+  size_t count = 0;
   size_t error_offset = 0;  // 0 where the fault has a path instead.
 
   bool null() { return add({}); }
@@ -61,7 +63,7 @@ class TreeBuilder {
 
  private:
   bool add(Json json) {
-    if (++count_ > kMostValues) return refuse(cat("more than ", kMostValues, " values"));
+    if (++count > kMostValues) return refuse(cat("more than ", kMostValues, " values"));
     json.key = std::exchange(key_, {});
     (open_.empty() ? root : open_.back()->items.emplace_back()) = std::move(json);
     return true;
@@ -88,11 +90,11 @@ class TreeBuilder {
 
   std::vector<Json*> open_;
   std::string key_;
-  size_t count_ = 0;
 };
 
-// `line` is the line of a file that `text` is, or 0 if it is the whole file.
-Result<Json> parse_normalised(std::string_view text, size_t line) {
+// `line` is the line of a file that `text` is, or 0 if it is the whole file. Its values are
+// added to `values`.
+Result<Json> parse_normalised(std::string_view text, size_t line, size_t& values) {
   // The lexer would take a zero byte for the end of the text, and ignore the rest.
   const size_t zero = text.find('\0');
   TreeBuilder builder;
@@ -100,6 +102,7 @@ Result<Json> parse_normalised(std::string_view text, size_t line) {
     builder.error = "a zero byte";
     builder.error_offset = zero + 1;
   } else if (nlohmann::json::sax_parse(text.begin(), text.end(), &builder)) {
+    values += builder.count;
     return std::move(builder.root);
   }
   if (builder.error_offset == 0)
@@ -122,21 +125,30 @@ std::vector<JsonLine> as_lines(Json whole) {
 
 }  // namespace
 
-Result<Json> parse_json(std::string_view text) { return parse_normalised(normalise_text(text), 0); }
+Result<Json> parse_json(std::string_view text) {
+  size_t values = 0;
+  return parse_normalised(normalise_text(text), 0, values);
+}
 
 Result<std::vector<JsonLine>> parse_json_lines(std::string_view text) {
   const std::string file = normalise_text(text);
   const std::string_view first = trim(trim(file).substr(0, trim(file).find('\n')));
-  if (first.starts_with('[') || first == "{") return parse_normalised(file, 0).map(as_lines);
+  size_t values = 0;
+  if (first.starts_with('[') || first == "{")
+    return parse_normalised(file, 0, values).map(as_lines);
   std::vector<JsonLine> lines;
   size_t number = 0;
-  for (const std::string_view line : split_lines(file)) {
+  for (size_t start = 0, end = 0; start < file.size(); start = end + 1) {
+    end = std::min(file.find('\n', start), file.size());
+    const std::string_view line(file.data() + start, end - start);
     ++number;
     if (trim(line).empty()) continue;
-    Result<Json> json = parse_normalised(line, number);
+    Result<Json> json = parse_normalised(line, number, values);
+    if (lines.size() == kMostValues || values > kMostValuesInLines)
+      return fail("more than ", kMostValues, " lines or ", kMostValuesInLines, " values");
     if (json) {
       lines.push_back({number, std::move(*json)});
-    } else if (Result<Json> whole = parse_normalised(file, 0)) {
+    } else if (Result<Json> whole = parse_normalised(file, 0, values)) {
       return as_lines(std::move(*whole));
     } else {
       return Failure(json.error());

@@ -198,7 +198,8 @@ std::string quote(std::string_view text) {
 
 std::string suggestion(std::string_view word, std::span<const std::string> known) {
   constexpr size_t kLongest = 64;
-  if (word.size() > kLongest) return {};
+  constexpr size_t kMostKnown = 4096;  // Each of many problems is held against them all.
+  if (word.empty() || word.size() > kLongest || known.size() > kMostKnown) return {};
   size_t nearest = word.size() > 4 ? 3 : 2;
   std::string hint;
   for (const std::string& candidate : known) {

@@ -67,9 +67,19 @@ std::string place_in_text(Cell cell) {
 
 TileMap read_tile_map(ContentReader& files, std::string_view file, int32_t tile_pixels,
                       std::span<const TileKind> legend) {
-  const std::string text = files.text(file);
+  constexpr size_t kLargestText = size_t{2} << 20U;
+  std::string text = files.text(file);
+  if (text.size() > kLargestText) {
+    files.problem(file, "", "the map is larger than 2 MiB");
+    text.clear();
+  }
   std::vector<std::string_view> lines = split_lines(text);
+  // Blanks that an editor left at the end of a row, unless a blank is a tile.
+  if (std::ranges::find(legend, ' ', &TileKind::symbol) == legend.end()) {
+    for (std::string_view& line : lines) line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  }
   while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  if (!lines.empty() && lines[0].empty()) files.problem(file, "", "line 1 is blank");
   const size_t width = lines.empty() ? 0 : characters(lines[0]).size();
   if (width == 0 || std::max(width, lines.size()) > size_t{TileMap::kLongestSide}) {
     files.problem(file, "",

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <utility>
 
 #include "sim/kernel/decimal.h"
+#include "sim/kernel/names.h"
 
 namespace reprise {
 namespace {
@@ -12,16 +14,16 @@ namespace {
 constexpr int64_t kSecondsPerDay = 86'400;
 
 struct Unit {
-  std::string_view name;
   std::string_view shown;
+  std::string_view names;  // Each between spaces.
   int64_t millis;
 };
-constexpr std::array<Unit, 6> kUnits = {{{"w", "", 604'800'000},
-                                         {"d", "d", 86'400'000},
-                                         {"h", "h", 3'600'000},
-                                         {"m", "min", 60'000},
-                                         {"s", "s", 1000},
-                                         {"ms", "ms", 1}}};
+constexpr std::array<Unit, 6> kUnits = {{{"", " w week weeks ", 604'800'000},
+                                         {"d", " d day days ", 86'400'000},
+                                         {"h", " h hr hrs hour hours ", 3'600'000},
+                                         {"min", " m min mins minute minutes ", 60'000},
+                                         {"s", " s sec secs second seconds ", 1000},
+                                         {"ms", " ms millisecond milliseconds ", 1}}};
 
 class Scanner {
  public:
@@ -34,6 +36,12 @@ class Scanner {
   bool take(std::string_view any_of) {
     if (done() || any_of.find(rest_[0]) == std::string_view::npos) return false;
     rest_.remove_prefix(1);
+    return true;
+  }
+
+  bool take_rest(std::string_view word) {
+    if (!same_name(rest_, word)) return false;
+    rest_ = {};
     return true;
   }
 
@@ -61,7 +69,7 @@ uint32_t scan_nanos(Scanner& in) {
 
 int scan_zone_seconds(Scanner& in) {
   in.take(" ");
-  if (in.take("Zz")) return 0;
+  if (in.take("Zz") || in.take_rest("UTC") || in.take_rest("GMT")) return 0;
   const bool west = in.take("-");
   if (!west) in.expect("+");
   int minutes = in.number(2, 23) * 60;
@@ -85,17 +93,19 @@ Timestamp Timestamp::from_millis(int64_t millis) {
 Result<Timestamp> parse_timestamp(std::string_view text) {
   Scanner in(trim(text));
   const std::chrono::year year(in.number(4, 9999));
-  in.expect("-");
+  const bool dashed = in.take("-");
   const std::chrono::month month(static_cast<unsigned>(in.number(2, 12)));
-  in.expect("-");
+  if (dashed) in.expect("-");
   const std::chrono::year_month_day date(year, month,
                                          std::chrono::day(static_cast<unsigned>(in.number(2, 31))));
+  if (in.ok() && in.done()) return fail(quote(text), " has no time of day and no time zone");
   in.expect("Tt ");
   int64_t seconds = int64_t{in.number(2, 23)} * 3600;
-  in.expect(":");
+  if (dashed) in.expect(":");
   seconds += int64_t{in.number(2, 59)} * 60;
-  if (in.take(":")) seconds += in.number(2, 60);
-  const uint32_t nanos = scan_nanos(in);
+  const bool has_seconds = dashed ? in.take(":") : in.at_digit();
+  if (has_seconds) seconds += in.number(2, 60);
+  const uint32_t nanos = has_seconds ? scan_nanos(in) : 0;
   if (in.ok() && in.done())
     return fail(quote(text), " has no time zone; end it with Z or an offset such as +01:00");
   seconds -= scan_zone_seconds(in);
@@ -124,18 +134,38 @@ Result<int64_t> parse_duration(std::string_view text) {
   const auto malformed = [&] {
     return fail(quote(text), " is not a length of time such as 8h, 1h30m or 45s");
   };
-  std::string_view rest = trim(text);
+  std::string words(trim(text));
+  // In ISO 8601 an M is months before the T, and minutes after it.
+  const bool iso = words.starts_with('P');
+  const size_t minutes_from = iso ? words.find('T') : std::string::npos;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const char c = words[i];
+    const bool alone = i + 1 == words.size() || words[i + 1] < 'A' || i + 1 == minutes_from;
+    if (c == 'M' && alone && i < minutes_from)
+      return fail(quote(text), ": M could be months; write m for minutes, or d for days");
+    if (c >= 'A' && c <= 'Z') words[i] = static_cast<char>(c - 'A' + 'a');
+    if (iso && (i == 0 || i == minutes_from)) words[i] = ' ';
+  }
+  std::string_view rest = trim(words);
   if (rest.empty()) return malformed();
   int64_t total = 0;
+  std::array<bool, kUnits.size()> seen{};
   while (!rest.empty()) {
     const std::string_view amount = rest.substr(0, rest.find_first_not_of("0123456789."));
     rest = trim(rest.substr(amount.size()));
-    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789 "));
+    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789. "));
     rest = trim(rest.substr(name.size()));
-    const auto unit = std::ranges::find_if(
-        kUnits, [&](const Unit& u) { return u.name == name || u.shown == name; });
-    const Result<int64_t> thousandths = parse_scaled(amount, 3);
-    if (name.empty() || unit == kUnits.end() || !thousandths) return malformed();
+    const auto unit = std::ranges::find_if(kUnits, [&](const Unit& u) {
+      return u.names.find(cat(' ', name, ' ')) != std::string_view::npos;
+    });
+    const Result<int64_t> thousandths = parse_scaled(cat('0', amount), 3);
+    if (amount.find_first_not_of('.') == std::string_view::npos || !thousandths) return malformed();
+    if (name.empty()) return fail(quote(text), ": ", amount, " needs a unit: w, d, h, m, s or ms");
+    if (unit == kUnits.end()) return malformed();
+    if (std::exchange(seen[static_cast<size_t>(unit - kUnits.begin())], true))
+      return fail(quote(text), " gives the unit ", name, " twice");
+    if (unit->millis == 1 && *thousandths % 1000 != 0)
+      return fail(quote(text), " is finer than a millisecond");
     total = saturating_add(total, mul_div(*thousandths, unit->millis, 1000));
   }
   return total;

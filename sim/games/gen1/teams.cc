@@ -120,7 +120,7 @@ Status parse_spreads(std::string_view key, std::string_view value, Build& build)
   return {};
 }
 
-Status parse_detail(std::string_view line, Build& build) {
+Status parse_detail(std::string_view line, Build& build, std::string& given) {
   if (line.starts_with('-')) {
     build.moves.emplace_back(trim(line.substr(1)));
     return {};
@@ -128,6 +128,9 @@ Status parse_detail(std::string_view line, Build& build) {
   const size_t colon = std::min(line.find(':'), line.size() - 1);
   const std::string key = squash(line.substr(0, colon + 1));
   const std::string_view value = trim(line.substr(colon + 1));
+  const std::string mark = cat(' ', key, ' ');
+  if (given.find(mark) != std::string::npos) return fail(quote(key), " is given twice");
+  given += mark;
   if (key == "evs" || key == "ivs") return parse_spreads(key, value, build);
   if (key == "level") {
     REPRISE_LET(const int64_t level, parse_scaled(value, 0));
@@ -189,17 +192,22 @@ Result<Team> build_team(const Dex& dex, const Catalog& catalog, std::span<const 
 }
 
 Result<std::vector<Build>> parse_paste(std::string_view text) {
+  constexpr size_t kLongestPaste = size_t{64} << 10U;
+  if (text.size() > kLongestPaste) return fail("the paste is larger than 64 KiB");
+  const std::string paste = normalise_text(text);
   std::vector<Build> builds;
   bool in_set = false;
+  std::string given;  // The keys of this set so far.
   size_t number = 0;
-  for (const std::string_view raw : split_lines(text)) {
+  for (const std::string_view raw : split_lines(paste)) {
     const std::string_view line = trim(raw);
     ++number;
     if (line.empty() || line.starts_with("===")) {
       in_set = false;
-    } else if (std::exchange(in_set, true)) {
-      REPRISE_TRY(at(parse_detail(line, builds.back()), "line ", number));
+    } else if (std::exchange(in_set, true) || (line.starts_with('-') && !builds.empty())) {
+      REPRISE_TRY(at(parse_detail(line, builds.back(), given), "line ", number));
     } else {
+      given.clear();
       REPRISE_LET(Build build, at(parse_heading(line), "line ", number));
       builds.push_back(std::move(build));
     }

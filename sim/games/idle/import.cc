@@ -85,7 +85,7 @@ class Importer {
 
   // The number times 10^places, to the nearest.
   int64_t rounded(const Place& place, int places, int64_t most) {
-    if (!place.present() || place.json()->form != Json::Form::kNumber)
+    if (!place.present() || !parse_decimal(place.json()->text))
       return place.scaled(places, 0, most);
     const std::string& text = place.json()->text;
     const Result<int64_t> n = parse_rounded(text, places);

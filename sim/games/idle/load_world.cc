@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kMostTiers = 5;
 constexpr size_t kMostPerks = 256;
+constexpr size_t kMostWares = 1'000;  // Each may have a ladder of prices to work out.
 constexpr size_t kLongestLadder = 2'000;
 constexpr int64_t kLongestNight = 100'000 * kWhole;  // In hours.
 
@@ -163,8 +164,10 @@ void Loader::read_gods() {
 }
 
 void Loader::read_wares() {
-  const auto entries = define<WareKind>(content_.catalog, files_.optional("trader.json"));
+  const Place list = files_.optional("trader.json");
+  const auto entries = define<WareKind>(content_.catalog, list);
   content_.catalog.fit(content_.wares);
+  if (some(list, 0, kMostWares).size() < entries.size()) return;
   for (const auto& [own, place] : entries) {
     const int64_t first = place["price"].integer(1, kLargestValue);
     Ware ware{name(place),
