@@ -16,6 +16,7 @@ add_executable(reprise
   game_commands.cc
   impact.cc
   init.cc
+  lines.cc
   main.cc
   play.cc
   play_typed.cc

@@ -4,12 +4,15 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
+#include <system_error>
 
 #include "cli/plugins.h"
 #include "cli/print.h"
 #include "replay/forms.h"
 #include "service/client.h"
 #include "service/convert.h"
+#include "sim/kernel/names.h"
 
 namespace reprise::cli {
 namespace {
@@ -19,12 +22,39 @@ Result<v1::Payload> text_payload(std::string_view file) {
   v1::Payload payload;
   payload.set_json(normalise_text(file));
   if (is_utf8(payload.json())) return payload;
+  std::string_view rest = payload.json();
   size_t number = 1;
-  for (const std::string_view line : split_lines(payload.json())) {
-    if (!is_utf8(line)) break;
-    ++number;
-  }
+  while (const std::optional<char32_t> point = take_code_point(rest))
+    number += *point == '\n' ? 1U : 0U;
   return fail("line ", number, ": it is not UTF-8 text");
+}
+
+bool names_json(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  return dot != std::string_view::npos && same_name(path.substr(dot), ".json");
+}
+
+// Running out of memory or threads, on whichever thread, is a failure to report and not a crash.
+void report_exhaustion() {
+  static const std::terminate_handler kUsual = std::get_terminate();
+  std::set_terminate([] {
+    const auto leave = [](const char* what, const char* why) {
+      std::fflush(stdout);
+      std::fprintf(stderr, "reprise: %s%s\n", what, why);
+      std::_Exit(static_cast<int>(Exit::kFailed));
+    };
+    try {
+      if (const std::exception_ptr thrown = std::current_exception())
+        std::rethrow_exception(thrown);
+    } catch (const std::bad_alloc&) {
+      leave("there is not enough memory for this input", "");
+    } catch (const std::system_error& error) {
+      leave("the system refused a thread or another resource: ", error.what());
+    } catch (...) {
+      kUsual();
+    }
+    kUsual();
+  });
 }
 
 }  // namespace
@@ -69,8 +99,10 @@ Status App::connect_servers() {
   REPRISE_LET(const std::string file,
               options.token_file.empty()
                   ? std::string(from_environment == nullptr ? "" : from_environment)
-                  : read_file(options.token_file));
-  const std::string token(trim(normalise_text(file)));
+                  : read_small_text(options.token_file));
+  const std::string token(trim(file));
+  if (token.empty() && !options.token_file.empty())
+    return fail(input_name(options.token_file), ": it holds no token");
   if (!std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; }))
     return fail("the token must be one word of ASCII");
   REPRISE_LET(const Tls tls, read_tls());
@@ -84,7 +116,7 @@ Status App::connect_servers() {
 Result<Tls> App::read_tls() const {
   const auto read = [](const std::string& path) -> Result<std::string> {
     if (path.empty()) return "";
-    REPRISE_LET(std::string pem, read_file(path));
+    REPRISE_LET(std::string pem, read_small_text(path));
     if (pem.find("-----BEGIN ") == std::string::npos)
       return fail(printable(path), ": it is not a PEM file");
     return pem;
@@ -111,11 +143,11 @@ Status App::open_register(const std::string& url, bool create) {
 
 Status App::load_keys() {
   if (!options.key.empty()) {
-    REPRISE_LET(const std::string file, read_file(options.key));
+    REPRISE_LET(const std::string file, read_small_text(options.key));
     REPRISE_TRY(at(sim.keys.set_secret(file), options.key));
   }
   for (const std::string& path : options.trust) {
-    REPRISE_LET(const std::string file, read_file(path));
+    REPRISE_LET(const std::string file, read_small_text(path));
     REPRISE_TRY(at(sim.keys.trust(file), path));
   }
   if (options.require_seals && sim.keys.empty())
@@ -145,7 +177,7 @@ Result<const Rules*> App::rules_of(const v1::Payload& save) const {
 }
 
 Status App::add_save(Outputs& outputs, const std::string& path, const v1::Payload& save) const {
-  if (!path.ends_with(".json")) return outputs.add(path, save.data());
+  if (!names_json(path)) return outputs.add(path, save.data());
   REPRISE_LET(const Rules* rules, rules_of(save));
   REPRISE_LET(const Json json, bytes_to_json(rules->save_type(), save.data()));
   return outputs.add(path, print_json(json, JsonLayout::kIndented) + '\n');
@@ -187,7 +219,11 @@ Result<v1::Payload> read_log(const std::string& path) {
 }
 
 Result<std::string> inline_or_file(const std::string& argument) {
-  return trim(argument).starts_with('{') ? argument : read_file(argument);
+  if (trim(argument).starts_with('{')) return argument;
+  REPRISE_LET(std::string file, read_file(argument));
+  // It would pass for a message with nothing set.
+  if (file.empty()) return fail(input_name(argument), ": it is empty");
+  return file;
 }
 
 void leave_clock_untested(v1::VerifySaveRequest& request) {
@@ -196,6 +232,7 @@ void leave_clock_untested(v1::VerifySaveRequest& request) {
 }
 
 int execute(Command& command, const Options& options) {
+  report_exhaustion();
   App app(options);
   Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
     // A server opens its store last, when all else is in order. Only these two begin a new one.

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "cli/app.h"
+#include "cli/lines.h"
 #include "cli/print.h"
 #include "replay/replay_file.h"
 #include "service/convert.h"
@@ -94,20 +95,10 @@ class Walker {
   }
 
   Status manifest(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) return system_failure("read", path);
-    // Only UTF-16, which begins with its mark, has to be read whole.
-    std::istringstream converted;
-    if (file.peek() == 0xFF || file.peek() == 0xFE)
-      converted.str(normalise_text(read_file(path).value_or("")));
-    std::istream& lines = converted.view().empty() ? static_cast<std::istream&>(file) : converted;
-    size_t number = 0;
-    for (std::string line; std::getline(lines, line);) {
-      ++number;
-      if (!trim(normalise_text(line)).empty())
-        REPRISE_TRY(add({cat(path, ':', number), line, fs::path(path).parent_path()}));
-    }
-    return {};
+    const std::string folder = fs::path(path).parent_path();
+    return for_each_record(path, [&](size_t number, std::string line) {
+      return add({cat(path, ':', number), std::move(line), folder});
+    });
   }
 
   [[nodiscard]] bool is_ours(const std::string& path, const std::string& name) const {

@@ -3,6 +3,7 @@
 
 #include "cli/app.h"
 #include "cli/draw_bout.h"
+#include "cli/lines.h"
 #include "cli/print.h"
 #include "cli/register_calls.h"
 
@@ -215,19 +216,18 @@ Result<Exit> check_books(App& app) {
 }
 
 Result<Exit> import_holdings(App& app) {
-  REPRISE_LET(const std::string file, read_file(app.options.file).map(normalise_text));
-  int64_t number = 0;
   int64_t added = 0;
-  for (const std::string_view line : split_lines(file)) {
-    const std::string place = cat(printable(app.options.file), ": line ", ++number);
-    if (trim(line).empty()) continue;
-    v1::ImportHoldingsRequest request;
-    const auto parsed = google::protobuf::util::JsonStringToMessage(std::string(line), &request);
-    if (!parsed.ok()) return fail(place, ": ", printable(std::string(parsed.message())));
-    REPRISE_LET(const auto reply, at(app.call<v1::ImportHoldingsResponse>(request), place));
-    REPRISE_TRY(show_reply(app, reply, [] {}));
-    added += reply.already_imported() ? 0 : 1;
-  }
+  REPRISE_TRY(
+      for_each_record(app.options.file, [&](size_t number, const std::string& line) -> Status {
+        const std::string place = cat(input_name(app.options.file), ": line ", number);
+        v1::ImportHoldingsRequest request;
+        const auto parsed = google::protobuf::util::JsonStringToMessage(line, &request);
+        if (!parsed.ok()) return fail(place, ": ", printable(std::string(parsed.message())));
+        REPRISE_LET(const auto reply, at(app.call<v1::ImportHoldingsResponse>(request), place));
+        REPRISE_TRY(show_reply(app, reply, [] {}));
+        added += reply.already_imported() ? 0 : 1;
+        return {};
+      }));
   if (!app.options.json) say("the holdings of ", counted(added, "player"), " were moved in");
   return Exit::kDone;
 }

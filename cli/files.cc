@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 
+#include "replay/replay_file.h"
 #include "service/spool.h"
 
 namespace reprise::cli {
@@ -15,79 +17,157 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kLargestFile = size_t{1} << 30U;
+constexpr size_t kLargestReplayFile = size_t{1} << 30U;
 constexpr size_t kLargestPack = size_t{64} << 20U;
+constexpr size_t kMostPackFiles = 65'536;
+constexpr int kDeepestPack = 16;
+constexpr size_t kReadAtOnce = size_t{64} << 10U;
 
-Failure too_large(const std::string& path, size_t limit) {
-  return fail_with(ErrorCode::kTooLarge, printable(path), ": it is larger than ", limit >> 20U,
-                   " MiB");
+// Appends the rest of a file, unless that would make more than `limit`.
+Result<bool> read_rest(InputFile& file, std::string& bytes, size_t limit) {
+  const uint64_t size = file.size();
+  if (size > limit) return false;
+  bytes.reserve(static_cast<size_t>(size) + 1);
+  while (bytes.size() <= limit) {
+    const size_t room = bytes.capacity() - bytes.size();
+    REPRISE_LET(const size_t got,
+                file.append_to(bytes, room == 0 ? kReadAtOnce : std::min(room, kReadAtOnce)));
+    if (got == 0) return true;
+  }
+  return false;
 }
 
-Result<std::string> read_all(int descriptor, const std::string& path) {
-  struct stat status{};
-  if (fstat(descriptor, &status) != 0) return system_failure("read", path);
-  if (static_cast<size_t>(status.st_size) > kLargestFile) return too_large(path, kLargestFile);
-  std::string bytes(static_cast<size_t>(status.st_size) + 1, '\0');
-  for (size_t size = 0;;) {
-    if (size > kLargestFile) return too_large(path, kLargestFile);
-    if (size == bytes.size()) bytes.resize(std::min(size * 2 + 4096, kLargestFile + 1));
-    const ssize_t got = read(descriptor, &bytes[size], bytes.size() - size);
-    if (got < 0 && errno != EINTR) return system_failure("read", path);
-    size += static_cast<size_t>(std::max<ssize_t>(got, 0));
-    if (got != 0) continue;
-    bytes.resize(size);
-    return bytes;
+// What follows the `=` of a setting, without its quotes or a comment.
+std::string_view setting_value(std::string_view text) {
+  const std::string_view value = trim(text);
+  if (value.starts_with('"') || value.starts_with('\'')) {
+    const size_t close = value.find(value[0], 1);
+    if (close != std::string_view::npos) {
+      const std::string_view rest = trim(value.substr(close + 1));
+      if (rest.empty() || rest.starts_with('#')) return value.substr(1, close - 1);
+    }
   }
+  return trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
 }
 
 }  // namespace
+
+Failure too_large(std::string_view name, size_t limit) {
+  return fail_with(ErrorCode::kTooLarge, name, ": it is larger than ", limit >> 20U, " MiB");
+}
 
 Failure system_failure(std::string_view doing, const std::string& path) {
   const std::string why = std::generic_category().message(errno);
   return fail_with(ErrorCode::kUnavailable, printable(path), ": cannot ", doing, " it: ", why);
 }
 
+std::string input_name(const std::string& path) {
+  return path == "-" ? "standard input" : printable(path);
+}
+
+Result<InputFile> InputFile::open(const std::string& path) {
+  static std::atomic<bool> piped = false;
+  if (path == "-" && piped.exchange(true))
+    return fail("standard input is needed twice; give one of the two as a file");
+  const int descriptor = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return system_failure("read", input_name(path));
+  return InputFile(input_name(path), descriptor);
+}
+
+InputFile::InputFile(InputFile&& other) noexcept
+    : name_(std::move(other.name_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+InputFile::~InputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+uint64_t InputFile::size() const {
+  struct stat status{};
+  const bool known = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
+  return known ? static_cast<uint64_t>(status.st_size) : 0;
+}
+
+Result<size_t> InputFile::append_to(std::string& bytes, size_t most) {
+  const size_t before = bytes.size();
+  bytes.resize(before + most);
+  ssize_t got = 0;
+  do {
+    got = read(descriptor_, &bytes[before], most);
+  } while (got < 0 && errno == EINTR);
+  if (got < 0) return system_failure("read", name_);
+  bytes.resize(before + static_cast<size_t>(got));
+  return static_cast<size_t>(got);
+}
+
 Result<std::string> read_file(const std::string& path) {
-  if (path == "-") return read_all(STDIN_FILENO, "standard input");
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return system_failure("read", path);
-  Result<std::string> bytes = read_all(descriptor, path);
-  close(descriptor);
+  REPRISE_LET(InputFile file, InputFile::open(path));
+  std::string bytes;
+  while (bytes.size() < kReplayMagic.size()) {
+    REPRISE_LET(const size_t got, file.append_to(bytes, kReplayMagic.size()));
+    if (got == 0) return bytes;
+  }
+  const size_t limit = is_replay(bytes) ? kLargestReplayFile : kLargestFile;
+  REPRISE_LET(const bool whole, read_rest(file, bytes, limit));
+  if (!whole) return too_large(file.name(), limit);
   return bytes;
 }
 
 Result<ByteSource> open_source(const std::string& path) {
-  const SharedFile file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status{};
-  if (file.descriptor() < 0 || fstat(file.descriptor(), &status) != 0)
-    return system_failure("read", path);
-  if (S_ISREG(status.st_mode)) return file.source(0, static_cast<size_t>(status.st_size));
+  REPRISE_LET(InputFile file, InputFile::open(path));
+  if (const auto size = static_cast<size_t>(file.size()); size > 0)
+    return SharedFile(std::exchange(file.descriptor_, -1)).source(0, size);
   Spool spool;
-  for (std::string piece(size_t{1} << 16U, '\0'); spool.size() <= kLargestFile;) {
-    const ssize_t got = read(file.descriptor(), piece.data(), piece.size());
-    if (got < 0 && errno != EINTR) return system_failure("read", path);
-    REPRISE_TRY(at(spool.append({piece.data(), static_cast<size_t>(std::max<ssize_t>(got, 0))}),
-                   printable(path)));
-    if (got == 0) return spool.source(0, spool.size());
+  for (std::string piece; spool.size() <= kLargestReplayFile; piece.clear()) {
+    REPRISE_LET(const size_t got, file.append_to(piece, kReadAtOnce));
+    // The start of anything else is enough for its reader to refuse it.
+    const bool foreign = spool.size() == 0 && !is_replay(piece);
+    REPRISE_TRY(at(spool.append(piece), file.name()));
+    if (got == 0 || foreign) return spool.source(0, spool.size());
   }
-  return too_large(path, kLargestFile);
+  return too_large(file.name(), kLargestReplayFile);
+}
+
+Result<std::string> read_small_text(const std::string& path) {
+  REPRISE_LET(InputFile file, InputFile::open(path));
+  std::string bytes;
+  REPRISE_LET(const bool whole, read_rest(file, bytes, kLargestSettings));
+  if (!whole) return too_large(file.name(), kLargestSettings);
+  return normalise_text(bytes);
 }
 
 Result<std::vector<ContentFile>> read_folder(const std::string& path) {
   std::vector<ContentFile> files;
-  size_t total = 0;
+  size_t room = kLargestPack;
+  size_t count = 0;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-       entry.increment(error)) {
+  for (fs::recursive_directory_iterator
+           entry(path, fs::directory_options::follow_directory_symlink, error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    const std::string name = printable(entry->path().native());
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(error)) {
-      REPRISE_LET(std::string text, read_file(entry->path()));
-      total += text.size();
-      if (total > kLargestPack) return too_large(path, kLargestPack);
-      files.push_back(
-          {printable(entry->path().lexically_relative(path).native()), {std::move(text)}});
+      continue;
     }
+    if (++count > kMostPackFiles)
+      return fail(printable(path), ": it holds more than ", kMostPackFiles, " files and folders");
+    const fs::file_status status = entry->status(error);
+    if (error)
+      return fail_with(ErrorCode::kUnavailable, name, ": cannot read it: ", error.message());
+    if (fs::is_directory(status)) {
+      if (entry.depth() < kDeepestPack) continue;
+      return fail(name, ": it is more than ", kDeepestPack,
+                  " folders deep; does a link lead back?");
+    }
+    if (!fs::is_regular_file(status)) return fail(name, ": it is neither a file nor a folder");
+    REPRISE_LET(InputFile file, InputFile::open(entry->path()));
+    std::string text;
+    REPRISE_LET(const bool whole, read_rest(file, text, room));
+    if (!whole) return too_large(cat(printable(path), ", with ", name), kLargestPack);
+    room -= text.size();
+    files.push_back(
+        {printable(entry->path().lexically_relative(path).native()), {std::move(text)}});
   }
   if (error)
     return fail_with(ErrorCode::kUnavailable, printable(path),
@@ -97,7 +177,7 @@ Result<std::vector<ContentFile>> read_folder(const std::string& path) {
 }
 
 Result<Settings> read_settings(const std::string& path) {
-  REPRISE_LET(const std::string text, read_file(path).map(normalise_text));
+  REPRISE_LET(const std::string text, read_small_text(path));
   Settings settings;
   size_t number = 0;
   for (const std::string_view line : split_lines(text)) {
@@ -108,10 +188,7 @@ Result<Settings> read_settings(const std::string& path) {
       return fail(printable(path), ": line ", number, ": expected NAME = VALUE");
     std::string name(trim(line.substr(0, equals)));
     std::ranges::replace(name, '_', '-');
-    std::string_view value = trim(line.substr(equals + 1));
-    if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"'))
-      value = value.substr(1, value.size() - 2);
-    settings[name].emplace_back(value);
+    settings[name].emplace_back(setting_value(line.substr(equals + 1)));
   }
   return settings;
 }

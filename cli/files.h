@@ -12,16 +12,48 @@
 
 namespace reprise::cli {
 
-// "-" is standard input.
+inline constexpr size_t kLargestFile = size_t{128} << 20U;
+inline constexpr size_t kLargestSettings = size_t{4} << 20U;  // Keys, tokens and certificates too.
+
+Failure too_large(std::string_view name, size_t limit);
+
+// A path as messages give it.
+std::string input_name(const std::string& path);
+
+// "-" is standard input, which can be opened only once.
+class InputFile {
+ public:
+  static Result<InputFile> open(const std::string& path);
+  InputFile(InputFile&& other) noexcept;
+  ~InputFile();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  // 0 for a pipe or a device.
+  [[nodiscard]] uint64_t size() const;
+  // Adds up to `most` bytes, and says how many: 0 at the end.
+  Result<size_t> append_to(std::string& bytes, size_t most);
+
+ private:
+  friend Result<ByteSource> open_source(const std::string& path);
+  InputFile(std::string name, int descriptor) : name_(std::move(name)), descriptor_(descriptor) {}
+
+  std::string name_;
+  int descriptor_;
+};
+
+// Up to kLargestFile, or more of a replay.
 Result<std::string> read_file(const std::string& path);
 
-// The same, for a file that need not fit in memory. A pipe is first copied to a temporary file.
+// The same, for a replay, which need not fit in memory. A pipe is first copied to a temporary file.
 Result<ByteSource> open_source(const std::string& path);
 
-// Every file under a folder that is not hidden, by name.
+// A file of keys, tokens or settings, as UTF-8 with line feeds.
+Result<std::string> read_small_text(const std::string& path);
+
+// Every file under a folder that is not hidden, by name. Links are followed.
 Result<std::vector<ContentFile>> read_folder(const std::string& path);
 
-// Lines of `name = value`. A name may come more than once, and `#` begins a line of comment.
+// Lines of `name = value`. A name may come more than once, and `#` begins a comment.
 using Settings = std::map<std::string, std::vector<std::string>>;
 Result<Settings> read_settings(const std::string& path);
 

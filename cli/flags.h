@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "sim/kernel/decimal.h"
+#include "sim/kernel/names.h"
 #include "sim/kernel/tick.h"
 #include "sim/kernel/timestamp.h"
 
@@ -17,7 +18,16 @@ inline constexpr uint64_t kMostTicks = kLastTick.count;
 inline constexpr uint64_t kMaxUint32 = 0xFFFFFFFF;
 
 inline Result<int64_t> parse_time(const std::string& text) {
-  if (text != "now") return parse_timestamp(text).map(&Timestamp::millis);
+  if (text.starts_with('@')) {
+    REPRISE_LET(const int64_t millis, parse_scaled(text.substr(1), 3));
+    if (Timestamp::from_millis(millis).millis() == millis) return millis;
+    return fail(quote(text), " is outside the years 1970 to 9999; @ takes seconds");
+  }
+  if (parse_decimal(text))
+    return fail(quote(text),
+                " could be a date, seconds or milliseconds; write a time such as "
+                "2026-01-31T08:00:00Z, or @SECONDS since 1970");
+  if (!same_name(text, "now")) return parse_timestamp(text).map(&Timestamp::millis);
   return std::chrono::duration_cast<std::chrono::milliseconds>(
              std::chrono::system_clock::now().time_since_epoch())
       .count();
@@ -29,11 +39,11 @@ class Flags {
   Flags(CLI::App& app, Options& options) : app_(app), o_(options) {}
 
   CLI::Option* text(const char* name, std::string& value, const char* kind, const char* help) {
-    return app_.add_option(name, value, help)->type_name(kind);
+    return of_kind(app_.add_option(name, value, help), kind);
   }
   CLI::Option* texts(const char* name, std::vector<std::string>& values, const char* kind,
                      const char* help) {
-    return app_.add_option(name, values, help)->type_name(kind)->allow_extra_args(name[0] != '-');
+    return of_kind(app_.add_option(name, values, help), kind)->allow_extra_args(name[0] != '-');
   }
   CLI::Option* needs(const char* name, std::string& value, const char* help) {
     return text(name, value, "", help)->required();
@@ -45,6 +55,10 @@ class Flags {
   CLI::Option* number(const char* name, std::optional<uint64_t>& value, uint64_t least,
                       uint64_t most, const char* help) {
     return parsed(name, value, "N", help, [=](const std::string& text) -> Result<uint64_t> {
+      // 1.000 is a thousand in much of the world.
+      if (text.find_first_of(".,") != std::string::npos &&
+          text.find_first_of("eE") == std::string::npos)
+        return fail(quote(text), " is not a whole number in digits alone");
       REPRISE_LET(const uint64_t n, parse_unsigned(text));
       if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
       return n;
@@ -112,6 +126,15 @@ class Flags {
   }
 
  private:
+  // An empty path, as a shell gives for a variable that is not set, must not pass for no flag.
+  static CLI::Option* of_kind(CLI::Option* option, std::string_view kind) {
+    if (kind == "FILE" || kind == "DIR" || kind == "SAVE" || kind == "LOG")
+      option->check([](const std::string& path) {
+        return std::string(path.empty() ? "the path is empty" : "");
+      });
+    return option->type_name(std::string(kind));
+  }
+
   template <class T, class Parse>
   CLI::Option* parsed(const char* name, std::optional<T>& value, const char* kind, const char* help,
                       Parse parse) {

@@ -133,7 +133,7 @@ class Program {
             "import old-save.json -o hero.save");
     importing.needs("FILE", o_.file, "The other program's save");
     importing.number("--seed", o_.seed, 0, kMaxUint64,
-                     "The seed of its dice from here on [a hash of the file]");
+                     "The seed of its dice from here on [a hash of what the file holds]");
     importing.output("SAVE", "Where to write it")->required();
     importing.remote();
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/interrupt.h"
+#include "cli/lines.h"
 #include "cli/print.h"
 #include "cli/sitting.h"
 #include "cli/speakers.h"
@@ -15,6 +16,7 @@ namespace reprise::cli {
 namespace {
 
 constexpr int kSlots = 10;
+constexpr size_t kLongestTyped = 4096;  // All that a terminal lets anyone type.
 constexpr std::string_view kAutosave = "autosave";
 constexpr std::string_view kTypedHelp =
     "Saving     save [1-10], load [1-10], save list, continue, new game, quit\n"
@@ -28,18 +30,12 @@ std::string without_case_or_spaces(std::string_view line) {
   return word;
 }
 
-// Nothing at the end of the input, or after an interrupt.
-std::optional<std::string> next_line() {
-  constexpr size_t kLongestLine = 1000;
-  std::string line;
+// False after an interrupt.
+bool await_typing() {
   for (pollfd input{STDIN_FILENO, POLLIN, 0}; !Interrupts::raised();) {
-    char byte = 0;
-    if (poll(&input, 1, 200) <= 0) continue;
-    if (read(STDIN_FILENO, &byte, 1) != 1) return line.empty() ? std::nullopt : std::optional(line);
-    if (byte == '\n') return line;
-    if (line.size() < kLongestLine) line += byte;
+    if (poll(&input, 1, 200) > 0) return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 // A game and its slots. Each slot is a save, and a replay of all the play that led to it.
@@ -140,11 +136,17 @@ class Typist {
       : slots_(slots), folder_(options.assets), speakers_(folder_, options.sound_player) {}
 
   Status run() {
+    REPRISE_LET(InputFile input, InputFile::open("-"));
+    LineReader lines(std::move(input), kLongestTyped, await_typing);
     REPRISE_TRY(narrate({}));
     for (;;) {
       print_text("> ");
       static_cast<void>(std::fflush(stdout));
-      const std::optional<std::string> line = next_line();
+      const Result<std::optional<std::string>> next =
+          Interrupts::raised() ? std::optional<std::string>() : lines.next();
+      if (!next)
+        return slots_.save(kAutosave).and_then([&] { return Status(Failure(next.error())); });
+      const std::optional<std::string>& line = *next;
       if (!line || isatty(STDIN_FILENO) == 0) say(line.value_or(""));
       const std::string word = without_case_or_spaces(line.value_or("quit"));
       if (word == "quit" || word == "exit") return slots_.save(kAutosave);

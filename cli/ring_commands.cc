@@ -3,6 +3,7 @@
 
 #include "cli/app.h"
 #include "cli/draw_bout.h"
+#include "cli/lines.h"
 #include "cli/print.h"
 #include "service/bout_message.h"
 #include "service/convert.h"
@@ -19,8 +20,9 @@ Result<Side> side_from_json(Json json) {
   if (json.find("game") != nullptr || json.find("state") != nullptr)
     return payload_of(print_json(json));
   // These travel with a fighter, and have no effect.
-  std::erase_if(json.items,
-                [](const Json& member) { return member.key == "name" || member.key == "style"; });
+  std::erase_if(json.items, [](const Json& member) {
+    return same_name(member.key, "name") || same_name(member.key, "style");
+  });
   REPRISE_LET(const std::string bytes, json_to_bytes(kTypeOf<Fighter>, json));
   return decode<Fighter>(bytes).map(fighter_message);
 }
@@ -50,9 +52,11 @@ Status read_sides(const Options& o, Request& request) {
 
 Result<v1::ResolveBoutRequest> bout_from_line(const Json& line) {
   const auto member = [&](std::string_view key) -> Result<Json> {
-    const auto found = std::ranges::find_if(
-        line.items, [&](const Json& item) { return same_name(item.key, key); });
+    const auto named = [&](const Json& item) { return same_name(item.key, key); };
+    const auto found = std::ranges::find_if(line.items, named);
     if (found == line.items.end()) return fail("the key ", quote(key), " is missing");
+    if (std::ranges::count_if(line.items, named) > 1)
+      return fail("the key ", quote(key), " is given twice");
     return *found;
   };
   REPRISE_LET(const Json seed, member("seed"));
@@ -86,7 +90,7 @@ Result<bool> fight_lines(App& app, std::span<const JsonLine> lines) {
     const auto* fought = errors[i].empty() ? &*result++ : nullptr;
     if (fought != nullptr) errors[i] = fought->status().message();
     if (!errors[i].empty()) {
-      complain(cat(app.options.batch, ": line ", lines[i].number, ": ", errors[i]));
+      complain(cat(input_name(app.options.batch), ": line ", lines[i].number, ": ", errors[i]));
       if (app.options.json) print_error_line(errors[i]);
     } else if (app.options.json) {
       REPRISE_TRY(print_reply(fought->response()));
@@ -98,17 +102,11 @@ Result<bool> fight_lines(App& app, std::span<const JsonLine> lines) {
 }
 
 Result<Exit> bout_batch(App& app) {
-  constexpr size_t kLinesPerCall = 500;
   if (!app.options.replay.empty()) return fail("--replay records one bout, not a --batch");
-  REPRISE_LET(const std::string text, read_file(app.options.batch));
-  REPRISE_LET(const std::vector<JsonLine> lines, at(parse_json_lines(text), app.options.batch));
   Exit exit = Exit::kDone;
-  for (size_t first = 0; first < lines.size(); first += kLinesPerCall) {
-    REPRISE_LET(const bool all,
-                fight_lines(app, std::span(lines).subspan(
-                                     first, std::min(kLinesPerCall, lines.size() - first))));
-    if (!all) exit = Exit::kFailed;
-  }
+  REPRISE_TRY(for_each_batch(app.options.batch, [&](const std::vector<JsonLine>& lines) {
+    return fight_lines(app, lines).map([&](bool all) { exit = all ? exit : Exit::kFailed; });
+  }));
   return exit;
 }
 

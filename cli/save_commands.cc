@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/app.h"
+#include "cli/lines.h"
 #include "cli/print.h"
 #include "cli/verdict.h"
 #include "replay/forms.h"
@@ -58,15 +59,14 @@ Status read_common(const App& app, Request& request) {
 constexpr std::string_view kRequestFault = "request: ";
 
 // One line of output for each of input, worked out on every thread. A bad line spoils no other.
-Result<Exit> answer_lines(App& app, std::string_view text, const std::string& source,
+Result<Exit> answer_lines(App& app, const std::string& source,
                           const std::function<Result<Json>(const Json&)>& answer_to) {
-  constexpr size_t kLinesAtOnce = 256;
-  REPRISE_LET(const std::vector<JsonLine> lines, at(parse_json_lines(text), source));
+  const bool typed = trim(source).starts_with('{');
+  const std::string name = typed ? "the question" : input_name(source);
   Exit exit = Exit::kDone;
-  for (size_t first = 0; first < lines.size(); first += kLinesAtOnce) {
-    std::vector<Result<Json>> answers(std::min(kLinesAtOnce, lines.size() - first));
-    app.pool.for_each(answers.size(),
-                      [&](size_t i) { answers[i] = answer_to(lines[first + i].json); });
+  const auto answer_all = [&](const std::vector<JsonLine>& lines) -> Status {
+    std::vector<Result<Json>> answers(lines.size());
+    app.pool.for_each(answers.size(), [&](size_t i) { answers[i] = answer_to(lines[i].json); });
     for (size_t i = 0; i < answers.size(); ++i) {
       if (answers[i]) {
         print_line(*answers[i]);
@@ -75,12 +75,25 @@ Result<Exit> answer_lines(App& app, std::string_view text, const std::string& so
       if (!answers[i].error().message.starts_with(kRequestFault))
         return Failure(answers[i].error());
       const std::string why = answers[i].error().message.substr(kRequestFault.size());
-      complain(cat(source, ": line ", lines[first + i].number, ": ", why));
+      complain(cat(name, ": line ", lines[i].number, ": ", why));
       if (app.options.json) print_error_line(why);
       exit = Exit::kFailed;
     }
-  }
+    return {};
+  };
+  REPRISE_TRY(typed ? at(parse_json_lines(source), name).and_then(answer_all)
+                    : for_each_batch(source, answer_all));
   return exit;
+}
+
+// A hash of what the file holds, so that however it is spelt it gives the same save.
+Result<uint64_t> seed_of_import(App& app, v1::ImportSaveRequest request) {
+  request.set_seed(0);
+  REPRISE_LET(const auto reply,
+              app.call<v1::ImportSaveResponse>(request, {{"", app.options.file}}));
+  REPRISE_LET(const Save save, decode<Save>(reply.save().data()));
+  return hash_bytes(
+      cat(save.epoch.millis(), ' ', save.tick.count, ' ', save.state.value_or(Bytes{}).data));
 }
 
 }  // namespace
@@ -206,10 +219,9 @@ Result<Exit> import_save(App& app) {
   const Options& o = app.options;
   v1::ImportSaveRequest request;
   REPRISE_LET(*request.mutable_file(), read_file(o.file));
-  request.set_seed(
-      o.seed.value_or(hash_bytes(parse_json(request.file())
-                                     .map([](const Json& json) { return print_json(json); })
-                                     .value_or(""))));
+  REPRISE_LET(const uint64_t seed,
+              o.seed ? Result<uint64_t>(*o.seed) : seed_of_import(app, request));
+  request.set_seed(seed);
   REPRISE_LET(auto reply, app.call<v1::ImportSaveResponse>(request, {{"", o.file}}));
   REPRISE_TRY(deliver(app, reply));
   if (o.json) return Exit::kDone;
@@ -235,16 +247,15 @@ Result<Exit> ask(App& app) {
                 app.call<v1::AskResponse>(own, {{"save 1", first_save}, {"save 2", last_save}}));
     return parse_json(reply.answer().json());
   };
-  if (!o.file.empty()) {
-    REPRISE_LET(const std::string text, inline_or_file(o.file));
-    return answer_lines(app, text, o.file, answer_to);
-  }
+  if (!o.file.empty()) return answer_lines(app, o.file, answer_to);
 
   // Many questions take nothing. One that needs more reads it from a pipe, if there is one.
   const Result<Json> answer = answer_to(Json::object());
   if (!answer && answer.error().message.starts_with(kRequestFault)) {
-    REPRISE_LET(const std::string piped, isatty(STDIN_FILENO) == 0 ? read_file("-") : "");
-    if (!piped.empty()) return answer_lines(app, piped, "standard input", answer_to);
+    if (isatty(STDIN_FILENO) == 0) {
+      Result<Exit> piped = answer_lines(app, "-", answer_to);
+      if (piped || piped.error().code != ErrorCode::kNotFound) return piped;
+    }
     return fail(o.question, " needs a FILE of questions: ",
                 answer.error().message.substr(kRequestFault.size()));
   }

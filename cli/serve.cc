@@ -22,7 +22,7 @@ Result<ServerOptions> server_options(const App& app) {
   options.dispatch.longest_queue = o.longest_queue.value_or(options.dispatch.longest_queue);
   REPRISE_LET(options.tls, app.read_tls());
   if (!o.tokens.empty()) {
-    REPRISE_LET(const std::string file, read_file(o.tokens));
+    REPRISE_LET(const std::string file, read_small_text(o.tokens));
     REPRISE_LET(options.dispatch.tokens, at(Tokens::parse(file), o.tokens));
   }
   return options;
