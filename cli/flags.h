@@ -27,6 +27,8 @@ inline Result<int64_t> parse_time(const std::string& text) {
     return fail(quote(text),
                 " could be a date, seconds or milliseconds; write a time such as "
                 "2026-01-31T08:00:00Z, or @SECONDS since 1970");
+  if (text.ends_with(" UTC") || text.ends_with(" GMT"))
+    return parse_timestamp(text.substr(0, text.size() - 4) + 'Z').map(&Timestamp::millis);
   if (!same_name(text, "now")) return parse_timestamp(text).map(&Timestamp::millis);
   return std::chrono::duration_cast<std::chrono::milliseconds>(
              std::chrono::system_clock::now().time_since_epoch())

@@ -38,22 +38,15 @@ bool is_slip(std::string_view given, std::string_view wanted) {
   constexpr size_t kShortest = 4;
   if (wanted.size() < kShortest || given.size() > kLongestId || given.starts_with('$'))
     return false;
-  const auto letters = [](std::string_view name) {
-    std::string out;
-    for (const char c : name) {
-      if (c != '_' && c != '-') out += static_cast<char>(static_cast<uint8_t>(c) | 0x20U);
-    }
-    return out;
-  };
-  const std::string a = letters(given);
-  const std::string b = letters(wanted);
+  if (same_name(given, wanted)) return true;
+  const std::string a = snake_name(given);
+  const std::string b = snake_name(wanted);
   size_t from = 0;
   size_t end_a = a.size();
   size_t end_b = b.size();
   while (from < std::min(end_a, end_b) && a[from] == b[from]) ++from;
   for (; from < std::min(end_a, end_b) && a[end_a - 1] == b[end_b - 1]; --end_a) --end_b;
   const size_t unlike = end_a + end_b - (2 * from);
-  if (unlike == 0) return true;
   if ((end_a < end_b ? b : a)[from] < 'a') return false;
   return unlike == 1 ||
          (end_a == end_b && ((unlike == 2 && end_a < a.size()) ||
@@ -285,7 +278,7 @@ Place ContentReader::required(std::string_view file) {
 
 std::string ContentReader::text(std::string_view file) {
   const ContentFile* found = find(file);
-  if (found != nullptr && found->name != file) problem("", "", misspelt(found->name, file));
+  if (found != nullptr && found->name != file) found = nullptr;
   std::string text = found == nullptr ? "" : normalise_text(found->text.data);
   if (found != nullptr && is_utf8(text)) return text;
   problem(file, "", found == nullptr ? "the file is missing" : "the file is not UTF-8 text");

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "sim/kernel/decimal.h"
-#include "sim/kernel/names.h"
 
 namespace reprise {
 namespace {
@@ -39,12 +38,6 @@ class Scanner {
     return true;
   }
 
-  bool take_rest(std::string_view word) {
-    if (!same_name(rest_, word)) return false;
-    rest_ = {};
-    return true;
-  }
-
   void expect(std::string_view any_of) { ok_ = take(any_of) && ok_; }
 
   int number(int digits, int most) {
@@ -69,7 +62,7 @@ uint32_t scan_nanos(Scanner& in) {
 
 int scan_zone_seconds(Scanner& in) {
   in.take(" ");
-  if (in.take("Zz") || in.take_rest("UTC") || in.take_rest("GMT")) return 0;
+  if (in.take("Zz")) return 0;
   const bool west = in.take("-");
   if (!west) in.expect("+");
   int minutes = in.number(2, 23) * 60;
@@ -93,17 +86,16 @@ Timestamp Timestamp::from_millis(int64_t millis) {
 Result<Timestamp> parse_timestamp(std::string_view text) {
   Scanner in(trim(text));
   const std::chrono::year year(in.number(4, 9999));
-  const bool dashed = in.take("-");
+  in.expect("-");
   const std::chrono::month month(static_cast<unsigned>(in.number(2, 12)));
-  if (dashed) in.expect("-");
+  in.expect("-");
   const std::chrono::year_month_day date(year, month,
                                          std::chrono::day(static_cast<unsigned>(in.number(2, 31))));
-  if (in.ok() && in.done()) return fail(quote(text), " has no time of day and no time zone");
   in.expect("Tt ");
   int64_t seconds = int64_t{in.number(2, 23)} * 3600;
-  if (dashed) in.expect(":");
+  in.expect(":");
   seconds += int64_t{in.number(2, 59)} * 60;
-  const bool has_seconds = dashed ? in.take(":") : in.at_digit();
+  const bool has_seconds = in.take(":");
   if (has_seconds) seconds += in.number(2, 60);
   const uint32_t nanos = has_seconds ? scan_nanos(in) : 0;
   if (in.ok() && in.done())

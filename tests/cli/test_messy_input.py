@@ -81,7 +81,7 @@ class Json(ProgramTest):
         self.reprise("run start.save --ticks 0 -o start.JSON")
         start = {**json.loads(self.read("start.JSON")), "epoch": "2026-01-01 21:00 +0100"}
         claim = json.loads(self.read("end.json"))
-        line = {"save": "start", "log": "log", "claim": "claim", "now": "2026-01-01 20:05 UTC"}
+        line = {"save": "start", "log": "log", "claim": "claim", "now": "2026-01-01 20:05Z"}
         saved = zip(
             as_saved(json.dumps(respelt(start), indent=1)),
             as_saved(json.dumps(respelt(claim), indent=1)),
@@ -213,11 +213,11 @@ class Typed(ProgramTest):
 
     def test_times_lengths_and_counts(self):
         self.reprise(f"new idle --seed 1 --clock {EVENING} -o a")
-        for flag, text in ("--now", "@1767299400"), ("--now", "20260101T2030Z"), ("--for", "PT30M"):
-            self.assertEqual(self.reply(f"offline a {flag} {text}")["ticks"], str(30 * 600))
+        for away in ("--now", "@1767299400"), ("--now", "2026-01-01 20:30 UTC"), ("--for", "PT30M"):
+            self.assertEqual(self.reply("offline a", *away)["ticks"], str(30 * 600))
         self.fails("offline a --now 1767299400", "seconds or milliseconds", "@SECONDS")
         self.fails("offline a --now @1767299400000", "@ takes seconds")
-        self.fails("offline a --now 2026-01-02", "no time zone")
+        self.fails("offline a --now 2026-01-02", '"2026-01-02" is not', "T08:00:00Z")
         self.fails("offline a --for 1h30", "30 needs a unit")
         self.fails("run a --ticks 1.000", '"1.000"', "digits alone")
 

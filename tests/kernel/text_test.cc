@@ -47,8 +47,6 @@ TEST_CASE("times are RFC 3339, in any zone, and never without one") {
   CHECK(millis("2026-01-01T20:00:00Z") == 1'767'297'600'000);
   CHECK(millis("2026-01-01 21:30:00.250+01:30") == 1'767'297'600'250);
   CHECK(millis("2024-02-28T19:00:00-05:00") == 1'709'164'800'000);
-  for (const char* text : {"2026-01-01 20:00 UTC", "2026-01-01 20:00:00 GMT", "20260101T210000+01"})
-    CHECK(millis(text) == 1'767'297'600'000);
   CHECK(format_timestamp(Timestamp::from_millis(1'709'164'800'250)) == "2024-02-29T00:00:00.250Z");
   CHECK(format_timestamp(Timestamp::from_millis(kMaxInt64)) == "9999-12-31T23:59:59.999Z");
   CHECK_THAT(test::why(parse_timestamp("2026-01-01T20:00:00")), Catch::Contains("no time zone"));
@@ -64,7 +62,7 @@ TEST_CASE("lengths of time need their units") {
   CHECK(test::must(parse_duration("1h30m")) == 5'400'000);
   CHECK(test::must(parse_duration("2.5d")) == 216'000'000);
   CHECK(test::must(parse_duration("1 min 250ms")) == 60'250);
-  for (const char* text : {"1.5 Hours", "1 hr 30 mins", "90 MIN", "PT1H30M", "P0DT90M", ".0625d"})
+  for (const char* text : {"1.5 Hours", "1 hr 30 mins", "90 MIN", "PT1H30M", "P0DT90M", ".5h 60m"})
     CHECK(test::must(parse_duration(text)) == 5'400'000);
   for (const char* text : {"", "8", "h", ".h", "-1h", "8 years", "1,5h", "1:30", "1h1h", "0.5ms",
                            "1M", "P1M", "P1MT1H", "PT"}) {
