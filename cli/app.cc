@@ -12,6 +12,7 @@
 #include "replay/forms.h"
 #include "service/client.h"
 #include "service/convert.h"
+#include "service/heap.h"
 #include "sim/kernel/names.h"
 
 namespace reprise::cli {
@@ -233,6 +234,7 @@ void leave_clock_untested(v1::VerifySaveRequest& request) {
 
 int execute(Command& command, const Options& options) {
   report_exhaustion();
+  keep_freed_memory();
   App app(options);
   Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
     // A server opens its store last, when all else is in order. Only these two begin a new one.

@@ -4,6 +4,7 @@
 
 #include "cli/app.h"
 #include "cli/print.h"
+#include "service/heap.h"
 #include "service/monitor.h"
 #include "service/server.h"
 
@@ -57,6 +58,7 @@ Result<Exit> serve(App& app) {
 
   const timespec second{1, 0};
   do {
+    return_freed_memory();
     if (!app.reg) continue;
     const Status kept = app.reg->keep_house();
     monitor->store_is(kept);

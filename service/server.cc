@@ -1,5 +1,6 @@
 #include "service/server.h"
 
+#include <absl/synchronization/mutex.h>
 #include <arpa/inet.h>
 #include <grpcpp/alarm.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -352,6 +353,8 @@ class GrpcServer final : public Server {
   Status listen(const ServerOptions& options) {
     static std::once_flag plugins;
     std::call_once(plugins, [] {
+      // Debian's Abseil keeps this debugging aid on, which takes one global lock for every other.
+      absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
       grpc::EnableDefaultHealthCheckService(true);
       grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();

@@ -10,17 +10,28 @@ Status GroupCommit::submit(const void* work) {
   if (mine.done) return mine.status;
 
   running_ = true;
-  const std::vector<Job*> group = std::exchange(waiting_, {});
+  std::vector<Waiter*> group = std::exchange(waiting_, {});
   lock.unlock();
-  run_group_(group);
+  size_t given = 0;
+  const Status committed = run_group_([&]() -> Job* {
+    // Whoever has come meanwhile shares this sync too, and need not wait for one of their own.
+    if (given == group.size() && given < kEnoughForOneGroup) {
+      const std::scoped_lock joining(mutex_);
+      group.insert(group.end(), waiting_.begin(), waiting_.end());
+      waiting_.clear();
+    }
+    return given < group.size() ? group[given++] : nullptr;
+  });
   lock.lock();
   running_ = false;
   // The next group starts first. Each is woken under the lock, since a waiter lives on its own
   // stack.
-  if (!waiting_.empty()) static_cast<Waiter*>(waiting_.front())->wake.notify_one();
-  for (Job* job : group) {
-    static_cast<Waiter*>(job)->done = true;
-    static_cast<Waiter*>(job)->wake.notify_one();
+  if (!waiting_.empty()) waiting_.front()->wake.notify_one();
+  for (Waiter* waiter : group) {
+    // A refusal may rest on an earlier job of the group, so it fails with the rest.
+    if (!committed) waiter->status = committed;
+    waiter->done = true;
+    waiter->wake.notify_one();
   }
   return mine.status;
 }

@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/kernel/result.h"
@@ -18,22 +18,28 @@ class GroupCommit {
     Status status = {};
   };
 
-  // `run_group` sets each job's status, and is never called twice at once.
-  explicit GroupCommit(std::function<void(std::span<Job* const>)> run_group)
+  // Null once the group is complete.
+  using NextJob = std::function<Job*()>;
+
+  // `run_group` sets each job's status, unless it fails, which fails them all. It is never called
+  // twice at once.
+  explicit GroupCommit(std::function<Status(const NextJob&)> run_group)
       : run_group_(std::move(run_group)) {}
 
   // Returns when the group that holds this work has run.
   Status submit(const void* work);
 
  private:
+  static constexpr size_t kEnoughForOneGroup = 256;
+
   struct Waiter : Job {
     std::condition_variable wake = {};
     bool done = false;
   };
 
-  std::function<void(std::span<Job* const>)> run_group_;
+  std::function<Status(const NextJob&)> run_group_;
   std::mutex mutex_;
-  std::vector<Job*> waiting_;
+  std::vector<Waiter*> waiting_;
   bool running_ = false;
 };
 

@@ -36,7 +36,7 @@ Result<Connector> connector_for(const std::string& url, bool create) {
 Store::Store(Connector connector, Dialect dialect)
     : connector_(std::move(connector)),
       dialect_(dialect),
-      group_([this](std::span<GroupCommit::Job* const> jobs) { write_group(jobs); }) {}
+      group_([this](const GroupCommit::NextJob& next_job) { return write_group(next_job); }) {}
 
 Result<std::unique_ptr<Store>> Store::open(Connector connector) {
   REPRISE_LET(std::unique_ptr<Sql> first, connector());
@@ -80,10 +80,10 @@ Status Store::write(const Work& work) {
                                       : transact("BEGIN ISOLATION LEVEL READ COMMITTED", work);
 }
 
-void Store::write_group(std::span<GroupCommit::Job* const> jobs) {
+Status Store::write_group(const GroupCommit::NextJob& next_job) {
   const Work run_all = [&](Sql& sql) -> Status {
     REPRISE_TRY(sql.run("BEGIN IMMEDIATE"));
-    for (GroupCommit::Job* job : jobs) {
+    while (GroupCommit::Job* job = next_job()) {
       REPRISE_TRY(sql.run("SAVEPOINT job"));
       job->status = (*static_cast<const Work*>(job->work))(sql);
       if (store_failed(job->status)) return job->status;
@@ -92,16 +92,10 @@ void Store::write_group(std::span<GroupCommit::Job* const> jobs) {
     }
     return {};
   };
-  const auto commit = [&]() -> Status {
-    if (!writer_) {
-      REPRISE_LET(writer_, connector_());
-    }
-    return conclude(writer_, run_all);
-  };
-  // A refusal may rest on an earlier job of the group, so it fails with the rest.
-  if (const Status committed = commit(); !committed) {
-    for (GroupCommit::Job* job : jobs) job->status = committed;
+  if (!writer_) {
+    REPRISE_LET(writer_, connector_());
   }
+  return conclude(writer_, run_all);
 }
 
 }  // namespace reprise

@@ -45,7 +45,7 @@ class Store {
  private:
   Store(Connector connector, Dialect dialect);
   Status transact(std::string_view begin, const Work& work);
-  void write_group(std::span<GroupCommit::Job* const> jobs);
+  Status write_group(const GroupCommit::NextJob& next_job);
 
   Connector connector_;
   Dialect dialect_;

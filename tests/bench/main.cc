@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "service/heap.h"
 #include "sim/games/ring/bout.h"
 #include "tests/bench/bench.h"
 
@@ -25,6 +26,7 @@ double plain_bout_seconds() {
 }  // namespace reprise::bench
 
 int main(int argc, char** argv) {
+  reprise::keep_freed_memory();  // As the program does.
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::AddCustomContext("plain bout, ns",
