@@ -126,6 +126,7 @@ TEST_CASE("errors name the place and the cause") {
         R"(bank: there is no ore "coper"; did you mean "copper"?)");
   CHECK(refusal(R"({"jobs": [{"rest": {}}, {"dig": {"cout": 1}}]})") ==
         R"(jobs[1].dig: Pile has no key "cout"; did you mean "count"?)");
+  CHECK_THAT(refusal(R"({"speed": 10})"), Contains(R"(write "42949672960" for 10, or "10" for)"));
   CHECK(refusal(R"({"small": 256})") == "small: 256 is out of range");
   CHECK(refusal(R"({"big": 1.5})") == R"(big: "1.5" is not a whole number)");
   CHECK(refusal(R"({"recent": ["tin", "tin", "tin", "tin"]})") == "recent: more than 3 elements");
