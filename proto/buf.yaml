@@ -13,3 +13,6 @@ lint:
     # A game's enums are numbered as its rules use them: zero is a real value, and costs no bytes.
     ENUM_ZERO_VALUE_SUFFIX:
       - reprise/games
+breaking:
+  use:
+    - FILE

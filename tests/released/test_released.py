@@ -1,0 +1,58 @@
+"""Holds this build to what each release stored and printed. No release's folder is ever edited."""
+import json
+import sys
+import tarfile
+from pathlib import Path
+
+from surface import interface, lost_from, missing_from
+
+sys.path.append(str(Path(__file__).parents[1] / "cli"))
+from program import SOURCE, ProgramTest  # noqa: E402
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/stored.tar.xz"))
+STORE = "sqlite:register.db"
+
+
+class Released(ProgramTest):
+    def each_release(self):
+        self.assertTrue(RELEASES)
+        for release in RELEASES:
+            self.setUp()
+            with tarfile.open(release / "stored.tar.xz") as archive:
+                archive.extractall(self.folder)
+            yield release
+
+    def test_what_it_stored_opens_and_gives_the_same_answers(self):
+        for release in self.each_release():
+            for entry in map(json.loads, self.read("transcript.jsonl").splitlines()):
+                with self.subTest(release.name, command=entry["command"]):
+                    output = self.lines(entry["command"], code=entry["exit"])
+                    self.assertEqual(lost_from(output, entry["output"]), [])
+
+    def test_its_register_can_be_played_on_and_copied(self):
+        for _ in self.each_release():
+            self.flags = ["--store", STORE]
+            for player in "ada", "bob", "cy":
+                before = int(self.reply(f"register get {player}")["head"]["counter"])
+                after = int(self.reply(f"register catch-up {player}")["head"]["counter"])
+                self.assertEqual(after, before + 1)
+            self.assertIn("Rafters", self.reprise("hall show ada").stdout)
+            self.assertIn("3 accepted", self.reprise("audit").stdout)
+            self.flags = []
+            self.reprise(f"register copy {STORE} sqlite:copy.db")
+            self.assertIn("3 accepted", self.reprise("audit --store sqlite:copy.db").stdout)
+
+    def test_its_commands_flags_and_c_declarations_are_all_still_here(self):
+        now = interface(SOURCE, self.reprise("completion").stdout)
+        for release in self.each_release():
+            released = (release / "interface.txt").read_text().splitlines()
+            self.assertEqual(missing_from(now, released), [])
+
+    def test_a_loss_would_be_noticed(self):
+        self.assertEqual(
+            missing_from(["run: --a --c"], ["run: --a --b", "cut: "]), ["cut", "run --b"]
+        )
+        self.assertEqual(
+            lost_from({"a": [1], "c": 3}, {"a": [2], "b": 0}),
+            [".b is gone", ".a[0] was 2, and is 1"],
+        )
