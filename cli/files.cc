@@ -266,13 +266,13 @@ Status write_folder(const std::string& folder, const std::vector<ContentFile>& f
     if (!is_plain_path(file.name))
       return fail(quote(file.name), " is not a plain path inside a folder");
     const fs::path path = fs::path(folder) / file.name;
-    if (const Result<std::string> there = read_file(path); there && *there != file.text.data) {
+    if (const Result<std::string> there = read_file(path); there && *there != file.data.data) {
       return fail(path.native(),
                   ": it exists and differs, and nothing was written; export to a new folder");
     }
     std::error_code reported_by_add;
     fs::create_directories(path.parent_path(), reported_by_add);
-    REPRISE_TRY(outputs.add(path, file.text.data));
+    REPRISE_TRY(outputs.add(path, file.data.data));
   }
   return outputs.commit();
 }

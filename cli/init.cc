@@ -10,16 +10,6 @@ namespace reprise::cli {
 // CMake writes the definition.
 std::span<const FileSlice> template_files();
 
-namespace {
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
-}  // namespace
-
 Result<Exit> init(App& app) {
   const Options& o = app.options;
   if (!is_game_name(o.game)) return fail(quote(o.game), " cannot name a game; ", kGameNameRule);
@@ -30,13 +20,15 @@ Result<Exit> init(App& app) {
     return fail(printable(folder), ": it is not empty, and nothing was written");
 
   // The suffix keeps a game called `time` or `switch` clear of what C++ has by that name.
-  const std::string space = replaced(o.game, "-", "_") + "_game";
+  std::string space = o.game + "_game";
+  replace_all(space, "-", "_");
   std::vector<ContentFile> files;
   Json names = Json::array();
   for (const FileSlice& file : template_files()) {
-    std::string text = replaced(std::string(file.text.view()), "new_game", space);
-    files.push_back(
-        {std::string(file.name.view()), {replaced(std::move(text), "newgame", o.game)}});
+    std::string text(file.data.view());
+    replace_all(text, "new_game", space);
+    replace_all(text, "newgame", o.game);
+    files.push_back({std::string(file.name.view()), {std::move(text)}});
     names.items.push_back(Json::string(files.back().name));
   }
   REPRISE_TRY(write_folder(folder, files));

@@ -41,7 +41,7 @@ Json pack_attachment(const Pack& pack) {
   json.add("game", Json::string(pack.rules.info().name));
   Json& files = json.add("files", Json::array());
   for (const ContentFile& file : pack.files)
-    files.items.push_back(attachment(file.name, file.text.data));
+    files.items.push_back(attachment(file.name, file.data.data));
   return json;
 }
 

@@ -50,7 +50,7 @@ reprise_status reprise_game_read(const reprise_game* game, reprise_part part, re
 reprise_status reprise_game_file(const reprise_game* game, const char* name, reprise_buffer* out) {
   const std::vector<ContentFile>& files = game->runner().pack()->files;
   const auto found = std::ranges::find(files, text_at(name), &ContentFile::name);
-  if (found != files.end()) return answer(Result<std::string>(found->text.data), out);
+  if (found != files.end()) return answer(Result<std::string>(found->data.data), out);
   return answer(
       Status(fail_with(ErrorCode::kNotFound, "the pack has no file ", quote(text_at(name)))), out);
 }

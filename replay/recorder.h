@@ -9,7 +9,7 @@
 
 namespace reprise {
 
-// "reprise 0.1.0, GCC 12.2.0" and "x86-64 Linux".
+// "reprise 1.0.0, GCC 12.2.0" and "x86-64 Linux".
 std::string_view build_name();
 std::string_view platform_name();
 

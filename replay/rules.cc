@@ -41,11 +41,7 @@ Result<const Question*> Rules::question(std::string_view name) const {
 }
 
 std::vector<ContentFile> Rules::builtin_files() const {
-  std::vector<ContentFile> files;
-  for (const FileSlice& file : std::span(table_.builtin_files, table_.builtin_file_count)) {
-    files.push_back({std::string(file.name.view()), {std::string(file.text.view())}});
-  }
-  return files;
+  return files_of({table_.builtin_files, table_.builtin_file_count});
 }
 
 std::string Rules::proto() const {
@@ -70,13 +66,21 @@ std::vector<Problem> Pack::audit() const {
 }
 
 Result<std::string> Pack::ask(const Question& question, std::string_view request,
-                              const Subject* saves) const {
+                              const Subject* saves, const std::function<bool()>& cancelled) const {
   Object asked(question.request);
   REPRISE_TRY(at(asked.decode(catalog, request), "request"));
   Object answer(question.answer);
   std::string why;
-  if (!question.ask(content.get(), asked.get(), saves, answer.get(), Output::into(why)))
-    return fail("request: ", why);
+  const Cancellation cancellation{&cancelled, [](const void* user) {
+                                    const auto& check =
+                                        *static_cast<const std::function<bool()>*>(user);
+                                    return check && check();
+                                  }};
+  if (!question.ask(content.get(), asked.get(), saves, cancellation, answer.get(),
+                    Output::into(why))) {
+    return cancellation.requested() ? fail_with(ErrorCode::kCancelled, "the question was cancelled")
+                                    : fail("request: ", why);
+  }
   return answer.encode(catalog);
 }
 
@@ -86,7 +90,7 @@ tl::expected<PackRef, std::vector<Problem>> load_pack(const Rules& rules,
   std::vector<FileSlice> slices;
   slices.reserve(files.size());
   for (const ContentFile& file : files)
-    slices.push_back({Slice::of(file.name), Slice::of(file.text.data)});
+    slices.push_back({Slice::of(file.name), Slice::of(file.data.data)});
   std::string bytes;
   std::unique_ptr<void, void (*)(void*)> content(
       rules.table().load(slices.data(), slices.size(), Output::into(bytes)), rules.table().unload);

@@ -1,6 +1,7 @@
 // One version of one game, and the content packs that are played under it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -75,7 +76,8 @@ struct Pack {
   [[nodiscard]] std::vector<Problem> audit() const;
   // The answer's bytes. `saves` holds as many as the question is about.
   [[nodiscard]] Result<std::string> ask(const Question& question, std::string_view request,
-                                        const Subject* saves) const;
+                                        const Subject* saves,
+                                        const std::function<bool()>& cancelled = {}) const;
 };
 using PackRef = std::shared_ptr<const Pack>;
 

@@ -72,6 +72,7 @@ class RemoteBackend final : public Backend {
     if (replay != nullptr) bytes += replay_field_head(replay->size());
     v1::StreamCallRequest out;
     out.set_method(method.name());
+    out.set_size(bytes.size() + (replay != nullptr ? replay->size() : 0));
     std::string scratch;
     for (const ByteSource& part : {ByteSource(bytes), replay != nullptr ? *replay : ByteSource()}) {
       for (size_t sent = 0; sent < part.size(); sent += kStreamPiece) {

@@ -19,13 +19,16 @@
 namespace reprise {
 namespace {
 
-// A status travels in a header, and clients refuse headers past 8 KiB.
-constexpr size_t kLongestStatus = 2000;
-
 grpc::Status to_grpc(const Status& status) {
   if (status) return grpc::Status::OK;
+  // It travels in a header, where a byte may take three, and clients refuse headers past 8 KiB.
+  constexpr size_t kLongestStatus = 2000;
+  const std::string message = printable(status.error().message, true);
+  std::string_view rest = message;
+  while (message.size() - rest.size() < kLongestStatus && take_code_point(rest)) {
+  }
   return {static_cast<grpc::StatusCode>(status_code(status.error().code)),
-          printable(status.error().message.substr(0, kLongestStatus), true)};
+          message.substr(0, message.size() - rest.size())};
 }
 
 std::string_view authorization_of(const grpc::CallbackServerContext& context) {
@@ -69,6 +72,7 @@ class StreamedCall final
       if (method_ == nullptr) return fail("method: there is no call ", quote(piece_in_.method()));
       // Before a stranger's bytes are kept.
       REPRISE_TRY(dispatcher_.admit(*method_, authorization_of(*context_)));
+      REPRISE_TRY(pieces_.expect(piece_in_.size()));
     }
     REPRISE_TRY(pieces_.append(piece_in_.data()));
     StartRead(&piece_in_);
@@ -365,6 +369,11 @@ class GrpcServer final : public Server {
     builder.AddListeningPort(address, server_credentials(options.tls), &port);
     // By default a second server would share the port in silence.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    // By default a client that pings more than once in five minutes is cut off, and one that has
+    // vanished keeps its streams for two hours.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 120'000);
     builder.SetMaxReceiveMessageSize(kLargestMessage);
     builder.RegisterService(&simulator_);
     if (dispatcher_.methods().find(v1::GetSaveRequest()) != nullptr)

@@ -49,6 +49,14 @@ Lane verify_lane(const v1::VerifySaveRequest& request) {
   return request.tolerance().seconds() > kLongTolerance ? Lane::kLong : lane_within_cap(request);
 }
 
+Lane question_lane(const Library& library, const v1::AskRequest& request) {
+  const Result<const Question*> question =
+      library.rules(request.game()).and_then([&](const Rules* rules) {
+        return rules->question(request.question());
+      });
+  return question && (*question)->is_long ? Lane::kLong : Lane::kShort;
+}
+
 // A line of worked cases holds its answer beside its question, and can be asked as it is.
 Result<std::string> question_bytes(const Question& question, const v1::Payload& payload) {
   if (!payload.has_json()) return payload.data();
@@ -92,7 +100,8 @@ void Simulator::add_methods(Methods& methods) const {
   methods.add(*this, rpc::verify_save, verify_lane);
   methods.add(*this, rpc::advance_offline,
               [](const v1::AdvanceOfflineRequest& request) { return lane_within_cap(request); });
-  methods.add(*this, rpc::ask, Lane::kShort);
+  methods.add(*this, rpc::ask,
+              [this](const v1::AskRequest& request) { return question_lane(library, request); });
   methods.add(*this, rpc::new_save, Lane::kShort);
   methods.add(*this, rpc::import_save, Lane::kShort);
   methods.add(*this, rpc::upgrade_save, Lane::kShort);
@@ -163,7 +172,7 @@ Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResp
     saves.push_back(runners.emplace_back(std::move(opened.runner)).subject());
   }
   REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
-  REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data()));
+  REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data(), call.cancelled));
   return PayloadWriter(request.reply_form(), request.request())
       .write(*question->answer.type, std::move(answer), *reply.mutable_answer());
 }

@@ -31,13 +31,22 @@ std::optional<ReplayField> find_replay(std::string_view start, size_t total) {
 
 }  // namespace
 
-Status StreamedRequest::append(std::string_view piece) {
-  if (spool_.size() + piece.size() > kLargestStream)
+Status StreamedRequest::expect(uint64_t size) {
+  if (size > kLargestStream)
     return fail_with(ErrorCode::kTooLarge, "a request may be at most ", kLargestStream, " bytes");
+  expected_ = size;
+  return {};
+}
+
+Status StreamedRequest::append(std::string_view piece) {
+  if (spool_.size() + piece.size() > expected_)
+    return fail("size: the first piece gave ", expected_, ", and more bytes than that have come");
   return spool_.append(piece);
 }
 
 Status StreamedRequest::parse(Message& request) {
+  if (spool_.size() < expected_)
+    return fail("size: the stream ended after ", spool_.size(), " of its ", expected_, " bytes");
   const Spool spool = std::exchange(spool_, {});
   const ByteSource whole = spool.source(0, spool.size());
   std::string before;

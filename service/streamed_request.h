@@ -10,6 +10,8 @@ namespace reprise {
 
 class StreamedRequest {
  public:
+  // Comes first, with the size of the whole.
+  Status expect(uint64_t size);
   Status append(std::string_view piece);
 
   // A replay that is to be checked is left where it is, and out of `request`.
@@ -17,6 +19,7 @@ class StreamedRequest {
   [[nodiscard]] const ByteSource* replay() const { return replay_ ? &*replay_ : nullptr; }
 
  private:
+  uint64_t expected_ = 0;
   Spool spool_;
   std::optional<ByteSource> replay_;
 };

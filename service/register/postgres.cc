@@ -80,6 +80,7 @@ class Postgres final : public Sql {
         run("SELECT set_config('synchronous_commit', 'on', false) WHERE "
             "current_setting('synchronous_commit') = 'off'"));
     REPRISE_TRY(run("SET lock_timeout = '10s'"));
+    REPRISE_TRY(run("SET idle_in_transaction_session_timeout = '60s'"));
     return {};
   }
 
@@ -103,6 +104,10 @@ class Postgres final : public Sql {
         for (int i = 0; i < PQnfields(result.get()); ++i)
           row_.push_back(read_cell(result.get(), i));
         if (on_row) on_row(row_);
+      } else if (statement == "COMMIT" &&
+                 std::string_view(PQcmdStatus(result.get())) == "ROLLBACK") {
+        // After a failed statement, that is PostgreSQL's answer, and it is no error.
+        rows = fail_with(ErrorCode::kUnavailable, "the store failed: it rolled the commit back");
       } else if (rows && (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)) {
         rows = std::strtoll(PQcmdTuples(result.get()), nullptr, 10);
       } else if (rows) {

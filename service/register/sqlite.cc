@@ -19,8 +19,12 @@ class Sqlite final : public Sql {
     db_.reset(db);
     if (code != SQLITE_OK) return failure();
     sqlite3_busy_timeout(db, kBusyMillis);
+    // Where it cannot change the mode, SQLite answers with the old one and no error.
+    std::string mode;
+    REPRISE_TRY(run("PRAGMA journal_mode = WAL", {}, [&](Row row) { mode = row[0].text(); }));
+    if (mode != "wal")
+      return fail("a store must be a file on a local disk, with a write-ahead log");
     for (const char* pragma : {
-             "PRAGMA journal_mode = WAL",
              "PRAGMA synchronous = FULL",  // In WAL mode only this syncs at each commit.
              "PRAGMA foreign_keys = ON",
              "PRAGMA secure_delete = FAST",  // Deleted rows are overwritten where that is free.
@@ -28,6 +32,8 @@ class Sqlite final : public Sql {
              "PRAGMA cache_size = -32000",   // In KiB. Only the writer's stays warm.
              // A commit changes some twenty pages, and each checkpoint syncs twice more.
              "PRAGMA wal_autocheckpoint = 8000",
+             // The log grows while a backup reads, and by default would never shrink again.
+             "PRAGMA journal_size_limit = 67108864",
          }) {
       REPRISE_TRY(run(pragma));
     }
@@ -38,7 +44,11 @@ class Sqlite final : public Sql {
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
     REPRISE_LET(sqlite3_stmt * prepared, prepare(statement));
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> reset(prepared, sqlite3_reset);
+    // Values are bound without a copy, so the statement must let go of them.
+    const Statement reset(prepared, [](sqlite3_stmt* used) {
+      sqlite3_reset(used);
+      return sqlite3_clear_bindings(used);
+    });
     for (size_t i = 0; i < values.size(); ++i) {
       if (bind(prepared, static_cast<int>(i + 1), values[i]) != SQLITE_OK) return failure();
     }

@@ -259,7 +259,7 @@ Place ContentReader::optional(std::string_view file) {
   const ContentFile* found = find(file);
   if (found == nullptr) return place;
   if (found->name != file) problem("", "", misspelt(found->name, file));
-  if (Result<Json> json = parse_json(found->text.data)) {
+  if (Result<Json> json = parse_json(found->data.data)) {
     place.json_ = &parsed_.emplace_back(std::move(*json));
   } else {
     problem(file, "", json.error().message);
@@ -279,7 +279,7 @@ Place ContentReader::required(std::string_view file) {
 std::string ContentReader::text(std::string_view file) {
   const ContentFile* found = find(file);
   if (found != nullptr && found->name != file) found = nullptr;
-  std::string text = found == nullptr ? "" : normalise_text(found->text.data);
+  std::string text = found == nullptr ? "" : normalise_text(found->data.data);
   if (found != nullptr && is_utf8(text)) return text;
   problem(file, "", found == nullptr ? "the file is missing" : "the file is not UTF-8 text");
   unreadable_.emplace_back(file);

@@ -18,10 +18,10 @@ namespace reprise {
 
 struct ContentFile {
   std::string name;
-  Bytes text;
+  Bytes data;
 };
 REPRISE_FIELDS(ContentFile, "One file of a content pack.", (1, name, "Its path inside the pack."),
-               (2, text));
+               (2, data));
 
 // Whether a file of this name would stay inside the folder that it is written to, and be seen
 // there.

@@ -145,34 +145,48 @@ bool deliver(Result<T> result, [[maybe_unused]] void* value, Output why) {
   return true;
 }
 
-template <class Function>
-struct Asker;
-
-template <class Answer, class Content, class Request, class... States>
-struct Asker<Result<Answer> (*)(const Content&, const Request&, Saved<States>...)> {
+template <bool Long, class Answer, class Content, class Request, class... States>
+struct AskerOf {
   template <auto Function, size_t... I>
   static constexpr Question make(const char* name, const char* doc,
                                  std::index_sequence<I...> /*unused*/) {
     return {name,
             kept(doc),
             sizeof...(States),
+            Long,
             kRootOf<Request>,
             kRootOf<Answer>,
             [](const void* content, const void* request, [[maybe_unused]] const Subject* saves,
-               void* answer, Output why) {
-              return deliver(
-                  Function(*static_cast<const Content*>(content),
-                           *static_cast<const Request*>(request), saved<States>(saves[I])...),
-                  answer, why);
+               [[maybe_unused]] Cancellation cancellation, void* answer, Output why) {
+              const auto& pack = *static_cast<const Content*>(content);
+              const auto& asked = *static_cast<const Request*>(request);
+              if constexpr (Long) {
+                return deliver(Function(pack, asked, cancellation, saved<States>(saves[I])...),
+                               answer, why);
+              } else {
+                return deliver(Function(pack, asked, saved<States>(saves[I])...), answer, why);
+              }
             }};
   }
   using Saves = std::index_sequence_for<States...>;
 };
 
+template <class Function>
+struct Asker;
+
+template <class Answer, class Content, class Request, class... States>
+struct Asker<Result<Answer> (*)(const Content&, const Request&, Saved<States>...)>
+    : AskerOf<false, Answer, Content, Request, States...> {};
+
+template <class Answer, class Content, class Request, class... States>
+struct Asker<Result<Answer> (*)(const Content&, const Request&, Cancellation, Saved<States>...)>
+    : AskerOf<true, Answer, Content, Request, States...> {};
+
 }  // namespace detail
 
 // A pure look-up: `Result<Answer> function(const Content&, const Request&, Saved<State>...)`, about
-// no save, one or two.
+// no save, one or two. One that can take over a few milliseconds has a Cancellation after its
+// request, and fails as soon as that is requested.
 template <auto Function>
 constexpr Question question(const char* name, const char* doc) {
   using Asker = detail::Asker<decltype(Function)>;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -84,17 +85,33 @@ struct HeardEvent {
 
 struct FileSlice {
   Slice name;
-  Slice text;
+  Slice data;
+};
+
+inline std::vector<ContentFile> files_of(std::span<const FileSlice> slices) {
+  std::vector<ContentFile> files;
+  for (const FileSlice& file : slices)
+    files.push_back({std::string(file.name.view()), {std::string(file.data.view())}});
+  return files;
+}
+
+// Tells long work that its answer is no longer wanted.
+struct Cancellation {
+  const void* user = nullptr;
+  bool (*ask)(const void* user) = nullptr;
+
+  [[nodiscard]] bool requested() const { return ask != nullptr && ask(user); }
 };
 
 struct Question {
   const char* name = "";
   const char* doc = "";
   uint32_t saves = 0;
+  bool is_long = false;  // It heeds its Cancellation, and a server runs it apart from short calls.
   Root request;
   Root answer;
-  bool (*ask)(const void* content, const void* request, const Subject* saves, void* answer,
-              Output why) = nullptr;
+  bool (*ask)(const void* content, const void* request, const Subject* saves,
+              Cancellation cancellation, void* answer, Output why) = nullptr;
 };
 
 struct Fighter {

@@ -75,6 +75,11 @@ constexpr uint64_t divide(Wide n, uint64_t divisor) {
   return n.low;
 }
 
+constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
+  const auto square = [](int64_t n) { return multiply(magnitude(n), magnitude(n)); };
+  return !(square(limit) < square(x) + square(y));
+}
+
 }  // namespace portable
 
 #ifdef __SIZEOF_INT128__
@@ -89,9 +94,18 @@ constexpr uint64_t divide_wide(Wide n, uint64_t divisor) {
   if (n.high == 0) return n.low / divisor;
   return static_cast<uint64_t>(((__uint128_t{n.high} << 64U) | n.low) / divisor);
 }
+
+// Whether x^2 + y^2 <= limit^2.
+constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
+  const auto square = [](int64_t n) { return static_cast<__uint128_t>(__int128_t{n} * n); };
+  return square(x) + square(y) <= square(limit);
+}
 #else
 constexpr Wide multiply_wide(uint64_t a, uint64_t b) { return portable::multiply(a, b); }
 constexpr uint64_t divide_wide(Wide n, uint64_t divisor) { return portable::divide(n, divisor); }
+constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
+  return portable::squares_within(x, y, limit);
+}
 #endif
 
 // a * b / c to the nearest, halves away from zero, saturating. x / 0 saturates and 0 / 0 is 0.

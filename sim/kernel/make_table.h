@@ -67,10 +67,7 @@ class TableMaker {
   }
 
   static void* load(const FileSlice* slices, size_t count, Output report) {
-    std::vector<ContentFile> files;
-    for (const FileSlice& file : std::span(slices, count)) {
-      files.push_back({std::string(file.name.view()), {std::string(file.text.view())}});
-    }
+    const std::vector<ContentFile> files = files_of({slices, count});
     ContentReader reader(files);
     auto content = std::make_unique<Content>(G::load(reader));
     read_renames(reader, kTypeOf<State>, content->catalog);

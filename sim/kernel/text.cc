@@ -118,6 +118,11 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+void replace_all(std::string& text, std::string_view mark, std::string_view with) {
+  for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += with.size())
+    text.replace(at, mark.size(), with);
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   const size_t first = text.find_first_not_of(kSpace);

@@ -55,6 +55,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string_view trim(std::string_view text);
 
+// `mark` is not empty. What was put in is not searched again.
+void replace_all(std::string& text, std::string_view mark, std::string_view with);
+
 // 1234567 becomes "1,234,567".
 std::string with_commas(int64_t number);
 

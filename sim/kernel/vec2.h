@@ -39,10 +39,13 @@ constexpr bool within(Vec2 a, Vec2 b, Fixed distance) {
   };
   // Most points are far apart, and one comparison shows it. Wrapping can only hide a gap.
   if (wrapped(a.x, b.x) + reach > 2 * reach || wrapped(a.y, b.y) + reach > 2 * reach) return false;
-  const uint64_t dx = a.x.raw < b.x.raw ? wrapped(b.x, a.x) : wrapped(a.x, b.x);
-  const uint64_t dy = a.y.raw < b.y.raw ? wrapped(b.y, a.y) : wrapped(a.y, b.y);
-  if (dx > reach || dy > reach || distance.raw < 0) return false;
-  return !(multiply_wide(reach, reach) < multiply_wide(dx, dx) + multiply_wide(dy, dy));
+  int64_t dx = 0;
+  int64_t dy = 0;
+  if (__builtin_sub_overflow(a.x.raw, b.x.raw, &dx) ||
+      __builtin_sub_overflow(a.y.raw, b.y.raw, &dy) || distance.raw < 0) {
+    return false;
+  }
+  return squares_within(dx, dy, distance.raw);
 }
 
 }  // namespace reprise

@@ -40,7 +40,7 @@ std::vector<ContentFile> with_more_items(int64_t count) {
   std::string items;
   for (int64_t i = 0; i < count; ++i)
     items += cat(R"({"id": "trinket-)", i, R"(", "name": "Trinket", "value": 1},)");
-  std::ranges::find(files, "items.json", &ContentFile::name)->text.data.insert(1, items);
+  std::ranges::find(files, "items.json", &ContentFile::name)->data.data.insert(1, items);
   return files;
 }
 

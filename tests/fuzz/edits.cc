@@ -87,12 +87,6 @@ void find_places(Json& json, const std::string& key, Places& places) {
   }
 }
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 // Each is unlike any number in a pack, so that it can be found again.
 constexpr std::array kFarNumbers = {"-2000000001", "2000000001", "9000000001",
                                     "0e0",         "1e0",        "1e-4"};
@@ -185,7 +179,7 @@ void move_into_range(std::vector<ContentFile>& files, std::span<const Problem> p
     const bool too_large = given == &kFarNumbers[1] || given == &kFarNumbers[2];
     const std::string_view end =
         too_large ? said.substr(to + 4) : said.substr(outside + 12, to - outside - 12);
-    file->text.data = replace_all(file->text.data, *given, end);
+    replace_all(file->data.data, *given, end);
   }
 }
 

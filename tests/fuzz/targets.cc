@@ -205,13 +205,13 @@ void content_pack(Input& in) {
   std::vector<ContentFile> files = sample.pack->files;
   if (files.empty()) return;
   for (size_t edits = 1 + in.below(4); edits > 0; --edits)
-    edit_file(in, in.one_of(files).text.data);
+    edit_file(in, in.one_of(files).data.data);
   auto pack = load_pack(sample.pack->rules, files, ContentSource::kFolder);
   if (!pack) {
     passes(Status(Failure(problems_error(pack.error()))));
     const std::vector<ContentFile> refused = files;
     move_into_range(files, pack.error());
-    const auto text = [](const ContentFile& file) { return std::string_view(file.text.data); };
+    const auto text = [](const ContentFile& file) { return std::string_view(file.data.data); };
     if (std::ranges::equal(files, refused, {}, text, text)) return;
     pack = load_pack(sample.pack->rules, files, ContentSource::kFolder);
     if (!pack) return;

@@ -103,6 +103,10 @@ TEST_CASE("Wide products and quotients are the same with and without a 128-bit t
     const Wide n{a, b};
     const BigSize quotient = c == 0 ? kMaxUint64 : std::min<BigSize>(big(n) / c, kMaxUint64);
     HOLDS(portable::divide(n, c) == quotient, a, b, c);
+    const auto x = static_cast<int64_t>(a);
+    const auto y = static_cast<int64_t>(b);
+    const auto limit = static_cast<int64_t>(c);
+    HOLDS(squares_within(x, y, limit) == portable::squares_within(x, y, limit), a, b, c);
     HOLDS(divide_wide(n, c) == quotient, a, b, c);
     HOLDS(big(n + Wide{b, c}) == big(n) + big({b, c}), a, b, c);
     HOLDS((n < Wide{b, c}) == (big(n) < big({b, c})), a, b, c);

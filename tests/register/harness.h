@@ -179,7 +179,7 @@ class Rig {
   v1::PutContentRequest patch_request(const std::string& file, const std::string& from,
                                       const std::string& to) {
     std::vector<ContentFile> files = must(library().rules("idle"))->builtin_files();
-    std::string& text = std::ranges::find(files, file, &ContentFile::name)->text.data;
+    std::string& text = std::ranges::find(files, file, &ContentFile::name)->data.data;
     text.replace(text.find(from), from.size(), to);
     v1::PutContentRequest request;
     request.set_game("idle");

@@ -302,7 +302,7 @@ TEST_CASE_METHOD(Files, "an embedded pack cannot pass under another's hash") {
       record(usual_script(), 300, {.embed_content = true}, pack(R"({"ore": 4, "wool": 5})"));
   CHECK_THAT(why(check(doctored(bytes,
                                 [](std::vector<Record>& records) {
-                                  std::get<Header>(records[0]).content[0].text.data =
+                                  std::get<Header>(records[0]).content[0].data.data =
                                       R"({"ore": 9, "wool": 5})";
                                 }))),
              Contains("the content in the replay has hash"));

@@ -26,11 +26,7 @@ std::string why(const Result<T>& result) {
 }
 
 inline std::vector<ContentFile> builtin_files(const GameTable& table) {
-  std::vector<ContentFile> files;
-  for (const FileSlice& file : std::span(table.builtin_files, table.builtin_file_count)) {
-    files.push_back({std::string(file.name.view()), {std::string(file.text.view())}});
-  }
-  return files;
+  return files_of({table.builtin_files, table.builtin_file_count});
 }
 
 template <class G>

@@ -52,13 +52,6 @@ Status check_name(std::string_view name) {
   return {};
 }
 
-void replace_all(std::string& text, std::string_view mark, std::string_view with) {
-  for (size_t at = text.find(mark); at != std::string::npos;
-       at = text.find(mark, at + with.size())) {
-    text.replace(at, mark.size(), with);
-  }
-}
-
 std::string with_names(const State& state, std::string_view text) {
   std::string named(text);
   replace_all(named, "{player}", state.player);

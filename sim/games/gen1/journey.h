@@ -44,7 +44,6 @@ std::string_view music_of(const Content& content, const State& state);
 
 // "{player}" and "{rival}" replaced by their names.
 std::string with_names(const State& state, std::string_view text);
-void replace_all(std::string& text, std::string_view mark, std::string_view with);
 
 Status check_name(std::string_view name);
 

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kStats = kEnumSize<Stat>;
 constexpr uint32_t kMostStatExp = 65535;
 constexpr uint32_t kMostBattles = 1'000'000;
-// A question cannot be cancelled, so its work is bounded.
+// Some twenty seconds, for a caller who has set no deadline.
 constexpr uint32_t kMostMatchupTurns = 200'000'000;
 
 Result<Stats> read_stats(std::string_view name, std::span<const uint32_t> given, uint32_t fallback,
@@ -268,7 +268,7 @@ Result<DamageAnswer> answer_damage(const Dex& dex, const Catalog& catalog,
 }
 
 Result<MatchupAnswer> answer_matchup(const Dex& dex, const Catalog& catalog,
-                                     const MatchupRequest& request) {
+                                     const MatchupRequest& request, Cancellation cancellation) {
   Battle fresh;
   REPRISE_LET(fresh.sides[0].team,
               at(build_team(dex, catalog, request.side1, Legality::kAnyMoves), "side1"));
@@ -281,6 +281,7 @@ Result<MatchupAnswer> answer_matchup(const Dex& dex, const Catalog& catalog,
   MatchupAnswer answer;
   int64_t squares = 0;
   for (uint32_t i = 0; i < request.battles; ++i) {
+    if (i % 16 == 0 && cancellation.requested()) return fail("it was cancelled");
     Battle battle = fresh;
     Engine(dex, battle, rolls).play_out(Policy::kMovesOnly);
     answer.side1_wins += battle.outcome == Outcome::kSide1Won ? 1 : 0;

@@ -116,7 +116,7 @@ REPRISE_FIELDS(MatchupAnswer, "How the battles went.", (1, side1_wins), (2, side
 Result<DamageAnswer> answer_damage(const Dex& dex, const Catalog& catalog,
                                    const DamageRequest& request);
 Result<MatchupAnswer> answer_matchup(const Dex& dex, const Catalog& catalog,
-                                     const MatchupRequest& request);
+                                     const MatchupRequest& request, Cancellation cancellation);
 
 // For any content that has a `dex`.
 template <class Content>
@@ -124,8 +124,9 @@ struct BattleQuestions {
   static Result<DamageAnswer> damage(const Content& content, const DamageRequest& request) {
     return answer_damage(content.dex, content.catalog, request);
   }
-  static Result<MatchupAnswer> matchup(const Content& content, const MatchupRequest& request) {
-    return answer_matchup(content.dex, content.catalog, request);
+  static Result<MatchupAnswer> matchup(const Content& content, const MatchupRequest& request,
+                                       Cancellation cancellation) {
+    return answer_matchup(content.dex, content.catalog, request, cancellation);
   }
   static constexpr std::array kBoth = {
       question<&damage>("damage", "The damage of one hit, for each of the 39 rolls."),

@@ -129,7 +129,15 @@ Table Loader::table_or_reference(const Place& place) const {
   const Place reference = place["$ref"];
   if (!reference.present()) return table(place);
   const std::string wanted = reference.text();
-  if (const auto found = tables_.find(wanted); found != tables_.end()) return found->second;
+  if (const auto found = tables_.find(wanted); found != tables_.end()) {
+    // Each reference is a copy, so a small pack could otherwise ask for gigabytes.
+    constexpr size_t kMostCopied = 1'000'000;
+    const bool had_room = copied_drops_ <= kMostCopied;
+    copied_drops_ = std::min(copied_drops_ + found->second.drops.size(), kMostCopied + 1);
+    if (copied_drops_ <= kMostCopied) return found->second;
+    if (had_room) reference.problem("the pack's references come to more than 1,000,000 drops");
+    return {};
+  }
   std::vector<std::string> known;
   known.reserve(tables_.size());
   for (const auto& named : tables_) known.push_back(named.first);

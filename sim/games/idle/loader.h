@@ -128,6 +128,7 @@ class Loader {
   Catalog local_;
   IdMap<ZoneKind, int64_t> zone_levels_;
   std::map<std::string, Table> tables_;
+  mutable size_t copied_drops_ = 0;
 };
 
 }  // namespace reprise::idle

@@ -247,8 +247,8 @@ TEST_CASE("A bad save or pack is refused by its field") {
 
   std::vector<ContentFile> files = test::builtin_files(table());
   for (ContentFile& file : files) {
-    replace_all(file.text.data, R"("hpFactor": 8)", R"("hpFactor": 0)");
-    replace_all(file.text.data, R"("into": "ivysaur")", R"("into": "bulbasaur")");
+    replace_all(file.data.data, R"("hpFactor": 8)", R"("hpFactor": 0)");
+    replace_all(file.data.data, R"("into": "ivysaur")", R"("into": "bulbasaur")");
   }
   CHECK_THROWS_WITH(test::load_content<Game>(files),
                     Contains("hpFactor") && Contains("is a circle"));

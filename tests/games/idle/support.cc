@@ -148,7 +148,7 @@ class PackWriter {
 Files pack_files() {
   Files files;
   for (ContentFile& file : test::builtin_files(table()))
-    files[file.name] = std::move(file.text.data);
+    files[file.name] = std::move(file.data.data);
   return files;
 }
 

@@ -90,7 +90,7 @@ TEST_CASE("A damaged pack is either refused or safe to play") {
   int played = 0;
   for (int round = 0; round < test::rounds(400); ++round) {
     std::vector<ContentFile> files = edited({});
-    std::string& text = files[dice.pick(files.size())].text.data;
+    std::string& text = files[dice.pick(files.size())].data.data;
     constexpr std::string_view kSlips = "0199-.T@\"x";
     const char slip = kSlips[dice.pick(kSlips.size())];
     text[dice.pick(text.size())] = slip;

@@ -40,7 +40,7 @@ struct Edit {
 inline std::vector<ContentFile> edited(const std::vector<Edit>& edits) {
   std::vector<ContentFile> files = test::builtin_files(table());
   for (const Edit& edit : edits) {
-    std::string& text = std::ranges::find(files, edit.file, &ContentFile::name)->text.data;
+    std::string& text = std::ranges::find(files, edit.file, &ContentFile::name)->data.data;
     text.replace(text.find(edit.from), edit.from.size(), edit.to);
   }
   return files;

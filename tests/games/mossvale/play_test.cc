@@ -148,7 +148,7 @@ World mirrored(World world) {
 
 Content mirrored_pack() {
   std::vector<ContentFile> files = edited({});
-  std::string& map = std::ranges::find(files, "map.txt", &ContentFile::name)->text.data;
+  std::string& map = std::ranges::find(files, "map.txt", &ContentFile::name)->data.data;
   std::string flipped;
   for (const std::string_view row : split_lines(map))
     flipped += std::string(row.rbegin(), row.rend()) + "\n";

@@ -33,7 +33,7 @@ inline Vec2 px(double x, double y) { return {px(x), px(y)}; }
 inline double real(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
 
 inline std::string& file_text(std::vector<ContentFile>& files, std::string_view name) {
-  return std::ranges::find(files, name, &ContentFile::name)->text.data;
+  return std::ranges::find(files, name, &ContentFile::name)->data.data;
 }
 
 inline const Content& builtin() {
