@@ -28,6 +28,7 @@ add_executable(reprise
   save_commands.cc
   seal_commands.cc
   serve.cc
+  settings.cc
   show.cc
   sitting.cc
   speakers.cc

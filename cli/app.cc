@@ -80,15 +80,31 @@ Status App::start() {
         "with --server, the content is the server's own: give --content to `reprise serve`");
   REPRISE_TRY(sim.add_builtin_games());
   for (const std::string& path : options.plugins) REPRISE_TRY(add_plugin(sim.library, path));
-  for (const std::string& folder : options.content) {
-    REPRISE_LET(PackRef pack, read_pack(folder));
-    sim.library.add_pack(std::move(pack));
-  }
+  for (const std::string& folder : options.content) REPRISE_TRY(add_content(folder));
   REPRISE_TRY(load_keys());
   if (options.max_ticks) sim.most_ticks = as_tick(*options.max_ticks);
   sim.add_methods(methods);
   REPRISE_TRY(connect_servers());
   if (backends_.empty()) backends_.push_back(std::make_unique<LocalBackend>(methods, pool));
+  return {};
+}
+
+// Under every version of its game's rules that takes it, since a save keeps to its own.
+Status App::add_content(const std::string& folder) {
+  REPRISE_LET(const std::vector<ContentFile> files, read_folder(folder));
+  REPRISE_LET(const Rules* newest, at(library().guess_game(files), printable(folder)));
+  bool added = false;
+  Status under_newest;
+  for (const std::unique_ptr<Rules>& rules : library().games()) {
+    if (std::string_view(rules->info().name) != newest->info().name) continue;
+    auto pack = load_pack(*rules, files, ContentSource::kFolder);
+    if (!pack && rules.get() == newest) under_newest = Failure(problems_error(pack.error()));
+    if (!pack) continue;
+    sim.library.add_pack(std::move(*pack));
+    added = true;
+  }
+  if (!added) return at(under_newest, printable(folder));
+  if (!under_newest) complain(cat("note: ", folder, " loads only under older rules"));
   return {};
 }
 
@@ -227,6 +243,17 @@ Result<std::string> inline_or_file(const std::string& argument) {
   return file;
 }
 
+Exit judge_each(const App& app, const std::function<Result<Exit>(const std::string&)>& judge) {
+  Exit worst = Exit::kDone;
+  for (const std::string& path : app.options.files) {
+    const Result<Exit> exit = judge(path);
+    if (!exit) complain(exit.error().message);
+    if (!exit && app.options.json) print_error_line(exit.error().message);
+    worst = std::max(worst, exit.value_or(Exit::kFailed));
+  }
+  return worst;
+}
+
 void leave_clock_untested(v1::VerifySaveRequest& request) {
   request.mutable_now();
   request.mutable_tolerance()->set_seconds(Timestamp::kLastSecond);
@@ -239,8 +266,11 @@ int execute(Command& command, const Options& options) {
   Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
     // A server opens its store last, when all else is in order. Only these two begin a new one.
     const bool may_create = &command == create_player || &command == import_players;
-    if (!options.store.empty() && &command != serve)
-      REPRISE_TRY(app.open_register(options.store, may_create));
+    if (options.store.empty() || &command == serve) return command(app);
+    // The store would keep the pack, and a commit would move its player to it.
+    if (!may_create && !options.content.empty())
+      return fail("with --store, the content is the store's own: use `register put-content`");
+    REPRISE_TRY(app.open_register(options.store, may_create));
     return command(app);
   });
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && exit)

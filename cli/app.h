@@ -67,6 +67,7 @@ class App {
   }
 
  private:
+  Status add_content(const std::string& folder);
   Status load_keys();
   Status connect_servers();
   void set_recording(v1::RecordOptions& record) const;
@@ -82,6 +83,9 @@ Result<v1::Payload> read_payload(const std::string& path);
 Result<v1::Payload> read_log(const std::string& path);
 // An argument that is JSON itself, or else names a file.
 Result<std::string> inline_or_file(const std::string& argument);
+
+// Judges each file of the command line, whatever became of the others, and gives the worst outcome.
+Exit judge_each(const App& app, const std::function<Result<Exit>(const std::string&)>& judge);
 
 // As a request's clock, these allow any tick and move no epoch.
 void leave_clock_untested(v1::VerifySaveRequest& request);

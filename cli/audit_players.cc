@@ -53,7 +53,7 @@ class RemoteAudit {
     REPRISE_LET(const bool holds, holds_entries(file, page.entries()));
     const v1::HistoryEntry& first = page.entries(0);
     if (last_state_.empty()) found_.origin = checked.origin;
-    const bool follows = last_state_.empty() || first.change() == v1::CHANGE_RESTORED ||
+    const bool follows = last_state_.empty() || first.change() == v1::HISTORY_CHANGE_RESTORED ||
                          state_hash_of(file.header().start) == last_state_;
     found_.tick = file.last_tick();
     last_state_ = checked.state_hash;

@@ -103,7 +103,7 @@ Result<Exit> get_bout(App& app) {
 
 Result<Exit> get_ring_board(App& app) {
   auto request = request_for<v1::GetRingBoardRequest>(app.options);
-  request.set_size(static_cast<int32_t>(count_given(app)));
+  request.set_page_size(static_cast<int32_t>(count_given(app)));
   REPRISE_LET(const auto reply, app.call<v1::GetRingBoardResponse>(request));
   const auto row = [](const v1::GetRingBoardResponse::Row& r) {
     say(padded(cat(r.rank()), 7), padded(r.player(), 24), ' ', r.wins(), " won of ", r.bouts());
@@ -194,10 +194,11 @@ Result<Exit> list_transfers(App& app) {
       app, request_for<v1::ListTransfersRequest>(app.options),
       [](const v1::ListTransfersResponse& page) {
         for (const v1::Transfer& t : page.transfers()) {
-          say(padded(time_text(t.time()), 25), enum_word(v1::Reason_Name(t.reason())),
+          say(padded(time_text(t.time()), 25), enum_word(v1::TransferReason_Name(t.reason()), 2),
               t.subject() == 0 ? "" : cat(' ', t.subject()), t.reversal() ? ", reversed" : "", ": ",
-              goods_text(t.qty(), t.item()), " from ", enum_word(v1::Account_Name(t.source())),
-              " to ", enum_word(v1::Account_Name(t.target())),
+              goods_text(t.qty(), t.item()), " from ",
+              enum_word(v1::LedgerAccount_Name(t.source()), 2), " to ",
+              enum_word(v1::LedgerAccount_Name(t.target()), 2),
               t.charged() == 0 ? "" : ", paid as " + goods_text(t.charged(), ""));
         }
       });
@@ -207,7 +208,7 @@ Result<Exit> check_books(App& app) {
   REPRISE_LET(const auto reply, app.call<v1::CheckBooksResponse>(v1::CheckBooksRequest()));
   const auto tell = [&] {
     for (const auto& total : reply.totals())
-      say(padded(enum_word(v1::Account_Name(total.account())), 8),
+      say(padded(enum_word(v1::LedgerAccount_Name(total.account()), 2), 8),
           goods_text(total.qty(), total.item()));
     for (const std::string& fault : reply.faults()) say(fault);
     say(reply.faults().empty() ? "the books balance" : "the books do not balance");

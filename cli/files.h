@@ -1,7 +1,6 @@
 // Reading and writing files. Every error names its file.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,10 +51,6 @@ Result<std::string> read_small_text(const std::string& path);
 
 // Every file under a folder that is not hidden, by name. Links are followed.
 Result<std::vector<ContentFile>> read_folder(const std::string& path);
-
-// Lines of `name = value`. A name may come more than once, and `#` begins a comment.
-using Settings = std::map<std::string, std::vector<std::string>>;
-Result<Settings> read_settings(const std::string& path);
 
 // The last failure of a system call, as an error about `path`.
 Failure system_failure(std::string_view doing, const std::string& path);

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <chrono>
 
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/settings.h"
+#include "service/wall_clock.h"
 #include "sim/kernel/decimal.h"
 #include "sim/kernel/names.h"
 #include "sim/kernel/tick.h"
@@ -30,9 +30,7 @@ inline Result<int64_t> parse_time(const std::string& text) {
   if (text.ends_with(" UTC") || text.ends_with(" GMT"))
     return parse_timestamp(text.substr(0, text.size() - 4) + 'Z').map(&Timestamp::millis);
   if (!same_name(text, "now")) return parse_timestamp(text).map(&Timestamp::millis);
-  return std::chrono::duration_cast<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
+  return wall_clock();
 }
 
 // Adds flags to one command.
@@ -81,8 +79,9 @@ class Flags {
     flag("--plain", o_.plain, "Take the reference path: tick by tick, no vector instructions");
   }
   void untrusted() {
-    flag("--untrusted", o_.untrusted,
-         "Reject an unproven start, content known only from the file, and server commands");
+    flag(
+        "--untrusted", o_.untrusted,
+        "Reject an unproven start, content known only from the file, server commands and upgrades");
   }
 
   void common() {

@@ -48,8 +48,8 @@ Result<Exit> games(App& app) {
         game.catches_up() ? ", catches up" : "", ", content ", join(hashes, " and "));
     for (const v1::Question& question : game.questions()) {
       say(padded("", 13), "ask ", question.name(),
-          question.saves() == 0 ? "" : cat(" (", counted(question.saves(), "save"), ')'), ": ",
-          question.summary());
+          question.save_count() == 0 ? "" : cat(" (", counted(question.save_count(), "save"), ')'),
+          ": ", question.summary());
     }
   }
   return Exit::kDone;
@@ -122,7 +122,7 @@ Result<Exit> synctest(App& app) {
   }
   Json json = Json::object();
   json.add("seeds", Json::number(static_cast<int64_t>(seeds)));
-  json.add("ticks", Json::number(ticks.count));
+  json.add("ticks", Json::string(cat(ticks.count)));
   o.json ? print_line(json)
          : say(o.game, ": ", counted(static_cast<int64_t>(seeds), "seed"), " of ",
                counted(ticks.count, "tick"), " agree when repeated, reloaded, rolled back, ",

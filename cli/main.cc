@@ -122,7 +122,7 @@ class Program {
                        "upgrade hero.save --content old-pack --content new-pack -o hero.save");
     moving.needs("SAVE", o_.file,
                  "The save; its own pack must be built in, or given with --content");
-    moving.text("--to", o_.with, "HASH",
+    moving.text("--hash", o_.with, "HASH",
                 "The pack to move to [the last given with --content, or the built-in one]");
     moving.output("SAVE", "Write the upgraded save; without this, only say what would change");
     moving.recording();
@@ -132,6 +132,7 @@ class Program {
         add("import", import_save, "Convert a save of the program that a game first ran on",
             "import old-save.json -o hero.save");
     importing.needs("FILE", o_.file, "The other program's save");
+    importing.text("--game", o_.game, "GAME", "Whose save it is [the one game that imports]");
     importing.number("--seed", o_.seed, 0, kMaxUint64,
                      "The seed of its dice from here on [a hash of what the file holds]");
     importing.output("SAVE", "Where to write it")->required();
@@ -425,7 +426,7 @@ class Program {
     Flags activating = about_game("activate", activate_content,
                                   "Make a pack the one that saves move to", "idle HASH", true);
     activating.needs("HASH", o_.with, "From put-content");
-    activating.time("--at", "When it takes effect [now]");
+    activating.time("--at", "When it takes effect, up to 30 days ahead [now]");
     Flags copying =
         add(parent, "copy", copy_register,
             "Copy a store, even one in use, into an empty one: a backup, a restore or a move",
@@ -445,7 +446,7 @@ class Program {
                  "[GAME-saves]");
     playing.text("--assets", o_.assets, "DIR", "Your own sprites and sounds, for a typed game");
     playing.text(
-        "--player", o_.sound_player, "PROGRAM",
+        "--sound-player", o_.sound_player, "PROGRAM",
         "What plays its sounds, with any arguments; {file}, {volume} and {gain} are filled in");
     playing.number("--seed", o_.seed, 0, kMaxUint64, "The seed of a new game [drawn at random]");
     playing.text("--setup", o_.setup, "FILE", "The Setup of a new game, as JSON");

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& commands) {
   for (const v1::QueuedCommand& c : commands) {
     say(label, c.number(), ' ', c.command().json(), " from ", c.actor(), " at ",
-        time_text(c.queued_at()), ": ", quote(c.reason()),
+        time_text(c.queue_time()), ": ", quote(c.reason()),
         c.receipt().empty() ? "" : ", receipt " + quote(c.receipt()),
         c.applied_counter() == 0 ? "; waiting" : cat("; in counter ", c.applied_counter()));
   }
@@ -45,11 +45,11 @@ struct HistoryTeller {
   void operator()(const v1::ListHistoryResponse& page) const {
     for (const v1::HistoryEntry& e : page.entries()) {
       say(padded(cat(e.counter()), 6), ' ', padded(time_text(e.time()), 24), ' ',
-          padded(enum_word(v1::Change_Name(e.change())), 9), " tick ", e.tick(),
+          padded(enum_word(v1::HistoryChange_Name(e.change()), 2), 9), " tick ", e.tick(),
           e.writer().empty() ? "" : " by " + e.writer(),
           e.verdict() == v1::VERDICT_UNSPECIFIED ? ""
                                                  : ": " + enum_word(v1::Verdict_Name(e.verdict())),
-          e.change() == v1::CHANGE_RESTORED
+          e.change() == v1::HISTORY_CHANGE_RESTORED
               ? cat(": to counter ", e.restored_counter(), ", ", quote(e.reason()))
               : "");
     }
@@ -137,7 +137,7 @@ Result<Exit> get_save(App& app) {
               app.call<v1::GetSaveResponse>(request_for<v1::GetSaveRequest>(app.options)));
   return show_reply(app, reply, [&] {
     say(reply.game(), ", writer ", reply.writer().empty() ? "none yet" : reply.writer(), ", ",
-        counted(reply.waiting_commands(), "server command"), " waiting",
+        counted(reply.waiting_command_count(), "server command"), " waiting",
         reply.imported() ? ", imported" : "", reply.hidden() ? ", hidden" : "");
   });
 }
@@ -222,7 +222,7 @@ Result<Exit> list_history(App& app) {
 
 Result<Exit> list_failed_claims(App& app) {
   auto request = request_for<v1::ListFailedClaimsRequest>(app.options);
-  request.set_with_evidence(app.options.json);
+  request.set_return_evidence(app.options.json);
   return each_page<v1::ListFailedClaimsResponse>(
       app, request, [](const v1::ListFailedClaimsResponse& page) {
         for (const v1::FailedClaim& claim : page.claims()) {
@@ -236,7 +236,7 @@ Result<Exit> list_failed_claims(App& app) {
 Result<Exit> get_board(App& app) {
   auto request = request_for<v1::GetBoardRequest>(app.options);
   request.set_board(app.options.field);
-  request.set_size(static_cast<int32_t>(app.options.count.value_or(0)));
+  request.set_page_size(static_cast<int32_t>(app.options.count.value_or(0)));
   request.set_lowest_first(app.options.lowest_first);
   REPRISE_LET(const auto reply, app.call<v1::GetBoardResponse>(request));
   const auto row = [](const v1::Standing& s) {
@@ -266,7 +266,8 @@ Result<Exit> put_content(App& app) {
   put(files, *request.mutable_files());
   REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
   return show_reply(app, reply, [&] {
-    for (const std::string& finding : reply.findings()) complain("audit: " + finding);
+    for (const v1::Problem& finding : reply.findings())
+      complain("audit: " + Problem{finding.file(), finding.path(), finding.message()}.to_string());
     say(reply.content_hash());
   });
 }
@@ -276,7 +277,7 @@ Result<Exit> get_content(App& app) {
   request.set_content_hash(app.options.with);
   REPRISE_LET(auto reply, app.call<v1::GetContentResponse>(request));
   std::vector<ContentFile> files;
-  for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.text()}});
+  for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
   REPRISE_TRY(write_folder(app.options.file, files));
   reply.clear_files();
   return show_reply(app, reply, [&] { say(app.options.file, ": content ", reply.content_hash()); });
@@ -285,9 +286,11 @@ Result<Exit> get_content(App& app) {
 Result<Exit> activate_content(App& app) {
   auto request = request_for<v1::ActivateContentRequest>(app.options);
   request.set_content_hash(app.options.with);
+  request.clear_now();
+  if (app.options.now) set_millis(*request.mutable_start_time(), *app.options.now);
   REPRISE_LET(const auto reply, app.call<v1::ActivateContentResponse>(request));
   return show_reply(app, reply, [&] {
-    say(request.content_hash(), " is active from ", time_text(reply.time()));
+    say(request.content_hash(), " is active from ", time_text(reply.start_time()));
   });
 }
 

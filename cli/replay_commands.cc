@@ -25,7 +25,7 @@ void print_check(const std::string& path, const v1::CheckReplayResponse& reply) 
   }
   for (const std::string& doubt : reply.doubts()) say("  not trusted: ", doubt);
   say("  ", reply.game(), ", rules ", reply.rules_version(), ", ticks ", reply.first_tick(), " to ",
-      reply.last_tick(), ", ", counted(static_cast<int64_t>(reply.commands()), "command"),
+      reply.last_tick(), ", ", counted(static_cast<int64_t>(reply.command_count()), "command"),
       reply.finished() ? ", finished" : "",
       reply.repaired() ? "; repaired, so its true ending is lost" : "");
   say("  origin: ", describe_origin(reply));
@@ -45,8 +45,7 @@ Result<Exit> check_one(App& app, const std::string& path) {
   v1::CheckReplayResponse reply;
   REPRISE_TRY(app.call(request, reply, {{"", path}}, &replay));
   if (app.options.json) {
-    REPRISE_LET(const Rules* rules, app.library().rules(reply.game()));
-    REPRISE_TRY(print_reply(reply, {{"setup", rules->table().setup.type}}));
+    REPRISE_TRY(print_reply(reply));
   } else {
     print_check(path, reply);
   }
@@ -110,14 +109,7 @@ Result<Exit> edit_replay(App& app, Edit edit) {
 }  // namespace
 
 Result<Exit> check(App& app) {
-  Exit worst = Exit::kDone;
-  for (const std::string& path : app.options.files) {
-    const Result<Exit> exit = check_one(app, path);
-    if (!exit) complain(exit.error().message);
-    if (!exit && app.options.json) print_error_line(exit.error().message);
-    worst = std::max(worst, exit.value_or(Exit::kFailed));
-  }
-  return worst;
+  return judge_each(app, [&](const std::string& path) { return check_one(app, path); });
 }
 
 Result<Exit> diff(App& app) {

@@ -92,8 +92,10 @@ Result<uint64_t> seed_of_import(App& app, v1::ImportSaveRequest request) {
   REPRISE_LET(const auto reply,
               app.call<v1::ImportSaveResponse>(request, {{"", app.options.file}}));
   REPRISE_LET(const Save save, decode<Save>(reply.save().data()));
-  return hash_bytes(
+  const uint64_t hash = hash_bytes(
       cat(save.epoch.millis(), ' ', save.tick.count, ' ', save.state.value_or(Bytes{}).data));
+  const Result<const Rules*> rules = app.library().rules(save.game, save.rules_version);
+  return rules ? hash >> (64 - (*rules)->info().seed_bits) : hash;
 }
 
 }  // namespace
@@ -138,12 +140,12 @@ Result<Exit> run(App& app) {
   Outputs outputs;
   REPRISE_TRY(add_log(app, outputs, reply));
   REPRISE_TRY(deliver(app, reply, std::move(outputs)));
-  if (reply.commands_left() > 0)
+  if (reply.left_count() > 0)
     complain(cat("note: not applied, being stamped after the last tick: ",
-                 counted(static_cast<int64_t>(reply.commands_left()), "command")));
+                 counted(static_cast<int64_t>(reply.left_count()), "command")));
   if (o.json) return Exit::kDone;
   say("ran ", counted(request.ticks(), "tick"), " and ",
-      counted(static_cast<int64_t>(reply.commands_applied()), "command"), ": tick ", reply.tick(),
+      counted(static_cast<int64_t>(reply.applied_count()), "command"), ": tick ", reply.tick(),
       reply.finished() ? ", finished" : "", ", state ", reply.state_hash());
   print_scores(reply.scores());
   return Exit::kDone;
@@ -218,6 +220,7 @@ Result<Exit> upgrade(App& app) {
 Result<Exit> import_save(App& app) {
   const Options& o = app.options;
   v1::ImportSaveRequest request;
+  request.set_game(o.game);
   REPRISE_LET(*request.mutable_file(), read_file(o.file));
   REPRISE_LET(const uint64_t seed,
               o.seed ? Result<uint64_t>(*o.seed) : seed_of_import(app, request));

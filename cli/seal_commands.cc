@@ -45,8 +45,7 @@ Result<Exit> keygen(App& app) {
 }
 
 Result<Exit> check_seal(App& app) {
-  Exit worst = Exit::kDone;
-  for (const std::string& path : app.options.files) {
+  return judge_each(app, [&](const std::string& path) -> Result<Exit> {
     REPRISE_LET(std::string bytes, read_file(path));
     const Result<bool> sealed = is_sealed(app, std::move(bytes));
     if (!sealed && sealed.error().code != ErrorCode::kUnproven)
@@ -59,9 +58,8 @@ Result<Exit> check_seal(App& app) {
     json.add("sealed", Json::boolean(holds));
     json.add("message", Json::string(finding));
     app.options.json ? print_line(json) : say(path, ": ", finding);
-    if (!holds) worst = Exit::kRejected;
-  }
-  return worst;
+    return holds ? Exit::kDone : Exit::kRejected;
+  });
 }
 
 }  // namespace reprise::cli

@@ -90,8 +90,8 @@ Status show_summary(const App& app, const Replay& replay) {
     REPRISE_LET(Json start, save_to_json(*rules, header.start));
     json.add("start", std::move(start));
     json.add("lastTick", Json::string(cat(file.last_tick().count)));
-    json.add("commands", Json::string(cat(commands)));
-    json.add("detail", Json::string(detail));
+    json.add("commandCount", Json::string(cat(commands)));
+    json.add("detail", Json::string(v1::Detail_Name(static_cast<v1::Detail>(header.detail))));
     json.add("build", Json::string(header.build));
     json.add("platform", Json::string(header.platform));
     json.add("embedsContent", Json::boolean(!header.content.empty()));

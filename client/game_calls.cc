@@ -15,7 +15,7 @@ Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_f
     case REPRISE_PART_STATE: return to_form(*runner.table().state.type, runner.state_bytes(), form);
     case REPRISE_PART_SCORES:
       return to_form(kTypeOf<Scores>, encode(Scores{runner.scores()}), form);
-    case REPRISE_PART_HASH: return to_hex(hash_bytes(runner.state_bytes()));
+    case REPRISE_PART_STATE_HASH: return to_hex(hash_bytes(runner.state_bytes()));
     case REPRISE_PART_PICTURE: return runner.picture();
     default: return fail("part: there is no part ", part);
   }

@@ -114,7 +114,7 @@ Result<Rebased> Play::rebase(Save head, size_t answered) {
     const Status sent = restored ? fail("the server has gone back to an earlier save")
                                  : next.send(with_renames(type, pack->catalog, command.data));
     if (!sent) {
-      outcome.dropped.push_back(
+      outcome.refusals.push_back(
           {index, tick, summarise_bytes(type, command.data), sent.error().message});
     }
   }

@@ -76,7 +76,7 @@ reprise_status reprise_play_log(const reprise_play* play, reprise_form form, rep
                 out);
 }
 
-size_t reprise_play_log_size(const reprise_play* play) { return play->play.log().commands.size(); }
+size_t reprise_play_log_count(const reprise_play* play) { return play->play.log().commands.size(); }
 
 void reprise_play_set_clock(reprise_play* play, int64_t server_now, int64_t local_now) {
   play->play.set_clock(server_now, local_now);

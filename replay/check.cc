@@ -56,7 +56,8 @@ Status count_commands(const Replay& replay, const Rules& rules, Checked& checked
   REPRISE_LET(Steps steps, Steps::from(replay.file));
   while (!steps.done()) {
     const Step& step = steps.get();
-    if (step.is == Step::Is::kCommand) ++checked.commands;
+    if (step.is == Step::Is::kCommand) ++checked.command_count;
+    if (step.is == Step::Is::kUpgrade) ++checked.upgrade_count;
     if (step.is == Step::Is::kServerCommand && ++checked.server_command_count <= kMostListed) {
       checked.server_commands.push_back({step.tick, describe_action(rules, step)});
     }
@@ -170,6 +171,9 @@ std::vector<std::string> doubts(const Checked& checked) {
     found.emplace_back("its content is known only from the file itself");
   if (checked.server_command_count > 0)
     found.push_back(cat("it holds server commands (", checked.server_command_count, ')'));
+  // A player could otherwise pick the best pack for each part of a run, and collect its refunds.
+  if (checked.upgrade_count > 0)
+    found.push_back(cat("it moves to other content or rules (", checked.upgrade_count, ')'));
   return found;
 }
 

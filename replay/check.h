@@ -20,7 +20,8 @@ REPRISE_ENUM(
 struct Checked {
   Origin origin = Origin::kUnspecified;
   ContentSource content_source = ContentSource::kUnspecified;
-  uint64_t commands = 0;
+  uint64_t command_count = 0;
+  uint64_t upgrade_count = 0;
   uint64_t server_command_count = 0;
   std::vector<Moment> server_commands = {};
   std::optional<Divergence> divergence = {};

@@ -16,9 +16,9 @@ REPRISE_FIELDS(LoggedEvent, "An event and its tick.", (1, tick),
 
 struct EventLog {
   std::vector<LoggedEvent> events;
-  uint64_t dropped = 0;
+  uint64_t dropped_count = 0;
 };
 REPRISE_FIELDS(EventLog, "Events in the order in which they happened.", (1, events),
-               (2, dropped, "How many came before these, and were not taken in time."));
+               (2, dropped_count, "How many came before these, and were not taken in time."));
 
 }  // namespace reprise

@@ -67,7 +67,7 @@ Status Recorder::mark(const Runner& runner) {
     writer_.hash(runner.tick(), hash, nullptr);
     return {};
   }
-  Changes changes;
+  FieldChanges changes;
   if (state != last_state_) {
     const Type& type = *runner.table().state.type;
     REPRISE_LET(const Value before, value_from_bytes(type, last_state_));

@@ -35,10 +35,11 @@ REPRISE_FIELDS(Header, "The first record.", (1, format),
                (3, detail), (4, build, "The version and the compiler that recorded it."),
                (5, platform), (6, content, "The pack itself, if it was embedded."));
 
-struct Changes {
+struct FieldChanges {
   std::vector<Difference> fields;
 };
-REPRISE_FIELDS(Changes, "What changed since the hash before, or since the start.", (1, fields));
+REPRISE_FIELDS(FieldChanges, "What changed since the hash before, or since the start.",
+               (1, fields));
 
 struct Stretch {
   Tick tick;
@@ -47,7 +48,7 @@ struct Stretch {
   std::vector<uint32_t> commands;
   std::vector<uint64_t> hash_gaps;
   std::vector<uint64_t> hashes;
-  std::vector<Changes> changes;
+  std::vector<FieldChanges> changes;
 };
 REPRISE_FIELDS(Stretch,
                "A player's commands, and hashes of the state. A hash follows all the commands of "

@@ -81,8 +81,8 @@ struct Step {
   Is is = Is::kNothing;
   Tick tick;
   std::string_view command;
-  uint64_t hash = 0;                 // Of a hash, or of a keyframe's state.
-  const Changes* changes = nullptr;  // With a hash, at the `fields` level.
+  uint64_t hash = 0;                      // Of a hash, or of a keyframe's state.
+  const FieldChanges* changes = nullptr;  // With a hash, at the `fields` level.
   const Record* record = nullptr;
 
   [[nodiscard]] bool is_action() const { return is < Is::kHash; }

@@ -48,7 +48,7 @@ void ReplayWriter::command(Tick tick, std::string_view command) {
   stretch_.commands.push_back(known->second);
 }
 
-void ReplayWriter::hash(Tick tick, uint64_t hash, const Changes* changes) {
+void ReplayWriter::hash(Tick tick, uint64_t hash, const FieldChanges* changes) {
   prepare_stretch(tick, false);
   stretch_.hash_gaps.push_back(
       static_cast<uint64_t>((tick - std::exchange(hash_tick_, tick)).count));

@@ -19,7 +19,7 @@ class ReplayWriter {
 
   // Steps come in the order of their ticks.
   void command(Tick tick, std::string_view command);
-  void hash(Tick tick, uint64_t hash, const Changes* changes);
+  void hash(Tick tick, uint64_t hash, const FieldChanges* changes);
   void add(const Record& record);
   void copy(const Step& step);
 

@@ -34,10 +34,10 @@ struct Moments {
 REPRISE_FIELDS(Moments, "Moments in order.", (1, moments));
 
 struct Rebased {
-  std::vector<Refusal> dropped;
+  std::vector<Refusal> refusals;
 };
 REPRISE_FIELDS(Rebased, "What came of going on from the server's save.",
-               (1, dropped, "The commands given meanwhile that are now refused."));
+               (1, refusals, "The commands given meanwhile that are now refused."));
 
 struct ReplayOutline {
   std::string game;
@@ -64,7 +64,9 @@ REPRISE_FIELDS(ReplayCheck, "What came of running a replay again.",
                (1, divergence, "Set if a hash did not hold, and then the next three are not."),
                (2, state_hash, "Of the last state, as this build made it."), (3, finished),
                (4, scores), (5, origin),
-               (6, doubts, "Why it could not stand on a leaderboard, even if every hash held."));
+               (6, doubts,
+                "Why it could not stand on a leaderboard. Seals are not examined, so a sealed "
+                "start is unproven here."));
 
 struct ReplayDiff {
   Cause cause = Cause::kUnspecified;

@@ -16,7 +16,8 @@ std::span<const Type* const> replay_messages() {
       &kTypeOf<Save>,    &kTypeOf<CommandLog>,    &kTypeOf<Record>,        &kTypeOf<Divergence>,
       &kTypeOf<Verdict>, &kTypeOf<Origin>,        &kTypeOf<ContentSource>, &kTypeOf<Cause>,
       &kTypeOf<Scores>,  &kTypeOf<GameList>,      &kTypeOf<EventLog>,      &kTypeOf<Moments>,
-      &kTypeOf<Rebased>, &kTypeOf<ReplayOutline>, &kTypeOf<ReplayCheck>,   &kTypeOf<ReplayDiff>};
+      &kTypeOf<Rebased>, &kTypeOf<ReplayOutline>, &kTypeOf<ReplayCheck>,   &kTypeOf<ReplayDiff>,
+      &kTypeOf<Problem>};
   return kRoots;
 }
 

@@ -24,6 +24,16 @@ Result<std::vector<Difference>> mismatches(const Type& type, const Claim& claim,
   return std::vector<Difference>{{"stateHash", printable(claim.state_hash), hash}};
 }
 
+// With no clock to bound it, a claim of a few bytes could ask for any amount of work.
+Tick allowed_tick(const Runner& runner, const CommandLog& log, VerifyClock clock) {
+  constexpr int64_t kSpareTurns = 65'536;
+  if (runner.table().info.clock != Clock::kNone)
+    return last_tick_by(runner, saturating_add(clock.now, clock.tolerance));
+  const int64_t turns =
+      saturating_add(std::ssize(log.commands), std::max(kSpareTurns, clock.tolerance));
+  return std::min(Tick{saturating_add(runner.tick().count, turns)}, kLastTick);
+}
+
 }  // namespace
 
 Result<Claim> read_claim(std::string_view save) {
@@ -76,7 +86,7 @@ Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& l
                          std::span<const std::string> server_commands) {
   Judgement judged;
   judged.lost_ms = spill_past_cap(runner, clock.now);
-  judged.allowed_tick = last_tick_by(runner, saturating_add(clock.now, clock.tolerance));
+  judged.allowed_tick = allowed_tick(runner, log, clock);
   const Tick last_tick = std::min(claim.tick, judged.allowed_tick);
   const bool ahead = claim.tick > judged.allowed_tick;
 

@@ -5,6 +5,7 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 add_library(reprise_calls STATIC
   bout_calls.cc
   convert.cc
+  crypto.cc
   dispatcher.cc
   keyring.cc
   method.cc

@@ -71,7 +71,7 @@ class RemoteBackend final : public Backend {
     std::string bytes = request.SerializeAsString();
     if (replay != nullptr) bytes += replay_field_head(replay->size());
     v1::StreamCallRequest out;
-    out.set_method(method.name());
+    out.set_method(method.full_name());
     out.set_size(bytes.size() + (replay != nullptr ? replay->size() : 0));
     std::string scratch;
     for (const ByteSource& part : {ByteSource(bytes), replay != nullptr ? *replay : ByteSource()}) {

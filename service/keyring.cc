@@ -3,8 +3,8 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "service/crypto.h"
 #include "sim/kernel/codec.h"
 
 namespace reprise {
@@ -16,15 +16,6 @@ static_assert(sizeof(Key) == crypto_sign_SEEDBYTES);
 
 constexpr std::string_view kSecretLabel = "reprise-secret-key ";
 constexpr std::string_view kPublicLabel = "reprise-public-key ";
-
-void start_sodium() {
-  static const bool kStarted = sodium_init() >= 0;
-  if (!kStarted) std::abort();
-}
-
-const unsigned char* unsigned_data(std::string_view bytes) {
-  return reinterpret_cast<const unsigned char*>(bytes.data());
-}
 
 std::string hex(std::span<const unsigned char> bytes) {
   std::string text(bytes.size() * 2, '\0');
@@ -53,27 +44,6 @@ Result<Key> read_key(std::string_view file, std::string_view label) {
 }
 
 }  // namespace
-
-uint64_t random_seed() {
-  start_sodium();
-  uint64_t seed = 0;
-  randombytes_buf(&seed, sizeof seed);
-  return seed;
-}
-
-std::string digest(std::initializer_list<std::string_view> pieces) {
-  start_sodium();
-  std::array<unsigned char, 20> out{};
-  crypto_generichash_state state;
-  crypto_generichash_init(&state, nullptr, 0, out.size());
-  for (const std::string_view piece : pieces) {
-    const std::string length = cat(piece.size(), ':');
-    crypto_generichash_update(&state, unsigned_data(length), length.size());
-    crypto_generichash_update(&state, unsigned_data(piece), piece.size());
-  }
-  crypto_generichash_final(&state, out.data(), out.size());
-  return {out.begin(), out.end()};
-}
 
 KeyFiles generate_key() {
   start_sodium();

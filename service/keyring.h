@@ -14,13 +14,6 @@
 
 namespace reprise {
 
-// From the operating system's generator.
-uint64_t random_seed();
-
-// 20 bytes of BLAKE2b over some pieces of text, for where a collision must be out of anyone's
-// reach.
-std::string digest(std::initializer_list<std::string_view> pieces);
-
 // The text of the two key files.
 struct KeyFiles {
   std::string secret;

@@ -51,7 +51,7 @@ const Method* Methods::find(const Message& request) const {
 
 const Method* Methods::find(std::string_view name) const {
   const auto found = std::ranges::find_if(
-      methods_, [&](const Method& method) { return method.descriptor->name() == name; });
+      methods_, [&](const Method& method) { return method.descriptor->full_name() == name; });
   return found == methods_.end() ? nullptr : &*found;
 }
 

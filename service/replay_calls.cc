@@ -29,7 +29,7 @@ void put_checked(const Checked& checked, v1::CheckReplayResponse& reply) {
   put(checked.scores, *reply.mutable_scores());
   reply.set_content_source(static_cast<v1::ContentSource>(checked.content_source));
   reply.set_origin(static_cast<v1::Origin>(checked.origin));
-  reply.set_commands(checked.commands);
+  reply.set_command_count(checked.command_count);
   reply.set_server_command_count(checked.server_command_count);
   put(checked.server_commands, *reply.mutable_server_commands());
 }

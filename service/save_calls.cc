@@ -90,7 +90,7 @@ Result<CommandLog> play(const v1::SimulateRequest& request, Simulator::Opened& o
     put(*refusal, *reply.mutable_refusal());
   } else {
     REPRISE_TRY(runner.run_to(last_tick));
-    reply.set_commands_left(log.commands.size() - next);
+    reply.set_left_count(log.commands.size() - next);
   }
   applied.commands.assign(log.commands.begin() + static_cast<ptrdiff_t>(first),
                           log.commands.begin() + static_cast<ptrdiff_t>(next));
@@ -115,8 +115,7 @@ Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::New
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
   REPRISE_LET(const int64_t now, sim.now_of(request));
-  const uint64_t seed =
-      request.has_seed() ? request.seed() : sim.draw_seed() >> (64 - pack->rules.info().seed_bits);
+  const uint64_t seed = request.has_seed() ? request.seed() : sim.seed_for(pack->rules);
   REPRISE_LET(const Runner runner,
               Runner::start(pack, seed, setup, Timestamp::from_millis(now), budget));
   Save save = runner.snapshot();
@@ -129,9 +128,9 @@ Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::New
 Status import_save(const Simulator& sim, const v1::ImportSaveRequest& request,
                    v1::ImportSaveResponse& reply, const Call& call) {
   REPRISE_LET(const PackRef pack, importing_pack(sim.library, request));
-  REPRISE_LET(
-      ImportedSave imported,
-      import_file(pack, request.file(), request.has_seed() ? request.seed() : sim.draw_seed()));
+  REPRISE_LET(ImportedSave imported,
+              import_file(pack, request.file(),
+                          request.has_seed() ? request.seed() : sim.seed_for(pack->rules)));
   sim.sealer(call).seal(imported.save);
   reply.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
   return PayloadWriter(request.reply_form(), {})
@@ -152,7 +151,10 @@ Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
   const PayloadWriter payloads(request.reply_form(), request.save());
   const Type& event_type = *runner.table().event.type;
   auto hear = [&](Tick tick, const void* event) {
-    if (reply.events_size() == kMostEvents) return;
+    if (reply.events_size() == kMostEvents) {
+      reply.set_omitted_event_count(reply.omitted_event_count() + 1);
+      return;
+    }
     v1::TimedEvent& timed = *reply.add_events();
     timed.set_tick(tick.count);
     static_cast<void>(payloads.write(event_type, encode(event_type, runner.pack()->catalog, event),
@@ -163,7 +165,7 @@ Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
   REPRISE_LET(const CommandLog applied, play(request, opened, runner.tick() + ticks, reply));
   if (request.return_log())
     REPRISE_TRY(payloads.write(opened.rules().log_type(), encode(applied), *reply.mutable_log()));
-  reply.set_commands_applied(runner.envelope().commands_applied - opened.save.commands_applied);
+  reply.set_applied_count(runner.envelope().commands_applied - opened.save.commands_applied);
   reply.set_replay(replay.finish(runner));
   put_standing(runner, reply);
   return put_save(opened.rules(), runner.child_of(opened.save), request, reply);

@@ -1,7 +1,6 @@
 #include "service/simulator.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "service/convert.h"
 #include "sim/games/builtin.h"
@@ -70,12 +69,6 @@ Result<std::string> question_bytes(const Question& question, const v1::Payload& 
 
 }  // namespace
 
-int64_t wall_clock() {
-  return std::chrono::duration_cast<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
-}
-
 Status Simulator::add_builtin_games() {
   for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game_lazily(*table));
   return {};
@@ -141,7 +134,7 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
       v1::Question& listed = *game.add_questions();
       listed.set_name(question.name);
       listed.set_summary(question.doc);
-      listed.set_saves(question.saves);
+      listed.set_save_count(question.saves);
       listed.set_request_type(question.request.type->name);
       listed.set_answer_type(question.answer.type->name);
     }
@@ -153,24 +146,26 @@ Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResp
                 const Call& call) {
   const Budget budget = sim.budget(call);
   REPRISE_LET(PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
+  // The saves choose the rules, so they are opened before the question can say how many it wants.
+  constexpr int kMostSaves = 16;
+  std::vector<Runner> runners;
+  for (int i = 0; i < std::min(request.saves_size(), kMostSaves); ++i) {
+    REPRISE_LET(Simulator::Opened opened, at(sim.open(request.saves(i), budget), "save ", i + 1));
+    if (opened.save.game != request.game() || (i > 0 && opened.runner.pack() != pack)) {
+      return fail_with(ErrorCode::kRefused, "the saves must all be of ", request.game(),
+                       ", under one version of its rules and one pack");
+    }
+    pack = runners.emplace_back(std::move(opened.runner)).pack();
+  }
   REPRISE_LET(const Question* question, pack->rules.question(request.question()));
-  if (static_cast<uint32_t>(request.saves_size()) != question->saves) {
+  if (static_cast<uint32_t>(request.saves_size()) != question->saves ||
+      runners.size() != question->saves) {
     return fail("the question ", question->name, " is about ", question->saves,
                 question->saves == 1 ? " save" : " saves", ", and was given ",
                 request.saves_size());
   }
-  std::vector<Runner> runners;
-  std::vector<Subject> saves;
-  for (const v1::Payload& payload : request.saves()) {
-    REPRISE_LET(Simulator::Opened opened,
-                at(sim.open(payload, budget), "save ", runners.size() + 1));
-    if (&opened.rules() != &pack->rules || (!runners.empty() && opened.runner.pack() != pack)) {
-      return fail_with(ErrorCode::kRefused, "the saves must all be of ", request.game(),
-                       ", under its newest rules and one pack");
-    }
-    pack = opened.runner.pack();
-    saves.push_back(runners.emplace_back(std::move(opened.runner)).subject());
-  }
+  std::vector<Subject> saves(runners.size());
+  std::ranges::transform(runners, saves.begin(), &Runner::subject);
   REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
   REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data(), call.cancelled));
   return PayloadWriter(request.reply_form(), request.request())

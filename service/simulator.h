@@ -8,13 +8,12 @@
 #include "replay/runner.h"
 #include "reprise/v1/simulator.pb.h"
 #include "service/convert.h"
+#include "service/crypto.h"
 #include "service/keyring.h"
 #include "service/method.h"
+#include "service/wall_clock.h"
 
 namespace reprise {
-
-// Milliseconds since 1970, by this machine's clock.
-int64_t wall_clock();
 
 // What every call shares. Nothing in it changes once calls begin.
 struct Simulator {
@@ -41,6 +40,10 @@ struct Simulator {
   template <class Request>
   [[nodiscard]] Result<int64_t> now_of(const Request& request) const {
     return request.has_now() ? at(millis_from(request.now()), "now") : clock();
+  }
+
+  [[nodiscard]] uint64_t seed_for(const Rules& rules) const {
+    return draw_seed() >> (64 - rules.info().seed_bits);
   }
 
   // Anyone may have a game played, but only a game server has the result sealed.

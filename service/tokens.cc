@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "service/keyring.h"
+#include "service/crypto.h"
 #include "sim/kernel/names.h"
 
 namespace reprise {

@@ -59,15 +59,16 @@ class BookCheck {
     const std::string item = row[3].text();
     const auto book = [&](const Key& key, int64_t n) { idle::add(figures_[key].ledger, n); };
     idle::add(totals_[{account, item}], qty);
-    if (account == v1::ACCOUNT_DUE) book({Of::kDue, dealer, item}, qty);
-    if (account == v1::ACCOUNT_CHIPS) book({Of::kChips, dealer}, qty);
-    if (account == v1::ACCOUNT_STAKED) book({Of::kStaked, dealer}, qty);
-    if (account == v1::ACCOUNT_HALL) book({Of::kHall, row[2].number, item}, qty);
-    if (account == v1::ACCOUNT_RING) book({Of::kBout, dealer, item, row[2].number}, -qty);
-    if (account != v1::ACCOUNT_SAVE) return;
-    if (reason == v1::REASON_BUY_IN) book({Of::kBoughtIn, dealer}, -qty);
-    if (reason == v1::REASON_PAYOUT) book({Of::kCashedOut, dealer}, qty);
-    if (reason == v1::REASON_SETTLEMENT) book({Of::kSettled, dealer, item, row[2].number}, qty);
+    if (account == v1::LEDGER_ACCOUNT_DUE) book({Of::kDue, dealer, item}, qty);
+    if (account == v1::LEDGER_ACCOUNT_CHIPS) book({Of::kChips, dealer}, qty);
+    if (account == v1::LEDGER_ACCOUNT_STAKED) book({Of::kStaked, dealer}, qty);
+    if (account == v1::LEDGER_ACCOUNT_HALL) book({Of::kHall, row[2].number, item}, qty);
+    if (account == v1::LEDGER_ACCOUNT_RING) book({Of::kBout, dealer, item, row[2].number}, -qty);
+    if (account != v1::LEDGER_ACCOUNT_SAVE) return;
+    if (reason == v1::TRANSFER_REASON_BUY_IN) book({Of::kBoughtIn, dealer}, -qty);
+    if (reason == v1::TRANSFER_REASON_PAYOUT) book({Of::kCashedOut, dealer}, qty);
+    if (reason == v1::TRANSFER_REASON_SETTLEMENT)
+      book({Of::kSettled, dealer, item, row[2].number}, qty);
   }
 
   Status read_ledger() {
@@ -79,7 +80,7 @@ class BookCheck {
     for (const auto& [key, qty] : totals_) {
       if (qty == 0) continue;
       v1::CheckBooksResponse::Total& total = *found_.add_totals();
-      total.set_account(static_cast<v1::Account>(key.first));
+      total.set_account(static_cast<v1::LedgerAccount>(key.first));
       total.set_item(key.second);
       total.set_qty(qty);
     }
@@ -184,9 +185,9 @@ Status check_books_call(Register& reg, const v1::CheckBooksRequest& /*request*/,
 void put_transfer(Row row, v1::Transfer& transfer) {
   transfer.set_number(row[0].number);
   set_millis(*transfer.mutable_time(), row[1].number);
-  transfer.set_reason(static_cast<v1::Reason>(row[2].number));
-  transfer.set_source(static_cast<v1::Account>(row[3].number));
-  transfer.set_target(static_cast<v1::Account>(row[4].number));
+  transfer.set_reason(static_cast<v1::TransferReason>(row[2].number));
+  transfer.set_source(static_cast<v1::LedgerAccount>(row[3].number));
+  transfer.set_target(static_cast<v1::LedgerAccount>(row[4].number));
   transfer.set_item(row[5].text());
   transfer.set_qty(row[6].number);
   transfer.set_subject(row[7].number);
@@ -223,8 +224,8 @@ Status import_holdings(Register& reg, const v1::ImportHoldingsRequest& request,
     REPRISE_LET(const Player player, read_player(sql, request.player()));
     if (player.import_digest.empty()) return refuse(quote(player.id), " was not imported");
     if (std::exchange(dealer.record.holdings_imported, true)) return Outcome{.repeated = true};
-    REPRISE_TRY(
-        dealer.post({v1::REASON_IMPORT, v1::ACCOUNT_OUTSIDE, v1::ACCOUNT_CHIPS, request.chips()}));
+    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
+                             v1::LEDGER_ACCOUNT_CHIPS, request.chips()}));
     if (!request.hall_name().empty() || !request.progress().empty())
       REPRISE_TRY(import_hall(reg, dealer, request));
     REPRISE_TRY(dealer.store());

@@ -160,16 +160,17 @@ Status Dealer::post(Move move) {
     std::swap(move.source, move.target);
     move.qty = -move.qty;
   }
-  const auto change = [&](v1::Account account) {
+  const auto change = [&](v1::LedgerAccount account) {
     return (move.target == account ? move.qty : 0) - (move.source == account ? move.qty : 0);
   };
-  record.chips += change(v1::ACCOUNT_CHIPS);
-  record.staked += change(v1::ACCOUNT_STAKED);
+  record.chips += change(v1::LEDGER_ACCOUNT_CHIPS);
+  record.staked += change(v1::LEDGER_ACCOUNT_STAKED);
   REPRISE_TRY(sql.run(
       "INSERT INTO transfers (dealer, time, reason, source, target, item, qty, subject, counter, "
       "reversal, charged) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
       {number, now, int{move.reason}, int{move.source}, int{move.target}, move.item, move.qty,
-       move.subject, change(v1::ACCOUNT_SAVE) == 0 ? 0 : counter, move.reversal, move.charged}));
+       move.subject, change(v1::LEDGER_ACCOUNT_SAVE) == 0 ? 0 : counter, move.reversal,
+       move.charged}));
   return {};
 }
 
@@ -224,7 +225,8 @@ Status Dealer::drop(const Due& due) {
 }
 
 Status Dealer::cash_out(int64_t coins) {
-  REPRISE_TRY(post({v1::REASON_CASH_OUT, v1::ACCOUNT_CHIPS, v1::ACCOUNT_DUE, coins}));
+  REPRISE_TRY(post(
+      {v1::TRANSFER_REASON_CASH_OUT, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, coins}));
   return issue({.qty = coins});
 }
 

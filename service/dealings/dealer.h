@@ -50,9 +50,9 @@ Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string c
 
 // Goods going from one account to another or, with a `qty` below zero, the other way.
 struct Move {
-  v1::Reason reason = v1::REASON_UNSPECIFIED;
-  v1::Account source = v1::ACCOUNT_UNSPECIFIED;
-  v1::Account target = v1::ACCOUNT_UNSPECIFIED;
+  v1::TransferReason reason = v1::TRANSFER_REASON_UNSPECIFIED;
+  v1::LedgerAccount source = v1::LEDGER_ACCOUNT_UNSPECIFIED;
+  v1::LedgerAccount target = v1::LEDGER_ACCOUNT_UNSPECIFIED;
   int64_t qty = 0;
   std::string_view item = {};
   int64_t subject = 0;

@@ -19,7 +19,8 @@ const E* event_as(const PlayedEvent& heard) {
 Status square_up(Dealer& dealer, int64_t arrears) {
   REPRISE_TRY(collect_winnings(dealer));
   const int64_t paid = std::min(arrears, dealer.record.chips);
-  REPRISE_TRY(dealer.post({v1::REASON_RESTORE, v1::ACCOUNT_CHIPS, v1::ACCOUNT_DUE, paid}));
+  REPRISE_TRY(dealer.post(
+      {v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, paid}));
   REPRISE_TRY(dealer.issue({.qty = paid - arrears}));
   int64_t unpaid = dealer.record.owed;
   for (const Due& due : dealer.dues) unpaid -= due.is_payout() ? due.qty : 0;
@@ -50,12 +51,14 @@ class TurnBooks {
  private:
   Status book_coins(const PlayedEvent& heard) {
     if (const auto* bought = event_as<idle::BoughtIn>(heard))
-      return dealer_.post({v1::REASON_BUY_IN, v1::ACCOUNT_SAVE, v1::ACCOUNT_CHIPS, bought->coins});
+      return dealer_.post({v1::TRANSFER_REASON_BUY_IN, v1::LEDGER_ACCOUNT_SAVE,
+                           v1::LEDGER_ACCOUNT_CHIPS, bought->coins});
     const auto* paid = event_as<idle::CashedOut>(heard);
     if (paid == nullptr || std::ranges::count(dealer_.dues, heard.command, &Due::command) > 0)
       return {};
     // Support sent this one by hand.
-    return dealer_.post({v1::REASON_PAYOUT, v1::ACCOUNT_OUTSIDE, v1::ACCOUNT_SAVE, paid->coins});
+    return dealer_.post({v1::TRANSFER_REASON_PAYOUT, v1::LEDGER_ACCOUNT_OUTSIDE,
+                         v1::LEDGER_ACCOUNT_SAVE, paid->coins});
   }
 
   template <class E>
@@ -68,17 +71,22 @@ class TurnBooks {
 
   Status land(const Due& due) {
     REPRISE_TRY(dealer_.drop(due));
-    Move move{v1::REASON_RESTORE, v1::ACCOUNT_DUE, v1::ACCOUNT_SAVE, due.qty, due.item, due.bout};
+    Move move{v1::TRANSFER_REASON_RESTORE,
+              v1::LEDGER_ACCOUNT_DUE,
+              v1::LEDGER_ACCOUNT_SAVE,
+              due.qty,
+              due.item,
+              due.bout};
     if (due.is_reclaim()) return land_reclaim(due, move);
     // The save skips a number that its own mark has passed, so such a command is sent anew.
     if (due.bout != 0) {
       const auto* settled = caused_by<idle::Settled>(due);
       if (settled == nullptr) return dealer_.issue(due);
-      move.reason = v1::REASON_SETTLEMENT;
+      move.reason = v1::TRANSFER_REASON_SETTLEMENT;
       move.charged = settled->charged;
     } else if (due.is_payout()) {
       if (caused_by<idle::CashedOut>(due) == nullptr) return dealer_.issue(due);
-      move.reason = v1::REASON_PAYOUT;
+      move.reason = v1::TRANSFER_REASON_PAYOUT;
     }
     return dealer_.post(move);
   }
@@ -92,12 +100,12 @@ class TurnBooks {
     REPRISE_TRY(dealer_.post(move));
     int64_t lacking = move.qty - due.qty;
     if (!due.item.empty()) {
-      REPRISE_TRY(dealer_.post(
-          {v1::REASON_RESTORE, v1::ACCOUNT_OUTSIDE, v1::ACCOUNT_DUE, lacking, due.item}));
+      REPRISE_TRY(dealer_.post({v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_OUTSIDE,
+                                v1::LEDGER_ACCOUNT_DUE, lacking, due.item}));
       const idle::ItemId item = pack_.catalog.successor<idle::ItemKind>(due.item);
       lacking = item ? saturating_mul(lacking, content_of(pack_).items[item].value) : 0;
-      REPRISE_TRY(
-          dealer_.post({v1::REASON_RESTORE, v1::ACCOUNT_DUE, v1::ACCOUNT_OUTSIDE, lacking}));
+      REPRISE_TRY(dealer_.post({v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_DUE,
+                                v1::LEDGER_ACCOUNT_OUTSIDE, lacking}));
     }
     idle::add(arrears_, lacking);
     return {};
@@ -131,13 +139,13 @@ Status reverse_since(Dealer& dealer, uint64_t target, Owing& owing) {
       "SELECT reason, subject, item, target, qty FROM transfers WHERE dealer = $1 AND counter > $2",
       {dealer.number, target}, [&](Row row) {
         crossed[{row[0].number, row[1].number, row[2].text()}] +=
-            row[3].number == v1::ACCOUNT_SAVE ? row[4].number : -row[4].number;
+            row[3].number == v1::LEDGER_ACCOUNT_SAVE ? row[4].number : -row[4].number;
       }));
   for (const auto& [key, qty] : crossed) {
     const auto& [reason, subject, item] = key;
-    REPRISE_TRY(dealer.post({static_cast<v1::Reason>(reason), v1::ACCOUNT_SAVE, v1::ACCOUNT_DUE,
-                             qty, item, subject, true}));
-    owing[{reason == v1::REASON_SETTLEMENT ? subject : 0, item}] += qty;
+    REPRISE_TRY(dealer.post({static_cast<v1::TransferReason>(reason), v1::LEDGER_ACCOUNT_SAVE,
+                             v1::LEDGER_ACCOUNT_DUE, qty, item, subject, true}));
+    owing[{reason == v1::TRANSFER_REASON_SETTLEMENT ? subject : 0, item}] += qty;
   }
   return {};
 }
@@ -205,14 +213,15 @@ Status Dealings::deleting(Sql& sql, const std::string& player) {
   REPRISE_LET(std::optional<Dealer> dealer, Dealer::find(sql, player, reg_.sim.clock()));
   if (!dealer) return {};
   REPRISE_TRY(dealings::collect_winnings(*dealer));
-  const auto write_off = [&](v1::Account account, int64_t qty, std::string_view item,
+  const auto write_off = [&](v1::LedgerAccount account, int64_t qty, std::string_view item,
                              int64_t bout) {
-    return dealer->post({v1::REASON_DELETION, account, v1::ACCOUNT_OUTSIDE, qty, item, bout});
+    return dealer->post(
+        {v1::TRANSFER_REASON_DELETION, account, v1::LEDGER_ACCOUNT_OUTSIDE, qty, item, bout});
   };
   for (const dealings::Due& due : dealer->dues)
-    REPRISE_TRY(write_off(v1::ACCOUNT_DUE, due.qty, due.item, due.bout));
-  REPRISE_TRY(write_off(v1::ACCOUNT_CHIPS, dealer->record.chips, "", 0));
-  REPRISE_TRY(write_off(v1::ACCOUNT_STAKED, dealer->record.staked, "", 0));
+    REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_DUE, due.qty, due.item, due.bout));
+  REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_CHIPS, dealer->record.chips, "", 0));
+  REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_STAKED, dealer->record.staked, "", 0));
   return dealer->hall == 0 ? Status() : dealings::leave_hall(*dealer);
 }
 

@@ -16,10 +16,10 @@ std::string folded(std::string name) {
   return name;
 }
 
-Status empty_room(Dealer& dealer, int64_t hall, RoomRecord& room, v1::Reason reason,
-                  v1::Account to) {
+Status empty_room(Dealer& dealer, int64_t hall, RoomRecord& room, v1::TransferReason reason,
+                  v1::LedgerAccount to) {
   for (const HeldGoods& held : std::exchange(room.held, {}))
-    REPRISE_TRY(dealer.post({reason, v1::ACCOUNT_HALL, to, held.qty, held.item, hall}));
+    REPRISE_TRY(dealer.post({reason, v1::LEDGER_ACCOUNT_HALL, to, held.qty, held.item, hall}));
   return {};
 }
 
@@ -45,7 +45,8 @@ Result<int64_t> offer_goods(Dealer& dealer, HallRecord& hall, const Pack& pack, 
   }
   if (met) {
     ++room.tier;
-    REPRISE_TRY(empty_room(dealer, hall.number, room, v1::REASON_TIER, v1::ACCOUNT_BUILT));
+    REPRISE_TRY(
+        empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT));
   }
   return offer.qty;
 }
@@ -57,8 +58,8 @@ Result<int64_t> offer_gift(Dealer& dealer, HallRecord& hall, const Pack& active,
   const idle::ItemId item = active.catalog.successor<idle::ItemKind>(own.name(gift.item));
   if (!room || (gift.item && !item) || room_of(hall, active, room).tier + 1 != gift.tier) return 0;
   return offer_goods(dealer, hall, active, room,
-                     {v1::REASON_GIFT, v1::ACCOUNT_SAVE, v1::ACCOUNT_HALL, gift.qty,
-                      active.catalog.name(item), hall.number});
+                     {v1::TRANSFER_REASON_GIFT, v1::LEDGER_ACCOUNT_SAVE, v1::LEDGER_ACCOUNT_HALL,
+                      gift.qty, active.catalog.name(item), hall.number});
 }
 
 idle::SyncHall news_of(HallRecord hall, const Pack& pack) {
@@ -272,7 +273,8 @@ Status join_old_hall(Register& reg, Dealer& dealer, const Runner& runner) {
     RoomRecord& room = room_of(hall, *runner.pack(), id);
     if (known.rooms[id] <= room.tier) continue;
     room.tier = known.rooms[id];
-    REPRISE_TRY(empty_room(dealer, number, room, v1::REASON_TIER, v1::ACCOUNT_BUILT));
+    REPRISE_TRY(
+        empty_room(dealer, number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT));
   }
   REPRISE_TRY(publish(dealer, hall, tiers, *runner.pack()));
   return enter_hall(reg, dealer, hall);
@@ -299,8 +301,8 @@ Status import_hall(Register& reg, Dealer& dealer, const v1::ImportHoldingsReques
     if (given.qty() < 1) return fail("progress: a qty must be 1 or more");
     REPRISE_LET(const int64_t kept,
                 offer_goods(dealer, hall, *pack, room,
-                            {v1::REASON_IMPORT, v1::ACCOUNT_OUTSIDE, v1::ACCOUNT_HALL, given.qty(),
-                             given.item(), hall.number}));
+                            {v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
+                             v1::LEDGER_ACCOUNT_HALL, given.qty(), given.item(), hall.number}));
     if (kept != given.qty())
       return fail("progress: ", given.room(), " wants only ", kept, " of ", quote(given.item()));
   }
@@ -313,7 +315,8 @@ Status leave_hall(Dealer& dealer) {
   dealer.hall = dealer.hall_order = 0;
   if (members.size() > 1) return {};
   for (RoomRecord& room : hall.rooms)
-    REPRISE_TRY(empty_room(dealer, hall.number, room, v1::REASON_DELETION, v1::ACCOUNT_OUTSIDE));
+    REPRISE_TRY(empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_DELETION,
+                           v1::LEDGER_ACCOUNT_OUTSIDE));
   // Its doors are other players' rows, which this write has not locked. They now lead nowhere.
   REPRISE_TRY(dealer.sql.run("DELETE FROM halls WHERE number = $1", {hall.number}));
   return {};

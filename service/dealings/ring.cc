@@ -96,8 +96,8 @@ Status settle_side(Dealer& side, const Dealer& other, bool won, const v1::Bout& 
   const int64_t qty = won ? 1 : -1;
   ++side.record.bouts;
   side.record.wins += won ? 1 : 0;
-  REPRISE_TRY(
-      side.post({v1::REASON_BOUT, v1::ACCOUNT_RING, v1::ACCOUNT_DUE, qty, item, bout.number()}));
+  REPRISE_TRY(side.post({v1::TRANSFER_REASON_BOUT, v1::LEDGER_ACCOUNT_RING, v1::LEDGER_ACCOUNT_DUE,
+                         qty, item, bout.number()}));
   REPRISE_TRY(side.issue_settlement({item, qty, bout.number(), slot}, other.player));
   return side.store();
 }
@@ -291,7 +291,7 @@ Status put_own_rank(Sql& sql, const std::string& player, v1::GetRingBoardRespons
 
 Status get_ring_board(Register& reg, const v1::GetRingBoardRequest& request,
                       v1::GetRingBoardResponse& reply, const Call& /*call*/) {
-  REPRISE_LET(const Page page, Page::of("", request.size()));
+  REPRISE_LET(const Page page, Page::of("", request.page_size()));
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_TRY(sql.run(cat("SELECT player, record FROM dealers WHERE ", kNotHidden,
                             " ORDER BY board_order, number LIMIT $1"),

@@ -168,8 +168,8 @@ Status lay_bet(Dealer& dealer, int64_t round, const v1::Bet& bet) {
       "INSERT INTO bets VALUES ($1, $2, $3, $4) ON CONFLICT (player, round, spot) DO UPDATE SET "
       "chips = bets.chips + excluded.chips",
       {dealer.player, round, bet.spot(), bet.chips()}));
-  return dealer.post(
-      {v1::REASON_BET, v1::ACCOUNT_CHIPS, v1::ACCOUNT_STAKED, bet.chips(), "", round});
+  return dealer.post({v1::TRANSFER_REASON_BET, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_STAKED,
+                      bet.chips(), "", round});
 }
 
 // Runs `work` once, on a player whose winnings are in, and returns the number that it gave.
@@ -279,10 +279,10 @@ Status collect_winnings(Dealer& dealer) {
   for (const auto& [round, spun] : rounds) {
     REPRISE_TRY(dealer.sql.run("DELETE FROM bets WHERE player = $1 AND round = $2",
                                {dealer.player, round}));
-    REPRISE_TRY(dealer.post(
-        {v1::REASON_SPIN, v1::ACCOUNT_STAKED, v1::ACCOUNT_HOUSE, spun.staked, "", round}));
-    REPRISE_TRY(dealer.post(
-        {v1::REASON_SPIN, v1::ACCOUNT_HOUSE, v1::ACCOUNT_CHIPS, spun.returned, "", round}));
+    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_STAKED,
+                             v1::LEDGER_ACCOUNT_HOUSE, spun.staked, "", round}));
+    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_HOUSE,
+                             v1::LEDGER_ACCOUNT_CHIPS, spun.returned, "", round}));
   }
   return {};
 }

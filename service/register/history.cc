@@ -114,7 +114,8 @@ Status redo(const Library& library, const Entry& entry, Runner& runner) {
 
 Result<Save> redo_save(const Library& library, const Entry& entry, Save parent) {
   if (!entry.is_played()) return broken_history(entry.counter, "its checkpoint is missing");
-  const Budget budget;
+  // It was allowed once, whatever --max-ticks was then.
+  const Budget budget{.most_ticks = kLastTick};
   REPRISE_LET(PackRef pack, library.pack_of(parent));
   REPRISE_LET(Runner runner, Runner::open(std::move(pack), parent, budget));
   REPRISE_TRY(redo(library, entry, runner));

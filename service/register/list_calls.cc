@@ -9,9 +9,10 @@ namespace {
 
 void put_entry(const Entry& entry, v1::HistoryEntry& listed) {
   listed.set_counter(entry.counter);
-  listed.set_change(static_cast<v1::Change>(entry.change));
+  listed.set_change(static_cast<v1::HistoryChange>(entry.change));
   set_millis(*listed.mutable_time(), entry.time);
-  listed.set_writer(entry.writer);
+  // An import keeps its request's id there.
+  if (entry.change != Change::kImported) listed.set_writer(entry.writer);
   listed.set_verdict(static_cast<v1::Verdict>(entry.verdict));
   listed.set_tick(entry.tick.count);
   listed.set_state_hash(to_hex(entry.state_hash));
@@ -125,7 +126,7 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
   REPRISE_TRY(check_name("player", request.player(), 0));
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
   const std::string statement =
-      cat("SELECT number, player, summary", request.with_evidence() ? ", evidence" : "",
+      cat("SELECT number, player, summary", request.return_evidence() ? ", evidence" : "",
           " FROM failed_claims WHERE number > $1 AND ",
           request.player().empty() ? "$3 = ''" : "player = $3", " ORDER BY number LIMIT $2");
   size_t bytes = 0;
@@ -150,7 +151,7 @@ Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoard
   REPRISE_TRY(reg.sim.library.rules(request.game()));
   REPRISE_TRY(check_name("board", request.board()));
   REPRISE_TRY(check_name("player", request.player(), 0));
-  REPRISE_LET(const Page page, Page::of("", request.size()));
+  REPRISE_LET(const Page page, Page::of("", request.page_size()));
   const BoardQueries& queries = request.lowest_first() ? kLowestFirst : kHighestFirst;
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_TRY(sql.run(queries.top, {request.game(), request.board(), page.size}, [&](Row row) {

@@ -18,8 +18,11 @@ REPRISE_FIELDS(StoredPack, "A pack's files.", (1, files));
 
 Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game) {
   std::vector<Activation> activations;
-  REPRISE_TRY(sql.run("SELECT hash, time FROM activations WHERE game = $1 ORDER BY number", {game},
-                      [&](Row row) { activations.push_back({row[0].text(), row[1].number}); }));
+  REPRISE_TRY(sql.run(
+      "SELECT rules_version, hash, time FROM activations WHERE game = $1 ORDER BY number", {game},
+      [&](Row row) {
+        activations.push_back({static_cast<uint32_t>(row[0].number), row[1].text(), row[2].number});
+      }));
   return activations;
 }
 
@@ -59,7 +62,9 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
   if (files.empty()) return nullptr;
   const PackRef pack = load_pack(rules, std::move(files), ContentSource::kStore).value_or(nullptr);
   if (!pack || pack->hash != hash)
-    return fail_with(ErrorCode::kDamaged, "the stored pack ", hash, " is not what its hash says");
+    return fail_with(ErrorCode::kDamaged, "the stored pack ", hash,
+                     " is not what its hash says, under version ", rules.info().rules_version,
+                     " of the rules; put it again");
   const std::scoped_lock lock(mutex_);
   if (cached_.size() == kMostCachedPacks)
     cached_.erase(std::ranges::min_element(
@@ -70,7 +75,8 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
 Result<PackRef> active_pack(const Library& library, std::string_view game,
                             std::span<const Activation> activations, int64_t now) {
   const auto future = std::ranges::upper_bound(activations, now, {}, &Activation::time);
-  return library.pack(game, 0, future == activations.begin() ? "" : std::prev(future)->hash);
+  if (future == activations.begin()) return library.pack(game);
+  return library.pack(game, std::prev(future)->rules_version, std::prev(future)->hash);
 }
 
 Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
@@ -80,7 +86,8 @@ Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
   if (activations.empty()) {
     // The server's own default has no time of activation, and so no grace to run out.
     REPRISE_LET(PackRef standing, library.pack(game));
-    if (standing->hash != from.hash && standing->source != ContentSource::kBuiltIn)
+    if ((standing->hash != from.hash || &standing->rules != &from.rules) &&
+        standing->source != ContentSource::kBuiltIn)
       patches.push_back({std::move(standing), now});
     return patches;
   }
@@ -89,13 +96,15 @@ Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
   auto due = static_cast<size_t>(std::ranges::upper_bound(activations, now, {}, &Activation::time) -
                                  activations.begin());
   size_t next = due;
-  while (next > 0 && activations[next - 1].hash != from.hash) --next;
+  while (next > 0 && !activations[next - 1].is_of(from)) --next;
   if (next == 0 &&
-      std::ranges::find(activations, from.hash, &Activation::hash) != activations.end())
+      std::ranges::any_of(activations, [&](const Activation& one) { return one.is_of(from); }))
     return patches;
   for (; next < due; ++next) {
-    REPRISE_LET(PackRef pack, library.pack(game, 0, activations[next].hash));
-    patches.push_back({std::move(pack), activations[next].time});
+    const auto& [rules_version, hash, time] = activations[next];
+    if (rules_version < from.rules.info().rules_version) continue;
+    REPRISE_LET(PackRef pack, library.pack(game, rules_version, hash));
+    patches.push_back({std::move(pack), time});
   }
   return patches;
 }

@@ -11,9 +11,15 @@
 
 namespace reprise {
 
+// It names the rules too, so that loading newer ones changes nothing until they are activated.
 struct Activation {
+  uint32_t rules_version = 0;
   std::string hash;
   int64_t time = 0;
+
+  [[nodiscard]] bool is_of(const Pack& pack) const {
+    return rules_version == pack.rules.info().rules_version && hash == pack.hash;
+  }
 };
 
 // A game's activations, oldest first.

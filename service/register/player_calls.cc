@@ -43,7 +43,7 @@ Status import_one(Register& reg, const PackRef& pack, const v1::ImportPlayersReq
                   int index, int64_t now, v1::ImportPlayersResponse::Result& result) {
   const v1::ImportPlayersRequest::Item& item = request.items(index);
   REPRISE_TRY(check_name("player", item.player()));
-  REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.draw_seed()));
+  REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.seed_for(pack->rules)));
   const Budget budget;
   REPRISE_LET(Runner runner, Runner::open(pack, imported.save, budget));
   // A save from the future would be ahead of the clock on every commit until then.
@@ -83,9 +83,8 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
   const Budget budget;
-  REPRISE_LET(const Runner runner,
-              Runner::start(pack, reg.sim.draw_seed() >> (64 - pack->rules.info().seed_bits), setup,
-                            Timestamp::from_millis(now), budget));
+  REPRISE_LET(const Runner runner, Runner::start(pack, reg.sim.seed_for(pack->rules), setup,
+                                                 Timestamp::from_millis(now), budget));
 
   Player player{
       .id = request.player(), .game = request.game(), .joined = now, .head = runner.snapshot()};
@@ -138,7 +137,7 @@ Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveRes
         const int64_t waiting,
         sql.number("SELECT COUNT(*) FROM server_commands WHERE player = $1 AND applied_counter = 0",
                    {player.id}));
-    reply.set_waiting_commands(static_cast<int32_t>(waiting));
+    reply.set_waiting_command_count(static_cast<int32_t>(waiting));
     return {};
   }));
   reply.set_game(player.game);

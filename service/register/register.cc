@@ -83,6 +83,7 @@ Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& 
   head.set_tick(save.tick.count);
   head.set_state_hash(state_hash_of(save));
   head.set_content_hash(save.content_hash);
+  head.set_rules_version(save.rules_version);
   sim.sealer(call).seal(save);
   return payloads.write(*rules, save, *head.mutable_save());
 }
@@ -99,7 +100,7 @@ Status Register::put_commands(std::string_view game, std::span<const Queued> que
     listed.set_reason(sent.reason);
     listed.set_receipt(sent.receipt);
     listed.set_applied_counter(applied_counter);
-    set_millis(*listed.mutable_queued_at(), sent.queued_at);
+    set_millis(*listed.mutable_queue_time(), sent.queued_at);
     REPRISE_TRY(
         payloads.write(*rules->table().command.type, sent.command.data, *listed.mutable_command()));
   }

@@ -1,6 +1,6 @@
 #include "service/register/requests.h"
 
-#include "service/keyring.h"
+#include "service/crypto.h"
 #include "sim/kernel/codec.h"
 
 namespace reprise {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "service/dealings/tables.h"
+#include "service/register/dealings_tables.h"
 
 namespace reprise {
 namespace {
@@ -82,6 +82,7 @@ CREATE TABLE packs (
 CREATE TABLE activations (
   game TEXT NOT NULL,
   number BIGINT NOT NULL,
+  rules_version BIGINT NOT NULL,
   hash TEXT NOT NULL,
   time BIGINT NOT NULL,
   PRIMARY KEY (game, number));

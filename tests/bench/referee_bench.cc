@@ -98,7 +98,7 @@ void check_hour(benchmark::State& timer, const char* game) {
     const ReplayFile file = must(ReplayFile::open(bytes));
     const Checked checked = must(check({file, builtin_library(), kNoLimit}));
     if (checked.divergence) timer.SkipWithError("the replay diverged");
-    timer.counters["commands"] = static_cast<double>(checked.commands);
+    timer.counters["commands"] = static_cast<double>(checked.command_count);
   }
   timer.SetItemsProcessed(timer.iterations() * kRealTimeHour.count);
   timer.counters["replay_bytes"] = static_cast<double>(bytes.size());

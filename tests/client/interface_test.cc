@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Client, "Play in any game is accepted, and its recording checks
     CHECK(judge(play, first).verdict == Verdict::kAccepted);
     const ReplayCheck checked = check(open(recording(play)));
     CHECK(checked.origin == Origin::kFresh);
-    CHECK(checked.state_hash == read(play, REPRISE_PART_HASH));
+    CHECK(checked.state_hash == read(play, REPRISE_PART_STATE_HASH));
   }
 }
 
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Client, "Errors are values, and change nothing") {
   CHECK(reprise_game_read(reprise_play_game(play.get()), 99, REPRISE_JSON, out) == REPRISE_INVALID);
   CHECK(reprise_game_file(reprise_play_game(play.get()), "none", out) == REPRISE_NOT_FOUND);
   CHECK(read(play, REPRISE_PART_SAVE) == before);
-  CHECK(reprise_play_log_size(play.get()) == 0);
+  CHECK(reprise_play_log_count(play.get()) == 0);
 
   reprise_play* none = nullptr;
   CHECK(reprise_play_start(library(), "chess", 1, 0, REPRISE_JSON, nullptr, 0, &none, out) ==
@@ -174,11 +174,11 @@ TEST_CASE_METHOD(Client, "A bounded recording keeps the latest play, whole") {
   CHECK(file.first_tick() > Tick{0});
   CHECK(file.last_tick() == Tick{9000});
   const ReplayHandle replay = open(bytes);
-  CHECK(check(replay).state_hash == read(play, REPRISE_PART_HASH));
+  CHECK(check(replay).state_hash == read(play, REPRISE_PART_STATE_HASH));
   ok(reprise_replay_seek(replay.get(), 8999, out));
   ok(reprise_replay_advance(replay.get(), 50, out));
-  CHECK(ok(reprise_game_read(reprise_replay_game(replay.get()), REPRISE_PART_HASH, REPRISE_BYTES,
-                             out)) == read(play, REPRISE_PART_HASH));
+  CHECK(ok(reprise_game_read(reprise_replay_game(replay.get()), REPRISE_PART_STATE_HASH,
+                             REPRISE_BYTES, out)) == read(play, REPRISE_PART_STATE_HASH));
 }
 
 TEST_CASE_METHOD(Client, "A rebase keeps later commands, and reports those now refused") {
@@ -196,13 +196,13 @@ TEST_CASE_METHOD(Client, "A rebase keeps later commands, and reports those now r
   advance(play, 10);
   ok(send(play, kSell));
   advance(play, 10);
-  const std::string before = read(play, REPRISE_PART_HASH);
+  const std::string before = read(play, REPRISE_PART_STATE_HASH);
   const Rebased rebased = rebase(play, head, 1);
   CHECK(reprise_game_tick(reprise_play_game(play.get())) == 620);
-  CHECK((read(play, REPRISE_PART_HASH) == before) == !revoked);
-  REQUIRE(rebased.dropped.size() == (revoked ? 1 : 0));
+  CHECK((read(play, REPRISE_PART_STATE_HASH) == before) == !revoked);
+  REQUIRE(rebased.refusals.size() == (revoked ? 1 : 0));
   CHECK(log(play).commands.size() == (revoked ? 0 : 1));
-  if (revoked) CHECK(rebased.dropped[0].tick == Tick{610});
+  if (revoked) CHECK(rebased.refusals[0].tick == Tick{610});
   CHECK(judge(play, head).verdict == Verdict::kAccepted);
 }
 
@@ -210,10 +210,10 @@ TEST_CASE_METHOD(Client, "A rebase on a restored save goes back with it") {
   const PlayHandle play = start("idle");
   const Save first = save(play);
   advance(play, 600);
-  CHECK(rebase(play, judge(play, first).true_save, 0).dropped.empty());
+  CHECK(rebase(play, judge(play, first).true_save, 0).refusals.empty());
   ok(send(play, kMine));
   advance(play, 10);
-  CHECK(rebase(play, first, 0).dropped.size() == 1);
+  CHECK(rebase(play, first, 0).refusals.size() == 1);
   CHECK(encode(save(play)) == encode(first));
 }
 

@@ -45,7 +45,7 @@ class Crowd {
     }
     const v1::CheckBooksResponse books = hill_.books();
     for (const auto& total : books.totals()) {
-      if (total.account() != v1::ACCOUNT_SAVE) goods[total.item()] += total.qty();
+      if (total.account() != v1::LEDGER_ACCOUNT_SAVE) goods[total.item()] += total.qty();
     }
     return goods;
   }
@@ -181,13 +181,13 @@ TEST_CASE(
   Crowd crowd(hill, GENERATE(range(1U, 1 + rounds(2U))));
   for (int step = 0; step < 400; ++step) crowd.act();
   CHECK(crowd.count() == crowd.brought());
-  CHECK(hill.total(v1::ACCOUNT_HOUSE) == crowd.house_winnings());
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HOUSE) == crowd.house_winnings());
   for (const auto& [player, bouts] : crowd.bouts)
     CHECK(hill.figure(player, "stats.bouts") == (player == "absent" ? 0 : bouts));
   CHECK(hill.faults() == "");
   CHECK(crowd.failures > 20);
   CHECK(crowd.bouts.size() > 3);
-  CHECK(hill.total(v1::ACCOUNT_HALL, "ash") > 0);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") > 0);
 }
 
 TEST_CASE("Writes of every kind at once, on both replicas, never deadlock") {

@@ -87,8 +87,8 @@ TEST_CASE("Two gifts race for one tier: it rises once, and the rest comes back")
   const std::pair ash =
       std::minmax({hill.figure("ada", "bank[ash]"), hill.figure("bob", "bank[ash]")});
   CHECK((ash.first == 400 && ash.second == 800));
-  CHECK(hill.total(v1::ACCOUNT_BUILT, "ash") == 400);
-  CHECK(hill.total(v1::ACCOUNT_HALL, "ash") == 0);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_BUILT, "ash") == 400);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") == 0);
   CHECK(hill.faults() == "");
 }
 
@@ -102,7 +102,7 @@ TEST_CASE("A repeated commit gives once, and a gift from one who was put out com
   hill.play("bob", {give("ash", 50)});
   hill.play("bob");
   CHECK(hill.figure("bob", "bank[ash]") == 700);
-  CHECK(hill.total(v1::ACCOUNT_HALL, "ash") == 100);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") == 100);
   CHECK(hill.faults() == "");
 }
 
@@ -127,7 +127,7 @@ TEST_CASE("A restore neither copies a gift nor destroys the next that takes its 
   hill.play("ada", {sell("ash", 800)});
   hill.play("ada");
   CHECK(hill.figure("ada", "coins") == 400);
-  CHECK(hill.total(v1::ACCOUNT_HALL, "ash") == 400);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") == 400);
   CHECK(hill.faults() == "");
 }
 
@@ -151,7 +151,7 @@ TEST_CASE("An import carries halls, debts, records and chips, and numbers go on 
   }
   CHECK(members(hill, "bob") == "ada bob");
   CHECK(hill.hall_of("bob").name() == "Old Guard");
-  CHECK(hill.total(v1::ACCOUNT_HALL) == 1000);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL) == 1000);
   CHECK(must(hill.call<v1::GetCardResponse>(hill.request_for<v1::GetCardRequest>("bob"))).debt() ==
         30);
 

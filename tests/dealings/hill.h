@@ -134,7 +134,7 @@ class Hill : public Rig {
   v1::CheckBooksResponse books() {
     return must(call<v1::CheckBooksResponse>(v1::CheckBooksRequest()));
   }
-  int64_t total(v1::Account account, const std::string& item = "") {
+  int64_t total(v1::LedgerAccount account, const std::string& item = "") {
     const v1::CheckBooksResponse checked = books();
     for (const auto& line : checked.totals()) {
       if (line.account() == account && line.item() == item) return line.qty();

@@ -61,7 +61,7 @@ TEST_CASE("The loser's own item changes hands, once, and no save goes stale") {
   const auto lines =
       must(hill.call<v1::ListTransfersResponse>(hill.request_for<v1::ListTransfersRequest>("bob")));
   REQUIRE(lines.transfers_size() == 2);
-  CHECK(lines.transfers(1).source() == v1::ACCOUNT_SAVE);
+  CHECK(lines.transfers(1).source() == v1::LEDGER_ACCOUNT_SAVE);
   CHECK(lines.transfers(1).item() == "copper-spear");
   CHECK(lines.transfers(1).counter() == 1);
   CHECK(hill.faults() == "");
@@ -124,7 +124,7 @@ TEST_CASE("Each check of a call-out refuses with its reason, and changes nothing
   must(hill.call_out("cy", "bob", "copper-helm"));
   hill.play("ada");
   CHECK(hill.figure("ada", "bank[copper-sword]") == 1);
-  CHECK(hill.total(v1::ACCOUNT_DUE, "copper-sword") == -1);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_DUE, "copper-sword") == -1);
 
   auto hide = hill.request_for<v1::HidePlayerRequest>("ada");
   hide.set_hidden(true);
@@ -146,7 +146,7 @@ TEST_CASE("A loser who sells the item pays twice its worth, wherever the coins a
   hill.play("bob");
   CHECK(hill.figure("bob", "ring.owed") == 0);
   CHECK(hill.figure("bob", "coins") + hill.table("bob").chips() == 100 + 11 - 22);
-  CHECK(hill.total(v1::ACCOUNT_HALL) == 0);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL) == 0);
   CHECK(hill.faults() == "");
 }
 
@@ -197,7 +197,7 @@ TEST_CASE("A loser who starts again keeps nothing, and the loss is written off")
   hill.create("bob");
   hill.play("ada");
   CHECK(hill.figure("ada", "bank[copper-spear]") == 1);
-  CHECK(hill.total(v1::ACCOUNT_OUTSIDE, "copper-spear") == -1);
+  CHECK(hill.total(v1::LEDGER_ACCOUNT_OUTSIDE, "copper-spear") == -1);
   const auto card =
       must(hill.call<v1::GetCardResponse>(hill.request_for<v1::GetCardRequest>("ada")));
   CHECK(card.bouts(0).called().empty());

@@ -54,7 +54,7 @@ TEST_CASE("an edited save is neither stored nor ranked, and is kept as evidence"
   CHECK(must(rig.call<v1::CheckReplayResponse>(check)).state_hash() == reply.head().state_hash());
 
   v1::ListFailedClaimsRequest list;
-  list.set_with_evidence(true);
+  list.set_return_evidence(true);
   const auto claims = must(rig.call<v1::ListFailedClaimsResponse>(list)).claims();
   REQUIRE(claims.size() == 1);
   CHECK(claims[0].mismatches(0).path() == "coins");

@@ -108,7 +108,7 @@ TEST_CASE("a save that holds removed content plays on, and nothing of it is lost
 
   CHECK(other.commit().server_commands().empty());
   CHECK(must(rig.call<v1::GetSaveResponse>(rig.request_for<v1::GetSaveRequest>("bo")))
-            .waiting_commands() == 1);
+            .waiting_command_count() == 1);
   rig.now += kHour;
   const auto reply = device.commit();
   CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
@@ -186,7 +186,7 @@ TEST_CASE("boards rank by score, then by age, and leave out the hidden") {
     auto request = rig.request_for<v1::GetBoardRequest>("new");
     request.set_game("idle");
     request.set_board("wealth");
-    request.set_size(2);
+    request.set_page_size(2);
     request.set_lowest_first(lowest_first);
     const auto reply = must(rig.call<v1::GetBoardResponse>(request));
     return cat(reply.top(0).player(), ' ', reply.top(1).player(), ' ', reply.own().rank());

@@ -2,7 +2,8 @@
  *
  * Results and errors. A call that can fail returns a reprise_status and takes a buffer, `out`.
  * After REPRISE_OK the buffer holds the result, if there is one. After anything else it holds a
- * message in UTF-8, and nothing has changed. `out` may be NULL. Running out of memory aborts.
+ * message in UTF-8, and nothing has changed, except that a bot or a replay stays at the tick where
+ * it failed. `out` may be NULL. Running out of memory aborts.
  *
  * Ownership. What a call hands back through a pointer to a pointer, or a _new function returns, is
  * yours to give to the matching _free, which also takes NULL. No call keeps a pointer to your
@@ -27,7 +28,11 @@
 extern "C" {
 #endif
 
+#ifdef __GNUC__
 #define REPRISE_API __attribute__((visibility("default")))
+#else
+#define REPRISE_API
+#endif
 
 /* Goes up when functions are added. A library serves every header up to its own version. */
 #define REPRISE_ABI_VERSION 1
@@ -87,12 +92,12 @@ REPRISE_API int32_t reprise_game_finished(const reprise_game* game);
 
 typedef int32_t reprise_part;
 enum {
-  REPRISE_PART_SAVE = 0,     /* The game's Save, which also serves as a claim. */
-  REPRISE_PART_ENVELOPE = 1, /* The same without its state. */
-  REPRISE_PART_STATE = 2,    /* The game's State. */
-  REPRISE_PART_SCORES = 3,   /* Scores. */
-  REPRISE_PART_HASH = 4,     /* The state's hash in hex, in either form. */
-  REPRISE_PART_PICTURE = 5   /* Lines of text, in either form. Empty if the game draws none. */
+  REPRISE_PART_SAVE = 0,       /* The game's Save, which also serves as a claim. */
+  REPRISE_PART_ENVELOPE = 1,   /* The same without its state. */
+  REPRISE_PART_STATE = 2,      /* The game's State. */
+  REPRISE_PART_SCORES = 3,     /* Scores. */
+  REPRISE_PART_STATE_HASH = 4, /* The state's hash in hex, in either form. */
+  REPRISE_PART_PICTURE = 5     /* Lines of text, in either form. Empty if the game draws none. */
 };
 REPRISE_API reprise_status reprise_game_read(const reprise_game* game, reprise_part part,
                                              reprise_form form, reprise_buffer* out);
@@ -155,7 +160,7 @@ REPRISE_API void reprise_play_roll_back(reprise_play* play, const reprise_play* 
 /* Gives the CommandLog since the save that it was opened from or last rebased on. */
 REPRISE_API reprise_status reprise_play_log(const reprise_play* play, reprise_form form,
                                             reprise_buffer* out);
-REPRISE_API size_t reprise_play_log_size(const reprise_play* play);
+REPRISE_API size_t reprise_play_log_count(const reprise_play* play);
 
 /* Says that the server's clock read `server_now` when a steady clock of yours read `local_now`. */
 REPRISE_API void reprise_play_set_clock(reprise_play* play, int64_t server_now, int64_t local_now);

@@ -145,7 +145,7 @@ export class Sync {
         log: JSON.stringify(play.log()),
         claim: JSON.stringify(play.game.save()),
       },
-      commands: play.logSize,
+      commands: play.logCount,
       recording: play.recording(),
     });
     const reply = await this.options.call("commit", commit.request);
@@ -178,7 +178,7 @@ export class Sync {
     this.unanswered = {};
     this.phase = "playing";
     this.lastWall = this.options.clock.wall();
-    if (this.play?.logSize) {
+    if (this.play?.logCount) {
       this.options.tell({ kind: "dropped", reason: "the game was updated before it was saved" });
     }
     this.open(reply.head.save);
@@ -204,9 +204,9 @@ export class Sync {
   }
 
   private rebase(play: IdlePlay, save: string, answered: number): void {
-    const { dropped } = play.rebase(save, answered);
+    const { refusals } = play.rebase(save, answered);
     if (play.game.envelope().contentHash !== this.pack) this.options.tell({ kind: "opened", play });
-    for (const { reason } of dropped) this.options.tell({ kind: "dropped", reason });
+    for (const { reason } of refusals) this.options.tell({ kind: "dropped", reason });
   }
 
   private adopt({ head, serverCommands, lostMs, now }: SaveReply, received: number): void {

@@ -21,7 +21,7 @@ async function miner(name) {
 /** The device and the register agree, and the register never rejected a save. */
 async function assertInStep(device, name) {
   await device.sync.save();
-  assert.equal(device.game.hash(), (await world.stored(name)).stateHash);
+  assert.equal(device.game.stateHash(), (await world.stored(name)).stateHash);
   assert.deepEqual([...new Set(await world.verdicts(name))], ["ACCEPTED"]);
   assert.deepEqual(device.heard("corrected"), []);
 }
@@ -30,9 +30,9 @@ async function assertInStep(device, name) {
 async function patchOre(value) {
   const { files } = await world.reprise.call(register.GetContent, { game: "idle" });
   const file = files.find(({ name }) => name === "items.json");
-  const items = JSON.parse(file.text);
+  const items = JSON.parse(file.data);
   items.find(({ id }) => id === "copper-ore").value = value;
-  file.text = Buffer.from(JSON.stringify(items));
+  file.data = Buffer.from(JSON.stringify(items));
   const { contentHash } = await world.reprise.call(register.PutContent, { game: "idle", files });
   const now = toTimestamp(world.now);
   await world.reprise.call(register.ActivateContent, { game: "idle", contentHash, now });
@@ -203,5 +203,5 @@ test("a restore by support is followed", async () => {
   await device.play(20);
   assert.equal(device.heard("corrected").length, 1);
   assert.deepEqual(device.game.state().bank, { "copper-sword": "1" });
-  assert.equal(device.game.hash(), (await world.stored("restored")).stateHash);
+  assert.equal(device.game.stateHash(), (await world.stored("restored")).stateHash);
 });

@@ -72,7 +72,7 @@ export class World {
   async verdicts(player) {
     const { entries } = await this.reprise.call(register.ListHistory, { player });
     return entries
-      .filter(({ change }) => change === "CHANGE_COMMITTED")
+      .filter(({ change }) => change === "HISTORY_CHANGE_COMMITTED")
       .map(({ verdict }) => verdict.replace("VERDICT_", ""));
   }
 }

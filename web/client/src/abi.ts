@@ -9,7 +9,7 @@ type Size = number;
 export const Form = { bytes: 0, json: 1 } as const;
 export type Form = (typeof Form)[keyof typeof Form];
 
-export const Part = { save: 0, envelope: 1, state: 2, scores: 3, hash: 4, picture: 5 } as const;
+export const Part = { save: 0, envelope: 1, state: 2, scores: 3, stateHash: 4, picture: 5 } as const;
 export type Part = (typeof Part)[keyof typeof Part];
 
 export interface Abi {
@@ -68,7 +68,7 @@ export interface Abi {
   play_snapshot: (play: Pointer) => Pointer;
   play_roll_back: (play: Pointer, snapshot: Pointer) => void;
   play_log: (play: Pointer, form: Form, out: Pointer) => Status;
-  play_log_size: (play: Pointer) => Size;
+  play_log_count: (play: Pointer) => Size;
   play_set_clock: (play: Pointer, serverNow: bigint, localNow: bigint) => void;
   play_ticks_due: (play: Pointer, localNow: bigint) => bigint;
   play_rebase: (

@@ -14,7 +14,7 @@ export interface LoggedEvent<Event = unknown> {
 export interface EventLog<Event = unknown> {
   events: LoggedEvent<Event>[];
   /** How many came before these, and were not taken in time. */
-  dropped: Int64;
+  droppedCount: Int64;
 }
 
 /** A save without its state. */
@@ -82,8 +82,8 @@ export class Game<M extends Messages = Messages> {
   }
 
   /** The state's hash, as 16 hex digits. */
-  hash(): string {
-    return this.#owner.machine.text(this.#reader(Part.hash, Form.bytes));
+  stateHash(): string {
+    return this.#owner.machine.text(this.#reader(Part.stateHash, Form.bytes));
   }
 
   /** Lines of text. Empty if the game draws none. */

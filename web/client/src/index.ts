@@ -18,6 +18,6 @@ export type {
   Score,
 } from "./generated/replay.js";
 export { fromFixed, type Input, type Int64, type Messages } from "./json.js";
-export { Library, type MessagesOf, type PackFile, type StartOptions } from "./library.js";
+export { Library, type MessagesOf, type ContentFile, type StartOptions } from "./library.js";
 export type { CommandLog, Outcome, Play, Recording } from "./play.js";
 export type { Replay } from "./replay.js";

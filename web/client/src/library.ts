@@ -10,7 +10,7 @@ import { Replay } from "./replay.js";
 
 export type MessagesOf<Name extends string> = Name extends keyof Games ? Games[Name] : Messages;
 
-export interface PackFile {
+export interface ContentFile {
   /** Its path inside the pack, such as "items.json". */
   name: string;
   data: Uint8Array | string;
@@ -45,7 +45,7 @@ export class Library {
   }
 
   /** Adds a pack, which new games then use, and gives its hash. */
-  addContent(game: string, files: readonly PackFile[]): string {
+  addContent(game: string, files: readonly ContentFile[]): string {
     const { machine, pointer } = this.#handle;
     return machine.text((out) => {
       const words = files.flatMap(({ name, data }) => [

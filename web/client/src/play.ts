@@ -100,8 +100,8 @@ export class Play<M extends Messages = Messages> {
   }
 
   /** How many commands the log holds. */
-  get logSize(): number {
-    return this.#handle.machine.abi.play_log_size(this.#handle.pointer);
+  get logCount(): number {
+    return this.#handle.machine.abi.play_log_count(this.#handle.pointer);
   }
 
   /** Says that the server's clock read `serverNow` when a steady clock of yours read `localNow`. */

@@ -49,12 +49,12 @@ test("a bout goes as the manual says", () => {
 
 test("a refusal is a value and changes nothing, and a malformed command throws", () => {
   const play = library.start("idle", { seed: 1 });
-  const before = play.game.hash();
+  const before = play.game.stateHash();
   const outcome = play.send({ sell: { item: "copper-ore", qty: 1 } });
   assert.equal(outcome.ok, false);
   assert.match(outcome.reason, /copper.ore/i);
   fails("invalid", /dance/, () => play.send({ dance: {} }));
-  assert.deepEqual([play.game.hash(), play.logSize], [before, 0]);
+  assert.deepEqual([play.game.stateHash(), play.logCount], [before, 0]);
   assert.deepEqual(play.send(MINE), { ok: true });
 });
 
@@ -81,7 +81,7 @@ test("rolling back restores the state and the log", () => {
   play.send({ stop: {} });
   play.advance(50);
   play.rollBack(snapshot);
-  assert.deepEqual([play.game.tick, play.game.hash()], [100, miner(100).game.hash()]);
+  assert.deepEqual([play.game.tick, play.game.stateHash()], [100, miner(100).game.stateHash()]);
   assert.deepEqual(play.log().commands, [
     { tick: "0", command: { start: { activity: "copper-vein", count: "0" } } },
   ]);
@@ -93,13 +93,13 @@ test("a rebase drops what the server's save no longer allows", () => {
   server.send({ sell: { item: "copper-ore", qty: server.game.state().bank["copper-ore"] } });
   play.send({ sell: { item: "copper-ore", qty: 1 } });
   play.advance(100);
-  const { dropped } = play.rebase(server.game.saveBytes(), 1);
+  const { refusals } = play.rebase(server.game.saveBytes(), 1);
   assert.deepEqual(
-    dropped.map(({ tick }) => tick),
+    refusals.map(({ tick }) => tick),
     ["600"],
   );
   server.advance(100);
-  assert.equal(play.game.hash(), server.game.hash());
+  assert.equal(play.game.stateHash(), server.game.stateHash());
 });
 
 test("ticks fall due by the server's clock", () => {
@@ -112,7 +112,7 @@ test("ticks fall due by the server's clock", () => {
 test("keys become the game's own commands", () => {
   const play = library.start("platformer", { seed: 1 });
   assert.deepEqual(play.press("d", "d"), { ok: true });
-  assert.equal(play.logSize, 1);
+  assert.equal(play.logCount, 1);
 });
 
 test("a question is answered about the save", () => {
@@ -163,7 +163,7 @@ test("a replay needs its content, which can be added", async () => {
 
   fails("not-found", new RegExp(hash), () => player.openReplay(play.recording()));
   player.addContent("platformer", files);
-  assert.equal(player.openReplay(play.recording()).check().stateHash, play.game.hash());
+  assert.equal(player.openReplay(play.recording()).check().stateHash, play.game.stateHash());
   fails("invalid", /different libraries/, () =>
     play.rollBack(player.start("platformer", { seed: 1 })),
   );

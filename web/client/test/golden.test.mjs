@@ -19,10 +19,10 @@ for (const { name, bytes, stateHash } of golden) {
 
     const last = Number(replay.outline().lastTick);
     replay.advance(last);
-    assert.equal(replay.game.hash(), stateHash);
+    assert.equal(replay.game.stateHash(), stateHash);
     replay.seek(Number(replay.outline().firstTick));
-    assert.notEqual(replay.game.hash(), stateHash);
+    assert.notEqual(replay.game.stateHash(), stateHash);
     replay.seek(last);
-    assert.equal(replay.game.hash(), stateHash);
+    assert.equal(replay.game.stateHash(), stateHash);
   });
 }

@@ -132,7 +132,7 @@ describe("the viewer", () => {
       await page.keyboard.press(key);
     replay.seek(101);
     assert.equal(await tickOf(), 101);
-    assert.equal(await page.locator(".hash").textContent(), replay.game.hash());
+    assert.equal(await page.locator(".hash").textContent(), replay.game.stateHash());
 
     await page.getByLabel("Position").fill("500");
     replay.seek(500);

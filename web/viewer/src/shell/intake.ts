@@ -1,5 +1,5 @@
 // Turns what is dropped, picked or attached into replays, content packs and modules.
-import type { PackFile } from "@reprise/client";
+import type { ContentFile } from "@reprise/client";
 
 export interface NamedBytes {
   name: string;
@@ -10,7 +10,7 @@ export interface Pack {
   name: string;
   /** A dropped folder does not say which game it is for. */
   game?: string;
-  files: PackFile[];
+  files: ContentFile[];
 }
 
 export interface Intake {

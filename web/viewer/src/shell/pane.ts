@@ -101,7 +101,7 @@ export class Pane {
     const { game } = this.reel;
     this.#ledger.update(game.tick);
     this.#inspector.update(game.state(), other && { value: other.reel.game.state() });
-    setText(this.#hash, game.hash());
+    setText(this.#hash, game.stateHash());
   }
 
   dispose(): void {
