@@ -137,6 +137,15 @@ class Packs(Capped):
             self.refuses("content check pack", words)
             odd.unlink()
 
+    def test_a_table_that_is_referred_to_without_end(self):
+        self.reprise("content export idle pack")
+        with self.editing("pack/drop-tables.json") as tables:
+            tables["wide"] = {"entries": [{"item": "obol", "weight": 1}] * 1000}
+        with self.editing("pack/rocks.json") as rocks:
+            rock = next(rock for rock in rocks if "id" in rock)
+            rocks += [{**rock, "id": f"r{n}", "drops": [{"$ref": "wide"}] * 60} for n in range(999)]
+        self.refuses("content check pack", "more than 1,000,000 drops", code=1)
+
     def test_a_giant_map(self):
         self.reprise("content export mossvale pack")
         for text, words in (".\n" * 1025, "1 by 1025 tiles"), ("." * 3 * MIB, "larger than 2 MiB"):

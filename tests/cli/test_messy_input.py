@@ -97,6 +97,21 @@ class Json(ProgramTest):
         self.write("start", {**start, "epoch": "2026-01-01T20:00:00"})
         self.fails("show start", "epoch", "no time zone")
 
+    def test_each_spelling_that_protobufs_json_mapping_allows(self):
+        """Null is the default, an enum may be its number, and an integer may have an exponent."""
+        self.reprise("new mossvale --seed 1 -o save.json")
+        hashes = set()
+        for command in (
+            '{"tick": 10, "command": {"move": {"direction": "DIRECTION_NORTH"}}}',
+            '{"tick": 1e1, "command": {"move": {"direction": 1}}}',
+            '{"tick": "1.0e1", "command": {"attack": null, "move": {"direction": 1}}}',
+        ):
+            self.write("log", command)
+            hashes.add(self.reply("run save.json --ticks 20 --commands log")["stateHash"])
+        self.assertEqual(len(hashes), 1)
+        self.write("log", '{"tick": 10.5, "command": {"attack": {}}}')
+        self.fails("run save.json --ticks 20 --commands log", "tick", "10.5")
+
     def test_nothing_passes_for_a_file_that_was_meant(self):
         self.mine()
         self.write("setup", "")

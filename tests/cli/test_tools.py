@@ -81,7 +81,7 @@ class Replays(ProgramTest):
 
     def test_synctest_and_schema_take_any_game(self):
         found = self.reply("synctest platformer --seeds 2 --ticks 200")
-        self.assertEqual(found, {"seeds": 2, "ticks": 200})
+        self.assertEqual(found, {"seeds": 2, "ticks": "200"})
         self.assertIn("package reprise.games.ring.v1;", self.reprise("schema ring").stdout)
 
 
@@ -110,6 +110,11 @@ class Content(ProgramTest):
         self.assertIn(needed, self.reprise("show run.replay").stdout)
         self.reprise("check run.replay --untrusted --content pack")
         self.reprise("check run.replay --server", self.serve("--content", "pack"))
+
+    def test_a_stray_pack_cannot_move_a_stores_players(self):
+        self.patch_copper("pack", durationTicks=1)
+        self.reprise("register create ada idle --store sqlite:db")
+        self.fails("register catch-up ada --store sqlite:db --content pack", "put-content")
 
     def test_upgrade_follows_a_rename(self):
         self.mine()
@@ -159,6 +164,7 @@ class Seals(ProgramTest):
         self.reprise("check-seal a.json bout --trust old.pub")
         self.reprise("check-seal a.json bout --trust new.pub", code=1)
         self.reprise("check-seal bare.save --trust old.pub", code=1)
+        self.assertIn("a.json", self.reprise("check-seal no a.json --trust old.pub", code=2).stdout)
         self.fails(f"offline bare.save --for 1h -o b {first}", "no seal")
         with self.editing("a.json", to="edited.json") as save:
             save["state"]["coins"] = 1

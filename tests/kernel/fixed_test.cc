@@ -177,6 +177,7 @@ TEST_CASE("The square root is exact to the last place") {
     const BigSize n = raw < 0 ? 0 : static_cast<BigSize>(raw) << 32U;
     HOLDS(is_nearest_root(sqrt(Fixed{raw}).raw, n), raw);
   }
+  CHECK((sqrt(Fixed::whole(25'000)) * 100).floor() == 15'811);
   CHECK(sqrt(Fixed::whole(144)) == Fixed::whole(12));
   CHECK(sqrt(Fixed::whole(2)).raw == 0x1'6A09'E668);
 }

@@ -239,6 +239,17 @@ class Operations(unittest.TestCase):
         self.assertEqual(calls, [("", 16), ("web", 0), ("web", 6)])
         self.assertNotIn(TOKEN, server.log.read_text())
 
+    def test_no_name_can_forge_a_line_of_the_log(self):
+        server = self.serve("--log-level", "debug")
+        forged = '"}\n{"event": "forged"}\n\x1b[2J'
+        for fields in {"player": forged, "game": "idle"}, {"player": "ada", "game": forged}:
+            with self.assertRaises(grpc.RpcError):
+                server.call("CreatePlayer", request_id="1", **fields)
+        self.assertEqual(server.stop(), 0)
+        events = [event["event"] for event in server.events()]
+        self.assertEqual((events.count("call"), events.count("forged")), (2, 0))
+        self.assertNotIn("\x1b", server.log.read_text())
+
     def test_a_call_in_progress_is_answered_after_sigterm(self):
         server = self.serve()
         simulator = importlib.import_module("reprise.v1.simulator_pb2")

@@ -117,6 +117,41 @@ TEST_CASE("a save that holds removed content plays on, and nothing of it is lost
   CHECK(field_of(rig, reply.head(), "bank[pebble]") == "3");
 }
 
+TEST_CASE("a patch can be set for up to 30 days ahead, and waits until then") {
+  Rig rig(GENERATE(dialects()));
+  const auto patch = rig.patch_request("rocks.json", "22", "23");
+  const std::string hash = must(rig.call<v1::PutContentResponse>(patch)).content_hash();
+  const auto activate_in = [&](int64_t ms) {
+    v1::ActivateContentRequest request = rig.activate_request(hash);
+    set_millis(*request.mutable_start_time(), rig.now + ms);
+    return rig.call<v1::ActivateContentResponse>(request);
+  };
+  CHECK((code_of(activate_in((30 * kDayMs) + 1)) == ErrorCode::kTooLarge));
+  CHECK(must(activate_in(30 * kDayMs)).rules_version() == 1);
+  CHECK(rig.create("ada").content_hash() != hash);
+  rig.now += 30 * kDayMs;
+  CHECK(rig.create("bo").content_hash() == hash);
+}
+
+TEST_CASE("a store that cannot keep a write-ahead log is refused") {
+  CHECK_THAT(why(connect_sqlite(":memory:", true)), Catch::Contains("write-ahead log"));
+}
+
+TEST_CASE("both stores list players by the bytes of their ids") {
+  Rig rig(GENERATE(dialects()));
+  for (const char* player : {"a", "B", "_c"}) rig.create(player);
+  CHECK(join(must(list_players(rig.reg(), "", 9)), " ") == "B _c a");
+}
+
+TEST_CASE("a commit that PostgreSQL turns into a rollback is a failure") {
+  const Dialect dialect = GENERATE(dialects());
+  const TempStore store(dialect);
+  const std::unique_ptr<Sql> sql = must(must(connector_for(store.url, true))());
+  must(sql->run("BEGIN"));
+  CHECK_FALSE(sql->run("SELECT 1 FROM nowhere"));
+  CHECK(sql->run("COMMIT").has_value() == (dialect == Dialect::kSqlite));
+}
+
 TEST_CASE("a pack with problems is refused") {
   Rig rig(GENERATE(dialects()));
   CHECK_THAT(why(rig.call<v1::PutContentResponse>(

@@ -98,7 +98,7 @@ TEST_CASE_METHOD(Files, "a replay with every kind of record checks, at every lev
   REQUIRE_FALSE(checked.divergence);
   CHECK(checked.scores[0].value == 100 + (2 * 3) + (2 * 50));
   CHECK(checked.state_hash == must(check(eventful())).state_hash);
-  CHECK(checked.commands == 3);
+  CHECK(checked.command_count == 3);
   CHECK(listed(checked.server_commands) == "60 server: grant{coins: 100}");
   CHECK(checked.content_source == ContentSource::kReplay);
 }
@@ -295,6 +295,19 @@ TEST_CASE_METHOD(Files,
   CHECK_THAT(doubt(record(usual_script(), 300, {.embed_content = true}, rich)),
              Contains("known only from the file"));
   CHECK_THAT(doubt(record({{5, kPayout}}, 300)), Contains("server commands (1)"));
+}
+
+TEST_CASE_METHOD(Files, "a run that moves to another pack is doubted, though the pack is known") {
+  const PackRef rich = pack(R"({"ore": 999, "wool": 5})");
+  library.add_pack(rich);
+  const Save start = fresh();
+  Runner runner = open(start);
+  Recorder recorder(runner, start, {});
+  must(runner.run_to(Tick{5}));
+  must(runner.upgrade(rich));
+  const Checked checked = must(check(recorder.finish(runner)));
+  CHECK_FALSE(checked.divergence);
+  CHECK(join(doubts(checked), "; ") == "it moves to other content or rules (1)");
 }
 
 TEST_CASE_METHOD(Files, "an embedded pack cannot pass under another's hash") {

@@ -6,15 +6,23 @@ from pathlib import Path
 
 from program import PROGRAM, SOURCE, ProgramTest
 
-# These need a checkout, a terminal, a browser, a fixed port or a studio's own files.
+# These build, install, or need a terminal, a browser or a fixed port. CI's stages and the tests of
+# the packages, the terminal, the viewer and the server run them.
 LEFT_TO_OTHER_TESTS = re.compile(
-    r"scripts/|cmake |cpack|apt|tests/|old-saves/|openssl|reprise (serve|play|watch|view)\b"
+    r"scripts/|cmake |cpack|apt|build/test_|reprise (serve|play|watch|view)\b"
 )
 # Exit code 1 is a verdict, and the pages show some on purpose.
 PRELUDE = """
 reprise() { command reprise "$@" || (($? == 1)); }
 git init --quiet
 """
+OLD_SAVE = {
+    "version": 1,
+    "saveCounter": 1,
+    "writerId": "w",
+    "wallMs": 0,
+    "sim": {"tick": 0, "rng": [1, 2, 3, 4], "placeholder": {"draws": 0, "checksum": 0}},
+}
 
 
 class Manual(ProgramTest):
@@ -28,7 +36,8 @@ class Manual(ProgramTest):
             lines = [line for line in lines if not LEFT_TO_OTHER_TESTS.search(line)]
             if page.name == "operating.md":
                 lines.insert(0, "reprise register create ada idle --store sqlite:reprise.db")
-            (self.folder / page.stem).mkdir()
+            self.write(f"{page.stem}/old-saves/old.json", OLD_SAVE)
+            (self.folder / page.stem / "tests").symlink_to(SOURCE / "tests")
             with self.subTest(page.name):
                 done = subprocess.run(
                     ["bash", "-euc", PRELUDE + "\n".join(lines)],
@@ -41,6 +50,12 @@ class Manual(ProgramTest):
                 self.assertEqual(done.returncode, 0, done.stderr)
             ran += len(lines)
         self.assertGreater(ran, 50)
+
+    def test_no_command_is_in_a_block_that_is_not_run(self):
+        for page in SOURCE / "README.md", *SOURCE.glob("docs/*.md"):
+            for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
+                if kind != "sh":
+                    self.assertNotRegex(block, r"(?m)^\s*(reprise |scripts/)", page.name)
 
     def test_every_link_leads_somewhere(self):
         for page in SOURCE / "README.md", *SOURCE.glob("docs/*.md"):

@@ -72,6 +72,30 @@ class OwnGame(ProgramTest):
         self.reprise("upgrade claim.json -o next.json")
         self.assertEqual(self.reply("show next.json")["rulesVersion"], 2)
 
+    def test_a_register_keeps_to_the_rules_that_were_activated(self):
+        store = "--store sqlite:db"
+        self.flags = ["--plugin", str(self.first)]
+        self.reprise("content export koi-pond pack")
+        self.reprise(f"register create ada koi-pond {store}")
+        pack = self.reply(f"register put-content koi-pond pack {store}")["contentHash"]
+        self.reprise(f"register activate koi-pond {pack} {store}")
+        self.flags += ["--plugin", str(self.second)]
+        self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 1)
+        self.reprise(f"register activate koi-pond {pack} {store}")
+        self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 2)
+        self.assertIn("1 accepted", self.reprise(f"audit {store}").stdout)
+
+    def test_a_pack_serves_saves_of_either_season(self):
+        self.flags = ["--plugin", str(self.first)]
+        self.reprise("content export koi-pond pack")
+        (file,) = (self.folder / "pack").iterdir()
+        file.write_text(re.sub(r'"coins": \d+', '"coins": 77', file.read_text()))
+        self.flags += ["--content", "pack"]
+        self.reprise("new koi-pond --seed 1 -o start.save")
+        self.flags += ["--plugin", str(self.second)]
+        self.reprise("run start.save --ticks 9 -o end.save")
+        self.assertEqual(self.reply("show end.save")["rulesVersion"], 1)
+
     def test_what_is_not_a_fitting_plugin_is_refused(self):
         self.write("text.so", "words")
         self.write("later.c", "int v = 99; void* reprise_plugin(void) { return &v; }")

@@ -8,6 +8,7 @@
 
 #include "replay/forms.h"
 #include "service/bout_message.h"
+#include "service/streamed_request.h"
 #include "sim/kernel/value_json.h"
 #include "tests/service/loopback.h"
 #include "tests/support/files.h"
@@ -270,6 +271,54 @@ TEST_CASE_METHOD(Loopback, "work stops when its caller's deadline passes") {
     CHECK_THAT(why(hasty->call(odds, counted)), Contains("Deadline"));
   }
   CHECK(must(call<v1::ResolveBoutResponse>(worked_bout())).ticks() == 216);
+}
+
+TEST_CASE_METHOD(Loopback, "a long question waits with the long calls, and can be cancelled") {
+  v1::AskRequest request;
+  request.set_game("gen1");
+  request.set_question("matchup");
+  const std::string team = R"([{"species": "Tauros", "level": 100, "moves": ["Body Slam"]}])";
+  *request.mutable_request() =
+      json_payload(cat(R"({"battles": 1000000, "side1": )", team, R"(, "side2": )", team, '}'));
+  const Method& ask = *methods.find(request);
+  CHECK(ask.lane(request) == Lane::kLong);
+
+  const PackRef pack = must(sim.library.pack("gen1"));
+  const Question& matchup = *must(pack->rules.question("matchup"));
+  const std::string asked = must(bytes_from(*matchup.request.type, request.request()));
+  int looks = 0;
+  CHECK(status_of(pack->ask(matchup, asked, nullptr, [&] { return ++looks >= 3; })) ==
+        status_code(ErrorCode::kCancelled));
+  CHECK(looks < 5);
+
+  request.set_question("damage");
+  CHECK(ask.lane(request) == Lane::kShort);
+}
+
+TEST_CASE("a stream that breaks off, or runs on, is not taken for its request") {
+  v1::NewSaveRequest request;
+  request.set_game("idle");
+  const size_t without_seed = request.ByteSizeLong();
+  request.set_seed(7);
+  const std::string bytes = request.SerializeAsString();
+
+  StreamedRequest cut;
+  must(cut.expect(bytes.size()));
+  must(cut.append(bytes.substr(0, without_seed)));
+  CHECK_THAT(why(cut.parse(request)), Contains("the stream ended after"));
+
+  StreamedRequest overlong;
+  must(overlong.expect(without_seed));
+  CHECK_THAT(why(overlong.append(bytes)), Contains("more bytes than that"));
+  CHECK(status_of(StreamedRequest().expect(kLargestStream + 1)) == GRPC_STATUS_OUT_OF_RANGE);
+}
+
+TEST_CASE_METHOD(Loopback, "a long error in any script reaches the client") {
+  v1::NewSaveRequest request;
+  std::string name;
+  for (int i = 0; i < 5000; ++i) name += "\u65e5";
+  request.set_game(name);
+  CHECK(status_of(call<v1::NewSaveResponse>(request)) == GRPC_STATUS_NOT_FOUND);
 }
 
 TEST_CASE_METHOD(Loopback, "a busy server says so, and a port in use is not shared") {

@@ -39,7 +39,7 @@ TEST_CASE("Matchups are within 4.5 standard errors of pkmn/engine's") {
     INFO(request.id << ", " << request.theme);
     const double tolerance = 4.5 * std::sqrt((1 / kBattles) + (1.0 / request.battles));
     request.battles = static_cast<uint32_t>(kBattles);
-    const MatchupAnswer answer = must(BattleQuestions<Content>::matchup(pack(), request));
+    const MatchupAnswer answer = must(BattleQuestions<Content>::matchup(pack(), request, {}));
     const auto theirs = [&](const char* key) { return std::stod(line.json.find(key)->text); };
     const double rate = theirs("winRate");
     CHECK(answer.side1_wins / kBattles ==

@@ -36,6 +36,8 @@ TEST_CASE("the vine needs its upgrade, and reaches 7 tiles") {
   CHECK(target_of(room) == 0);
   room.x() -= Fixed{1};
   CHECK(target_of(room) == -1);
+  room.x() -= Fixed::whole(88);  // 200 pixels, whose square is past 16 whole bits.
+  CHECK(target_of(room) == -1);
 }
 
 TEST_CASE("the vine locks on within 45 degrees of an eight-way aim") {
