@@ -108,6 +108,12 @@ constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
 }
 #endif
 
+// With no branch, for a sign that cannot be predicted. `n` is not the least int64_t.
+constexpr int64_t negated_if(bool test, int64_t n) {
+  const int64_t mask = -int64_t{test};
+  return (n ^ mask) - mask;
+}
+
 // a * b / c to the nearest, halves away from zero, saturating. x / 0 saturates and 0 / 0 is 0.
 constexpr int64_t mul_div_nearest(int64_t a, int64_t b, int64_t c) {
   if (a == 0 || b == 0) return 0;

@@ -176,7 +176,8 @@ template <Axis Along, class Blocks>
   Fixed& centre = Along == Axis::kX ? box.centre.x : box.centre.y;
   const int64_t half = (Along == Axis::kX ? box.half.x : box.half.y).raw;
   const int64_t move = std::clamp(distance.raw, -kFarthest, kFarthest);
-  const int64_t front = move > 0 ? centre.raw + half - 1 : centre.raw - half;
+  // The box's last unit on the side that leads. A mask, since a branch here is often mispredicted.
+  const int64_t front = centre.raw - half + (-int64_t{move > 0} & ((2 * half) - 1));
   const int32_t line = map.line_at({front});
   if (const int32_t goal = map.line_at({front + move}); goal != line) {
     const TileRange side = Along == Axis::kX ? map.covered(box.centre.y, box.half.y)

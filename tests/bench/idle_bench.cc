@@ -2,6 +2,7 @@
 
 #include "reprise/testing.h"
 #include "sim/games/idle/game.h"
+#include "sim/games/idle/hauls.h"
 #include "sim/games/idle/model.h"
 #include "tests/bench/bench.h"
 
@@ -94,7 +95,7 @@ BENCHMARK_CAPTURE(idle_day_plain, minotaurs, Day{"minotaur", 80, "tharok"});
 // The floor for a quick activity: drawing a day's dice and doing nothing with them.
 void idle_day_dice(benchmark::State& timer, const Day& day, int64_t streams) {
   const int64_t words = streams * (kDay.count / hero_for(day).action->duration_ticks);
-  std::array<uint32_t, 1536> page{};
+  std::array<uint32_t, kPage> page{};
   for ([[maybe_unused]] auto iteration : timer) {
     for (int64_t first = 0; first < words; first += std::ssize(page)) {
       draw_many(Stream{1, 2}, first, page);

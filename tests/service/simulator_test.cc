@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Loopback, "the committed logs verify, and report their finishin
     std::istringstream keys(path);
     for (std::string key; std::getline(keys, key, '.');) REQUIRE((value = value->find(key)));
     value->text = path == "world.quest" ? "0" : "77";
-    value->form = Json::Form::kNumber;
+    value->form = path == "world.quest" ? Json::Form::kNumber : Json::Form::kString;
     v1::VerifySaveRequest request = honest;
     *request.mutable_claim() = json_payload(print_json(json));
     const v1::VerifySaveResponse caught = must(verify(request));

@@ -10,7 +10,7 @@
 namespace reprise::idle {
 
 // Dice are drawn a page at a time: a whole number of the widest vector batches.
-inline constexpr int64_t kPage = 1536;
+inline constexpr int64_t kPage = 3072;
 
 // The start of a buffer that only ever grows.
 template <class T>

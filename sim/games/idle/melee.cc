@@ -80,16 +80,19 @@ Defended defend_with(const Defence& plan, std::span<const uint32_t> blows,
                      std::span<const int64_t> ticks, int64_t end) {
   const Duel duel = plan.duel;
   Metronome regen(plan.start, kRegenerates ? plan.regen_period : 1);
-  int64_t hp = plan.hp;
+  // Hitpoints are held as their margin over hunger, whose sign says whether to eat.
+  const int64_t full = duel.margin(duel.max_hp);
+  const int64_t barely_alive = duel.margin(1);
+  int64_t margin = duel.margin(plan.hp);
   int64_t meals_left = plan.most_meals;
   for (size_t i = 0; i < ticks.size(); ++i) {
     // One limit serves for both kinds of healing, as nobody at full health is hungry.
-    if constexpr (kRegenerates) hp += regen.until(ticks[i]);
-    const int64_t margin = duel.margin(hp);
+    if constexpr (kRegenerates) margin += regen.until(ticks[i]);
     meals_left -= if_negative(margin, 1);
-    hp = mended(hp, if_negative(margin, duel.meal), duel.max_hp) - blows[i];
-    if (((hp - 1) | meals_left) < 0) return {i};
+    margin = mended(margin, if_negative(margin, duel.meal), full) - blows[i];
+    if (((margin - barely_alive) | meals_left) < 0) return {i};
   }
+  int64_t hp = margin - duel.margin(0);
   if constexpr (kRegenerates) hp = mended(hp, regen.until(end), duel.max_hp);
   return {ticks.size(), hp, plan.most_meals - meals_left};
 }

@@ -36,6 +36,26 @@ void strike_lanes(Reach reach, std::span<const uint32_t> draws, std::span<uint32
 using Words = hn::CappedTag<uint32_t, 16>;
 using Pairs = hn::Repartition<uint64_t, Words>;
 
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+
+// Here Compress is one instruction.
+size_t sift_lanes(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
+  const Words d;
+  const auto least = hn::Set(d, bound);
+  auto numbers = hn::Iota(d, 0);
+  size_t found = 0;
+  size_t at = 0;
+  for (; at + hn::Lanes(d) <= draws.size(); at += hn::Lanes(d)) {
+    const auto marks = hn::Not(hn::Lt(hn::LoadU(d, draws.data() + at), least));
+    hn::StoreU(hn::Compress(numbers, marks), d, places.data() + found);
+    found += hn::CountTrue(d, marks);
+    numbers = hn::Add(numbers, hn::Set(d, static_cast<uint32_t>(hn::Lanes(d))));
+  }
+  return found + sift_plain(draws, bound, places.subspan(found), at);
+}
+
+#else
+
 // The marks of 64 draws go in one word, so that there is one branch for them all. Highway's
 // Compress is no use here: as GCC builds it, it copies a table of 1 KiB on each call.
 size_t sift_lanes(std::span<const uint32_t> draws, uint32_t bound, std::span<uint32_t> places) {
@@ -65,6 +85,8 @@ size_t sift_lanes(std::span<const uint32_t> draws, uint32_t bound, std::span<uin
   }
   return static_cast<size_t>(place - places.data());
 }
+
+#endif
 
 HWY_INLINE hn::Mask<Words> fails(const Filter& filter, size_t at) {
   const Words d;

@@ -48,10 +48,9 @@ Vec2 chase_step(const EnemyType& type, Vec2 from, Vec2 to) {
   const uint64_t run = std::max(magnitude(dx), magnitude(dy));
   const uint64_t rise = std::min(magnitude(dx), magnitude(dy));
   const Vec2& step = type.chase_steps[static_cast<size_t>((rise * kChaseSlopes + run / 2) / run)];
-  int64_t x = step.x.raw;
-  int64_t y = step.y.raw;
-  if (magnitude(dy) > magnitude(dx)) std::swap(x, y);
-  return {{dx < 0 ? -x : x}, {dy < 0 ? -y : y}};
+  const std::array<int64_t, 2> parts = {step.x.raw, step.y.raw};
+  const bool steep = magnitude(dy) > magnitude(dx);
+  return {{negated_if(dx < 0, parts[steep ? 1 : 0])}, {negated_if(dy < 0, parts[steep ? 0 : 1])}};
 }
 
 // Says whether it sees the hero.

@@ -127,7 +127,7 @@ Status Game::apply(Context& context, State& state, const Command& command) {
   return {};
 }
 
-void Game::step(Context& context, State& state) {
+[[gnu::flatten]] void Game::step(Context& context, State& state) {
   const World world{context, context.content, state};
   if (state.hero.move == Move::kDead) {
     await_regrowth(world);
