@@ -374,6 +374,8 @@ class GrpcServer final : public Server {
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 120'000);
+    // The flow-control window is left to size itself. Fixing it saves memory under a long stream,
+    // but holds a whole connection to 64 KiB a round trip.
     builder.SetMaxReceiveMessageSize(kLargestMessage);
     builder.RegisterService(&simulator_);
     if (dispatcher_.methods().find(v1::GetSaveRequest()) != nullptr)

@@ -1,12 +1,15 @@
 """Times the built program from outside, and takes its peak memory."""
+import contextlib
 import json
 import os
 import random
 import re
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Iterator
 
 TICKS_AN_HOUR = 216_000
 
@@ -16,6 +19,10 @@ class Cost:
     wall_seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+def megabytes_in(status: Path, field: str) -> float:
+    return int(re.findall(rf"{field}:\s*(\d+)", status.read_text())[0]) * 1024 / 1e6
 
 
 class Program:
@@ -37,6 +44,11 @@ class Program:
         """The commands take turns, so that a busy moment favours none."""
         turns = [[self.run(line) for line in lines] for _ in range(tries)]
         return [min(costs) for costs in zip(*turns)]
+
+    def twice_at_once(self, line: str, tries: int = 3) -> float:
+        """The wall time of two copies that share nothing but the machine."""
+        with ThreadPoolExecutor(2) as pool:
+            return min(max(pool.map(self.run, [line] * 2)) for _ in range(tries)).wall_seconds
 
     def folder_of_replays(self, count: int) -> str:
         """Each is 20 seconds of Mossvale, played by the bot."""
@@ -62,14 +74,61 @@ class Program:
         self.run(f"run save --ticks {ticks} --commands log -o claim --replay replay")
         return self.best("verify save claim --commands log", "check replay")
 
-    def idle_server_megabytes(self) -> float:
-        """Once it has loaded every game."""
+    def pack_with(self, items: int) -> str:
+        """The idle game's, with so many more."""
+        folder = f"pack-{items}"
+        self.run(f"content export idle {folder}")
+        file = self.scratch / folder / "items.json"
+        more = [{"id": f"trinket-{n}", "name": "Trinket", "value": 1} for n in range(items)]
+        file.write_text(json.dumps(json.loads(file.read_text()) + more))
+        return folder
+
+    def load_pack(self, items: int) -> Cost:
+        return self.best(f"new idle --seed 1 -o save --content {self.pack_with(items)}")[0]
+
+    def verify_bank(self, stacks: int) -> Cost:
+        content = f"--content {self.pack_with(stacks)}"
+        with (self.scratch / "log").open("w") as log:
+            for n in range(stacks):
+                grant = {"items": [{"item": f"trinket-{n}", "qty": 1000}]}
+                print(json.dumps({"tick": 0, "command": {"grant": grant}}), file=log)
+        self.run(f"new idle --seed 1 -o save {content}")
+        self.run(f"run save --ticks 0 --commands log -o save {content}")
+        self.run(f"run save --ticks 100 -o claim {content}")
+        return self.best(f"verify save claim {content}")[0]
+
+    def import_and_audit(self, players: int) -> list[Cost]:
+        sim = {"tick": 0, "rng": [1, 2, 3, 4], "placeholder": {"draws": 0, "checksum": 0}}
+        old = json.dumps({"version": 1, "saveCounter": 1, "writerId": "w", "wallMs": 0, "sim": sim})
+        folder = self.scratch / f"players-{players}"
+        folder.mkdir()
+        for n in range(players):
+            (folder / f"{n}.json").write_text(old)
+        store = f"--store sqlite:{folder.name}.db"
+        return [self.run(f"register import idle {folder.name} {store}"), self.run(f"audit {store}")]
+
+    @contextlib.contextmanager
+    def serving(self) -> Iterator[tuple[str, Path]]:
+        """A server's address, and the file in which the system tells of its memory."""
         command = [str(self.path), "serve", "--listen", "127.0.0.1:0", "--json", "--log-level=off"]
         with subprocess.Popen(command, cwd=self.scratch, stdout=subprocess.PIPE) as server:
             try:
                 assert server.stdout is not None
-                self.run(f"games --server {json.loads(server.stdout.readline())['address']}")
-                status = Path(f"/proc/{server.pid}/status").read_text()
+                address = json.loads(server.stdout.readline())["address"]
+                yield address, Path(f"/proc/{server.pid}/status")
             finally:
                 server.terminate()
-        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+    def idle_server_megabytes(self) -> float:
+        """Once it has loaded every game."""
+        with self.serving() as (address, status):
+            self.run(f"games --server {address}")
+            return megabytes_in(status, "VmRSS")
+
+    def stream_replay(self, hours: int) -> Cost:
+        """One with a hash for every tick. The memory is the server's."""
+        self.run("new platformer --seed 1 -o save")
+        self.run(f"run save --ticks {hours * TICKS_AN_HOUR} --bot 1 --replay replay --detail ticks")
+        with self.serving() as (address, status):
+            cost = self.run(f"check replay --server {address}")
+            return Cost(cost.wall_seconds, cost.wall_seconds, megabytes_in(status, "VmHWM"))

@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Iterator
 
-from program import Program
+from program import Cost, Program
 
 # Peers that cannot be run here, as measured on the kind of machine that docs/performance.md names.
 ORIGINAL_BOUTS_A_SECOND = 0.22e6
@@ -104,8 +104,13 @@ class Report:
         program = Program(build / "reprise", scratch)
         few, many = (program.folder_of_replays(count) for count in (10_000, 100_000))
         self.audit = program.best(f"audit {few} --threads 1", f"audit {few} --threads 2")
-        self.large_audit = program.run(f"audit {many} --threads 2")
+        self.large_audit = program.best(f"audit {many} --threads 1", f"audit {many} --threads 2")
+        self.two_audits = program.twice_at_once(f"audit {few} --threads 1")
         self.hours = [program.verify_and_check(hours) for hours in (1, 10)]
+        self.streamed = [program.stream_replay(hours) for hours in (4, 40)]
+        self.banks = [program.verify_bank(stacks) for stacks in (200, 2000)]
+        self.packs = [program.load_pack(items) for items in (1000, 10_000)]
+        self.stores = [program.import_and_audit(players) for players in (10_000, 100_000)]
         self.idle_server = program.idle_server_megabytes()
 
     def seconds(self, name: str) -> float:
@@ -177,8 +182,11 @@ class Report:
             yield self.against(f"{work}, two cores", two, "one", one, 1.9)
         two, one = self.rate("call_odds/2"), self.rate("call_odds/1")
         yield self.against("Odds, two cores", two, "one", one, 1.9)
-        one, two = (10_000 / cost.wall_seconds for cost in self.audit)
-        yield self.against("Audit, two cores", two, "one", one, 1.9)
+        for count, costs in (10_000, self.audit), (100_000, self.large_audit):
+            one, two = (count / cost.wall_seconds for cost in costs)
+            yield self.against(f"Audit of {count:,}, two cores", two, "one", one, 1.9)
+        gain = 2 * self.audit[0].wall_seconds / self.two_audits
+        yield "The machine's own two cores", "two separate audits at once", f"{number(gain)}x", "", ""
 
     def budgets(self) -> Iterator[Row]:
         yield self.in_bouts("24 h of mining copper", "idle_day/copper", 1200)
@@ -220,18 +228,24 @@ class Report:
         def row(work: str, small: float, large: float, memory: str = "") -> Row:
             return work, duration(small), duration(large), f"{number(large / small)}x", memory
 
-        for i, work in enumerate(("Verify a JSON log of 1 h", "Check a replay of 1 h")):
-            small, large = (costs[i] for costs in self.hours)
-            memory = f"{number(small.megabytes)} MB to {number(large.megabytes)} MB"
-            yield row(work, small.cpu_seconds, large.cpu_seconds, memory)
-        small, large = self.audit[1], self.large_audit
-        memory = f"{number(small.megabytes)} MB to {number(large.megabytes)} MB"
-        yield row("Audit 10,000 replays", small.cpu_seconds, large.cpu_seconds, memory)
-        for work, name, size in (
-            ("Verify with 200 stacks in the bank", "verify_large_bank", 200),
-            ("Load a pack with 1,000 more items", "load_large_pack", 1000),
+        def memory(small: Cost, large: Cost) -> str:
+            return f"{number(small.megabytes)} MB to {number(large.megabytes)} MB"
+
+        for work, small, large in (
+            ("Verify a JSON log of 1 h", self.hours[0][0], self.hours[1][0]),
+            ("Check a replay of 1 h", self.hours[0][1], self.hours[1][1]),
+            ("Stream a 4 h replay of every tick to a server", *self.streamed),
+            ("Audit 10,000 replays", self.audit[1], self.large_audit[1]),
+            ("Import 10,000 players", self.stores[0][0], self.stores[1][0]),
+            ("Audit a register of 10,000", self.stores[0][1], self.stores[1][1]),
         ):
-            yield row(work, self.seconds(f"{name}/{size}"), self.seconds(f"{name}/{size * 10}"))
+            yield row(work, small.cpu_seconds, large.cpu_seconds, memory(small, large))
+        for work, name, size, costs in (
+            ("Verify with 200 stacks in the bank", "verify_large_bank", 200, self.banks),
+            ("Load a pack with 1,000 more items", "load_large_pack", 1000, self.packs),
+        ):
+            times = (self.seconds(f"{name}/{n}") for n in (size, size * 10))
+            yield row(work, *times, memory(*costs))
         few, many = (self.runs[f"loopback_commits/{n}"] for n in (10_000, 100_000))
         work = "One commit among 10,000 players, median"
         yield row(work, few["lone_commit_p50_ms"] / 1e3, many["lone_commit_p50_ms"] / 1e3)

@@ -46,7 +46,9 @@ class TimeAway(ProgramTest):
     def test_a_cycle_of_no_ticks_is_refused(self):
         for ticks in 0, -1:
             self.patch_copper(f"pack{ticks}", durationTicks=ticks)
-            self.assertIn("durationTicks", self.reprise(f"content check pack{ticks}", code=1).stdout)
+            self.assertIn(
+                "durationTicks", self.reprise(f"content check pack{ticks}", code=1).stdout
+            )
 
     def test_the_end_of_summer_time_changes_nothing(self):
         replies = []

@@ -256,7 +256,9 @@ class Operations(unittest.TestCase):
         may_end = threading.Event()
 
         def pieces():
-            yield simulator.StreamCallRequest(method="reprise.v1.Simulator.ListGames").SerializeToString()
+            yield simulator.StreamCallRequest(
+                method="reprise.v1.Simulator.ListGames"
+            ).SerializeToString()
             may_end.wait(60)
 
         replies = server.channel.stream_stream("/reprise.v1.Simulator/StreamCall")(
