@@ -41,8 +41,8 @@ Result<uint64_t> read_number(const Type& type, const Json& json) {
   // Every writer of this mapping makes a string of it, so a small bare number was typed by someone
   // who most likely meant that many wholes.
   if (type.kind == Kind::kFixed && json.form == Form::kNumber && n != 0 && magnitude(n) < 65'536) {
-    return fail("fixed point is given here in units of 2^-32; write \"", n * Fixed::kOne, "\" for ", n,
-                ", or \"", n, "\" for that many units");
+    return fail("fixed point is given here in units of 2^-32; write \"", n * Fixed::kOne, "\" for ",
+                n, ", or \"", n, "\" for that many units");
   }
   if (type.size < 8 && n != static_cast<int32_t>(n)) return fail(n, " is out of range");
   return static_cast<uint64_t>(n);

@@ -186,7 +186,7 @@ class Report:
             one, two = (count / cost.wall_seconds for cost in costs)
             yield self.against(f"Audit of {count:,}, two cores", two, "one", one, 1.9)
         gain = 2 * self.audit[0].wall_seconds / self.two_audits
-        yield "The machine's own two cores", "two separate audits at once", f"{number(gain)}x", "", ""
+        yield "The machine's two cores", "two separate audits at once", f"{number(gain)}x", "", ""
 
     def budgets(self) -> Iterator[Row]:
         yield self.in_bouts("24 h of mining copper", "idle_day/copper", 1200)

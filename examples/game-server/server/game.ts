@@ -103,7 +103,7 @@ export class Game {
   async content(body: Body): Promise<ReplyOf<"content">> {
     const contentHash = body.id("hash");
     const { files } = await this.reprise.call(register.GetContent, { game: GAME, contentHash });
-    return { files: files.map(({ name, text }) => ({ name, data: text.toString("base64") })) };
+    return { files: files.map(({ name, data }) => ({ name, data: data.toString("base64") })) };
   }
 
   async opponents(account: Account): Promise<ReplyOf<"opponents">> {
