@@ -36,6 +36,12 @@ Result<Json> parse_record(size_t number, std::string_view text) {
   return fail("line ", number, ": ", why);
 }
 
+// A UTF-16 unit as one byte, or '\0' if it needs both.
+char narrow(const char* unit, bool big_endian) {
+  const size_t low = big_endian ? 1 : 0;
+  return unit[1 - low] == '\0' ? unit[low] : '\0';
+}
+
 }  // namespace
 
 Result<bool> LineReader::have(size_t count) {
@@ -73,7 +79,6 @@ Status LineReader::find_encoding() {
 Result<std::optional<std::string>> LineReader::next() {
   if (mark_.empty()) REPRISE_TRY(find_encoding());
   const size_t width = mark_ == kUtf8Mark ? 1 : 2;
-  const size_t low = mark_ == kBigMark ? 1 : 0;
   size_t size = 0;
   size_t ending = 0;
   while (ending == 0) {
@@ -86,7 +91,7 @@ Result<std::optional<std::string>> LineReader::next() {
       if (!more) break;
     }
     const char* unit = buffer_.data() + start_ + size;
-    const char c = width == 1 || unit[1 - low] == '\0' ? unit[low] : '\0';
+    const char c = width == 1 ? *unit : narrow(unit, mark_ == kBigMark);
     const bool was_return = std::exchange(after_return_, c == '\r');
     if (c == '\n' && was_return) {
       start_ += width;
@@ -127,7 +132,7 @@ Status for_each_batch(const std::string& path,
     bytes = 0;
     return batch.empty() ? Status() : visit(std::exchange(batch, {}));
   };
-  const Status read = for_each_record(path, [&](size_t number, const std::string& text) -> Status {
+  Status read = for_each_record(path, [&](size_t number, const std::string& text) -> Status {
     REPRISE_LET(Json json, at(parse_record(number, text), input_name(path)));
     batch.push_back({number, std::move(json)});
     any = true;

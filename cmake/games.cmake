@@ -69,8 +69,8 @@ function(reprise_client_library target name games)
       $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
     find_program(REPRISE_WASM_OPT wasm-opt)
     if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
-      # A second pass finds what the first one's inlining laid open. The linker puts no data in the
-      # first KiB, so small additions to an address can become offsets.
+      # A second pass finds what the first one's inlining laid open. The first KiB of memory is the
+      # unreached end of the stack, so small additions to an address can become offsets.
       add_custom_command(TARGET ${target} POST_BUILD
         COMMAND ${REPRISE_WASM_OPT} --low-memory-unused -Oz -Oz
                 --enable-bulk-memory --enable-sign-ext

@@ -1,6 +1,7 @@
 #include "replay/replay_file.h"
 
 #include <algorithm>
+#include <array>
 
 #include "sim/kernel/codec.h"
 #include "sim/kernel/hash.h"
@@ -60,11 +61,11 @@ Result<std::string_view> take_frame(const ByteSource& source, size_t& offset, st
 
 // A header's first field, read by itself: a later format's header may have fields that this lacks.
 uint64_t format_of(std::string_view body) {
-  uint64_t n = 0;
-  const bool found = wire::take_varint(body, n) && wire::take_varint(body, n) &&
-                     wire::take_varint(body, n) && n == wire::tag(1, wire::kVarint) &&
-                     wire::take_varint(body, n);
-  return found ? n : 0;
+  std::array<uint64_t, 4> numbers{};  // The header's tag and length; the field's tag and value.
+  for (uint64_t& n : numbers) {
+    if (!wire::take_varint(body, n)) return 0;
+  }
+  return numbers[2] == wire::tag(1, wire::kVarint) ? numbers[3] : 0;
 }
 
 bool in_range(Tick tick) { return tick >= Tick{0} && tick <= kLastTick; }

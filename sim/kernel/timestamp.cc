@@ -75,6 +75,23 @@ std::string padded(uint64_t n, size_t width) {
   return std::string(width - std::min(width, digits.size()), '0') + digits;
 }
 
+// In lower case, and without the P and T of ISO 8601.
+Result<std::string> plain_duration(std::string_view text) {
+  std::string words(trim(text));
+  // In ISO 8601 an M is months before the T, and minutes after it.
+  const bool iso = words.starts_with('P');
+  const size_t minutes_from = iso ? words.find('T') : std::string::npos;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const char c = words[i];
+    const bool alone = i + 1 == words.size() || words[i + 1] < 'A' || i + 1 == minutes_from;
+    if (c == 'M' && alone && i < minutes_from)
+      return fail(quote(text), ": M could be months; write m for minutes, or d for days");
+    if (c >= 'A' && c <= 'Z') words[i] = static_cast<char>(c - 'A' + 'a');
+    if (iso && (i == 0 || i == minutes_from)) words[i] = ' ';
+  }
+  return words;
+}
+
 }  // namespace
 
 Timestamp Timestamp::from_millis(int64_t millis) {
@@ -126,18 +143,7 @@ Result<int64_t> parse_duration(std::string_view text) {
   const auto malformed = [&] {
     return fail(quote(text), " is not a length of time such as 8h, 1h30m or 45s");
   };
-  std::string words(trim(text));
-  // In ISO 8601 an M is months before the T, and minutes after it.
-  const bool iso = words.starts_with('P');
-  const size_t minutes_from = iso ? words.find('T') : std::string::npos;
-  for (size_t i = 0; i < words.size(); ++i) {
-    const char c = words[i];
-    const bool alone = i + 1 == words.size() || words[i + 1] < 'A' || i + 1 == minutes_from;
-    if (c == 'M' && alone && i < minutes_from)
-      return fail(quote(text), ": M could be months; write m for minutes, or d for days");
-    if (c >= 'A' && c <= 'Z') words[i] = static_cast<char>(c - 'A' + 'a');
-    if (iso && (i == 0 || i == minutes_from)) words[i] = ' ';
-  }
+  REPRISE_LET(const std::string words, plain_duration(text));
   std::string_view rest = trim(words);
   if (rest.empty()) return malformed();
   int64_t total = 0;
