@@ -6,29 +6,34 @@ from pathlib import Path
 
 from program import PROGRAM, SOURCE, ProgramTest
 
-# These build, install, or need a terminal, a browser or a fixed port. CI's stages and the tests of
-# the packages, the terminal, the viewer and the server run them.
-LEFT_TO_OTHER_TESTS = re.compile(
-    r"scripts/|cmake |cpack|apt|build/test_|reprise (serve|play|watch|view)\b"
-)
-# Exit code 1 is a verdict, and the pages show some on purpose.
+# These build or install, as CI's own stages do, or need the viewer, whose tests run them.
+LEFT_TO_OTHER_TESTS = re.compile(r"scripts/|cmake |cpack|apt|build/test_|reprise view\b")
+# A server starts on a free loopback port and is stopped. A game gets a terminal, and is quit once
+# it has drawn. Exit code 1 is a verdict, and the pages show some on purpose.
 PRELUDE = """
-reprise() { command reprise "$@" || (($? == 1)); }
-git init --quiet
-"""
-OLD_SAVE = {
-    "version": 1,
-    "saveCounter": 1,
-    "writerId": "w",
-    "wallMs": 0,
-    "sim": {"tick": 0, "rng": [1, 2, 3, 4], "placeholder": {"draws": 0, "checksum": 0}},
+reprise() {
+  case $1 in
+    serve)
+      local flags=${*:2}
+      coproc server { exec reprise serve ${flags/--listen 0.0.0.0:7420/} --listen 127.0.0.1:0; }
+      local pid=$server_PID
+      read -r <&"${server[0]}"
+      kill "$pid"
+      wait "$pid" ;;
+    play) python3 -B tests/sdk/in_terminal.py reprise "$@" ;;
+    *) command reprise "$@" || (($? == 1)) ;;
+  esac
 }
+git init --quiet
+openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=server -keyout server.key -out server.pem
+"""
 
 
 class Manual(ProgramTest):
     def test_every_page(self):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
         pages = {SOURCE / "README.md", *SOURCE.glob("docs/*.md")} - {SOURCE / "docs/sdk.md"}
+        old_save = (SOURCE / "tests/games/idle/old-save.json").read_bytes()
         ran = 0
         for page in sorted(pages):
             blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S)
@@ -36,7 +41,7 @@ class Manual(ProgramTest):
             lines = [line for line in lines if not LEFT_TO_OTHER_TESTS.search(line)]
             if page.name == "operating.md":
                 lines.insert(0, "reprise register create ada idle --store sqlite:reprise.db")
-            self.write(f"{page.stem}/old-saves/old.json", OLD_SAVE)
+            self.write(f"{page.stem}/old-saves/cy.json", old_save)
             (self.folder / page.stem / "tests").symlink_to(SOURCE / "tests")
             with self.subTest(page.name):
                 done = subprocess.run(
@@ -46,6 +51,7 @@ class Manual(ProgramTest):
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
                     text=True,
+                    timeout=300,
                 )
                 self.assertEqual(done.returncode, 0, done.stderr)
             ran += len(lines)
@@ -53,9 +59,8 @@ class Manual(ProgramTest):
 
     def test_no_command_is_in_a_block_that_is_not_run(self):
         for page in SOURCE / "README.md", *SOURCE.glob("docs/*.md"):
-            for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
-                if kind != "sh":
-                    self.assertNotRegex(block, r"(?m)^\s*(reprise |scripts/)", page.name)
+            rest = re.sub(r"(?ms)^```sh\n.*?^```", "", page.read_text())
+            self.assertNotRegex(rest, r"(?m)^\s*(reprise |scripts/)", page.name)
 
     def test_every_link_leads_somewhere(self):
         for page in SOURCE / "README.md", *SOURCE.glob("docs/*.md"):
