@@ -9,6 +9,7 @@
 #include "replay/inspect.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
+#include "sim/kernel/dice.h"
 #include "sim/kernel/hash.h"
 #include "sim/kernel/value_json.h"
 #include "sim/kernel/wire.h"
@@ -117,6 +118,38 @@ void game_state(Input& in) {
     save.state->data = edit_message(in, *table.state.type, catalog, save.state->data, edits);
     exercise(sample.pack, std::move(save), in);
   }
+}
+
+std::string random_bytes(Dice& dice, size_t size) {
+  std::string bytes(size, '\0');
+  for (char& byte : bytes) byte = static_cast<char>(dice.draw());
+  return bytes;
+}
+
+// Some faults need several odd fields at once, and nearly any such change is refused. So this makes
+// hundreds of changes, and keeps each one that leaves the save valid.
+void forged_state(Input& in) {
+  const Sample& sample = in.one_of(samples());
+  Save save = in.one_of(sample.saves);
+  Dice dice(Stream{in.number(8), 0});
+  for (size_t edits = 4 * in.below(256); edits > 0; --edits) {
+    const std::string choices = random_bytes(dice, 24);
+    Input edit(choices);
+    Save forged = save;
+    forged.state->data = edit_message(edit, *sample.pack->table().state.type, sample.pack->catalog,
+                                      save.state->data, 1);
+    if (passes(Runner::open(sample.pack, forged, small_budget()))) save = std::move(forged);
+  }
+  const std::string deeds = random_bytes(dice, 200);
+  Input play(deeds);
+  exercise(sample.pack, std::move(save), play);
+}
+
+Seeds forged_seeds() {
+  Seeds seeds;
+  for (size_t game = 0; game < samples().size(); ++game)
+    seeds.push_back(seed({game, 8}, "any dice\x20"));
+  return seeds;
 }
 
 // Makes each frame's checksum right, as a cheat would.
@@ -286,6 +319,7 @@ constexpr std::array kTargets = {
     Target{"wire", wire_bytes, wire_seeds},
     Target{"save", save_file, save_seeds},
     Target{"state", game_state},
+    Target{"forged", forged_state, forged_seeds},
     Target{"replay", replay_file, replay_seeds},
     Target{"log", command_log, log_seeds},
     Target{"content", content_pack},
