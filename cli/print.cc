@@ -87,7 +87,7 @@ std::string counted(int64_t count, std::string_view noun) {
 }
 
 std::string padded(std::string_view text, size_t width) {
-  return cat(text, std::string(width - std::min(width, text.size()), ' '));
+  return cat(text, std::string(width - std::min(width, count_characters(text)), ' '));
 }
 
 void print_scores(const google::protobuf::RepeatedPtrField<v1::Score>& scores) {

@@ -81,6 +81,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool starts_character(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80; }
+
 }  // namespace
 
 void Piece::append_to(std::string& out) const {
@@ -167,6 +169,17 @@ bool is_utf8(std::string_view text) {
     if (!take_code_point(text)) return false;
   }
   return true;
+}
+
+size_t count_characters(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::string_view first_characters(std::string_view text, size_t count) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (starts_character(text[i]) && count-- == 0) return text.substr(0, i);
+  }
+  return text;
 }
 
 std::string normalise_text(std::string_view file) {

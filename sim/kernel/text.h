@@ -66,6 +66,10 @@ std::optional<char32_t> take_code_point(std::string_view& text);
 
 bool is_utf8(std::string_view text);
 
+// For laying out UTF-8, which must not be cut inside a code point.
+size_t count_characters(std::string_view text);
+std::string_view first_characters(std::string_view text, size_t count);
+
 // A file as an editor may have saved it (UTF-8 or UTF-16, with or without a byte-order mark, with
 // any line ending) as UTF-8 with line feeds.
 std::string normalise_text(std::string_view file);

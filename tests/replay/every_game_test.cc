@@ -130,6 +130,33 @@ TEST_CASE("a save and a log come back from JSON as they went") {
   CHECK(encode(must(log_from_json(pack->rules, lines))) == encode(run.log));
 }
 
+void lengthen_names(Json& json, std::string_view tail) {
+  if (json.key == "name" && json.form == Json::Form::kString) json.text += tail;
+  for (Json& item : json.items) lengthen_names(item, tail);
+}
+
+TEST_CASE("no picture cuts a name inside a character") {
+  const PackRef builtin = each_pack();
+  std::vector<ContentFile> files = builtin->files;
+  // Of two tails a byte apart, one is cut badly wherever the cut falls.
+  std::string tail = GENERATE("", "e");
+  for (int i = 0; i < 8; ++i) tail += "\u00e9";
+  for (ContentFile& file : files) {
+    Result<Json> json = parse_json(file.data.data);
+    if (!json) continue;
+    lengthen_names(*json, tail);
+    file.data.data = print_json(*json);
+  }
+  const PackRef pack =
+      must(load_pack(builtin->rules, files, ContentSource::kFolder).map_error(problems_error));
+  const Budget budget;
+  Runner runner = must(Runner::start(pack, 1, "", {}, budget));
+  for (int look = 0; look < 10; ++look) {
+    CHECK(is_utf8(runner.picture()));
+    must(play_bot(runner, 1, runner.tick() + Tick{20}, nullptr));
+  }
+}
+
 TEST_CASE("every game passes synctest") {
   const PackRef pack = each_pack();
   for (const uint64_t seed : {1U, 2U}) {

@@ -10,17 +10,6 @@ constexpr size_t kMostSpriteRows = 60;
 constexpr size_t kBackRows = 6;
 constexpr int kBarCells = 14;
 
-bool starts_column(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80; }
-size_t columns(std::string_view text) { return std::ranges::count_if(text, starts_column); }
-
-// The bytes that the first `count` columns take.
-size_t bytes_of(std::string_view text, size_t count) {
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (starts_column(text[i]) && count-- == 0) return i;
-  }
-  return text.size();
-}
-
 std::string repeated(std::string_view cell, size_t count) {
   std::string text;
   for (; count > 0; --count) text += cell;
@@ -28,13 +17,13 @@ std::string repeated(std::string_view cell, size_t count) {
 }
 
 std::string flush_right(std::string_view text) {
-  return cat(std::string(kWidth - std::min(kWidth, columns(text)), ' '), text);
+  return cat(std::string(kWidth - std::min(kWidth, count_characters(text)), ' '), text);
 }
 
 Lines wrapped(std::string_view text) {
   Lines lines;
-  while (columns(text) > kWidth) {
-    const size_t limit = bytes_of(text, kWidth);
+  while (count_characters(text) > kWidth) {
+    const size_t limit = first_characters(text, kWidth).size();
     const size_t space = text.rfind(' ', limit);
     const size_t cut = space == std::string_view::npos || space == 0 ? limit : space;
     lines.emplace_back(text.substr(0, cut));
@@ -79,8 +68,8 @@ Lines art_rows(const Json& art) {
   size_t widest = 0;
   for (std::string& row : rows) {
     row = printable(row);
-    row.resize(bytes_of(row, kWidth));
-    widest = std::max(widest, columns(row));
+    row.resize(first_characters(row, kWidth).size());
+    widest = std::max(widest, count_characters(row));
   }
   for (std::string& row : rows) row = padded(row, widest);
   return rows;
@@ -97,8 +86,9 @@ Lines from_behind(Lines rows) {
   rows.resize(std::min(rows.size(), kBackRows));
   for (std::string& row : rows) {
     std::string mirrored;
-    for (std::string_view rest = row; !rest.empty(); rest.remove_prefix(bytes_of(rest, 1))) {
-      mirrored.insert(0, rest.substr(0, bytes_of(rest, 1)));
+    for (std::string_view rest = row; !rest.empty();
+         rest.remove_prefix(first_characters(rest, 1).size())) {
+      mirrored.insert(0, first_characters(rest, 1));
     }
     row = std::move(mirrored);
   }
@@ -142,7 +132,7 @@ Lines arena(const Content& content, const State& state, Assets assets, Frame fra
   if (fight.trainer) {
     const std::string owner =
         cat(with_names(state, content.trainers[fight.trainer].name), team_marks(foe.team));
-    lines[0] = padded(lines[0], kWidth - std::min(kWidth, columns(owner))) + owner;
+    lines[0] = padded(lines[0], kWidth - std::min(kWidth, count_characters(owner))) + owner;
   }
   lines.emplace_back();
   if (!fight.ghost) {
@@ -311,7 +301,7 @@ class Narrator {
 }  // namespace
 
 std::string padded(std::string text, size_t width) {
-  return text.append(width - std::min(width, columns(text)), ' ');
+  return text.append(width - std::min(width, count_characters(text)), ' ');
 }
 
 std::string boxed(const std::vector<Lines>& panels, Frame frame) {

@@ -33,21 +33,23 @@ Choice choice_of(const Command& command) {
 }
 
 std::string draw_side(const gen1::Dex& dex, const State& state, size_t index) {
+  constexpr size_t kLabel = 18;
   constexpr int kBar = 20;
   const gen1::Side& side = state.battle.sides[index];
   std::string text = cat("Side ", index + 1, owes_choice(state, index) ? ", to choose\n" : "\n");
   for (size_t i = 0; i < side.team.size(); ++i) {
     const gen1::Monster& monster = side.team[i];
-    std::string name = cat(dex.species[monster.species].name, " Lv.", monster.level);
-    name.resize(18, ' ');
+    const std::string label =
+        cat(dex.species[monster.species].name, " Lv.", monster.level, std::string(kLabel, ' '));
     std::string bar(filled_cells(monster, kBar), '#');
     bar.resize(kBar, '.');
-    text += cat(i == side.active ? " > " : "   ", i + 1, ' ', name, " [", bar, "] ", monster.hp,
-                '/', monster.max_hp(), ' ', ailment_label(monster.ailment), '\n');
+    text += cat(i == side.active ? " > " : "   ", i + 1, ' ', first_characters(label, kLabel), " [",
+                bar, "] ", monster.hp, '/', monster.max_hp(), ' ', ailment_label(monster.ailment),
+                '\n');
   }
   for (size_t i = 0; i < side.battler.moves.size(); ++i) {
     const gen1::MoveSlot& slot = side.battler.moves[i];
-    text += cat(' ', i + 1, ':', dex.moves[slot.move].name.substr(0, 13), ' ', slot.pp);
+    text += cat(' ', i + 1, ':', first_characters(dex.moves[slot.move].name, 13), ' ', slot.pp);
   }
   return text + "\n\n";
 }
