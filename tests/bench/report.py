@@ -13,7 +13,7 @@ from typing import Iterator
 
 from program import Cost, Program
 
-# Peers that cannot be run here, as measured on the kind of machine that docs/performance.md names.
+# Peers that cannot be run here, as measured on another machine; see docs/performance.md.
 ORIGINAL_BOUTS_A_SECOND = 0.22e6
 ORIGINAL_MINING_SECONDS = 0.185
 ORIGINAL_COMBAT_SECONDS = 0.330
