@@ -9,7 +9,14 @@ type Size = number;
 export const Form = { bytes: 0, json: 1 } as const;
 export type Form = (typeof Form)[keyof typeof Form];
 
-export const Part = { save: 0, envelope: 1, state: 2, scores: 3, stateHash: 4, picture: 5 } as const;
+export const Part = {
+  save: 0,
+  envelope: 1,
+  state: 2,
+  scores: 3,
+  stateHash: 4,
+  picture: 5,
+} as const;
 export type Part = (typeof Part)[keyof typeof Part];
 
 export interface Abi {
