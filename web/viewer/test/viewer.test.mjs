@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -267,6 +267,23 @@ describe("the viewer", () => {
     await page.goto(pathToFileURL(ticket).href);
     const { stateHash } = repriseJson("check", replay, "--content", pack);
     assert.equal(await page.locator(".final-hash").textContent(), stateHash);
+  });
+
+  inPage("is opened, and written for a ticket, by the manual's commands", async () => {
+    const commands = readFileSync(join(root, "docs/viewer.md"), "utf8").match(/^reprise view .*/gm);
+    symlinkSync(join(root, "tests"), join(folder, "tests"));
+    chmodSync(write("xdg-open", '#!/bin/sh\ncp "$1" opened.html\n'), 0o755);
+    const PATH = [folder, dirname(program), process.env.PATH].join(":");
+    execFileSync("sh", ["-ec", commands.join("\n")], {
+      cwd: folder,
+      env: { PATH, TMPDIR: folder },
+    });
+
+    const { stateHash } = repriseJson("check", join(root, "tests/golden/ring.replay"));
+    for (const name of ["opened.html", "ticket.html"]) {
+      await page.goto(pathToFileURL(join(folder, name)).href);
+      assert.equal(await page.locator(".final-hash").textContent(), stateHash);
+    }
   });
 
   inPage("shows a plug-in game's text picture once its module is dropped", async () => {
