@@ -279,7 +279,7 @@ describe("the viewer", () => {
       env: { PATH, TMPDIR: folder },
     });
 
-    const { stateHash } = repriseJson("check", join(root, "tests/golden/ring.replay"));
+    const { stateHash } = golden.find(({ name }) => name === "ring.replay");
     for (const name of ["opened.html", "ticket.html"]) {
       await page.goto(pathToFileURL(join(folder, name)).href);
       assert.equal(await page.locator(".final-hash").textContent(), stateHash);
