@@ -73,14 +73,17 @@ Result<Exit> check_content(App& app) {
   const auto pack = load_pack(*rules, std::move(files), ContentSource::kFolder);
   const std::vector<Problem> problems = pack ? std::vector<Problem>() : pack.error();
   const std::vector<Problem> findings = pack ? (*pack)->audit() : std::vector<Problem>();
+  const std::vector<Problem> unread = pack ? (*pack)->unread : std::vector<Problem>();
   if (app.options.json) {
     Json json = Json::object();
     json.add("game", Json::string(rules->info().name));
     json.add("contentHash", Json::string(pack ? (*pack)->hash : ""));
     json.add("problems", problems_json(problems));
     json.add("findings", problems_json(findings));
+    json.add("unread", problems_json(unread));
     print_line(json);
   } else {
+    for (const Problem& note : unread) say("note: ", note.to_string());
     for (const Problem& problem : pack ? findings : problems) say(problem.to_string());
     if (!pack)
       say(folder, ": ", counted(static_cast<int64_t>(problems.size()), "problem"),

@@ -98,7 +98,8 @@ tl::expected<PackRef, std::vector<Problem>> load_pack(const Rules& rules,
   if (!report) return tl::unexpected(std::vector<Problem>{{"", "", report.error().message}});
   if (!content) return tl::unexpected(std::move(report->problems));
   return std::make_shared<const Pack>(Pack{rules, source, std::move(files), std::move(content),
-                                           std::move(report->catalog), to_hex(report->hash)});
+                                           std::move(report->catalog), to_hex(report->hash),
+                                           std::move(report->unread)});
 }
 
 Error problems_error(std::span<const Problem> problems) {

@@ -70,6 +70,7 @@ struct Pack {
   std::unique_ptr<void, void (*)(void*)> content;
   Catalog catalog;
   std::string hash;
+  std::vector<Problem> unread;  // What its files hold that the game passed over.
 
   [[nodiscard]] const GameTable& table() const { return rules.table(); }
   // Faults of design, in a pack that is sound enough to load.

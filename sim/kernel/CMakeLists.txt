@@ -1,6 +1,7 @@
 reprise_pure_library(reprise_kernel
   catalog.cc
   content.cc
+  content_unread.cc
   decimal.cc
   decode.cc
   dice.cc

@@ -73,11 +73,20 @@ Place::Place(ContentReader* reader, std::string file, std::string path, const Js
     : reader_(reader), file_(std::move(file)), path_(std::move(path)), json_(json) {}
 
 Place Place::child(const Json& json, std::string path) const {
+  reader_->asked_for_.push_back(&json);
   return {reader_, file_, std::move(path), &json};
 }
 
 void Place::problem(std::string message) const {
   reader_->problem(file_, path_, std::move(message));
+}
+
+void Place::leave_to_client(std::initializer_list<std::string_view> keys) const {
+  if (kClientOnly || !present()) return;
+  for (const Json& member : json_->items) {
+    if (std::ranges::any_of(keys, [&](std::string_view key) { return same_name(member.key, key); }))
+      reader_->left_to_client_.push_back(&member);
+  }
 }
 
 bool Place::require(Form form, std::string_view wanted) const {
@@ -97,7 +106,7 @@ Place Place::operator[](std::string_view key) const {
   for (const Json& member : json_->items) {
     if (!same_name(member.key, key)) continue;
     if (place.json_ != nullptr) place.problem("is given twice");
-    place.json_ = &member;
+    place.json_ = reader_->asked_for_.emplace_back(&member);
   }
   if (place.json_ != nullptr) return place;
   // Unknown keys are let be, so a slip in an optional one would otherwise change a game unnoticed.
@@ -259,7 +268,10 @@ Place ContentReader::optional(std::string_view file) {
   const ContentFile* found = find(file);
   if (found == nullptr) return place;
   if (found->name != file) problem("", "", misspelt(found->name, file));
-  if (Result<Json> json = parse_json(found->data.data)) {
+  if (const auto known = std::ranges::find(parsed_, file, &Json::key); known != parsed_.end()) {
+    place.json_ = &*known;
+  } else if (Result<Json> json = parse_json(found->data.data)) {
+    json->key = file;
     place.json_ = &parsed_.emplace_back(std::move(*json));
   } else {
     problem(file, "", json.error().message);

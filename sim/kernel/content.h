@@ -95,6 +95,8 @@ class Place {
   }
 
   void problem(std::string message) const;
+  // Keys that this object may have for a client's sake, which `content check` need not point out.
+  void leave_to_client(std::initializer_list<std::string_view> keys) const;
 
  private:
   friend class ContentReader;
@@ -137,12 +139,20 @@ class ContentReader {
   void problem(std::string_view file, std::string path, std::string message);
   [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
 
+  // The JSON files and the keys that nothing has asked for. The entries of a list count as one.
+  [[nodiscard]] std::vector<Problem> unread() const;
+
  private:
+  friend class Place;
+  class UnreadKeys;
+
   [[nodiscard]] const ContentFile* find(std::string_view file) const;
   static std::vector<std::string> checked_ids(std::span<const Place> ids);
 
   std::span<const ContentFile> files_;
-  std::deque<Json> parsed_;
+  std::deque<Json> parsed_;  // Each has its file's name for a key.
+  std::vector<const Json*> asked_for_;
+  std::vector<const Json*> left_to_client_;
   std::vector<std::string> unreadable_;
   std::vector<Problem> problems_;
 };

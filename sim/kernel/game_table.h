@@ -140,8 +140,10 @@ struct LoadReport {
   std::vector<Problem> problems;
   Catalog catalog;
   uint64_t hash = 0;
+  std::vector<Problem> unread = {};
 };
-REPRISE_FIELDS(LoadReport, "What loading a pack found.", (1, problems), (2, catalog), (3, hash));
+REPRISE_FIELDS(LoadReport, "What loading a pack found.", (1, problems), (2, catalog), (3, hash),
+               (4, unread));
 
 struct ImportReport {
   Tick tick;

@@ -73,7 +73,9 @@ class TableMaker {
     read_renames(reader, kTypeOf<State>, content->catalog);
     const bool sound = reader.problems().empty();
     const uint64_t hash = sound ? hash_bytes(encode(*content, content->catalog)) : 0;
-    report.write(encode(LoadReport{reader.problems(), content->catalog, hash}));
+    LoadReport found{reader.problems(), content->catalog, hash};
+    if (!kClientOnly && sound) found.unread = reader.unread();
+    report.write(encode(found));
     return sound ? content.release() : nullptr;
   }
 

@@ -174,6 +174,32 @@ class Content(ProgramTest):
                 rocks[-1]["success"] = {"base": 0.5, slip: 0.01}
             self.assertEqual(self.problems(), [f'"{slip}" is not read; did you mean "perLevel"?'])
 
+    def test_whatever_else_is_not_read_is_noted(self):
+        own = {"icon": {"author": "x"}, "$why": "x", "respawn": {"ticks": 5}, "\x1b[2J": 1}
+        self.patch_copper("pack", **own)
+        with self.editing("pack/recipes.json") as recipes:
+            for recipe in recipes[-2:]:
+                recipe["inputs"] = [{"item": recipe["inputs"][0]["item"], "quantity": 3}]
+        with self.editing("pack/items.json") as items:
+            items[-1]["level"] = 30
+        self.write("pack/quests.json", "[]")
+        self.write("pack/art/vein.png", b"\x89PNG")
+        notes = self.reprise("content check pack").stdout.splitlines()[:-1]
+        self.assertEqual(
+            notes,
+            [
+                "note: items.json: level: is not read",
+                "note: quests.json: is not read",
+                "note: recipes.json: inputs[].quantity: is not read, in 2 places",
+                "note: rocks.json: \\x1b[2J: is not read",
+                "note: rocks.json: respawn: is not read",
+            ],
+        )
+
+    def test_no_more_than_a_hundred_keys_of_a_file_are_noted(self):
+        self.patch_copper("pack", **{f"own{n}": n for n in range(150)})
+        self.assertEqual(len(self.reply("content check pack")["unread"]), 100)
+
     def test_a_slip_in_a_files_name_is_named(self):
         self.reprise("content export idle pack")
         for name, slip in ("first-steps.json", "First_Steps.json"), ("gods.json", "god.json"):

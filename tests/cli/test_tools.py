@@ -93,6 +93,7 @@ class Content(ProgramTest):
                 checked = self.reply(f"content check {game['name']}")
                 self.assertEqual([checked["contentHash"]], game["contentHashes"])
                 self.assertEqual(checked["game"], game["name"])
+                self.assertEqual(checked["unread"], [])
 
     def test_check_lists_every_problem_and_export_overwrites_nothing(self):
         self.patch_copper("pack", durationTicks=0, level="low")

@@ -155,10 +155,11 @@ std::vector<Stack> Loader::stacks(const Place& list) const {
 }
 
 void Loader::read_looks() {
-  define<MaterialKind>(local_, files_.optional("materials.json"));
-  if (define<RarityKind>(local_, files_.optional("rarities.json")).empty()) {
-    local_.define(RarityKind::kIndex, {"common"});
-  }
+  for (const auto& material : define<MaterialKind>(local_, files_.optional("materials.json")))
+    material.place.leave_to_client({"palette", "tier"});
+  const auto rarities = define<RarityKind>(local_, files_.optional("rarities.json"));
+  for (const auto& rarity : rarities) rarity.place.leave_to_client({"rank", "tag"});
+  if (rarities.empty()) local_.define(RarityKind::kIndex, {"common"});
   const auto zones = define<ZoneKind>(local_, files_.optional("zones.json"));
   local_.fit(zone_levels_);
   for (const auto& [zone, place] : zones)
@@ -183,6 +184,7 @@ void Loader::read_skills() {
 }
 
 Item Loader::item(const Place& place) const {
+  place.leave_to_client({"badges", "procedural"});
   Item item{.name = name(place), .value = place["value"].integer(0, kLargestValue)};
   if (place["material"].present()) std::ignore = place["material"].id<MaterialKind>(local_);
   if (place["rarity"].present()) std::ignore = place["rarity"].id<RarityKind>(local_);
@@ -256,6 +258,7 @@ void Loader::read_recipe(const Place& place, Activity& recipe) const {
 }
 
 void Loader::read_monster(const Place& place, Activity& monster) const {
+  place.leave_to_client({"level"});  // Its zone's level is the one that gates it.
   if (const auto zone = place["zone"].id<ZoneKind>(local_)) monster.level = zone_levels_[zone];
   const Place stats = place["stats"];
   monster.foe = {place["hp"].integer(1, kLargestFigure),

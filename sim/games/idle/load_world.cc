@@ -142,6 +142,8 @@ void Loader::read_gods() {
   content_.catalog.fit(content_.gods);
   for (const auto& [own, place] : entries) {
     const Place perks = place["perks"];
+    place.leave_to_client({"title", "boon"});
+    perks["combat"].leave_to_client({"name", "line"});
     God god{.name = name(place),
             .boon = boon(perks["combat"]),
             .dice = stream_name("god", content_.catalog.name(own))};

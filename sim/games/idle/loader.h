@@ -74,6 +74,7 @@ class Loader {
     files_.define_ids<Kind>(catalog, ids);
     std::vector<Entry<Kind>> entries;
     for (const Place& place : places) {
+      place.leave_to_client({"name", "icon", "description", "line"});
       if (const Id<Kind> id = catalog.find<Kind>(place["id"].text()))
         entries.push_back({id, place});
     }
