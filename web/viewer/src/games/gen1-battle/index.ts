@@ -1,10 +1,10 @@
 import type { Game, gen1Battle, LoggedEvent } from "@reprise/client";
 // A link battle's pack is the dex alone, so it borrows the journey's words.
 import { battle as wording } from "../../../../../sim/games/gen1/content/wording.json";
-import { dropAnimations, html } from "../../dom.ts";
+import { html } from "../../dom.ts";
 import type { Scene } from "../../scene.ts";
 import { readDex } from "../gen1/dex.ts";
-import { Field, TextBox } from "../gen1/field.ts";
+import { Field, perform, TextBox } from "../gen1/field.ts";
 import { tellHappening } from "../gen1/narration.ts";
 
 const ENDINGS: Partial<Record<gen1Battle.Outcome, string>> = {
@@ -34,13 +34,7 @@ export function createScene(root: HTMLElement, anyGame: Game): Scene<gen1Battle.
       const { battle } = game.state();
       const turn = battle.turns === 0 ? "Link battle" : `Turn ${battle.turns}`;
       field.draw(battle, ENDINGS[battle.outcome] ?? turn);
-      if (events) {
-        narrate(events);
-        field.act(events.flatMap(({ event }) => event.happening ?? []));
-      } else {
-        text.clear();
-        dropAnimations(scene);
-      }
+      perform(events, { scene, field, text }, narrate);
     },
     recall: narrate,
     dispose: () => scene.remove(),

@@ -1,6 +1,6 @@
 // The battle screen, which both games share.
-import type { gen1 } from "@reprise/client";
-import { animate, html, Meter, part, setText, type Child } from "../../dom.ts";
+import type { gen1, LoggedEvent } from "@reprise/client";
+import { animate, dropAnimations, html, Meter, part, setText, type Child } from "../../dom.ts";
 import { enumWords } from "../../words.ts";
 import { drawCreature } from "./creature.ts";
 import { colourOf, nameIn, type Dex } from "./dex.ts";
@@ -168,5 +168,20 @@ export class TextBox {
 
   clear(): void {
     this.element.replaceChildren();
+  }
+}
+
+/** Tells and acts out what has happened since the last draw, or after a seek clears it all away. */
+export function perform<Event extends { happening?: gen1.Happening }>(
+  events: readonly LoggedEvent<Event>[] | null,
+  { scene, field, text }: { scene: HTMLElement; field: Field; text: TextBox },
+  narrate: (events: readonly LoggedEvent<Event>[]) => void,
+): void {
+  if (events) {
+    narrate(events);
+    field.act(events.flatMap(({ event }) => event.happening ?? []));
+  } else {
+    text.clear();
+    dropAnimations(scene);
   }
 }

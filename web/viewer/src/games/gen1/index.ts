@@ -1,10 +1,10 @@
 import type { Game, gen1, LoggedEvent } from "@reprise/client";
-import { dropAnimations, html } from "../../dom.ts";
+import { html } from "../../dom.ts";
 import { readEntries, readJson } from "../../pack-files.ts";
 import type { Scene } from "../../scene.ts";
 import { capitalised, enumWords } from "../../words.ts";
 import { nameIn, readDex, type Named } from "./dex.ts";
-import { Field, TextBox } from "./field.ts";
+import { Field, perform, TextBox } from "./field.ts";
 import { fillBlanks, tell, tellHappening, type Lines } from "./narration.ts";
 import { Overworld, type Area } from "./overworld.ts";
 
@@ -66,13 +66,7 @@ export function createScene(root: HTMLElement, anyGame: Game): Scene<gen1.Event>
       } else {
         overworld.draw(state);
       }
-      if (events) {
-        narrate(events);
-        field.act(events.flatMap(({ event }) => event.happening ?? []));
-      } else {
-        text.clear();
-        dropAnimations(scene);
-      }
+      perform(events, { scene, field, text }, narrate);
     },
     recall: narrate,
     dispose: () => scene.remove(),
