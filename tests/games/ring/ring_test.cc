@@ -167,6 +167,20 @@ TEST_CASE("every path agrees on random fighters") {
   }
 }
 
+TEST_CASE("listing agrees with every figure at either end of its range") {
+  std::vector<Blow> listed;
+  for (uint32_t corner = 0; corner < 1024; ++corner) {
+    const auto figure = [&](uint32_t bit) { return (corner >> bit & 1U) == 0 ? 1 : kLargestStat; };
+    const Fighter caller{figure(0), figure(1), figure(2), figure(3), figure(4)};
+    const Fighter called{figure(5), figure(6), figure(7), figure(8), figure(9)};
+    Blows blows;
+    const Outcome end =
+        fight(caller, called, corner, [&](const Blow& blow) { blows.push_back(row(blow)); });
+    REQUIRE((figures(fight_and_list(caller, called, corner, listed)) == figures(end)));
+    REQUIRE(std::ranges::equal(listed, blows, {}, row));
+  }
+}
+
 TEST_CASE("every path agrees where a swing is sure to hit, or to miss") {
   const Fighter sure{kLargestStat, 3, kLargestStat, 30, 10};
   const Fighter hopeless{1, 3, 1, 20, 40};
