@@ -13,6 +13,7 @@
 #include "reprise/v1/dealings.grpc.pb.h"
 #include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
+#include "service/arena.h"
 #include "service/dealings/wheel.h"
 #include "service/streamed_request.h"
 
@@ -191,7 +192,7 @@ class ArenaAllocator final : public grpc::MessageAllocator<Request, Response> {
     void Release() override { delete this; }
 
    private:
-    google::protobuf::Arena arena_;
+    google::protobuf::Arena arena_{call_arena_options()};
   };
 };
 

@@ -1,6 +1,7 @@
 // The calls as plain functions, with no gRPC, and libprotobuf on the same saves.
 #include "reprise/games/idle/v1/idle.pb.h"
 #include "reprise/testing.h"
+#include "service/arena.h"
 #include "service/bout_message.h"
 #include "service/simulator.h"
 #include "tests/bench/bench.h"
@@ -37,7 +38,7 @@ void call_on_threads(benchmark::State& state, const Message& request, int64_t it
   kSim.add_methods(methods);
   WorkerPool pool(static_cast<size_t>(state.range(0)));
   for ([[maybe_unused]] auto iteration : state) {
-    google::protobuf::Arena arena;
+    google::protobuf::Arena arena(call_arena_options());
     must(LocalBackend(methods, pool)
              .call(request, *google::protobuf::Arena::CreateMessage<Response>(&arena)));
   }
