@@ -1,6 +1,7 @@
 // audit.
 #include <filesystem>
 #include <fstream>
+#include <future>
 
 #include "cli/app.h"
 #include "cli/audit_players.h"
@@ -133,10 +134,7 @@ class Audit {
 
   Result<Exit> run() {
     REPRISE_TRY(open_reports());
-    Status walked = o_.files.empty()
-                        ? walk_players()
-                        : walk_cases(o_.files, ours_, kRound,
-                                     [this](std::vector<Case>& cases) { return run_round(cases); });
+    Status walked = o_.files.empty() ? walk_players() : walk_files();
     progress_.erase();
     if (!walked && journal_.is_open())
       walked.error().message += cat("; ", o_.jsonl, " holds ", counted(totals_.cases, "case"),
@@ -152,6 +150,21 @@ class Audit {
   }
 
  private:
+  // One round at a time is judged while the next is found, since only one thread can list a folder.
+  Status walk_files() {
+    std::future<Status> round;
+    const auto finish_round = [&] { return round.valid() ? round.get() : Status(); };
+    Status walked = walk_cases(o_.files, ours_, kRound, [&](std::vector<Case>& cases) -> Status {
+      if (app_.pool.threads() == 1) return run_round(cases);
+      REPRISE_TRY(finish_round());
+      round = std::async(std::launch::async,
+                         [this, found = std::move(cases)] { return run_round(found); });
+      return {};
+    });
+    REPRISE_TRY(finish_round());
+    return walked;
+  }
+
   Status walk_players() {
     std::vector<std::string> ids = o_.players;
     for (std::string last; o_.players.empty() || !ids.empty(); ids.clear()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 
 namespace reprise::cli {
@@ -9,20 +10,22 @@ namespace reprise::cli {
 class Interrupts {
  public:
   Interrupts() {
-    handle([](int /*signal*/) { raised_ = 1; });
+    handle([](int /*signal*/) { raised_ = true; });
   }
   Interrupts(const Interrupts&) = delete;
   Interrupts& operator=(const Interrupts&) = delete;
   ~Interrupts() { handle(SIG_DFL); }
 
-  static bool raised() { return raised_ != 0; }
+  static bool raised() { return raised_; }
 
  private:
   static void handle(void (*handler)(int)) {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, handler);
   }
 
-  static inline volatile std::sig_atomic_t raised_ = 0;
+  // Set in a signal handler, and read on every thread.
+  static_assert(std::atomic<bool>::is_always_lock_free);
+  static inline std::atomic<bool> raised_ = false;
 };
 
 }  // namespace reprise::cli
