@@ -45,10 +45,16 @@ class Program:
         turns = [[self.run(line) for line in lines] for _ in range(tries)]
         return [min(costs) for costs in zip(*turns)]
 
-    def twice_at_once(self, line: str, tries: int = 3) -> float:
-        """The wall time of two copies that share nothing but the machine."""
+    def on_two_cores(self, line: str, tries: int) -> list[Cost]:
+        """On one thread, on two, and as two copies that share nothing but the machine. They take
+        turns, as in `best`."""
+        one, two = f"{line} --threads 1", f"{line} --threads 2"
         with ThreadPoolExecutor(2) as pool:
-            return min(max(pool.map(self.run, [line] * 2)) for _ in range(tries)).wall_seconds
+            turns = [
+                [self.run(one), self.run(two), max(pool.map(self.run, [one] * 2))]
+                for _ in range(tries)
+            ]
+        return [min(costs) for costs in zip(*turns)]
 
     def folder_of_replays(self, count: int) -> str:
         """Each is 20 seconds of Mossvale, played by the bot."""

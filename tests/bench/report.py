@@ -103,9 +103,8 @@ class Report:
         note("Measuring the program")
         program = Program(build / "reprise", scratch)
         few, many = (program.folder_of_replays(count) for count in (10_000, 100_000))
-        self.audit = program.best(f"audit {few} --threads 1", f"audit {few} --threads 2")
+        *self.audit, self.two_audits = program.on_two_cores(f"audit {few}", tries=15)
         self.large_audit = program.best(f"audit {many} --threads 1", f"audit {many} --threads 2")
-        self.two_audits = program.twice_at_once(f"audit {few} --threads 1")
         self.hours = [program.verify_and_check(hours) for hours in (1, 10)]
         self.streamed = [program.stream_replay(hours) for hours in (4, 40)]
         self.banks = [program.verify_bank(stacks) for stacks in (200, 2000)]
@@ -122,6 +121,11 @@ class Report:
     def against(self, work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
         detail = f"{rate(ours)}; {peer} {rate(theirs)}"
         return at_least(work, detail, ours / theirs, target)
+
+    def on_two_cores(self, work: str, two: float, one: float) -> Row:
+        row = self.against(f"{work}, two cores", two, "one", one, 1.9)
+        # More than double means that the host was busy while one core was timed.
+        return (*row[:-1], "unsure") if two > 2 * one else row
 
     def quicker(self, work: str, name: str, peer: str, theirs: float, target: float) -> Row:
         ours = self.seconds(name)
@@ -179,13 +183,13 @@ class Report:
         yield at_least("Durable CommitSave", detail, 100 * store["commit"] / store["bare"], 50, "%")
         for work, name in ("Batches of saves", "batch_verify"), ("Batches of bouts", "batch_bouts"):
             two, one = self.rate(f"call_{name}/2"), self.rate(f"call_{name}/1")
-            yield self.against(f"{work}, two cores", two, "one", one, 1.9)
+            yield self.on_two_cores(work, two, one)
         two, one = self.rate("call_odds/2"), self.rate("call_odds/1")
-        yield self.against("Odds, two cores", two, "one", one, 1.9)
+        yield self.on_two_cores("Odds", two, one)
         for count, costs in (10_000, self.audit), (100_000, self.large_audit):
             one, two = (count / cost.wall_seconds for cost in costs)
-            yield self.against(f"Audit of {count:,}, two cores", two, "one", one, 1.9)
-        gain = 2 * self.audit[0].wall_seconds / self.two_audits
+            yield self.on_two_cores(f"Audit of {count:,}", two, one)
+        gain = 2 * self.audit[0].wall_seconds / self.two_audits.wall_seconds
         yield "The machine's two cores", "two separate audits at once", f"{number(gain)}x", "", ""
 
     def budgets(self) -> Iterator[Row]:
