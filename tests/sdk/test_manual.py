@@ -6,7 +6,7 @@ from pathlib import Path
 
 from program import PROGRAM, SOURCE, ProgramTest
 
-# These build or install, as CI's own stages do, or need the viewer, whose tests run them.
+# These are run by CI's own stages, by the slow tests or by the viewer's tests.
 LEFT_TO_OTHER_TESTS = re.compile(r"scripts/|cmake |cpack|apt|build/test_|reprise view\b")
 # A server starts on a free loopback port and is stopped. A game gets a terminal, and is quit once
 # it has drawn. Exit code 1 is a verdict, and the pages show some on purpose.

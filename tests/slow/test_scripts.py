@@ -1,0 +1,46 @@
+"""Runs the scripts that CI does not."""
+import re
+import subprocess
+import tarfile
+
+from program import SOURCE, ProgramTest
+
+
+def first_cells(page):
+    return re.findall(r"(?m)^(?:### .*|\| [^|]*)", page)
+
+
+class Scripts(ProgramTest):
+    def script(self, name, *arguments, code=0):
+        command = [SOURCE / "scripts" / name, *arguments]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done
+
+    def test_bench_prints_the_rows_of_the_manual(self):
+        page = (SOURCE / "docs/performance.md").read_text()
+        figures = re.search(r"(?ms)^## Figures$(.*?)^## ", page)[1]
+        self.assertEqual(first_cells(self.script("bench").stdout), first_cells(figures))
+
+    def test_fuzz_runs_every_target(self):
+        targets = list(SOURCE.glob("tests/fuzz/corpus/*.txt"))
+        finished = re.findall(r"(?m)^Done [1-9]\d* runs", self.script("fuzz", "2").stderr)
+        self.assertEqual(len(finished), len(targets))
+        self.assertIn("no target called wires", self.script("fuzz", "2", "wires", code=2).stderr)
+
+    def test_freeze_keeps_files_that_open_and_overwrites_nothing(self):
+        release = self.folder / "release"
+        self.script("freeze", release)
+        kept = {path.name: path.read_bytes() for path in release.iterdir()}
+        self.assertEqual(sorted(kept), ["api.binpb.gz", "interface.txt", "stored.tar.xz"])
+        with tarfile.open(release / "stored.tar.xz") as archive:
+            archive.extractall(self.folder)
+        self.assertIn("3 accepted", self.reprise("audit --store sqlite:register.db").stdout)
+        self.assertIn("exists already", self.script("freeze", release, code=2).stderr)
+        self.assertEqual({path.name: path.read_bytes() for path in release.iterdir()}, kept)
+
+    def test_record_golden_records_the_same_play_again(self):
+        self.script("record-golden", self.folder)
+        for game in self.reply("games")["games"]:
+            name = f"{game['name']}.replay"
+            self.reprise("diff", name, str(SOURCE / "tests/golden" / name))
