@@ -35,6 +35,14 @@ bool names_json(std::string_view path) {
   return dot != std::string_view::npos && same_name(path.substr(dot), ".json");
 }
 
+// One line, since a pack with keys for its client gets it on every run.
+void note_unread(const std::string& folder, const Pack& pack) {
+  if (pack.unread.empty()) return;
+  const size_t more = pack.unread.size() - 1;
+  complain(cat("note: ", folder, ": ", pack.unread.front().to_string(),
+               more == 0 ? "" : cat(" (and ", more, " more; `reprise content check` lists them)")));
+}
+
 // Running out of memory or threads, on whichever thread, is a failure to report and not a crash.
 void report_exhaustion() {
   static const std::terminate_handler kUsual = std::get_terminate();
@@ -100,6 +108,7 @@ Status App::add_content(const std::string& folder) {
     auto pack = load_pack(*rules, files, ContentSource::kFolder);
     if (!pack && rules.get() == newest) under_newest = Failure(problems_error(pack.error()));
     if (!pack) continue;
+    if (rules.get() == newest) note_unread(folder, **pack);
     sim.library.add_pack(std::move(*pack));
     added = true;
   }
@@ -203,8 +212,12 @@ Status App::add_save(Outputs& outputs, const std::string& path, const v1::Payloa
 Result<PackRef> App::read_pack(const std::string& folder) const {
   REPRISE_LET(std::vector<ContentFile> files, read_folder(folder));
   REPRISE_LET(const Rules* rules, at(library().guess_game(files), printable(folder)));
-  return at(load_pack(*rules, std::move(files), ContentSource::kFolder).map_error(problems_error),
-            printable(folder));
+  REPRISE_LET(
+      PackRef pack,
+      at(load_pack(*rules, std::move(files), ContentSource::kFolder).map_error(problems_error),
+         printable(folder)));
+  note_unread(folder, *pack);
+  return pack;
 }
 
 void App::set_recording(v1::RecordOptions& record) const {

@@ -266,8 +266,12 @@ Result<Exit> put_content(App& app) {
   put(files, *request.mutable_files());
   REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
   return show_reply(app, reply, [&] {
-    for (const v1::Problem& finding : reply.findings())
-      complain("audit: " + Problem{finding.file(), finding.path(), finding.message()}.to_string());
+    const auto list = [](std::string_view label, const auto& problems) {
+      for (const v1::Problem& one : problems)
+        complain(cat(label, Problem{one.file(), one.path(), one.message()}.to_string()));
+    };
+    list("note: ", reply.unread());
+    list("audit: ", reply.findings());
     say(reply.content_hash());
   });
 }

@@ -25,6 +25,7 @@ Status put_content(Register& reg, const v1::PutContentRequest& request,
   }));
   reply.set_content_hash(pack->hash);
   put(pack->audit(), *reply.mutable_findings());
+  put(pack->unread, *reply.mutable_unread());
   return {};
 }
 

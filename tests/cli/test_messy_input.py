@@ -196,6 +196,20 @@ class Content(ProgramTest):
             ],
         )
 
+    def test_what_is_not_read_is_noted_wherever_a_pack_is_loaded(self):
+        self.mine()
+        self.patch_copper("pack", respawn=5)
+        first = "rocks.json: respawn: is not read"
+        for line in "new idle --seed 1 --content pack -o a.save", "impact run.replay --with pack":
+            self.assertIn(f"note: pack: {first}\n", self.reprise(line).stderr)
+        with self.editing("pack/trees.json") as trees:
+            trees[-1]["height"] = 9
+        self.assertIn(f"{first} (and 1 more;", self.reprise("games --content pack").stderr)
+        self.reprise("register create ada idle --store sqlite:db")
+        put = self.reprise("register put-content idle pack --store sqlite:db")
+        self.assertIn(f"note: {first}", put.stderr)
+        self.assertIn("note: trees.json: height: is not read", put.stderr)
+
     def test_no_more_than_a_hundred_keys_of_a_file_are_noted(self):
         self.patch_copper("pack", **{f"own{n}": n for n in range(150)})
         self.assertEqual(len(self.reply("content check pack")["unread"]), 100)
