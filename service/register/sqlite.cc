@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <system_error>
 
 #include "service/register/sql.h"
 
@@ -68,7 +69,12 @@ class Sqlite final : public Sql {
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
   [[nodiscard]] Failure failure() const {
-    return fail_with(ErrorCode::kUnavailable, "the store failed: ", sqlite3_errmsg(db_.get()));
+    // These two messages leave out the cause, such as a missing file or a lack of permission.
+    const int code = sqlite3_errcode(db_.get());
+    const int cause =
+        code == SQLITE_CANTOPEN || code == SQLITE_IOERR ? sqlite3_system_errno(db_.get()) : 0;
+    return fail_with(ErrorCode::kUnavailable, "the store failed: ", sqlite3_errmsg(db_.get()),
+                     cause == 0 ? "" : ": " + std::generic_category().message(cause));
   }
 
   Result<sqlite3_stmt*> prepare(std::string_view statement) {

@@ -212,7 +212,8 @@ class Operations(unittest.TestCase):
         register("delete", "ada")
         register("get", "ada", code=2)
         self.assertIn("1 accepted", self.reprise("audit", "--store", "sqlite:backup.db"))
-        self.assertIn("unable to open", self.reprise("audit", "--store", "sqlite:typo.db", code=2))
+        refusal = self.reprise("audit", "--store", "sqlite:typo.db", code=2)
+        self.assertIn("unable to open database file: No such file", refusal)
 
     def test_metrics_and_logs_tell_of_calls_and_hold_no_token(self):
         (self.folder / "tokens").write_text(f"game-server web {TOKEN}\n")
