@@ -97,23 +97,17 @@ Status App::start() {
   return {};
 }
 
-// Under every version of its game's rules that takes it, since a save keeps to its own.
 Status App::add_content(const std::string& folder) {
   REPRISE_LET(const std::vector<ContentFile> files, read_folder(folder));
   REPRISE_LET(const Rules* newest, at(library().guess_game(files), printable(folder)));
-  bool added = false;
-  Status under_newest;
-  for (const std::unique_ptr<Rules>& rules : library().games()) {
-    if (std::string_view(rules->info().name) != newest->info().name) continue;
-    auto pack = load_pack(*rules, files, ContentSource::kFolder);
-    if (!pack && rules.get() == newest) under_newest = Failure(problems_error(pack.error()));
-    if (!pack) continue;
-    if (rules.get() == newest) note_unread(folder, **pack);
-    sim.library.add_pack(std::move(*pack));
-    added = true;
+  REPRISE_LET(const PackRef pack,
+              at(sim.library.add_content(newest->info().name, files), printable(folder)));
+  given_packs.push_back(pack);
+  if (&pack->rules == newest) {
+    note_unread(folder, *pack);
+  } else {
+    complain(cat("note: ", folder, " loads only under older rules"));
   }
-  if (!added) return at(under_newest, printable(folder));
-  if (!under_newest) complain(cat("note: ", folder, " loads only under older rules"));
   return {};
 }
 

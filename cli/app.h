@@ -32,6 +32,7 @@ class App {
   Simulator sim;
   std::unique_ptr<Register> reg;       // If there is a store.
   std::unique_ptr<Dealings> dealings;  // Likewise.
+  std::vector<PackRef> given_packs;    // One for each --content.
   Methods methods;
   WorkerPool pool;
 

@@ -32,7 +32,7 @@ Status deliver(App& app, Response& reply, Outputs outputs = {}) {
 void warn_of_unused_content(const App& app, const v1::Payload& save) {
   const Result<Save> read = save_from(app.library(), save);
   if (!read || app.options.content.empty()) return;
-  const auto given = app.library().added_packs().last(app.options.content.size());
+  const auto given = app.library().added_packs();
   if (std::ranges::find(given, read->content_hash,
                         [](const PackRef& pack) { return pack->hash; }) == given.end()) {
     complain(

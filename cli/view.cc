@@ -72,9 +72,7 @@ Result<Json> attachments(const App& app) {
   }
   json.add("replays", std::move(replays));
   Json& packs = json.add("packs", Json::array());
-  for (const PackRef& pack : app.library().added_packs()) {
-    if (pack->source == ContentSource::kFolder) packs.items.push_back(pack_attachment(*pack));
-  }
+  for (const PackRef& pack : app.given_packs) packs.items.push_back(pack_attachment(*pack));
   if (o.module.empty()) return json;
   REPRISE_LET(const std::string module, read_file(o.module));
   if (!module.starts_with(std::string_view("\0asm", 4)))

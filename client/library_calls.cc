@@ -20,7 +20,7 @@ char* reprise_buffer_resize(reprise_buffer* buffer, size_t size) {
 reprise_status reprise_library_new(reprise_library** library, reprise_buffer* out) {
   const auto make = [&]() -> Status {
     auto made = std::make_unique<reprise_library>();
-    for (const GameTable* table : builtin_games()) REPRISE_TRY(made->games.add_game_lazily(*table));
+    REPRISE_TRY(made->games.add_games(builtin_games(), builtin_older_rules()));
     *library = made.release();
     return {};
   };
@@ -32,7 +32,7 @@ void reprise_library_free(reprise_library* library) { delete library; }
 reprise_status reprise_library_games(const reprise_library* library, reprise_form form,
                                      reprise_buffer* out) {
   GameList list;
-  for (const std::unique_ptr<Rules>& rules : library->games.games()) {
+  for (const Rules* rules : library->games.games()) {
     const GameInfo& info = rules->info();
     GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
     const Result<std::vector<PackRef>> packs = library->games.packs_of(*rules);
@@ -47,16 +47,12 @@ reprise_status reprise_library_add_content(reprise_library* library, const char*
                                            const reprise_file* files, size_t count,
                                            reprise_buffer* out) {
   const auto add = [&]() -> Result<std::string> {
-    REPRISE_LET(const Rules* rules, library->games.rules(text_at(game)));
     std::vector<ContentFile> copies;
     for (const reprise_file& file : std::span(files, count)) {
       copies.push_back(
           {std::string(text_at(file.name)), {std::string(bytes_at(file.data, file.size))}});
     }
-    REPRISE_LET(
-        const PackRef pack,
-        load_pack(*rules, std::move(copies), ContentSource::kFolder).map_error(problems_error));
-    library->games.add_pack(pack);
+    REPRISE_LET(const PackRef pack, library->games.add_content(text_at(game), copies));
     return pack->hash;
   };
   return answer(add(), out);

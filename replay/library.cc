@@ -5,12 +5,48 @@
 namespace reprise {
 
 Status Library::add_game(const GameTable& table) {
-  REPRISE_TRY(add_game_lazily(table));
-  REPRISE_TRY(builtin_pack(*games_.back()));
+  REPRISE_LET(const Rules* rules, add_rules(table));
+  listed_.push_back(rules);
+  REPRISE_TRY(builtin_pack(*rules));
   return {};
 }
 
-Status Library::add_game_lazily(const GameTable& table) {
+Status Library::add_games(std::span<const GameTable* const> games,
+                          std::span<const GameTable* const> older_rules) {
+  for (const GameTable* table : games) {
+    REPRISE_LET(const Rules* rules, add_rules(*table));
+    listed_.push_back(rules);
+  }
+  for (const GameTable* table : older_rules) REPRISE_TRY(add_rules(*table));
+  return {};
+}
+
+Result<PackRef> Library::add_content(std::string_view game, const std::vector<ContentFile>& files) {
+  REPRISE_TRY(rules(game));
+  PackRef newest;
+  std::vector<Problem> problems;
+  for (const Rules* version : versions_of(game)) {
+    auto pack = load_pack(*version, files, ContentSource::kFolder);
+    if (pack) newest = packs_.emplace_back(std::move(*pack));
+    if (!pack) problems = std::move(pack.error());
+  }
+  if (!newest) return Failure(problems_error(problems));
+  return newest;
+}
+
+std::vector<const Rules*> Library::versions_of(std::string_view game) const {
+  std::vector<const Rules*> versions;
+  for (const std::unique_ptr<Rules>& rules : games_) {
+    if (rules->info().name != game) continue;
+    const auto later = std::ranges::find_if(versions, [&](const Rules* other) {
+      return other->info().rules_version > rules->info().rules_version;
+    });
+    versions.insert(later, rules.get());
+  }
+  return versions;
+}
+
+Result<const Rules*> Library::add_rules(const GameTable& table) {
   for (const std::unique_ptr<Rules>& known : games_) {
     if (std::string_view(known->info().name) != table.info.name ||
         known->info().rules_version != table.info.rules_version)
@@ -20,7 +56,7 @@ Status Library::add_game_lazily(const GameTable& table) {
   }
   games_.push_back(std::make_unique<Rules>(table));
   builtins_.push_back(std::make_unique<Builtin>());
-  return {};
+  return games_.back().get();
 }
 
 Result<PackRef> Library::builtin_pack(const Rules& rules) const {
@@ -59,8 +95,8 @@ Result<const Rules*> Library::rules(std::string_view game, uint32_t version) con
                      game, ", and the newest in this build is ", newest->info().rules_version);
   }
   std::vector<std::string> names;
-  names.reserve(games_.size());
-  for (const std::unique_ptr<Rules>& rules : games_) names.emplace_back(rules->info().name);
+  names.reserve(listed_.size());
+  for (const Rules* rules : listed_) names.emplace_back(rules->info().name);
   return fail_with(ErrorCode::kNotFound, "there is no game ", quote(game), "; the games are ",
                    join(names, ", "));
 }
@@ -104,7 +140,7 @@ Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) con
   const Rules* best = nullptr;
   // Shared names, and then the fewest missing. A later game wins a tie, as a plug-in should.
   std::pair<ptrdiff_t, ptrdiff_t> most;
-  for (const std::unique_ptr<Rules>& game : games_) {
+  for (const Rules* game : listed_) {
     const std::span builtin(game->table().builtin_files, game->table().builtin_file_count);
     const ptrdiff_t shared = std::ranges::count_if(builtin, [&](const FileSlice& file) {
       return std::ranges::find(files, file.name.view(), &ContentFile::name) != files.end();
@@ -112,7 +148,7 @@ Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) con
     const std::pair likeness(shared, shared - std::ssize(builtin));
     if (shared == 0 || likeness < most) continue;
     most = likeness;
-    best = game.get();
+    best = game;
   }
   if (best == nullptr)
     return fail(

@@ -175,7 +175,7 @@ Status Runner::upgrade(PackRef next) {
   Object old = state_;
   std::string why;
   // Another build's content is opaque to this one's functions.
-  if (&rules == &table() && rules.refund != nullptr &&
+  if (rules.refund != nullptr && rules.refund == table().refund &&
       !rules.refund(content(), old.get(), next->content.get(), Output::into(why))) {
     return fail_with(ErrorCode::kRefused, why);
   }

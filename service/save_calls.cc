@@ -48,7 +48,7 @@ void put_standing(const Runner& runner, Response& reply) {
 
 Result<PackRef> importing_pack(const Library& library, const v1::ImportSaveRequest& request) {
   std::vector<std::string> games;
-  for (const std::unique_ptr<Rules>& rules : library.games()) {
+  for (const Rules* rules : library.games()) {
     if (rules->table().import_save != nullptr &&
         (request.game().empty() || request.game() == rules->info().name))
       games.emplace_back(rules->info().name);

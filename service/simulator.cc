@@ -70,8 +70,7 @@ Result<std::string> question_bytes(const Question& question, const v1::Payload& 
 }  // namespace
 
 Status Simulator::add_builtin_games() {
-  for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game_lazily(*table));
-  return {};
+  return library.add_games(builtin_games(), builtin_older_rules());
 }
 
 Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget& budget) const {
@@ -119,7 +118,7 @@ void Simulator::add_methods(Methods& methods) const {
 
 Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,
                        v1::ListGamesResponse& reply, const Call& /*call*/) {
-  for (const std::unique_ptr<Rules>& rules : sim.library.games()) {
+  for (const Rules* rules : sim.library.games()) {
     const GameInfo& info = rules->info();
     v1::Game& game = *reply.add_games();
     game.set_name(info.name);

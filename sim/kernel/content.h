@@ -118,8 +118,12 @@ class Place {
 
 class ContentReader {
  public:
-  explicit ContentReader(std::span<const ContentFile> files) : files_(files) {}
+  explicit ContentReader(std::span<const ContentFile> files, uint32_t rules_version = 1)
+      : files_(files), rules_version_(rules_version) {}
 
+  // The rules that the pack will be played under. A game that keeps older ones in the same code
+  // notes this in its content, as a kDerived member, and branches on it.
+  [[nodiscard]] uint32_t rules_version() const { return rules_version_; }
   [[nodiscard]] bool has(std::string_view file) const;
 
   // The top of a JSON file. If it is missing, that is a problem only for `required`.
@@ -150,6 +154,7 @@ class ContentReader {
   static std::vector<std::string> checked_ids(std::span<const Place> ids);
 
   std::span<const ContentFile> files_;
+  uint32_t rules_version_;
   std::deque<Json> parsed_;  // Each has its file's name for a key.
   std::vector<const Json*> asked_for_;
   std::vector<const Json*> left_to_client_;

@@ -119,6 +119,7 @@ using ContextOf = Context<typename G::Content, typename G::Event>;
 //   std::vector<Problem> audit(const Content&);      Faults of design in a pack that loads.
 //   Status refund(const Content& old, State&, const Content& next);   Before an upgrade's ids move.
 //   void settle(const Content&, State&, Tick);       After they have, to make the state valid.
+//   static constexpr uint32_t kOldestRules;          A built-in game that still plays older rules.
 //   static constexpr std::array kQuestions = {question<&function>("name", "What it tells."), ...};
 
 namespace detail {

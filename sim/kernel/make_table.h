@@ -1,8 +1,10 @@
 // Turns a game into its table. reprise_add_game() generates the one file that includes this.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "sim/kernel/codec.h"
 #include "sim/kernel/contract.h"
@@ -16,6 +18,8 @@ namespace detail {
 template <class G>
 class TableMaker {
  public:
+  // Every version shares its functions but for `load`, which tells the content which one it is.
+  template <uint32_t Version>
   static constexpr GameTable make(std::span<const FileSlice> builtin_files) {
     GameTable table{.info = G::kInfo,
                     .setup = kRootOf<Setup>,
@@ -26,13 +30,15 @@ class TableMaker {
                     .builtin_files = builtin_files.data(),
                     .builtin_file_count = builtin_files.size(),
                     .has_fast_path = kHasFastPath,
-                    .load = load,
+                    .load = [](const FileSlice* files, size_t count,
+                               Output report) { return load(Version, {files, count}, report); },
                     .unload = [](void* content) { delete static_cast<Content*>(content); },
                     .start = start,
                     .validate = validate,
                     .apply = apply,
                     .run = run,
                     .bot = bot};
+    table.info.rules_version = Version;
     add_views(table);
     add_upkeep(table);
     return table;
@@ -66,9 +72,9 @@ class TableMaker {
     return command.has_value();
   }
 
-  static void* load(const FileSlice* slices, size_t count, Output report) {
-    const std::vector<ContentFile> files = files_of({slices, count});
-    ContentReader reader(files);
+  static void* load(uint32_t version, std::span<const FileSlice> slices, Output report) {
+    const std::vector<ContentFile> files = files_of(slices);
+    ContentReader reader(files, version);
     auto content = std::make_unique<Content>(G::load(reader));
     read_renames(reader, kTypeOf<State>, content->catalog);
     const bool sound = reader.problems().empty();
@@ -237,8 +243,22 @@ class TableMaker {
 
 template <class G>
 constexpr GameTable make_table([[maybe_unused]] std::span<const FileSlice> builtin_files) {
-  if constexpr (detail::keeps_contract<G>()) return detail::TableMaker<G>::make(builtin_files);
+  if constexpr (detail::keeps_contract<G>())
+    return detail::TableMaker<G>::template make<G::kInfo.rules_version>(builtin_files);
   return {};
+}
+
+// A table for each version from G::kOldestRules, if it has that, up to the one before its newest.
+template <class G>
+constexpr auto make_older_tables([[maybe_unused]] std::span<const FileSlice> builtin_files) {
+  if constexpr (requires { G::kOldestRules; }) {
+    return [&]<uint32_t... I>(std::integer_sequence<uint32_t, I...>) {
+      return std::array<GameTable, sizeof...(I)>{
+          detail::TableMaker<G>::template make<G::kOldestRules + I>(builtin_files)...};
+    }(std::make_integer_sequence<uint32_t, G::kInfo.rules_version - G::kOldestRules>());
+  } else {
+    return std::array<GameTable, 0>();
+  }
 }
 
 }  // namespace reprise

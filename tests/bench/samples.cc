@@ -16,7 +16,7 @@ using test::must;
 const Library& builtin_library() {
   static const Library kLibrary = [] {
     Library library;
-    for (const GameTable* table : builtin_games()) must(library.add_game_lazily(*table));
+    must(library.add_games(builtin_games(), builtin_older_rules()));
     return library;
   }();
   return kLibrary;

@@ -36,7 +36,7 @@ struct Client {
   static const Library& server() {
     static const Library kServer = [] {
       Library made;
-      for (const GameTable* table : builtin_games()) must(made.add_game(*table));
+      must(made.add_games(builtin_games(), builtin_older_rules()));
       return made;
     }();
     return kServer;

@@ -29,7 +29,7 @@ Sample make_sample(const Rules& rules) {
 const Library& library() {
   static const Library kLibrary = [] {
     Library made;
-    for (const GameTable* table : builtin_games()) must(made.add_game(*table), "a game loads");
+    must(made.add_games(builtin_games(), builtin_older_rules()), "a game loads");
     return made;
   }();
   return kLibrary;
@@ -38,7 +38,7 @@ const Library& library() {
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> kSamples = [] {
     std::vector<Sample> made;
-    for (const auto& rules : library().games()) made.push_back(make_sample(*rules));
+    for (const Rules* rules : library().games()) made.push_back(make_sample(*rules));
     return made;
   }();
   return kSamples;

@@ -48,14 +48,14 @@ Result<std::string> check_file(const Library& library, const char* path) {
 
 Status check_all(std::span<char* const> paths) {
   Library library;
-  for (const GameTable* table : builtin_games()) REPRISE_TRY(library.add_game(*table));
+  REPRISE_TRY(library.add_games(builtin_games(), builtin_older_rules()));
 
   std::set<std::string> checked;
   for (const char* path : paths) {
     REPRISE_LET(std::string game, at(check_file(library, path), path));
     checked.insert(std::move(game));
   }
-  for (const auto& rules : library.games()) {
+  for (const Rules* rules : library.games()) {
     const std::string game(rules->info().name);
     if (!checked.contains(game)) return fail(game, " has no golden replay");
   }

@@ -273,7 +273,7 @@ TEST_CASE("a restore adds to the history, lists what it crosses, and earns no ti
 
 TEST_CASE("the register keeps every game") {
   Rig rig(GENERATE(dialects()));
-  for (const auto& rules : rig.library().games()) {
+  for (const Rules* rules : rig.library().games()) {
     const std::string game = rules->info().name;
     INFO(game);
     Device device(rig, game, rig.create(game, game));

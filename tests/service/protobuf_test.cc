@@ -107,7 +107,7 @@ class Schema {
 TEST_CASE("libprotobuf agrees with us on every message of every game") {
   Simulator sim;
   must(sim.add_builtin_games());
-  for (const std::unique_ptr<Rules>& game : sim.library.games()) {
+  for (const Rules* game : sim.library.games()) {
     const PackRef pack = must(sim.library.pack(game->info().name));
     const Rules& rules = pack->rules;
     Schema schema(rules.proto(), pack->catalog);

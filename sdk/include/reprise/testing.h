@@ -30,8 +30,9 @@ inline std::vector<ContentFile> builtin_files(const GameTable& table) {
 }
 
 template <class G>
-typename G::Content load_content(const std::vector<ContentFile>& files) {
-  ContentReader reader(files);
+typename G::Content load_content(const std::vector<ContentFile>& files,
+                                 uint32_t rules_version = G::kInfo.rules_version) {
+  ContentReader reader(files, rules_version);
   typename G::Content content = G::load(reader);
   std::string problems;
   for (const Problem& problem : reader.problems()) problems += problem.to_string() + "\n";
