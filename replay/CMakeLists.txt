@@ -11,6 +11,7 @@ reprise_pure_library(reprise_replay
   import.cc
   inspect.cc
   library.cc
+  log_player.cc
   playback.cc
   recorder.cc
   replay_file.cc

@@ -15,7 +15,7 @@ void CaughtUp::add_loss(int64_t ms, int64_t cap_ms) {
 
 Result<CaughtUp> catch_up(Runner& runner, int64_t now) {
   const GameTable& table = runner.table();
-  const int64_t lost = spill_past_cap(runner, now);
+  const int64_t lost = spill(runner, past_cap(runner, now));
   CaughtUp caught;
   if (table.info.clock != Clock::kAlwaysOn) {
     caught.lost_ms = lost;

@@ -23,6 +23,14 @@ REPRISE_FIELDS(Refusal, "A command that was not applied.",
                (1, index, "Its place in its log, from 0."), (2, tick),
                (3, command, "On one line, for a person."), (4, reason));
 
+// A player's commands that could not be applied anywhere.
+struct Returned {
+  static constexpr size_t kMostListed = 4096;
+
+  std::vector<Refusal> listed = {};
+  uint64_t count = 0;
+};
+
 struct Moment {
   Tick tick;
   std::string text;
@@ -51,6 +59,9 @@ REPRISE_FIELDS(Divergence, "Where two accounts of a game part.",
                (6, commands_before, "The last few up to `tick`."),
                (7, events_before, "Likewise, as this build makes them."),
                (8, advice, "What the recordings cannot tell, and how to record more."));
+
+// The start of a text that a player may have made as long as they liked.
+std::string clipped(std::string text);
 
 // The fields that differ between two encodings of one type, at most kMostListed.
 Result<std::vector<Difference>> diff_bytes(const Type& type, std::string_view left,

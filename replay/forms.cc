@@ -25,6 +25,11 @@ Result<LoggedCommand> logged_command(const Rules& rules, const Json& json) {
   return decode<LoggedCommand>(bytes);
 }
 
+bool is_whole_log(const Json& json) {
+  return member(json, "commands") != nullptr || member(json, "marks") != nullptr ||
+         member(json, "firstIndex") != nullptr;
+}
+
 }  // namespace
 
 bool is_json_save(std::string_view file) {
@@ -56,23 +61,23 @@ Result<Save> read_save(const Library& library, std::string_view file) {
   return is_json_save(file) ? save_from_json(library, file) : save_from_bytes(file);
 }
 
-Result<std::string> claim_from_json(const Rules& rules, std::string_view text) {
-  REPRISE_LET(const Json json, parse_json(text));
-  return json_to_bytes(rules.save_type(), json);
-}
-
 Result<Json> save_to_json(const Rules& rules, const Save& save) {
   return bytes_to_json(rules.save_type(), encode(save));
 }
 
 Result<CommandLog> log_from_json(const Rules& rules, std::string_view text) {
   REPRISE_LET(const std::vector<JsonLine> lines, parse_json_lines(text));
-  if (lines.size() == 1 && member(lines[0].json, "commands") != nullptr) {
+  if (lines.size() == 1 && is_whole_log(lines[0].json)) {
     REPRISE_LET(const std::string bytes, json_to_bytes(rules.log_type(), lines[0].json));
     return decode<CommandLog>(bytes);
   }
   CommandLog log;
   for (const JsonLine& line : lines) {
+    if (const Json* mark = member(line.json, "mark"); mark != nullptr && line.json.items.size() == 1) {
+      REPRISE_LET(log.marks.emplace_back().count,
+                  at(parse_scaled(mark->text, 0), "line ", line.number, ": mark"));
+      continue;
+    }
     REPRISE_LET(log.commands.emplace_back(),
                 at(logged_command(rules, line.json), "line ", line.number));
   }
@@ -89,6 +94,7 @@ Result<std::string> log_to_json_lines(const Rules& rules, const CommandLog& log)
     line.add("command", std::move(command));
     lines += print_json(line) + '\n';
   }
+  for (const Tick mark : log.marks) lines += cat(R"({"mark":)", mark.count, "}\n");
   return lines;
 }
 

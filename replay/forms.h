@@ -18,12 +18,10 @@ Result<Save> save_from_json(const Library& library, std::string_view text);
 // In whichever form it is.
 Result<Save> read_save(const Library& library, std::string_view file);
 
-// A claim's JSON as bytes, read under the rules of the save that it follows.
-Result<std::string> claim_from_json(const Rules& rules, std::string_view text);
 Result<Json> save_to_json(const Rules& rules, const Save& save);
 
-// JSON Lines of LoggedCommand, or one CommandLog. Ids are not looked up: an unknown one makes a
-// command illegal, not its log unreadable.
+// JSON Lines of LoggedCommand and of `{"mark": TICK}`, or one CommandLog. Ids are not looked up: an
+// unknown one makes a command illegal, not its log unreadable.
 Result<CommandLog> log_from_json(const Rules& rules, std::string_view text);
 Result<std::string> log_to_json_lines(const Rules& rules, const CommandLog& log);
 

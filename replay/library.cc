@@ -104,17 +104,28 @@ Result<const Rules*> Library::rules(std::string_view game, uint32_t version) con
 Result<PackRef> Library::pack(std::string_view game, uint32_t version,
                               std::string_view hash) const {
   REPRISE_LET(const Rules* found, rules(game, version));
-  REPRISE_LET(PackRef newest, builtin_pack(*found));
+  Result<PackRef> pack = pack_under(*found, hash);
+  if (pack || version != 0) return pack;
+  // A hash that was noted under earlier rules still names its pack.
+  const std::vector<const Rules*> versions = versions_of(game);
+  for (auto older = versions.rbegin() + 1; older != versions.rend(); ++older) {
+    if (Result<PackRef> earlier = pack_under(**older, hash)) return earlier;
+  }
+  return pack;
+}
+
+Result<PackRef> Library::pack_under(const Rules& rules, std::string_view hash) const {
+  REPRISE_LET(PackRef newest, builtin_pack(rules));
   if (newest->hash == hash) return newest;
   for (const PackRef& pack : packs_) {
-    if (&pack->rules != found) continue;
+    if (&pack->rules != &rules) continue;
     if (pack->hash == hash) return pack;
     newest = pack;
   }
   if (hash.empty()) return newest;
-  if (Result<PackRef> further = finder_ ? finder_(*found, hash) : nullptr; !further || *further)
+  if (Result<PackRef> further = finder_ ? finder_(rules, hash) : nullptr; !further || *further)
     return further;
-  return fail_with(ErrorCode::kNotFound, "this needs the ", game, " content with hash ",
+  return fail_with(ErrorCode::kNotFound, "this needs the ", rules.info().name, " content with hash ",
                    quote(hash), ", which is not loaded; give its folder with --content");
 }
 

@@ -41,7 +41,7 @@ class Library {
   // Version 0 is the newest.
   [[nodiscard]] Result<const Rules*> rules(std::string_view game, uint32_t version = 0) const;
 
-  // An empty hash is the pack for new saves.
+  // An empty hash is the pack for new saves. Version 0 is the newest that has the pack.
   [[nodiscard]] Result<PackRef> pack(std::string_view game, uint32_t version = 0,
                                      std::string_view hash = {}) const;
 
@@ -65,6 +65,7 @@ class Library {
 
   Result<const Rules*> add_rules(const GameTable& table);
   [[nodiscard]] Result<PackRef> builtin_pack(const Rules& rules) const;
+  [[nodiscard]] Result<PackRef> pack_under(const Rules& rules, std::string_view hash) const;
 
   std::vector<std::unique_ptr<Rules>> games_;
   std::vector<std::unique_ptr<Builtin>> builtins_;  // One for each game.

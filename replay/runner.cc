@@ -12,6 +12,7 @@ namespace {
 // Work is counted in stepped ticks. A fast path skips about this many for the price of one.
 constexpr int64_t kSkippedPerStep = 256;
 constexpr int64_t kWorkPerCall = 32;
+constexpr int64_t kWorkPerUpgrade = 8192;
 constexpr int64_t kWorkPerCheck = int64_t{1} << 15U;
 
 }  // namespace
@@ -112,6 +113,7 @@ Issuer Runner::issuer_of(std::string_view command) {
 }
 
 Status Runner::apply(std::string_view command, Issuer issuer) {
+  work_ += kWorkPerCall + std::ssize(command);
   REPRISE_LET(const bool canonical, command_.decode(pack_->catalog, command));
   const bool for_server =
       table().is_server_command != nullptr && table().is_server_command(command_.get());
@@ -151,12 +153,18 @@ Status Runner::run_to(Tick target) {
     const int64_t count = (stop - tick()).count;
     table().run(content(), state_.get(), tick().count, count, budget_->plain, listener_);
     envelope_.tick = stop;
-    work_since_check_ += kWorkPerCall + (skips ? count / kSkippedPerStep : count);
-    if (work_since_check_ < kWorkPerCheck) continue;
-    work_since_check_ = 0;
-    if (budget_->cancelled && budget_->cancelled())
-      return fail_with(ErrorCode::kCancelled, "stopped at tick ", stop.count);
+    work_ += kWorkPerCall + (count / ticks_per_work);
+    REPRISE_TRY(heed_cancellation());
   }
+  // Any number of commands may share one tick.
+  return heed_cancellation();
+}
+
+Status Runner::heed_cancellation() {
+  if (work_ - work_at_check_ < kWorkPerCheck) return {};
+  work_at_check_ = work_;
+  if (budget_->cancelled && budget_->cancelled())
+    return fail_with(ErrorCode::kCancelled, "stopped at tick ", tick().count);
   return {};
 }
 
@@ -189,6 +197,8 @@ Status Runner::upgrade(PackRef next) {
   if (const Status valid = moved.validate(); !valid)
     return fail_with(ErrorCode::kRefused, "under the new content, ", valid.error().message);
   moved.first_tick_ = first_tick_;
+  moved.work_ = work_ + kWorkPerUpgrade;
+  moved.work_at_check_ = work_at_check_;
   moved.listener_ = listener_;
   moved.witness_ = witness_;
   *this = std::move(moved);

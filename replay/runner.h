@@ -43,6 +43,10 @@ class Runner {
   // Without the state.
   [[nodiscard]] const Save& envelope() const { return envelope_; }
 
+  // What its ticks and commands have cost since it was opened, in stepped ticks. It is the same on
+  // every machine.
+  [[nodiscard]] int64_t work() const { return work_; }
+
   [[nodiscard]] std::string state_bytes() const { return state_.encode(pack_->catalog); }
   // Under the counter and the parent that it was opened with.
   [[nodiscard]] Save snapshot() const;
@@ -78,6 +82,7 @@ class Runner {
  private:
   Runner(PackRef pack, Save envelope, const Budget& budget);
   [[nodiscard]] Status validate() const;
+  Status heed_cancellation();
 
   PackRef pack_;
   Save envelope_;
@@ -85,7 +90,8 @@ class Runner {
   Object command_;  // Scratch, so that a command need not allocate.
   const Budget* budget_;
   Tick first_tick_;
-  int64_t work_since_check_ = 0;
+  int64_t work_ = 0;
+  int64_t work_at_check_ = 0;
   Listener listener_;
   Witness* witness_ = nullptr;
 };

@@ -56,10 +56,14 @@ REPRISE_FIELDS(LoggedCommand, "A command, applied after step `tick` and before t
 struct CommandLog {
   std::vector<LoggedCommand> commands;
   std::optional<uint64_t> first_index;
+  std::vector<Tick> marks;
 };
 REPRISE_FIELDS(CommandLog, "Commands in the order in which they were given.", (1, commands),
                (2, first_index,
                 "How many commands came before this log. If it is given, those that the save has "
-                "applied already are skipped, so a log can safely be sent again."));
+                "applied already are skipped, so a log can safely be sent again."),
+               (3, marks,
+                "Ticks, in order, at which the game was open and no command was given. Like a "
+                "command, a mark shows that somebody was there."));
 
 }  // namespace reprise

@@ -5,72 +5,70 @@
 #include "replay/forms.h"
 #include "sim/kernel/hash.h"
 #include "sim/kernel/names.h"
+#include "sim/kernel/value_json.h"
 
 namespace reprise {
 namespace {
 
-Result<std::vector<Difference>> mismatches(const Type& type, const Claim& claim,
-                                           const Save& simulated) {
-  if (claim.tick != simulated.tick)
-    return std::vector<Difference>{{"tick", cat(claim.tick.count), cat(simulated.tick.count)}};
-  const std::string& state = simulated.state->data;
-  if (claim.state) {
-    // An honest claim is nearly always the same bytes, and then it need not be read at all.
-    if (claim.state->data == state) return std::vector<Difference>();
-    return at(diff_bytes(type, claim.state->data, state), "claim: state");
-  }
-  const std::string hash = to_hex(hash_bytes(state));
-  if (same_name(claim.state_hash, hash)) return std::vector<Difference>();
-  return std::vector<Difference>{{"stateHash", printable(claim.state_hash), hash}};
+std::vector<Difference> no_save(std::string_view fault) {
+  return {{"claim", clipped(printable(fault)), "a save of this game"}};
 }
 
-// With no clock to bound it, a claim of a few bytes could ask for any amount of work.
-Tick allowed_tick(const Runner& runner, const CommandLog& log, VerifyClock clock) {
-  constexpr int64_t kSpareTurns = 65'536;
-  if (runner.table().info.clock != Clock::kNone)
-    return last_tick_by(runner, saturating_add(clock.now, clock.tolerance));
-  const int64_t turns =
-      saturating_add(std::ssize(log.commands), std::max(kSpareTurns, clock.tolerance));
-  return std::min(Tick{saturating_add(runner.tick().count, turns)}, kLastTick);
+std::vector<Difference> mismatches(const Type& type, const Claim& claim, const Save& simulated) {
+  if (!claim.fault.empty()) return no_save(claim.fault);
+  if (claim.tick != simulated.tick)
+    return {{"tick", cat(claim.tick.count), cat(simulated.tick.count)}};
+  const std::string& state = simulated.state->data;
+  if (!claim.state) {
+    const std::string hash = to_hex(hash_bytes(state));
+    if (same_name(claim.state_hash, hash)) return {};
+    return {{"stateHash", clipped(printable(claim.state_hash)), hash}};
+  }
+  // An honest claim is nearly always the same bytes, and then it need not be read at all.
+  if (claim.state->data == state) return {};
+  Result<std::vector<Difference>> fields = at(diff_bytes(type, claim.state->data, state), "state");
+  if (!fields) return no_save(fields.error().message);
+  for (Difference& field : *fields) {
+    field.path = clipped(std::move(field.path));
+    field.left = clipped(std::move(field.left));
+  }
+  return std::move(*fields);
 }
 
 }  // namespace
 
 Result<Claim> read_claim(std::string_view save) {
-  REPRISE_LET(Save claim, decode<Save>(save));
-  if (!claim.state && !claim.state_hash) return fail("it holds neither a state nor a state hash");
-  return Claim{claim.tick, std::move(claim.state), claim.state_hash.value_or(""),
-               std::move(claim.content_hash)};
-}
-
-Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,
-                   std::string reason) {
-  return {index, tick, summarise_bytes(*runner.table().command.type, command), std::move(reason)};
-}
-
-Result<size_t> resume_index(const Runner& runner, const CommandLog& log) {
-  const uint64_t applied = runner.envelope().commands_applied;
-  const uint64_t first = log.first_index.value_or(applied);
-  if (first > applied)
-    return fail("log: it begins at command ", first, ", but the save has applied only ", applied);
-  return static_cast<size_t>(std::min<uint64_t>(applied - first, log.commands.size()));
-}
-
-Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, size_t& first,
-                                        Tick last_tick, bool from_server) {
-  for (; first < log.commands.size() && log.commands[first].tick <= last_tick; ++first) {
-    const auto& [tick, command] = log.commands[first];
-    if (tick < runner.tick()) {
-      return refusal_of(
-          runner, first, tick, command.data,
-          cat("it is stamped before tick ", runner.tick().count, ", which has passed"));
-    }
-    REPRISE_TRY(runner.run_to(tick));
-    const Status applied =
-        runner.apply(command.data, from_server ? runner.issuer_of(command.data) : Issuer::kPlayer);
-    if (!applied) return refusal_of(runner, first, tick, command.data, applied.error().message);
+  Result<Save> claim = decode<Save>(save);
+  std::string fault;
+  if (!claim) {
+    fault = claim.error().message;
+    REPRISE_LET(const std::string known, drop_unknown_fields(kTypeOf<Save>, save));
+    REPRISE_LET(claim, decode<Save>(known));
   }
-  return std::nullopt;
+  if (!claim->state && !claim->state_hash)
+    return fail(fault.empty() ? "it holds neither a state nor a state hash" : fault);
+  return Claim{claim->tick, std::move(claim->state), claim->state_hash.value_or(""),
+               std::move(claim->content_hash), std::move(fault)};
+}
+
+Result<Claim> read_json_claim(const Rules& rules, std::string_view text) {
+  REPRISE_LET(Json json, parse_json(text));
+  const Result<std::string> whole = json_to_bytes(rules.save_type(), json);
+  if (whole) return read_claim(*whole);
+  const auto is_state = [](const Json& member) {
+    return same_name(member.key, "state") || same_name(member.key, "stateHash");
+  };
+  const bool has_state = std::ranges::any_of(json.items, is_state);
+  std::erase_if(json.items, [](const Json& member) {
+    return !same_name(member.key, "tick") && !same_name(member.key, "contentHash");
+  });
+  const auto is_tick = [](const Json& member) { return same_name(member.key, "tick"); };
+  const Result<Save> rest = json_to_bytes(kTypeOf<Save>, json).and_then([](const auto& bytes) {
+    return decode<Save>(bytes);
+  });
+  if (!has_state || std::ranges::none_of(json.items, is_tick) || !rest)
+    return Failure(whole.error());
+  return Claim{rest->tick, {}, "", rest->content_hash, whole.error().message};
 }
 
 Status apply_server_commands(Runner& runner, std::span<const std::string> commands) {
@@ -84,28 +82,23 @@ Status apply_server_commands(Runner& runner, std::span<const std::string> comman
 Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& log,
                          const Claim& claim, VerifyClock clock,
                          std::span<const std::string> server_commands) {
+  REPRISE_LET(const size_t first, resume_index(runner, log));
+  LogPlayer player(runner, log, first, clock);
   Judgement judged;
-  judged.lost_ms = spill_past_cap(runner, clock.now);
-  judged.allowed_tick = allowed_tick(runner, log, clock);
-  const Tick last_tick = std::min(claim.tick, judged.allowed_tick);
-  const bool ahead = claim.tick > judged.allowed_tick;
-
-  REPRISE_LET(size_t next, resume_index(runner, log));
-  REPRISE_LET(judged.refusal, play_log(runner, log, next, last_tick));
-  if (!judged.refusal) REPRISE_TRY(runner.run_to(last_tick));
-  if (!judged.refusal && !ahead && next < log.commands.size()) {
-    const auto& [tick, command] = log.commands[next];
-    judged.refusal = refusal_of(runner, next, tick, command.data,
-                                cat("it is stamped after the claimed tick, ", claim.tick.count));
-  }
+  REPRISE_LET(judged.refusal, player.play_to(claim.tick));
+  const bool is_cut = !judged.refusal && claim.tick > player.allowed_tick();
+  if (!judged.refusal && !is_cut) judged.refusal = player.refuse_next(claim.tick);
+  judged.log = is_cut ? std::move(player).finish_cut()
+                      : std::move(player).finish("the log was stopped by an illegal command");
 
   judged.true_save = runner.child_of(parent);
   if (judged.refusal) {
     judged.verdict = Verdict::kIllegalCommand;
-  } else if (ahead) {
+    judged.log.returned.listed.front() = *judged.refusal;
+  } else if (is_cut) {
     judged.verdict = Verdict::kAheadOfClock;
   } else {
-    REPRISE_LET(judged.mismatches, mismatches(*runner.table().state.type, claim, judged.true_save));
+    judged.mismatches = mismatches(*runner.table().state.type, claim, judged.true_save);
     judged.verdict = judged.mismatches.empty() ? Verdict::kAccepted : Verdict::kMismatch;
   }
 

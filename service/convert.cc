@@ -30,9 +30,7 @@ Result<Save> save_from(const Library& library, const v1::Payload& payload) {
 
 Result<Claim> claim_from(const Rules& rules, const v1::Payload& payload) {
   if (is_unset(payload)) return fail("it is missing");
-  if (!payload.has_json()) return read_claim(payload.data());
-  REPRISE_LET(const std::string bytes, claim_from_json(rules, payload.json()));
-  return read_claim(bytes);
+  return payload.has_json() ? read_json_claim(rules, payload.json()) : read_claim(payload.data());
 }
 
 Result<CommandLog> log_from(const Rules& rules, const v1::Payload& payload) {

@@ -63,13 +63,21 @@ void put(const std::vector<T>& values, Repeated<M>& messages) {
 }
 
 template <class Response>
+void put_returned(const Returned& returned, Response& reply) {
+  put(returned.listed, *reply.mutable_returned());
+  reply.set_returned_count(returned.count);
+}
+
+template <class Response>
 void put_judgement(const Judgement& judged, const Claim& claim, Response& reply) {
   reply.set_verdict(static_cast<v1::Verdict>(judged.verdict));
   // A Mismatch is a Difference under names that say which side is which.
   put(judged.mismatches, *reply.mutable_mismatches());
   if (judged.refusal) put(*judged.refusal, *reply.mutable_illegal_command());
   reply.set_claimed_tick(claim.tick.count);
-  reply.set_allowed_tick(judged.allowed_tick.count);
+  reply.set_allowed_tick(judged.log.allowed_tick.count);
+  reply.set_carried_count(judged.log.carried_count);
+  put_returned(judged.log.returned, reply);
 }
 
 template <class Response>

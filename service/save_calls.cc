@@ -62,13 +62,36 @@ Result<PackRef> importing_pack(const Library& library, const v1::ImportSaveReque
   return library.pack(games[0], 0, request.content_hash());
 }
 
-// A log that goes back before the save is taken for the game's whole log, if its commands fall
-// either side of the save just where the save's count says.
-bool is_whole_log(const CommandLog& log, const Save& save) {
+// The state that the first `count` commands of a log leave, if all are legal.
+std::optional<std::string> state_after(Runner runner, const CommandLog& log, size_t count) {
+  runner.listen({});
+  runner.record_to(nullptr);
+  for (const auto& [tick, command] : std::span(log.commands).first(count)) {
+    if (!runner.run_to(tick) || !runner.apply(command.data, runner.issuer_of(command.data)))
+      return std::nullopt;
+  }
+  return runner.state_bytes();
+}
+
+// Whether a log with no first index is the game's whole log, and not one that begins at the save.
+// It is if its commands fall either side of the save just where the save's count says.
+Result<bool> is_whole_log(const CommandLog& log, const Simulator::Opened& opened) {
+  const Save& save = opened.save;
   if (log.first_index || save.commands_applied == 0 || log.commands.size() < save.commands_applied)
     return false;
-  return log.commands.front().tick < save.tick &&
-         log.commands[static_cast<size_t>(save.commands_applied) - 1].tick <= save.tick;
+  const auto applied = static_cast<size_t>(save.commands_applied);
+  if (log.commands[applied - 1].tick > save.tick) return false;
+  if (log.commands.front().tick < save.tick) return true;
+  // All are on the save's own tick, so the stamps cannot tell. If they are what made this save, and
+  // would change it again, either reading could be meant.
+  const Result<Runner> fresh = Runner::start(opened.runner.pack(), save.seed, save.setup.data,
+                                             save.epoch, opened.runner.budget());
+  if (!fresh || state_after(*fresh, log, applied) != save.state->data ||
+      state_after(opened.runner, log, applied) == save.state->data)
+    return false;
+  return fail("it begins with the commands that made the save, so it may be the whole log or a new ",
+              R"(one; write it as {"firstIndex": N, "commands": [...]}, with 0 to skip them or )",
+              applied, " to apply them again");
 }
 
 // Plays the request's log or bot, and returns the commands that were applied.
@@ -82,7 +105,8 @@ Result<CommandLog> play(const v1::SimulateRequest& request, Simulator::Opened& o
     return applied;
   }
   REPRISE_LET(CommandLog log, at(log_from(opened.rules(), request.log()), "log"));
-  if (is_whole_log(log, opened.save)) log.first_index = 0;
+  REPRISE_LET(const bool whole, at(is_whole_log(log, opened), "log"));
+  if (whole) log.first_index = 0;
   REPRISE_LET(const size_t first, resume_index(runner, log));
   size_t next = first;
   REPRISE_LET(const std::optional<Refusal> refusal, play_log(runner, log, next, last_tick, true));
@@ -111,7 +135,8 @@ Result<int64_t> end_of_absence(const Simulator& sim, const v1::AdvanceOfflineReq
 Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::NewSaveResponse& reply,
                 const Call& call) {
   const Budget budget = sim.budget(call);
-  REPRISE_LET(const PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
+  REPRISE_LET(const PackRef pack,
+              sim.library.pack(request.game(), request.rules_version(), request.content_hash()));
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
   REPRISE_LET(const int64_t now, sim.now_of(request));
@@ -235,7 +260,7 @@ Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
                     v1::UpgradeSaveResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call);
   REPRISE_LET(Simulator::Opened opened, at(sim.open(request.save(), budget), "save"));
-  REPRISE_LET(const PackRef next, sim.library.pack(opened.save.game, 0, request.content_hash()));
+  REPRISE_LET(const PackRef next, sim.library.pack(opened.save.game, request.rules_version(), request.content_hash()));
   OptionalReplay replay;
   REPRISE_TRY(replay.begin(request, opened));
   REPRISE_TRY(opened.runner.upgrade(next));

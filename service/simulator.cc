@@ -81,6 +81,15 @@ Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget&
   return Opened{std::move(read), std::move(runner), sealed};
 }
 
+Result<int64_t> Simulator::plausible(const google::protobuf::Timestamp& now) const {
+  REPRISE_LET(const int64_t given, millis_from(now));
+  const int64_t lead = given - clock();
+  if (!most_clock_lead || lead <= *most_clock_lead) return given;
+  return fail_with(ErrorCode::kTooLarge, format_timestamp(Timestamp::from_millis(given)), " is ",
+                   format_duration(lead), " past the server's own clock; --max-clock-lead allows ",
+                   format_duration(*most_clock_lead));
+}
+
 const Keyring& Simulator::sealer(const Call& call) const {
   static const Keyring kNoKeys;
   return (call.caller.roles & kGameServer) != 0 ? keys : kNoKeys;

@@ -15,6 +15,8 @@
 
 namespace reprise {
 
+inline constexpr int64_t kDayMs = 86'400'000;
+
 // What every call shares. Nothing in it changes once calls begin.
 struct Simulator {
   // A save that has been read, had its seal checked, and been loaded.
@@ -29,6 +31,9 @@ struct Simulator {
   Library library;
   Keyring keys;
   std::optional<Tick> most_ticks;
+  // How far past `clock` a caller's `now` may be. A save that takes a time from the future earns
+  // nothing until then, so whatever keeps saves or serves those who do sets this.
+  std::optional<int64_t> most_clock_lead;
   std::function<int64_t()> clock = wall_clock;
   std::function<uint64_t()> draw_seed = random_seed;
 
@@ -39,8 +44,9 @@ struct Simulator {
 
   template <class Request>
   [[nodiscard]] Result<int64_t> now_of(const Request& request) const {
-    return request.has_now() ? at(millis_from(request.now()), "now") : clock();
+    return request.has_now() ? at(plausible(request.now()), "now") : clock();
   }
+  [[nodiscard]] Result<int64_t> plausible(const google::protobuf::Timestamp& now) const;
 
   [[nodiscard]] uint64_t seed_for(const Rules& rules) const {
     return draw_seed() >> (64 - rules.info().seed_bits);

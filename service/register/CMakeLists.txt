@@ -1,8 +1,10 @@
 pkg_check_modules(stores REQUIRED IMPORTED_TARGET sqlite3 libpq)
 
 add_library(reprise_register STATIC
-  commit_calls.cc
+  catch_up_call.cc
+  commit_call.cc
   content_calls.cc
+  evidence.cc
   group_commit.cc
   history.cc
   list_calls.cc
@@ -16,5 +18,7 @@ add_library(reprise_register STATIC
   store.cc
   store_audit.cc
   support_calls.cc
-  tables.cc)
+  tables.cc
+  tables_3.cc
+  turn.cc)
 target_link_libraries(reprise_register PUBLIC reprise_calls PRIVATE PkgConfig::stores)

@@ -1,7 +1,82 @@
 // Patches, with no restart.
+#include <algorithm>
+#include <utility>
+
 #include "service/register/register.h"
 
 namespace reprise::rpc {
+namespace {
+
+Result<std::vector<Activation>> activations_of(Register& reg, const std::string& game) {
+  REPRISE_TRY(reg.sim.library.rules(game));
+  return reg.store->get<std::vector<Activation>>(
+      [&](Sql& sql) { return read_activations(sql, game); });
+}
+
+// The files that the request names, under the rules that it names.
+Result<PackRef> pack_to_activate(Register& reg, const v1::ActivateContentRequest& request,
+                                 int64_t start) {
+  const Library& library = reg.sim.library;
+  REPRISE_LET(const Rules* rules, library.rules(request.game(), request.rules_version()));
+  REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
+  REPRISE_LET(PackRef named, request.content_hash().empty()
+                                 ? active_pack(library, request.game(), activations, start)
+                                 : library.pack(request.game(), 0, request.content_hash()));
+  if (&named->rules == rules) return named;
+  if (named->source == ContentSource::kBuiltIn)
+    return library.packs_of(*rules).map([](const auto& packs) { return packs.front(); });
+  return at(load_pack(*rules, named->files, ContentSource::kStore).map_error(problems_error),
+            "under version ", rules->info().rules_version, " of the rules");
+}
+
+std::string time_text(int64_t time) { return format_timestamp(Timestamp::from_millis(time)); }
+
+Status check_order(std::span<const Activation> activations, const Activation& added, int64_t now) {
+  for (const Activation& other : activations) {
+    const bool comes_after = other.time > added.time;
+    if (comes_after && other.time <= now) {
+      return fail_with(ErrorCode::kRefused, "startTime: a pack took effect later than that, at ",
+                       time_text(other.time));
+    }
+    if (comes_after ? other.rules_version >= added.rules_version
+                    : other.rules_version <= added.rules_version)
+      continue;
+    return fail_with(ErrorCode::kRefused, "saves cannot move to older rules, and activation ",
+                     other.number, " has version ", other.rules_version, " from ",
+                     time_text(other.time), comes_after ? "; cancel it, or keep to that version" : "");
+  }
+  return {};
+}
+
+// One change to the activations at a time, across replicas.
+Result<std::vector<Activation>> lock_activations(Sql& sql, std::string_view game) {
+  REPRISE_TRY(sql.run("UPDATE reprise SET version = version"));
+  return read_activations(sql, game);
+}
+
+// Returns its number.
+Result<int64_t> add_activation(Sql& sql, std::string_view game, const Activation& added) {
+  REPRISE_LET(const int64_t last,
+              sql.number("SELECT number FROM activations WHERE game = $1 ORDER BY number DESC LIMIT 1",
+                         {game}));
+  REPRISE_TRY(sql.run("INSERT INTO activations VALUES ($1, $2, $3, $4, $5, $6, 0)",
+                      {game, last + 1, added.rules_version, added.hash, added.time, added.is_fix}));
+  return last + 1;
+}
+
+Activation activation_of(const Pack& pack, int64_t time, bool is_fix = false) {
+  return {pack.rules.info().rules_version, pack.hash, time, 0, is_fix};
+}
+
+void put_activation(const Activation& one, v1::Activation& listed) {
+  listed.set_number(one.number);
+  listed.set_content_hash(one.hash);
+  listed.set_rules_version(one.rules_version);
+  set_millis(*listed.mutable_start_time(), one.time);
+  listed.set_fix(one.is_fix);
+}
+
+}  // namespace
 
 Status put_content(Register& reg, const v1::PutContentRequest& request,
                    v1::PutContentResponse& reply, const Call& /*call*/) {
@@ -52,44 +127,85 @@ Status get_content(Register& reg, const v1::GetContentRequest& request,
 
 Status activate_content(Register& reg, const v1::ActivateContentRequest& request,
                         v1::ActivateContentResponse& reply, const Call& /*call*/) {
-  REPRISE_TRY(check_name("contentHash", request.content_hash()));
+  REPRISE_TRY(check_name("contentHash", request.content_hash(), 0));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   REPRISE_LET(const int64_t start,
               request.has_start_time() ? at(millis_from(request.start_time()), "startTime") : now);
-  // Nothing can be activated before it, so a mistyped year would stop every patch until then.
+  // A mistyped year would otherwise pass for a patch that was made.
   constexpr int64_t kMostDaysAhead = 30;
   if (start - now > kMostDaysAhead * kDayMs)
     return fail_with(ErrorCode::kTooLarge, "startTime: it is more than ", kMostDaysAhead,
                      " days ahead");
-  REPRISE_LET(const PackRef pack, reg.sim.library.pack(request.game(), 0, request.content_hash()));
-  REPRISE_LET(
-      const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-        REPRISE_TRY(
-            sql.run("UPDATE reprise SET version = version"));  // One at a time, across replicas.
-        REPRISE_LET(std::vector<Activation> activations, read_activations(sql, request.game()));
-        if (!activations.empty() && start < activations.back().time) {
-          return fail_with(ErrorCode::kRefused,
-                           "startTime: a pack is set to take effect later than that, at ",
-                           format_timestamp(Timestamp::from_millis(activations.back().time)));
-        }
-        const auto add = [&](const Pack& added, int64_t time) {
-          const uint32_t version = added.rules.info().rules_version;
-          activations.push_back({version, added.hash, time});
-          return sql.run("INSERT INTO activations VALUES ($1, $2, $3, $4, $5)",
-                         {request.game(), activations.size(), version, added.hash, time});
-        };
-        if (activations.empty()) {
-          // What has been in force until now is written down, so that going back to it is a patch
-          // too.
-          REPRISE_LET(const PackRef standing, reg.sim.library.pack(request.game()));
-          REPRISE_TRY(add(*standing, 0));
-        }
-        REPRISE_TRY(add(*pack, start));
-        return Outcome{.now = start};
-      }));
+  REPRISE_LET(const PackRef pack, pack_to_activate(reg, request, start));
+  Activation added = activation_of(*pack, start, request.fix());
+  const auto activate = [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(std::vector<Activation> activations, lock_activations(sql, request.game()));
+    if (activations.empty() || activations.front().number == 0) {
+      // What has been in force is written down, so that going back to it is a patch too.
+      REPRISE_LET(const PackRef standing,
+                  activations.empty()
+                      ? reg.sim.library.pack(request.game(), added.rules_version)
+                      : active_pack(reg.sim.library, request.game(), activations, now));
+      activations = {activation_of(*standing, 0)};
+      REPRISE_LET(activations[0].number, add_activation(sql, request.game(), activations[0]));
+    }
+    REPRISE_TRY(check_order(activations, added, now));
+    REPRISE_LET(const std::vector<ContentFile> stored,
+                read_pack_files(sql, request.game(), pack->hash));
+    if (stored.empty() && pack->source != ContentSource::kBuiltIn)
+      REPRISE_TRY(store_pack(sql, *pack));
+    REPRISE_LET(const int64_t number, add_activation(sql, request.game(), added));
+    return Outcome{.number = number, .now = start};
+  };
+  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), activate));
+
+  REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
+  for (const Activation& one : activations) {
+    if (std::cmp_equal(one.number, outcome.number)) added = one;  // For a retry, it is the first's.
+    if (one.time > outcome.now) put_activation(one, *reply.add_later());
+  }
   set_millis(*reply.mutable_start_time(), outcome.now);
-  reply.set_rules_version(pack->rules.info().rules_version);
+  reply.set_rules_version(added.rules_version);
+  reply.set_content_hash(added.hash);
+  reply.set_number(static_cast<uint64_t>(outcome.number));
+  return {};
+}
+
+Status list_activations(Register& reg, const v1::ListActivationsRequest& request,
+                        v1::ListActivationsResponse& reply, const Call& /*call*/) {
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  REPRISE_LET(std::vector<Activation> activations, activations_of(reg, request.game()));
+  if (activations.empty() || activations.front().number == 0) {
+    REPRISE_LET(const PackRef standing,
+                active_pack(reg.sim.library, request.game(), activations, now));
+    activations = {activation_of(*standing, 0)};
+  }
+  for (const Activation& one : activations)
+    put_activation(one, one.time <= now ? *reply.add_started() : *reply.add_scheduled());
+  return {};
+}
+
+Status cancel_activation(Register& reg, const v1::CancelActivationRequest& request,
+                         v1::CancelActivationResponse& /*reply*/, const Call& /*call*/) {
+  REPRISE_TRY(reg.sim.library.rules(request.game()));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(const std::vector<Activation> activations, lock_activations(sql, request.game()));
+    const auto found = std::ranges::find(activations, request.number(), &Activation::number);
+    if (found == activations.end()) {
+      return fail_with(ErrorCode::kNotFound, request.game(), " has no activation ",
+                       request.number(), ", or it has been cancelled");
+    }
+    if (found->time <= now) {
+      return fail_with(ErrorCode::kRefused, "it took effect at ", time_text(found->time),
+                       "; to go back, activate the pack before it");
+    }
+    REPRISE_TRY(sql.run("UPDATE activations SET cancelled = 1 WHERE game = $1 AND number = $2",
+                        {request.game(), request.number()}));
+    return Outcome{};
+  }));
   return {};
 }
 

@@ -30,6 +30,22 @@ Status redo_action(const Library& library, const Action& action, Runner& runner)
   return runner.upgrade(std::move(pack));
 }
 
+// Sizes are asked for first, since a store's client holds all of an answer at once.
+Result<size_t> entries_that_fit(Sql& sql, std::string_view player, uint64_t first, size_t most) {
+  constexpr int64_t kPageBytes = int64_t{4} << 20U;
+  if (most <= 1) return most;
+  size_t count = 0;
+  int64_t bytes = 0;
+  REPRISE_TRY(sql.run(
+      "SELECT CAST(LENGTH(entry) AS BIGINT) FROM history WHERE player = $1 AND counter >= $2 "
+      "ORDER BY counter LIMIT $3",
+      {player, first, most}, [&](Row row) {
+        bytes += row[0].number;
+        if (count == 0 || bytes <= kPageBytes) ++count;
+      }));
+  return count;
+}
+
 }  // namespace
 
 void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
@@ -42,24 +58,25 @@ void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
 }
 
 Status append_history(Sql& sql, std::string_view player, const Entry& entry,
-                      std::string_view encoded) {
+                      std::string_view checkpoint) {
   const std::string bytes = encode(entry);
   REPRISE_TRY(sql.run("INSERT INTO history VALUES ($1, $2, $3, $4)",
                       {player, entry.counter, checksum_of(player, bytes), Blob{bytes}}));
-  if (entry.is_played() && entry.counter % kCheckpointGap != 0) return {};
+  if (checkpoint.empty()) return {};
   REPRISE_TRY(sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5)",
-                      {player, entry.counter, entry.time, entry.counter == 0, Blob{encoded}}));
+                      {player, entry.counter, entry.time, entry.counter == 0, Blob{checkpoint}}));
   return {};
 }
 
 Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                         size_t most) {
+  REPRISE_LET(const size_t count, entries_that_fit(sql, player, first, most));
   std::vector<Entry> entries;
   Status sound;
   REPRISE_TRY(
       sql.run("SELECT counter, checksum, entry FROM history WHERE player = $1 AND counter >= $2 "
               "ORDER BY counter LIMIT $3",
-              {player, first, most}, [&](Row row) {
+              {player, first, count}, [&](Row row) {
                 if (!sound) return;
                 const uint64_t expected = first + entries.size();
                 Result<Entry> entry = decode<Entry>(row[2].bytes);
@@ -112,10 +129,11 @@ Status redo(const Library& library, const Entry& entry, Runner& runner) {
   return {};
 }
 
-Result<Save> redo_save(const Library& library, const Entry& entry, Save parent) {
+Result<Save> redo_save(const Library& library, const Entry& entry, Save parent,
+ const std::function<bool()>& cancelled) {
   if (!entry.is_played()) return broken_history(entry.counter, "its checkpoint is missing");
   // It was allowed once, whatever --max-ticks was then.
-  const Budget budget{.most_ticks = kLastTick};
+  const Budget budget{cancelled, kLastTick};
   REPRISE_LET(PackRef pack, library.pack_of(parent));
   REPRISE_LET(Runner runner, Runner::open(std::move(pack), parent, budget));
   REPRISE_TRY(redo(library, entry, runner));
@@ -123,15 +141,19 @@ Result<Save> redo_save(const Library& library, const Entry& entry, Save parent) 
 }
 
 Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view player,
-                          uint64_t counter) {
+                          uint64_t counter, const std::function<bool()>& cancelled) {
   REPRISE_LET(Save save, read_checkpoint(sql, player, counter));
-  REPRISE_LET(
-      const std::vector<Entry> entries,
-      read_history(sql, player, save.counter + 1, static_cast<size_t>(counter - save.counter)));
-  for (const Entry& entry : entries) {
-    REPRISE_LET(save, redo_save(library, entry, std::move(save)));
+  while (save.counter < counter) {
+    REPRISE_LET(
+        const std::vector<Entry> entries,
+        read_history(sql, player, save.counter + 1, static_cast<size_t>(counter - save.counter)));
+    if (entries.empty()) return broken_history(save.counter + 1, "the entry is missing");
+    for (const Entry& entry : entries) {
+      if (cancelled && cancelled())
+        return fail_with(ErrorCode::kCancelled, "stopped at counter ", save.counter);
+      REPRISE_LET(save, redo_save(library, entry, std::move(save), cancelled));
+    }
   }
-  if (save.counter != counter) return broken_history(save.counter + 1, "the entry is missing");
   return save;
 }
 

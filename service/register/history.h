@@ -15,7 +15,10 @@
 
 namespace reprise {
 
+// A save is kept whole after this many, or sooner once making it again would be this much of a
+// runner's work, which is some 40 ms.
 inline constexpr uint64_t kCheckpointGap = 256;
+inline constexpr int64_t kCheckpointWork = int64_t{1} << 20U;
 
 enum class Change : uint8_t { kUnspecified, kCreated, kImported, kCommitted, kCaughtUp, kRestored };
 REPRISE_ENUM(Change, "What made a save.", kUnspecified, kCreated, kImported, kCommitted, kCaughtUp,
@@ -24,6 +27,14 @@ REPRISE_ENUM(Change, "What made a save.", kUnspecified, kCreated, kImported, kCo
 using Action = std::variant<LoggedCommand, ServerCommand, EpochMove, Upgrade>;
 REPRISE_ONE_OF(Action, "One thing done to a save.", (1, command), (2, server_command),
                (3, epoch_move), (4, upgrade));
+
+// What the register knows of a head that the save itself does not say.
+struct Footing {
+  int64_t held_ms = 0;      // As in a LogOutcome.
+  uint64_t activation = 0;  // As in a Position.
+};
+REPRISE_FIELDS(Footing, "Where a head stands in time and among patches.", (1, held_ms),
+               (2, activation));
 
 struct Entry {
   uint64_t counter = 0;
@@ -36,6 +47,13 @@ struct Entry {
   uint64_t state_hash = 0;
   uint64_t restored_counter = 0;
   std::string reason = {};
+  uint64_t request = 0;  // The mark of the request that made it.
+  int64_t arrived = 0;   // By the server's own clock.
+  int64_t work = 0;
+  int64_t unconnected_ms = 0;
+  // What it was played from, for a retry.
+  Footing parent_footing = {};
+  uint64_t activations = 0;
 
   // Whether its save is made from the one before, and not given whole.
   [[nodiscard]] bool is_played() const {
@@ -44,7 +62,7 @@ struct Entry {
 };
 REPRISE_FIELDS(Entry, "How one save came to be.", (1, counter), (2, change), (3, time), (4, writer),
                (5, verdict), (6, actions), (7, tick), (8, state_hash), (9, restored_counter),
-               (10, reason));
+               (10, reason), (11, request), (12, arrived), (13, work), (14, unconnected_ms), (15, parent_footing), (16, activations));
 
 // Notes what a runner does.
 class ActionLog final : public Witness {
@@ -62,11 +80,12 @@ class ActionLog final : public Witness {
   Result<Tick> leave_tick(const Runner& /*runner*/) override { return kLastTick; }
 };
 
-// Adds the entry that made `save`, whose bytes are `encoded`.
+// Adds an entry, and if `checkpoint` is not empty, keeps it as the bytes of the entry's save.
 Status append_history(Sql& sql, std::string_view player, const Entry& entry,
-                      std::string_view encoded);
+                      std::string_view checkpoint);
 
-// Up to `most` entries from `first`, with no gaps. A row that fails its checksum is an error.
+// Entries from `first`, with no gaps: up to `most`, and no more than fit in 4 MiB unless the first
+// alone is larger. A row that fails its checksum is an error.
 Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                         size_t most);
 
@@ -80,10 +99,11 @@ Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter
 Status redo(const Library& library, const Entry& entry, Runner& runner);
 
 // The save that follows `parent` by a played entry.
-Result<Save> redo_save(const Library& library, const Entry& entry, Save parent);
+Result<Save> redo_save(const Library& library, const Entry& entry, Save parent,
+                       const std::function<bool()>& cancelled = {});
 
 Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view player,
-                          uint64_t counter);
+                          uint64_t counter, const std::function<bool()>& cancelled = {});
 
 // For up to `most` checkpoints older than `time`, drops all that came before. Returns how many.
 Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most);

@@ -1,4 +1,4 @@
-// The calls that only list: server commands, history, failed claims and boards.
+// The calls that only list: server commands, history and boards.
 #include <algorithm>
 
 #include "service/register/register.h"
@@ -18,6 +18,18 @@ void put_entry(const Entry& entry, v1::HistoryEntry& listed) {
   listed.set_state_hash(to_hex(entry.state_hash));
   listed.set_restored_counter(entry.restored_counter);
   listed.set_reason(entry.reason);
+  if (entry.unconnected_ms > 0) set_millis(*listed.mutable_unconnected(), entry.unconnected_ms);
+}
+
+// A page ends before a restore, or once playing it again would take a few seconds.
+void end_page(std::vector<Entry>& entries) {
+  constexpr int64_t kPageWork = 64 * kCheckpointWork;
+  size_t count = 1;
+  for (int64_t work = entries[0].work; count < entries.size(); ++count) {
+    work += entries[count].work;
+    if (!entries[count].is_played() || work > kPageWork) break;
+  }
+  entries.resize(count);
 }
 
 // Packs from the store go into the replay, so that it runs anywhere.
@@ -36,19 +48,20 @@ Result<std::string> replay_of_history(Register& reg, Save start, std::span<const
   return recorder.finish(runner);
 }
 
-// The two orders of a board. Within a score, both put the older player first.
+// The two orders of a board. Within a score, both put first whoever reached it first.
 struct BoardQueries {
   std::string_view top;
   std::string_view ahead;
 };
 constexpr BoardQueries kHighestFirst = {
-    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 ORDER BY score "
-    "DESC, joined, player LIMIT $3",
-    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score > $3"};
+    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
+    "ORDER BY score DESC, reached, arrived, player LIMIT $3",
+    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 AND score > $3"};
 constexpr BoardQueries kLowestFirst = {
-    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND score > 0 ORDER "
-    "BY score, joined, player LIMIT $3",
-    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score > 0 AND score < $3"};
+    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
+    "AND score > 0 ORDER BY score, reached, arrived, player LIMIT $3",
+    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
+    "AND score > 0 AND score < $3"};
 
 void put_standing(Row row, int64_t rank, v1::Standing& standing) {
   standing.set_rank(rank);
@@ -59,24 +72,26 @@ void put_standing(Row row, int64_t rank, v1::Standing& standing) {
 
 Status add_own_standing(Sql& sql, const v1::GetBoardRequest& request, const BoardQueries& queries,
                         v1::GetBoardResponse& reply) {
-  int64_t joined = 0;
+  int64_t reached = 0;
+  int64_t arrived = 0;
   REPRISE_TRY(
-      sql.run("SELECT player, score, imported, joined FROM scores WHERE player = $1 AND board = $2 "
-              "AND game = $3",
+      sql.run("SELECT player, score, imported, reached, arrived FROM scores "
+              "WHERE player = $1 AND board = $2 AND game = $3 AND hidden = 0",
               {request.player(), request.board(), request.game()}, [&](Row row) {
                 if (!request.lowest_first() || row[1].number > 0)
                   put_standing(row, 0, *reply.mutable_own());
-                joined = row[3].number;
+                reached = row[3].number;
+                arrived = row[4].number;
               }));
   if (!reply.has_own()) return {};
   const int64_t score = reply.own().score();
   REPRISE_LET(const int64_t ahead,
               sql.number(queries.ahead, {request.game(), request.board(), score}));
-  REPRISE_LET(const int64_t older,
-              sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND score = "
-                         "$3 AND (joined, player) < ($4, $5)",
-                         {request.game(), request.board(), score, joined, request.player()}));
-  reply.mutable_own()->set_rank(ahead + older + 1);
+  REPRISE_LET(const int64_t earlier,
+              sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
+                         "AND score = $3 AND (reached, arrived, player) < ($4, $5, $6)",
+                         {request.game(), request.board(), score, reached, arrived, request.player()}));
+  reply.mutable_own()->set_rank(ahead + earlier + 1);
   return {};
 }
 
@@ -106,10 +121,9 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
     const uint64_t first = std::max(oldest, static_cast<uint64_t>(page.after + 1));
     REPRISE_LET(entries, read_history(sql, player.id, first, static_cast<size_t>(page.size)));
     if (entries.empty()) return {};
-    entries.erase(std::ranges::find_if_not(entries.begin() + 1, entries.end(), &Entry::is_played),
-                  entries.end());
+    end_page(entries);
     REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
-                                    entries[0].is_played() && first > oldest ? first - 1 : first));
+                                    entries[0].is_played() && first > oldest ? first - 1 : first, call.cancelled));
     if (entries.back().counter < player.head.counter)
       reply.set_next_page_token(cat(entries.back().counter));
     return {};
@@ -118,32 +132,6 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
   for (const Entry& entry : entries) put_entry(entry, *reply.add_entries());
   REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries, call));
   return {};
-}
-
-Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& request,
-                          v1::ListFailedClaimsResponse& reply, const Call& /*call*/) {
-  constexpr size_t kPageBytes = size_t{2} << 20U;
-  REPRISE_TRY(check_name("player", request.player(), 0));
-  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
-  const std::string statement =
-      cat("SELECT number, player, summary", request.return_evidence() ? ", evidence" : "",
-          " FROM failed_claims WHERE number > $1 AND ",
-          request.player().empty() ? "$3 = ''" : "player = $3", " ORDER BY number LIMIT $2");
-  size_t bytes = 0;
-  return reg.store->read([&](Sql& sql) -> Status {
-    REPRISE_TRY(sql.run(statement, {page.after, page.size, request.player()}, [&](Row row) {
-      if (bytes > kPageBytes) return;
-      // Messages that follow one another merge.
-      const std::string parts = row[2].text() + (row.size() > 3 ? row[3].text() : "");
-      bytes += parts.size();
-      v1::FailedClaim& claim = *reply.add_claims();
-      claim.ParseFromString(parts);
-      claim.set_player(row[1].text());
-      if (bytes > kPageBytes || reply.claims_size() == page.size)
-        reply.set_next_page_token(cat(row[0].number));
-    }));
-    return {};
-  });
 }
 
 Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoardResponse& reply,

@@ -14,16 +14,54 @@ struct StoredPack {
 };
 REPRISE_FIELDS(StoredPack, "A pack's files.", (1, files));
 
+bool is_unactivated(std::span<const Activation> activations) {
+  return activations.empty() || activations.front().number == 0;
+}
+
+// The server's own pack, under the pinned rules if they are still loaded.
+Result<PackRef> standing_pack(const Library& library, std::string_view game,
+                              std::span<const Activation> pin) {
+  const bool pinned = !pin.empty() && library.rules(game, pin.front().rules_version);
+  return library.pack(game, pinned ? pin.front().rules_version : 0);
+}
+
+// The index of the first activation that a save has yet to take.
+size_t first_untaken(std::span<const Activation> activations, const Pack& from, Position position,
+                     int64_t now) {
+  std::optional<size_t> own;
+  for (size_t i = 0; i < activations.size(); ++i) {
+    if (!activations[i].is_of(from)) continue;
+    if (activations[i].number == position.activation) return i + 1;
+    if (!own || activations[i].time <= std::min(position.time, now)) own = i;
+  }
+  return own ? *own + 1 : 0;
+}
+
 }  // namespace
 
 Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game) {
   std::vector<Activation> activations;
+  std::vector<Activation> pin;
   REPRISE_TRY(sql.run(
-      "SELECT rules_version, hash, time FROM activations WHERE game = $1 ORDER BY number", {game},
-      [&](Row row) {
-        activations.push_back({static_cast<uint32_t>(row[0].number), row[1].text(), row[2].number});
+      "SELECT rules_version, hash, time, number, fix FROM activations "
+      "WHERE game IN ($1, $2) AND cancelled = 0 ORDER BY time, number, game",
+      {game, kEveryOtherGame}, [&](Row row) {
+        const Activation one{static_cast<uint32_t>(row[0].number), row[1].text(), row[2].number,
+                             row[3].count(), row[4].number != 0};
+        if (one.number == 0) pin = {one};
+        if (one.number != 0) activations.push_back(one);
       }));
-  return activations;
+  return activations.empty() ? pin : activations;
+}
+
+Status pin_rules(Sql& sql, std::string_view game, uint32_t rules_version) {
+  REPRISE_TRY(sql.run("INSERT INTO activations VALUES ($1, 0, $2, '', 0, 0, 0) ON CONFLICT DO NOTHING",
+                      {game, rules_version}));
+  return {};
+}
+
+std::span<const Activation> started_by(std::span<const Activation> activations, int64_t now) {
+  return {activations.begin(), std::ranges::upper_bound(activations, now, {}, &Activation::time)};
 }
 
 Status store_pack(Sql& sql, const Pack& pack) {
@@ -74,37 +112,32 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
 
 Result<PackRef> active_pack(const Library& library, std::string_view game,
                             std::span<const Activation> activations, int64_t now) {
-  const auto future = std::ranges::upper_bound(activations, now, {}, &Activation::time);
-  if (future == activations.begin()) return library.pack(game);
-  return library.pack(game, std::prev(future)->rules_version, std::prev(future)->hash);
+  if (is_unactivated(activations)) return standing_pack(library, game, activations);
+  const std::span started = started_by(activations, now);
+  const Activation& last = started.empty() ? activations.front() : started.back();
+  return library.pack(game, last.rules_version, last.hash);
 }
 
 Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
-                                       std::span<const Activation> activations, int64_t now) {
-  const std::string_view game = from.rules.info().name;
+                                       std::span<const Activation> activations, int64_t now,
+                                       Position position) {
+  const GameInfo& own = from.rules.info();
   std::vector<Patch> patches;
-  if (activations.empty()) {
-    // The server's own default has no time of activation, and so no grace to run out.
-    REPRISE_LET(PackRef standing, library.pack(game));
+  if (is_unactivated(activations)) {
+    // The server's own pack has no time of activation, and so no grace to run out.
+    REPRISE_LET(PackRef standing, standing_pack(library, own.name, activations));
     if ((standing->hash != from.hash || &standing->rules != &from.rules) &&
-        standing->source != ContentSource::kBuiltIn)
+        standing->source != ContentSource::kBuiltIn &&
+        standing->rules.info().rules_version >= own.rules_version)
       patches.push_back({std::move(standing), now});
     return patches;
   }
-  // The save's pack may be active again later, or have been reached by a caller whose clock was
-  // ahead.
-  auto due = static_cast<size_t>(std::ranges::upper_bound(activations, now, {}, &Activation::time) -
-                                 activations.begin());
-  size_t next = due;
-  while (next > 0 && !activations[next - 1].is_of(from)) --next;
-  if (next == 0 &&
-      std::ranges::any_of(activations, [&](const Activation& one) { return one.is_of(from); }))
-    return patches;
-  for (; next < due; ++next) {
-    const auto& [rules_version, hash, time] = activations[next];
-    if (rules_version < from.rules.info().rules_version) continue;
-    REPRISE_LET(PackRef pack, library.pack(game, rules_version, hash));
-    patches.push_back({std::move(pack), time});
+  const size_t due = started_by(activations, now).size();
+  for (size_t next = first_untaken(activations, from, position, now); next < due; ++next) {
+    const Activation& one = activations[next];
+    if (one.rules_version < own.rules_version) continue;
+    REPRISE_LET(PackRef pack, library.pack(own.name, one.rules_version, one.hash));
+    patches.push_back({std::move(pack), one.time, one.number, one.is_fix});
   }
   return patches;
 }

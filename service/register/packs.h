@@ -16,14 +16,26 @@ struct Activation {
   uint32_t rules_version = 0;
   std::string hash;
   int64_t time = 0;
+  uint64_t number = 0;  // From 1, in the order in which they were made. 0 is a pin.
+  bool is_fix = false;
 
   [[nodiscard]] bool is_of(const Pack& pack) const {
     return rules_version == pack.rules.info().rules_version && hash == pack.hash;
   }
 };
 
-// A game's activations, oldest first.
+// A game's activations in the order of their times, without those that were cancelled. A game that
+// has had none may have a pin in their place.
 Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game);
+
+// A pin keeps a game on one version of its rules until its first activation, under whichever pack
+// the server has for them. A game keeps its first pin.
+Status pin_rules(Sql& sql, std::string_view game, uint32_t rules_version);
+// In place of a game: the pin of all that have none of their own. It sorts before any name.
+inline constexpr std::string_view kEveryOtherGame = "*";
+
+// Those whose time has come by `now`.
+std::span<const Activation> started_by(std::span<const Activation> activations, int64_t now);
 
 Status store_pack(Sql& sql, const Pack& pack);
 // None if the store has no such pack.
@@ -55,14 +67,23 @@ class PackCache {
 struct Patch {
   PackRef pack;
   int64_t time = 0;
+  uint64_t number = 0;  // Its activation's.
+  bool is_fix = false;
 };
 
 // The pack that new players get at `now`.
 Result<PackRef> active_pack(const Library& library, std::string_view game,
                             std::span<const Activation> activations, int64_t now);
 
+// Where a save stands among the activations, since its pack may have been activated more than once.
+struct Position {
+  uint64_t activation = 0;   // The last that it moved to, if that is known.
+  int64_t time = kMaxInt64;  // The save's own.
+};
+
 // Every move from a save's pack to the active one. None is skipped, since each may rename ids.
 Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
-                                       std::span<const Activation> activations, int64_t now);
+                                       std::span<const Activation> activations, int64_t now,
+                                       Position position = {});
 
 }  // namespace reprise

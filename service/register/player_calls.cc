@@ -7,20 +7,39 @@ namespace {
 
 constexpr int kMostImported = 1000;
 
-Result<PackRef> pack_for_newcomers(Register& reg, const std::string& game, int64_t now) {
+// What a game's new players start on.
+struct Intake {
+  PackRef pack;
+  Footing footing;
+  bool is_pinned = false;
+};
+
+Result<Intake> intake_of(Register& reg, const std::string& game, int64_t now) {
   REPRISE_TRY(reg.sim.library.rules(game));
   REPRISE_LET(const auto activations, reg.store->get<std::vector<Activation>>(
                                           [&](Sql& sql) { return read_activations(sql, game); }));
-  return active_pack(reg.sim.library, game, activations, now);
+  REPRISE_LET(PackRef pack, active_pack(reg.sim.library, game, activations, now));
+  const std::span started = started_by(activations, now);
+  return Intake{std::move(pack),
+                {.activation = started.empty() ? 0 : started.back().number},
+                !activations.empty()};
 }
 
 Failure id_taken(const std::string& id) {
   return fail_with(ErrorCode::kExists, "there is a player ", quote(id), " already");
 }
 
-Status tell_joined(Register& reg, Sql& sql, const Player& player, const Runner& runner) {
-  Hooks* hooks = reg.hooks_for(player.game);
-  return hooks == nullptr ? Status() : hooks->joined(sql, {player.id, runner, 0, player.joined});
+// Returns false, and does nothing, if the id is taken.
+Result<bool> admit(Register& reg, Sql& sql, const Intake& intake, const Player& player,
+                   const Runner& runner, Entry entry) {
+  entry.time = player.joined;
+  entry.arrived = reg.sim.clock();
+  REPRISE_LET(const bool added, add_player(sql, player, entry, runner.scores()));
+  if (!added) return false;
+  if (!intake.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
+  if (Hooks* hooks = reg.hooks_for(player.game))
+    REPRISE_TRY(hooks->joined(sql, {player.id, runner, 0, player.joined}));
+  return true;
 }
 
 // Whether this very file has been moved in as this player, and by which request.
@@ -39,10 +58,11 @@ Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcom
   return first.empty() ? "" : first[0].writer;
 }
 
-Status import_one(Register& reg, const PackRef& pack, const v1::ImportPlayersRequest& request,
+Status import_one(Register& reg, const Intake& intake, const v1::ImportPlayersRequest& request,
                   int index, int64_t now, v1::ImportPlayersResponse::Result& result) {
   const v1::ImportPlayersRequest::Item& item = request.items(index);
   REPRISE_TRY(check_name("player", item.player()));
+  const PackRef& pack = intake.pack;
   REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.seed_for(pack->rules)));
   const Budget budget;
   REPRISE_LET(Runner runner, Runner::open(pack, imported.save, budget));
@@ -54,17 +74,17 @@ Status import_one(Register& reg, const PackRef& pack, const v1::ImportPlayersReq
   }
   result.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
 
-  const Player player{item.player(),    request.game(), now, digest({item.file()}), false, "", "",
-                      runner.snapshot()};
+  const Player player{.id = item.player(),
+                      .game = request.game(),
+                      .joined = now,
+                      .import_digest = digest({item.file()}),
+                      .head = runner.snapshot(),
+                      .footing = intake.footing};
+  const Entry entry{.change = Change::kImported, .writer = request.request_id(), .request = RequestId::none().mark()};
   const Store::Work move_in = [&](Sql& sql) -> Status {
-    REPRISE_LET(
-        const bool added,
-        request.dry_run()
-            ? false
-            : add_player(sql, player,
-                         {.change = Change::kImported, .time = now, .writer = request.request_id()},
-                         runner.scores()));
-    if (added) return tell_joined(reg, sql, player, runner);
+    REPRISE_LET(const bool added,
+                request.dry_run() ? false : admit(reg, sql, intake, player, runner, entry));
+    if (added) return {};
     REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
     result.set_already_imported(by && (by->empty() || *by != request.request_id()));
     return {};
@@ -79,26 +99,32 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  REPRISE_LET(const PackRef pack, pack_for_newcomers(reg, request.game(), now));
+  REPRISE_LET(const Intake intake, intake_of(reg, request.game(), now));
+  const PackRef& pack = intake.pack;
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
   const Budget budget;
   REPRISE_LET(const Runner runner, Runner::start(pack, reg.sim.seed_for(pack->rules), setup,
                                                  Timestamp::from_millis(now), budget));
 
-  Player player{
-      .id = request.player(), .game = request.game(), .joined = now, .head = runner.snapshot()};
+  Player player{.id = request.player(),
+                .game = request.game(),
+                .joined = now,
+                .head = runner.snapshot(),
+                .footing = intake.footing};
   bool is_first = false;
-  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-    REPRISE_LET(is_first, add_player(sql, player, {.change = Change::kCreated, .time = now},
-                                     runner.scores()));
+  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(is_first, admit(reg, sql, intake, player, runner,
+                                {.change = Change::kCreated, .request = id.mark()}));
     if (!is_first) return id_taken(player.id);
-    REPRISE_TRY(tell_joined(reg, sql, player, runner));
     return Outcome{};
   }));
   if (!is_first) {
-    REPRISE_LET(player.head,
-                reg.store->get<Save>([&](Sql& sql) { return read_checkpoint(sql, player.id, 0); }));
+    REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) {
+      return id.entry_made(sql, player.id, outcome).and_then([&](const Entry& /*entry*/) {
+        return read_checkpoint(sql, player.id, 0);
+      });
+    }));
   }
   return reg.put_head(std::move(player.head), {request.reply_form(), request.setup()}, call,
                       *reply.mutable_head());
@@ -116,12 +142,12 @@ Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
               request.dry_run() ? Outcome{.now = asked_at}
                                 : id.once(*reg.store, reg.sim.clock(),
                                           [&](Sql& /*sql*/) { return Outcome{.now = asked_at}; }));
-  REPRISE_LET(const PackRef pack, pack_for_newcomers(reg, request.game(), first.now));
+  REPRISE_LET(const Intake intake, intake_of(reg, request.game(), first.now));
   for (int i = 0; i < request.items_size(); ++i) {
     if (call.cancelled && call.cancelled())
       return fail_with(ErrorCode::kCancelled, "the import was cancelled");
     v1::ImportPlayersResponse::Result& result = *reply.add_results();
-    const Status status = import_one(reg, pack, request, i, first.now, result);
+    const Status status = import_one(reg, intake, request, i, first.now, result);
     if (!status && status.error().code == ErrorCode::kUnavailable) return status;
     if (!status) put_status(status.error(), *result.mutable_status());
   }
@@ -144,6 +170,7 @@ Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveRes
   reply.set_writer(player.writer);
   reply.set_imported(!player.import_digest.empty());
   reply.set_hidden(player.hidden);
+  reply.set_cut_count(player.cuts);
   return reg.put_head(std::move(player.head), {request.reply_form(), {}}, call,
                       *reply.mutable_head());
 }
@@ -158,7 +185,7 @@ Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
     player.hidden = request.hidden();
     REPRISE_TRY(
         sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
-    REPRISE_TRY(rewrite_scores(sql, player, runner.scores()));
+    REPRISE_TRY(rewrite_scores(sql, player, runner.scores(), {.time = player.joined}));
     return Outcome{};
   }));
   return {};

@@ -1,6 +1,7 @@
 #include "service/register/players.h"
 
 #include <algorithm>
+#include <map>
 
 #include "service/register/requests.h"
 #include "sim/kernel/hash.h"
@@ -9,8 +10,8 @@ namespace reprise {
 namespace {
 
 constexpr std::string_view kSelectPlayer =
-    "SELECT game, joined, import_digest, hidden, writer, counter, head_hash, head FROM players "
-    "WHERE id = $1";
+    "SELECT game, joined, import_digest, hidden, writer, counter, head_hash, head, held, "
+    "activation, rebuild_cost, cuts FROM players WHERE id = $1";
 
 Result<Player> select_player(Sql& sql, std::string_view statement, const std::string& id) {
   REPRISE_TRY(check_name("player", id));
@@ -24,7 +25,7 @@ Result<Player> select_player(Sql& sql, std::string_view statement, const std::st
               row[3].number != 0,
               row[4].text(),
               row[6].text(),
-              decode<Save>(row[7].bytes).value_or(Save{})};
+              decode<Save>(row[7].bytes).value_or(Save{}), {row[8].number, row[9].count()}, row[10].number, row[11].count()};
     const Save& head = player->head;
     sound = head.state && head.counter == row[5].count() && head.game == player->game &&
             to_hex(hash_bytes(row[7].bytes)) == player->head_hash;
@@ -40,13 +41,13 @@ Status update_scores(Sql& sql, const Player& player, const NextHead& next) {
   if (!std::ranges::equal(next.scores_before, next.scores, {}, &Score::name, &Score::name)) {
     // Hiding moves no counter, so it may have changed since the player was read.
     REPRISE_LET(const Player current, read_player(sql, player.id));
-    return rewrite_scores(sql, current, next.scores);
+    return rewrite_scores(sql, current, next.scores, next.entry);
   }
   for (size_t i = 0; i < next.scores.size(); ++i) {
     const Score& score = next.scores[i];
     if (score.value == next.scores_before[i].value) continue;
-    REPRISE_TRY(sql.run("UPDATE scores SET score = $3 WHERE player = $1 AND board = $2",
-                        {player.id, score.name, score.value}));
+    REPRISE_TRY(sql.run("UPDATE scores SET score = $3, reached = $4, arrived = $5 WHERE player = $1 AND board = $2",
+                        {player.id, score.name, score.value, next.entry.time, next.entry.arrived}));
   }
   return {};
 }
@@ -75,37 +76,56 @@ Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
   REPRISE_LET(
       const int64_t added,
       sql.run(
-          "INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6) ON CONFLICT DO NOTHING",
+          "INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0) "
+          "ON CONFLICT DO NOTHING",
           {player.id, player.game, player.joined, Blob{player.import_digest}, first.hash,
-           Blob{first.encoded}}));
+           Blob{first.encoded}, player.footing.activation}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
-  REPRISE_TRY(rewrite_scores(sql, player, scores));
+  REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
   return true;
 }
 
 Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
+  const Entry& entry = next.entry;
+  const int64_t cost = saturating_add(player.rebuild_cost, entry.work);
+  const bool keeps_whole =
+      !entry.is_played() || entry.counter % kCheckpointGap == 0 || cost >= kCheckpointWork;
   // The hash tells this player from one who was deleted and had the same id.
   REPRISE_LET(
       const int64_t moved,
-      sql.run("UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7 WHERE id = "
-              "$1 AND counter = $2 AND head_hash = $3",
-              {player.id, player.head.counter, player.head_hash, next.entry.counter, next.hash,
-               Blob{next.encoded},
-               next.entry.change == Change::kCaughtUp ? next.entry.writer : player.writer}));
+      sql.run("UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7, held = $8, "
+              "activation = $9, rebuild_cost = $10, cuts = cuts + $11 "
+              "WHERE id = $1 AND counter = $2 AND head_hash = $3",
+              {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
+               Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
+               next.footing.held_ms, next.footing.activation, keeps_whole ? 0 : cost,
+               entry.verdict == Verdict::kAheadOfClock}));
   if (moved == 0) return false;
-  REPRISE_TRY(append_history(sql, player.id, next.entry, next.encoded));
+  REPRISE_TRY(append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
   REPRISE_TRY(update_scores(sql, player, next));
   return true;
 }
 
-Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores) {
-  REPRISE_TRY(sql.run("DELETE FROM scores WHERE player = $1", {player.id}));
-  if (player.hidden) return {};
+Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
+                      const Entry& cause) {
+  struct Held {
+    int64_t score, reached, arrived;
+  };
+  std::map<std::string, Held> before;
+  REPRISE_TRY(sql.run("DELETE FROM scores WHERE player = $1 RETURNING board, score, reached, arrived",
+                      {player.id}, [&](Row row) {
+                        before[row[0].text()] = {row[1].number, row[2].number, row[3].number};
+                      }));
   for (const Score& score : scores) {
-    REPRISE_TRY(sql.run("INSERT INTO scores VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
-                        {player.id, score.name, player.game, score.value, player.joined,
-                         !player.import_digest.empty()}));
+    const auto old = before.find(score.name);
+    const Held held = old != before.end() && old->second.score == score.value
+                          ? old->second
+                          : Held{score.value, cause.time, cause.arrived};
+    REPRISE_TRY(
+        sql.run("INSERT INTO scores VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
+                {player.id, score.name, player.game, held.score, held.reached,
+                 !player.import_digest.empty(), held.arrived, player.hidden}));
   }
   return {};
 }

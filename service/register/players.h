@@ -17,6 +17,9 @@ struct Player {
   std::string writer = {};
   std::string head_hash = {};
   Save head = {};
+  Footing footing = {};
+  int64_t rebuild_cost = 0;  // The work of the entries since the last checkpoint.
+  uint64_t cuts = 0;
 };
 
 Result<Player> read_player(Sql& sql, const std::string& id);
@@ -34,6 +37,7 @@ struct NextHead {
   Entry entry;
   std::string encoded;
   std::string hash;
+  Footing footing;
   std::vector<Score> scores_before;
   std::vector<Score> scores;
 };
@@ -41,8 +45,10 @@ struct NextHead {
 // Compare and swap: returns false, and does nothing, if the head is no longer the one in `player`.
 Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
 
-// Replaces the player's rows on the boards. A hidden player has none.
-Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores);
+// Replaces the player's rows on the boards. A score that has changed was reached at the time of
+// `cause`, and any other keeps its place among those that it ties with.
+Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
+                      const Entry& cause);
 
 struct Paperwork {
   Bytes command;
@@ -51,9 +57,10 @@ struct Paperwork {
   std::string reason = {};
   std::string receipt = {};
   int64_t queued_at = 0;
+  std::vector<Bytes> events = {};  // Those that applying it raised.
 };
 REPRISE_FIELDS(Paperwork, "A server command, who sent it and why.", (1, command), (2, sender),
-               (3, actor), (4, reason), (5, receipt), (6, queued_at));
+               (3, actor), (4, reason), (5, receipt), (6, queued_at), (7, events));
 
 struct Queued {
   int64_t number = 0;

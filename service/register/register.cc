@@ -40,6 +40,8 @@ void Register::add_methods(Methods& methods) {
   add(rpc::delete_player, kSupport);
   add(rpc::get_content, kAnyRole);
   add(rpc::activate_content, kSupport);
+  add(rpc::list_activations, kSupport | kAuditor);
+  add(rpc::cancel_activation, kSupport);
   add(rpc::list_failed_claims, kSupport | kAuditor);
   add(rpc::get_board, kAnyRole);
   methods.add(*this, rpc::import_players, Lane::kLong, kSupport);
@@ -103,6 +105,8 @@ Status Register::put_commands(std::string_view game, std::span<const Queued> que
     set_millis(*listed.mutable_queue_time(), sent.queued_at);
     REPRISE_TRY(
         payloads.write(*rules->table().command.type, sent.command.data, *listed.mutable_command()));
+    for (const Bytes& event : sent.events)
+      REPRISE_TRY(payloads.write(*rules->table().event.type, event.data, *listed.add_events()));
   }
   return {};
 }

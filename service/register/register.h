@@ -13,7 +13,6 @@
 
 namespace reprise {
 
-inline constexpr int64_t kDayMs = 86'400'000;
 inline constexpr int64_t kRequestLifeMs = kDayMs;
 
 struct RegisterOptions {
@@ -97,6 +96,10 @@ Status get_content(Register& reg, const v1::GetContentRequest& request,
                    v1::GetContentResponse& reply, const Call& call);
 Status activate_content(Register& reg, const v1::ActivateContentRequest& request,
                         v1::ActivateContentResponse& reply, const Call& call);
+Status list_activations(Register& reg, const v1::ListActivationsRequest& request,
+                        v1::ListActivationsResponse& reply, const Call& call);
+Status cancel_activation(Register& reg, const v1::CancelActivationRequest& request,
+                         v1::CancelActivationResponse& reply, const Call& call);
 
 Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& request,
                             v1::ListServerCommandsResponse& reply, const Call& call);

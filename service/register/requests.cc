@@ -2,6 +2,7 @@
 
 #include "service/crypto.h"
 #include "sim/kernel/codec.h"
+#include "sim/kernel/hash.h"
 
 namespace reprise {
 
@@ -16,6 +17,21 @@ Status check_name(std::string_view field, std::string_view text, size_t least) {
 
 RequestId::RequestId(std::string id, const Message& body)
     : id_(std::move(id)), digest_(digest({body.GetTypeName(), body.SerializeAsString()})) {}
+
+uint64_t RequestId::mark() const { return hash_bytes(digest_, hash_bytes(id_)) | 1U; }
+
+Result<Entry> RequestId::entry_made(Sql& sql, std::string_view player,
+                                    const Outcome& outcome) const {
+  REPRISE_LET(std::vector<Entry> found,
+              read_history(sql, player, static_cast<uint64_t>(outcome.number), 1));
+  const auto is_ours = [&](const Entry& entry) {
+    // Entries from before tables 3 have no mark.
+    return entry.request == 0 ? outcome.now == 0 || outcome.now == entry.time
+                              : entry.request == mark();
+  };
+  if (!found.empty() && is_ours(found.front())) return std::move(found.front());
+  return fail_with(ErrorCode::kNotFound, "the player that this request wrote to has been deleted");
+}
 
 Result<std::optional<Outcome>> RequestId::recall(Sql& sql) const {
   Result<std::optional<Outcome>> found = std::nullopt;

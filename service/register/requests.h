@@ -6,7 +6,7 @@
 #include <string>
 
 #include "service/method.h"
-#include "service/register/store.h"
+#include "service/register/history.h"
 #include "sim/kernel/fields.h"
 
 namespace reprise {
@@ -29,7 +29,7 @@ class RequestId {
   template <class Request>
   static Result<RequestId> of(const Request& request) {
     REPRISE_TRY(check_name("requestId", request.request_id(), 0));
-    if (request.request_id().empty()) return RequestId();
+    if (request.request_id().empty()) return none();
     if constexpr (requires { request.now(); }) {
       Request body = request;
       body.clear_now();
@@ -38,6 +38,14 @@ class RequestId {
       return RequestId(request.request_id(), request);
     }
   }
+
+  static RequestId none() { return {}; }
+  [[nodiscard]] bool is_given() const { return !id_.empty(); }
+  // For the history entry that the request makes. It is never 0.
+  [[nodiscard]] uint64_t mark() const;
+  // The entry that `outcome` tells of. It is an error if the player has been deleted since, even if
+  // another has been made under the same id.
+  Result<Entry> entry_made(Sql& sql, std::string_view player, const Outcome& outcome) const;
 
   // The first outcome, if this is a retry.
   Result<std::optional<Outcome>> recall(Sql& sql) const;

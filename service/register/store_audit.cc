@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "replay/forms.h"
 #include "sim/kernel/hash.h"
@@ -27,7 +28,7 @@ class PlayerAudit {
       for (const Entry& entry : entries) REPRISE_TRY(follow(entry));
       next += entries.size();
       if (next == oldest_) return at_fault("history at counter ", next, ": the entry is missing");
-      if (entries.size() < kEntriesAtOnce) break;
+      if (entries.empty()) break;
     }
     if (!applied_.empty())
       return at_fault("server command ", applied_.begin()->second.front().number,
@@ -46,6 +47,8 @@ class PlayerAudit {
     found_.origin = origin_of(pack, save_, false);
     REPRISE_LET(std::vector<Queued> queue, read_queue(sql_, id_, oldest_ + 1, kMaxInt64));
     for (Queued& queued : queue) applied_[queued.applied_counter].push_back(std::move(queued));
+    REPRISE_TRY(sql_.run("SELECT counter FROM checkpoints WHERE player = $1", {id_},
+                         [&](Row row) { checkpoints_.insert(row[0].count()); }));
     return {};
   }
 
@@ -75,7 +78,7 @@ class PlayerAudit {
     }
     applied_.erase(entry.counter);
     REPRISE_LET(save_, redo_save(reg_.sim.library, entry, save_));
-    if (entry.counter % kCheckpointGap != 0) return {};
+    if (entry.counter % kCheckpointGap != 0 && !checkpoints_.contains(entry.counter)) return {};
     REPRISE_LET(const Save checkpoint, read_checkpoint(sql_, id_, entry.counter));
     return compare(checkpoint, cat("the checkpoint at counter ", entry.counter));
   }
@@ -118,11 +121,10 @@ class PlayerAudit {
       expected.emplace(score.name, score.value);
     bool marked = player.import_digest.empty() != save_.imported;
     REPRISE_TRY(sql_.run(
-        "SELECT board, score, game, joined, imported FROM scores WHERE player = $1", {id_},
+        "SELECT board, score, game, imported FROM scores WHERE player = $1 AND hidden = 0", {id_},
         [&](Row row) {
           listed.emplace(row[0].text(), row[1].number);
-          marked = marked && row[2].bytes == player.game && row[3].number == player.joined &&
-                   (row[4].number != 0) == save_.imported;
+          marked = marked && row[2].bytes == player.game && (row[3].number != 0) == save_.imported;
         }));
     for (const auto& [board, score] : listed) {
       if (expected[board] != score)
@@ -139,6 +141,7 @@ class PlayerAudit {
   AuditedPlayer& found_;
   uint64_t oldest_ = 0;
   Save save_;
+  std::set<uint64_t> checkpoints_;
   std::map<uint64_t, std::vector<Queued>> applied_;
 };
 

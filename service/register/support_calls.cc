@@ -45,18 +45,33 @@ Result<int64_t> take_receipt(Sql& sql, const std::string& receipt, const std::st
   return number;
 }
 
-// The old state at the time that the player had reached, so that going back earns no time away.
-Result<NextHead> restored_head(Register& reg, Sql& sql, Player& player,
-                               const v1::RestorePlayerRequest& request, Entry entry) {
-  if (request.counter() >= player.head.counter)
+Result<Save> save_to_restore(Register& reg, const v1::RestorePlayerRequest& request,
+                             const Call& call) {
+  return reg.store->get<Save>([&](Sql& sql) -> Result<Save> {
+    REPRISE_LET(const Player player, read_player(sql, request.player()));
+    return rebuild_save(sql, reg.sim.library, player.id,
+                        std::min(request.counter(), player.head.counter), call.cancelled);
+  });
+}
+
+// The old state at the time that the player had reached, so that going back earns no time away. If
+// a wrong clock put that time in the future, it becomes the present.
+Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry entry) {
+  const Budget budget;
+  REPRISE_LET(const Runner present, reg.load(player.head, budget));
+  const bool is_ahead = time_of(present) > entry.time + reg.options.tolerance_ms;
+  if (entry.restored_counter > player.head.counter ||
+      (entry.restored_counter == player.head.counter && !is_ahead)) {
     return fail_with(ErrorCode::kRefused, "counter: the player's head is at ", player.head.counter,
                      ", so give one before that");
-  const Budget budget;
-  REPRISE_LET(Save old, rebuild_save(sql, reg.sim.library, player.id, request.counter()));
-  REPRISE_LET(const Runner present, reg.load(player.head, budget));
+  }
+  if (old.counter != entry.restored_counter || old.seed != player.head.seed)
+    return fail_with(ErrorCode::kUnavailable, "the player changed meanwhile; try again");
   REPRISE_LET(Runner past, reg.load(old, budget));
-  past.move_epoch(Timestamp::from_millis(old.epoch.millis() + time_of(present) - time_of(past)));
+  const int64_t reached = is_ahead ? entry.time : time_of(present);
+  past.move_epoch(Timestamp::from_millis(old.epoch.millis() + reached - time_of(past)));
   NextHead next(past.child_of(player.head), std::move(entry));
+  next.footing.held_ms = player.footing.held_ms;
   next.scores_before = present.scores();
   next.scores = past.scores();
   return next;
@@ -128,12 +143,16 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
                                   ? request.actor()
                                   : cat(request.actor(), " (", call.caller.name, ')'),
                     .restored_counter = request.counter(),
-                    .reason = request.reason()};
+                    .reason = request.reason(),
+                    .request = id.mark(),
+                    .arrived = reg.sim.clock()};
+  // Before the write, which other players may be waiting for.
+  REPRISE_LET(const Save old, save_to_restore(reg, request, call));
   Outcome outcome;
   if (!request.dry_run()) {
     REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
       REPRISE_LET(Player player, lock_player(sql, request.player()));
-      REPRISE_LET(const NextHead next, restored_head(reg, sql, player, request, entry));
+      REPRISE_LET(const NextHead next, restored_head(reg, player, old, entry));
       REPRISE_TRY(move_head(sql, player, next));
       REPRISE_TRY(tell_restored(reg, sql, player, next));
       return Outcome{.number = static_cast<int64_t>(next.entry.counter)};
@@ -142,10 +161,11 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
   const PayloadWriter payloads(request.reply_form(), {});
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(Player player, read_player(sql, request.player()));
+    if (!request.dry_run()) REPRISE_TRY(id.entry_made(sql, player.id, outcome));
     const auto would_be = [](const NextHead& next) { return decode<Save>(next.encoded); };
     REPRISE_LET(Save head,
                 request.dry_run()
-                    ? restored_head(reg, sql, player, request, entry).and_then(would_be)
+                    ? restored_head(reg, player, old, entry).and_then(would_be)
                     : read_checkpoint(sql, player.id, static_cast<uint64_t>(outcome.number)));
     REPRISE_LET(const std::vector<Queued> crossed,
                 read_queue(sql, player.id, request.counter() + 1, head.counter));

@@ -3,13 +3,14 @@
 #include <array>
 
 #include "service/register/dealings_tables.h"
+#include "service/register/tables_3.h"
 
 namespace reprise {
 namespace {
 
 // One script for each version. A released one is never edited: a change is a new script. A table
 // comes after those that it refers to. Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 2> kMigrations = {R"(
+constexpr std::array<std::string_view, 3> kMigrations = {R"(
 CREATE TABLE players (
   id TEXT PRIMARY KEY,
   game TEXT NOT NULL,
@@ -87,7 +88,7 @@ CREATE TABLE activations (
   time BIGINT NOT NULL,
   PRIMARY KEY (game, number));
 )",
-                                                         kDealingsTables};
+                                                         kDealingsTables, kTables3};
 
 std::vector<std::string_view> statements_of(std::string_view script) {
   std::vector<std::string_view> statements;
@@ -178,6 +179,7 @@ Status migrate(Sql& sql) {
     for (const std::string_view statement : statements_of(script))
       REPRISE_TRY(sql.run(in_dialect(statement, sql.dialect())));
   }
+  if (version > 0 && version < 3) REPRISE_TRY(carry_rows_to_tables_3(sql));
   REPRISE_TRY(sql.run("UPDATE reprise SET version = $1", {kMigrations.size()}));
   return {};
 }

@@ -20,6 +20,8 @@ struct RawField {
 // lists grow.
 class Parser {
  public:
+  explicit Parser(bool skips_unknown) : skips_unknown_(skips_unknown) {}
+
   [[nodiscard]] const PathError& error() const { return error_; }
 
   bool body(const Type& type, std::string_view in, Value& value) {
@@ -27,6 +29,7 @@ class Parser {
       if (!take(in, raw)) return false;
       const auto found = std::ranges::find(type.fields(), raw.number, &Field::number);
       if (found == type.fields().end() || raw.number >= kDisplay) {
+        if (skips_unknown_) continue;
         return error_.raise(cat(type.name, " has no field number ", raw.number));
       }
       auto index = static_cast<size_t>(found - type.fields().begin());
@@ -119,6 +122,7 @@ class Parser {
     return true;
   }
 
+  bool skips_unknown_;
   PathError error_;
   size_t values_ = 0;
 };
@@ -200,7 +204,7 @@ const Value& Value::item(size_t index) const {
 }
 
 Result<Value> value_from_bytes(const Type& type, std::string_view bytes) {
-  Parser parser;
+  Parser parser(false);
   Value value;
   if (!parser.body(type, bytes, value)) return parser.error().failure();
   return value;
@@ -214,6 +218,13 @@ std::string value_to_bytes(const Type& type, const Value& value) {
 
 Result<std::string> canonicalise(const Type& type, std::string_view bytes) {
   REPRISE_LET(const Value value, value_from_bytes(type, bytes));
+  return value_to_bytes(type, value);
+}
+
+Result<std::string> drop_unknown_fields(const Type& type, std::string_view bytes) {
+  Parser parser(true);
+  Value value;
+  if (!parser.body(type, bytes, value)) return parser.error().failure();
   return value_to_bytes(type, value);
 }
 

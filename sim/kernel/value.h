@@ -32,6 +32,8 @@ Result<Value> value_from_bytes(const Type& type, std::string_view bytes);
 std::string value_to_bytes(const Type& type, const Value& value);
 
 Result<std::string> canonicalise(const Type& type, std::string_view bytes);
+// The same, without any field that `type` does not have, such as a later release adds.
+Result<std::string> drop_unknown_fields(const Type& type, std::string_view bytes);
 
 // Sorts a map's entries. Of several with one key, the last stands.
 void sort_entries(Value& map);

@@ -1,0 +1,172 @@
+#include "service/register/turn.h"
+
+#include <algorithm>
+
+#include "sim/kernel/rename.h"
+
+namespace reprise {
+namespace {
+
+constexpr int64_t kMostDelivered = 1000;
+constexpr size_t kMostEventsKept = 64;
+
+// The first outcome, if this is a retry. A device may stay shut for longer than ids are kept, so a
+// commit is also known by the mark that it left in the history.
+Result<std::optional<Outcome>> first_outcome(Sql& sql, const RequestId& id, const Player& player,
+                                             std::optional<uint64_t> counter) {
+  REPRISE_LET(std::optional<Outcome> first, id.recall(sql));
+  if (first || !id.is_given() || !counter || *counter >= player.head.counter) return first;
+  REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
+  if (*counter < oldest) return std::nullopt;
+  REPRISE_LET(const std::vector<Entry> next, read_history(sql, player.id, *counter + 1, 1));
+  if (next.empty() || next[0].request != id.mark()) return std::nullopt;
+  return Outcome{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
+}
+
+uint64_t last_number(std::span<const Activation> activations) {
+  return activations.empty() ? 0 : std::ranges::max(activations, {}, &Activation::number).number;
+}
+
+}  // namespace
+
+Result<Situation> read_situation(Register& reg, const std::string& player, const RequestId& id,
+                                 int64_t now, std::optional<uint64_t> counter, const Call& call) {
+  return reg.store->get<Situation>([&](Sql& sql) -> Result<Situation> {
+    Situation seen{.player = {}, .now = now};
+    REPRISE_LET(seen.player, read_player(sql, player));
+    REPRISE_LET(const std::optional<Outcome> first, first_outcome(sql, id, seen.player, counter));
+    REPRISE_LET(seen.activations, read_activations(sql, seen.player.game));
+    const auto made = static_cast<uint64_t>(first ? first->number : 0);
+    REPRISE_LET(seen.waiting, read_queue(sql, player, made, made, 0, kMostDelivered));
+    if (!first) return seen;
+
+    REPRISE_LET(const Entry entry, id.entry_made(sql, player, *first));
+    const Library& library = reg.sim.library;
+    REPRISE_LET(seen.player.head, rebuild_save(sql, library, player, made - 1, call.cancelled));
+    REPRISE_LET(seen.stored, redo_save(library, entry, seen.player.head, call.cancelled));
+    seen.player.footing = entry.parent_footing;
+    std::erase_if(seen.activations,
+                  [&](const Activation& one) { return one.number > first->activations; });
+    // If there had been none, the save's own rules were pinned.
+    if (seen.activations.empty()) seen.activations = {{seen.stored->rules_version, ""}};
+    seen.now = first->now;
+    return seen;
+  });
+}
+
+Turn::Turn(Register& reg, const RequestId& id, Situation seen, const Call& call)
+    : reg_(reg),
+      id_(id),
+      call_(call),
+      seen_(std::move(seen)),
+      budget_(reg.sim.budget(call)),
+      footing_(seen_.player.footing),
+      hear_([this](Tick /*tick*/, const void* event) {
+        Object heard(runner_->table().event, event);
+        if (delivering_ != nullptr && delivering_->sent.events.size() < kMostEventsKept)
+          delivering_->sent.events.push_back({heard.encode(runner_->pack()->catalog)});
+        heard_.push_back({std::move(heard), delivering_ == nullptr ? 0 : delivering_->number});
+      }) {}
+
+Status Turn::begin() {
+  REPRISE_LET(runner_, reg_.load(seen_.player.head, budget_));
+  REPRISE_LET(patches_, patches_due(reg_.sim.library, *runner_->pack(), seen_.activations,
+                                    seen_.now, {footing_.activation, time_of(*runner_)}));
+  scores_before_ = runner_->scores();
+  runner_->record_to(&log_);
+  if (reg_.hooks_for(seen_.player.game) != nullptr)
+    runner_->listen(listener_for(Listening::kNotable, hear_));
+  return {};
+}
+
+bool Turn::is_anothers(std::string_view device) const {
+  return !is_retry() && !seen_.player.writer.empty() && seen_.player.writer != device;
+}
+
+bool Turn::take_patch() {
+  const Patch& patch = patches_[next_patch_++];
+  const Status moved = runner_->upgrade(patch.pack);
+  upgrade_error_ = moved ? "" : printable(moved.error().message);
+  if (moved) footing_.activation = patch.number;
+  if (moved) undone_by_.reset();
+  return moved.has_value();
+}
+
+void Turn::skip_undone_patches(int64_t until) {
+  const Pack& own = *runner_->pack();
+  for (size_t i = next_patch_; i < patches_.size() && patches_[i].time <= until; ++i) {
+    if (&patches_[i].pack->rules != &own.rules || patches_[i].pack->hash != own.hash) continue;
+    next_patch_ = i + 1;
+    undone_by_ = patches_[i];
+  }
+}
+
+void Turn::take_patches_by(int64_t time) {
+  skip_undone_patches(time);
+  // Until the save's time gets there, a catch-up may still owe it a spell under the undone patch.
+  if (undone_by_ && undone_by_->time <= time) footing_.activation = undone_by_->number;
+  while (!patches().empty() && patches().front().time <= time) take_patch();
+}
+
+// A command was checked against the pack of its day. One that names an id that has gone since keeps
+// waiting, where support can see it.
+void Turn::deliver() {
+  const Type& type = *runner_->table().command.type;
+  runner_->listen(listener_for(Listening::kNotable, hear_));
+  for (Queued& queued : seen_.waiting) {
+    Result<Value> command = value_from_bytes(type, queued.sent.command.data);
+    if (!command || !carry_ids(type, runner_->pack()->catalog, *command)) continue;
+    queued.sent.command.data = value_to_bytes(type, *command);
+    queued.sent.events.clear();
+    queued.applied_counter = parent().counter + 1;
+    delivering_ = &queued;
+    if (runner_->apply(queued.sent.command.data, Issuer::kServer))
+      delivered_.push_back(std::move(queued));
+  }
+  delivering_ = nullptr;
+}
+
+Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more) {
+  deliver();
+  if (is_retry()) return seen_.stored;
+  Save save = runner_->child_of(parent());
+  entry.time = seen_.now;
+  entry.actions = std::move(log_.actions);
+  entry.request = id_.mark();
+  entry.arrived = reg_.sim.clock();
+  entry.work = runner_->work();
+  entry.parent_footing = seen_.player.footing;
+  entry.activations = last_number(seen_.activations);
+  NextHead next(save, std::move(entry));
+  next.footing = footing_;
+  next.scores_before = std::move(scores_before_);
+  next.scores = runner_->scores();
+  REPRISE_LET(const bool stored, store(next, more));
+  return stored ? std::optional(std::move(save)) : std::nullopt;
+}
+
+Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
+  const Entry& entry = next.entry;
+  const Outcome outcome{static_cast<int64_t>(entry.counter), entry.time, entry.activations};
+  bool lost = false;
+  const Status written = reg_.store->write([&](Sql& sql) -> Status {
+    REPRISE_LET(const bool first, id_.claim(sql, outcome, entry.arrived));
+    REPRISE_LET(const bool moved, first ? move_head(sql, seen_.player, next) : false);
+    lost = !moved;
+    if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
+    for (const Queued& queued : delivered_) {
+      REPRISE_TRY(
+          sql.run("UPDATE server_commands SET applied_counter = $2, record = $3 WHERE number = $1",
+                  {queued.number, queued.applied_counter, Blob{encode(queued.sent)}}));
+    }
+    if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
+      REPRISE_TRY(hooks->played(sql, {seen_.player.id, *runner_, entry.counter, seen_.now}, heard_,
+                                delivered_));
+    }
+    return more ? more(sql) : Status();
+  });
+  if (!lost || written.error().code == ErrorCode::kUnavailable) REPRISE_TRY(Status(written));
+  return !lost;
+}
+
+}  // namespace reprise

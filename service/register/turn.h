@@ -1,0 +1,118 @@
+// One player's save on its way to the next. A turn reads a player, plays outside any transaction,
+// and stores the result by compare and swap. Play is a pure function of what was read, so a retry
+// gets its first reply by playing the same again from the history.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "service/register/register.h"
+
+namespace reprise {
+
+// All that a turn depends on, beside its request.
+struct Situation {
+  Player player;
+  std::vector<Activation> activations = {};
+  std::vector<Queued> waiting = {};
+  int64_t now = 0;
+  std::optional<Save> stored = {};  // For a retry: the save that the first call stored.
+};
+
+// `counter` is that of the head which a commit names.
+Result<Situation> read_situation(Register& reg, const std::string& player, const RequestId& id,
+                                 int64_t now, std::optional<uint64_t> counter, const Call& call);
+
+class Turn {
+ public:
+  Turn(Register& reg, const RequestId& id, Situation seen, const Call& call);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() = default;
+
+  Status begin();
+
+  [[nodiscard]] const Situation& seen() const { return seen_; }
+  [[nodiscard]] const Save& parent() const { return seen_.player.head; }
+  [[nodiscard]] bool is_retry() const { return seen_.stored.has_value(); }
+  [[nodiscard]] bool is_anothers(std::string_view device) const;
+  Runner& runner() { return *runner_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+
+  // The patches that are due and have not been tried, in order.
+  [[nodiscard]] std::span<const Patch> patches() const {
+    return std::span(patches_).subspan(next_patch_);
+  }
+  // Tries the first of them. A save that cannot move plays on where it is, and nothing is lost.
+  bool take_patch();
+  // Passes over any that were later undone, where the save would gain nothing by going there and
+  // back: those up to the last, by `until`, that is the save's own pack again.
+  void skip_undone_patches(int64_t until);
+  // Takes those whose time has come by `time`.
+  void take_patches_by(int64_t time);
+
+  void hold(int64_t held_ms) { footing_.held_ms = held_ms; }
+
+  // Applies the server commands, and stores the save unless this is a retry. `more` adds to the
+  // same write. Returns false if another write got there first.
+  template <class Response>
+  Result<bool> finish(Entry entry, const Store::Work& more, const PayloadWriter& payloads,
+                      Response& reply) {
+    REPRISE_LET(std::optional<Save> save, conclude(std::move(entry), more));
+    if (!save) return false;
+    reply.set_upgrade_error(upgrade_error_);
+    REPRISE_TRY(
+        reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands()));
+    REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
+    return true;
+  }
+
+ private:
+  void deliver();
+  Result<std::optional<Save>> conclude(Entry entry, const Store::Work& more);
+  Result<bool> store(const NextHead& next, const Store::Work& more);
+
+  Register& reg_;
+  const RequestId& id_;
+  const Call& call_;
+  Situation seen_;
+  Budget budget_;
+  std::optional<Runner> runner_;
+  std::vector<Patch> patches_;
+  size_t next_patch_ = 0;
+  std::optional<Patch> undone_by_;
+  Footing footing_;
+  std::vector<Score> scores_before_;
+  ActionLog log_;
+  std::vector<Queued> delivered_;
+  std::string upgrade_error_;
+  std::vector<PlayedEvent> heard_;
+  Queued* delivering_ = nullptr;
+  std::function<void(Tick, const void*)> hear_;
+};
+
+// Calls `attempt(Turn&)` until it says that it is done.
+template <class Request, class Response, class Attempt>
+Status take_turn(Register& reg, const Request& request, std::optional<uint64_t> counter,
+                 Response& reply, const Call& call, Attempt attempt) {
+  constexpr int kMostAttempts = 16;
+  REPRISE_TRY(check_name("device", request.device()));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  for (int attempts = 0; attempts < kMostAttempts; ++attempts) {
+    REPRISE_LET(Situation seen, read_situation(reg, request.player(), id, now, counter, call));
+    reply.Clear();
+    set_millis(*reply.mutable_now(), seen.now);
+    Turn turn(reg, id, std::move(seen), call);
+    REPRISE_TRY(turn.begin());
+    REPRISE_LET(const bool done, attempt(turn));
+    if (done) return {};
+  }
+  return fail_with(ErrorCode::kUnavailable,
+                   "other writes to this player kept coming first; try again");
+}
+
+}  // namespace reprise
