@@ -18,6 +18,7 @@ add_executable(reprise
   init.cc
   lines.cc
   main.cc
+  patch_commands.cc
   play.cc
   play_typed.cc
   plugins.cc

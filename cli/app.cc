@@ -78,10 +78,11 @@ Status App::start() {
   // Our own messages say what went wrong. GRPC_VERBOSITY brings gRPC's back.
   if (std::getenv("GRPC_VERBOSITY") == nullptr)
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
-  if (!options.servers.empty() && (!options.key.empty() || !options.trust.empty() ||
-                                   options.require_seals || options.max_ticks)) {
+  if (!options.servers.empty() &&
+      (!options.key.empty() || !options.trust.empty() || options.require_seals ||
+       options.max_ticks || options.clock_lead)) {
     return fail(
-        "with --server, keys and --max-ticks are the server's own: give them to `reprise serve`");
+        "with --server, keys and limits are the server's own: give them to `reprise serve`");
   }
   if (!options.servers.empty() && !options.content.empty())
     return fail(
@@ -149,6 +150,7 @@ Result<Tls> App::read_tls() const {
 }
 
 Status App::open_register(const std::string& url, bool create) {
+  sim.most_clock_lead = options.clock_lead.value_or(kDayMs);
   RegisterOptions chosen;
   chosen.grace_ms = options.grace.value_or(chosen.grace_ms);
   chosen.retention_ms = options.retention.value_or(chosen.retention_ms);
@@ -259,6 +261,11 @@ Exit judge_each(const App& app, const std::function<Result<Exit>(const std::stri
     worst = std::max(worst, exit.value_or(Exit::kFailed));
   }
   return worst;
+}
+
+void bound_by_present(v1::VerifySaveRequest& request, int64_t tolerance_ms) {
+  request.mutable_now();
+  set_millis(*request.mutable_tolerance(), wall_clock() + tolerance_ms);
 }
 
 void leave_clock_untested(v1::VerifySaveRequest& request) {

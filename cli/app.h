@@ -88,8 +88,10 @@ Result<std::string> inline_or_file(const std::string& argument);
 // Judges each file of the command line, whatever became of the others, and gives the worst outcome.
 Exit judge_each(const App& app, const std::function<Result<Exit>(const std::string&)>& judge);
 
-// As a request's clock, these allow any tick and move no epoch.
+// Each sets a request's clock for a claim whose time of arrival is not known, and moves no epoch.
+// The first allows any tick, and the second any up to the present.
 void leave_clock_untested(v1::VerifySaveRequest& request);
+void bound_by_present(v1::VerifySaveRequest& request, int64_t tolerance_ms = kDefaultToleranceMs);
 
 inline Tick as_tick(uint64_t flag) { return Tick{static_cast<int64_t>(flag)}; }
 

@@ -83,7 +83,7 @@ class Batch {
     auto finding = findings_.begin();
     for (const auto& result : reply.results()) {
       if (result.status().code() != 0) set_error(**finding, result.status().message());
-      if (result.status().code() == 0) fill(**finding, result.response(), app_.options.untrusted);
+      if (result.status().code() == 0) fill(**finding, result.response(), !app_.options.trusted);
       ++finding;
     }
     request_.Clear();
@@ -121,7 +121,7 @@ Status judge(App& app, std::span<const Case> cases, std::span<Finding> findings)
     findings[i].name = printable(cases[i].name);
     REPRISE_TRY(cases[i].line
                     ? claims.add(claim_request(cases[i]), findings[i])
-                    : replays.add(replay_request(cases[i], app.options.untrusted), findings[i]));
+                    : replays.add(replay_request(cases[i], !app.options.trusted), findings[i]));
   }
   REPRISE_TRY(replays.send());
   return claims.send();

@@ -165,7 +165,7 @@ Result<v1::VerifySaveRequest> claim_request(const Case& claim) {
   if (line.now) {
     set_millis(*request.mutable_now(), line.now->millis());
   } else {
-    leave_clock_untested(request);
+    bound_by_present(request);
   }
   return request;
 }

@@ -28,7 +28,7 @@ Command play, play_typed, watch;
 Command create_player, get_save, commit_save, catch_up_player, send_server_command,
     list_server_commands, restore_player, hide_player, delete_player, list_history,
     list_failed_claims, get_board, import_players, put_content, get_content, activate_content,
-    copy_register;
+    list_activations, cancel_activation, copy_register;
 Command list_opponents, get_card, call_out, get_bout, get_ring_board;
 Command found_hall, change_membership, get_hall, list_halls;
 Command get_table, place_bet, cash_out;

@@ -106,6 +106,14 @@ class Flags {
 
   void store() {
     text("--store", o_.store, "URL", "The register: sqlite:FILE or postgresql://...");
+    clock_lead();
+  }
+  void clock_lead() {
+    length("--max-clock-lead", o_.clock_lead,
+           "How far past this machine's clock a given time may be; raise it for tests [1d]");
+  }
+  void rules_version() {
+    number("--rules", o_.rules_version, 1, kMaxUint32, "The version of the rules [the newest]");
   }
 
   // For a command that is a call to the service.

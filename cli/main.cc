@@ -79,6 +79,7 @@ class Program {
     fresh.number("--seed", o_.seed, 0, kMaxUint64, "The seed of its dice")->required();
     fresh.text("--setup", o_.setup, "FILE", "The game's Setup, as JSON");
     fresh.time("--clock", "The time of tick 0: RFC 3339, or `now` [1970-01-01T00:00:00Z]");
+    fresh.rules_version();
     fresh.output("SAVE", "Where to write it; a name that ends in .json gets JSON")->required();
     fresh.remote();
 
@@ -101,8 +102,12 @@ class Program {
     verifying.needs("CLAIM", o_.second_file,
                     R"(The player's save, or {"tick": N, "stateHash": "..."})");
     verifying.text("--commands", o_.commands, "LOG", "What the player did in between");
-    verifying.length("--tolerance", o_.tolerance, "How far the claim may run past that time [5s]")
-        ->needs(verifying.time("--now", "Test the clock too, at this time: RFC 3339, or `now`"));
+    verifying.flag("--no-clock", o_.no_clock, "Let the claim be of any time, even the future")
+        ->excludes(verifying.time("--now",
+                                  "When it arrived, which also tests the cap: RFC 3339, or "
+                                  "`now` [it need only not be in the future]"))
+        ->excludes(verifying.length("--tolerance", o_.tolerance,
+                                    "How far the claim may run past that time [5s]"));
     verifying.output("SAVE", "Write the true save, whatever the verdict");
     verifying.recording();
     verifying.plain();
@@ -124,6 +129,7 @@ class Program {
                  "The save; its own pack must be built in, or given with --content");
     moving.text("--hash", o_.with, "HASH",
                 "The pack to move to [the last given with --content, or the built-in one]");
+    moving.rules_version();
     moving.output("SAVE", "Write the upgraded save; without this, only say what would change");
     moving.recording();
     moving.remote();
@@ -226,12 +232,14 @@ class Program {
     constexpr const char* kCases =
         R"(Replays, folders of them, and manifests: JSON Lines of {"save", "log", "claim", "now"})";
     Flags auditing = add("audit", audit, "Check many replays and claims, on every core",
-                         "audit uploads/ --untrusted --jsonl audit.jsonl --html audit.html");
+                         "audit uploads/ --jsonl audit.jsonl --html audit.html");
     auditing.texts("PATH", o_.files, "", kCases);
     auditing.store();
     auditing.texts("--player", o_.players, "ID",
                    "Play this player's history again; with --store alone, every player's");
-    auditing.untrusted();
+    auditing.flag("--trusted", o_.trusted, "The files are your own, so ask only that they re-run")
+        ->excludes(auditing.flag("--untrusted", o_.untrusted,
+                                 "Also reject a stored player whose oldest save is unproven"));
     auditing.flag("--resume", o_.resume, "Go on from where that file stops")
         ->needs(auditing.text("--jsonl", o_.jsonl, "FILE",
                               "Write a line of JSON for each case, as it is judged"));
@@ -308,6 +316,7 @@ class Program {
     serving.length("--grace", o_.grace, "How long a replaced pack may still be played under [1d]");
     serving.length("--retention", o_.retention, "How much history to keep, at least 2d [all]");
     serving.length("--tolerance", o_.tolerance, "How far a commit may run past the clock [5s]");
+    serving.clock_lead();
     serving.number("--store-threads", o_.store_threads, 1, 1024,
                    "Register calls at once [64 on SQLite, 16 on PostgreSQL]");
     serving.number("--queue", o_.longest_queue, 1, 1'000'000,
@@ -366,6 +375,7 @@ class Program {
     committing.number("--counter", o_.count, 0, kMaxInt64, "That of the head that play began from")
         ->required();
     committing.text("--commands", o_.commands, "LOG", "What the player did");
+    committing.flag("--more", o_.more, "This is a slice of a longer log");
     Flags catching = about_player("catch-up", catch_up_player,
                                   "Resolve time away, and become the writer", "ada -o ada.save");
     for (Flags* flags : {&committing, &catching}) {
@@ -402,9 +412,13 @@ class Program {
       flags.needs("GAME", o_.game, "One of `reprise games`");
       return flags;
     };
-    add_call(parent, "claims", list_failed_claims,
-             "List the claims that were not accepted; --json adds the evidence", "ada", false)
-        .text("PLAYER", o_.player, "", "Only this player's");
+    Flags listing = add_call(parent, "claims", list_failed_claims,
+                             "List failed claims; --json adds the evidence", "ada", false);
+    listing.text("PLAYER", o_.player, "", "Only this player's");
+    listing
+        .text("--kind", o_.kind, "KIND",
+              "Or those cut to the clock, or logs that were handed back [failed]")
+        ->check(CLI::IsMember({"failed", "cut", "returned"}));
     Flags ranking = about_game("board", get_board, "Rank players by a score",
                                "idle wealth --player ada", false);
     ranking.needs("SCORE", o_.field, "The name of one of its scores");
@@ -425,8 +439,14 @@ class Program {
     fetching.text("--hash", o_.with, "HASH", "The pack [the active one]");
     Flags activating = about_game("activate", activate_content,
                                   "Make a pack the one that saves move to", "idle HASH", true);
-    activating.needs("HASH", o_.with, "From put-content");
+    activating.text("HASH", o_.with, "", "From put-content [the pack in force]");
     activating.time("--at", "When it takes effect, up to 30 days ahead [now]");
+    activating.rules_version();
+    activating.flag("--fix", o_.fix, "Run all play that arrives later under it, with no grace");
+    about_game("patches", list_activations, "List activations, past and scheduled", "idle", false);
+    about_game("cancel", cancel_activation, "Call off a scheduled activation", "idle 3", true)
+        .number("NUMBER", o_.count, 1, kMaxInt64, "From `register patches`")
+        ->required();
     Flags copying =
         add(parent, "copy", copy_register,
             "Copy a store, even one in use, into an empty one: a backup, a restore or a move",

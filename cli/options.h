@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> trust;
   bool require_seals = false;
   bool untrusted = false;
+  bool trusted = false;
 
   std::string game;
   std::string file;
@@ -30,6 +31,7 @@ struct Options {
 
   std::optional<uint64_t> seed;
   std::optional<uint64_t> bot;
+  std::optional<uint64_t> rules_version;
   std::optional<uint64_t> count;  // Of bouts or seeds.
   std::optional<uint64_t> ticks;
   std::optional<uint64_t> tick;
@@ -38,6 +40,8 @@ struct Options {
   std::optional<int64_t> now;  // Times are in milliseconds.
   std::optional<int64_t> away;
   std::optional<int64_t> tolerance;
+  std::optional<int64_t> clock_lead;
+  bool no_clock = false;
 
   std::string setup;
   std::string commands;
@@ -73,6 +77,9 @@ struct Options {
   std::string receipt;
   bool dry_run = false;
   bool undo = false;
+  bool more = false;
+  bool fix = false;
+  std::string kind = "failed";
   bool lowest_first = false;
   std::string other;  // A second player.
   std::optional<uint64_t> round;

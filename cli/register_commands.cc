@@ -19,6 +19,7 @@ void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& com
         time_text(c.queue_time()), ": ", quote(c.reason()),
         c.receipt().empty() ? "" : ", receipt " + quote(c.receipt()),
         c.applied_counter() == 0 ? "; waiting" : cat("; in counter ", c.applied_counter()));
+    for (const v1::Payload& event : c.events()) say("  it raised ", event.json());
   }
 }
 
@@ -51,6 +52,9 @@ struct HistoryTeller {
                                                  : ": " + enum_word(v1::Verdict_Name(e.verdict())),
           e.change() == v1::HISTORY_CHANGE_RESTORED
               ? cat(": to counter ", e.restored_counter(), ", ", quote(e.reason()))
+              : "",
+          e.has_unconnected()
+              ? cat(", ", format_duration(millis_from(e.unconnected()).value_or(0)), " unconnected")
               : "");
     }
   }
@@ -138,7 +142,9 @@ Result<Exit> get_save(App& app) {
   return show_reply(app, reply, [&] {
     say(reply.game(), ", writer ", reply.writer().empty() ? "none yet" : reply.writer(), ", ",
         counted(reply.waiting_command_count(), "server command"), " waiting",
-        reply.imported() ? ", imported" : "", reply.hidden() ? ", hidden" : "");
+        reply.imported() ? ", imported" : "", reply.hidden() ? ", hidden" : "",
+        reply.cut_count() > 0 ? ", " + counted(static_cast<int64_t>(reply.cut_count()), "cut")
+                              : "");
   });
 }
 
@@ -146,14 +152,21 @@ Result<Exit> commit_save(App& app) {
   const Options& o = app.options;
   auto request = request_for<v1::CommitSaveRequest>(o);
   request.set_counter(*o.count);
+  request.set_more(o.more);
   REPRISE_LET(*request.mutable_claim(), inline_or_file(o.file).and_then(payload_of));
   REPRISE_LET(*request.mutable_log(), read_log(o.commands));
   REPRISE_LET(const auto reply,
               app.call<v1::CommitSaveResponse>(request, {{"claim", o.file}, {"log", o.commands}}));
   const auto tell = [&] {
-    if (reply.outcome() == v1::COMMIT_OUTCOME_COMMITTED) print_verdict(reply, reply.head());
-    if (reply.outcome() != v1::COMMIT_OUTCOME_COMMITTED)
-      say("not committed: ", enum_word(v1::CommitOutcome_Name(reply.outcome()), 2));
+    if (reply.outcome() == v1::COMMIT_OUTCOME_COMMITTED) {
+      print_verdict(reply, reply.head());
+    } else {
+      const bool was_played = reply.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED &&
+                              reply.head().counter() > request.counter();
+      say(was_played ? "played under the pack in force, with no verdict: " : "not committed: ",
+          enum_word(v1::CommitOutcome_Name(reply.outcome()), 2));
+      print_leftovers(reply);
+    }
     print_deliveries(reply);
   };
   return show_reply(app, reply, tell,
@@ -223,12 +236,16 @@ Result<Exit> list_history(App& app) {
 Result<Exit> list_failed_claims(App& app) {
   auto request = request_for<v1::ListFailedClaimsRequest>(app.options);
   request.set_return_evidence(app.options.json);
+  if (app.options.kind == "cut") request.set_kind(v1::CLAIM_KIND_CUT);
+  if (app.options.kind == "returned") request.set_kind(v1::CLAIM_KIND_RETURNED);
   return each_page<v1::ListFailedClaimsResponse>(
       app, request, [](const v1::ListFailedClaimsResponse& page) {
         for (const v1::FailedClaim& claim : page.claims()) {
           say(claim.player(), ", counter ", claim.counter(), ", at ", time_text(claim.time()),
               " from ", claim.device());
-          print_rejection(claim);
+          if (!claim.error().empty()) say("could not be judged: ", claim.error());
+          claim.verdict() == v1::VERDICT_UNSPECIFIED ? print_leftovers(claim)
+                                                     : print_rejection(claim);
         }
       });
 }
@@ -258,44 +275,6 @@ Result<Exit> import_players(App& app) {
   REPRISE_TRY(walk_cases(app.options.files, {}, kFilesPerCall,
                          [&](const std::vector<Case>& files) { return importer.add(files); }));
   return importer.finish();
-}
-
-Result<Exit> put_content(App& app) {
-  auto request = request_for<v1::PutContentRequest>(app.options);
-  REPRISE_LET(const std::vector<ContentFile> files, read_folder(app.options.file));
-  put(files, *request.mutable_files());
-  REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
-  return show_reply(app, reply, [&] {
-    const auto list = [](std::string_view label, const auto& problems) {
-      for (const v1::Problem& one : problems)
-        complain(cat(label, Problem{one.file(), one.path(), one.message()}.to_string()));
-    };
-    list("note: ", reply.unread());
-    list("audit: ", reply.findings());
-    say(reply.content_hash());
-  });
-}
-
-Result<Exit> get_content(App& app) {
-  auto request = request_for<v1::GetContentRequest>(app.options);
-  request.set_content_hash(app.options.with);
-  REPRISE_LET(auto reply, app.call<v1::GetContentResponse>(request));
-  std::vector<ContentFile> files;
-  for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
-  REPRISE_TRY(write_folder(app.options.file, files));
-  reply.clear_files();
-  return show_reply(app, reply, [&] { say(app.options.file, ": content ", reply.content_hash()); });
-}
-
-Result<Exit> activate_content(App& app) {
-  auto request = request_for<v1::ActivateContentRequest>(app.options);
-  request.set_content_hash(app.options.with);
-  request.clear_now();
-  if (app.options.now) set_millis(*request.mutable_start_time(), *app.options.now);
-  REPRISE_LET(const auto reply, app.call<v1::ActivateContentResponse>(request));
-  return show_reply(app, reply, [&] {
-    say(request.content_hash(), " is active from ", time_text(reply.start_time()));
-  });
 }
 
 Result<Exit> copy_register(App& app) {

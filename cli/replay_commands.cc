@@ -15,15 +15,23 @@ std::string describe_origin(const v1::CheckReplayResponse& reply) {
   }
 }
 
+// A forger's replay runs again as well as anyone's, so that alone is not acceptance.
+std::string_view standing_of(const v1::CheckReplayResponse& reply) {
+  if (!reply.doubts().empty()) return "rejected";
+  return reply.reservations().empty() ? "accepted" : "re-runs, but is unproven";
+}
+
 void print_check(const std::string& path, const v1::CheckReplayResponse& reply) {
   if (reply.has_divergence()) {
     say(path, ": diverged ", when(reply.divergence()));
     print_divergence(reply.divergence(), "recorded", "this build");
   } else {
-    say(path, reply.doubts().empty() ? ": accepted" : ": rejected",
-        reply.state_hash().empty() ? "" : ", final state ", reply.state_hash());
+    say(path, ": ", standing_of(reply), reply.state_hash().empty() ? "" : ", final state ",
+        reply.state_hash());
   }
   for (const std::string& doubt : reply.doubts()) say("  not trusted: ", doubt);
+  for (const std::string& doubt : reply.reservations())
+    say("  --untrusted would reject it: ", doubt);
   say("  ", reply.game(), ", rules ", reply.rules_version(), ", ticks ", reply.first_tick(), " to ",
       reply.last_tick(), ", ", counted(static_cast<int64_t>(reply.command_count()), "command"),
       reply.finished() ? ", finished" : "",
@@ -64,7 +72,7 @@ void print_diff(const v1::DiffReplaysResponse& reply, bool replays) {
                   : "different envelopes");
       break;
     case v1::CAUSE_COMMAND: say("different commands"); break;
-    case v1::CAUSE_LENGTH: say("the same as far as the shorter goes"); break;
+    case v1::CAUSE_LENGTH: say("the same over the ticks that both hold"); break;
     default: say(replays ? "different states from the same commands" : "different states");
   }
   print_differences(reply.header(), "A", "B");

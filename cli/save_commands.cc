@@ -105,6 +105,7 @@ Result<Exit> new_save(App& app) {
   v1::NewSaveRequest request;
   request.set_game(o.game);
   request.set_seed(*o.seed);
+  request.set_rules_version(static_cast<uint32_t>(o.rules_version.value_or(0)));
   set_millis(*request.mutable_now(), o.now.value_or(0));
   request.set_reply_form(v1::PAYLOAD_FORM_DATA);
   if (!o.setup.empty()) {
@@ -163,21 +164,27 @@ Result<Exit> verify(App& app) {
   request.set_plain(o.plain);
   if (o.now) {
     set_millis(*request.mutable_now(), *o.now);
-  } else {
+    if (o.tolerance) set_millis(*request.mutable_tolerance(), *o.tolerance);
+  } else if (o.no_clock) {
     leave_clock_untested(request);
+  } else {
+    bound_by_present(request, o.tolerance.value_or(kDefaultToleranceMs));
   }
-  if (o.tolerance) set_millis(*request.mutable_tolerance(), *o.tolerance);
   REPRISE_LET(auto reply,
               app.call<v1::VerifySaveResponse>(
                   request, {{"save", o.file}, {"claim", o.second_file}, {"log", o.commands}}));
   if (!o.now) reply.clear_now();
+  // The same files give the same reply whenever they are verified, unless the clock decided it.
+  if (!o.now && reply.verdict() != v1::VERDICT_AHEAD_OF_CLOCK)
+    reply.set_allowed_tick(kLastTick.count);
   REPRISE_TRY(deliver(app, reply));
-  constexpr std::string_view kUntested = "the clock was not tested; --now tests it";
-  if (o.json && !o.now) complain(cat("note: ", kUntested));
+  constexpr std::string_view kUntested = "the cap was not tested; --now tests it";
+  const bool is_noted = !o.now && !o.no_clock;
+  if (o.json && is_noted) complain(cat("note: ", kUntested));
   if (!o.json) {
     print_verdict(reply);
     print_scores(reply.scores());
-    if (!o.now) say("  ", kUntested);
+    if (is_noted) say("  ", kUntested);
   }
   return reply.verdict() == v1::VERDICT_ACCEPTED ? Exit::kDone : Exit::kRejected;
 }
@@ -206,9 +213,14 @@ Result<Exit> upgrade(App& app) {
   v1::UpgradeSaveRequest request;
   REPRISE_TRY(read_common(app, request));
   request.set_content_hash(o.with);
+  request.set_rules_version(static_cast<uint32_t>(o.rules_version.value_or(0)));
   REPRISE_LET(auto reply, app.call<v1::UpgradeSaveResponse>(request, {{"save", o.file}}));
   REPRISE_TRY(deliver(app, reply));
   if (o.json) return Exit::kDone;
+  REPRISE_LET(const Save before, save_from(app.library(), request.save()));
+  REPRISE_LET(const Save after, save_from(app.library(), reply.save()));
+  if (before.rules_version != after.rules_version)
+    say("rules ", before.rules_version, " become ", after.rules_version);
   say("content ", reply.old_content_hash(),
       reply.content_hash() == reply.old_content_hash() ? " is the one asked for already"
                                                        : " becomes " + reply.content_hash());

@@ -45,6 +45,7 @@ Result<Exit> serve(App& app) {
 
   REPRISE_LET(ServerOptions options, server_options(app));
   REPRISE_TRY(check_exposure(options));
+  app.sim.most_clock_lead = o.clock_lead.value_or(kDayMs);
   if (o.store != "none")
     REPRISE_TRY(app.open_register(o.store.empty() ? "sqlite:reprise.db" : o.store, true));
   REPRISE_LET(const std::unique_ptr<Monitor> monitor, Monitor::start(o.log_level, o.metrics));

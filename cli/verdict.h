@@ -5,6 +5,21 @@
 
 namespace reprise::cli {
 
+// What became of the commands that could not be applied where they were stamped.
+template <class Judged>
+void print_leftovers(const Judged& reply) {
+  constexpr int kMostCommands = 10;
+  if (reply.carried_count() > 0)
+    say("  carried to the last tick allowed: ",
+        counted(static_cast<int64_t>(reply.carried_count()), "command"));
+  // An illegal command is the first, and has been named.
+  const int first = reply.has_illegal_command() ? 1 : 0;
+  const int end = std::min(reply.returned_size(), kMostCommands);
+  for (int i = first; i < end; ++i) say("  handed back: ", describe(reply.returned(i)));
+  if (const int64_t more = static_cast<int64_t>(reply.returned_count()) - end; more > 0)
+    say("  and ", with_commas(more), " more handed back");
+}
+
 template <class Judged>
 void print_rejection(const Judged& reply) {
   constexpr int kMostFields = 20;
@@ -23,6 +38,7 @@ void print_rejection(const Judged& reply) {
     say("  ", field.path(), ": claimed ", field.claimed(), ", simulated ", field.simulated());
   }
   if (reply.mismatches_size() > kMostFields) say("  and more, which --json lists");
+  print_leftovers(reply);
 }
 
 // `truth` has the true save's tick and state hash.

@@ -58,9 +58,9 @@ class Comparer {
 
   Result<Comparison> run(Comparison starts) && {
     found_ = std::move(starts);
+    if (!same_first_tick()) REPRISE_TRY(compare_where_both_begin());
     const bool same_start = found_.cause == Cause::kNone;
     if (!same_start) found_.cause = Cause::kHeader;
-    if (left_.file.first_tick() != right_.file.first_tick()) found_.divergence.reset();
     if (first_ > last_) return std::move(found_);
     REPRISE_LET(const Tick parting, compare_actions());
     if (same_start)
@@ -75,10 +75,10 @@ class Comparer {
     } else if (same_start && parting != kNever) {
       found_.cause = Cause::kCommand;
       REPRISE_TRY(run_both(std::max(first_, parting - Tick{1})));
-    } else if (same_start && !same_length()) {
+    } else if (same_start && !(same_first_tick() && same_length())) {
       found_.cause = Cause::kLength;
-      found_.header = {
-          {"lastTick", cat(left_.file.last_tick().count), cat(right_.file.last_tick().count)}};
+      note_extent("firstTick", left_.file.first_tick(), right_.file.first_tick());
+      note_extent("lastTick", left_.file.last_tick(), right_.file.last_tick());
     } else if (!same_start && !found_.divergence) {
       REPRISE_TRY(run_both(first_));
     }
@@ -92,13 +92,34 @@ class Comparer {
     return left_.file.last_tick() == right_.file.last_tick();
   }
 
+  [[nodiscard]] bool same_first_tick() const {
+    return left_.file.first_tick() == right_.file.first_tick();
+  }
+
+  void note_extent(std::string name, Tick left, Tick right) {
+    if (left != right)
+      found_.header.push_back({std::move(name), cat(left.count), cat(right.count)});
+  }
+
+  // One may be a cut of the same game, so their first saves say nothing.
+  Status compare_where_both_begin() {
+    found_.divergence.reset();
+    if (first_ > last_) return {};
+    const Result<Playback> a = Playback::seek(left_, first_);
+    const Result<Playback> b = Playback::seek(right_, first_);
+    if (!a || !b) return {};  // run_both says why.
+    REPRISE_LET(Comparison there,
+                compare_saves(left_.library, a->runner().snapshot(), b->runner().snapshot()));
+    if (there.cause == Cause::kNone) found_ = std::move(there);
+    return {};
+  }
+
   // The tick of the first command that one has and the other has not.
   Result<Tick> compare_actions() {
     REPRISE_LET(Steps a, Steps::from(left_.file));
     REPRISE_LET(Steps b, Steps::from(right_.file));
     // The later start may include some commands of its tick, as the earlier end may leave some out.
-    const Tick from =
-        left_.file.first_tick() == right_.file.first_tick() ? first_ : first_ + Tick{1};
+    const Tick from = same_first_tick() ? first_ : first_ + Tick{1};
     const Tick to = same_length() ? last_ : last_ - Tick{1};
     const auto counts = [&](const Step& step) { return step.is_action() && step.tick >= from; };
     for (;;) {
@@ -210,6 +231,27 @@ class Comparer {
     return {};
   }
 
+  // Under one pack, states can begin to differ only on a tick that has an action. Looking at each
+  // of those finds even a difference that soon heals.
+  Result<std::optional<Tick>> first_difference(Playback& a, Playback& b) const {
+    Steps left = a.steps();
+    Steps right = b.steps();
+    for (Tick tick = a.runner().tick(); tick <= last_;
+         tick = std::min(tick_or_never(left), tick_or_never(right))) {
+      REPRISE_TRY(a.play_to(tick));
+      REPRISE_TRY(b.play_to(tick));
+      const Pack& ours = *a.runner().pack();
+      const Pack& theirs = *b.runner().pack();
+      if (&ours.rules != &theirs.rules || ours.hash != theirs.hash)
+        return first_departure(a, b, last_);
+      if (a.runner().state_bytes() != b.runner().state_bytes()) return tick;
+      const auto is_later = [&](const Step& step) { return step.is_action() && step.tick > tick; };
+      REPRISE_TRY(skip_to(left, is_later));
+      REPRISE_TRY(skip_to(right, is_later));
+    }
+    return std::nullopt;
+  }
+
   // Finds where different inputs first make a different state.
   Status run_both(Tick from) {
     Result<Playback> a = Playback::seek(left_, from);
@@ -221,7 +263,7 @@ class Comparer {
       if (found_.divergence) found_.divergence->advice += cat(" To run them: ", error.message, '.');
       return {};
     }
-    REPRISE_LET(const std::optional<Tick> tick, first_departure(*a, *b, last_));
+    REPRISE_LET(const std::optional<Tick> tick, first_difference(*a, *b));
     if (!tick) return {};
     Divergence& divergence = found_.divergence.emplace(Divergence{*tick, *tick, *tick});
     REPRISE_LET(divergence.fields, diff_bytes(*rules_.table().state.type, a->runner().state_bytes(),

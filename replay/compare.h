@@ -11,7 +11,7 @@ namespace reprise {
 enum class Cause : uint8_t { kUnspecified, kNone, kHeader, kCommand, kState, kLength };
 REPRISE_ENUM(Cause,
              "What differs first: nothing; the game, rules, content or first save; a command; the "
-             "state, from the same commands; or only where they end.",
+             "state, from the same commands; or only where they begin or end.",
              kUnspecified, kNone, kHeader, kCommand, kState, kLength);
 
 struct Comparison {

@@ -73,7 +73,8 @@ Result<CommandLog> log_from_json(const Rules& rules, std::string_view text) {
   }
   CommandLog log;
   for (const JsonLine& line : lines) {
-    if (const Json* mark = member(line.json, "mark"); mark != nullptr && line.json.items.size() == 1) {
+    if (const Json* mark = member(line.json, "mark");
+        mark != nullptr && line.json.items.size() == 1) {
       REPRISE_LET(log.marks.emplace_back().count,
                   at(parse_scaled(mark->text, 0), "line ", line.number, ": mark"));
       continue;

@@ -125,8 +125,9 @@ Result<PackRef> Library::pack_under(const Rules& rules, std::string_view hash) c
   if (hash.empty()) return newest;
   if (Result<PackRef> further = finder_ ? finder_(rules, hash) : nullptr; !further || *further)
     return further;
-  return fail_with(ErrorCode::kNotFound, "this needs the ", rules.info().name, " content with hash ",
-                   quote(hash), ", which is not loaded; give its folder with --content");
+  return fail_with(ErrorCode::kNotFound, "this needs the ", rules.info().name,
+                   " content with hash ", quote(hash),
+                   ", which is not loaded; give its folder with --content");
 }
 
 Result<PackRef> Library::pack_of(const Save& save, std::span<const ContentFile> embedded) const {

@@ -66,8 +66,8 @@ Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
   const Result<Checked> checked = check(replay, sealed.value_or(false));
   if (checked) {
     put_checked(*checked, reply);
-    for (std::string& doubt : request.untrusted() ? doubts(*checked) : std::vector<std::string>())
-      reply.add_doubts(std::move(doubt));
+    for (std::string& doubt : doubts(*checked))
+      *(request.untrusted() ? reply.add_doubts() : reply.add_reservations()) = std::move(doubt);
   } else if (request.untrusted() && checked.error().code == ErrorCode::kInvalid) {
     // The checksums held, so someone wrote this on purpose: a start or a pack that cannot be.
     reply.set_origin(v1::ORIGIN_UNPROVEN);

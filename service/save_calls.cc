@@ -89,9 +89,10 @@ Result<bool> is_whole_log(const CommandLog& log, const Simulator::Opened& opened
   if (!fresh || state_after(*fresh, log, applied) != save.state->data ||
       state_after(opened.runner, log, applied) == save.state->data)
     return false;
-  return fail("it begins with the commands that made the save, so it may be the whole log or a new ",
-              R"(one; write it as {"firstIndex": N, "commands": [...]}, with 0 to skip them or )",
-              applied, " to apply them again");
+  return fail(
+      "it begins with the commands that made the save, so it may be the whole log or a new ",
+      R"(one; write it as {"firstIndex": N, "commands": [...]}, with 0 to skip them or )", applied,
+      " to apply them again");
 }
 
 // Plays the request's log or bot, and returns the commands that were applied.
@@ -260,7 +261,8 @@ Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
                     v1::UpgradeSaveResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call);
   REPRISE_LET(Simulator::Opened opened, at(sim.open(request.save(), budget), "save"));
-  REPRISE_LET(const PackRef next, sim.library.pack(opened.save.game, request.rules_version(), request.content_hash()));
+  REPRISE_LET(const PackRef next,
+              sim.library.pack(opened.save.game, request.rules_version(), request.content_hash()));
   OptionalReplay replay;
   REPRISE_TRY(replay.begin(request, opened));
   REPRISE_TRY(opened.runner.upgrade(next));

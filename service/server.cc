@@ -255,6 +255,8 @@ class RegisterService final : public v1::Register::CallbackService {
   REPRISE_UNARY(PutContent)
   REPRISE_UNARY(GetContent)
   REPRISE_UNARY(ActivateContent)
+  REPRISE_UNARY(ListActivations)
+  REPRISE_UNARY(CancelActivation)
   REPRISE_UNARY(ListHistory)
   REPRISE_UNARY(ListFailedClaims)
   REPRISE_UNARY(GetBoard)

@@ -63,7 +63,8 @@ class Commit {
     const bool is_outdated = is_under_other_pack() || has_overdue_patch();
     reply_.set_outcome(is_outdated ? v1::COMMIT_OUTCOME_UPDATE_REQUIRED
                                    : v1::COMMIT_OUTCOME_COMMITTED);
-    if (is_outdated && first_ == log_.commands.size() && log_.marks.empty()) return reply_with_head();
+    if (is_outdated && first_ == log_.commands.size() && log_.marks.empty())
+      return reply_with_head();
     REPRISE_LET(const Judgement judged, is_outdated ? play_under_patches() : judge());
     return store(judged);
   }
@@ -211,12 +212,12 @@ class Commit {
 
     const int64_t played = ticks_to_millis(rules().info(), runner_.tick() - turn_.parent().tick);
     const std::optional<Evidence> evidence = evidence_of(judged);
-    return turn_.finish({.change = Change::kCommitted,
-                         .writer = request_.device(),
-                         .verdict = judged.verdict,
-                         .unconnected_ms = behind || played > kLateMs ? played : 0},
-                        [&](Sql& sql) { return evidence ? evidence->keep(sql) : Status(); },
-                        payloads_, reply_);
+    return turn_.finish(
+        {.change = Change::kCommitted,
+         .writer = request_.device(),
+         .verdict = judged.verdict,
+         .unconnected_ms = behind || played > kLateMs ? played : 0},
+        [&](Sql& sql) { return evidence ? evidence->keep(sql) : Status(); }, payloads_, reply_);
   }
 
   Register& reg_;

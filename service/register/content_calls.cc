@@ -43,7 +43,8 @@ Status check_order(std::span<const Activation> activations, const Activation& ad
       continue;
     return fail_with(ErrorCode::kRefused, "saves cannot move to older rules, and activation ",
                      other.number, " has version ", other.rules_version, " from ",
-                     time_text(other.time), comes_after ? "; cancel it, or keep to that version" : "");
+                     time_text(other.time),
+                     comes_after ? "; cancel it, or keep to that version" : "");
   }
   return {};
 }
@@ -56,9 +57,10 @@ Result<std::vector<Activation>> lock_activations(Sql& sql, std::string_view game
 
 // Returns its number.
 Result<int64_t> add_activation(Sql& sql, std::string_view game, const Activation& added) {
-  REPRISE_LET(const int64_t last,
-              sql.number("SELECT number FROM activations WHERE game = $1 ORDER BY number DESC LIMIT 1",
-                         {game}));
+  REPRISE_LET(
+      const int64_t last,
+      sql.number("SELECT number FROM activations WHERE game = $1 ORDER BY number DESC LIMIT 1",
+                 {game}));
   REPRISE_TRY(sql.run("INSERT INTO activations VALUES ($1, $2, $3, $4, $5, $6, 0)",
                       {game, last + 1, added.rules_version, added.hash, added.time, added.is_fix}));
   return last + 1;

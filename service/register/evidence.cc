@@ -42,13 +42,14 @@ Status Evidence::keep(Sql& sql) const {
   std::vector<std::pair<int64_t, int64_t>> kept;  // Numbers and sizes, newest first.
   bool is_known = false;
   // `kind + 0` keeps the planner on the player's index, which is far the narrower.
-  REPRISE_TRY(sql.run(
-      "SELECT number, CAST(LENGTH(summary) + LENGTH(evidence) AS BIGINT), digest FROM failed_claims "
-      "WHERE player = $1 AND kind + 0 = $2 AND digest <> 0 ORDER BY number DESC",
-      {player_, kind_}, [&](Row row) {
-        kept.emplace_back(row[0].number, row[1].number);
-        is_known = is_known || row[2].count() == digest_;
-      }));
+  REPRISE_TRY(
+      sql.run("SELECT number, CAST(LENGTH(summary) + LENGTH(evidence) AS BIGINT), digest FROM "
+              "failed_claims "
+              "WHERE player = $1 AND kind + 0 = $2 AND digest <> 0 ORDER BY number DESC",
+              {player_, kind_}, [&](Row row) {
+                kept.emplace_back(row[0].number, row[1].number);
+                is_known = is_known || row[2].count() == digest_;
+              }));
   if (is_known) return {};
   int64_t bytes = std::ssize(summary_) + std::ssize(sent_);
   for (size_t i = 0; i + 1 < kept.size(); ++i) {
@@ -56,9 +57,10 @@ Status Evidence::keep(Sql& sql) const {
     if (bytes > kMostBytesKept || i + 1 >= kMostRowsKept)
       REPRISE_TRY(sql.run("DELETE FROM failed_claims WHERE number = $1", {kept[i].first}));
   }
-  REPRISE_TRY(sql.run(
-      "INSERT INTO failed_claims (player, summary, evidence, kind, digest) VALUES ($1, $2, $3, $4, $5)",
-      {player_, Blob{summary_}, Blob{sent_}, kind_, digest_}));
+  REPRISE_TRY(
+      sql.run("INSERT INTO failed_claims (player, summary, evidence, kind, digest) VALUES ($1, $2, "
+              "$3, $4, $5)",
+              {player_, Blob{summary_}, Blob{sent_}, kind_, digest_}));
   return {};
 }
 
@@ -74,8 +76,9 @@ Status rpc::list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest&
       cat("SELECT number FROM failed_claims WHERE number > $1 AND ",
           request.player().empty() ? "$3 = '' AND kind" : "player = $3 AND kind + 0",
           " = $4 ORDER BY number LIMIT $2");
-  const std::string fetch = cat("SELECT player, summary", request.return_evidence() ? ", evidence" : "",
-                                " FROM failed_claims WHERE number = $1");
+  const std::string fetch =
+      cat("SELECT player, summary", request.return_evidence() ? ", evidence" : "",
+          " FROM failed_claims WHERE number = $1");
   return reg.store->read([&](Sql& sql) -> Status {
     // Row by row, since a store's client holds all of an answer at once.
     std::vector<int64_t> numbers;

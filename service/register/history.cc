@@ -130,7 +130,7 @@ Status redo(const Library& library, const Entry& entry, Runner& runner) {
 }
 
 Result<Save> redo_save(const Library& library, const Entry& entry, Save parent,
- const std::function<bool()>& cancelled) {
+                       const std::function<bool()>& cancelled) {
   if (!entry.is_played()) return broken_history(entry.counter, "its checkpoint is missing");
   // It was allowed once, whatever --max-ticks was then.
   const Budget budget{cancelled, kLastTick};

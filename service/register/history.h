@@ -62,7 +62,8 @@ struct Entry {
 };
 REPRISE_FIELDS(Entry, "How one save came to be.", (1, counter), (2, change), (3, time), (4, writer),
                (5, verdict), (6, actions), (7, tick), (8, state_hash), (9, restored_counter),
-               (10, reason), (11, request), (12, arrived), (13, work), (14, unconnected_ms), (15, parent_footing), (16, activations));
+               (10, reason), (11, request), (12, arrived), (13, work), (14, unconnected_ms),
+               (15, parent_footing), (16, activations));
 
 // Notes what a runner does.
 class ActionLog final : public Witness {

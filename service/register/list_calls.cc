@@ -87,10 +87,11 @@ Status add_own_standing(Sql& sql, const v1::GetBoardRequest& request, const Boar
   const int64_t score = reply.own().score();
   REPRISE_LET(const int64_t ahead,
               sql.number(queries.ahead, {request.game(), request.board(), score}));
-  REPRISE_LET(const int64_t earlier,
-              sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
-                         "AND score = $3 AND (reached, arrived, player) < ($4, $5, $6)",
-                         {request.game(), request.board(), score, reached, arrived, request.player()}));
+  REPRISE_LET(
+      const int64_t earlier,
+      sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
+                 "AND score = $3 AND (reached, arrived, player) < ($4, $5, $6)",
+                 {request.game(), request.board(), score, reached, arrived, request.player()}));
   reply.mutable_own()->set_rank(ahead + earlier + 1);
   return {};
 }
@@ -123,7 +124,8 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
     if (entries.empty()) return {};
     end_page(entries);
     REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
-                                    entries[0].is_played() && first > oldest ? first - 1 : first, call.cancelled));
+                                    entries[0].is_played() && first > oldest ? first - 1 : first,
+                                    call.cancelled));
     if (entries.back().counter < player.head.counter)
       reply.set_next_page_token(cat(entries.back().counter));
     return {};

@@ -42,21 +42,22 @@ size_t first_untaken(std::span<const Activation> activations, const Pack& from, 
 Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game) {
   std::vector<Activation> activations;
   std::vector<Activation> pin;
-  REPRISE_TRY(sql.run(
-      "SELECT rules_version, hash, time, number, fix FROM activations "
-      "WHERE game IN ($1, $2) AND cancelled = 0 ORDER BY time, number, game",
-      {game, kEveryOtherGame}, [&](Row row) {
-        const Activation one{static_cast<uint32_t>(row[0].number), row[1].text(), row[2].number,
-                             row[3].count(), row[4].number != 0};
-        if (one.number == 0) pin = {one};
-        if (one.number != 0) activations.push_back(one);
-      }));
+  REPRISE_TRY(
+      sql.run("SELECT rules_version, hash, time, number, fix FROM activations "
+              "WHERE game IN ($1, $2) AND cancelled = 0 ORDER BY time, number, game",
+              {game, kEveryOtherGame}, [&](Row row) {
+                const Activation one{static_cast<uint32_t>(row[0].number), row[1].text(),
+                                     row[2].number, row[3].count(), row[4].number != 0};
+                if (one.number == 0) pin = {one};
+                if (one.number != 0) activations.push_back(one);
+              }));
   return activations.empty() ? pin : activations;
 }
 
 Status pin_rules(Sql& sql, std::string_view game, uint32_t rules_version) {
-  REPRISE_TRY(sql.run("INSERT INTO activations VALUES ($1, 0, $2, '', 0, 0, 0) ON CONFLICT DO NOTHING",
-                      {game, rules_version}));
+  REPRISE_TRY(
+      sql.run("INSERT INTO activations VALUES ($1, 0, $2, '', 0, 0, 0) ON CONFLICT DO NOTHING",
+              {game, rules_version}));
   return {};
 }
 

@@ -80,7 +80,9 @@ Status import_one(Register& reg, const Intake& intake, const v1::ImportPlayersRe
                       .import_digest = digest({item.file()}),
                       .head = runner.snapshot(),
                       .footing = intake.footing};
-  const Entry entry{.change = Change::kImported, .writer = request.request_id(), .request = RequestId::none().mark()};
+  const Entry entry{.change = Change::kImported,
+                    .writer = request.request_id(),
+                    .request = RequestId::none().mark()};
   const Store::Work move_in = [&](Sql& sql) -> Status {
     REPRISE_LET(const bool added,
                 request.dry_run() ? false : admit(reg, sql, intake, player, runner, entry));
@@ -113,12 +115,13 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
                 .head = runner.snapshot(),
                 .footing = intake.footing};
   bool is_first = false;
-  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-    REPRISE_LET(is_first, admit(reg, sql, intake, player, runner,
-                                {.change = Change::kCreated, .request = id.mark()}));
-    if (!is_first) return id_taken(player.id);
-    return Outcome{};
-  }));
+  REPRISE_LET(const Outcome outcome,
+              id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+                REPRISE_LET(is_first, admit(reg, sql, intake, player, runner,
+                                            {.change = Change::kCreated, .request = id.mark()}));
+                if (!is_first) return id_taken(player.id);
+                return Outcome{};
+              }));
   if (!is_first) {
     REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) {
       return id.entry_made(sql, player.id, outcome).and_then([&](const Entry& /*entry*/) {

@@ -25,7 +25,10 @@ Result<Player> select_player(Sql& sql, std::string_view statement, const std::st
               row[3].number != 0,
               row[4].text(),
               row[6].text(),
-              decode<Save>(row[7].bytes).value_or(Save{}), {row[8].number, row[9].count()}, row[10].number, row[11].count()};
+              decode<Save>(row[7].bytes).value_or(Save{}),
+              {row[8].number, row[9].count()},
+              row[10].number,
+              row[11].count()};
     const Save& head = player->head;
     sound = head.state && head.counter == row[5].count() && head.game == player->game &&
             to_hex(hash_bytes(row[7].bytes)) == player->head_hash;
@@ -46,8 +49,9 @@ Status update_scores(Sql& sql, const Player& player, const NextHead& next) {
   for (size_t i = 0; i < next.scores.size(); ++i) {
     const Score& score = next.scores[i];
     if (score.value == next.scores_before[i].value) continue;
-    REPRISE_TRY(sql.run("UPDATE scores SET score = $3, reached = $4, arrived = $5 WHERE player = $1 AND board = $2",
-                        {player.id, score.name, score.value, next.entry.time, next.entry.arrived}));
+    REPRISE_TRY(sql.run(
+        "UPDATE scores SET score = $3, reached = $4, arrived = $5 WHERE player = $1 AND board = $2",
+        {player.id, score.name, score.value, next.entry.time, next.entry.arrived}));
   }
   return {};
 }
@@ -73,13 +77,11 @@ NextHead::NextHead(const Save& save, Entry made)
 Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
                         const std::vector<Score>& scores) {
   const NextHead first(player.head, entry);
-  REPRISE_LET(
-      const int64_t added,
-      sql.run(
-          "INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0) "
-          "ON CONFLICT DO NOTHING",
-          {player.id, player.game, player.joined, Blob{player.import_digest}, first.hash,
-           Blob{first.encoded}, player.footing.activation}));
+  REPRISE_LET(const int64_t added,
+              sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0) "
+                      "ON CONFLICT DO NOTHING",
+                      {player.id, player.game, player.joined, Blob{player.import_digest},
+                       first.hash, Blob{first.encoded}, player.footing.activation}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
   REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
@@ -102,7 +104,8 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
                next.footing.held_ms, next.footing.activation, keeps_whole ? 0 : cost,
                entry.verdict == Verdict::kAheadOfClock}));
   if (moved == 0) return false;
-  REPRISE_TRY(append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
+  REPRISE_TRY(
+      append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
   REPRISE_TRY(update_scores(sql, player, next));
   return true;
 }
@@ -113,10 +116,9 @@ Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& 
     int64_t score, reached, arrived;
   };
   std::map<std::string, Held> before;
-  REPRISE_TRY(sql.run("DELETE FROM scores WHERE player = $1 RETURNING board, score, reached, arrived",
-                      {player.id}, [&](Row row) {
-                        before[row[0].text()] = {row[1].number, row[2].number, row[3].number};
-                      }));
+  REPRISE_TRY(sql.run(
+      "DELETE FROM scores WHERE player = $1 RETURNING board, score, reached, arrived", {player.id},
+      [&](Row row) { before[row[0].text()] = {row[1].number, row[2].number, row[3].number}; }));
   for (const Score& score : scores) {
     const auto old = before.find(score.name);
     const Held held = old != before.end() && old->second.score == score.value

@@ -8,7 +8,8 @@
 namespace reprise {
 
 // What a player's history costs to rebuild is unknown at first, so it is taken to be too much, and
-// their next save is a checkpoint. A score that is there already counts from when its player joined.
+// their next save is a checkpoint. A score that is there already counts from when its player
+// joined.
 inline constexpr std::string_view kTables3 = R"(
 ALTER TABLE players ADD COLUMN held BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN activation BIGINT NOT NULL DEFAULT 0;

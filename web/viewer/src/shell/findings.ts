@@ -82,7 +82,9 @@ export function checkFinding(
   }
   const hash = html("span", {}, "Final state hash ", html("code", "final-hash", stateHash));
   const notes = doubts.map((doubt) => html("p", {}, `${capitalised(doubt)}.`));
-  return finding("good", "Every hash held", hash, ...notes);
+  if (doubts.length > 0)
+    return finding("warn", "Every hash held, but it is unproven", hash, ...notes);
+  return finding("good", "Every hash held", hash);
 }
 
 /** The first tick at which two replays differ in any way, if they do. */
