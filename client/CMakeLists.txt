@@ -7,7 +7,10 @@ reprise_pure_library(reprise_client
   play.cc
   play_calls.cc
   replay_calls.cc
-  rolling_recorder.cc)
+  rolling_recorder.cc
+  sync/replies.cc
+  sync/sync.cc
+  sync_calls.cc)
 add_library(reprise::client ALIAS reprise_client)
 target_include_directories(reprise_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

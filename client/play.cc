@@ -1,10 +1,11 @@
 #include "client/play.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "replay/bot.h"
 #include "replay/clock.h"
-#include "replay/forms.h"
+#include "replay/log_player.h"
 
 namespace reprise {
 
@@ -64,12 +65,50 @@ Result<Tick> Play::tick_after(Tick ticks) const {
 
 Status Play::advance(Tick ticks) {
   REPRISE_LET(const Tick last, tick_after(ticks));
-  return runner_.run_to(last);
+  REPRISE_TRY(runner_.run_to(last));
+  // One long stride is a device that slept, and shows nobody.
+  if (ticks_to_millis(runner_.table().info, ticks) <= kLongestPauseMs) mark_if_quiet();
+  return {};
+}
+
+void Play::mark() {
+  if (log_.marks.empty() || log_.marks.back() < runner_.tick())
+    log_.marks.push_back(runner_.tick());
+}
+
+void Play::mark_if_quiet() {
+  constexpr int64_t kQuietSeconds = 300;
+  const GameInfo& info = runner_.table().info;
+  if (info.clock == Clock::kNone) return;
+  Tick last = log_start_;
+  if (!log_.commands.empty()) last = std::max(last, log_.commands.back().tick);
+  if (!log_.marks.empty()) last = std::max(last, log_.marks.back());
+  // Well within the cap, since the server's last sign may be from before the log began.
+  const Tick gap{std::min(kQuietSeconds * info.ticks_per_second, cap_of(runner_).count / 4)};
+  if (runner_.tick() - last > gap) mark();
+}
+
+Result<CaughtUp> Play::catch_up(int64_t now) {
+  mark();
+  Result<CaughtUp> caught = unrecorded([&] { return reprise::catch_up(runner_, now); });
+  mark();
+  return caught;
 }
 
 Status Play::let_bot_play(uint64_t seed, Tick ticks) {
   REPRISE_LET(const Tick last, tick_after(ticks));
   return play_bot(runner_, seed, last, &log_);
+}
+
+Status Play::redo(const CommandLog& log, Tick end) {
+  size_t next = 0;
+  REPRISE_LET(const std::optional<Refusal> refusal, play_log(runner_, log, next, end));
+  if (refusal) return fail("command ", refusal->index, ": ", refusal->reason);
+  if (next < log.commands.size()) return fail("command ", next, " is stamped after its end");
+  log_.commands = log.commands;
+  log_.marks = log.marks;
+  std::ranges::sort(log_.marks);
+  return runner_.run_to(end);
 }
 
 void Play::roll_back(const Play& snapshot) {
@@ -93,6 +132,19 @@ Tick Play::ticks_due(int64_t local_now) const {
 Result<Rebased> Play::rebase(Save head, size_t answered) {
   if (answered > log_.commands.size())
     return fail("answered: the log holds ", log_.commands.size(), " commands, not ", answered);
+  // After a restore, the ticks played since are not ours to play again: the clock has paid for
+  // them.
+  if (head.tick < log_start_) return rebase(std::move(head), 0, Resume::kNever);
+  // A server that stopped short has not applied the rest, unless it carried them to its last tick.
+  const auto reached = static_cast<size_t>(
+      std::ranges::count_if(std::span(log_.commands).first(answered),
+                            [&](const LoggedCommand& logged) { return logged.tick <= head.tick; }));
+  const bool carried = runner_.table().info.clock == Clock::kAlwaysOn &&
+                       head.commands_applied > log_.first_index.value_or(0) + reached;
+  return rebase(std::move(head), carried ? answered : reached, Resume::kAtStamps);
+}
+
+Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
   if (head.game != runner_.envelope().game)
     return fail("the head is a save of ", quote(head.game), ", not of ", runner_.envelope().game);
   REPRISE_LET(PackRef pack, library_->pack_of(head));
@@ -101,26 +153,37 @@ Result<Rebased> Play::rebase(Save head, size_t answered) {
   if (recorder_) next.recorder_ = recorder_->restarted(next.runner_);
   next.attach();
 
-  // After a restore, the ticks played since are not ours to play again: the clock has paid for
-  // them.
-  const bool restored = head.tick < log_start_;
-  Rebased outcome;
   const Type& type = *pack->table().command.type;
-  for (size_t index = 0; index < log_.commands.size(); ++index) {
-    const auto& [tick, command] = log_.commands[index];
-    // A server that stopped short, at the clock or at an illegal command, has not seen the rest.
-    if (index < answered && tick <= head.tick) continue;
-    REPRISE_TRY(next.runner_.run_to(restored ? head.tick : tick));
-    const Status sent = restored ? fail("the server has gone back to an earlier save")
-                                 : next.send(with_renames(type, pack->catalog, command.data));
-    if (!sent) {
+  const auto resume = [&](const LoggedCommand& logged) -> Status {
+    if (how == Resume::kNever) return fail("the server has gone back to an earlier save");
+    if (how == Resume::kAtHead && pack->rules.info().clock != Clock::kAlwaysOn)
+      return fail("it was given ahead of the clock");
+    if (how == Resume::kAtStamps) REPRISE_TRY(next.runner_.run_to(logged.tick));
+    return next.send(with_renames(type, pack->catalog, logged.command.data));
+  };
+  Rebased outcome;
+  for (size_t index = answered; index < log_.commands.size(); ++index) {
+    const LoggedCommand& logged = log_.commands[index];
+    if (const Status sent = resume(logged); !sent) {
       outcome.refusals.push_back(
-          {index, tick, summarise_bytes(type, command.data), sent.error().message});
+          refusal_of(runner_, index, logged.tick, logged.command.data, sent.error().message));
     }
   }
-  REPRISE_TRY(next.runner_.run_to(restored ? head.tick : runner_.tick()));
+  if (how == Resume::kAtStamps) {
+    REPRISE_TRY(next.runner_.run_to(runner_.tick()));
+    next.log_.marks.assign(std::ranges::upper_bound(std::as_const(log_.marks), head.tick),
+                           log_.marks.cend());
+  }
   roll_back(next);
   return outcome;
+}
+
+void Play::forget(const Save& head, size_t answered) {
+  log_.commands.erase(log_.commands.begin(),
+                      log_.commands.begin() + static_cast<ptrdiff_t>(answered));
+  log_.marks.erase(log_.marks.begin(), std::ranges::upper_bound(log_.marks, head.tick));
+  log_.first_index = head.commands_applied;
+  log_start_ = head.tick;
 }
 
 void Play::record(Detail detail, size_t most_bytes) {

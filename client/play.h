@@ -4,12 +4,17 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "client/rolling_recorder.h"
+#include "replay/catch_up.h"
 #include "replay/library.h"
 #include "replay/reports.h"
 
 namespace reprise {
+
+// A longer pause than this is an absence. A hidden tab's timers may fire only once a minute.
+inline constexpr int64_t kLongestPauseMs = 120'000;
 
 class Play {
  public:
@@ -31,21 +36,48 @@ class Play {
   Status press(std::string_view held, std::string_view pressed);
   Status advance(Tick ticks);
   Status let_bot_play(uint64_t seed, Tick ticks);
+  // Plays a log that was made from the same save, as far as `end`.
+  Status redo(const CommandLog& log, Tick end);
   void roll_back(const Play& snapshot);
 
   void set_clock(int64_t server_now, int64_t local_now);
   [[nodiscard]] Tick ticks_due(int64_t local_now) const;
-  // Changes nothing if it fails.
+  // Notes in the log that somebody is here.
+  void mark();
+  // Runs time away up to `now`, which must be within the cap.
+  Result<CaughtUp> catch_up(int64_t now);
+
+  // What becomes of the commands that a head does not answer.
+  enum class Resume : uint8_t {
+    kAtStamps,  // Each is applied where it was, or on the head's tick if that is later.
+    kAtHead,    // Play ran ahead of the clock, so they are carried back and it stays there.
+    kNever,     // They followed from a save that has been replaced.
+  };
+  // Each changes nothing if it fails. The first works out for itself how to resume.
   Result<Rebased> rebase(Save head, size_t answered);
+  Result<Rebased> rebase(Save head, size_t answered, Resume how);
+  // In place of a rebase on a head that is just what this play made: it only shortens the log.
+  void forget(const Save& head, size_t answered);
 
   // kUnspecified stops the recording.
   void record(Detail detail, size_t most_bytes);
   [[nodiscard]] Result<std::string> recording() const;
+  // For a long stretch that would be slow to record. The recording begins again after it.
+  template <class Work>
+  auto unrecorded(Work work) {
+    const std::optional<RollingRecorder> paused = std::exchange(recorder_, std::nullopt);
+    attach();
+    auto result = work();
+    if (paused) recorder_ = paused->restarted(runner_);
+    attach();
+    return result;
+  }
 
  private:
   // Points the runner at this object's own listener and recorder.
   void attach();
   [[nodiscard]] Result<Tick> tick_after(Tick ticks) const;
+  void mark_if_quiet();
 
   const Library* library_;
   Runner runner_;

@@ -72,8 +72,16 @@ void reprise_play_roll_back(reprise_play* play, const reprise_play* snapshot) {
 }
 
 reprise_status reprise_play_log(const reprise_play* play, reprise_form form, reprise_buffer* out) {
-  return answer(to_form(play->runner().pack()->rules.log_type(), encode(play->play.log()), form),
-                out);
+  const Type& type = play->runner().pack()->rules.log_type();
+  const CommandLog& log = play->play.log();
+  if (form != REPRISE_JSON || !log.marks.empty())
+    return answer(to_form(type, encode(log), form), out);
+  // Marks are rare, and a reader that does not know of them need not meet the key.
+  const auto without_marks = [](Json json) {
+    std::erase_if(json.items, [](const Json& member) { return member.key == "marks"; });
+    return print_json(json);
+  };
+  return answer(bytes_to_json(type, encode(log)).map(without_marks), out);
 }
 
 size_t reprise_play_log_count(const reprise_play* play) { return play->play.log().commands.size(); }

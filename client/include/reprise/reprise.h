@@ -35,7 +35,7 @@ extern "C" {
 #endif
 
 /* Goes up when functions are added. A library serves every header up to its own version. */
-#define REPRISE_ABI_VERSION 1
+#define REPRISE_ABI_VERSION 2
 REPRISE_API uint32_t reprise_abi_version(void);
 
 typedef int32_t reprise_status;
@@ -157,7 +157,8 @@ REPRISE_API reprise_status reprise_play_bot(reprise_play* play, uint64_t seed, i
 REPRISE_API reprise_play* reprise_play_snapshot(const reprise_play* play);
 REPRISE_API void reprise_play_roll_back(reprise_play* play, const reprise_play* snapshot);
 
-/* Gives the CommandLog since the save that it was opened from or last rebased on. */
+/* Gives the CommandLog since the save that it was opened from or last rebased on. Advancing by two
+ * minutes or less at a time is live play, which leaves a mark in the log when it has been quiet. */
 REPRISE_API reprise_status reprise_play_log(const reprise_play* play, reprise_form form,
                                             reprise_buffer* out);
 REPRISE_API size_t reprise_play_log_count(const reprise_play* play);
@@ -188,6 +189,73 @@ REPRISE_API reprise_status reprise_play_record(reprise_play* play, reprise_detai
                                                size_t most_bytes, reprise_buffer* out);
 /* Gives the recording so far as a whole replay file, and goes on recording. */
 REPRISE_API reprise_status reprise_play_recording(const reprise_play* play, reprise_buffer* out);
+
+/* A sync: a play that is kept in step with the register, whether or not there is a connection. It
+ * decides what to store and send and when. You give it the time, storage and a way to your server.
+ * These came with version 2.
+ *
+ * On each frame, and after each command: call _update, do each task that _next gives until there is
+ * none, and show what _report says. Tasks may finish later, but never inside these calls. */
+
+typedef struct reprise_sync reprise_sync;
+/* `nonce` is random and new each time, such as a UUID. `record` and `pack` are what was last stored
+ * for this player, or empty. Making one is the player's asking to play here. It adds the packs that
+ * it fetches to `library`, which no other thread may be using meanwhile. */
+REPRISE_API reprise_status reprise_sync_new(reprise_library* library, const char* nonce,
+                                            const char* record, size_t record_size,
+                                            const char* pack, size_t pack_size, reprise_sync** sync,
+                                            reprise_buffer* out);
+REPRISE_API void reprise_sync_free(reprise_sync* sync);
+/* NULL until the news that a game has opened. It is the sync's: do not free it, rebase it or roll
+ * it back. In a game that is not always on, press keys and advance it yourself while it is
+ * playable. */
+REPRISE_API reprise_play* reprise_sync_play(reprise_sync* sync);
+
+/* Gives the time on a steady clock and on the wall clock. An always-on game advances to it. */
+REPRISE_API void reprise_sync_update(reprise_sync* sync, int64_t steady_now, int64_t wall_now);
+/* As reprise_play_send, but also refuses while the game is not playable. */
+REPRISE_API reprise_status reprise_sync_send(reprise_sync* sync, reprise_form form,
+                                             const char* command, size_t size, reprise_buffer* out);
+/* Has everything stored and sent now, as before closing or when a connection returns. */
+REPRISE_API void reprise_sync_flush(reprise_sync* sync);
+/* Gives a SyncReport. Each piece of news is given once. */
+REPRISE_API reprise_status reprise_sync_report(reprise_sync* sync, reprise_form form,
+                                               reprise_buffer* out);
+
+typedef int32_t reprise_task;
+enum {
+  REPRISE_TASK_NONE = 0,
+  /* Replace what is stored, all or nothing, and then call reprise_sync_stored. */
+  REPRISE_TASK_STORE_RECORD = 1,
+  REPRISE_TASK_STORE_PACK = 2,
+  /* Have your server make this call of register.proto with the request, to which it adds the
+   * player. Then call reprise_sync_answered or, after a deadline at the latest, _failed. */
+  REPRISE_TASK_CATCH_UP = 3,
+  REPRISE_TASK_COMMIT_SAVE = 4,
+  REPRISE_TASK_GET_CONTENT = 5
+};
+/* Puts the task's bytes in `out`, which may not be NULL. */
+REPRISE_API reprise_task reprise_sync_next(reprise_sync* sync, reprise_buffer* out);
+
+typedef int32_t reprise_storing;
+enum {
+  REPRISE_STORE_DONE = 0,
+  REPRISE_STORE_FAILED = 1, /* It plays on, and reports what closing would lose. */
+  REPRISE_STORE_TAKEN = 2   /* A newer sync has read this record, so nothing was written. */
+};
+REPRISE_API void reprise_sync_stored(reprise_sync* sync, reprise_storing outcome);
+
+/* `reply` is the protobuf bytes of the register's response. */
+REPRISE_API void reprise_sync_answered(reprise_sync* sync, const char* reply, size_t size);
+
+typedef int32_t reprise_trouble;
+enum {
+  REPRISE_CALL_UNANSWERED = 0, /* Or any failure but these. It is tried again. */
+  REPRISE_CALL_SIGNED_OUT = 1, /* It stops, and the record keeps what is unsent. */
+  REPRISE_CALL_REFUSED = 2     /* The register said INVALID_ARGUMENT, NOT_FOUND or OUT_OF_RANGE. */
+};
+REPRISE_API void reprise_sync_failed(reprise_sync* sync, reprise_trouble trouble,
+                                     const char* message);
 
 /* A replay, with a place in it. A damaged one opens as far as it is sound. */
 

@@ -1,0 +1,135 @@
+// The parts of register.proto that a sync sends and reads, and what it stores on the device. The
+// library has no protobuf, so they are field lists. An int64 or an enum is unsigned here, which is
+// the same on the wire, and so is a Duration as a Timestamp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "replay/findings.h"
+#include "replay/save.h"
+#include "sim/kernel/codec.h"
+#include "sim/kernel/content.h"
+
+namespace reprise::sync {
+
+// A server, or a client that stored a record, may be of a later release.
+template <class T>
+Result<T> decode_known(std::string_view bytes) {
+  REPRISE_LET(const std::string known, drop_unknown_fields(kTypeOf<T>, bytes));
+  return decode<T>(known);
+}
+
+struct Payload {
+  Bytes data;
+};
+REPRISE_FIELDS(Payload, "A game's own message.", (1, data));
+
+struct Head {
+  Payload save;
+};
+REPRISE_FIELDS(Head, "The true save.", (1, save));
+
+struct QueuedCommand {
+  Payload command;
+};
+REPRISE_FIELDS(QueuedCommand, "A server command.", (2, command));
+
+struct CommitRequest {
+  std::string request_id;
+  std::string device;
+  uint64_t counter = 0;
+  Payload log = {};
+  Payload claim = {};
+  bool more = false;
+};
+REPRISE_FIELDS(CommitRequest, "A CommitSaveRequest.", (1, request_id), (3, device), (4, counter),
+               (5, log), (6, claim), (10, more));
+
+// Of CommitOutcome.
+inline constexpr uint32_t kCommitted = 1;
+inline constexpr uint32_t kStale = 2;
+inline constexpr uint32_t kSuperseded = 3;
+inline constexpr uint32_t kUpdateRequired = 4;
+
+struct CommitReply {
+  uint32_t outcome = 0;
+  uint32_t verdict = 0;
+  std::optional<Refusal> illegal_command;
+  Head head;
+  std::vector<QueuedCommand> server_commands;
+  Timestamp now;
+  std::vector<Refusal> returned;
+};
+REPRISE_FIELDS(CommitReply, "A CommitSaveResponse.", (1, outcome), (2, verdict),
+               (4, illegal_command), (7, head), (8, server_commands), (10, now), (14, returned));
+
+struct CatchUpRequest {
+  std::string request_id;
+  std::string device;
+  bool only_if_writer = false;
+  Timestamp already_lost;
+};
+REPRISE_FIELDS(CatchUpRequest, "A CatchUpRequest.", (1, request_id), (3, device),
+               (6, only_if_writer), (7, already_lost));
+
+struct Leg {
+  Timestamp lost_to_cap;
+  std::optional<Payload> recap;
+  std::string recap_text;
+};
+REPRISE_FIELDS(Leg, "Time away under one pack.", (3, lost_to_cap), (4, recap), (5, recap_text));
+
+struct CatchUpReply {
+  Head head;
+  std::vector<Leg> legs;
+  std::vector<QueuedCommand> server_commands;
+  Timestamp now;
+  bool superseded = false;
+};
+REPRISE_FIELDS(CatchUpReply, "A CatchUpResponse.", (1, head), (2, legs), (3, server_commands),
+               (5, now), (6, superseded));
+
+struct ContentRequest {
+  std::string game;
+  std::string content_hash;
+  uint32_t rules_version = 0;
+};
+REPRISE_FIELDS(ContentRequest, "A GetContentRequest.", (1, game), (2, content_hash),
+               (3, rules_version));
+
+struct ContentReply {
+  std::vector<ContentFile> files;
+};
+REPRISE_FIELDS(ContentReply, "A GetContentResponse, which is also how a pack is stored.",
+               (2, files));
+
+struct SentCommit {
+  Bytes request;
+  uint32_t command_count = 0;
+};
+REPRISE_FIELDS(SentCommit, "A commit that may or may not have taken effect.", (1, request),
+               (2, command_count));
+
+struct Record {
+  std::string device;
+  std::optional<Save> head = {};
+  CommandLog log = {};
+  Tick tick = {};
+  int64_t lost_ms = 0;
+  int64_t clock_offset = 0;
+  std::optional<SentCommit> sent = {};
+  bool catch_up_in_doubt = false;
+};
+REPRISE_FIELDS(Record, "All that a device needs to go on after it has been shut.", (1, device),
+               (2, head, "Unset if there is none that may be played from."),
+               (3, log, "Since the head."), (4, tick, "That play had reached."),
+               (5, lost_ms,
+                "Time that was found here to be past the cap, and is still the head's."),
+               (6, clock_offset, "The server's clock, less the device's wall clock."),
+               (7, sent, "Nothing else is sent until it has been answered."),
+               (8, catch_up_in_doubt,
+                "One was sent and not answered, and may have moved the head."));
+
+}  // namespace reprise::sync

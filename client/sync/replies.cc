@@ -1,0 +1,228 @@
+// What a sync makes of the server's replies.
+#include <algorithm>
+
+#include "client/sync/sync.h"
+#include "replay/forms.h"
+#include "replay/verify.h"
+
+namespace reprise::sync {
+namespace {
+
+// Playing more than this again while recording every field would stall the game.
+constexpr Tick kMostRecordedAgain{4096};
+
+bool is_under_same_pack(const Save& a, const Save& b) {
+  return a.rules_version == b.rules_version && a.content_hash == b.content_hash;
+}
+
+}  // namespace
+
+Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
+  if (task == REPRISE_TASK_GET_CONTENT) return take_content(reply);
+  const auto take_as = [&]<class Reply>(Status (Sync::*take_reply)(const Reply&, const Save&),
+                                        auto is_superseded) -> Status {
+    REPRISE_LET(const Reply read, at(decode_known<Reply>(reply), "the server's reply"));
+    REPRISE_LET(const Save head,
+                at(save_from_bytes(read.head.save.data.data), "the server's save"));
+    // The reply to a retry has the first call's time.
+    if (is_fresh && read.now.valid()) server_now_ = read.now.millis();
+    if (is_superseded(read)) {
+      hand_back_from(0, "another device has taken over");
+      give_notice();
+      give_up_head();
+      if (!takes_over_) stop(SyncStop::kSuperseded);
+      return {};
+    }
+    if (can_open(head)) return (this->*take_reply)(read, head);
+    held_ = Held{task, std::string(reply)};
+    return {};
+  };
+  if (task == REPRISE_TASK_CATCH_UP)
+    return take_as(&Sync::take_catch_up, [](const CatchUpReply& read) { return read.superseded; });
+  return take_as(&Sync::take_commit,
+                 [](const CommitReply& read) { return read.outcome == kSuperseded; });
+}
+
+Status Sync::take_commit(const CommitReply& reply, const Save& head) {
+  REPRISE_LET(const CommitRequest sent, decode<CommitRequest>(record_.sent->request.data));
+  const size_t count = std::min<size_t>(record_.sent->command_count, log().commands.size());
+  const auto verdict = static_cast<Verdict>(reply.verdict);
+  const bool is_desync = verdict == Verdict::kMismatch || verdict == Verdict::kIllegalCommand;
+  News corrected{.kind = NewsKind::kCorrected, .counter = head.counter};
+  if (is_desync) corrected.recording.data = play().recording().value_or("");
+
+  if (reply.outcome == kStale && record_.catch_up_in_doubt && head.tick >= record_.head->tick) {
+    // It was our own catch-up that moved the head, so the commands are as good as ever.
+    REPRISE_TRY(adopt(head, 0, Play::Resume::kAtStamps));
+    record_.catch_up_in_doubt = false;
+    log_is_sent_ = false;
+  } else if (reply.outcome == kStale) {
+    give_notice();
+    if (!is_away_) news_.push_back(std::move(corrected));
+    REPRISE_TRY(adopt(head, 0, Play::Resume::kNever));
+  } else if (reply.outcome == kUpdateRequired && head.counter == sent.counter) {
+    wants_catch_up_ = true;
+    log_is_sent_ = true;
+  } else if (reply.outcome != kCommitted && reply.outcome != kUpdateRequired) {
+    return fail("the server's reply has the unknown outcome ", reply.outcome);
+  } else if (sent.more && verdict == Verdict::kAccepted && reply.server_commands.empty() &&
+             is_under_same_pack(head, *record_.head)) {
+    play().forget(head, count);
+    commands_seen_ = log().commands.size();
+    record_.head = head;
+  } else if (reply.illegal_command) {
+    // The server stopped there. Those after it may still be good.
+    tell_refusals({*reply.illegal_command});
+    news_.push_back(std::move(corrected));
+    const auto answered =
+        static_cast<size_t>(std::min<uint64_t>(reply.illegal_command->index + 1, count));
+    REPRISE_TRY(adopt(head, answered, Play::Resume::kAtStamps));
+    log_is_sent_ = false;
+  } else {
+    const bool is_cut = verdict == Verdict::kAheadOfClock;
+    tell_refusals(reply.returned);
+    if (is_cut || is_desync) news_.push_back(std::move(corrected));
+    REPRISE_TRY(adopt(head, count, is_cut ? Play::Resume::kAtHead : Play::Resume::kAtStamps));
+  }
+  record_.sent.reset();
+  is_flushing_ = is_flushing_ || sent.more;
+  tell_landed(reply.server_commands);
+  return {};
+}
+
+Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
+  const bool follows = has_game() && head.tick >= record_.head->tick;
+  REPRISE_TRY(adopt(head, 0, follows ? Play::Resume::kAtStamps : Play::Resume::kNever));
+  if (is_away_) {
+    News news{NewsKind::kCaughtUp};
+    for (const Leg& leg : reply.legs) {
+      news.text += leg.recap_text;
+      news.lost_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
+      if (leg.recap) add_recap(news, leg.recap->data.data);
+    }
+    news_.push_back(std::move(news));
+  }
+  record_.lost_ms = 0;
+  record_.catch_up_in_doubt = false;
+  is_away_ = false;
+  wants_catch_up_ = false;
+  takes_over_ = false;
+  committed_at_ = elapsed_;
+  tell_landed(reply.server_commands);
+  return {};
+}
+
+Status Sync::add_pack(std::string_view game, std::string_view pack) {
+  REPRISE_LET(const ContentReply read, decode_known<ContentReply>(pack));
+  REPRISE_TRY(library_.add_content(game, read.files));
+  return {};
+}
+
+Status Sync::take_content(std::string_view reply) {
+  const ContentRequest wanted = *std::exchange(missing_pack_, std::nullopt);
+  REPRISE_TRY(add_pack(wanted.game, reply));
+  if (!library_.pack(wanted.game, wanted.rules_version, wanted.content_hash))
+    return fail("the server's files are not those of the pack ", wanted.content_hash);
+  pack_to_store_ = reply;
+  if (is_opening_) open_record();
+  if (!held_) return {};
+  const Held held = *std::exchange(held_, std::nullopt);
+  return take(held.task, held.reply, false);
+}
+
+bool Sync::can_open(const Save& save) {
+  if (const Result<const Rules*> rules = library_.rules(save.game, save.rules_version); !rules) {
+    stop(SyncStop::kOutdated, rules.error().message);
+    return false;
+  }
+  if (library_.pack_of(save)) return true;
+  missing_pack_ = ContentRequest{save.game, save.content_hash, save.rules_version};
+  return false;
+}
+
+Status Sync::adopt(const Save& head, size_t answered, Play::Resume how) {
+  if (!handle_) {
+    Save opened = head;
+    REPRISE_LET(PackRef pack, library_.pack_of(head));
+    REPRISE_LET(Runner runner, Runner::open(std::move(pack), opened, Play::budget()));
+    handle_ = std::make_unique<reprise_play>(Play(library_, std::move(runner)));
+    news_.push_back({NewsKind::kOpened});
+  } else {
+    const Save before = play().runner().envelope();
+    // With no head, the play's commands have been handed back already.
+    if (!record_.head) answered = play().log().commands.size();
+    const auto rebase = [&] { return play().rebase(head, answered, how); };
+    REPRISE_LET(Rebased rebased, before.tick - head.tick > kMostRecordedAgain
+                                     ? play().unrecorded(rebase)
+                                     : rebase());
+    tell_refusals(std::move(rebased.refusals));
+    if (!is_under_same_pack(before, head)) {
+      handle_->forget_events();
+      news_.push_back({NewsKind::kOpened});
+      news_.push_back({NewsKind::kPatched});
+    }
+  }
+  // Time that the server has now given up is no longer ours to leave out.
+  const bool keeps_time = record_.head && how == Play::Resume::kAtStamps;
+  const int64_t spilled = keeps_time ? head.epoch.millis() - record_.head->epoch.millis() : 0;
+  record_.lost_ms = keeps_time ? std::max<int64_t>(record_.lost_ms - spilled, 0) : 0;
+  record_.head = head;
+  commands_seen_ = log().commands.size();
+  return {};
+}
+
+void Sync::hand_back_from(size_t first, std::string_view reason) {
+  std::vector<Refusal> refusals;
+  const Result<const Rules*> rules = record_.head ? library_.rules(record_.head->game) : fail("");
+  for (size_t i = first; rules && i < log().commands.size(); ++i) {
+    const auto& [tick, command] = log().commands[i];
+    refusals.push_back({i, tick, summarise_bytes(*(*rules)->table().command.type, command.data),
+                        std::string(reason)});
+  }
+  tell_refusals(std::move(refusals));
+}
+
+// The register keeps for support what it turns away, but has not seen the latest commands. It will
+// turn these away too.
+void Sync::give_notice() {
+  const std::span commands = log().commands;
+  const size_t seen = record_.sent ? record_.sent->command_count : 0;
+  if (!record_.head || commands.size() <= seen) return;
+  const std::span rest =
+      commands.subspan(seen, std::min(commands.size() - seen, Returned::kMostListed));
+  const CommandLog unseen{{rest.begin(), rest.end()}};
+  begin_call(REPRISE_TASK_COMMIT_SAVE,
+             encode(CommitRequest{
+                 new_request_id(), record_.device, record_.head->counter, {{encode(unseen)}}}));
+  call_->is_notice = true;
+}
+
+// Nothing more is played until a catch-up brings another head.
+void Sync::give_up_head() {
+  record_ = {.device = record_.device, .clock_offset = record_.clock_offset};
+  held_.reset();
+  begin_absence();
+  ++version_;
+}
+
+void Sync::tell_refusals(std::vector<Refusal> refusals) {
+  if (!refusals.empty())
+    news_.push_back({.kind = NewsKind::kHandedBack, .refusals = std::move(refusals)});
+}
+
+void Sync::tell_landed(const std::vector<QueuedCommand>& commands) {
+  for (const QueuedCommand& landed : commands) {
+    const Result<Json> json =
+        bytes_to_json(*play().runner().table().command.type, landed.command.data.data);
+    if (json) news_.push_back({.kind = NewsKind::kLanded, .command = print_json(*json)});
+  }
+}
+
+void Sync::add_recap(News& news, std::string_view recap) const {
+  const GameTable& table = play().runner().table();
+  if (table.recap == nullptr) return;
+  if (const Result<Json> json = bytes_to_json(*table.recap_data.type, recap))
+    news.recaps.push_back(print_json(*json));
+}
+
+}  // namespace reprise::sync
