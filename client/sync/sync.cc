@@ -118,7 +118,6 @@ void Sync::begin_absence() {
 void Sync::resolve_absence() {
   is_away_ = false;
   takes_over_ = false;
-  log_is_sent_ = false;
   ++version_;
   if (clock() == Clock::kAlwaysOn) {
     const Runner& runner = play().runner();
@@ -307,7 +306,7 @@ void Sync::failed(reprise_trouble trouble, std::string_view message) {
   is_offline_ = true;
   retry_gap_ = std::clamp(retry_gap_ * 2, kFirstRetryMs, kLongestRetryMs);
   retry_at_ = elapsed_ + retry_gap_;
-  if (call.task == REPRISE_TASK_CATCH_UP) log_is_sent_ = false;
+  log_is_sent_ = false;  // Play goes on until the server is next reached.
   if (has_game()) {
     // A catch-up is not sent again: play goes on from the old head, and has to be committed first.
     if (is_away_) resolve_absence();

@@ -1,60 +1,13 @@
 // What passes between the page and the game server. No request names its player or the time: the
-// server takes the first from the session and the second from its own clock. Saves, logs and recaps
-// are the game's own JSON, which the server relays unread.
+// server takes the first from the session and the second from its own clock.
 
 export interface Credentials {
   name: string;
   password: string;
 }
 
-/** The true save. `counter` is an int64, and so a string. */
-export interface Head {
-  save: string;
-  counter: string;
-  contentHash: string;
-}
-
-export interface Write {
-  /** The same on every retry, so that the call takes effect once. */
-  requestId: string;
-  /** New for each page that is opened. */
-  device: string;
-}
-
-export interface CatchUpRequest extends Write {
-  /** The page woke by itself, and must not take the game from a device that is in use. */
-  onlyIfWriter: boolean;
-}
-
-export interface CommitRequest extends Write {
-  counter: string;
-  log: string;
-  claim: string;
-}
-
-export interface SaveReply {
-  head: Head;
-  /** The purchases and settlements that landed in `head`. */
-  serverCommands: string[];
-  /** Time away that was past the hero's cap. */
-  lostMs: number;
-  /** The server's clock, in milliseconds since 1970. */
-  now: number;
-}
-
-export interface CatchUpReply extends SaveReply {
-  /** The time away, one for each content pack that it passed under. */
-  recaps: string[];
-  superseded: boolean;
-}
-
-export interface CommitReply extends SaveReply {
-  outcome: "accepted" | "mismatch" | "illegal" | "ahead" | "stale" | "superseded" | "outdated";
-  /** The place in the log of the command that was illegal. */
-  illegalIndex?: number;
-  /** The server has kept its side of a rejected stretch, and would like the page's. */
-  wantsRecording: boolean;
-}
+/** A call of the register that the page's sync makes. Both ways it is protobuf, in base64. */
+type Relayed = (request: { request: string }) => { reply: string };
 
 export interface Bout {
   number: string;
@@ -85,9 +38,9 @@ export interface Calls {
   "sign-in": (request: Credentials) => { name: string };
   "sign-out": (request: Nothing) => Nothing;
   me: (request: Nothing) => { name: string | null };
-  "catch-up": (request: CatchUpRequest) => CatchUpReply;
-  commit: (request: CommitRequest) => CommitReply;
-  content: (request: { hash: string }) => { files: { name: string; data: string }[] };
+  CatchUp: Relayed;
+  CommitSave: Relayed;
+  GetContent: Relayed;
   recording: (request: { counter: string; replay: string }) => Nothing;
   opponents: (request: Nothing) => { opponents: Opponent[] };
   card: (request: { name: string }) => Card;

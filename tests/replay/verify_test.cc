@@ -160,7 +160,7 @@ TEST_CASE_METHOD(Server, "time: an honest client whose clock runs fast loses not
   log.first_index = 0;
   const Judgement early = judge(fresh(), log, at_tick(1051), 100 * kSecondMs);
   CHECK(early.verdict == Verdict::kAheadOfClock);
-  CHECK(early.allowed_tick == Tick{1050});
+  CHECK(early.log.allowed_tick == Tick{1050});
   CHECK(early.true_save.tick == Tick{1050});
   CHECK(judge(early.true_save, log, at_tick(1051), 100 * kSecondMs + 100).verdict ==
         Verdict::kAccepted);

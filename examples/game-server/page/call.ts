@@ -1,3 +1,4 @@
+import { CallError, type Transport } from "@reprise/client";
 import { ApiError, type Calls, type ReplyOf, type RequestOf } from "../api.js";
 
 export type Call = <Name extends keyof Calls>(
@@ -19,7 +20,7 @@ export function connect(origin: string, send: typeof fetch = fetch): Call {
         headers: { "content-type": "application/json" },
         body,
         // So that the last save outlives its tab. Browsers allow 64 KiB of these in flight.
-        keepalive: name === "commit" && body.length < 48_000,
+        keepalive: name === "CommitSave" && body.length < 48_000,
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       reply = await response.json();
@@ -36,6 +37,20 @@ export function isTransient(error: unknown): boolean {
   return (
     error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500)
   );
+}
+
+/** How a sync reaches the register. */
+export function transportOf(call: Call): Transport {
+  return async (name, request) => {
+    try {
+      return fromBase64((await call(name, { request: toBase64(request) })).reply);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (error.status === 401) throw new CallError("signed-out", error.message);
+      if ([400, 404, 413].includes(error.status)) throw new CallError("refused", error.message);
+      throw error;
+    }
+  };
 }
 
 export function fromBase64(text: string): Uint8Array {

@@ -1,14 +1,17 @@
 // The signed-in page: it drives the saving, draws the game and tells the player the news.
-import type { idle, Library } from "@reprise/client";
+import { browserStorage, type Games, type idle, type Library, type News, type SyncStatus } from "@reprise/client";
 import { createScene } from "@reprise/viewer/games/idle";
 import type { Scene } from "@reprise/viewer/scene";
-import type { Call } from "./call.js";
+import { toBase64, transportOf, type Call } from "./call.js";
 import { Catalog } from "./catalog.js";
 import { button, byId, figure, h, morph, notify, sentence, showDialog } from "./dom.js";
 import { bankPanel, createWorkPanel, type Hero, type Panel } from "./orders.js";
+import { showHandedBack } from "./handed-back.js";
 import { showRecap } from "./recap.js";
 import { createRingPanel } from "./ring.js";
-import { Sync, type News } from "./sync.js";
+import { signOut } from "./sign-out.js";
+
+const RECORDING_BYTES = 256 * 1024;
 
 const STOPS = {
   superseded: [
@@ -17,7 +20,8 @@ const STOPS = {
     "Play here",
   ],
   "signed-out": ["Signed out", "Your hero works on meanwhile.", "Sign in"],
-  failed: ["The game has stopped", "Your last save is safe.", "Reload"],
+  outdated: ["The game has been updated", "Reload to get the new version.", "Reload"],
+  failed: ["The game has stopped", "Nothing has been lost.", "Reload"],
 } as const;
 
 function announce({ settleBout, grant }: idle.Command, catalog: Catalog): void {
@@ -35,17 +39,23 @@ function announce({ settleBout, grant }: idle.Command, catalog: Catalog): void {
   }
 }
 
-function setStatus(state: string, text: string): void {
+function showStatus({ state, unsent, unstored }: SyncStatus): void {
+  const waiting = `${figure(unsent)} ${unstored > 0 ? "unsaved" : "kept here"}`;
+  const texts = {
+    "catching-up": "Catching up",
+    saved: "Saved",
+    saving: "Saving",
+    offline: unsent > 0 ? `Offline, ${waiting}` : "Offline",
+    stopped: "Paused",
+  };
   byId("status").dataset.state = state;
-  byId("status").textContent = text;
+  byId("status").textContent = texts[state];
 }
 
-export function startPlaying(name: string, library: Library, call: Call): void {
-  const sync = new Sync({
-    library,
-    call,
-    clock: { steady: () => performance.now(), wall: () => Date.now() },
-    device: crypto.getRandomValues(new BigUint64Array(2)).join("-"),
+export async function startPlaying(name: string, library: Library, call: Call): Promise<void> {
+  const sync = await library.openSync<Games["idle"]>({
+    transport: transportOf(call),
+    storage: browserStorage(name),
     tell,
   });
   const panels: Record<string, Panel> = {
@@ -64,39 +74,41 @@ export function startPlaying(name: string, library: Library, call: Call): void {
     if (!outcome.ok) notify(sentence(outcome.reason), "bad");
   }
 
-  function tell(news: News): void {
+  function tell(news: News<Games["idle"]>): void {
     switch (news.kind) {
       case "opened":
         hero = { game: news.play.game, catalog: new Catalog(news.play.game), send };
         hero.game.listen("all");
+        news.play.record("fields", RECORDING_BYTES);
         scene?.dispose();
         scene = createScene(byId("scene"), hero.game);
         return draw();
-      case "saved":
-        return setStatus("saved", "Saved");
-      case "offline":
-        return setStatus("offline", "Reconnecting");
-      case "returned":
-        return hero && showRecap(news.recaps, news.lostMs, hero.catalog);
+      case "status":
+        return showStatus(news.status);
+      case "caught-up":
+        return hero && showRecap(news.recaps as idle.Recap[], news.lostMs, hero.catalog);
       case "landed":
         return hero && announce(news.command, hero.catalog);
       case "patched":
         return notify("The game has been updated.");
       case "corrected":
+        if (news.recording) {
+          // It is only evidence, so play does not depend on its arriving.
+          call("recording", { counter: news.counter, replay: toBase64(news.recording) }).catch(() => {});
+        }
         return notify("This page was out of step, and has gone back to the server's save.", "bad");
-      case "dropped":
-        return notify(`An order was undone. ${sentence(news.reason)}`, "bad");
+      case "handed-back":
+        return showHandedBack(news.refusals);
       case "stopped": {
         const [title, text, action] = STOPS[news.why];
         // Only the player restarts it, or two devices would take the game from each other for ever.
         const restart = button(action, () => dialog.close(), { look: "primary" });
         const dialog = showDialog(
           title,
-          h("p.dim", news.detail && `${sentence(news.detail)} `, text),
+          h("p.dim", news.why === "failed" && `${sentence(news.detail)} `, text),
           restart,
         );
-        dialog.addEventListener("close", () => location.reload());
-        return setStatus("stopped", "Paused");
+        return dialog.addEventListener("close", () => location.reload());
       }
     }
   }
@@ -116,22 +128,18 @@ export function startPlaying(name: string, library: Library, call: Call): void {
   byId("who").textContent = name;
   byId("game").hidden = false;
   byId("orders").addEventListener("click", draw);
-  byId("sign-out").onclick = () => {
-    sync
-      .save()
-      .then(() => call("sign-out", {}))
-      .then(
-        () => location.reload(),
-        (error: unknown) => notify(sentence(error), "bad"),
-      );
-  };
+  byId("sign-out").onclick = () => void signOut(sync, call);
   // This is the last event that a closing tab is sure to get.
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) void sync.save();
   });
-  void sync.update();
+  addEventListener("online", () => void sync.save());
+  addEventListener("beforeunload", (event) => {
+    if (sync.status.unstored > 0) event.preventDefault();
+  });
+  sync.update();
   setInterval(() => {
-    void sync.update();
+    sync.update();
     if (!document.hidden) draw();
   }, 100);
 }

@@ -6,7 +6,6 @@ import { fromBase64, isTransient, type Call } from "./call.js";
 import type { Catalog } from "./catalog.js";
 import { button, figure, h, label, notify, sentence } from "./dom.js";
 import type { Hero, Panel } from "./orders.js";
-import type { Sync } from "./sync.js";
 
 const REFRESH_MS = 10_000;
 
@@ -14,7 +13,7 @@ export interface RingOptions {
   me: string;
   library: Library;
   call: Call;
-  sync: Sync;
+  sync: Sync<Games["idle"]>;
   redraw: () => void;
 }
 
@@ -53,7 +52,7 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
     // The fighter comes from the stored save, which must hold what is worn now.
     if (!(await sync.save())) throw new Error("the game could not be saved first");
     if (unanswered?.opponent !== opponent || unanswered.prize !== prize) {
-      unanswered = { requestId: sync.newRequestId(), opponent, prize };
+      unanswered = { requestId: crypto.getRandomValues(new BigUint64Array(2)).join("-"), opponent, prize };
     }
     const bout = await call("call-out", unanswered).catch((error: unknown) => {
       if (!isTransient(error)) unanswered = undefined;

@@ -83,9 +83,9 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
     me: async ({ account }) => ({
       name: account && (await game.hasPlayer(account.name)) ? account.name : null,
     }),
-    "catch-up": signedIn((account, body) => game.catchUp(account, body)),
-    commit: signedIn((account, body) => game.commit(account, body)),
-    content: signedIn((_, body) => game.content(body)),
+    CatchUp: signedIn((account, body) => game.catchUp(account, body)),
+    CommitSave: signedIn((account, body) => game.commit(account, body)),
+    GetContent: signedIn((_, body) => game.content(body)),
     recording: signedIn(async (account, body) => {
       const replay = Buffer.from(body.text("replay"), "base64");
       await desyncs.attach(account, body.count("counter"), replay);

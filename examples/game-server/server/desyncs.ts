@@ -19,16 +19,15 @@ export class Desyncs {
     this.kept = new Limiter(10, 24 * 3_600_000, now);
   }
 
-  /** Stores the server's side, and says whether the page's is wanted. */
-  async open(account: Account, reply: CommitSaveResponse__Output): Promise<boolean> {
-    if (!this.kept.allows(account.id)) return false;
+  /** Stores the server's side, after which the page's is wanted. */
+  async open(account: Account, reply: CommitSaveResponse__Output): Promise<void> {
+    if (!this.kept.allows(account.id)) return;
     const { counter } = present(reply.head);
     const { verdict, mismatches, illegalCommand, replay } = reply;
     const report = { player: account.name, counter, verdict, mismatches, illegalCommand };
     const folder = this.folderOf(account, counter);
     await createFile(join(folder, "server.replay"), replay);
     await createFile(join(folder, "verdict.json"), JSON.stringify(report, null, 2));
-    return true;
   }
 
   /** Stores the page's side. It is taken once, and only where it was asked for. */

@@ -1,10 +1,9 @@
 // The game's calls. Each takes the player from the session and the time from the server's clock,
 // and copies from the page's request only the fields that it names.
 import { status } from "@grpc/grpc-js";
-import type { Bout, CommitReply, ReplyOf, SaveReply } from "../api.js";
+import type { MethodDefinition } from "@grpc/proto-loader";
+import { ApiError, type Bout, type ReplyOf } from "../api.js";
 import type { Bout__Output } from "../generated/reprise/v1/Bout.js";
-import type { CatchUpResponse__Output } from "../generated/reprise/v1/CatchUpResponse.js";
-import type { CommitSaveResponse__Output } from "../generated/reprise/v1/CommitSaveResponse.js";
 import type { Account } from "./accounts.js";
 import type { Desyncs } from "./desyncs.js";
 import type { Body } from "./http.js";
@@ -13,15 +12,24 @@ import { ignore, present, register, ring, toMillis, toTimestamp, type Reprise } 
 const GAME = "idle";
 const WELCOME_GIFT = { grant: { items: [{ item: "copper-sword", qty: 1 }] } };
 
-const OUTCOMES: Record<string, CommitReply["outcome"]> = {
-  VERDICT_ACCEPTED: "accepted",
-  VERDICT_MISMATCH: "mismatch",
-  VERDICT_ILLEGAL_COMMAND: "illegal",
-  VERDICT_AHEAD_OF_CLOCK: "ahead",
-  COMMIT_OUTCOME_STALE: "stale",
-  COMMIT_OUTCOME_SUPERSEDED: "superseded",
-  COMMIT_OUTCOME_UPDATE_REQUIRED: "outdated",
-};
+/** The request that a page's sync has made. */
+function requestIn<Request>(body: Body, method: MethodDefinition<never, never, Request, unknown>): Request {
+  const bytes = Buffer.from(body.text("request"), "base64");
+  try {
+    return method.requestDeserialize(bytes);
+  } catch {
+    throw new ApiError(400, "The request is not one of the register's.");
+  }
+}
+
+/** Who queued a server command, and why, is for support and not for the player. */
+function withoutPaperwork<Reply extends { serverCommands: { command: unknown }[] }>(reply: Reply) {
+  return { ...reply, serverCommands: reply.serverCommands.map(({ command }) => ({ command })) };
+}
+
+function relayed(method: { responseSerialize(reply: object): Buffer }, reply: object) {
+  return { reply: method.responseSerialize(reply).toString("base64") };
+}
 
 export class Game {
   constructor(
@@ -64,46 +72,26 @@ export class Game {
       .catch(ignore(status.INVALID_ARGUMENT));
   }
 
-  async catchUp(account: Account, body: Body): Promise<ReplyOf<"catch-up">> {
-    const reply = await this.reprise.call(register.CatchUp, {
-      ...this.write(account, body),
-      device: body.id("device"),
-      onlyIfWriter: body.flag("onlyIfWriter"),
-      replyForm: "PAYLOAD_FORM_JSON",
-    });
-    return {
-      ...this.saveReply(reply),
-      superseded: reply.superseded,
-      recaps: reply.legs.map(({ recap }) => present(recap?.json)),
-      lostMs: reply.legs.reduce((sum, leg) => sum + toMillis(leg.lostToCap), 0),
-    };
+  async catchUp(account: Account, body: Body): Promise<ReplyOf<"CatchUp">> {
+    const { requestId, device, onlyIfWriter, alreadyLost } = requestIn(body, register.CatchUp);
+    const request = { ...this.write(account, requestId), device, onlyIfWriter, alreadyLost };
+    return relayed(register.CatchUp, withoutPaperwork(await this.reprise.call(register.CatchUp, request)));
   }
 
   /** The service rejects a log that holds a server command, so it needs no reading here. */
-  async commit(account: Account, body: Body): Promise<ReplyOf<"commit">> {
-    const reply = await this.reprise.call(register.CommitSave, {
-      ...this.write(account, body),
-      device: body.id("device"),
-      counter: body.count("counter"),
-      log: { json: body.text("log") },
-      claim: { json: body.text("claim") },
-      replyForm: "PAYLOAD_FORM_JSON",
-    });
-    const outcome = present(OUTCOMES[reply.verdict] ?? OUTCOMES[reply.outcome]);
-    const desynced = outcome === "mismatch" || outcome === "illegal";
-    return {
-      ...this.saveReply(reply),
-      outcome,
-      lostMs: toMillis(reply.lostToCap),
-      illegalIndex: reply.illegalCommand ? Number(reply.illegalCommand.index) : undefined,
-      wantsRecording: desynced && (await this.desyncs.open(account, reply)),
-    };
+  async commit(account: Account, body: Body): Promise<ReplyOf<"CommitSave">> {
+    const { requestId, device, counter, log, claim, more } = requestIn(body, register.CommitSave);
+    const request = { ...this.write(account, requestId), device, counter, log, claim, more };
+    const reply = await this.reprise.call(register.CommitSave, request);
+    if (reply.verdict === "VERDICT_MISMATCH" || reply.verdict === "VERDICT_ILLEGAL_COMMAND")
+      await this.desyncs.open(account, reply);
+    return relayed(register.CommitSave, { ...withoutPaperwork(reply), replay: "" });
   }
 
-  async content(body: Body): Promise<ReplyOf<"content">> {
-    const contentHash = body.id("hash");
-    const { files } = await this.reprise.call(register.GetContent, { game: GAME, contentHash });
-    return { files: files.map(({ name, data }) => ({ name, data: data.toString("base64") })) };
+  async content(body: Body): Promise<ReplyOf<"GetContent">> {
+    const { contentHash, rulesVersion } = requestIn(body, register.GetContent);
+    const request = { game: GAME, contentHash, rulesVersion };
+    return relayed(register.GetContent, await this.reprise.call(register.GetContent, request));
   }
 
   async opponents(account: Account): Promise<ReplyOf<"opponents">> {
@@ -126,7 +114,7 @@ export class Game {
 
   async callOut(account: Account, body: Body): Promise<ReplyOf<"call-out">> {
     const { bout } = await this.reprise.call(ring.CallOut, {
-      ...this.write(account, body),
+      ...this.write(account, body.id("requestId")),
       opponent: body.text("opponent"),
       prize: body.id("prize"),
     });
@@ -139,21 +127,8 @@ export class Game {
   }
 
   /** Request ids are global, so without the prefix one player could use up another's. */
-  private write(account: Account, body: Body) {
-    const requestId = `${account.id}:${body.id("requestId")}`;
-    return { requestId, player: account.name, now: toTimestamp(this.now()) };
-  }
-
-  private saveReply(
-    reply: CatchUpResponse__Output | CommitSaveResponse__Output,
-  ): Omit<SaveReply, "lostMs"> {
-    const { save, counter, contentHash } = present(reply.head);
-    return {
-      head: { save: present(save?.json), counter, contentHash },
-      serverCommands: reply.serverCommands.map(({ command }) => present(command?.json)),
-      // The reply to a retry has the first call's time, which is too old to pace by.
-      now: this.now(),
-    };
+  private write(account: Account, requestId: string) {
+    return { requestId: `${account.id}:${requestId}`, player: account.name, now: toTimestamp(this.now()) };
   }
 }
 

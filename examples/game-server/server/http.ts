@@ -34,10 +34,6 @@ export class Body {
     throw new ApiError(400, `${field} is missing or malformed.`);
   }
 
-  flag(field: string): boolean {
-    return this.fields[field] === true;
-  }
-
   id(field: string): string {
     return this.text(field, /^[\w-]{1,64}$/);
   }

@@ -1,6 +1,8 @@
 // The functions of reprise/reprise.h, without their prefix, as WebAssembly sees them.
 
+/** The oldest module that this package runs, and the first that has a sync. */
 export const ABI_VERSION = 1;
+export const SYNC_VERSION = 2;
 
 export type Pointer = number;
 export type Status = number;
@@ -88,6 +90,27 @@ export interface Abi {
   ) => Status;
   play_record: (play: Pointer, detail: number, mostBytes: Size, out: Pointer) => Status;
   play_recording: (play: Pointer, out: Pointer) => Status;
+
+  sync_new: (
+    library: Pointer,
+    nonce: Pointer,
+    record: Pointer,
+    recordSize: Size,
+    pack: Pointer,
+    packSize: Size,
+    sync: Pointer,
+    out: Pointer,
+  ) => Status;
+  sync_free: (sync: Pointer) => void;
+  sync_play: (sync: Pointer) => Pointer;
+  sync_update: (sync: Pointer, steadyNow: bigint, wallNow: bigint) => void;
+  sync_send: (sync: Pointer, form: Form, command: Pointer, size: Size, out: Pointer) => Status;
+  sync_flush: (sync: Pointer) => void;
+  sync_report: (sync: Pointer, form: Form, out: Pointer) => Status;
+  sync_next: (sync: Pointer, out: Pointer) => number;
+  sync_stored: (sync: Pointer, outcome: number) => void;
+  sync_answered: (sync: Pointer, reply: Pointer, size: Size) => void;
+  sync_failed: (sync: Pointer, trouble: number, message: Pointer) => void;
 
   replay_open: (
     library: Pointer,

@@ -21,3 +21,6 @@ export { fromFixed, type Input, type Int64, type Messages } from "./json.js";
 export { Library, type MessagesOf, type ContentFile, type StartOptions } from "./library.js";
 export type { CommandLog, Outcome, Play, Recording } from "./play.js";
 export type { Replay } from "./replay.js";
+export { browserStorage, memoryStorage, type Kept, type SyncStorage } from "./storage.js";
+export type { News, SyncState, SyncStatus } from "./sync-report.js";
+export { CallError, type Clock, type Sync, type SyncOptions, type Transport } from "./sync.js";

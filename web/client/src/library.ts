@@ -7,6 +7,7 @@ import type { Input, Messages } from "./json.js";
 import { Handle, Machine } from "./machine.js";
 import { Play } from "./play.js";
 import { Replay } from "./replay.js";
+import { Sync, type SyncOptions } from "./sync.js";
 
 export type MessagesOf<Name extends string> = Name extends keyof Games ? Games[Name] : Messages;
 
@@ -95,6 +96,14 @@ export class Library {
     return new Play(this.#handle, play);
   }
 
+  /**
+   * Plays a player's game in step with the register. Opening one is the player's asking to play
+   * here, so any other tab or device stops.
+   */
+  openSync<M extends Messages = Messages>(options: SyncOptions<M>): Promise<Sync<M>> {
+    return Sync.open(this.#handle, options);
+  }
+
   /** A damaged replay opens as far as it is sound, and its outline says so. */
   openReplay(file: Uint8Array): Replay {
     const { machine, pointer } = this.#handle;
@@ -104,7 +113,7 @@ export class Library {
     return new Replay(this.#handle, replay);
   }
 
-  /** Also frees every play and replay that was opened from it. */
+  /** Also frees every play, sync and replay that was opened from it. */
   free(): void {
     this.#handle.free();
   }

@@ -133,6 +133,10 @@ export class Handle {
     return this.#pointer;
   }
 
+  get isFreed(): boolean {
+    return this.#pointer === null;
+  }
+
   /** The pointer of an object that is to be used with this one. */
   pointerOf(other: Handle): Pointer {
     if (other.machine !== this.machine) {

@@ -5,7 +5,7 @@ import { Game } from "./game.js";
 import type { Games } from "./generated/games.js";
 import type { Rebased } from "./generated/replay.js";
 import type { Input, Int64, Messages } from "./json.js";
-import { Handle } from "./machine.js";
+import { Handle, type Machine } from "./machine.js";
 
 /** What came of a command. A refusal is part of play, so it is a value and not an exception. */
 export type Outcome = { ok: true } | { ok: false; reason: string };
@@ -14,6 +14,8 @@ export interface CommandLog<Command = unknown> {
   commands: { tick: Int64; command: Command }[];
   /** How many commands came before this log, which makes it safe to send twice. */
   firstIndex?: Int64;
+  /** Ticks at which the game was open and quiet, which show that somebody was there. */
+  marks?: Int64[];
 }
 
 const RECORDING = ["nothing", "sparse", "ticks", "fields"] as const;
@@ -26,11 +28,12 @@ export class Play<M extends Messages = Messages> {
   readonly #handle: Handle;
   readonly #library: Handle;
 
-  /** @internal */
-  constructor(library: Handle, pointer: Pointer) {
+  /** @internal A play that has an `owner` goes when that does. */
+  constructor(library: Handle, pointer: Pointer, owner?: Handle) {
     const { machine } = library;
+    const release = owner ? () => undefined : machine.abi.play_free;
     this.#library = library;
-    this.#handle = new Handle(machine, pointer, machine.abi.play_free, library);
+    this.#handle = new Handle(machine, pointer, release, owner ?? library);
     this.game = new Game(this.#handle, machine.abi.play_game);
   }
 
@@ -44,7 +47,7 @@ export class Play<M extends Messages = Messages> {
   send(command: Input<M["Command"]> | Uint8Array): Outcome {
     const { machine, pointer } = this.#handle;
     const [form, body] = checked.message(command);
-    return this.#outcome((out) => machine.abi.play_send(pointer, form, ...machine.lend(body), out));
+    return outcomeOf(machine, (out) => machine.abi.play_send(pointer, form, ...machine.lend(body), out));
   }
 
   /**
@@ -53,7 +56,7 @@ export class Play<M extends Messages = Messages> {
    */
   press(held: string, pressed: string): Outcome {
     const { machine, pointer } = this.#handle;
-    return this.#outcome((out) =>
+    return outcomeOf(machine, (out) =>
       machine.abi.play_press(pointer, machine.lendName(held), machine.lendName(pressed), out),
     );
   }
@@ -151,16 +154,17 @@ export class Play<M extends Messages = Messages> {
   free(): void {
     this.#handle.free();
   }
+}
 
-  #outcome(call: (out: Pointer) => Status): Outcome {
-    try {
-      this.#handle.machine.run(call);
-      return { ok: true };
-    } catch (error) {
-      if (error instanceof RepriseError && error.code === "refused") {
-        return { ok: false, reason: error.message };
-      }
-      throw error;
+/** @internal */
+export function outcomeOf(machine: Machine, call: (out: Pointer) => Status): Outcome {
+  try {
+    machine.run(call);
+    return { ok: true };
+  } catch (error) {
+    if (error instanceof RepriseError && error.code === "refused") {
+      return { ok: false, reason: error.message };
     }
+    throw error;
   }
 }

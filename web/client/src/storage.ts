@@ -1,0 +1,105 @@
+// Where a sync keeps what it has not sent.
+
+/** A sync's record, and the content pack that it last fetched. */
+export interface Kept {
+  record?: Uint8Array;
+  pack?: Uint8Array;
+}
+
+/** One player's. Several syncs may share it, as tabs do, and it belongs to the last to take it. */
+export interface SyncStorage {
+  /** Makes `owner` the owner and gives what is kept, in one step. */
+  take(owner: string): Promise<Kept>;
+  /** Replaces one part, durably. It gives false, and writes nothing, if `owner` is not the owner. */
+  put(owner: string, part: keyof Kept, bytes: Uint8Array): Promise<boolean>;
+  /** Deletes all that is kept, if `owner` is the owner. */
+  clear(owner: string): Promise<void>;
+}
+
+/** It lasts as long as the program does. */
+export function memoryStorage(): SyncStorage {
+  let kept: Kept = {};
+  let present = "";
+  return {
+    take(owner) {
+      present = owner;
+      return Promise.resolve({ ...kept });
+    },
+    put(owner, part, bytes) {
+      if (owner === present) kept[part] = bytes;
+      return Promise.resolve(owner === present);
+    },
+    clear(owner) {
+      if (owner === present) kept = {};
+      return Promise.resolve();
+    },
+  };
+}
+
+const STORE = "kept";
+
+function openDatabase(): Promise<IDBDatabase> {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open("reprise-sync", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+    request.onsuccess = () => {
+      resolve(request.result);
+    };
+    request.onerror = () => {
+      reject(request.error ?? new Error("IndexedDB could not be opened"));
+    };
+  });
+}
+
+/** In IndexedDB. `player` is any name that tells apart those who share a browser. */
+export function browserStorage(player: string): SyncStorage {
+  let database: IDBDatabase | undefined;
+
+  /** Runs one transaction. What `work` returns is read once that has been committed. */
+  async function transact<T>(work: (store: IDBObjectStore) => () => T): Promise<T> {
+    database ??= await openDatabase();
+    try {
+      const transaction = database.transaction(STORE, "readwrite", { durability: "strict" });
+      const result = work(transaction.objectStore(STORE));
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => {
+          reject(transaction.error ?? new Error("IndexedDB gave up a write"));
+        };
+      });
+      return result();
+    } catch (error) {
+      // A browser may close the connection of a page that has been in the background.
+      database.close();
+      database = undefined;
+      throw error;
+    }
+  }
+
+  const asOwner = (owner: string, write: (store: IDBObjectStore) => void) =>
+    transact((store) => {
+      const found = store.get([player, "owner"]);
+      // There is none if the browser has cleared the site's data meanwhile.
+      const owns = () => found.result === owner || found.result === undefined;
+      found.onsuccess = () => {
+        if (owns()) write(store);
+      };
+      return owns;
+    });
+
+  return {
+    take: (owner) =>
+      transact((store) => {
+        store.put(owner, [player, "owner"]);
+        const [record, pack] = [store.get([player, "record"]), store.get([player, "pack"])];
+        return () => ({ record: record.result as Kept["record"], pack: pack.result as Kept["pack"] });
+      }),
+    put: (owner, part, bytes) => asOwner(owner, (store) => store.put(bytes, [player, part])),
+    async clear(owner) {
+      await asOwner(owner, (store) => {
+        store.delete([player, "record"]);
+        store.delete([player, "pack"]);
+      });
+    },
+  };
+}

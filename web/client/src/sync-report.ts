@@ -1,0 +1,85 @@
+// What a sync says of itself, from the library's own messages.
+import type * as proto from "./generated/replay.js";
+import type { Messages } from "./json.js";
+import type { Play } from "./play.js";
+
+const STATES = {
+  SYNC_STATE_UNSPECIFIED: "catching-up",
+  SYNC_STATE_CATCHING_UP: "catching-up",
+  SYNC_STATE_SAVED: "saved",
+  SYNC_STATE_SAVING: "saving",
+  SYNC_STATE_OFFLINE: "offline",
+  SYNC_STATE_STOPPED: "stopped",
+} as const;
+
+const STOPS = {
+  SYNC_STOP_UNSPECIFIED: "failed",
+  SYNC_STOP_SUPERSEDED: "superseded",
+  SYNC_STOP_SIGNED_OUT: "signed-out",
+  SYNC_STOP_OUTDATED: "outdated",
+  SYNC_STOP_FAILED: "failed",
+} as const;
+
+/** `saved` means that the register has answered every command. */
+export type SyncState = (typeof STATES)[keyof typeof STATES];
+
+export interface SyncStatus {
+  state: SyncState;
+  /** It takes commands, as it does while offline. */
+  playable: boolean;
+  /** Commands that the register has not answered. */
+  unsent: number;
+  /** Those of them that closing the page would lose. */
+  unstored: number;
+}
+
+export type News<M extends Messages = Messages> =
+  /** There is a game to draw, or to draw afresh under a new content pack. */
+  | { kind: "opened"; play: Play<M> }
+  /** Any part of `Sync.status` has changed. */
+  | { kind: "status"; status: SyncStatus }
+  /** Time away was resolved. There is a recap for each pack that it passed under. */
+  | { kind: "caught-up"; recaps: unknown[]; text: string; lostMs: number }
+  | { kind: "patched" }
+  /** A purchase, a settlement or another server command is now in the game. */
+  | { kind: "landed"; command: M["Command"] }
+  /** The server's save differed, and has replaced ours. A desync comes with the recording. */
+  | { kind: "corrected"; counter: string; recording?: Uint8Array }
+  /** These commands did not reach the save. */
+  | { kind: "handed-back"; refusals: proto.Refusal[] }
+  /** `outdated` means that the save needs newer rules than this module has. */
+  | { kind: "stopped"; why: (typeof STOPS)[keyof typeof STOPS]; detail: string };
+
+/** @internal */
+export function statusOf(report: proto.SyncReport): SyncStatus {
+  const { state, playable, unsentCount, unstoredCount } = report;
+  return { state: STATES[state], playable, unsent: unsentCount, unstored: unstoredCount };
+}
+
+/** @internal */
+export function stopOf<M extends Messages>({ stop, detail }: proto.SyncReport): News<M> {
+  return { kind: "stopped", why: STOPS[stop], detail };
+}
+
+/** @internal */
+export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>): News<M> {
+  switch (news.kind) {
+    case "NEWS_KIND_CAUGHT_UP": {
+      const recaps = news.recaps.map((recap) => JSON.parse(recap) as unknown);
+      return { kind: "caught-up", recaps, text: news.text, lostMs: Number(news.lostMs) };
+    }
+    case "NEWS_KIND_PATCHED":
+      return { kind: "patched" };
+    case "NEWS_KIND_LANDED":
+      return { kind: "landed", command: JSON.parse(news.command) as M["Command"] };
+    case "NEWS_KIND_CORRECTED": {
+      const bytes = Uint8Array.from(atob(news.recording), (character) => character.charCodeAt(0));
+      const recording = bytes.length > 0 ? bytes : undefined;
+      return { kind: "corrected", counter: news.counter, recording };
+    }
+    case "NEWS_KIND_HANDED_BACK":
+      return { kind: "handed-back", refusals: news.refusals };
+    default:
+      return { kind: "opened", play: play() };
+  }
+}
