@@ -59,16 +59,12 @@ Result<Save> save_to_restore(Register& reg, const v1::RestorePlayerRequest& requ
 Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry entry) {
   const Budget budget;
   REPRISE_LET(const Runner present, reg.load(player.head, budget));
-  const bool is_ahead = time_of(present) > entry.time + reg.options.tolerance_ms;
-  if (entry.restored_counter > player.head.counter ||
-      (entry.restored_counter == player.head.counter && !is_ahead)) {
-    return fail_with(ErrorCode::kRefused, "counter: the player's head is at ", player.head.counter,
-                     ", so give one before that");
-  }
+  if (entry.restored_counter > player.head.counter)
+    return fail_with(ErrorCode::kRefused, "counter: the player's head is at ", player.head.counter);
   if (old.counter != entry.restored_counter || old.seed != player.head.seed)
     return fail_with(ErrorCode::kUnavailable, "the player changed meanwhile; try again");
   REPRISE_LET(Runner past, reg.load(old, budget));
-  const int64_t reached = is_ahead ? entry.time : time_of(present);
+  const int64_t reached = std::min(time_of(present), entry.time);
   past.move_epoch(Timestamp::from_millis(old.epoch.millis() + reached - time_of(past)));
   NextHead next(past.child_of(player.head), std::move(entry));
   next.footing.held_ms = player.footing.held_ms;

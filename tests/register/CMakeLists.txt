@@ -1,4 +1,4 @@
-reprise_add_tests(register ${CMAKE_CURRENT_SOURCE_DIR} reprise_service)
+reprise_add_tests(register ${CMAKE_CURRENT_SOURCE_DIR} reprise_service reprise_client)
 
 add_test(NAME operations COMMAND ${REPRISE_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/operations/test_operations.py -v)
 # A sanitized server is slow to start, and what is killed is the same either way.

@@ -19,6 +19,10 @@ inline constexpr int64_t kSecond = 1000;
 inline constexpr int64_t kHour = 3600 * kSecond;
 inline constexpr int64_t kNewYear = 1'767'225'600'000;  // 2026-01-01T00:00:00Z.
 
+inline constexpr const char* kMine = R"({"start": {"activity": "copper-vein"}})";
+inline constexpr const char* kChop = R"({"start": {"activity": "pine-stand"}})";
+inline constexpr const char* kSellOre = R"({"sell": {"item": "copper-ore", "qty": 1}})";
+
 // For GENERATE: SQLite, and PostgreSQL if REPRISE_TEST_POSTGRES names one.
 inline auto dialects() {
   static const std::vector<Dialect> kDialects = [] {
@@ -126,11 +130,14 @@ class Rig {
   }
 
   // Calls go to each replica in turn.
+  Status call(const Message& request, Message& reply) {
+    Replica& replica = replicas[calls_++ % replicas.size()];
+    return LocalBackend(replica.methods, replica.pool).call(request, reply);
+  }
   template <class Response>
   Result<Response> call(const Message& request) {
-    Replica& replica = replicas[calls_++ % replicas.size()];
     Response reply;
-    REPRISE_TRY(LocalBackend(replica.methods, replica.pool).call(request, reply));
+    REPRISE_TRY(call(request, reply));
     return reply;
   }
 
@@ -195,6 +202,22 @@ class Rig {
     return request;
   }
 
+  // Puts and activates the built-in idle pack with this xp for a copper vein.
+  std::string patch_xp(int xp, bool is_fix = false) {
+    const auto stored = must(call<v1::PutContentResponse>(
+        patch_request("rocks.json", R"("xp": 20)", cat(R"("xp": )", xp))));
+    v1::ActivateContentRequest request = activate_request(stored.content_hash());
+    request.set_fix(is_fix);
+    return must(call<v1::ActivateContentResponse>(request)).content_hash();
+  }
+
+  Repeated<v1::FailedClaim> claims(v1::ClaimKind kind = v1::CLAIM_KIND_UNSPECIFIED) {
+    v1::ListFailedClaimsRequest request;
+    request.set_kind(kind);
+    request.set_page_size(1000);
+    return must(call<v1::ListFailedClaimsResponse>(request)).claims();
+  }
+
   // One line for each player whose rows do not agree.
   std::string audit() {
     std::string faults;
@@ -229,6 +252,7 @@ class Device {
         runner_(must(rig.reg().load(save_, budget()))) {}
 
   Runner& runner() { return runner_; }
+  CommandLog& log() { return log_; }
 
   void give(const std::string& json) {
     v1::Payload payload;
@@ -273,6 +297,24 @@ class Device {
   Runner runner_;
   CommandLog log_;
 };
+
+inline std::string activate_patch(Rig& rig, const v1::PutContentRequest& patch) {
+  std::string hash = must(rig.call<v1::PutContentResponse>(patch)).content_hash();
+  must(rig.call<v1::ActivateContentResponse>(rig.activate_request(hash)));
+  return hash;
+}
+
+inline std::string slow_copper(Rig& rig) {
+  return activate_patch(
+      rig, rig.patch_request("rocks.json", R"("durationTicks": 22)", R"("durationTicks": 44)"));
+}
+
+inline Device miner(Rig& rig, const std::string& player) {
+  Device device(rig, player, rig.create(player));
+  device.give(kMine);
+  device.commit();
+  return device;
+}
 
 // One leaf of a head's state, by its path. A map's missing entry is "0".
 inline std::string field_of(Rig& rig, const v1::Head& head, std::string_view path) {

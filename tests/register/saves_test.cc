@@ -12,7 +12,6 @@ using Commit = v1::CommitSaveResponse;
 using Caught = v1::CatchUpResponse;
 using Sent = v1::SendServerCommandResponse;
 
-constexpr const char* kMine = R"({"start": {"activity": "copper-vein"}})";
 constexpr const char* kGrant = R"({"grant": {"coins": 500}})";
 
 // The claim as JSON, with one key of its state set.
@@ -105,12 +104,14 @@ TEST_CASE("a device that wakes is told of lost time, and leaves another's game a
                "phone");
   rig.now += 9 * kHour;
   const Commit woken = phone.commit();
-  CHECK(woken.lost_to_cap().seconds() * kSecond == 5 * kHour);
+  CHECK(woken.lost_to_cap().seconds() == 0);  // More of its log might follow.
   CHECK(woken.replay().empty());
   for (const std::string device : {"laptop", "phone"}) {
     v1::CatchUpRequest request = rig.catch_up_request("ada", device);
     request.set_only_if_writer(true);
-    CHECK(must(rig.call<Caught>(request)).superseded() == (device == "laptop"));
+    const Caught reply = must(rig.call<Caught>(request));
+    CHECK(reply.superseded() == (device == "laptop"));
+    if (device == "phone") CHECK(reply.legs(0).lost_to_cap().seconds() * kSecond == 5 * kHour);
     CHECK(rig.head_of("ada").tick() == (device == "laptop" ? 0 : 144'000));
   }
 }
@@ -196,7 +197,32 @@ TEST_CASE("a retry gets the first outcome, however much has happened since") {
   rig.now += kRequestLifeMs + 1;
   must(rig.reg().keep_house());
   CHECK(must(rig.store.connect()->number("SELECT COUNT(*) FROM requests")) == 0);
-  CHECK(must(rig.call<Commit>(commit)).outcome() == v1::COMMIT_OUTCOME_SUPERSEDED);
+  // A device that was shut with it in flight must not be told that its commands were not applied.
+  CHECK(must(rig.call<Commit>(commit)).SerializeAsString() == first_commit);
+}
+
+TEST_CASE("a retry never answers for a player who has been deleted and made again") {
+  Rig rig(GENERATE(dialects()));
+  auto create = rig.request_for<v1::CreatePlayerRequest>("ada");
+  create.set_game("idle");
+  Device device(rig, "ada", must(rig.call<v1::CreatePlayerResponse>(create)).head());
+  const v1::CommitSaveRequest commit = device.commit_request();
+  const v1::CatchUpRequest night = rig.catch_up_request("ada");
+  const auto restore = rig.request_for<v1::RestorePlayerRequest>("ada");
+  must(rig.call<Commit>(commit));
+  must(rig.call<Caught>(night));
+  must(rig.call<v1::RestorePlayerResponse>(restore));
+
+  must(rig.call<v1::DeletePlayerResponse>(rig.request_for<v1::DeletePlayerRequest>("ada")));
+  rig.create("ada");
+  for (int counter = 0; counter < 4; ++counter) {
+    INFO("the new player is at counter " << counter);
+    CHECK_THAT(why(rig.call<v1::CreatePlayerResponse>(create)), Catch::Contains("deleted"));
+    CHECK_THAT(why(rig.call<Commit>(commit)), Catch::Contains("deleted"));
+    CHECK_THAT(why(rig.call<Caught>(night)), Catch::Contains("deleted"));
+    CHECK_THAT(why(rig.call<v1::RestorePlayerResponse>(restore)), Catch::Contains("deleted"));
+    must(rig.call<Caught>(rig.catch_up_request("ada")));
+  }
 }
 
 TEST_CASE("a purchase makes no save stale, and its receipt is spent for ever") {

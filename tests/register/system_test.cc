@@ -1,57 +1,63 @@
-// The whole register under every kind of trouble at once. One thread and one seed decide all of it,
-// so a failure repeats: set REPRISE_TEST_SEED.
+// The whole register and the client's sync, under every kind of trouble at once. One thread and one
+// seed decide all of it, so a failure repeats: set REPRISE_TEST_SEED.
+#include <deque>
 #include <map>
 #include <set>
 
-#include "tests/register/harness.h"
+#include "replay/forms.h"
+#include "sim/games/builtin.h"
+#include "tests/register/synced_device.h"
 #include "tests/support/effort.h"
 
 namespace reprise::test {
 namespace {
 
+constexpr int64_t kMinute = 60 * kSecond;
+
 class World {
  public:
   World(Dialect dialect, uint64_t seed, size_t players)
-      : rig_(dialect, {.grace_ms = kHour / 4}), dice_(Stream{seed, 0}), bots_(players) {
-    for (size_t i = 0; i < players; ++i) {
-      bots_[i].id = cat("bot-", i);
-      auto request = rig_.request_for<v1::CreatePlayerRequest>(bots_[i].id);
-      request.set_game("idle");
-      send<v1::CreatePlayerResponse>(request);
-    }
+      : rig_(dialect, {.grace_ms = kHour / 4}), dice_(Stream{seed, 0}) {
+    must(library_.add_games(builtin_games(), builtin_older_rules()));
+    for (Replica& replica : rig_.replicas) replica.sim.most_clock_lead = kDayMs;
+    first_pack_ = must(library_.pack("idle"))->hash;
+    for (size_t i = 0; i < players; ++i) add_bot(cat("bot-", i));
   }
 
   void live(int days) {
     for (int day = 0; day < days; ++day) {
       for (size_t turn = 0; turn < bots_.size(); ++turn) {
-        if (day % 5 == 2 && turn == bots_.size() / 2) patch(day);
-        rig_.now += kDayMs / std::ssize(bots_);
-        if (dice_.one_in(150)) rig_.now += dice_.between(-3 * kHour, 3 * kHour);
+        if (day % 3 == 1 && turn == bots_.size() / 2) patch(day);
+        pass(kDayMs / 2 / std::ssize(bots_));
+        if (dice_.one_in(150)) set_server_clock_wrong();
         // Some play all day, and most now and then.
         act(bots_[dice_.pick(dice_.one_in(3) ? 4 : bots_.size())]);
       }
+      fly(bots_[dice_.pick(bots_.size())], day);
       REQUIRE(rig_.reg().keep_house());
     }
   }
 
   void settle() {
     for (Bot& bot : bots_) {
-      catch_up(bot, 0);
-      auto list = rig_.request_for<v1::ListServerCommandsRequest>(bot.id);
-      list.set_page_size(1000);
-      std::multiset<std::string> applied;
-      const auto listed = send<v1::ListServerCommandsResponse>(list);
-      for (const v1::QueuedCommand& command : listed.commands()) {
-        if (command.applied_counter() != 0) applied.insert(command.receipt());
+      INFO(bot.id);
+      for (SyncedDevice& device : bot.devices) {
+        device.is_connected = true;
+        open(device);
+        save(device);
+        device.shut();
       }
-      REQUIRE((applied == bot.bought));
-      REQUIRE((bot.received == bot.bought));
+      check_commands(bot);
+      check_purchases(bot);
     }
-    CHECK(send<v1::ListFailedClaimsResponse>(v1::ListFailedClaimsRequest()).claims().empty());
+    CHECK(rig_.claims().empty());
+    seen_["cut"] = rig_.claims(v1::CLAIM_KIND_CUT).size();
     CHECK(rig_.audit().empty());
-    for (const char* trouble : {"store failure", "lost reply", "purchase", "upgrade", "split night",
-                                "COMMIT_OUTCOME_COMMITTED", "COMMIT_OUTCOME_SUPERSEDED",
-                                "COMMIT_OUTCOME_UPDATE_REQUIRED"}) {
+    for (const char* trouble :
+         {"store failure", "lost reply", "purchase", "refund", "split night", "reverted patch",
+          "whole flight", "late device", "wrong clock", "cut", "carried", "handed back",
+          "COMMIT_OUTCOME_COMMITTED", "COMMIT_OUTCOME_STALE", "COMMIT_OUTCOME_SUPERSEDED",
+          "COMMIT_OUTCOME_UPDATE_REQUIRED"}) {
       INFO(trouble);
       if (kFullEffort) CHECK(seen_[trouble] > 0);
     }
@@ -60,114 +66,237 @@ class World {
  private:
   struct Bot {
     std::string id;
-    std::array<std::optional<Device>, 2> devices;
-    std::multiset<std::string> bought;
-    std::multiset<std::string> received;
+    std::deque<SyncedDevice> devices = {};
+    std::multiset<std::string> given = {};  // Commands, as a refusal names them.
+    std::multiset<std::string> receipts = {};
+    int refundable = 0;
   };
+
+  void add_bot(const std::string& id) {
+    auto request = rig_.request_for<v1::CreatePlayerRequest>(id);
+    request.set_game("idle");
+    send<v1::CreatePlayerResponse>(request);
+    Bot& bot = bots_.emplace_back(Bot{id});
+    for (int i = 0; i < 2; ++i) {
+      SyncedDevice& device = bot.devices.emplace_back(rig_, library_, id);
+      device.time = [this] { return true_time_; };
+      device.wall_error = dice_.between(-400 * kDayMs, 400 * kDayMs);
+      device.network = [this](const Message& sent, Message& reply) { return attempt(sent, reply); };
+    }
+  }
+
+  void pass(int64_t ms) {
+    true_time_ += ms;
+    rig_.now += ms;
+  }
+
+  // While a device is in play.
+  void set_server_clock_wrong() {
+    Bot& bot = bots_[0];
+    SyncedDevice& device = bot.devices[0];
+    device.is_connected = true;
+    open(device);
+    rig_.now = true_time_ + dice_.between(-3 * kHour, 3 * kHour);
+    play(bot, device, 3, 20 * kSecond);
+    ++seen_["wrong clock"];
+    v1::CatchUpRequest absurd = rig_.catch_up_request(bot.id);
+    set_millis(*absurd.mutable_now(), rig_.now + (900 * kDayMs));
+    REQUIRE((code_of(rig_.call<v1::CatchUpResponse>(absurd)) == ErrorCode::kTooLarge));
+  }
+
+  // One call, which the store may fail and whose reply may be lost.
+  Status attempt(const Message& request, Message& reply) {
+    rig_.fault.countdown = dice_.one_in(12) ? dice_.between(1, 20) : 0;
+    rig_.fault.after_running = dice_.one_in(2);
+    Status made = rig_.call(request, reply);
+    rig_.fault.countdown = 0;
+    if (!made) {
+      INFO(made.error().message);
+      REQUIRE(made.error().code == ErrorCode::kUnavailable);
+      ++seen_["store failure"];
+      return made;
+    }
+    const auto unheard = unheard_.find(request.SerializeAsString());
+    if (unheard != unheard_.end()) REQUIRE((unheard->second == reply.SerializeAsString()));
+    const bool is_stored = note(reply);
+    if (!dice_.one_in(20)) return {};
+    ++seen_["lost reply"];
+    if (is_stored) unheard_[request.SerializeAsString()] = reply.SerializeAsString();
+    return fail_with(ErrorCode::kUnavailable, "the reply was lost");
+  }
+
+  // Returns whether a retry must get the same reply. What stored nothing is judged afresh.
+  bool note(const Message& reply) {
+    if (const auto* commit = dynamic_cast<const v1::CommitSaveResponse*>(&reply)) {
+      ++seen_[v1::CommitOutcome_Name(commit->outcome())];
+      if (commit->carried_count() > 0) ++seen_["carried"];
+      return commit->outcome() == v1::COMMIT_OUTCOME_COMMITTED;
+    }
+    if (const auto* caught = dynamic_cast<const v1::CatchUpResponse*>(&reply)) {
+      if (caught->legs_size() > 1) ++seen_["split night"];
+      return !caught->superseded();
+    }
+    return true;
+  }
 
   // As a game server should: the same request again until a reply arrives.
   template <class Response>
   Response send(const Message& request) {
-    std::optional<std::string> unheard;
-    for (int attempt = 0; attempt < 20; ++attempt) {
-      rig_.fault.countdown = dice_.one_in(6) ? dice_.between(1, 20) : 0;
-      rig_.fault.after_running = dice_.one_in(2);
-      Result<Response> reply = rig_.call<Response>(request);
-      rig_.fault.countdown = 0;
-      if (!reply && reply.error().code == ErrorCode::kUnavailable) {
-        ++seen_["store failure"];
-      } else if (dice_.one_in(10)) {
-        ++seen_["lost reply"];
-        unheard = stored_part(must(reply));
-      } else {
-        REQUIRE((!unheard || *unheard == stored_part(must(reply))));
-        return must(std::move(reply));
-      }
-      rig_.now += dice_.between(0, 2 * kSecond);
+    for (int attempts = 0; attempts < 20; ++attempts) {
+      if (Response reply; attempt(request, reply)) return reply;
     }
     throw std::runtime_error("a request was never answered");
   }
 
-  // A commit that stored nothing is judged afresh, at a later time.
-  template <class Response>
-  static std::string stored_part(Response reply) {
-    if constexpr (std::is_same_v<Response, v1::CommitSaveResponse>) {
-      if (reply.outcome() != v1::COMMIT_OUTCOME_COMMITTED) reply.clear_now();
-    }
-    return reply.SerializeAsString();
+  void activate(const std::string& hash) {
+    v1::ActivateContentRequest request = rig_.activate_request(hash);
+    request.set_fix(dice_.one_in(4));
+    // The server's clock may have been set back since the last.
+    last_patch_time_ = std::max<int64_t>(last_patch_time_, rig_.now);
+    set_millis(*request.mutable_start_time(), last_patch_time_);
+    send<v1::ActivateContentResponse>(request);
   }
 
   void patch(int day) {
-    const auto put = send<v1::PutContentResponse>(
-        rig_.patch_request("rocks.json", R"("xp": 20)", cat(R"("xp": )", 21 + day)));
-    // Two devices are in play as it lands. One commits within the grace period, and one after.
-    catch_up(bots_[0], 0);
-    catch_up(bots_[1], 0);
-    send<v1::ActivateContentResponse>(rig_.activate_request(put.content_hash()));
-    REQUIRE(commit(bots_[0], 0));
-    rig_.now += kHour / 4;
-    REQUIRE_FALSE(commit(bots_[1], 0));
+    activate(send<v1::PutContentResponse>(
+                 rig_.patch_request("rocks.json", R"("xp": 20)", cat(R"("xp": )", 21 + day)))
+                 .content_hash());
+    if (day % 2 == 0) return;
+    pass(kHour);
+    activate(first_pack_);
+    ++seen_["reverted patch"];
+  }
+
+  // Until it can be played, or would be with a connection.
+  void open(SyncedDevice& device) {
+    device.pack.clear();  // The library is shared, and has it.
+    device.open();
+    for (int tries = 0; device.is_connected && !device.status.playable; ++tries) {
+      REQUIRE(tries < 20);
+      device.status.state == SyncState::kStopped ? device.open() : device.flush();
+    }
+  }
+
+  static void save(SyncedDevice& device) {
+    for (int tries = 0; tries == 0 || device.status.state != SyncState::kSaved; ++tries) {
+      REQUIRE(tries < 20);
+      device.flush();
+      if (device.status.stop == SyncStop::kSuperseded) return;
+    }
+  }
+
+  void give_order(Bot& bot, SyncedDevice& device) {
+    if (!device.status.playable) return;
+    Runner runner = device.play().runner();
+    const std::optional<std::string> command = runner.ask_bot(dice_.draw(), 0).command;
+    // The bot is mostly content, so it is also stopped now and then.
+    const Type& type = *runner.table().command.type;
+    v1::Payload stop;
+    stop.set_json(R"({"stop": {}})");
+    const std::string order = command ? *command : must(bytes_from(type, stop));
+    if (device.play().send(order)) bot.given.insert(summarise_bytes(type, order));
+    device.update();
+  }
+
+  void play(Bot& bot, SyncedDevice& device, int orders, int64_t gap) {
+    for (int i = 0; i < orders; ++i) {
+      pass(dice_.between(gap / 2, gap));
+      device.update();
+      give_order(bot, device);
+    }
   }
 
   void act(Bot& bot) {
-    if (dice_.one_in(5)) buy(bot);
-    const size_t device = dice_.one_in(5) ? 1 : 0;
-    // Play past the cap would be lost, so a device that has been out of touch catches up first.
-    if (!bot.devices[device] || rig_.now - time_of(bot.devices[device]->runner()) > 3 * kHour)
-      catch_up(bot, device);
-    // A device that has been sent to catch up, and has, must then be able to commit.
-    if (!commit(bot, device)) {
-      catch_up(bot, device);
-      REQUIRE(commit(bot, device));
+    if (dice_.one_in(5)) trade(bot);
+    const bool is_second = dice_.one_in(5);
+    SyncedDevice& device = bot.devices[is_second ? 1 : 0];
+    if (bot.devices[is_second ? 0 : 1].status.unsent_count > 0) ++seen_["late device"];
+    device.is_connected = !dice_.one_in(8);
+    // With no connection, a wall clock that has been changed is believed.
+    if (dice_.one_in(20)) device.wall_error += dice_.between(-2 * kHour, 2 * kHour);
+    if (device.is_open()) device.update();
+    if (!device.is_open() || device.status.state == SyncState::kStopped) open(device);
+    play(bot, device, 2, 20 * kSecond);
+    if (dice_.one_in(2)) device.shut();
+  }
+
+  // Ten hours with no connection, with long quiet spells, and on some days a patch meanwhile.
+  void fly(Bot& bot, int day) {
+    SyncedDevice& device = bot.devices[0];
+    device.is_connected = true;
+    open(device);
+    save(device);
+    const Tick before = device.play().runner().tick();
+    const bool clocks_agree = std::abs(time_of(device.play().runner()) - rig_.now) < kSecond;
+    device.is_connected = false;
+    for (int minute = 0; minute < 600; ++minute) {
+      pass(kMinute);
+      device.update();
+      if (minute % 290 == 0) give_order(bot, device);
+      if (minute == 100 && day % 4 == 3) patch(20 + (2 * day));
     }
-    if (dice_.one_in(2)) bot.devices[device].reset();
+    device.is_connected = true;
+    save(device);
+    if (!clocks_agree) return;
+    REQUIRE(rig_.head_of(bot.id).tick() - before.count >= 360'000);
+    ++seen_["whole flight"];
   }
 
-  void buy(Bot& bot) {
+  void trade(Bot& bot) {
+    const bool is_refund = bot.refundable > 0 && dice_.one_in(3);
+    bot.refundable += is_refund ? -1 : 1;
+    ++seen_[is_refund ? "refund" : "purchase"];
     const std::string receipt = rig_.next_id();
-    bot.bought.insert(receipt);
-    ++seen_["purchase"];
+    bot.receipts.insert(receipt);
     // The shop itself may notify twice, with a new request id.
-    for (uint32_t times = 1 + dice_.pick(2); times > 0; --times)
-      send<v1::SendServerCommandResponse>(
-          rig_.send_request(bot.id, R"({"grant": {"coins": 100}})", receipt));
+    for (uint32_t times = 1 + dice_.pick(2); times > 0; --times) {
+      send<v1::SendServerCommandResponse>(rig_.send_request(
+          bot.id, is_refund ? R"({"revoke": {"coins": 100}})" : R"({"grant": {"coins": 100}})",
+          receipt));
+    }
   }
 
-  template <class Response>
-  void take(Bot& bot, size_t device, const Response& reply) {
-    for (const v1::QueuedCommand& command : reply.server_commands())
-      bot.received.insert(command.receipt());
-    bot.devices[device].emplace(rig_, bot.id, reply.head(), cat("device-", device));
+  // Every command is in the history or was handed back with a reason, and none is in both.
+  void check_commands(Bot& bot) {
+    std::multiset<std::string> accounted;
+    const Type& type = *must(library_.rules("idle"))->table().command.type;
+    const auto entries = must(rig_.reg().store->get<std::vector<Entry>>(
+        [&](Sql& sql) { return read_history(sql, bot.id, 0, 100'000); }));
+    for (const Entry& entry : entries) {
+      for (const Action& action : entry.actions) {
+        if (const auto* own = std::get_if<LoggedCommand>(&action))
+          accounted.insert(summarise_bytes(type, own->command.data));
+      }
+    }
+    for (const SyncedDevice& device : bot.devices) {
+      for (const Refusal& refusal : device.handed_back()) {
+        REQUIRE(!refusal.reason.empty());
+        accounted.insert(refusal.command);
+        ++seen_["handed back"];
+      }
+    }
+    REQUIRE(accounted == bot.given);
   }
 
-  void catch_up(Bot& bot, size_t device) {
-    const auto reply =
-        send<v1::CatchUpResponse>(rig_.catch_up_request(bot.id, cat("device-", device)));
-    if (reply.legs_size() > 1) ++seen_["split night"];
-    take(bot, device, reply);
-  }
-
-  bool commit(Bot& bot, size_t device) {
-    Runner& runner = bot.devices[device]->runner();
-    rig_.now += dice_.between(kSecond, 30 * kSecond);
-    bot.devices[device]->let_bot_play(dice_.draw());
-    const auto reply = send<v1::CommitSaveResponse>(bot.devices[device]->commit_request());
-    ++seen_[v1::CommitOutcome_Name(reply.outcome())];
-    if (reply.outcome() != v1::COMMIT_OUTCOME_COMMITTED) return false;
-    REQUIRE(reply.verdict() == v1::VERDICT_ACCEPTED);
-    // The reply tells the device all that it needs to reach the head by itself.
-    if (reply.head().content_hash() != runner.pack()->hash) ++seen_["upgrade"];
-    must(runner.upgrade(must(rig_.library().pack("idle", 0, reply.head().content_hash()))));
-    for (const v1::QueuedCommand& command : reply.server_commands())
-      must(runner.apply(command.command().data(), Issuer::kServer));
-    REQUIRE(state_hash_of(runner.snapshot()) == reply.head().state_hash());
-    take(bot, device, reply);
-    return true;
+  void check_purchases(Bot& bot) {
+    auto list = rig_.request_for<v1::ListServerCommandsRequest>(bot.id);
+    list.set_page_size(1000);
+    std::multiset<std::string> applied;
+    const auto listed = send<v1::ListServerCommandsResponse>(list);
+    for (const v1::QueuedCommand& command : listed.commands()) {
+      if (command.applied_counter() != 0) applied.insert(command.receipt());
+    }
+    REQUIRE((applied == bot.receipts));
   }
 
   Rig rig_;
   Dice dice_;
-  std::vector<Bot> bots_;
+  Library library_;  // The devices'.
+  std::string first_pack_;
+  int64_t true_time_ = kNewYear;
+  int64_t last_patch_time_ = 0;
+  std::deque<Bot> bots_;
+  std::map<std::string, std::string> unheard_;  // Replies that were lost, by their requests.
   std::map<std::string, int> seen_;
 };
 

@@ -1,27 +1,9 @@
-// Patches, imports, history, boards, audits and copies.
+// Imports, history, boards, audits and copies.
 #include "service/register/tables.h"
 #include "tests/register/harness.h"
 
 namespace reprise::test {
 namespace {
-
-std::string activate_patch(Rig& rig, const v1::PutContentRequest& patch) {
-  std::string hash = must(rig.call<v1::PutContentResponse>(patch)).content_hash();
-  must(rig.call<v1::ActivateContentResponse>(rig.activate_request(hash)));
-  return hash;
-}
-
-std::string slow_copper(Rig& rig) {
-  return activate_patch(
-      rig, rig.patch_request("rocks.json", R"("durationTicks": 22)", R"("durationTicks": 44)"));
-}
-
-Device miner(Rig& rig, const std::string& player) {
-  Device device(rig, player, rig.create(player));
-  device.give(R"({"start": {"activity": "copper-vein"}})");
-  device.commit();
-  return device;
-}
 
 void commit_often(Rig& rig, Device& device, int times, int64_t gap) {
   for (int i = 0; i < times; ++i) {
@@ -29,108 +11,6 @@ void commit_often(Rig& rig, Device& device, int times, int64_t gap) {
     device.let_bot_play(1);
     REQUIRE(device.commit().verdict() == v1::VERDICT_ACCEPTED);
   }
-}
-
-TEST_CASE("a commit is verified under its parent's pack, and then upgraded") {
-  Rig rig(GENERATE(dialects()));
-  Device device = miner(rig, "ada");
-  const std::string hash = slow_copper(rig);
-  rig.now += kHour;
-  device.wait();
-  Device unpatched = device;
-  const auto reply = device.commit();
-  CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
-  CHECK(reply.head().content_hash() == hash);
-  CHECK(rig.create("bo").content_hash() == hash);
-
-  // A device that goes on under the old pack is told to update, and is not called a cheat.
-  rig.now += kHour;
-  unpatched.wait();
-  v1::CommitSaveRequest request = unpatched.commit_request();
-  request.set_counter(reply.head().counter());
-  CHECK(must(rig.call<v1::CommitSaveResponse>(request)).outcome() ==
-        v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
-
-  v1::GetContentRequest get;
-  get.set_game("idle");
-  const auto pack = must(rig.call<v1::GetContentResponse>(get));
-  CHECK(pack.content_hash() == hash);
-  CHECK(pack.files_size() == std::ssize(must(rig.library().rules("idle"))->builtin_files()));
-  CHECK(rig.audit().empty());
-}
-
-TEST_CASE("an old pack is judged until the last moment of its grace") {
-  Rig rig(GENERATE(dialects()), {.grace_ms = kHour});
-  Device in_time = miner(rig, "ada");
-  Device late = miner(rig, "bo");
-  const std::string hash = slow_copper(rig);
-  rig.now += kHour;
-  CHECK(in_time.commit().verdict() == v1::VERDICT_ACCEPTED);
-  rig.now += 1;
-  const auto refused = late.commit();
-  CHECK(refused.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
-  CHECK(refused.verdict() == v1::VERDICT_UNSPECIFIED);
-  CHECK(must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("bo"))).head().content_hash() ==
-        hash);
-}
-
-TEST_CASE("time away is split at the activation, under one cap") {
-  Rig rig(GENERATE(dialects()));
-  miner(rig, "ada");
-  rig.now += 9 * kHour;
-  const std::string hash = slow_copper(rig);
-  rig.now += kHour;
-  const auto reply = must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada")));
-  REQUIRE(reply.legs_size() == 2);
-  CHECK(reply.legs(0).ticks() == 108'000);
-  CHECK(reply.legs(1).ticks() == 36'000);
-  CHECK(reply.legs(1).content_hash() == hash);
-  CHECK(reply.legs(1).lost_to_cap().seconds() == int64_t{6} * 3600);
-  // 4,909 cycles of 22 ticks and 818 of 44, less a few failures below level 16.
-  CHECK(std::stoi(field_of(rig, reply.head(), "bank[copper-ore]")) ==
-        Approx(4909 + 818 - 15).margin(15));
-  CHECK(rig.audit().empty());
-}
-
-TEST_CASE("a save that holds removed content plays on, and nothing of it is lost") {
-  Rig rig(GENERATE(dialects()), {.grace_ms = 0});
-  const std::string item =
-      R"({"id": "pebble", "name": "Pebble", "icon": "reprise/rock", "value": 1},)";
-  const std::string with_pebble =
-      activate_patch(rig, rig.patch_request("items.json", "[", "[" + item));
-  Device device(rig, "ada", rig.create("ada"));
-  Device other(rig, "bo", rig.create("bo"));
-  const std::string pebbles = R"({"grant": {"items": [{"item": "pebble", "qty": 3}]}})";
-  must(rig.call<v1::SendServerCommandResponse>(rig.send_request("ada", pebbles)));
-  must(rig.call<v1::SendServerCommandResponse>(rig.send_request("bo", pebbles)));
-  device.commit();
-  slow_copper(rig);
-
-  CHECK(other.commit().server_commands().empty());
-  CHECK(must(rig.call<v1::GetSaveResponse>(rig.request_for<v1::GetSaveRequest>("bo")))
-            .waiting_command_count() == 1);
-  rig.now += kHour;
-  const auto reply = device.commit();
-  CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
-  CHECK_THAT(reply.upgrade_error(), Catch::Contains("pebble"));
-  CHECK(reply.head().content_hash() == with_pebble);
-  CHECK(field_of(rig, reply.head(), "bank[pebble]") == "3");
-}
-
-TEST_CASE("a patch can be set for up to 30 days ahead, and waits until then") {
-  Rig rig(GENERATE(dialects()));
-  const auto patch = rig.patch_request("rocks.json", "22", "23");
-  const std::string hash = must(rig.call<v1::PutContentResponse>(patch)).content_hash();
-  const auto activate_in = [&](int64_t ms) {
-    v1::ActivateContentRequest request = rig.activate_request(hash);
-    set_millis(*request.mutable_start_time(), rig.now + ms);
-    return rig.call<v1::ActivateContentResponse>(request);
-  };
-  CHECK((code_of(activate_in((30 * kDayMs) + 1)) == ErrorCode::kTooLarge));
-  CHECK(must(activate_in(30 * kDayMs)).rules_version() == 1);
-  CHECK(rig.create("ada").content_hash() != hash);
-  rig.now += 30 * kDayMs;
-  CHECK(rig.create("bo").content_hash() == hash);
 }
 
 TEST_CASE("a store that cannot keep a write-ahead log is refused") {
@@ -150,18 +30,6 @@ TEST_CASE("a commit that PostgreSQL turns into a rollback is a failure") {
   must(sql->run("BEGIN"));
   CHECK_FALSE(sql->run("SELECT 1 FROM nowhere"));
   CHECK(sql->run("COMMIT").has_value() == (dialect == Dialect::kSqlite));
-}
-
-TEST_CASE("a pack with problems is refused") {
-  Rig rig(GENERATE(dialects()));
-  CHECK_THAT(why(rig.call<v1::PutContentResponse>(
-                 rig.patch_request("rocks.json", "copper-ore", "coper-ore"))),
-             Catch::Contains("rocks.json"));
-  v1::PutContentRequest escaping = rig.patch_request("rocks.json", "22", "23");
-  escaping.add_files()->set_name("../elsewhere");
-  CHECK_THAT(why(rig.call<v1::PutContentResponse>(escaping)), Catch::Contains("plain path"));
-  CHECK((code_of(rig.call<v1::ActivateContentResponse>(rig.activate_request("0123456789abcdef"))) ==
-         ErrorCode::kNotFound));
 }
 
 TEST_CASE("an import can be tried, and resumed; its players are reseeded and marked") {
@@ -207,7 +75,7 @@ TEST_CASE("an import can be tried, and resumed; its players are reseeded and mar
   CHECK(rig.audit().empty());
 }
 
-TEST_CASE("boards rank by score, then by age, and leave out the hidden") {
+TEST_CASE("boards rank by score, then by who got there first, and leave out the hidden") {
   Rig rig(GENERATE(dialects()));
   for (const auto& [player, coins] :
        std::vector<std::pair<std::string, int>>{{"old", 5}, {"rich", 9}, {"new", 5}, {"poor", 0}}) {

@@ -1,5 +1,5 @@
 // The panel from which other players are called out.
-import type { Library } from "@reprise/client";
+import type { Games, Library, Sync } from "@reprise/client";
 import type { Bout, Card, Opponent, RequestOf } from "../api.js";
 import { showBout } from "./bout.js";
 import { fromBase64, isTransient, type Call } from "./call.js";
