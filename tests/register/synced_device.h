@@ -30,7 +30,7 @@ class SyncedDevice {
   [[nodiscard]] bool is_open() const { return sync_.has_value(); }
 
   sync::Sync& sync() { return sync_.value(); }
-  Play& play() { return sync().handle()->play; }
+  reprise::Play& play() { return sync().handle()->play; }
 
   void update() {
     sync().update(time() - slept, time() + wall_error);

@@ -1,38 +1,22 @@
-// The page's own saving, on the WebAssembly module, without the page.
+// The page's sync and transport, on the WebAssembly module, without the page.
 import assert from "node:assert/strict";
-import { Library } from "@reprise/client";
-import { ApiError } from "../dist/api.js";
-import { Sync } from "../dist/page/sync.js";
-
-let devices = 0;
+import { Library, memoryStorage } from "@reprise/client";
+import { transportOf } from "../dist/page/call.js";
 
 export class Device {
   news = [];
   /** How long its steady clock has stood still. */
   slept = 0;
+  storage = memoryStorage();
   /** By name of call: runs once, after the server has acted and before the reply arrives. */
   onReply = {};
 
-  static async open(world, visitor, onReply = {}) {
-    const device = Object.assign(new Device(), { world, onReply, id: `device-${++devices}` });
-    device.sync = new Sync({
-      library: await Library.load(),
-      device: device.id,
-      // Neither of its clocks reads the same as the server's.
-      clock: { steady: () => world.now - 1e12 - device.slept, wall: () => world.now + 5e9 },
-      call: async (name, request) => {
-        const reply = await visitor.call(name, request);
-        const hook = device.onReply[name];
-        delete device.onReply[name];
-        await hook?.();
-        return reply;
-      },
-      tell: (news) => {
-        if (news.kind === "opened") device.game = news.play.game;
-        device.news.push(news);
-      },
-    });
-    await device.sync.update();
+  /** It shares the visitor's session, over a cable of its own. */
+  static async open(world, visitor) {
+    const cable = await world.cable();
+    const { call } = world.visitor(cable.origin, visitor.cookie);
+    const device = Object.assign(new Device(), { world, cable, call });
+    await device.reload();
     return device;
   }
 
@@ -46,22 +30,52 @@ export class Device {
     return Object.assign(device, { visitor });
   }
 
+  /** All is lost but its storage. */
+  async reload() {
+    this.library?.free();
+    this.library = await Library.load();
+    const transport = transportOf(this.call);
+    this.sync = await this.library.openSync({
+      storage: this.storage,
+      // Neither of its clocks reads the same as the server's.
+      clock: { steady: () => this.world.now - 1e12 - this.slept, wall: () => this.world.now + 5e9 },
+      transport: async (name, request) => {
+        const reply = await transport(name, request);
+        const hook = this.onReply[name];
+        delete this.onReply[name];
+        await hook?.();
+        return reply;
+      },
+      tell: (news) => {
+        if (news.kind === "opened") this.game = news.play.game;
+        this.news.push(news);
+      },
+    });
+    await this.update();
+  }
+
   send(command) {
     assert.deepEqual(this.sync.send(command), { ok: true });
   }
 
-  async play(seconds) {
-    for (let i = 0; i < seconds; ++i) {
-      this.world.now += 1000;
-      await this.sync.update();
+  async update() {
+    this.sync.update();
+    await this.sync.settled();
+  }
+
+  async play(seconds, stride = 1) {
+    await this.sync.settled();
+    for (let i = 0; i < seconds; i += stride) {
+      this.world.now += 1000 * stride;
+      await this.update();
     }
   }
 
   heard(kind) {
     return this.news.filter((news) => news.kind === kind);
   }
-}
 
-export function loseReply() {
-  throw new ApiError(0, "lost");
+  get handedBack() {
+    return this.heard("handed-back").flatMap(({ refusals }) => refusals);
+  }
 }

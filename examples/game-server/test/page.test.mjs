@@ -11,21 +11,41 @@ import { HOUR, PASSWORD, World } from "./world.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-let world, browser, page;
+let world, browser, page, cable;
 const faults = [];
 
 const click = (name, on = page) => on.getByRole("button", { name }).first().click();
 
-/** Moves both clocks, and waits for the page to have dealt with the reply to that call. */
-async function pass(millis, call) {
-  await page.evaluate(() => delete document.getElementById("status").dataset.state);
+const stateIs = (state) => page.locator(`#status[data-state=${state}]`).waitFor();
+const activity = async () => (await world.stored(MARKUP)).state.action.activity;
+
+/** Waits for the page to have dealt with the reply to the call that `act` leads to. */
+async function answered(call, act) {
   const replied = page.waitForResponse(`**/api/${call}`);
-  world.now += millis;
-  await page.clock.fastForward(millis);
+  await act();
   await (await replied).finished();
-  await page.locator("#status[data-state=saved]").waitFor();
-  await page.clock.runFor(100);
+  // A quiet save leaves the status as it was, so there is nothing to see.
+  await setTimeout(200);
+  await stateIs("saved");
+}
+
+/** Moves both clocks. */
+async function pass(millis, call) {
+  await answered(call, () => {
+    world.now += millis;
+    return page.clock.fastForward(millis);
+  });
   world.now += 100;
+  await page.clock.runFor(100);
+}
+
+async function orderOffline(skill, name, cut) {
+  await pass(10_000, "CommitSave");
+  cut();
+  await click(/^Work$/);
+  await click(skill);
+  await click(name);
+  await page.getByText("Offline, 1 kept here").waitFor();
 }
 
 before(async () => {
@@ -45,9 +65,13 @@ before(async () => {
   });
   page = await context.newPage();
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("console", (message) => {
+    // The browser itself tells of each request that a cut cable fails.
+    if (message.type() === "error" && !message.text().includes("net::ERR")) faults.push(message.text());
+  });
 
-  await page.goto(world.origin);
+  cable = await world.cable();
+  await page.goto(cable.origin);
   await page.getByLabel("Name").fill(MARKUP);
   await page.getByLabel("Password").fill(PASSWORD);
   await click("Create an account");
@@ -62,9 +86,10 @@ after(async () => {
 });
 
 test("a run played in the page is accepted", async () => {
-  await click("Copper vein");
-  await pass(30_000, "commit");
-  assert.deepEqual(await world.verdicts(MARKUP), ["ACCEPTED"]);
+  await answered("CommitSave", () => click("Copper vein"));
+  assert.equal(await activity(), "copper-vein");
+  await pass(30_000, "CommitSave");
+  assert.deepEqual(await world.verdicts(MARKUP), ["ACCEPTED", "ACCEPTED"]);
   assert.ok(Number((await world.stored(MARKUP)).state.bank["copper-ore"]) > 0);
 });
 
@@ -75,7 +100,7 @@ test("a tampered run is rejected, its recording is uploaded, and the page recove
     actor: "test",
     reason: "a purse that is easy to find",
   });
-  await pass(10_000, "commit");
+  await pass(10_000, "CommitSave");
   const { coins } = (await world.stored(MARKUP)).state;
   await page.evaluate((coins) => {
     const words = new BigInt64Array(window.gameMemory.buffer);
@@ -88,7 +113,7 @@ test("a tampered run is rejected, its recording is uploaded, and the page recove
   await pass(10_000, "recording");
   assert.equal((await world.verdicts(MARKUP)).at(-1), "MISMATCH");
   assert.doesNotMatch(await page.locator("#scene").innerText(), /987,654/);
-  await pass(10_000, "commit");
+  await pass(10_000, "CommitSave");
   assert.equal((await world.verdicts(MARKUP)).at(-1), "ACCEPTED");
 
   const [name] = await readdir(join(world.folder, "desyncs"));
@@ -104,7 +129,7 @@ test("a tampered run is rejected, its recording is uploaded, and the page recove
 });
 
 test("the recap is shown after a night asleep", async () => {
-  await pass(9 * HOUR, "catch-up");
+  await pass(9 * HOUR, "CatchUp");
   assert.match(
     await page.getByRole("dialog").innerText(),
     /away for 9 h\..*at most 4 h.*Copper ore/s,
@@ -149,28 +174,67 @@ test("a bout is drawn with the service's blows, and names that are markup stay t
 
 test("a second tab pauses the first, until the player asks to play there", async () => {
   const second = await page.context().newPage();
-  await second.goto(world.origin);
+  await second.goto(cable.origin);
   await second.locator("#status[data-state=saved]").waitFor();
-  const { writer } = await world.stored(MARKUP);
   world.now += 10_000;
   await page.clock.fastForward(10_000);
   await page.getByText("Playing elsewhere").waitFor();
-  assert.equal((await world.stored(MARKUP)).writer, writer);
 
   await click("Play here");
-  await page.locator("#status[data-state=saved]").waitFor();
-  assert.notEqual((await world.stored(MARKUP)).writer, writer);
+  await stateIs("saved");
+  world.now += 10_000;
+  await page.clock.fastForward(10_000);
+  await second.getByText("Playing elsewhere").waitFor();
   await second.close();
 });
 
-test(
-  "an order given just before the page is left is saved",
-  { timeout: 20_000 },
-  async ({ signal }) => {
-    await click("Woodcutting");
-    await click("Pine stand");
-    await page.goto("about:blank");
-    while ((await world.stored(MARKUP)).state.action.activity !== "pine-stand")
-      await setTimeout(20, undefined, { signal });
-  },
-);
+test("an order outlives a reload during an outage", async () => {
+  await orderOffline("Woodcutting", "Pine stand", () => cable.cut());
+  await page.reload().catch(() => {});
+  assert.equal(await activity(), "copper-vein");
+  cable.mend();
+  await page.goto(cable.origin);
+  await stateIs("saved");
+  assert.equal(await activity(), "pine-stand");
+});
+
+test("an order that is in flight when the tab closes is applied once", async () => {
+  const applied = async () => JSON.parse((await world.stored(MARKUP)).save.json).commandsApplied;
+  const before = Number(await applied());
+  await orderOffline("Mining", "Copper vein", () => cable.cutAtReply());
+  await page.goto("about:blank");
+  cable.mend();
+  await page.goto(cable.origin);
+  await stateIs("saved");
+  assert.equal(Number(await applied()), before + 1);
+  assert.equal(await page.locator("#undone").innerText(), "");
+});
+
+test("an order that another device has overtaken is handed back", async () => {
+  await orderOffline("Woodcutting", "Pine stand", () => cable.cut());
+  const phone = world.visitor();
+  await phone.call("sign-in", { name: MARKUP, password: PASSWORD });
+  await Device.open(world, phone);
+  await page.goto("about:blank");
+  cable.mend();
+  await page.goto(cable.origin);
+  await stateIs("saved");
+  assert.match(await page.locator("#undone").innerText(), /undone.*taken over.*pine-stand/s);
+  await click("Dismiss");
+});
+
+test("signing out after a failed save warns, and the order is sent at the next sign-in", async () => {
+  await orderOffline("Woodcutting", "Pine stand", () => cable.cut());
+  await click("Sign out");
+  await page.getByText("One order has not reached the server").waitFor();
+  await page.route("**/api/CommitSave", (route) => route.abort());
+  cable.mend();
+  await click("Sign out anyway");
+  await page.getByLabel("Name").fill(MARKUP);
+  await page.unroute("**/api/CommitSave");
+  assert.equal(await activity(), "copper-vein");
+  await page.getByLabel("Password").fill(PASSWORD);
+  await click("Sign in");
+  await stateIs("saved");
+  assert.equal(await activity(), "pine-stand");
+});

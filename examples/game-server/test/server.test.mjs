@@ -17,6 +17,13 @@ before(async () => {
 });
 after(() => world.stop());
 
+/** Makes a call of the register through the game server, as a page's sync does. */
+async function relay({ call }, name, fields) {
+  const request = register[name].requestSerialize(fields).toString("base64");
+  const { reply } = await call(name, { request });
+  return register[name].responseDeserialize(Buffer.from(reply, "base64"));
+}
+
 const fails = (status, call) => assert.rejects(call, { status });
 
 test("a name is taken once, and opens only to its password", async () => {
@@ -25,11 +32,12 @@ test("a name is taken once, and opens only to its password", async () => {
   await fails(400, call("sign-up", { name: "line\nbreak", password: PASSWORD }));
   await fails(400, call("sign-up", { name: "Short", password: "1234567" }));
   await fails(401, call("sign-in", { name: "Ada", password: "not her password" }));
-  await fails(401, call("catch-up", { requestId: "1", device: "a" }));
+  await fails(401, relay({ call }, "CatchUp", { requestId: "1", device: "a" }));
   assert.deepEqual(await call("sign-in", { name: "ADA", password: PASSWORD }), { name: "Ada" });
 
-  const { head } = await call("catch-up", { requestId: "1", device: "a" });
-  assert.deepEqual(JSON.parse(head.save).state.bank, { "copper-sword": "1" }, "one gift, not two");
+  const { serverCommands } = await relay({ call }, "CatchUp", { requestId: "1", device: "a" });
+  assert.deepEqual((await world.stored("Ada")).state.bank, { "copper-sword": "1" }, "not two");
+  assert.equal(serverCommands[0].reason, "", "support's paperwork is not the player's");
 });
 
 test("a player who is in the register already cannot be claimed", async () => {
@@ -42,8 +50,8 @@ test("a deleted player begins anew, but only by signing in", async () => {
   await world.reprise.call(register.DeletePlayer, { player: "Gone" });
   assert.deepEqual(await call("me", {}), { name: null });
   await call("sign-in", { name: "Gone", password: PASSWORD });
-  const { head } = await call("catch-up", { requestId: "1", device: "a" });
-  assert.deepEqual(JSON.parse(head.save).state.bank, {});
+  await relay({ call }, "CatchUp", { requestId: "1", device: "a" });
+  assert.deepEqual((await world.stored("Gone")).state.bank, {});
 });
 
 test("no password or token is stored", async () => {
@@ -62,13 +70,13 @@ test("the page is not believed about who it is, the time, or a server command", 
   const hers = await world.stored("Ada");
   // The request id is one that Ada has used, too.
   const write = { requestId: "1", device: "e", player: "Ada", now: { seconds: world.now } };
-  const { head } = await eve.call("catch-up", write);
+  const { head } = await relay(eve, "CatchUp", write);
   assert.deepEqual(await world.stored("Ada"), hers);
-  assert.equal(JSON.parse(head.save).tick, "0");
+  assert.equal(head.tick, "0");
 
   const log = JSON.stringify({ commands: [{ tick: 0, command: { grant: { coins: 1000 } } }] });
-  const commit = { ...write, requestId: "2", counter: head.counter, log, claim: head.save };
-  assert.equal((await eve.call("commit", commit)).outcome, "illegal");
+  const commit = { ...write, requestId: "2", counter: head.counter, log: { json: log }, claim: head.save };
+  assert.equal((await relay(eve, "CommitSave", commit)).verdict, "VERDICT_ILLEGAL_COMMAND");
   assert.equal((await world.stored("Eve")).state.coins, "0");
 });
 
@@ -85,8 +93,9 @@ test("bad requests are refused, each with its reason", async () => {
   await fails(404, ada.call("constructor", {}));
   await fails(400, ada.call("recording", { counter: "../1", replay: "" }));
   await fails(404, ada.call("recording", { counter: "1", replay: "" }));
-  const commit = { requestId: "3", device: "a", counter: "1", log: "{}", claim: "nonsense" };
-  await assert.rejects(ada.call("commit", commit), { status: 400, message: /claim/ });
+  const commit = { requestId: "3", device: "a", counter: "1", claim: { json: "nonsense" } };
+  await assert.rejects(relay(ada, "CommitSave", commit), { status: 400, message: /claim/ });
+  await fails(400, ada.call("CommitSave", { request: "////" }));
   assert.deepEqual(world.logged, []);
 });
 

@@ -8,6 +8,7 @@ import { connect } from "../dist/page/call.js";
 import { createApp } from "../dist/server/app.js";
 import { CHECKOUT, register, Reprise } from "../dist/server/reprise.js";
 import { startService } from "../dist/server/service.js";
+import { Cable } from "./cable.mjs";
 
 export const PROGRAM = process.env.REPRISE ?? fileURLToPath(new URL("build/reprise", CHECKOUT));
 export const PASSWORD = "a long password";
@@ -16,6 +17,7 @@ export const HOUR = 3_600_000;
 export class World {
   now = Date.UTC(2026, 0, 1);
   logged = [];
+  cables = [];
 
   static async start() {
     const world = new World();
@@ -36,6 +38,7 @@ export class World {
   }
 
   async stop() {
+    for (const cable of this.cables) cable.close();
     this.app.close();
     this.app.closeAllConnections();
     this.reprise.close();
@@ -43,10 +46,16 @@ export class World {
     await rm(this.folder, { recursive: true });
   }
 
+  async cable() {
+    const cable = await Cable.to(this.app.address().port);
+    this.cables.push(cable);
+    return cable;
+  }
+
   /** A client with a cookie jar of its own. */
-  visitor() {
-    const visitor = { cookie: "" };
-    visitor.call = connect(this.origin, async (url, init) => {
+  visitor(origin = this.origin, cookie = "") {
+    const visitor = { cookie, setCookie: cookie };
+    visitor.call = connect(origin, async (url, init) => {
       const headers = { ...init.headers, cookie: visitor.cookie };
       const response = await fetch(url, { ...init, headers });
       visitor.setCookie = response.headers.get("set-cookie") ?? visitor.setCookie;
