@@ -61,8 +61,9 @@ Status Sync::take_commit(const CommitReply& reply, const Save& head) {
     if (!is_away_) news_.push_back(std::move(corrected));
     REPRISE_TRY(adopt(head, 0, Play::Resume::kNever));
   } else if (reply.outcome == kUpdateRequired && head.counter == sent.counter) {
+    // It was empty, and so was not played. What has been logged since still goes first.
     wants_catch_up_ = true;
-    log_is_sent_ = true;
+    log_is_sent_ = log().commands.empty() && log().marks.empty();
   } else if (reply.outcome != kCommitted && reply.outcome != kUpdateRequired) {
     return fail("the server's reply has the unknown outcome ", reply.outcome);
   } else if (sent.more && verdict == Verdict::kAccepted && reply.server_commands.empty() &&

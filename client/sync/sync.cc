@@ -32,10 +32,12 @@ std::pair<CommandLog, Tick> first_slice(const CommandLog& log, Tick from, Tick t
     count = kSliceCommands;
     end = log.commands[count - 1].tick;
   }
-  return {{{log.commands.begin(), log.commands.begin() + static_cast<ptrdiff_t>(count)},
-           log.first_index,
-           {log.marks.begin(), std::ranges::upper_bound(log.marks, end)}},
-          end};
+  CommandLog slice{{log.commands.begin(), log.commands.begin() + static_cast<ptrdiff_t>(count)},
+                   log.first_index,
+                   {log.marks.begin(), std::ranges::upper_bound(log.marks, end)}};
+  // After a patch, an empty log would be sent to catch up, and the rest would never be reached.
+  if (end < to && count == 0 && slice.marks.empty()) slice.marks = {end};
+  return {std::move(slice), end};
 }
 
 Result<Play> play_again(const Library& library, Save head, const CommandLog& log, Tick end) {

@@ -87,6 +87,7 @@ TEST_CASE("a forgery that does not even read as a save leaves evidence") {
   Device device(rig, "ada", rig.create("ada"));
   v1::CommitSaveRequest request = device.commit_request();
   request.mutable_claim()->set_json(R"({"tick": 0, "state": {"godMode": true}})");
+  request.set_reply_form(v1::PAYLOAD_FORM_DATA);
   const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
   CHECK(reply.verdict() == v1::VERDICT_MISMATCH);
   CHECK_THAT(reply.mismatches(0).claimed(), Catch::Contains("godMode"));

@@ -58,7 +58,7 @@ TEST_CASE("two hours of a real-time game are accepted, and input past a cut is h
   CHECK(device.commit().verdict() == v1::VERDICT_ACCEPTED);
 
   must(device.runner().run_to(Tick{3 * hour}));
-  device.give(R"({"hold": {}})");
+  device.give(R"({"move": {}})");
   const auto reply = device.commit();
   CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(reply.carried_count() == 0);

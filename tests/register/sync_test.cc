@@ -183,6 +183,17 @@ TEST_CASE_METHOD(Synced, "sync: a patch is fetched, and kept for playing offline
   CHECK(restarted.play().runner().pack()->hash == hash);
 }
 
+TEST_CASE_METHOD(Synced, "sync: a flight is kept though a fix comes out during it") {
+  give(phone, kMine);
+  phone.is_connected = false;
+  pass(kHour);
+  const std::string hash = rig.patch_xp(21, true);
+  pass(9 * kHour);
+  check_in_step();
+  CHECK(rig.head_of("ada").tick() == 360'000);
+  CHECK(rig.head_of("ada").content_hash() == hash);
+}
+
 TEST_CASE_METHOD(Synced, "sync: a save under newer rules stops the client, and loses nothing") {
   phone.is_connected = false;
   give(phone, kMine);
