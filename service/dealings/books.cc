@@ -224,8 +224,8 @@ Status import_holdings(Register& reg, const v1::ImportHoldingsRequest& request,
     REPRISE_LET(const Player player, read_player(sql, request.player()));
     if (player.import_digest.empty()) return refuse(quote(player.id), " was not imported");
     if (std::exchange(dealer.record.holdings_imported, true)) return Outcome{.repeated = true};
-    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
-                             v1::LEDGER_ACCOUNT_CHIPS, request.chips()}));
+    dealer.post({v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE, v1::LEDGER_ACCOUNT_CHIPS,
+                 request.chips()});
     if (!request.hall_name().empty() || !request.progress().empty())
       REPRISE_TRY(import_hall(reg, dealer, request));
     REPRISE_TRY(dealer.store());

@@ -32,6 +32,28 @@ std::string locking(const Sql& sql, std::string_view select, std::string_view st
   return sql.dialect() == Dialect::kPostgres ? cat(select, " FOR ", strength) : cat(select);
 }
 
+Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
+                   std::string_view on_conflict) {
+  constexpr size_t kMostRows = 256;
+  while (!values.empty()) {
+    const size_t rows = std::min(values.size() / width, kMostRows);
+    // A connection keeps each statement that it has seen, so only a few sizes are used.
+    size_t size = 1;
+    while (size < rows) size *= 4;
+    std::string statement = cat("INSERT INTO ", into, " SELECT * FROM (VALUES ");
+    std::vector<Datum> padded;
+    for (size_t i = 0; i < size * width; ++i) {
+      statement += cat(i == 0 ? "(" : i % width == 0 ? "), (" : ", ", '$', i + 1);
+      padded.push_back(values[i % (rows * width)]);
+    }
+    padded.emplace_back(rows);
+    REPRISE_TRY(sql.execute(
+        cat(statement, ")) AS given WHERE true LIMIT $", padded.size(), on_conflict), padded, {}));
+    values = values.subspan(rows * width);
+  }
+  return {};
+}
+
 Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string command,
                      std::string reason, int64_t now) {
   REPRISE_LET(
@@ -126,6 +148,7 @@ Dealer::Indexed Dealer::indexed() const {
 }
 
 Status Dealer::store() {
+  REPRISE_TRY(write_lines());
   const Indexed fresh = indexed();
   const std::string bytes = encode(record);
   // Most commits change nothing that is indexed, and SQLite rewrites the index of any column named.
@@ -143,7 +166,7 @@ void Dealer::see(const NewHead& head) {
   const idle::Content& content = content_of(*head.runner.pack());
   counter = head.counter;
   record.open = state.ring.open;
-  record.owed = state.ring.owed;
+  record.owed = idle::debt_of(state);
   record.level = 1;
   for (const idle::SkillId skill : content.style_skills.values) {
     if (skill)
@@ -154,8 +177,8 @@ void Dealer::see(const NewHead& head) {
   record.payouts = std::max(record.payouts, state.wheel.paid_through);
 }
 
-Status Dealer::post(Move move) {
-  if (move.qty == 0) return {};
+void Dealer::post(Move move) {
+  if (move.qty == 0) return;
   if (move.qty < 0) {
     std::swap(move.source, move.target);
     move.qty = -move.qty;
@@ -165,13 +188,24 @@ Status Dealer::post(Move move) {
   };
   record.chips += change(v1::LEDGER_ACCOUNT_CHIPS);
   record.staked += change(v1::LEDGER_ACCOUNT_STAKED);
-  REPRISE_TRY(sql.run(
-      "INSERT INTO transfers (dealer, time, reason, source, target, item, qty, subject, counter, "
-      "reversal, charged) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-      {number, now, int{move.reason}, int{move.source}, int{move.target}, move.item, move.qty,
-       move.subject, change(v1::LEDGER_ACCOUNT_SAVE) == 0 ? 0 : counter, move.reversal,
-       move.charged}));
-  return {};
+  lines_.push_back(std::move(move));
+}
+
+Status Dealer::write_lines() {
+  if (lines_.empty()) return {};
+  const std::vector<Move> lines = std::exchange(lines_, {});
+  std::vector<Datum> values;
+  for (const Move& move : lines) {
+    const bool of_save =
+        move.source == v1::LEDGER_ACCOUNT_SAVE || move.target == v1::LEDGER_ACCOUNT_SAVE;
+    values.insert(values.end(),
+                  {number, now, int{move.reason}, int{move.source}, int{move.target}, move.item,
+                   move.qty, move.subject, of_save ? counter : 0, move.reversal, move.charged});
+  }
+  return insert_rows(sql,
+                     "transfers (dealer, time, reason, source, target, item, qty, subject, "
+                     "counter, reversal, charged)",
+                     values.size() / lines.size(), values);
 }
 
 Status Dealer::send(Due due, const idle::Command& command, const Catalog& catalog,
@@ -210,9 +244,12 @@ Status Dealer::issue(Due due, bool gone) {
   const OneItem item(due.item, gone);
   std::vector<idle::Stack> items;
   if (item.id) items.push_back({item.id, std::abs(due.qty)});
-  if (due.qty > 0) return send(due, idle::Grant{items}, item.catalog, "a restore took this away");
+  if (due.qty > 0) {
+    return send(due, idle::Grant{items}, item.catalog,
+                due.revoked ? "a hall gave back what was revoked" : "a restore took this away");
+  }
   return send(due, idle::Revoke{items, due.item.empty() ? -due.qty : 0}, item.catalog,
-              "a restore brought this back");
+              due.revoked ? "a revocation left this owing" : "a restore brought this back");
 }
 
 Status Dealer::drop(const Due& due) {
@@ -225,9 +262,21 @@ Status Dealer::drop(const Due& due) {
 }
 
 Status Dealer::cash_out(int64_t coins) {
-  REPRISE_TRY(post(
-      {v1::TRANSFER_REASON_CASH_OUT, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, coins}));
+  post({v1::TRANSFER_REASON_CASH_OUT, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, coins});
   return issue({.qty = coins});
+}
+
+Due Dealer::pay_from_chips(Due reclaim) {
+  const int64_t paid = reclaim.item.empty() ? std::min(-reclaim.qty, record.chips) : 0;
+  post({reclaim.cause(), v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, paid});
+  reclaim.qty += paid;
+  return reclaim;
+}
+
+int64_t Dealer::unpaid() const {
+  int64_t coins = record.owed;
+  for (const Due& due : dues) coins -= due.is_payout() ? std::min(due.qty, coins) : 0;
+  return coins;
 }
 
 bool Dealer::is_locked(idle::Slot slot) const {

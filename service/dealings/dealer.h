@@ -12,6 +12,9 @@
 
 namespace reprise::dealings {
 
+inline constexpr int64_t kCallerRestMs = 3'600'000;
+inline constexpr int64_t kCalledRestMs = 4 * kCallerRestMs;
+
 inline const idle::State& state_of(const Runner& runner) {
   return *static_cast<const idle::State*>(runner.subject().state);
 }
@@ -29,20 +32,28 @@ Result<int64_t> next_serial(Sql& sql, int64_t now);
 // A SELECT that locks its rows on PostgreSQL. SQLite has one writer at a time.
 std::string locking(const Sql& sql, std::string_view select, std::string_view strength);
 
+// Inserts rows of `width` values, 256 to a statement. `into` is a table, perhaps with its columns.
+Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
+                   std::string_view on_conflict = "");
+
 // A server command of ours that waits. With no `qty` it is news of a hall.
 struct Due {
   std::string item = {};
   int64_t qty = 0;
   int64_t bout = 0;
   idle::Slot slot = idle::Slot::kWeapon;
-  int64_t command = 0;  // Its number, which is its row's key.
+  bool revoked = false;  // A revocation left it owing, rather than a restore.
+  int64_t command = 0;   // Its number, which is its row's key.
 
   [[nodiscard]] bool is_loss() const { return bout != 0 && qty < 0; }
   [[nodiscard]] bool is_reclaim() const { return bout == 0 && qty < 0; }
   [[nodiscard]] bool is_payout() const { return bout == 0 && qty > 0 && item.empty(); }
+  [[nodiscard]] v1::TransferReason cause() const {
+    return revoked ? v1::TRANSFER_REASON_REVOCATION : v1::TRANSFER_REASON_RESTORE;
+  }
 };
 REPRISE_FIELDS(Due, "Goods on their way to a save or, below zero, from it.", (1, item), (2, qty),
-               (3, bout), (4, slot), (kDerived, command));
+               (3, bout), (4, slot), (5, revoked), (kDerived, command));
 
 // Queues the command, and notes what it is for.
 Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string command,
@@ -54,7 +65,7 @@ struct Move {
   v1::LedgerAccount source = v1::LEDGER_ACCOUNT_UNSPECIFIED;
   v1::LedgerAccount target = v1::LEDGER_ACCOUNT_UNSPECIFIED;
   int64_t qty = 0;
-  std::string_view item = {};
+  std::string item = {};
   int64_t subject = 0;
   bool reversal = false;
   int64_t charged = 0;
@@ -84,7 +95,7 @@ REPRISE_FIELDS(DealerRecord, "What the server knows of a player.", (1, chips), (
                (12, first_bought_in, "Of the first save."), (13, first_cashed_out, "Likewise."),
                (14, first_bouts, "Likewise."), (15, holdings_imported));
 
-// It lives within one transaction. Changes to its members are kept by `store`.
+// It lives within one transaction. Changes to its members, and its lines, are kept by `store`.
 class Dealer {
  public:
   static Result<std::optional<Dealer>> find(Sql& sql, const std::string& player, int64_t now);
@@ -100,8 +111,8 @@ class Dealer {
 
   // Takes note of the save that is becoming the head.
   void see(const NewHead& head);
-  // Writes a line of the ledger, and keeps `chips` and `staked` in step with it.
-  Status post(Move move);
+  // Adds a line to the ledger, and keeps `chips` and `staked` in step with it.
+  void post(Move move);
 
   // Queues the command that settles a due, under a new number. An item that has `gone` from the
   // game is left out of it.
@@ -113,7 +124,12 @@ class Dealer {
   // Turns chips into a payout.
   Status cash_out(int64_t coins);
 
-  // Whether something that a restore brought back has still to be taken.
+  // Takes from chips as many as it can of the coins that a reclaim is for, and returns the rest.
+  Due pay_from_chips(Due reclaim);
+
+  // The save's debt, less the payouts that are on their way to it.
+  [[nodiscard]] int64_t unpaid() const;
+  // Whether something that a restore brought back, or a revocation missed, has still to be taken.
   [[nodiscard]] bool in_arrears() const { return std::ranges::any_of(dues, &Due::is_reclaim); }
   [[nodiscard]] bool in_debt() const { return record.owed > 0 || in_arrears(); }
   [[nodiscard]] bool is_locked(idle::Slot slot) const;
@@ -139,7 +155,10 @@ class Dealer {
   [[nodiscard]] Indexed indexed() const;
   Status send(Due due, const idle::Command& command, const Catalog& catalog, std::string reason);
 
+  Status write_lines();
+
   Indexed stored_ = {};
+  std::vector<Move> lines_;
 };
 
 // Each service's calls.

@@ -9,106 +9,165 @@ namespace reprise {
 namespace dealings {
 namespace {
 
+// Far past any purse, and far short of overflowing the ledger's sums.
+constexpr int64_t kMostBooked = 1'000'000'000'000'000;
+
 template <class E>
 const E* event_as(const PlayedEvent& heard) {
   return std::get_if<E>(static_cast<const idle::Event*>(heard.event.get()));
 }
 
-// Chips pay what is owed, so that nothing can be hidden in them. `arrears` is coins that a restore
-// brought back and no command is yet on its way to take.
-Status square_up(Dealer& dealer, int64_t arrears) {
-  REPRISE_TRY(collect_winnings(dealer));
-  const int64_t paid = std::min(arrears, dealer.record.chips);
-  REPRISE_TRY(dealer.post(
-      {v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_DUE, paid}));
-  REPRISE_TRY(dealer.issue({.qty = paid - arrears}));
-  int64_t unpaid = dealer.record.owed;
-  for (const Due& due : dealer.dues) unpaid -= due.is_payout() ? due.qty : 0;
-  return dealer.cash_out(std::clamp<int64_t>(unpaid, 0, dealer.record.chips));
+// Chips pay what the save owes, so that nothing can be hidden in them.
+Status square_up(Dealer& dealer) {
+  return dealer.cash_out(std::min(dealer.unpaid(), dealer.record.chips));
 }
 
-// Books one commit or catch-up. What a command did is read from its events, never assumed.
+// Books one commit or catch-up. What a command did is read from its events, never assumed. The
+// statements that it runs do not grow in number with the player's log.
 class TurnBooks {
  public:
-  TurnBooks(Register& reg, Dealer& dealer, const NewHead& head, std::span<const PlayedEvent> events)
-      : reg_(reg), dealer_(dealer), head_(head), pack_(*head.runner.pack()), events_(events) {}
+  TurnBooks(Register& reg, Dealer& dealer, const NewHead& head)
+      : reg_(reg), dealer_(dealer), head_(head), pack_(*head.runner.pack()) {}
 
-  Status run(std::span<const Queued> delivered) {
-    std::vector<idle::Gave> gifts;
-    for (const PlayedEvent& heard : events_) {
-      if (const auto* gave = event_as<idle::Gave>(heard)) gifts.push_back(*gave);
-      REPRISE_TRY(book_coins(heard));
+  Status run(std::span<const PlayedEvent> events, std::span<const Queued> delivered) {
+    hear(events);
+    for (const Queued& queued : delivered) {
+      if (!is_ours(queued.number)) REPRISE_TRY(note_shortfall(queued));
     }
+    REPRISE_TRY(collect_winnings(dealer_));
     for (const Due& due : std::vector(dealer_.dues)) {
       const bool landed = std::ranges::count(delivered, due.command, &Queued::number) > 0;
       REPRISE_TRY(landed ? land(due) : free_if_stuck(due));
     }
-    REPRISE_TRY(square_up(dealer_, arrears_));
-    REPRISE_TRY(take_gifts(reg_, dealer_, head_.runner, gifts));
-    return sync_hall(dealer_, head_.runner);
+    for (const Due& coins : arrears_) REPRISE_TRY(dealer_.issue(dealer_.pay_from_chips(coins)));
+    REPRISE_TRY(square_up(dealer_));
+    REPRISE_TRY(pursue("", std::exchange(lacking_[""], 0)));
+    REPRISE_TRY(take_gifts(reg_, dealer_, head_.runner, gifts_));
+    REPRISE_TRY(sync_hall(dealer_, head_.runner));
+    // Last, so that what the hall sends back is in the bank before it is looked for.
+    for (const auto& [item, qty] : lacking_) REPRISE_TRY(pursue(item, qty));
+    return {};
   }
 
  private:
-  Status book_coins(const PlayedEvent& heard) {
-    if (const auto* bought = event_as<idle::BoughtIn>(heard))
-      return dealer_.post({v1::TRANSFER_REASON_BUY_IN, v1::LEDGER_ACCOUNT_SAVE,
-                           v1::LEDGER_ACCOUNT_CHIPS, bought->coins});
-    const auto* paid = event_as<idle::CashedOut>(heard);
-    if (paid == nullptr || std::ranges::count(dealer_.dues, heard.command, &Due::command) > 0)
-      return {};
-    // Support sent this one by hand.
-    return dealer_.post({v1::TRANSFER_REASON_PAYOUT, v1::LEDGER_ACCOUNT_OUTSIDE,
-                         v1::LEDGER_ACCOUNT_SAVE, paid->coins});
+  // Whether the save keeps its own account of what a revocation could not take.
+  [[nodiscard]] bool save_owes() const { return content_of(pack_).rules_version >= 2; }
+
+  [[nodiscard]] bool is_ours(int64_t command) const {
+    return std::ranges::count(dealer_.dues, command, &Due::command) > 0;
+  }
+
+  void hear(std::span<const PlayedEvent> events) {
+    int64_t bought = 0;
+    for (const PlayedEvent& heard : events) {
+      if (const auto* gave = event_as<idle::Gave>(heard)) gifts_.push_back(*gave);
+      if (const auto* buy_in = event_as<idle::BoughtIn>(heard)) idle::add(bought, buy_in->coins);
+      if (heard.command != 0) caused_.emplace(heard.command, &heard);
+      const auto* paid = event_as<idle::CashedOut>(heard);
+      if (paid == nullptr || is_ours(heard.command)) continue;
+      // Support sent this one by hand.
+      dealer_.post({v1::TRANSFER_REASON_PAYOUT, v1::LEDGER_ACCOUNT_OUTSIDE, v1::LEDGER_ACCOUNT_SAVE,
+                    paid->coins});
+    }
+    dealer_.post(
+        {v1::TRANSFER_REASON_BUY_IN, v1::LEDGER_ACCOUNT_SAVE, v1::LEDGER_ACCOUNT_CHIPS, bought});
   }
 
   template <class E>
-  [[nodiscard]] const E* caused_by(const Due& due) const {
-    for (const PlayedEvent& heard : events_) {
-      if (heard.command == due.command && event_as<E>(heard) != nullptr) return event_as<E>(heard);
+  [[nodiscard]] const E* caused_by(int64_t command) const {
+    for (auto [at, end] = caused_.equal_range(command); at != end; ++at) {
+      if (const E* event = event_as<E>(*at->second)) return event;
     }
     return nullptr;
   }
 
+  // Version 1 tells only what was taken, so what was asked for is read from the command.
+  Status note_shortfall(const Queued& queued) {
+    const auto* revoked = caused_by<idle::Revoked>(queued.number);
+    if (revoked == nullptr) return {};
+    REPRISE_LET(const idle::Command command,
+                decode<idle::Command>(queued.sent.command.data, pack_.catalog));
+    const auto& asked = std::get<idle::Revoke>(command);
+    const auto note = [&](idle::ItemId item, int64_t qty) {
+      idle::add(lacking_[std::string(pack_.catalog.name(item))], qty);
+    };
+    note({}, std::max<int64_t>(asked.coins, 0) - revoked->coins);
+    for (const idle::Stack& stack : asked.items) {
+      if (stack.item && stack.qty > 0) note(stack.item, stack.qty);
+    }
+    for (const idle::Stack& stack : revoked->items) note(stack.item, -stack.qty);
+    return {};
+  }
+
+  // Looks in the chips and then the hall for what a revocation did not find in the save.
+  Status pursue(const std::string& item, int64_t qty) {
+    Due rest{.item = item, .revoked = true};
+    if (save_owes()) {
+      qty = std::min(qty, item.empty() ? dealer_.unpaid() : still_owed(item));
+    } else {
+      // It is booked as lent to the save, so that a restore which crosses it gives it back.
+      qty = std::min(qty, kMostBooked);
+      dealer_.post({rest.cause(), v1::LEDGER_ACCOUNT_DUE, v1::LEDGER_ACCOUNT_SAVE, qty, item});
+      rest.qty = -qty;
+      rest = dealer_.pay_from_chips(rest);
+      qty = -rest.qty;
+    }
+    REPRISE_LET(const int64_t recalled, recall_gifts(dealer_, item, qty));
+    rest.qty += recalled;
+    return dealer_.issue(rest);
+  }
+
+  // A grant that landed after the revocation may have cancelled it.
+  [[nodiscard]] int64_t still_owed(const std::string& item) const {
+    const std::optional<idle::Account>& account = state_of(head_.runner).account;
+    int64_t qty = 0;
+    if (!account) return qty;
+    for (const idle::Lien& lien : account->items)
+      idle::add(qty, pack_.catalog.name(lien.item) == item ? lien.qty : 0);
+    return qty;
+  }
+
   Status land(const Due& due) {
     REPRISE_TRY(dealer_.drop(due));
-    Move move{v1::TRANSFER_REASON_RESTORE,
-              v1::LEDGER_ACCOUNT_DUE,
-              v1::LEDGER_ACCOUNT_SAVE,
-              due.qty,
-              due.item,
+    Move move{due.cause(), v1::LEDGER_ACCOUNT_DUE, v1::LEDGER_ACCOUNT_SAVE, due.qty, due.item,
               due.bout};
-    if (due.is_reclaim()) return land_reclaim(due, move);
+    if (due.is_reclaim() && !save_owes()) {
+      land_reclaim(due, move);
+      return {};
+    }
     // The save skips a number that its own mark has passed, so such a command is sent anew.
     if (due.bout != 0) {
-      const auto* settled = caused_by<idle::Settled>(due);
+      const auto* settled = caused_by<idle::Settled>(due.command);
       if (settled == nullptr) return dealer_.issue(due);
       move.reason = v1::TRANSFER_REASON_SETTLEMENT;
       move.charged = settled->charged;
     } else if (due.is_payout()) {
-      if (caused_by<idle::CashedOut>(due) == nullptr) return dealer_.issue(due);
+      if (caused_by<idle::CashedOut>(due.command) == nullptr) return dealer_.issue(due);
       move.reason = v1::TRANSFER_REASON_PAYOUT;
     }
-    return dealer_.post(move);
+    dealer_.post(move);
+    return {};
   }
 
   // Items that the save no longer has are owed at their worth.
-  Status land_reclaim(const Due& due, Move move) {
-    const auto* revoked = caused_by<idle::Revoked>(due);
+  void land_reclaim(const Due& due, Move move) {
+    const auto* revoked = caused_by<idle::Revoked>(due.command);
     move.qty = 0;
     if (revoked != nullptr)
       move.qty = revoked->items.empty() ? -revoked->coins : -revoked->items[0].qty;
-    REPRISE_TRY(dealer_.post(move));
+    dealer_.post(move);
     int64_t lacking = move.qty - due.qty;
     if (!due.item.empty()) {
-      REPRISE_TRY(dealer_.post({v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_OUTSIDE,
-                                v1::LEDGER_ACCOUNT_DUE, lacking, due.item}));
+      dealer_.post(
+          {due.cause(), v1::LEDGER_ACCOUNT_OUTSIDE, v1::LEDGER_ACCOUNT_DUE, lacking, due.item});
       const idle::ItemId item = pack_.catalog.successor<idle::ItemKind>(due.item);
-      lacking = item ? saturating_mul(lacking, content_of(pack_).items[item].value) : 0;
-      REPRISE_TRY(dealer_.post({v1::TRANSFER_REASON_RESTORE, v1::LEDGER_ACCOUNT_DUE,
-                                v1::LEDGER_ACCOUNT_OUTSIDE, lacking}));
+      lacking =
+          item ? std::min(saturating_mul(lacking, content_of(pack_).items[item].value), kMostBooked)
+               : 0;
+      dealer_.post({due.cause(), v1::LEDGER_ACCOUNT_DUE, v1::LEDGER_ACCOUNT_OUTSIDE, lacking});
     }
-    idle::add(arrears_, lacking);
-    return {};
+    Due& arrears = arrears_[due.revoked ? 1 : 0];
+    arrears.qty = -saturating_add(-arrears.qty, lacking);
   }
 
   // A command whose item has left the game would wait, and keep its slot locked, for ever.
@@ -124,8 +183,11 @@ class TurnBooks {
   Dealer& dealer_;
   const NewHead& head_;
   const Pack& pack_;
-  std::span<const PlayedEvent> events_;
-  int64_t arrears_ = 0;
+  std::vector<idle::Gave> gifts_;
+  std::multimap<int64_t, const PlayedEvent*> caused_;  // By server command.
+  std::map<std::string, int64_t> lacking_;  // What this turn's revocations missed, by item.
+  // Coins that reclaims missed, and no command is yet on its way to take.
+  std::array<Due, 2> arrears_ = {Due{}, Due{.revoked = true}};
 };
 
 // Goods by their bout, or 0, and their item.
@@ -143,8 +205,8 @@ Status reverse_since(Dealer& dealer, uint64_t target, Owing& owing) {
       }));
   for (const auto& [key, qty] : crossed) {
     const auto& [reason, subject, item] = key;
-    REPRISE_TRY(dealer.post({static_cast<v1::TransferReason>(reason), v1::LEDGER_ACCOUNT_SAVE,
-                             v1::LEDGER_ACCOUNT_DUE, qty, item, subject, true}));
+    dealer.post({static_cast<v1::TransferReason>(reason), v1::LEDGER_ACCOUNT_SAVE,
+                 v1::LEDGER_ACCOUNT_DUE, qty, item, subject, true});
     owing[{reason == v1::TRANSFER_REASON_SETTLEMENT ? subject : 0, item}] += qty;
   }
   return {};
@@ -166,8 +228,9 @@ Status redo_dealings(Dealer& dealer, uint64_t target) {
       if ((key.first != 0) == bouts) REPRISE_TRY(dealer.issue({key.second, qty, key.first}));
     }
   }
-  REPRISE_TRY(dealer.issue({.qty = std::max<int64_t>(coins, 0)}));
-  return square_up(dealer, std::max<int64_t>(-coins, 0));
+  REPRISE_TRY(collect_winnings(dealer));
+  REPRISE_TRY(dealer.issue(coins < 0 ? dealer.pay_from_chips({.qty = coins}) : Due{.qty = coins}));
+  return square_up(dealer);
 }
 
 }  // namespace
@@ -196,13 +259,18 @@ Status Dealings::played(Sql& sql, const NewHead& head, std::span<const PlayedEve
   REPRISE_LET(Dealer dealer, Dealer::read(sql, head.player, head.now));
   dealer.see(head);
   dealer.seen = std::max(dealer.seen, head.now);
-  REPRISE_TRY(dealings::TurnBooks(reg_, dealer, head, events).run(delivered));
+  REPRISE_TRY(dealings::TurnBooks(reg_, dealer, head).run(events, delivered));
   return dealer.store();
 }
 
 Status Dealings::restored(Sql& sql, const NewHead& head, uint64_t target) {
   REPRISE_LET(Dealer dealer, Dealer::read(sql, head.player, head.now));
   dealer.see(head);
+  // A call that gave a time far ahead would otherwise keep the player from the ring until then.
+  dealings::DealerRecord& record = dealer.record;
+  dealer.seen = std::min(dealer.seen, head.now);
+  record.may_call_at = std::min(record.may_call_at, head.now + dealings::kCallerRestMs);
+  record.may_be_called_at = std::min(record.may_be_called_at, head.now + dealings::kCalledRestMs);
   REPRISE_TRY(dealings::restore_cart(dealer, head.runner, target));
   REPRISE_TRY(dealings::redo_dealings(dealer, target));
   REPRISE_TRY(dealings::sync_hall(dealer, head.runner));
@@ -213,16 +281,17 @@ Status Dealings::deleting(Sql& sql, const std::string& player) {
   REPRISE_LET(std::optional<Dealer> dealer, Dealer::find(sql, player, reg_.sim.clock()));
   if (!dealer) return {};
   REPRISE_TRY(dealings::collect_winnings(*dealer));
-  const auto write_off = [&](v1::LedgerAccount account, int64_t qty, std::string_view item,
+  const auto write_off = [&](v1::LedgerAccount account, int64_t qty, const std::string& item,
                              int64_t bout) {
-    return dealer->post(
+    dealer->post(
         {v1::TRANSFER_REASON_DELETION, account, v1::LEDGER_ACCOUNT_OUTSIDE, qty, item, bout});
   };
   for (const dealings::Due& due : dealer->dues)
-    REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_DUE, due.qty, due.item, due.bout));
-  REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_CHIPS, dealer->record.chips, "", 0));
-  REPRISE_TRY(write_off(v1::LEDGER_ACCOUNT_STAKED, dealer->record.staked, "", 0));
-  return dealer->hall == 0 ? Status() : dealings::leave_hall(*dealer);
+    write_off(v1::LEDGER_ACCOUNT_DUE, due.qty, due.item, due.bout);
+  write_off(v1::LEDGER_ACCOUNT_CHIPS, dealer->record.chips, "", 0);
+  write_off(v1::LEDGER_ACCOUNT_STAKED, dealer->record.staked, "", 0);
+  if (dealer->hall != 0) REPRISE_TRY(dealings::leave_hall(*dealer));
+  return dealer->store();
 }
 
 Result<std::vector<std::string>> Dealings::audit(Sql& sql) {

@@ -87,7 +87,7 @@ Status change_membership(Register& reg, const v1::ChangeMembershipRequest& reque
 
 Status found_hall(Register& reg, const v1::FoundHallRequest& request, v1::FoundHallResponse& reply,
                   const Call& /*call*/) {
-  REPRISE_LET(const std::string name, at(idle::checked_name(request.name()), "name"));
+  REPRISE_LET(const std::string name, at(checked_hall_name(request.name()), "name"));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   const int64_t now = reg.sim.clock();
   REPRISE_LET(const Outcome outcome, id.once(*reg.store, now, [&](Sql& sql) -> Result<Outcome> {

@@ -4,6 +4,7 @@ namespace reprise::dealings {
 namespace {
 
 constexpr int64_t kMostMembers = 20;
+constexpr size_t kMostShares = 2 * kMostMembers;
 
 Status store_hall(Sql& sql, const HallRecord& hall) {
   REPRISE_TRY(
@@ -16,17 +17,33 @@ std::string folded(std::string name) {
   return name;
 }
 
-Status empty_room(Dealer& dealer, int64_t hall, RoomRecord& room, v1::TransferReason reason,
-                  v1::LedgerAccount to) {
+void empty_room(Dealer& dealer, int64_t hall, RoomRecord& room, v1::TransferReason reason,
+                v1::LedgerAccount to) {
   for (const HeldGoods& held : std::exchange(room.held, {}))
-    REPRISE_TRY(dealer.post({reason, v1::LEDGER_ACCOUNT_HALL, to, held.qty, held.item, hall}));
-  return {};
+    dealer.post({reason, v1::LEDGER_ACCOUNT_HALL, to, held.qty, held.item, hall});
+}
+
+void hold(RoomRecord& room, int64_t dealer, const Move& offer) {
+  const auto known = std::ranges::find(room.held, offer.item, &HeldGoods::item);
+  HeldGoods& held =
+      known != room.held.end() ? *known : room.held.emplace_back(HeldGoods{offer.item});
+  held.qty += offer.qty;
+  if (offer.reason != v1::TRANSFER_REASON_GIFT) return;
+  const auto share = std::ranges::find(held.shares, dealer, &Share::dealer);
+  if (share != held.shares.end()) {
+    share->qty += offer.qty;
+    return;
+  }
+  // Members come and go, and the row must stay small.
+  if (held.shares.size() == kMostShares)
+    held.shares.erase(std::ranges::min_element(held.shares, {}, &Share::qty));
+  held.shares.push_back({dealer, offer.qty});
 }
 
 // Adds as much of the offer as the room's next tier still wants, raises the room if that is all it
 // wanted, and says how much it took.
-Result<int64_t> offer_goods(Dealer& dealer, HallRecord& hall, const Pack& pack, idle::RoomId id,
-                            Move offer) {
+int64_t offer_goods(Dealer& dealer, HallRecord& hall, const Pack& pack, idle::RoomId id,
+                    Move offer) {
   RoomRecord& room = room_of(hall, pack, id);
   const std::vector<v1::Hall::Need> needs = needs_of(room, pack, id);
   const int64_t offered = std::exchange(offer.qty, 0);
@@ -36,30 +53,24 @@ Result<int64_t> offer_goods(Dealer& dealer, HallRecord& hall, const Pack& pack, 
     if (need.item() == offer.item) offer.qty = std::min(offered, wanted);
     met = met && wanted == (need.item() == offer.item ? offer.qty : 0);
   }
-  REPRISE_TRY(dealer.post(offer));
-  const auto held = std::ranges::find(room.held, offer.item, &HeldGoods::item);
-  if (held != room.held.end()) {
-    held->qty += offer.qty;
-  } else if (offer.qty > 0) {
-    room.held.push_back({std::string(offer.item), offer.qty});
-  }
+  dealer.post(offer);
+  if (offer.qty > 0) hold(room, dealer.number, offer);
   if (met) {
     ++room.tier;
-    REPRISE_TRY(
-        empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT));
+    empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT);
   }
   return offer.qty;
 }
 
 // A gift names its hall and its tier, and never spills into another.
-Result<int64_t> offer_gift(Dealer& dealer, HallRecord& hall, const Pack& active, const Catalog& own,
-                           const idle::Gift& gift) {
+int64_t offer_gift(Dealer& dealer, HallRecord& hall, const Pack& active, const Catalog& own,
+                   const idle::Gift& gift) {
   const idle::RoomId room = active.catalog.successor<idle::RoomKind>(own.name(gift.room));
   const idle::ItemId item = active.catalog.successor<idle::ItemKind>(own.name(gift.item));
   if (!room || (gift.item && !item) || room_of(hall, active, room).tier + 1 != gift.tier) return 0;
   return offer_goods(dealer, hall, active, room,
                      {v1::TRANSFER_REASON_GIFT, v1::LEDGER_ACCOUNT_SAVE, v1::LEDGER_ACCOUNT_HALL,
-                      gift.qty, active.catalog.name(item), hall.number});
+                      gift.qty, std::string(active.catalog.name(item)), hall.number});
 }
 
 idle::SyncHall news_of(HallRecord hall, const Pack& pack) {
@@ -102,20 +113,35 @@ Status publish(Dealer& dealer, const HallRecord& hall, int64_t tiers_before, con
 }
 
 // A restore rewinds the numbers of gifts, so an answer is known by its save's counter too.
-Result<int64_t> answer_by(Dealer& dealer, int64_t gift, uint64_t counter) {
-  return dealer.sql.number(
-      "SELECT taken FROM gifts WHERE player = $1 AND gift = $2 AND counter <= $3 ORDER BY counter "
-      "DESC LIMIT 1",
-      {dealer.player, gift, counter});
+Result<std::vector<idle::GiftAnswer>> answers_by(Dealer& dealer, std::span<const idle::Gift> cart,
+                                                 uint64_t counter) {
+  std::vector<idle::GiftAnswer> answers;
+  if (cart.empty()) return answers;
+  for (const idle::Gift& gift : cart) answers.push_back({gift.number, 0});
+  const auto [first, last] = std::ranges::minmax(answers, {}, &idle::GiftAnswer::number);
+  REPRISE_TRY(dealer.sql.run(
+      "SELECT gift, taken FROM gifts WHERE player = $1 AND gift BETWEEN $2 AND $3 AND counter <= "
+      "$4 ORDER BY gift, counter",
+      {dealer.player, first.number, last.number, counter}, [&](Row row) {
+        const auto answer = std::ranges::find(answers, row[0].number, &idle::GiftAnswer::number);
+        if (answer != answers.end()) answer->taken = row[1].number;
+      }));
+  return answers;
 }
 
-Status keep_answer(Dealer& dealer, int64_t gift, int64_t taken) {
-  REPRISE_TRY(dealer.sql.run("INSERT INTO gifts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-                             {dealer.player, gift, dealer.counter, taken}));
-  return {};
+Status keep_answers(Dealer& dealer, std::span<const idle::GiftAnswer> answers) {
+  std::vector<Datum> values;
+  for (const idle::GiftAnswer& answer : answers)
+    values.insert(values.end(), {dealer.player, answer.number, dealer.counter, answer.taken});
+  return insert_rows(dealer.sql, "gifts", 4, values, " ON CONFLICT DO NOTHING");
 }
 
 }  // namespace
+
+// No save holds a hall's name, so it goes by the newest rules.
+Result<std::string> checked_hall_name(std::string_view name) {
+  return idle::checked_name(name, idle::Game::kInfo.rules_version);
+}
 
 Result<HallRecord> select_hall(Sql& sql, int64_t number, bool lock) {
   constexpr std::string_view kSelect = "SELECT old_number, record FROM halls WHERE number = $1";
@@ -205,10 +231,11 @@ Status check_member(const Dealer& dealer) {
 Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
                   std::span<const idle::Gave> gifts) {
   if (gifts.empty()) return {};
-  // A hall is no place to hide goods from the ring.
+  std::vector<idle::GiftAnswer> answers;
+  // A hall is no place to hide goods that are owed.
   if (dealer.hall == 0 || dealer.in_debt() || std::ranges::any_of(dealer.dues, &Due::is_loss)) {
-    for (const idle::Gave& gave : gifts) REPRISE_TRY(keep_answer(dealer, gave.gift.number, 0));
-    return {};
+    for (const idle::Gave& gave : gifts) answers.push_back({gave.gift.number, 0});
+    return keep_answers(dealer, answers);
   }
   REPRISE_LET(const PackRef active, pack_in_force(reg, dealer.sql, dealer.now));
   REPRISE_LET(HallRecord hall, lock_hall(dealer.sql, dealer.hall));
@@ -219,11 +246,33 @@ Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
     const auto gift = std::ranges::find(cart, gave.gift.number, &idle::Gift::number);
     const bool ours =
         gift != cart.end() && (gave.hall == hall.number || gave.hall == hall.old_number);
-    REPRISE_LET(const int64_t taken,
-                ours ? offer_gift(dealer, hall, *active, runner.pack()->catalog, *gift) : 0);
-    REPRISE_TRY(keep_answer(dealer, gave.gift.number, taken));
+    answers.push_back(
+        {gave.gift.number,
+         ours ? offer_gift(dealer, hall, *active, runner.pack()->catalog, *gift) : 0});
   }
+  REPRISE_TRY(keep_answers(dealer, answers));
   return publish(dealer, hall, tiers, *active);
+}
+
+Result<int64_t> recall_gifts(Dealer& dealer, const std::string& item, int64_t most) {
+  if (dealer.hall == 0 || most == 0) return 0;
+  REPRISE_LET(HallRecord hall, lock_hall(dealer.sql, dealer.hall));
+  int64_t recalled = 0;
+  for (RoomRecord& room : hall.rooms) {
+    for (HeldGoods& held : room.held) {
+      const auto share = std::ranges::find(held.shares, dealer.number, &Share::dealer);
+      if (share == held.shares.end() || held.item != item) continue;
+      const int64_t qty = std::min(share->qty, most - recalled);
+      share->qty -= qty;
+      held.qty -= qty;
+      recalled += qty;
+    }
+  }
+  if (recalled == 0) return 0;
+  dealer.post({v1::TRANSFER_REASON_REVOCATION, v1::LEDGER_ACCOUNT_HALL, v1::LEDGER_ACCOUNT_DUE,
+               recalled, item, hall.number});
+  REPRISE_TRY(store_hall(dealer.sql, hall));
+  return recalled;
 }
 
 Status sync_hall(Dealer& dealer, const Runner& runner) {
@@ -240,19 +289,13 @@ Status sync_hall(Dealer& dealer, const Runner& runner) {
   for (const Due& due : std::vector(dealer.dues)) {
     if (due.qty == 0) REPRISE_TRY(dealer.drop(due));
   }
-  for (const idle::Gift& gift : known.cart) {
-    REPRISE_LET(const int64_t taken, answer_by(dealer, gift.number, dealer.counter));
-    news.answers.push_back({gift.number, taken});
-  }
+  REPRISE_LET(news.answers, answers_by(dealer, known.cart, dealer.counter));
   return send_news(dealer.sql, dealer.player, news, runner.pack()->catalog, dealer.now);
 }
 
 Status restore_cart(Dealer& dealer, const Runner& runner, uint64_t target) {
-  for (const idle::Gift& gift : state_of(runner).hall.cart) {
-    REPRISE_LET(const int64_t taken, answer_by(dealer, gift.number, target));
-    REPRISE_TRY(keep_answer(dealer, gift.number, taken));
-  }
-  return {};
+  REPRISE_LET(const auto answers, answers_by(dealer, state_of(runner).hall.cart, target));
+  return keep_answers(dealer, answers);
 }
 
 Status join_old_hall(Register& reg, Dealer& dealer, const Runner& runner) {
@@ -273,15 +316,14 @@ Status join_old_hall(Register& reg, Dealer& dealer, const Runner& runner) {
     RoomRecord& room = room_of(hall, *runner.pack(), id);
     if (known.rooms[id] <= room.tier) continue;
     room.tier = known.rooms[id];
-    REPRISE_TRY(
-        empty_room(dealer, number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT));
+    empty_room(dealer, number, room, v1::TRANSFER_REASON_TIER, v1::LEDGER_ACCOUNT_BUILT);
   }
   REPRISE_TRY(publish(dealer, hall, tiers, *runner.pack()));
   return enter_hall(reg, dealer, hall);
 }
 
 Status import_hall(Register& reg, Dealer& dealer, const v1::ImportHoldingsRequest& request) {
-  REPRISE_LET(const std::string name, at(idle::checked_name(request.hall_name()), "hallName"));
+  REPRISE_LET(const std::string name, at(checked_hall_name(request.hall_name()), "hallName"));
   REPRISE_TRY(check_member(dealer));
   REPRISE_LET(HallRecord hall, lock_hall(dealer.sql, dealer.hall));
   if (!hall.name.starts_with('#'))
@@ -299,10 +341,10 @@ Status import_hall(Register& reg, Dealer& dealer, const v1::ImportHoldingsReques
     const idle::RoomId room = pack->catalog.find<idle::RoomKind>(given.room());
     if (!room) return fail("progress: there is no room ", quote(given.room()));
     if (given.qty() < 1) return fail("progress: a qty must be 1 or more");
-    REPRISE_LET(const int64_t kept,
-                offer_goods(dealer, hall, *pack, room,
-                            {v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
-                             v1::LEDGER_ACCOUNT_HALL, given.qty(), given.item(), hall.number}));
+    const int64_t kept =
+        offer_goods(dealer, hall, *pack, room,
+                    {v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
+                     v1::LEDGER_ACCOUNT_HALL, given.qty(), given.item(), hall.number});
     if (kept != given.qty())
       return fail("progress: ", given.room(), " wants only ", kept, " of ", quote(given.item()));
   }
@@ -315,8 +357,7 @@ Status leave_hall(Dealer& dealer) {
   dealer.hall = dealer.hall_order = 0;
   if (members.size() > 1) return {};
   for (RoomRecord& room : hall.rooms)
-    REPRISE_TRY(empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_DELETION,
-                           v1::LEDGER_ACCOUNT_OUTSIDE));
+    empty_room(dealer, hall.number, room, v1::TRANSFER_REASON_DELETION, v1::LEDGER_ACCOUNT_OUTSIDE);
   // Its doors are other players' rows, which this write has not locked. They now lead nowhere.
   REPRISE_TRY(dealer.sql.run("DELETE FROM halls WHERE number = $1", {hall.number}));
   return {};

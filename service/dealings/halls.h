@@ -5,12 +5,20 @@
 
 namespace reprise::dealings {
 
+struct Share {
+  int64_t dealer = 0;
+  int64_t qty = 0;
+};
+REPRISE_FIELDS(Share, "What one player gave of some goods.", (1, dealer), (2, qty));
+
 // Rooms and items keep the names that they came under, and are carried to a pack when read.
 struct HeldGoods {
   std::string item;
   int64_t qty = 0;
+  std::vector<Share> shares = {};
 };
-REPRISE_FIELDS(HeldGoods, "Goods given towards a tier.", (1, item), (2, qty));
+REPRISE_FIELDS(HeldGoods, "Goods given towards a tier.", (1, item), (2, qty),
+               (3, shares, "As far as they are known."));
 
 struct RoomRecord {
   std::string room;
@@ -28,6 +36,7 @@ struct HallRecord {
 REPRISE_FIELDS(HallRecord, "A hall.", (1, name), (2, rooms), (kDerived, number),
                (kDerived, old_number));
 
+Result<std::string> checked_hall_name(std::string_view name);
 Result<HallRecord> select_hall(Sql& sql, int64_t number, bool lock);
 Result<HallRecord> lock_hall(Sql& sql, int64_t number);
 Failure name_taken(std::string_view name);
@@ -47,6 +56,9 @@ Status check_member(const Dealer& dealer);
 // Decides how much of each gift the giver's hall keeps.
 Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
                   std::span<const idle::Gave> gifts);
+// Takes back into the dealer's dues up to `most` of an item, or of coins, that they gave towards
+// tiers of their hall that have not risen. Returns how much that was.
+Result<int64_t> recall_gifts(Dealer& dealer, const std::string& item, int64_t most);
 // Queues news of the hall, and the answers to gifts, if the new head lacks any of it.
 Status sync_hall(Dealer& dealer, const Runner& runner);
 // Gives each gift on a restored cart the answer that it had in the save at `target`.
@@ -57,7 +69,7 @@ Status join_old_hall(Register& reg, Dealer& dealer, const Runner& runner);
 // Makes them the founder of that hall, and gives it its name and its progress.
 Status import_hall(Register& reg, Dealer& dealer, const v1::ImportHoldingsRequest& request);
 
-// The caller stores the dealer, or deletes them.
+// The caller stores the dealer.
 Status leave_hall(Dealer& dealer);
 
 }  // namespace reprise::dealings

@@ -6,9 +6,6 @@
 namespace reprise::dealings {
 namespace {
 
-constexpr int64_t kHourMs = 3'600'000;
-constexpr int64_t kCallerRestMs = kHourMs;
-constexpr int64_t kCalledRestMs = 4 * kHourMs;
 constexpr int64_t kLongestAbsenceMs = 7 * kDayMs;
 constexpr int64_t kBoutsOnCard = 12;
 
@@ -96,8 +93,8 @@ Status settle_side(Dealer& side, const Dealer& other, bool won, const v1::Bout& 
   const int64_t qty = won ? 1 : -1;
   ++side.record.bouts;
   side.record.wins += won ? 1 : 0;
-  REPRISE_TRY(side.post({v1::TRANSFER_REASON_BOUT, v1::LEDGER_ACCOUNT_RING, v1::LEDGER_ACCOUNT_DUE,
-                         qty, item, bout.number()}));
+  side.post({v1::TRANSFER_REASON_BOUT, v1::LEDGER_ACCOUNT_RING, v1::LEDGER_ACCOUNT_DUE, qty, item,
+             bout.number()});
   REPRISE_TRY(side.issue_settlement({item, qty, bout.number(), slot}, other.player));
   return side.store();
 }
@@ -211,7 +208,7 @@ Status get_card(Register& reg, const v1::GetCardRequest& request, v1::GetCardRes
     REPRISE_LET(const Contender hero, contender_of(reg, dealer, activations, budget));
     *reply.mutable_fighter() = hero.fighter();
     reply.set_open(hero.state().ring.open);
-    int64_t debt = hero.state().ring.owed;
+    int64_t debt = idle::debt_of(hero.state());
     for (const Due& due : dealer.dues)
       idle::add(debt, due.is_reclaim() && due.item.empty() ? -due.qty : 0);
     reply.set_debt(debt);

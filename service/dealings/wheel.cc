@@ -168,8 +168,9 @@ Status lay_bet(Dealer& dealer, int64_t round, const v1::Bet& bet) {
       "INSERT INTO bets VALUES ($1, $2, $3, $4) ON CONFLICT (player, round, spot) DO UPDATE SET "
       "chips = bets.chips + excluded.chips",
       {dealer.player, round, bet.spot(), bet.chips()}));
-  return dealer.post({v1::TRANSFER_REASON_BET, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_STAKED,
-                      bet.chips(), "", round});
+  dealer.post({v1::TRANSFER_REASON_BET, v1::LEDGER_ACCOUNT_CHIPS, v1::LEDGER_ACCOUNT_STAKED,
+               bet.chips(), "", round});
+  return {};
 }
 
 // Runs `work` once, on a player whose winnings are in, and returns the number that it gave.
@@ -208,7 +209,7 @@ Status cash_out(Register& reg, const v1::CashOutRequest& request, v1::CashOutRes
   REPRISE_LET(const int64_t coins, at_table(reg, request, [](Dealer& dealer) -> Result<int64_t> {
                 if (dealer.in_arrears())
                   return refuse(quote(dealer.player),
-                                " must first pay back what a restore returned");
+                                " must first pay back what a restore or a revocation left owing");
                 const int64_t chips = dealer.record.chips;
                 REPRISE_TRY(dealer.cash_out(chips));
                 return chips;
@@ -279,10 +280,10 @@ Status collect_winnings(Dealer& dealer) {
   for (const auto& [round, spun] : rounds) {
     REPRISE_TRY(dealer.sql.run("DELETE FROM bets WHERE player = $1 AND round = $2",
                                {dealer.player, round}));
-    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_STAKED,
-                             v1::LEDGER_ACCOUNT_HOUSE, spun.staked, "", round}));
-    REPRISE_TRY(dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_HOUSE,
-                             v1::LEDGER_ACCOUNT_CHIPS, spun.returned, "", round}));
+    dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_STAKED, v1::LEDGER_ACCOUNT_HOUSE,
+                 spun.staked, "", round});
+    dealer.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_HOUSE, v1::LEDGER_ACCOUNT_CHIPS,
+                 spun.returned, "", round});
   }
   return {};
 }

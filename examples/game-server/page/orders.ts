@@ -70,7 +70,7 @@ export const bankPanel: Panel = ({ game, catalog, send }) => {
         `× ${figure(qty)}${item === combat.food ? ", eaten in fights" : ""}`,
       ),
       slot !== undefined && order("Wear", { equip: { item } }),
-      opens !== undefined && order("Open", { open: { item } }),
+      opens !== undefined && order("Open", { open: { item, qty: 1 } }),
       !!stats?.heal && item !== combat.food && order("As food", { setFood: { item } }),
       order(qty === "1" ? "Sell" : "Sell all", { sell: { item, qty } }),
     );

@@ -148,11 +148,14 @@ class Bot {
     return attempt(Start{best}) || attempt(Start{any_activity(), dice_.between(1, 500)});
   }
 
+  // Version 1's logs leave a quantity of 1 out.
+  [[nodiscard]] int64_t one_unit() const { return content_.rules_version < 2 ? 0 : 1; }
+
   bool follow_step() {
     const FirstStep* step = hero_.next_step();
     if (step == nullptr) return false;
     if (step->goal == Goal::kOffer) return attempt(Offer{});
-    if (step->goal == Goal::kSell) return attempt(Sell{any_banked()});
+    if (step->goal == Goal::kSell) return attempt(Sell{any_banked(), one_unit()});
     return step->goal == Goal::kBuySlot && attempt(BuySlot{});
   }
 
@@ -215,7 +218,7 @@ class Bot {
       case 6:
         return attempt(Equip{any<ItemKind>(
             [&](ItemId item) { return state_.bank[item] > 0 && content_.items[item].slot; })});
-      case 7: return attempt(Sell{any_banked()});
+      case 7: return attempt(Sell{any_banked(), one_unit()});
       case 8: return attempt(SetRoad{!state_.road.open});
       case 9: return attempt(SetRing{yes});
       case 10: return attempt(SetFerryman{yes});

@@ -6,28 +6,6 @@
 namespace reprise::idle {
 namespace {
 
-constexpr size_t kShortestName = 3;
-constexpr size_t kLongestName = 16;
-
-// The letters and digits of the world's main scripts, by block. The list is part of the rules, so
-// it cannot follow the Unicode tables of whichever system runs them.
-constexpr std::array<std::pair<char32_t, char32_t>, 26> kNameCharacters = {
-    {{'0', '9'},       {'A', 'Z'},       {'a', 'z'},       {0xC0, 0xD6},     {0xD8, 0xF6},
-     {0xF8, 0x2AF},    {0x386, 0x386},   {0x388, 0x3F5},   {0x3F7, 0x481},   {0x48A, 0x52F},
-     {0x531, 0x556},   {0x561, 0x587},   {0x5D0, 0x5EA},   {0x620, 0x64A},   {0x660, 0x669},
-     {0x671, 0x6D3},   {0x900, 0xDEF},   {0xE01, 0xE3A},   {0xE40, 0xE4E},   {0x10A0, 0x10FA},
-     {0x1E00, 0x1FBC}, {0x3041, 0x3096}, {0x30A1, 0x30FA}, {0x30FC, 0x30FF}, {0x3400, 0x9FFF},
-     {0xAC00, 0xD7A3}}};
-
-bool suits_a_name(char32_t c) {
-  return std::u32string_view(U" '._-").find(c) != std::u32string_view::npos ||
-         std::ranges::any_of(kNameCharacters, [&](const auto& block) {
-           return c >= block.first && c <= block.second;
-         });
-}
-
-constexpr int64_t one_if_absent(int64_t qty) { return qty == 0 ? 1 : qty; }
-
 class Applier {
  public:
   Applier(const Context& context, State& state)
@@ -35,7 +13,7 @@ class Applier {
 
   Status operator()(const Start& start) {
     REPRISE_TRY(check_order({start.activity, start.count}));
-    halt(state_);
+    halt(content_, state_);
     begin(content_, state_, {start.activity, start.count});
     return {};
   }
@@ -53,7 +31,7 @@ class Applier {
   }
 
   Status operator()(const Stop& /*stop*/) {
-    halt(state_);
+    halt(content_, state_);
     return {};
   }
 
@@ -65,25 +43,21 @@ class Applier {
       return fail(item.name, ' ',
                   explain(content_, {{}, Lack::kLevel, item.wear.skill, {}, item.wear.level}));
     }
-    if (state_.worn[*item.slot]) REPRISE_TRY((*this)(Unequip{*item.slot}));
+    if (state_.worn[*item.slot]) REPRISE_TRY(take_off(*item.slot));
     --state_.bank[equip.item];
     state_.worn[*item.slot] = equip.item;
+    pace_swing();
     return {};
   }
 
   Status operator()(const Unequip& unequip) {
-    const ItemId item = state_.worn[unequip.slot];
-    if (!item) return fail("nothing is worn in the ", slot_name(unequip.slot), " slot");
-    if (state_.bank[item] == kMaxInt64) {
-      return fail("the bank can hold no more ", content_.items[item].name);
-    }
-    ++state_.bank[item];
-    state_.worn[unequip.slot] = {};
+    REPRISE_TRY(take_off(unequip.slot));
+    pace_swing();
     return {};
   }
 
   Status operator()(const Open& open) {
-    const int64_t qty = one_if_absent(open.qty);
+    const int64_t qty = quantity(open.qty);
     REPRISE_TRY(check_stock(open.item, qty));
     const Item& item = content_.items[open.item];
     if (item.opens.rolls == 0) return fail(item.name, " does not open");
@@ -105,7 +79,7 @@ class Applier {
   }
 
   Status operator()(const Sell& sell) {
-    const int64_t qty = one_if_absent(sell.qty);
+    const int64_t qty = quantity(sell.qty);
     REPRISE_TRY(check_stock(sell.item, qty));
     const int64_t value = content_.items[sell.item].value;
     if (value > 0 && qty > (kMaxInt64 - state_.coins) / value) {
@@ -137,7 +111,7 @@ class Applier {
   }
 
   Status operator()(const Rename& rename) {
-    REPRISE_LET(state_.name, checked_name(rename.name));
+    REPRISE_LET(state_.name, checked_name(rename.name, content_.rules_version));
     return {};
   }
 
@@ -191,14 +165,21 @@ class Applier {
 
   Status operator()(const SetRoad& road) {
     if (road.open == state_.road.open) return {};
-    state_.road = {road.open};
-    if (road.open) schedule_ambush(context_, state_);
+    const Road was = std::exchange(state_.road, {road.open});
+    if (was.ambush_in) {
+      state_.road.ambush_at = context_.tick + *was.ambush_in;
+    } else if (road.open) {
+      schedule_ambush(context_, state_);
+    } else if (content_.rules_version >= 2) {
+      // The wait only pauses, or barring the road for an instant would put off every ambush.
+      state_.road.ambush_in = std::max(was.ambush_at - context_.tick, Tick{});
+    }
     return {};
   }
 
   Status operator()(const Give& give) {
     Hall& hall = state_.hall;
-    const int64_t qty = one_if_absent(give.qty);
+    const int64_t qty = quantity(give.qty);
     REPRISE_TRY(check_no_debt());
     REPRISE_TRY(check_wanted(give));
     REPRISE_TRY(check_range("qty", qty, 1, kLargestGift));
@@ -260,28 +241,13 @@ class Applier {
     return {};
   }
 
-  Status operator()(const Grant& grant) {
-    for (const Stack& stack : grant.items) {
-      if (stack.item && stack.qty > 0) add(state_.bank[stack.item], stack.qty);
-    }
-    earn(state_, std::max<int64_t>(grant.coins, 0));
-    for (const WareId ware : grant.wares) {
-      if (ware) receive_ware(content_, state_, ware);
-    }
+  Status operator()(const Grant& goods) {
+    grant(context_, state_, goods);
     return {};
   }
 
-  Status operator()(const Revoke& revoke) {
-    Revoked revoked{{}, std::clamp<int64_t>(revoke.coins, 0, state_.coins)};
-    state_.coins -= revoked.coins;
-    for (const Stack& stack : revoke.items) {
-      const int64_t taken = stack.item && stack.qty > 0 ? take_back(stack) : 0;
-      if (taken > 0) merge(revoked.items, stack.item, taken);
-    }
-    for (const WareId ware : revoke.wares) {
-      if (ware && state_.wares[ware] > 0) --state_.wares[ware];
-    }
-    announce(context_, revoked);
+  Status operator()(const Revoke& goods) {
+    revoke(context_, state_, goods);
     return {};
   }
 
@@ -290,6 +256,11 @@ class Applier {
   static Status set(T& setting, T value) {
     setting = value;
     return {};
+  }
+
+  // On the wire a quantity that was left out is 0, so the two cannot be told apart.
+  [[nodiscard]] int64_t quantity(int64_t qty) const {
+    return qty == 0 && content_.rules_version < 2 ? 1 : qty;
   }
 
   static Status check_range(const char* field, int64_t n, int64_t least, int64_t most) {
@@ -321,8 +292,10 @@ class Applier {
   }
 
   [[nodiscard]] Status check_no_debt() const {
-    if (state_.ring.owed == 0) return {};
-    return fail("the ring is owed ", with_commas(state_.ring.owed), " coins first");
+    if (state_.ring.owed > 0)
+      return fail("the ring is owed ", with_commas(state_.ring.owed), " coins first");
+    if (debt_of(state_) == 0) return {};
+    return fail("a revocation is owed ", with_commas(debt_of(state_)), " coins first");
   }
 
   [[nodiscard]] Status check_wanted(const Give& give) const {
@@ -346,13 +319,31 @@ class Applier {
     return {};
   }
 
+  Status take_off(Slot slot) {
+    const ItemId item = state_.worn[slot];
+    if (!item) return fail("nothing is worn in the ", slot_name(slot), " slot");
+    if (state_.bank[item] == kMaxInt64) {
+      return fail("the bank can hold no more ", content_.items[item].name);
+    }
+    ++state_.bank[item];
+    state_.worn[slot] = {};
+    return {};
+  }
+
+  // A blow is as hard as the gear in which it lands, so it must be no quicker than that gear.
+  void pace_swing() {
+    if (content_.rules_version < 2 || !hero_.fighting()) return;
+    int64_t& ticks = state_.action->duration_ticks;
+    ticks = std::max(ticks, hero_.cycle_ticks(content_.activities[state_.action->activity]));
+  }
+
   void close_gift(const GiftAnswer& answer) {
     std::vector<Gift>& cart = state_.hall.cart;
     const auto gift = std::ranges::find(cart, answer.number, &Gift::number);
     if (gift == cart.end()) return;
     const int64_t back = gift->qty - std::clamp<int64_t>(answer.taken, 0, gift->qty);
     if (gift->item) {
-      add(state_.bank[gift->item], back);
+      receive(state_, {gift->item, back});
     } else {
       earn(state_, back);
     }
@@ -363,7 +354,7 @@ class Applier {
   int64_t forfeit(ItemId item, Slot slot) {
     if (state_.worn[slot] == item) {
       state_.worn[slot] = {};
-      halt(state_);
+      halt(content_, state_);
       return 0;
     }
     if (state_.bank[item] > 0) {
@@ -373,15 +364,6 @@ class Applier {
     const int64_t coins = 2 * content_.items[item].value;
     charge(state_, coins);
     return coins;
-  }
-
-  int64_t take_back(Stack stack) {
-    const int64_t banked = std::min(stack.qty, state_.bank[stack.item]);
-    state_.bank[stack.item] -= banked;
-    const std::optional<Slot> slot = content_.items[stack.item].slot;
-    if (banked == stack.qty || !slot || state_.worn[*slot] != stack.item) return banked;
-    state_.worn[*slot] = {};
-    return banked + 1;
   }
 
   const Context& context_;
@@ -394,31 +376,6 @@ class Applier {
 
 std::string slot_name(Slot slot) {
   return snake_name(kTypeOf<Slot>.fields()[static_cast<size_t>(slot)].name);
-}
-
-Result<std::string> checked_name(std::string_view name) {
-  const std::string_view trimmed = trim(name);
-  size_t length = 0;
-  for (std::string_view rest = trimmed; !rest.empty(); ++length) {
-    const std::optional<char32_t> c = take_code_point(rest);
-    if (!c || !suits_a_name(*c)) {
-      return fail(quote(name), " is not a name: use letters, digits, spaces and ' . _ -");
-    }
-  }
-  if (length < kShortestName || length > kLongestName) {
-    return fail(quote(name), " is not a name: use ", kShortestName, " to ", kLongestName,
-                " characters");
-  }
-  return std::string(trimmed);
-}
-
-void receive_ware(const Content& content, State& state, WareId ware) {
-  if (content.wares[ware].once()) {
-    state.wares[ware] = 1;
-  } else {
-    add(state.wares[ware], 1);
-    state.god = {};
-  }
 }
 
 Status Game::apply(Context& context, State& state, const Command& command) {

@@ -14,7 +14,7 @@ struct Start {
   ActivityId activity;
   int64_t count = 0;
 };
-REPRISE_FIELDS(Start, "Drops the action, the queue and any fight, and begins an activity.",
+REPRISE_FIELDS(Start, "Drops the action and the queue, and begins an activity.",
                (1, activity, "A node, a recipe or a monster."),
                (2, count, "Cycles to do, or 0 for no end."));
 
@@ -26,7 +26,7 @@ REPRISE_FIELDS(Enqueue, "Adds an activity that could start now to the end of the
                (1, activity), (2, count, "Cycles to do, or 0 for no end."));
 
 struct Stop {};
-REPRISE_FIELDS(Stop, "Drops the action, the queue and any fight.");
+REPRISE_FIELDS(Stop, "Drops the action and the queue.");
 
 struct Equip {
   ItemId item;
@@ -42,13 +42,14 @@ struct Open {
   ItemId item;
   int64_t qty = 0;
 };
-REPRISE_FIELDS(Open, "Opens containers.", (1, item), (2, qty, "Up to 10,000; 1 if left out."));
+REPRISE_FIELDS(Open, "Opens containers.", (1, item), (2, qty, "1 to 10,000. Rules 1 take 0 as 1."));
 
 struct Sell {
   ItemId item;
   int64_t qty = 0;
 };
-REPRISE_FIELDS(Sell, "Sells from the bank at full value.", (1, item), (2, qty, "1 if left out."));
+REPRISE_FIELDS(Sell, "Sells from the bank at full value.", (1, item),
+               (2, qty, "1 or more. Rules 1 take 0 as 1."));
 
 struct BuySlot {};
 REPRISE_FIELDS(BuySlot, "Buys room for one more stack in the bank.");
@@ -116,7 +117,7 @@ struct Give {
   int64_t qty = 0;
 };
 REPRISE_FIELDS(Give, "Sends goods towards the next tier of a room.", (1, room),
-               (2, item, "None means coins."), (3, qty, "Up to 1,000,000; 1 if left out."));
+               (2, item, "None means coins."), (3, qty, "1 to 1,000,000. Rules 1 take 0 as 1."));
 
 struct BuyIn {
   int64_t coins = 0;
@@ -178,7 +179,7 @@ struct Revoke {
   int64_t coins = 0;
   std::vector<WareId> wares;
 };
-REPRISE_FIELDS(Revoke, "Server only. Takes goods away, as far as the hero has them.",
+REPRISE_FIELDS(Revoke, "Server only. Takes goods away. From rules 2, what the hero lacks is owed.",
                (1, items, "From the bank first, then from what is worn."), (2, coins), (3, wares));
 
 using Command =

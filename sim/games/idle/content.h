@@ -361,6 +361,7 @@ struct Content {
   std::vector<Climb> climbs;
   uint64_t road_dice = 0;
   uint64_t death_dice = 0;
+  uint32_t rules_version = 0;
 
   [[nodiscard]] int64_t top_level() const { return std::ssize(curve); }
 };
@@ -370,7 +371,7 @@ REPRISE_FIELDS(Content, "A pack.", (1, catalog), (2, curve, "Tenths of xp for ea
                (12, rooms), (13, first_steps), (14, slot_prices), (15, refunds),
 
                (kDisplay, skill_order), (kDisplay, climbs), (kDerived, road_dice),
-               (kDerived, death_dice));
+               (kDerived, death_dice), (kDerived, rules_version));
 
 inline bool is_style_skill(const Content& content, SkillId skill) {
   return std::ranges::count(content.style_skills.values, skill) > 0;

@@ -171,19 +171,42 @@ REPRISE_FIELDS(Settled, "Notable. A bout was settled.", (1, number), (2, won), (
                (4, opponent),
                (5, charged, "Coins paid or owed, by a loser who no longer had the item."));
 
+struct Shortfall {
+  std::vector<Stack> items;
+  int64_t coins = 0;
+  std::vector<WareId> wares;
+  int64_t charged = 0;
+  int64_t debt = 0;
+};
+REPRISE_FIELDS(Shortfall, "What a revocation could not take.", (1, items), (2, coins), (3, wares),
+               (4, charged, "Coins paid or owed for those items."),
+               (5, debt, "All the coins that the hero now owes."));
+
 struct Revoked {
   std::vector<Stack> items;
   int64_t coins = 0;
+  std::optional<Shortfall> owed;
 };
-REPRISE_FIELDS(Revoked, "Notable. What a revocation really took.", (1, items), (2, coins));
+REPRISE_FIELDS(Revoked, "Notable. What a revocation really took.", (1, items), (2, coins),
+               (3, owed, "From rules 2."));
+
+struct Granted {
+  std::vector<Stack> items;
+  int64_t coins = 0;
+  std::vector<WareId> wares;
+  int64_t debt = 0;
+};
+REPRISE_FIELDS(Granted, "Notable, from rules 2. What a grant gave, after paying what was owed.",
+               (1, items), (2, coins, "The purse's gain."), (3, wares),
+               (4, debt, "All the coins that the hero still owes."));
 
 using Event = std::variant<Gained, Weighed, Swung, Ate, Offered, Killed, Opened, Levelled, Found,
                            RareDrop, Trophy, Stopped, Finished, Died, Ambushed, StepDone, Gave,
-                           BoughtIn, Raised, CashedOut, Settled, Revoked>;
+                           BoughtIn, Raised, CashedOut, Settled, Revoked, Granted>;
 REPRISE_ONE_OF(Event, "What happens to a hero.", (1, gained), (2, weighed), (3, swung), (4, ate),
                (5, offered), (6, killed), (7, opened), (8, levelled), (9, found), (10, rare_drop),
                (11, trophy), (12, stopped), (13, finished), (14, died), (15, ambushed),
                (16, step_done), (17, gave), (18, bought_in), (19, raised), (20, cashed_out),
-               (21, settled), (22, revoked));
+               (21, settled), (22, revoked), (23, granted));
 
 }  // namespace reprise::idle

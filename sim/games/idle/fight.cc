@@ -16,6 +16,17 @@ int64_t swing(Reach reach, Stream stream, int64_t nth) {
 
 Fight fresh(ActivityId id, const Foe& foe) { return {id, foe.hp, foe.speed}; }
 
+Fight take_up_fight(Combat& combat, ActivityId id, const Foe& foe) {
+  if (!combat.unfinished) return fresh(id, foe);
+  std::vector<Fight>& fights = combat.unfinished->fights;
+  const auto waiting = std::ranges::find(fights, id, &Fight::monster);
+  if (waiting == fights.end()) return fresh(id, foe);
+  const Fight fight = *waiting;
+  fights.erase(waiting);
+  if (fights.empty()) combat.unfinished.reset();
+  return fight;
+}
+
 ItemId fare_in_bank(const Content& content, const State& state) {
   for (const ItemId item : state.bank.ids()) {
     if (state.bank[item] > 0 && content.items[item].fare) return item;
@@ -53,7 +64,8 @@ void die(const Context& context, State& state) {
   }
   add(state.stats.deaths, 1);
   state.combat.hp = Hero{context.content, state}.max_hp();
-  halt(state);
+  state.combat.fight.reset();
+  halt(context.content, state);
   announce(context, died);
 }
 
@@ -134,12 +146,25 @@ void use_ammo(const Content& content, State& state, int64_t hits) {
   state.bank[ammo] -= std::min(hits, state.bank[ammo]);
 }
 
+void leave_fight(const Content& content, State& state) {
+  Combat& combat = state.combat;
+  const std::optional<Fight> fight = std::exchange(combat.fight, std::nullopt);
+  if (!fight || content.rules_version < 2) return;
+  const Foe& foe = content.activities[fight->monster].foe;
+  if (fight->hp == foe.hp && fight->swing_in == foe.speed) return;
+  if (!combat.unfinished) combat.unfinished = Unfinished{};
+  combat.unfinished->fights.push_back(*fight);
+}
+
 void face_monster(const Context& context, State& state) {
   const Hero hero{context.content, state};
   const ActivityId id = state.action->activity;
   const Activity& monster = context.content.activities[id];
   Combat& combat = state.combat;
-  if (!combat.fight || combat.fight->monster != id) combat.fight = fresh(id, monster.foe);
+  if (!combat.fight || combat.fight->monster != id) {
+    leave_fight(context.content, state);
+    combat.fight = take_up_fight(combat, id, monster.foe);
+  }
 
   if (context.tick.count % kTicksPerSecond == 0) drain_favour(context, state, 1);
   if (const int64_t period = hero.regen_period(); period > 0 && context.tick.count % period == 0) {

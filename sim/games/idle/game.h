@@ -20,10 +20,12 @@ struct Game {
   static constexpr GameInfo kInfo{
       .name = "idle",
       .summary = "An idle RPG of gathering, crafting and fighting, with exact offline progress",
+      .rules_version = 2,
       .clock = Clock::kAlwaysOn,
       .ticks_per_second = kTicksPerSecond,
       .keyframe_ticks = kTicksPerHour,
       .keys = "1-9 train a skill, f fight, x stop, e eat, o offer, g put on better gear"};
+  static constexpr uint32_t kOldestRules = 1;
 
   static Content load(ContentReader& files);
   static Result<State> start(const Content& content, const Setup& setup, uint64_t seed);

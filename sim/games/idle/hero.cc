@@ -153,7 +153,7 @@ int64_t Hero::wealth() const {
   for (const ItemId item : state.worn.values) {
     if (item) sum = saturating_add(sum, content.items[item].value);
   }
-  return sum;
+  return state.account ? std::max<int64_t>(sum - state.account->owed, 0) : sum;
 }
 
 int64_t Hero::cycle_ticks(const Activity& activity) const {

@@ -357,6 +357,7 @@ Content Loader::load() && {
   read_climbs();
   content_.road_dice = stream_name("road");
   content_.death_dice = stream_name("death");
+  content_.rules_version = files_.rules_version();
   return std::move(content_);
 }
 

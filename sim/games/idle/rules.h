@@ -2,6 +2,7 @@
 // tick calls them with 1, and the fast path with many.
 #pragma once
 
+#include "sim/games/idle/commands.h"
 #include "sim/games/idle/hero.h"
 #include "sim/kernel/game.h"
 
@@ -33,8 +34,12 @@ inline void gain_xp(State& state, SkillId skill, int64_t tenths) {
   if (skill) add(state.xp_tenths[skill], tenths);
 }
 
-// A debt takes its share first.
+// Pays what the account is owed, and returns the coins that are left.
+int64_t pay_account(State& state, int64_t coins);
+
+// Debts take their share first.
 inline void earn(State& state, int64_t coins) {
+  if (state.account) coins = pay_account(state, coins);
   const int64_t repaid = std::min(coins, state.ring.owed);
   state.ring.owed -= repaid;
   add(state.stats.spent, repaid);
@@ -57,19 +62,28 @@ inline void charge(State& state, int64_t coins) {
 State new_hero(const Content& content, uint64_t seed);
 
 // The name trimmed, or why it will not do.
-Result<std::string> checked_name(std::string_view name);
+Result<std::string> checked_name(std::string_view name, uint32_t rules_version);
 
 std::string slot_name(Slot slot);
 
 void receive_ware(const Content& content, State& state, WareId ware);
+
+// Grants and revocations.
+
+void grant(const Context& context, State& state, const Grant& goods);
+void revoke(const Context& context, State& state, const Revoke& goods);
+// Banks goods that the server sends, less any that are owed. Returns how many it banked.
+int64_t receive(State& state, Stack stack);
+// Leaves the account out of a state if nothing is in it.
+void tidy_account(State& state);
 
 // Actions.
 
 void begin(const Content& content, State& state, Order order);
 // Begins the first order that can start, and forgets those before it.
 void take_from_queue(const Content& content, State& state);
-// Clears the action, the queue and the fight.
-void halt(State& state);
+// Clears the action and the queue, and leaves the fight.
+void halt(const Content& content, State& state);
 void count_cycles(const Content& content, State& state, int64_t cycles, int64_t successes);
 void craft(State& state, const Activity& recipe, int64_t successes, int64_t failures);
 // Rolls and banks the tables of the running activity's next success.
@@ -85,6 +99,9 @@ void rest(const Content& content, State& state, Tick from, Tick to);
 
 // Fights.
 
+// Under version 1 the monster is forgotten. From version 2 it waits with its wounds and its clock,
+// or starting afresh would dodge every blow.
+void leave_fight(const Content& content, State& state);
 // The part of a fighting tick that comes before the hero's cycle.
 void face_monster(const Context& context, State& state);
 // Says whether the swing killed.

@@ -90,6 +90,31 @@ Status check_work(const State& state) {
   return {};
 }
 
+bool is_monster(const Content& content, ActivityId id) {
+  return id && content.activities[id].work == Work::kFight;
+}
+
+Status check_fight(const Content& content, std::string_view field, const Fight& fight) {
+  if (!is_monster(content, fight.monster)) return fail(field, ".monster is not a monster");
+  const Foe& foe = content.activities[fight.monster].foe;
+  if (fight.hp < 1 || fight.hp > foe.hp) return check(cat(field, ".hp"), fight.hp, 1, foe.hp);
+  if (fight.swing_in >= 1 && fight.swing_in <= foe.speed) return {};
+  return check(cat(field, ".swingIn"), fight.swing_in, 1, foe.speed);
+}
+
+Status check_unfinished(const Content& content, const Combat& combat) {
+  if (!combat.unfinished) return {};
+  IdMap<ActivityKind, bool> met(content.activities.size());
+  if (combat.fight) met[combat.fight->monster] = true;
+  const std::vector<Fight>& fights = combat.unfinished->fights;
+  for (size_t i = 0; i < fights.size(); ++i) {
+    const std::string field = cat("combat.unfinished.fights[", i, ']');
+    REPRISE_TRY(check_fight(content, field, fights[i]));
+    if (std::exchange(met[fights[i].monster], true)) return fail(field, ".monster is there twice");
+  }
+  return {};
+}
+
 Status check_combat(const Content& content, const State& state) {
   const Combat& combat = state.combat;
   for (const Slot slot : kEnumValues<Slot>) {
@@ -105,14 +130,37 @@ Status check_combat(const Content& content, const State& state) {
   if (combat.offering && content.items[combat.offering].favour <= 0) {
     return fail("combat.offering is not an offering");
   }
-  if (!combat.fight) return {};
-  const ActivityId monster = combat.fight->monster;
-  if (!monster || content.activities[monster].work != Work::kFight) {
-    return fail("combat.fight.monster is not a monster");
+  if (combat.fight) REPRISE_TRY(check_fight(content, "combat.fight", *combat.fight));
+  return check_unfinished(content, combat);
+}
+
+Status check_account(const Account& account) {
+  REPRISE_TRY(check("account.owed", account.owed, 0));
+  for (size_t i = 0; i < account.items.size(); ++i) {
+    const Lien& lien = account.items[i];
+    if (!lien.item) return fail("account.items[", i, "].item is missing");
+    REPRISE_TRY(check(cat("account.items[", i, "].qty"), lien.qty, 1));
+    REPRISE_TRY(check(cat("account.items[", i, "].charged"), lien.charged, 0));
   }
-  const Foe& foe = content.activities[monster].foe;
-  REPRISE_TRY(check("combat.fight.hp", combat.fight->hp, 1, foe.hp));
-  return check("combat.fight.swingIn", combat.fight->swing_in, 1, foe.speed);
+  if (std::ranges::count(account.wares, WareId{}) > 0) return fail("account.wares has an empty id");
+  return {};
+}
+
+Status check_road(const Road& road, Tick tick) {
+  REPRISE_TRY(check("road.ambushAt", road.ambush_at.count, 0, tick.count + kAmbushGap.most));
+  if (!road.ambush_in) return {};
+  if (road.open) return fail("road.ambushIn is given, and the road is open");
+  return check("road.ambushIn", road.ambush_in->count, 0, kAmbushGap.most);
+}
+
+Status check_version(const Content& content, const State& state) {
+  if (content.rules_version >= 2) return {};
+  for (const auto& [field, given] : {std::pair("account", state.account.has_value()),
+                                     {"combat.unfinished", state.combat.unfinished.has_value()},
+                                     {"road.ambushIn", state.road.ambush_in.has_value()}}) {
+    if (given) return fail(field, " needs version 2 of the rules");
+  }
+  return {};
 }
 
 Status check_hall(const Content& content, const Hall& hall) {
@@ -183,6 +231,26 @@ void settle_gear(const Content& content, State& state) {
   if (combat.offering && content.items[combat.offering].favour <= 0) combat.offering = {};
 }
 
+void settle_fights(const Content& content, Combat& combat) {
+  IdMap<ActivityKind, bool> met(content.activities.size());
+  // A rename may have made two monsters one.
+  const auto fit = [&](Fight& fight) {
+    if (!is_monster(content, fight.monster) || std::exchange(met[fight.monster], true))
+      return false;
+    const Foe& foe = content.activities[fight.monster].foe;
+    fight.hp = std::clamp<int64_t>(fight.hp, 1, foe.hp);
+    fight.swing_in = std::clamp<int64_t>(fight.swing_in, 1, foe.speed);
+    return true;
+  };
+  if (combat.fight && !fit(*combat.fight)) combat.fight.reset();
+  if (!combat.unfinished) return;
+  std::vector<Fight>& fights = combat.unfinished->fights;
+  for (Fight fight : std::exchange(fights, {})) {
+    if (fit(fight)) fights.push_back(fight);
+  }
+  if (fights.empty()) combat.unfinished.reset();
+}
+
 }  // namespace
 
 State new_hero(const Content& content, uint64_t seed) {
@@ -201,7 +269,7 @@ Result<State> Game::start(const Content& content, const Setup& setup, uint64_t s
   State state = new_hero(content, seed);
   state.god = setup.god;
   if (!setup.name.empty()) {
-    REPRISE_LET(state.name, checked_name(setup.name));
+    REPRISE_LET(state.name, checked_name(setup.name, content.rules_version));
   }
   return state;
 }
@@ -211,13 +279,15 @@ Status Game::validate(const Content& content, Saved<State> save) {
   if (state.name.size() > kLongestStoredName) {
     return fail("name is longer than ", kLongestStoredName, " bytes");
   }
+  REPRISE_TRY(check_version(content, state));
   REPRISE_TRY(check_totals(state));
   REPRISE_TRY(check_maps(content.catalog, state, save.tick));
   REPRISE_TRY(check_work(state));
   REPRISE_TRY(check_hall(content, state.hall));
   REPRISE_TRY(check_combat(content, state));
   REPRISE_TRY(check_slab(content, state));
-  return check("road.ambushAt", state.road.ambush_at.count, 0, save.tick.count + kAmbushGap.most);
+  if (state.account) REPRISE_TRY(check_account(*state.account));
+  return check_road(state.road, save.tick);
 }
 
 Tick Game::cap(const Content& content, const State& state) {
@@ -260,6 +330,16 @@ Status Game::refund(const Content& old, State& state, const Content& next) {
   if (state.action && removed(state.action->activity)) state.action.reset();
   Combat& combat = state.combat;
   if (combat.fight && removed(combat.fight->monster)) combat.fight.reset();
+  if (combat.unfinished) {
+    std::erase_if(combat.unfinished->fights,
+                  [&](const Fight& fight) { return removed(fight.monster); });
+  }
+  if (std::optional<Account>& account = state.account) {
+    std::erase_if(account->items, [&](const Lien& lien) { return removed(lien.item); });
+    std::erase_if(account->wares, removed);
+    std::ranges::replace_if(account->oaths, removed, GodId{});
+    tidy_account(state);
+  }
   if (removed(combat.food)) combat.food = {};
   if (removed(combat.offering)) combat.offering = {};
   for (Gift& gift : state.hall.cart) {
@@ -281,14 +361,7 @@ void Game::settle(const Content& content, State& state, Tick tick) {
   }
   Combat& combat = state.combat;
   combat.hp = std::clamp<int64_t>(combat.hp, 1, Hero{content, state}.max_hp());
-  if (combat.fight && content.activities[combat.fight->monster].work != Work::kFight) {
-    combat.fight.reset();
-  }
-  if (combat.fight) {
-    const Foe& foe = content.activities[combat.fight->monster].foe;
-    combat.fight->hp = std::clamp<int64_t>(combat.fight->hp, 1, foe.hp);
-    combat.fight->swing_in = std::clamp<int64_t>(combat.fight->swing_in, 1, foe.speed);
-  }
+  settle_fights(content, combat);
   state.road.ambush_at = std::min(state.road.ambush_at, tick + Tick{kAmbushGap.most});
   if (!state.action) take_from_queue(content, state);
 }

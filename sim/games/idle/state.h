@@ -1,4 +1,6 @@
 // Everything that a save holds. There is no history here: what happened is told in events.
+//
+// What version 2 of the rules added is optional, since clients of version 1 refuse unknown keys.
 #pragma once
 
 #include "sim/games/idle/content.h"
@@ -42,6 +44,11 @@ struct Fight {
 REPRISE_FIELDS(Fight, "The monster that stands before the hero.", (1, monster), (2, hp),
                (3, swing_in, "Fighting ticks until it swings."));
 
+struct Unfinished {
+  std::vector<Fight> fights;
+};
+REPRISE_FIELDS(Unfinished, "Monsters that wait as the hero left them.", (1, fights));
+
 struct Combat {
   int64_t hp = 0;
   ItemId food;
@@ -50,20 +57,23 @@ struct Combat {
   int64_t favour = 0;
   bool pay_ferryman = false;
   std::optional<Fight> fight;
+  std::optional<Unfinished> unfinished;
 };
 REPRISE_FIELDS(Combat, "The hero's health and standing orders for a fight.", (1, hp), (2, food),
                (3, eat_at_bp, "Eat below this share of full health, in basis points."),
                (4, offering, "Burnt when favour runs out."),
                (5, favour, "Seconds of fighting for which the god's boon holds."),
                (6, pay_ferryman, "Whether to pay coins at a death rather than lose an item."),
-               (7, fight));
+               (7, fight), (8, unfinished, "From rules 2."));
 
 struct Road {
   bool open = false;
   Tick ambush_at;
+  std::optional<Tick> ambush_in;
 };
 REPRISE_FIELDS(Road, "The open road: more coins from kills, and ambushes at work.", (1, open),
-               (2, ambush_at, "The tick from which the next ambush is due."));
+               (2, ambush_at, "The tick from which the next ambush is due."),
+               (3, ambush_in, "From rules 2. While the road is barred, the wait that was left."));
 
 struct Gift {
   int64_t number = 0;
@@ -102,6 +112,25 @@ struct Ring {
 REPRISE_FIELDS(Ring, "Dealings with the ring.", (1, open, "Whether the hero has stepped in."),
                (2, settled_through, "The number of the latest settlement."),
                (3, owed, "A debt, which takes coins as they arrive."));
+
+struct Lien {
+  ItemId item;
+  int64_t qty = 0;
+  int64_t charged = 0;
+};
+REPRISE_FIELDS(Lien, "Revoked items that the hero did not have.", (1, item), (2, qty),
+               (3, charged, "Coins, which come back if the items do."));
+
+struct Account {
+  int64_t owed = 0;
+  std::vector<Lien> items;
+  std::vector<WareId> wares;
+  std::vector<GodId> oaths;
+};
+REPRISE_FIELDS(Account, "What grants and revocations have left open.",
+               (1, owed, "A debt, which takes coins as they arrive."), (2, items),
+               (3, wares, "Revoked, and to be kept back from a later grant."),
+               (4, oaths, "The god, or none, that each granted release ended."));
 
 struct Record {
   ItemId fish;
@@ -185,6 +214,7 @@ struct State {
   FirstSteps first_steps;
   Counts counts;
   Stats stats;
+  std::optional<Account> account;
 };
 REPRISE_FIELDS(State, "One hero.", (1, seed, "The key to all dice, kept for life."), (2, name),
                (3, god), (4, coins), (5, bank, "Units of each item."),
@@ -193,6 +223,11 @@ REPRISE_FIELDS(State, "One hero.", (1, seed, "The key to all dice, kept for life
                (9, action, "Absent while idle."), (10, queue), (11, combat), (12, road),
                (13, wares, "How often each has been bought."), (14, hall), (15, wheel), (16, ring),
                (17, slab, "In the order each kind was first caught."), (18, first_steps),
-               (19, counts), (20, stats));
+               (19, counts), (20, stats), (21, account, "From rules 2. Absent while it is empty."));
+
+// In coins, to the ring and for revocations.
+inline int64_t debt_of(const State& state) {
+  return saturating_add(state.ring.owed, state.account ? state.account->owed : 0);
+}
 
 }  // namespace reprise::idle

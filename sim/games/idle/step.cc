@@ -124,10 +124,10 @@ void take_from_queue(const Content& content, State& state) {
   state.queue.erase(state.queue.begin(), next + 1);
 }
 
-void halt(State& state) {
+void halt(const Content& content, State& state) {
   state.action.reset();
   state.queue.clear();
-  state.combat.fight.reset();
+  leave_fight(content, state);
 }
 
 void count_cycles(const Content& content, State& state, int64_t cycles, int64_t successes) {

@@ -145,7 +145,7 @@ std::string Game::picture(const Content& content, Saved<State> save) {
   const std::string title =
       cat(state.name, state.god ? cat(", sworn to ", content.gods[state.god].name) : "");
   const std::string purse =
-      state.ring.owed > 0 ? cat("owes ", brief(state.ring.owed)) : brief(state.coins);
+      debt_of(state) > 0 ? cat("owes ", brief(debt_of(state))) : brief(state.coins);
   const std::string rule = row(std::string(kColumns, '-'));
   return cat(
       row(cell(title, 42) + right(cat(purse, " coins, ", in_words(save.tick), " played"), 38)),

@@ -30,6 +30,16 @@ void begin_parry(const World& world) {
   world.start(Timer::kParryRestore, window + parry.restore_ticks);
 }
 
+// Without a gap after the shortest window, pressing fast enough would parry everything.
+bool may_parry(const World& world) {
+  const Hero& hero = world.hero();
+  const ParryTuning& parry = world.tuning().parry;
+  if (world.content.rules_version < 2 || hero.parry_misses + size_t{1} < parry.window_ticks.size())
+    return true;
+  const int shut_for = parry.restore_ticks - hero.timers[Timer::kParryRestore];
+  return shut_for >= std::min(parry.window_ticks.back(), parry.restore_ticks);
+}
+
 void begin_attack(const World& world, Action action, Timer press) {
   set_action(world.hero(), action);
   world.stop(press);
@@ -43,7 +53,7 @@ bool stands_still(const World& world) {
 
 void begin_action(const World& world) {
   Hero& hero = world.hero();
-  if (world.running(Timer::kParryPress)) {
+  if (world.running(Timer::kParryPress) && may_parry(world)) {
     begin_parry(world);
   } else if (world.running(Timer::kLightPress)) {
     begin_attack(world, Action::kLight, Timer::kLightPress);

@@ -209,6 +209,7 @@ class Surveyor {
 
 Content read_content(ContentReader& files) {
   Content content;
+  content.rules_version = files.rules_version();
   read_tuning(files, content);
   read_enemies(files, content);
   content.map = read_tile_map(files, kLevelFile, kTilePixels, legend(content));

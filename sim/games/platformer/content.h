@@ -118,6 +118,7 @@ struct Content {
   TileMap map;
   Level level;
   Vec2 hero_half;
+  uint32_t rules_version = 0;
 
   // Of a tile that is a branch, a bud or a hanging vine.
   [[nodiscard]] size_t number(Cell cell) const { return level.numbers[map.index(cell)]; }
@@ -127,7 +128,7 @@ struct Content {
   }
 };
 REPRISE_FIELDS(Content, "A level and its figures.", (1, catalog), (2, tuning), (3, enemies),
-               (4, map), (kDerived, level), (kDerived, hero_half));
+               (4, map), (kDerived, level), (kDerived, hero_half), (kDerived, rules_version));
 
 Content read_content(ContentReader& files);
 

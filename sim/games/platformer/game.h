@@ -45,10 +45,12 @@ struct Game {
   static constexpr GameInfo kInfo{
       .name = "platformer",
       .summary = "Run, swing and parry through a forest to its guardian",
+      .rules_version = 2,
       .clock = Clock::kRealTime,
       .ticks_per_second = 60,
       .keyframe_ticks = 3600,
       .keys = "wasd move  space jump  j light  k heavy  l parry  i vine  o dash  h heal"};
+  static constexpr uint32_t kOldestRules = 1;
   static constexpr std::array kQuestions = {
       question<&scene>("scene", "The level as it stands, and the boxes that hit and are hit.")};
 
