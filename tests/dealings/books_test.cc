@@ -85,6 +85,12 @@ class Crowd {
     const idle::State& state = dealings::state_of(device.runner());
     const Catalog& catalog = device.runner().pack()->catalog;
     goods[""] += state.coins;
+    const idle::Account account = state.account.value_or(idle::Account{});
+    goods[""] -= account.owed;
+    for (const idle::Lien& lien : account.items) {
+      goods[std::string(catalog.name(lien.item))] -= lien.qty;
+      goods[""] += lien.charged;
+    }
     for (const idle::ItemId item : state.bank.ids()) {
       const int64_t qty = state.bank[item] + std::ranges::count(state.worn.values, item);
       if (qty != 0) goods[std::string(catalog.name(item))] += qty;
@@ -177,9 +183,13 @@ class Crowd {
 
 TEST_CASE(
     "Bots fight, give and bet through faults, restores and deletions, and every unit is found") {
-  Hill hill(GENERATE(dialects()));
+  const uint32_t rules = GENERATE(1U, 2U);
+  Hill hill(GENERATE(dialects()), rules);
   Crowd crowd(hill, GENERATE(range(1U, 1 + rounds(2U))));
-  for (int step = 0; step < 400; ++step) crowd.act();
+  for (int step = 0; step < 400; ++step) {
+    if (step == 300 && rules == 1) hill.put_in_force(2);
+    crowd.act();
+  }
   CHECK(crowd.count() == crowd.brought());
   CHECK(hill.total(v1::LEDGER_ACCOUNT_HOUSE) == crowd.house_winnings());
   for (const auto& [player, bouts] : crowd.bouts)
@@ -221,6 +231,29 @@ TEST_CASE("Writes of every kind at once, on both replicas, never deadlock") {
   for (int i = 0; i < kPlayers; ++i) threads[i] = std::async(std::launch::async, deal, i);
   for (std::future<std::string>& thread : threads) CHECK(thread.get() == "");
   CHECK(hill.faults() == "");
+}
+
+TEST_CASE("A commit runs as many statements for a thousand dealings as for two") {
+  const Dialect dialect = GENERATE(dialects());
+  const auto statements = [&](size_t buy_ins, size_t gifts) {
+    Hill hill(dialect);
+    hill.add("ada", {.coins = 5000, .bank = {{"ash", 500}}});
+    hill.gather({"ada"});
+    std::vector log(buy_ins, buy_in(2));
+    log.insert(log.end(), gifts, give("ash", 3));
+    const v1::CommitSaveRequest request = hill.commit_of("ada", log);
+    constexpr int64_t kNever = 1'000'000;
+    hill.fault.countdown = kNever;
+    must(hill.call<v1::CommitSaveResponse>(request));
+    const int64_t count = kNever - hill.fault.countdown.exchange(0);
+    hill.play("ada");
+    CHECK(hill.table("ada").chips() == static_cast<int64_t>(2 * buy_ins));
+    CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") == static_cast<int64_t>(3 * gifts));
+    CHECK(hill.figure("ada", "bank[ash]") == static_cast<int64_t>(500 - (3 * gifts)));
+    CHECK(hill.faults() == "");
+    return count;
+  };
+  CHECK(statements(900, 100) == statements(1, 1));
 }
 
 TEST_CASE("The check of the books names an edit to any table") {

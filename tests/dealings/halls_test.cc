@@ -51,7 +51,7 @@ TEST_CASE("A hall's door: invitations, requests, expelling, leaving and successi
   CHECK(hill.figure("bob", "hall.id") == 0);
   hill.remove("zed");
   CHECK(must(hill.call<v1::ListHallsResponse>(v1::ListHallsRequest())).halls().empty());
-  CHECK(must(hill.found("cy")) != hall);
+  CHECK(must(hill.found("cy", "የአንበሳ ቤት")) != hall);
   CHECK(hill.faults() == "");
 }
 
@@ -107,7 +107,7 @@ TEST_CASE("A repeated commit gives once, and a gift from one who was put out com
 }
 
 TEST_CASE("A restore neither copies a gift nor destroys the next that takes its number") {
-  Hill hill(GENERATE(dialects()));
+  Hill hill(GENERATE(dialects()), GENERATE(1U, 2U));
   hill.add("ada", builder());
   hill.gather({"ada"});
   const uint64_t on_cart = hill.play("ada", {give("ash", 500)});

@@ -5,6 +5,7 @@
 
 #include "service/dealings/dealings.h"
 #include "service/dealings/wheel.h"
+#include "sim/games/idle/game.h"
 #include "tests/dealings/old_save.h"
 #include "tests/register/harness.h"
 
@@ -14,11 +15,24 @@ using Catch::Contains;
 
 class Hill : public Rig {
  public:
-  explicit Hill(Dialect dialect) : Rig(dialect) {
+  explicit Hill(Dialect dialect, uint32_t rules = idle::Game::kInfo.rules_version) : Rig(dialect) {
     for (Replica& replica : replicas) {
       dealings_.push_back(std::make_unique<Dealings>(*replica.reg));
       dealings_.back()->add_methods(replica.methods);
     }
+    if (rules != idle::Game::kInfo.rules_version) put_in_force(rules);
+  }
+
+  // The built-in pack, under that version of the rules.
+  void put_in_force(uint32_t rules) {
+    must(store.connect()->run(
+        "INSERT INTO activations (game, number, rules_version, hash, time) SELECT 'idle', "
+        "COUNT(*) + 1, $1, $2, $3 FROM activations",
+        {rules, must(library().pack("idle", rules))->hash, now.load()}));
+  }
+
+  void send(const std::string& player, const std::string& command) {
+    must(call<v1::SendServerCommandResponse>(send_request(player, command)));
   }
 
   void add(const std::string& player, const OldSave& save = {}) {

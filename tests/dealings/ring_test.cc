@@ -189,6 +189,24 @@ TEST_CASE("A save whose mark has run ahead does not skip its loss") {
   CHECK(hill.faults() == "");
 }
 
+TEST_CASE("A restore ends a rest that a clock far ahead began") {
+  Hill hill(GENERATE(dialects()));
+  hill.add("ada", {kChampionXp});
+  hill.add("bob", {.bank = {{"copper-sword", 1}}});
+  hill.now += 5 * kDayMs;
+  must(hill.call_out("ada", "bob"));
+  hill.now -= 5 * kDayMs;
+  for (const char* player : {"ada", "bob"}) {
+    hill.play(player);
+    hill.restore(player, 0);
+    hill.play(player);
+  }
+  hill.play("bob", {R"({"equip": {"item": "copper-sword"}})"});
+  hill.now += 4 * kHour;
+  must(hill.call_out("ada", "bob"));
+  CHECK(hill.faults() == "");
+}
+
 TEST_CASE("A loser who starts again keeps nothing, and the loss is written off") {
   Hill hill(GENERATE(dialects()));
   hill.add("bob", spearman());

@@ -151,7 +151,8 @@ TEST_CASE("The stream of rounds is the same on each replica, however seldom it l
 }
 
 TEST_CASE("A restore neither repeats a payout nor leaves chips unpaid for") {
-  Hill hill(GENERATE(dialects()));
+  const uint32_t rules = GENERATE(1U, 2U);
+  Hill hill(GENERATE(dialects()), rules);
   seat(hill, "ada", 600);
   hill.restore("ada", 0);
   CHECK(hill.table("ada").chips() == 0);

@@ -177,7 +177,7 @@ class Bot {
     if (cramped && price && *price <= state_.coins / 2) return attempt(BuySlot{});
     const ItemId item = cramped || dice_.one_in(4) ? any_banked() : ItemId{};
     if (!item || item == state_.combat.food || item == hero_.ammo()) return false;
-    return attempt(Sell{item, cramped ? state_.bank[item] : state_.bank[item] / 2});
+    return attempt(Sell{item, std::max(state_.bank[item] / (cramped ? 1 : 2), one_unit())});
   }
 
   bool tend_faith() {
@@ -202,8 +202,8 @@ class Bot {
                return std::ranges::count(tier.cost, id, &Stack::item) > 0;
              });
     });
-    return attempt(
-        Give{room, item, std::min((item ? state_.bank[item] : state_.coins) / 4, kLargestGift)});
+    const int64_t quarter = (item ? state_.bank[item] : state_.coins) / 4;
+    return attempt(Give{room, item, std::clamp(quarter, one_unit(), kLargestGift)});
   }
 
   bool be_foolish() {

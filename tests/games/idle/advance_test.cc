@@ -101,6 +101,7 @@ void stir(Player& play, Dice& dice) {
   const RoomId room = any(content.rooms);
   play.run(SyncHall{1, {{room, dice.between(0, 3)}}});
   play.run(Grant{.wares = {any(content.wares)}});
+  if (dice.one_in(4)) play.run(Revoke{{{any(content.items), 3}}, dice.between(0, 3'000)});
   play.run(SetRoad{dice.one_in(2)});
   play.state.god = any(content.gods);
   for (int i = 0; i < 3; ++i) {
@@ -134,8 +135,9 @@ TEST_CASE("advance equals stepping for every activity of the built-in pack") {
 
 TEST_CASE("advance equals stepping on thousands of states that the bot has made") {
   Race race(2);
+  const uint32_t version = GENERATE(1U, 2U);
   for (uint64_t seed = 0; seed < test::rounds(40U); ++seed) {
-    Player play(pack(), seed);
+    Player play(pack(version), seed);
     play.state.first_steps.dismissed = false;
     for (int round = 0; round < 60; ++round) {
       INFO("seed " << seed << ", round " << round);
@@ -149,9 +151,10 @@ TEST_CASE("advance equals stepping on thousands of states that the bot has made"
 
 TEST_CASE("advance equals stepping on random packs") {
   Race race(3);
+  const uint32_t version = GENERATE(1U, 2U);
   const uint64_t first = Catch::rngSeed() * uint64_t{1'000};
   for (uint64_t seed = first; seed < first + test::rounds(100U); ++seed) {
-    const Content content = load(random_pack(seed));
+    const Content content = load(random_pack(seed), version);
     Player play(content, seed);
     play.state.first_steps.dismissed = false;
     for (int round = 0; round < 25; ++round) {

@@ -33,7 +33,7 @@ TEST_CASE("opening needs room, of which the last containers' own slot is part") 
   Player singly = play;
   singly.state.slots_bought = 10;
   play.run(Open{play.item("birds-nest"), 3});
-  for (int i = 0; i < 3; ++i) singly.run(Open{play.item("birds-nest")});
+  for (int i = 0; i < 3; ++i) singly.run(Open{play.item("birds-nest"), 1});
   singly.state.slots_bought = 0;
   CHECK(test::differences(play.state, singly.state, pack().catalog) == kNothing);
   CHECK(play.events<Opened>().size() == 1);
@@ -48,7 +48,22 @@ TEST_CASE("selling pays in full, or is refused if the purse cannot hold it") {
   CHECK(play.state.stats.sold == 3);
   CHECK(play.refusal(Sell{play.item("emerald"), kMaxInt64 / 640}) ==
         "the purse cannot hold what that would fetch");
-  CHECK(play.refusal(Sell{play.item("ash")}) == "the bank has 0 Ash, and that takes 1");
+  CHECK(play.refusal(Sell{play.item("ash"), 1}) == "the bank has 0 Ash, and that takes 1");
+}
+
+TEST_CASE("a quantity of 0 is refused, and under rules 1 is 1") {
+  for (const uint32_t version : {1U, 2U}) {
+    Player play(pack(version));
+    play.run(SyncHall{.id = 1});
+    play.bank("ash") = play.bank("birds-nest") = 5;
+    for (const Command& command :
+         std::array<Command, 3>{Sell{play.item("ash")}, Open{play.item("birds-nest")},
+                                Give{play.id<RoomKind>("hearth"), play.item("ash")}}) {
+      CHECK_THAT(play.refusal(command), Contains(version == 1 ? "it did not fail" : "qty is 0"));
+    }
+    CHECK(play.bank("ash") == (version == 1 ? 3 : 5));
+    CHECK(play.bank("birds-nest") == (version == 1 ? 4 : 5));
+  }
 }
 
 TEST_CASE("bank slots cost 18% more each") {
@@ -102,7 +117,7 @@ TEST_CASE("release from an oath doubles in price, and keeps favour") {
 }
 
 TEST_CASE("a name is 3 to 16 letters, digits and a few marks") {
-  Player play;
+  Player play(pack(GENERATE(1U, 2U)));
   for (const char* name : {"Zoë O'Neil-3._", "Ἀριάδνη", "山の子", "abcdefghijklmnop"}) {
     play.run(Rename{cat("  ", name, ' ')});
     CHECK(play.state.name == name);
@@ -110,6 +125,46 @@ TEST_CASE("a name is 3 to 16 letters, digits and a few marks") {
   for (const char* name : {"ab", "abcdefghijklmnopq", "a<b>", "a\nb", "ab\xff", "2×2", "hi 🙂"}) {
     CHECK_THAT(play.refusal(Rename{name}), Contains("is not a name"));
   }
+}
+
+TEST_CASE("from rules 2 a name may be in any script, composed or not") {
+  std::string sixteen;
+  for (int i = 0; i < 16; ++i) sixteen += "e\u0323\u0302";
+  Player play;
+  Player first(pack(1));
+  for (const std::string& name :
+       std::initializer_list<std::string>{"ተስፋዬ",
+                                          "សុវណ្ណ",
+                                          "བསྟན་འཛིན",
+                                          "Zoe\u0308",
+                                          "ສົມພອນ",
+                                          "အောင်ဆန်း",
+                                          "ᏣᎳᎩ",
+                                          "ᐃᓄᒃ",
+                                          "ⵎⴰⵙⵉⵏ",
+                                          "ދިވެހި",
+                                          "مُحَمَّد",
+                                          "שָׂרָה",
+                                          "علی\u200Cرضا",
+                                          "ශ්\u200Dරී",
+                                          "O’Neil",
+                                          "佐々木",
+                                          "𠮷田さん",
+                                          "ジョン・スミス",
+                                          "\u1100\u1175\u11B7\u1109\u116E",
+                                          sixteen}) {
+    play.run(Rename{name});
+    CHECK(play.state.name == name);
+    CHECK_THAT(first.refusal(Rename{name}), Contains("is not a name"));
+  }
+  std::string heavy;  // 13 letters, and 65 code points.
+  for (int i = 0; i < 13; ++i) heavy += "a\u0301\u0302\u0303\u0304";
+  for (const std::string& name : std::initializer_list<std::string>{
+           "\u0301abc", "ab \u0301", "aba\u0301\u0301\u0301\u0301\u0301\u0301\u0301", "abc\u200B",
+           "\u3164\u3164\u3164", "\u3000\u3000\u3000", "ab\u2028c", sixteen + "e", heavy}) {
+    CHECK_THAT(play.refusal(Rename{name}), Contains("is not a name"));
+  }
+  CHECK(must(Game::start(pack(), {"ተስፋዬ"}, 1)).name == "ተስፋዬ");
 }
 
 TEST_CASE("eating and offering by hand") {
@@ -136,7 +191,7 @@ TEST_CASE("a gift leaves at once, and what the hall does not take comes back onc
   play.bank("pine-logs") = 2'000'000;
   CHECK(play.refusal(Give{hearth, logs}) == "the hero is in no hall");
   play.run(SyncHall{.id = 7, .given = 40});
-  CHECK(play.refusal(Give{hearth}) == "the next tier of Hearth wants no coins");
+  CHECK(play.refusal(Give{hearth, {}, 1}) == "the next tier of Hearth wants no coins");
   CHECK_THAT(play.refusal(Give{hearth, logs, 1'000'001}), Contains("from 1 to 1,000,000"));
   play.run(Give{hearth, logs, 2'000});
   const Gave gave = play.events<Gave>().at(0);
@@ -148,10 +203,10 @@ TEST_CASE("a gift leaves at once, and what the hall does not take comes back onc
   CHECK(play.events<Raised>().size() == 1);
 
   play.state.coins = 500;
-  for (int i = 0; i < 100; ++i) play.run(Give{hearth});
-  CHECK_THAT(play.refusal(Give{hearth}), Contains("the cart is full"));
+  for (int i = 0; i < 100; ++i) play.run(Give{hearth, {}, 1});
+  CHECK_THAT(play.refusal(Give{hearth, {}, 1}), Contains("the cart is full"));
   play.run(SyncHall{7, {{hearth, 3}}});
-  CHECK(play.refusal(Give{hearth}) == "Hearth is finished");
+  CHECK(play.refusal(Give{hearth, {}, 1}) == "Hearth is finished");
   play.run(SyncHall{});
   CHECK(play.hero().xp_rate({}) == kWhole);
 }
@@ -206,8 +261,8 @@ TEST_CASE("a debt takes coins as they arrive, and bars gifts and buy-ins") {
   play.run(BuyIn{1});
 }
 
-TEST_CASE("the server can grant, and revoke as much as is there") {
-  Player play;
+TEST_CASE("under rules 1 the server revokes as much as is there") {
+  Player play(pack(1));
   const WareId lamp = play.id<WareKind>("long-wick");
   const ItemId helm = play.item("copper-helm");
   play.run(Grant{{{helm, 2}}, 50, {lamp, lamp}});
@@ -340,6 +395,12 @@ TEST_CASE("a state that the rules could not survive is refused by field") {
   CHECK_THAT(fault([](State& s, Player& p) { s.worn[Slot::kRod] = p.item("ash"); }),
              Contains("worn.rod"));
   CHECK_THAT(fault([](State&, Player& p) { p.room("pyre") = 4; }), Contains("hall.rooms[pyre]"));
+  CHECK_THAT(fault([](State& s, Player&) { s.account = Account{-1}; }), Contains("account.owed"));
+  CHECK_THAT(fault([](State& s, Player& p) { s.account = Account{0, {{p.item("ash"), 0}}}; }),
+             Contains("account.items[0].qty"));
+  CHECK_THAT(fault([](State& s, Player&) { s.combat.unfinished = Unfinished{{*s.combat.fight}}; }),
+             Contains("fights[0].monster is there twice"));
+  CHECK_THAT(fault([](State& s, Player&) { s.road.ambush_in = Tick{-1}; }), Contains("ambushIn"));
   CHECK_THAT(fault([](State& s, Player&) { s.road.ambush_at = {kMaxInt64}; }),
              Contains("ambushAt"));
   CHECK_THAT(fault([](State& s, Player& p) { s.counts.failures[p.activity("boar")] = kMaxInt64; }),

@@ -223,6 +223,24 @@ TEST_CASE("settling fits a state to retuned content") {
   CHECK(play.bank("copper-helm") == 1);
 }
 
+TEST_CASE("an upgrade fits the monsters that wait, and forgets what is owed of removed goods") {
+  Player play;
+  play.start("hill-goat");
+  play.step();
+  play.run(Stop{});
+  const Content weaker = load(edited(pack_files(), "monsters.json", R"("hp": 8)", R"("hp": 5)"));
+  Game::settle(weaker, play.state, play.tick);
+  CHECK(play.state.combat.unfinished.value().fights.at(0).hp == 5);
+
+  play.run(Revoke{{{play.item("iron-helm"), 1}}, 0, {play.id<WareKind>("lamp")}});
+  const Content smallest = load(smallest_pack());
+  must(Game::refund(pack(), play.state, smallest));
+  const Account account = play.state.account.value();
+  CHECK(account.owed == 67);
+  CHECK((account.items.empty() && account.wares.empty()));
+  CHECK(play.state.combat.unfinished.value().fights.empty());
+}
+
 std::string old_save() { return test::source_file("tests/games/idle/old-save.json"); }
 
 Result<Imported<State>> imported(const std::string& from = "", const std::string& to = "") {

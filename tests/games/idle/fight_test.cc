@@ -111,6 +111,63 @@ TEST_CASE("the zone gates a fight, and a wounded monster waits for a queued one"
   CHECK_FALSE(play.state.combat.fight);
 }
 
+TEST_CASE("starting a fight afresh after every swing is no different from fighting on") {
+  Player steady = sturdy();
+  steady.set_level("combat", 99);
+  steady.wear("gold-sword");
+  Player restless = steady;
+  steady.start("minotaur");
+  steady.step(300);
+  for (int swing = 0; swing < 10; ++swing) {
+    if (swing % 2 == 0) restless.run(Stop{});
+    restless.start("minotaur");
+    restless.step(30);
+  }
+  CHECK(restless.state.counts.monster_swings[restless.activity("minotaur")] == 300 / 34);
+  CHECK(test::differences(steady.state, restless.state, pack().catalog) == kNothing);
+}
+
+TEST_CASE("each monster waits with its own clock, and under rules 1 with none") {
+  const uint32_t version = GENERATE(1U, 2U);
+  const bool queued = GENERATE(false, true);
+  Player play(pack(version));
+  play.set_level("hitpoints", 99);
+  play.set_level("combat", 99);
+  play.state.combat.hp = 108;
+  for (int turn = 0; turn < 2; ++turn) {
+    for (const char* monster : {"minotaur", "discobolus"}) {
+      play.run(queued ? Command(Enqueue{play.activity(monster), 1})
+                      : Start{play.activity(monster)});
+      play.step(30);
+      play.save_and_reload();
+    }
+  }
+  // It swings after 34 ticks, and has been fought for 60.
+  CHECK(play.state.counts.monster_swings[play.activity("minotaur")] == (version == 1 ? 0 : 1));
+}
+
+TEST_CASE("a swing is as slow as the slowest gear worn during it, from rules 2") {
+  const uint32_t version = GENERATE(1U, 2U);
+  Player play(pack(version));
+  play.bank("copper-spear") = play.bank("copper-sword") = 1;
+  play.start("adder");
+  play.step(29);
+  play.run(Equip{play.item("copper-spear")});
+  play.run(Equip{play.item("copper-sword")});
+  play.step(7);
+  CHECK(swings(play) == (version == 1 ? "30 30* " : "30 36* "));
+}
+
+TEST_CASE("under rules 1 barring the road starts its gap again") {
+  Player play(pack(1));
+  play.run(SetRoad{true});
+  const Tick gap = play.state.road.ambush_at;
+  play.step(7);
+  play.run(SetRoad{false});
+  play.run(SetRoad{true});
+  CHECK(play.state.road.ambush_at == gap + Tick{7});
+}
+
 TEST_CASE("xp is paid for damage dealt, with a third to hitpoints") {
   Player play;
   const BlowXp xp = blow_xp(play.about("quarry-rat"), {11'000, kWhole}, 5);
@@ -238,7 +295,7 @@ TEST_CASE("the open road pays a quarter more for a kill") {
   }
 }
 
-TEST_CASE("an ambush waits for work, and barring the road does not redraw its gap") {
+TEST_CASE("an ambush waits for work, and barring the road only pauses its gap") {
   Player play;
   play.run(SetRoad{true});
   const int64_t gap = play.state.road.ambush_at.count;
@@ -247,8 +304,10 @@ TEST_CASE("an ambush waits for work, and barring the road does not redraw its ga
   play.run(SetRoad{true});
   CHECK(play.state.road.ambush_at.count == gap);
   play.run(SetRoad{false});
+  play.step(5);
+  play.save_and_reload();
   play.run(SetRoad{true});
-  CHECK(play.state.road.ambush_at.count == gap + 7);
+  CHECK(play.state.road.ambush_at.count == gap + 5);
   play.advance(50'000);
   play.start("hill-goat");
   play.step(50);

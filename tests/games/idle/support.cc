@@ -152,12 +152,14 @@ Files pack_files() {
   return files;
 }
 
-const Content& pack() {
-  static const Content kPack = load(pack_files());
-  return kPack;
+const Content& pack(uint32_t rules_version) {
+  static const std::array kPacks = {load(pack_files(), 1), load(pack_files(), 2)};
+  return kPacks.at(rules_version - 1);
 }
 
-Content load(const Files& files) { return test::load_content<Game>(listed(files)); }
+Content load(const Files& files, uint32_t rules_version) {
+  return test::load_content<Game>(listed(files), rules_version);
+}
 
 std::string problems_of(const Files& files) {
   try {

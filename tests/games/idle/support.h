@@ -19,10 +19,10 @@ using Files = std::map<std::string, std::string>;
 inline const std::string kNothing;
 
 // The built-in pack.
-const Content& pack();
+const Content& pack(uint32_t rules_version = Game::kInfo.rules_version);
 Files pack_files();
 // Throws if the pack has problems.
-Content load(const Files& files);
+Content load(const Files& files, uint32_t rules_version = Game::kInfo.rules_version);
 // One line for each.
 std::string problems_of(const Files& files);
 // Replaces the first `from` in one file, which must hold it.

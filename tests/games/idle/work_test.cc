@@ -200,7 +200,7 @@ TEST_CASE("inputs leave when a cycle completes, and if they have gone it only co
   CHECK(play.bank("iron-ore") == 4);
   play.step();
   CHECK(play.bank("iron-ore") == 2);
-  play.run(Sell{play.item("iron-ore")});
+  play.run(Sell{play.item("iron-ore"), 1});
   play.step(84);
   CHECK(play.bank("iron-ore") == 1);
   CHECK(play.bank("iron-bar") == 1);

@@ -161,6 +161,8 @@ Room with_resting_spearman() {
 TEST_CASE("a parry lasts 10 ticks, and misses cut the next to 6 and then 3") {
   Room room = with_resting_spearman();
   for (const int window : {10, 6, 3, 3}) {
+    // The shortest comes only 3 ticks after the last has closed.
+    room.step(window == 3 ? 3 : 0);
     CHECK(window_is(room, window));
     room.tap(&Buttons::parry);
     room.step(window);
@@ -176,6 +178,20 @@ TEST_CASE("a parry lasts 10 ticks, and misses cut the next to 6 and then 3") {
     CHECK(window_is(room, 3));
     room.step();
     CHECK(window_is(room, 10));
+  }
+}
+
+TEST_CASE("pressing parry on every tick guards on half of them, and under rules 1 on all") {
+  for (const uint32_t version : {1U, 2U}) {
+    Room room = with_resting_spearman();
+    room.pack->rules_version = version;
+    std::string guarded;
+    for (int tick = 0; tick < 24; ++tick) {
+      guarded += catches(room, 1) ? '#' : '.';
+      room.tap(&Buttons::parry);
+      room.step();
+    }
+    CHECK(guarded == (version == 1 ? "########################" : "#######...###...###...##"));
   }
 }
 
