@@ -4,6 +4,7 @@ namespace reprise::dealings {
 namespace {
 
 constexpr int64_t kMostMembers = 20;
+constexpr int64_t kMostNews = 100;
 constexpr size_t kMostShares = 2 * kMostMembers;
 
 Status store_hall(Sql& sql, const HallRecord& hall) {
@@ -215,6 +216,10 @@ Status enter_hall(Register& reg, Dealer& dealer, const HallRecord& hall) {
   REPRISE_LET(const std::vector<std::string> members, members_of(dealer.sql, hall.number));
   if (std::ssize(members) >= kMostMembers)
     return refuse(quote(hall.name), " is full: it has ", kMostMembers, " members");
+  // Each coming and going queues news, which the player's next commit has to work through.
+  if (std::ranges::count(dealer.dues, 0, &Due::qty) >= kMostNews)
+    return refuse(quote(dealer.player),
+                  " has too much news of halls waiting; commit or catch up first");
   dealer.hall = hall.number;
   REPRISE_LET(dealer.hall_order, next_serial(dealer.sql, dealer.now));
   REPRISE_TRY(dealer.sql.run("DELETE FROM doors WHERE player = $1", {dealer.player}));

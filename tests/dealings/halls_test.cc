@@ -55,6 +55,19 @@ TEST_CASE("A hall's door: invitations, requests, expelling, leaving and successi
   CHECK(hill.faults() == "");
 }
 
+TEST_CASE("One who comes and goes cannot pile up work for a commit") {
+  Hill hill(GENERATE(dialects()));
+  hill.create("ada");
+  for (int visits = 0; visits < 50; ++visits) {
+    must(hill.found("ada"));
+    must(hill.door("ada", v1::HALL_MOVE_LEAVE));
+  }
+  CHECK_THAT(why(hill.found("ada")), Contains("commit or catch up first"));
+  hill.play("ada");
+  must(hill.found("ada"));
+  CHECK(hill.faults() == "");
+}
+
 TEST_CASE("Of two who race for a hall's twentieth place, one gets it") {
   Hill hill(GENERATE(dialects()));
   for (int i = 0; i < 19; ++i) hill.add(cat('m', i), {.more = R"(, "hall": {"id": 9})"});

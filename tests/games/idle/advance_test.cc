@@ -135,14 +135,15 @@ TEST_CASE("advance equals stepping for every activity of the built-in pack") {
 
 TEST_CASE("advance equals stepping on thousands of states that the bot has made") {
   Race race(2);
-  const uint32_t version = GENERATE(1U, 2U);
-  for (uint64_t seed = 0; seed < test::rounds(40U); ++seed) {
-    Player play(pack(version), seed);
+  for (uint32_t seed = 0; seed < test::rounds(80U); ++seed) {
+    Player play(pack(1 + (seed / 2 % 2)), seed);
     play.state.first_steps.dismissed = false;
     for (int round = 0; round < 60; ++round) {
       INFO("seed " << seed << ", round " << round);
       play.let_bot_play(race.dice, round < 10 ? 1 : 4);
       if (seed % 2 == 1) stir(play, race.dice);
+      // A change of style can leave the hero below the zone's level.
+      if (seed % 2 == 1 && play.hero().fighting() && race.dice.one_in(4)) play.wear("elder-staff");
       race.run(play, race.dice.between(1, race.dice.one_in(10) ? 40'000 : 4'000));
     }
   }

@@ -168,6 +168,7 @@ TEST_CASE("a parry lasts 10 ticks, and misses cut the next to 6 and then 3") {
     room.step(window);
   }
   SECTION("a success restores it") {
+    room.step(3);
     room.enemy().phase_ticks = 1;
     room.enemy().phase = Phase::kSignal;
     parry_next_blow(room);
