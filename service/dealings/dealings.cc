@@ -41,6 +41,9 @@ class TurnBooks {
     }
     for (const Due& coins : arrears_) REPRISE_TRY(dealer_.issue(dealer_.pay_from_chips(coins)));
     REPRISE_TRY(square_up(dealer_));
+    if (!lacking_.empty()) {
+      REPRISE_LET(halls_, lock_halls_given_to(dealer_));
+    }
     REPRISE_TRY(pursue("", std::exchange(lacking_[""], 0)));
     REPRISE_TRY(take_gifts(reg_, dealer_, head_.runner, gifts_));
     REPRISE_TRY(sync_hall(dealer_, head_.runner));
@@ -99,7 +102,7 @@ class TurnBooks {
     return {};
   }
 
-  // Looks in the chips and then the hall for what a revocation did not find in the save.
+  // Looks in the chips and then the halls for what a revocation did not find in the save.
   Status pursue(const std::string& item, int64_t qty) {
     Due rest{.item = item, .revoked = true};
     if (save_owes()) {
@@ -112,8 +115,11 @@ class TurnBooks {
       rest = dealer_.pay_from_chips(rest);
       qty = -rest.qty;
     }
-    REPRISE_LET(const int64_t recalled, recall_gifts(dealer_, item, qty));
-    rest.qty += recalled;
+    for (const int64_t hall : halls_) {
+      REPRISE_LET(const int64_t recalled, recall_gifts(dealer_, hall, item, qty));
+      rest.qty += recalled;
+      qty -= recalled;
+    }
     return dealer_.issue(rest);
   }
 
@@ -186,6 +192,7 @@ class TurnBooks {
   std::vector<idle::Gave> gifts_;
   std::multimap<int64_t, const PlayedEvent*> caused_;  // By server command.
   std::map<std::string, int64_t> lacking_;  // What this turn's revocations missed, by item.
+  std::vector<int64_t> halls_;              // Where that may be.
   // Coins that reclaims missed, and no command is yet on its way to take.
   std::array<Due, 2> arrears_ = {Due{}, Due{.revoked = true}};
 };

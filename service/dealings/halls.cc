@@ -5,6 +5,7 @@ namespace {
 
 constexpr int64_t kMostMembers = 20;
 constexpr int64_t kMostNews = 100;
+constexpr int64_t kMostHallsSearched = 10;
 constexpr size_t kMostShares = 2 * kMostMembers;
 
 Status store_hall(Sql& sql, const HallRecord& hall) {
@@ -259,9 +260,23 @@ Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
   return publish(dealer, hall, tiers, *active);
 }
 
-Result<int64_t> recall_gifts(Dealer& dealer, const std::string& item, int64_t most) {
-  if (dealer.hall == 0 || most == 0) return 0;
-  REPRISE_LET(HallRecord hall, lock_hall(dealer.sql, dealer.hall));
+Result<std::vector<int64_t>> lock_halls_given_to(Dealer& dealer) {
+  std::vector<int64_t> halls;
+  REPRISE_TRY(dealer.sql.run(
+      locking(dealer.sql,
+              "SELECT number FROM halls WHERE number = $2 OR number IN (SELECT subject FROM "
+              "transfers t WHERE dealer = $1 AND reason = $3 GROUP BY subject ORDER BY "
+              "MAX(t.number) DESC LIMIT $4) ORDER BY number",
+              "UPDATE"),
+      {dealer.number, dealer.hall, int{v1::TRANSFER_REASON_GIFT}, kMostHallsSearched},
+      [&](Row row) { halls.push_back(row[0].number); }));
+  return halls;
+}
+
+Result<int64_t> recall_gifts(Dealer& dealer, int64_t number, const std::string& item,
+                             int64_t most) {
+  if (most == 0) return 0;
+  REPRISE_LET(HallRecord hall, lock_hall(dealer.sql, number));
   int64_t recalled = 0;
   for (RoomRecord& room : hall.rooms) {
     for (HeldGoods& held : room.held) {

@@ -56,9 +56,12 @@ Status check_member(const Dealer& dealer);
 // Decides how much of each gift the giver's hall keeps.
 Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
                   std::span<const idle::Gave> gifts);
+// The dealer's hall, and those that they gave to last. Call it before locking any hall: it takes
+// them in order, so that no two writes wait for each other.
+Result<std::vector<int64_t>> lock_halls_given_to(Dealer& dealer);
 // Takes back into the dealer's dues up to `most` of an item, or of coins, that they gave towards
-// tiers of their hall that have not risen. Returns how much that was.
-Result<int64_t> recall_gifts(Dealer& dealer, const std::string& item, int64_t most);
+// tiers of that hall which have not risen. Returns how much that was.
+Result<int64_t> recall_gifts(Dealer& dealer, int64_t number, const std::string& item, int64_t most);
 // Queues news of the hall, and the answers to gifts, if the new head lacks any of it.
 Status sync_hall(Dealer& dealer, const Runner& runner);
 // Gives each gift on a restored cart the answer that it had in the save at `target`.

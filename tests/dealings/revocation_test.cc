@@ -69,6 +69,7 @@ TEST_CASE(
   shop.send("ada", ash("grant", 50));
   shop.deliver(coins("grant", 900));
   shop.play("ada", {give("", 500), give("ash", 50), R"({"buySlot": {}})"});
+  if (GENERATE(false, true)) must(shop.door("ada", v1::HALL_MOVE_LEAVE));
   shop.send("ada", ash("revoke", 50));
   shop.deliver(coins("revoke", 900));
   // The slot cost 500, and only 100 were hers.
