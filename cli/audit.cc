@@ -83,7 +83,7 @@ class Batch {
     auto finding = findings_.begin();
     for (const auto& result : reply.results()) {
       if (result.status().code() != 0) set_error(**finding, result.status().message());
-      if (result.status().code() == 0) fill(**finding, result.response(), !app_.options.trusted);
+      if (result.status().code() == 0) fill(**finding, result.response(), app_.options.untrusted);
       ++finding;
     }
     request_.Clear();

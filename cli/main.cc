@@ -237,9 +237,11 @@ class Program {
     auditing.store();
     auditing.texts("--player", o_.players, "ID",
                    "Play this player's history again; with --store alone, every player's");
-    auditing.flag("--trusted", o_.trusted, "The files are your own, so ask only that they re-run")
-        ->excludes(auditing.flag("--untrusted", o_.untrusted,
-                                 "Also reject a stored player whose oldest save is unproven"));
+    auditing
+        .flag("--trusted", o_.trusted, "The replays are your own, so ask only that they re-run")
+        ->excludes(
+            auditing.flag("--untrusted", o_.untrusted,
+                          "Also reject a claim or a stored player whose first save is unproven"));
     auditing.flag("--resume", o_.resume, "Go on from where that file stops")
         ->needs(auditing.text("--jsonl", o_.jsonl, "FILE",
                               "Write a line of JSON for each case, as it is judged"));

@@ -177,7 +177,7 @@ TEST_CASE("play that arrives after a fix is run under it, whenever it was stampe
   const v1::Head head = device.commit().head();
   const int ore = std::stoi(field_of(rig, head, "bank[copper-ore]"));
   REQUIRE(ore > 20);
-  CHECK(std::stoi(field_of(rig, head, "xpTenths.mining")) == ore * (is_fix ? 20 : 200));
+  CHECK(std::stoi(field_of(rig, head, "xpTenths[mining]")) == ore * (is_fix ? 20 : 200));
 }
 
 TEST_CASE("a patch that comes and goes during an absence counts for its time, once") {

@@ -49,6 +49,8 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
   const desyncs = new Desyncs(join(folder, "desyncs"), log, now);
   const game = new Game(reprise, desyncs, now);
   const hashings = new Limiter(30, 60_000, now);
+  // A page makes one or two a second at most. Each may add to the register for good.
+  const calls = new Limiter(240, 60_000, now);
 
   const credentialsOf = ({ body, address }: Visit) => {
     if (!hashings.allows(address)) throw new ApiError(429, "Try again in a minute.");
@@ -64,6 +66,7 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
     <Reply>(route: (account: Account, body: Body) => Promise<Reply>) =>
     ({ account, body }: Visit) => {
       if (!account) throw new ApiError(401, "Please sign in.");
+      if (!calls.allows(account.id)) throw new ApiError(429, "Try again in a minute.");
       return route(account, body);
     };
 

@@ -108,6 +108,13 @@ test("guessing is slowed, for a minute", async () => {
   await signIn(PASSWORD);
 });
 
+test("one account cannot flood the service", async () => {
+  const { call } = await world.signUp("Flood");
+  for (let i = 0; i < 240; ++i) await fails(400, call("bout", {}));
+  await fails(429, call("bout", {}));
+  await fails(400, ada.call("bout", {}));
+});
+
 test("a session ends at sign-out, or after 30 days", async () => {
   const bob = await world.signUp("Bob");
   const copy = Object.assign(world.visitor(), { cookie: bob.cookie, setCookie: bob.setCookie });

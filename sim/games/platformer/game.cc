@@ -105,6 +105,8 @@ void await_regrowth(const World& world) {
 Result<State> Game::start(const Content& content, const Setup& setup, uint64_t /*seed*/) {
   State state;
   state.upgrades = setup.upgrades;
+  if (content.rules_version >= 2 && std::ranges::count(setup.upgrades.values, true) > 0)
+    state.practice = true;
   state.shrine = content.level.start;
   place_hero(content, state);
   return state;
@@ -143,6 +145,7 @@ Status Game::apply(Context& context, State& state, const Command& command) {
 
 std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {
   const State& state = save.state;
+  if (state.practice) return {};
   return {{"finished-tick", state.finished_tick.count},
           {"upgrades", std::ranges::count(state.upgrades.values, true)},
           {"xp", state.xp},

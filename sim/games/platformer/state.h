@@ -184,6 +184,7 @@ struct State {
   std::array<bool, kMostMarks> broken_branches{};
   std::array<bool, kMostMarks> taken_buds{};
   InlineList<Enemy, kMostEnemies> enemies;
+  std::optional<bool> practice;
 };
 REPRISE_FIELDS(State, "A game of the platformer.", (1, held), (2, hero), (3, upgrades), (4, xp),
                (5, essence, "Carried."), (6, deaths), (7, seed),
@@ -192,7 +193,8 @@ REPRISE_FIELDS(State, "A game of the platformer.", (1, held), (2, hero), (3, upg
                (10, boss_parried_tick, "Of the last of them."),
                (11, finished_tick, "On which the boss fell, or 0."),
                (12, broken_branches, "By number."), (13, taken_buds, "By number."),
-               (14, enemies, "By number."));
+               (14, enemies, "By number."),
+               (15, practice, "From rules 2: it began with upgrades, and so has no scores."));
 static_assert(std::is_trivially_copyable_v<State>, "Nothing in the state may allocate.");
 
 enum class Leap : uint8_t { kGround, kDouble, kWall, kDash, kBash, kVine };

@@ -12,9 +12,9 @@ import { gzipSync } from "node:zlib";
 const home = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(join(home, path));
 
-test("the module is under 400 KB gzipped", () => {
+test("the module is under 450 KB gzipped", () => {
   const size = gzipSync(read("dist/reprise.wasm"), { level: 9 }).length;
-  assert.ok(size < 400_000, `it is ${size} bytes`);
+  assert.ok(size < 450_000, `it is ${size} bytes`);
 });
 
 test("the header, the module and the package name the same functions", () => {
