@@ -311,6 +311,17 @@ TEST_CASE("a slain enemy gives its xp and essence, and the boss finishes the gam
   }
 }
 
+TEST_CASE("a game that begins with an upgrade has no scores") {
+  const Room room = facing('k');
+  Setup setup;
+  const auto scores = [&] {
+    return Game::scores(*room.content, {Game::start(*room.content, setup, 0).value(), Tick{0}});
+  };
+  CHECK(scores().size() == 5);
+  setup.upgrades.values[0] = true;
+  CHECK(scores().empty());
+}
+
 TEST_CASE("the hero regrows at the last shrine after 120 ticks, and half its essence waits") {
   Room room(under_sky(2, {">.S.*.J..........s", std::string(18, '#')}));
   room.hero().health = 5;
