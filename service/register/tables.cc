@@ -179,7 +179,7 @@ Status migrate(Sql& sql) {
     for (const std::string_view statement : statements_of(script))
       REPRISE_TRY(sql.run(in_dialect(statement, sql.dialect())));
   }
-  if (version > 0 && version < 3) REPRISE_TRY(carry_rows_to_tables_3(sql));
+  if (version > 0 && version < 3) REPRISE_TRY(pin_games_in_use(sql));
   REPRISE_TRY(sql.run("UPDATE reprise SET version = $1", {kMigrations.size()}));
   return {};
 }

@@ -30,8 +30,7 @@ ALTER TABLE activations ADD COLUMN fix BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE activations ADD COLUMN cancelled BIGINT NOT NULL DEFAULT 0;
 )";
 
-// For a store that was in use before that script: keeps its games on the rules that they had, and
-// sets its cut claims apart from the failed ones.
-Status carry_rows_to_tables_3(Sql& sql);
+// For a store from before that script: keeps its games on the rules that they had.
+Status pin_games_in_use(Sql& sql);
 
 }  // namespace reprise

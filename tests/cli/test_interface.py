@@ -25,7 +25,7 @@ class Locally(ProgramTest):
 
     def test_each_verdict_has_its_exit_code_and_the_true_save(self):
         self.mine()
-        self.assertIn("clock was not tested", self.reprise(VERIFY).stdout)
+        self.assertIn("cap was not tested", self.reprise(VERIFY).stdout)
         honest = self.reply(VERIFY, "--now", "2026-01-01T21:05:00+01:00")
         self.assertEqual(honest["verdict"], "VERDICT_ACCEPTED")
         self.assertEqual(honest["save"], json.loads(self.read("end.json")))

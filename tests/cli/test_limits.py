@@ -99,7 +99,7 @@ class Shapes(Capped):
         self.reprise("new idle --seed 1 -o idle")
         self.reprise("new mossvale --seed 1 -o mossvale")
         self.write("claim", {"tick": 2**35 + 1, "stateHash": "0" * 16})
-        self.refuses("verify idle claim", f"the {2**35} ticks", "--max-ticks")
+        self.refuses("verify idle claim --no-clock", f"the {2**35} ticks", "--max-ticks")
         self.refuses("verify mossvale claim", f"the {2**28} ticks")
         self.refuses(f"run idle --ticks {2**40 + 1}", f"outside 0 to {2**40}")
         self.refuses(f"odds idle idle --bouts {2**32}", f"outside 1 to {2**32 - 1}")

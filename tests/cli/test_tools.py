@@ -74,9 +74,9 @@ class Replays(ProgramTest):
             (found,) = self.reply(f"check {name} --untrusted", code=1)["doubts"]
             self.assertIn(doubt, found)
         files = "run.replay start pack payout"
-        totals = self.lines(f"audit {files} --untrusted", code=1)[-1]["totals"]
+        totals = self.lines(f"audit {files}", code=1)[-1]["totals"]
         self.assertEqual(totals["byVerdict"], {"untrusted": 3, "accepted": 1})
-        totals = self.lines(f"audit {files}")[-1]["totals"]
+        totals = self.lines(f"audit {files} --trusted")[-1]["totals"]
         self.assertEqual(totals["byOrigin"], {"fresh": 3, "unproven": 1})
 
     def test_synctest_and_schema_take_any_game(self):

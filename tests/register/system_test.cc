@@ -29,10 +29,11 @@ class World {
       for (size_t turn = 0; turn < bots_.size(); ++turn) {
         if (day % 3 == 1 && turn == bots_.size() / 2) patch(day);
         pass(kDayMs / 2 / std::ssize(bots_));
-        if (dice_.one_in(150)) set_server_clock_wrong();
         // Some play all day, and most now and then.
         act(bots_[dice_.pick(dice_.one_in(3) ? 4 : bots_.size())]);
       }
+      set_server_clock_wrong(day % 2 == 0 ? dice_.between(-3 * kHour, -kMinute)
+                                          : dice_.between(0, kHour));
       fly(bots_[dice_.pick(bots_.size())], day);
       REQUIRE(rig_.reg().keep_house());
     }
@@ -91,12 +92,12 @@ class World {
   }
 
   // While a device is in play.
-  void set_server_clock_wrong() {
+  void set_server_clock_wrong(int64_t error) {
     Bot& bot = bots_[0];
     SyncedDevice& device = bot.devices[0];
     device.is_connected = true;
     open(device);
-    rig_.now = true_time_ + dice_.between(-3 * kHour, 3 * kHour);
+    rig_.now = true_time_ + error;
     play(bot, device, 3, 20 * kSecond);
     ++seen_["wrong clock"];
     v1::CatchUpRequest absurd = rig_.catch_up_request(bot.id);

@@ -19,7 +19,8 @@ def missing_from(now: list[str], released: list[str]) -> list[str]:
     def facts(lines: list[str]) -> set[str]:
         found = set()
         for line in lines:
-            command, _, flags = line.partition(": ")
+            # The header's version goes up as functions are added.
+            command, _, flags = re.sub(r"(?<=ABI_VERSION) \d+", "", line).partition(": ")
             found |= {command, *(f"{command} {flag}" for flag in flags.split())}
         return found
 

@@ -42,6 +42,23 @@ class Released(ProgramTest):
             self.reprise(f"register copy {STORE} sqlite:copy.db")
             self.assertIn("3 accepted", self.reprise("audit --store sqlite:copy.db").stdout)
 
+    def test_its_store_takes_new_rules_only_when_they_are_activated(self):
+        for _ in self.each_release():
+            self.flags = []
+            newest = {game["name"]: game["rulesVersion"] for game in self.reply("games")["games"]}
+            self.flags = ["--store", STORE]
+            before = self.reply("register catch-up ada")["head"]
+            self.assertEqual(before["rulesVersion"], 1)
+            for game in newest:
+                created = self.reply(f"register create new-{game} {game}")
+                self.assertEqual(created["head"]["rulesVersion"], 1)
+            self.reprise("register activate idle")
+            after = self.reply("register catch-up ada")["head"]
+            self.assertEqual(after["rulesVersion"], newest["idle"])
+            for item, count in before["save"]["state"]["bank"].items():
+                self.assertGreaterEqual(int(after["save"]["state"]["bank"][item]), int(count))
+            self.assertIn("the books balance", self.reprise("audit").stdout)
+
     def test_its_commands_flags_and_c_declarations_are_all_still_here(self):
         now = interface(SOURCE, self.reprise("completion").stdout)
         for release in self.each_release():
