@@ -98,7 +98,7 @@ class World {
     device.is_connected = true;
     open(device);
     rig_.now = true_time_ + error;
-    play(bot, device, 3, 20 * kSecond);
+    play(bot, device, 3, 5 * kSecond);
     ++seen_["wrong clock"];
     v1::CatchUpRequest absurd = rig_.catch_up_request(bot.id);
     set_millis(*absurd.mutable_now(), rig_.now + (900 * kDayMs));
