@@ -19,7 +19,7 @@ constexpr int kSlots = 10;
 constexpr size_t kLongestTyped = 4096;  // All that a terminal lets anyone type.
 constexpr std::string_view kAutosave = "autosave";
 constexpr std::string_view kTypedHelp =
-    "Saving     save [1-10], load [1-10], save list, continue, new game, quit\n"
+    "Saving     save [1-10], load [1-10], load kept N, save list, continue, new game, quit\n"
     "Sound      bgm on, bgm off, volume 0-100\n";
 
 std::string without_case_or_spaces(std::string_view line) {
@@ -29,6 +29,9 @@ std::string without_case_or_spaces(std::string_view line) {
   }
   return word;
 }
+
+std::string slot_name(uint64_t number) { return cat("slot-", number); }
+std::string kept_name(uint64_t number) { return cat("kept-", number); }
 
 // False after an interrupt.
 bool await_typing() {
@@ -50,6 +53,34 @@ class SaveSlots {
   [[nodiscard]] bool has(std::string_view slot) const {
     std::error_code unknown;
     return std::filesystem::exists(path(slot), unknown);
+  }
+
+  // The numbered slots, empty or not, and then the games that were kept.
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> slots;
+    for (int number = 1; number <= kSlots; ++number) slots.push_back(slot_name(number));
+    std::error_code unknown;
+    for (const auto& file : std::filesystem::directory_iterator(folder_, unknown)) {
+      const std::string name = file.path().stem().string();
+      if (name.starts_with("kept-") && file.path().extension() == ".save") slots.push_back(name);
+    }
+    std::ranges::sort(std::span(slots).subspan(kSlots), {},
+                      [](const std::string& name) { return std::pair(name.size(), name); });
+    return slots;
+  }
+
+  // For a game that is being left, since the next one will take over the autosave.
+  Status keep_unsaved_play() {
+    const auto holds_it = [&](const std::string& slot) {
+      const Result<Simulator::Opened> opened = open(slot);
+      return opened && is_current(opened->save);
+    };
+    if (runner_->tick() == Tick{} || std::ranges::any_of(names(), holds_it)) return {};
+    uint64_t number = 1;
+    while (has(kept_name(number))) ++number;
+    REPRISE_TRY(save(kept_name(number)));
+    say("The game that you left is kept. To go back to it, type load kept ", number, '.');
+    return {};
   }
 
   Status begin() {
@@ -75,9 +106,7 @@ class SaveSlots {
         read_file(path(slot, ".replay")).and_then([&](const std::string& replay) {
           return resume(replay);
         });
-    if (resumed && runner_->tick() == opened.save.tick &&
-        runner_->state_bytes() == opened.save.state->data)
-      return {};
+    if (resumed && is_current(opened.save)) return {};
     say("The replay of ", slot, " does not lead to its save, so a new one begins here.");
     record_from(std::move(opened));
     return {};
@@ -97,6 +126,10 @@ class SaveSlots {
   }
 
  private:
+  bool is_current(const Save& save) {
+    return runner_->tick() == save.tick && runner_->state_bytes() == save.state->data;
+  }
+
   void record_from(Simulator::Opened opened) {
     start_ = std::move(opened.save);
     runner_ = std::move(opened.runner);
@@ -163,10 +196,11 @@ class Typist {
   }
 
   Status obey(const std::string& line, const std::string& word) {
-    if (word == "newgame") return slots_.begin().and_then([&] { return narrate({}); });
+    if (word == "newgame") return start_again();
     if (word == "continue" || word == "loadautosave") return load(kAutosave);
     if (word == "savelist" || word == "load") return list_slots();
-    if (word == "save") return use_slot(slot_, true);
+    if (word == "save") return save_again();
+    if (const auto kept = number_after("loadkept", word)) return leave_for(kept_name(*kept));
     if (const auto slot = number_after("save", word)) return use_slot(*slot, true);
     if (const auto slot = number_after("load", word)) return use_slot(*slot, false);
     if (word == "bgmon" || word == "bgmoff") {
@@ -189,21 +223,45 @@ class Typist {
 
   Status use_slot(uint64_t number, bool saving) {
     if (number < 1 || number > kSlots) return fail("the slots are 1 to ", kSlots);
-    const std::string slot = cat("slot-", number);
-    REPRISE_TRY(saving ? slots_.save(slot) : load(slot));
+    const std::string slot = slot_name(number);
+    REPRISE_TRY(saving ? slots_.save(slot) : leave_for(slot));
     if (saving) say("Saved to slot ", number, '.');
     slot_ = number;
     return {};
   }
 
+  // A slot that this game has not used may hold another.
+  Status save_again() {
+    if (slot_) return use_slot(*slot_, true);
+    for (int number = 1; number <= kSlots; ++number) {
+      if (!slots_.has(slot_name(number))) return use_slot(number, true);
+    }
+    return fail("every slot is in use, so say which to replace, as in save 1");
+  }
+
+  Status start_again() {
+    REPRISE_TRY(slots_.keep_unsaved_play());
+    REPRISE_TRY(slots_.begin());
+    slot_.reset();
+    return narrate({});
+  }
+
+  Status leave_for(const std::string& slot) {
+    REPRISE_TRY(slots_.open(slot));
+    REPRISE_TRY(slots_.keep_unsaved_play());
+    return load(slot);
+  }
+
   Status load(std::string_view slot) {
     REPRISE_TRY(slots_.load(slot));
+    slot_.reset();
     return narrate({});
   }
 
   Status list_slots() {
-    for (int number = 0; number <= kSlots; ++number) {
-      const std::string slot = number == 0 ? std::string(kAutosave) : cat("slot-", number);
+    std::vector<std::string> names = slots_.names();
+    names.emplace(names.begin(), kAutosave);
+    for (const std::string& slot : names) {
       const Result<Simulator::Opened> opened = slots_.open(slot);
       if (!opened) {
         say(padded(slot, 10), slots_.has(slot) ? opened.error().message : "empty");
@@ -264,7 +322,7 @@ class Typist {
   AssetFolder folder_;
   Speakers speakers_;
   std::vector<Shortcut> shortcuts_;
-  uint64_t slot_ = 1;
+  std::optional<uint64_t> slot_;  // The one that this game was last saved to or loaded from.
 };
 
 }  // namespace
