@@ -278,10 +278,13 @@ void team_text(Input& in) {
 }
 
 Seeds team_seeds() {
-  return {seed({0},
-               "=== [gen1ou] Two ===\n\nBull (Tauros) (M)\nAbility: No Ability\n- Body Slam\n"
-               "- Hyper Beam\n\nChansey @ Nothing\nLevel: 55\nShiny: Yes\n- Soft-Boiled\n"),
-          seed({1}, "Mew\nLevel: 7\nEVs: 252 HP / 4 Def / 0 SpA\nIVs: 2 Atk / 30 Spe\n- Pound\n")};
+  return {
+      seed({0},
+           "=== [gen1ou] Two ===\n\nBull (Tauros) (M)\nAbility: No Ability\n- Body Slam\n"
+           "- Hyper Beam\n\nChansey @ Nothing\nLevel: 55\nShiny: Yes\n- Soft-Boiled\n"),
+      seed({1}, "Mew\nLevel: 7\nEVs: 252 HP / 4 Def / 0 SpA\nIVs: 2 Atk / 30 Spe\n- Pound\n"),
+      seed({0}, "Ox|Tauros||-|BodySlam,Blizzard||252,,4,,,||,2,,,,||50|]Jynx||||Psychic|||||||"),
+      seed({0}, R"([{"species": "Mew", "level": 7, "evs": {"hp": 4}, "moves": ["Pound"]}])")};
 }
 
 void typed_lines(Input& in) {

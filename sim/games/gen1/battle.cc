@@ -31,18 +31,28 @@ Status check_moves(const MoveSet& moves) {
   return {};
 }
 
-Status check_battler(const Side& side) {
+Status check_disable(const Dex& dex, const Battler& battler) {
+  if (!battler.disabled_move) {
+    return within("disabledSlot", battler.disabled_slot, 0,
+                  static_cast<int64_t>(battler.moves.size()));
+  }
+  if (dex.first_rules()) return fail("disabledMove is not part of rules 1");
+  return within("disabledSlot", battler.disabled_slot, 1, kMostMoves);
+}
+
+Status check_battler(const Dex& dex, const Side& side) {
   const Battler& battler = side.battler;
   if (!battler.species) return fail("species is missing");
   REPRISE_TRY(check_stats("stored", battler.stored, 1, kTopStat));
-  REPRISE_TRY(check_stats("working", battler.working, 1, kTopStat));
+  REPRISE_TRY(
+      check_stats("working", battler.working, 1, dex.first_rules() ? kTopStat : kTopFallenStat));
   REPRISE_TRY(check_moves(battler.moves));
   for (const int8_t stage : battler.stages.values) {
     REPRISE_TRY(within("stages", stage, -kTopStage, kTopStage));
   }
   const auto moves = static_cast<int64_t>(battler.moves.size());
   REPRISE_TRY(within("slot", battler.slot, 0, moves));
-  REPRISE_TRY(within("disabledSlot", battler.disabled_slot, 0, moves));
+  REPRISE_TRY(check_disable(dex, battler));
   if (!battler.transformed && battler.moves.size() != side.monster().moves.size()) {
     return fail("moves are not as many as the Pokemon's own");
   }
@@ -59,7 +69,8 @@ Status check_side(const Dex& dex, const Side& side) {
   for (size_t i = 0; i < side.team.size(); ++i) {
     REPRISE_TRY(at(check_monster(dex, side.team[i]), "team[", i, ']'));
   }
-  return at(check_battler(side), "battler");
+  if (side.stalled && dex.first_rules()) return fail("stalled is not part of rules 1");
+  return at(check_battler(dex, side), "battler");
 }
 
 }  // namespace
@@ -141,7 +152,7 @@ Status check_monster(const Dex& dex, const Monster& monster) {
   }
   REPRISE_TRY(check_moves(monster.moves));
   for (const MoveSlot& slot : monster.moves) {
-    REPRISE_TRY(within("pp", slot.pp, 0, max_pp(dex, slot)));
+    REPRISE_TRY(within("pp", slot.pp, 0, dex.first_rules() ? max_pp(dex, slot) : kTopPp));
   }
   return {};
 }

@@ -7,8 +7,12 @@ namespace reprise::gen1 {
 
 inline constexpr size_t kTeamSize = 6;
 inline constexpr int kTopStat = 999;
+// A stat that falls is not held to kTopStat, and can be at 350 percent of it.
+inline constexpr int kTopFallenStat = kTopStat * 7 / 2;
 inline constexpr int kTopStage = 6;
 inline constexpr int kMostPpUps = 3;
+// PP is six bits of a byte, under two for the PP Ups.
+inline constexpr int kTopPp = 63;
 // Two frozen teams, or two Ghosts reduced to Struggle, would otherwise go on for ever.
 inline constexpr int kMostTurns = 1000;
 
@@ -111,6 +115,20 @@ struct Battler {
   bool focus_energy = false;
   bool sure_hit = false;
   bool transformed = false;
+  std::optional<MoveId> disabled_move;
+
+  // What Disable stops. The slot that it bars may have come to hold another move, or none.
+  [[nodiscard]] MoveId barred_move() const {
+    return disabled_move ? *disabled_move : moves[disabled_slot - 1].move;
+  }
+  // Call before `moves` changes.
+  void remember_barred_move() {
+    if (disabled_slot != 0) disabled_move = barred_move();
+  }
+  void end_disable() {
+    disabled_slot = disabled_turns = 0;
+    disabled_move.reset();
+  }
 };
 REPRISE_FIELDS(Battler, "What a Pokemon has only while it is on the field.",
                (1, species, "Its own, or the one it has transformed into."), (2, types),
@@ -123,7 +141,8 @@ REPRISE_FIELDS(Battler, "What a Pokemon has only while it is on the field.",
                (14, disabled_turns), (15, toxic_count), (16, substitute_hp), (17, substitute),
                (18, toxic), (19, seeded), (20, out_of_reach, "By Fly or Dig."), (21, reflect),
                (22, light_screen), (23, mist), (24, focus_energy), (25, sure_hit, "By X Accuracy."),
-               (26, transformed));
+               (26, transformed),
+               (27, disabled_move, "What the disabled slot held, once the moves have changed."));
 
 struct Side {
   Battler battler;
@@ -131,6 +150,7 @@ struct Side {
   MoveId selected;
   MoveId last_used;
   Team team;
+  std::optional<bool> stalled;
 
   [[nodiscard]] Monster& monster() { return team[active]; }
   [[nodiscard]] const Monster& monster() const { return team[active]; }
@@ -144,7 +164,8 @@ struct Side {
 REPRISE_FIELDS(Side, "One side of a battle.", (1, battler),
                (2, active, "The place in the team, from 0, of the one on the field."),
                (3, selected, "The move last chosen, which Counter and turn order look at."),
-               (4, last_used, "What Mirror Move would copy."), (5, team));
+               (4, last_used, "What Mirror Move would copy."), (5, team),
+               (6, stalled, "Held or hazed, it loses every turn until it next picks a move."));
 
 enum class Mode : uint8_t { kLink, kTrainer, kWild };
 REPRISE_ENUM(Mode, "Who the second side is: a person, a computer trainer or a wild Pokemon.", kLink,
@@ -171,7 +192,7 @@ REPRISE_FIELDS(Battle, "A battle. Outside link play the first side is the player
                (2, mode), (3, outcome), (4, turns, "Played so far. At 1,000 it is a tie."),
                (5, last_damage, "What Counter, Bide and trapping moves read."),
                (6, badges, "The player's, which boost stats. None in link play."),
-               (7, pay_day, "Money that the first side has scattered."));
+               (7, pay_day, "Money scattered for the first side to pick up."));
 
 enum class Beat : uint8_t {
   kSentOut,

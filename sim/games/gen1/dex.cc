@@ -94,6 +94,23 @@ void link_evolutions(ContentReader& files, std::string_view file, Dex& dex) {
   }
 }
 
+void read_team_rules(const Place& file, const Catalog& catalog, TeamRules& rules) {
+  if (!file.present()) return;
+  file.read(rules, catalog);
+  for (const Place& entry : file["outsideMoves"].items()) {
+    require(entry, "species");
+    for (const Place& offer : entry["moves"].items()) {
+      require(offer, "move");
+      static_cast<void>(offer["level"].integer(1, kTopLevel));
+    }
+  }
+  for (const Place& alias : file["aliases"].items()) {
+    require(alias, "name");
+    if (alias["species"].present() == alias["move"].present())
+      alias.problem("takes just one of species and move");
+  }
+}
+
 }  // namespace
 
 void bound(const Place& place, std::string_view key, int64_t value, int64_t least, int64_t most) {
@@ -111,11 +128,13 @@ Dex load_dex(ContentReader& files, std::string_view folder, Catalog& catalog) {
   const std::string species_file = cat(folder, "species.json");
   const std::vector<Place> species = list_entries<SpeciesKind>(files, species_file, catalog);
   const std::vector<Place> moves = list_entries<MoveKind>(files, moves_file, catalog);
-  Dex dex;
+  Dex dex{.rules_version = files.rules_version()};
   read_types(files.required(cat(folder, "types.json")), dex);
   read_entries(moves, catalog, dex.moves, check_move);
   read_entries(species, catalog, dex.species, check_species);
   link_evolutions(files, species_file, dex);
+  if (!dex.first_rules())
+    read_team_rules(files.optional(cat(folder, "teams.json")), catalog, dex.teams);
   if (dex.species.size() == 0) files.problem(species_file, "", "there must be a species");
 
   dex.struggle = catalog.find<MoveKind>("struggle");

@@ -217,13 +217,39 @@ struct Multipliers {
   [[nodiscard]] constexpr int quarters() const { return first * second; }
 };
 
+struct OutsideMoves {
+  SpeciesId species;
+  std::vector<LevelMove> moves;
+};
+REPRISE_FIELDS(OutsideMoves, "What a species can know from another cartridge, or as a gift.",
+               (1, species), (2, moves, "Each with the least level at which it can."));
+
+struct Alias {
+  std::string name;
+  SpeciesId species;
+  MoveId move;
+};
+REPRISE_FIELDS(Alias, "Another name for a species or a move.", (1, name), (2, species), (3, move));
+
+struct TeamRules {
+  std::vector<OutsideMoves> outside_moves;
+  std::vector<Alias> aliases;
+};
+REPRISE_FIELDS(TeamRules, "What a written team may have, beyond the journey's names and moves.",
+               (1, outside_moves), (2, aliases));
+
 struct Dex {
   TypeRules types;
   IdMap<MoveKind, Move> moves;
   IdMap<SpeciesKind, Species> species;
+  TeamRules teams;
+  uint32_t rules_version = 0;
   MoveId struggle;
   std::vector<MoveId> metronome_moves;
   std::vector<Multipliers> multipliers;
+
+  // Rules 1 stray from the cartridge in places, and stored play depends on that.
+  [[nodiscard]] bool first_rules() const { return rules_version == 1; }
 
   [[nodiscard]] Multipliers against(Element attack, Types target) const {
     constexpr size_t kTypes = kEnumSize<Element>;
@@ -231,10 +257,12 @@ struct Dex {
     return multipliers[(row * kTypes) + static_cast<size_t>(target[1])];
   }
 };
-REPRISE_FIELDS(Dex, "Types, moves and species.", (1, types), (2, moves), (3, species),
-               (kDerived, struggle), (kDerived, metronome_moves), (kDerived, multipliers));
+REPRISE_FIELDS(Dex, "Types, moves and species.", (1, types), (2, moves), (3, species), (4, teams),
+               (kDerived, rules_version), (kDerived, struggle), (kDerived, metronome_moves),
+               (kDerived, multipliers));
 
-// Reads types.json, moves.json and species.json, each with `folder` before its name.
+// Reads types.json, moves.json, species.json and any teams.json, each with `folder` before its
+// name.
 Dex load_dex(ContentReader& files, std::string_view folder, Catalog& catalog);
 
 // The total experience with which a level begins.

@@ -14,14 +14,34 @@ void cancel_recharge(Battler& battler) {
   if (battler.lock == Lock::kRecharging) battler.lock = Lock::kNone;
 }
 
+// The cartridge takes one low byte from the other, with the borrow from comparing the high ones.
+bool seems_unhurt(int hp, int most) {
+  const int borrow = hp / 256 < most / 256 ? 1 : 0;
+  return (hp - most - borrow) % 256 == 0;
+}
+
+// Whether Bide or Counter could yet read the last damage. A roll that nothing could notice is not
+// drawn, so that most play has the same dice under both versions of the rules.
+bool may_be_returned(const Dex& dex, const Battle& battle) {
+  const auto counters = [&](const MoveSlot& slot) {
+    const Effect effect = dex.moves[slot.move].effect;
+    return effect == Effect::kCounter || effect == Effect::kMetronome;
+  };
+  const auto can_counter = [&](const Monster& one) {
+    return std::ranges::any_of(one.moves, counters);
+  };
+  return battle.last_damage != 0 && std::ranges::any_of(battle.sides, [&](const Side& side) {
+           return side.battler.lock == Lock::kBiding || std::ranges::any_of(side.team, can_counter);
+         });
+}
+
 }  // namespace
 
-void set_stage(Battler& battler, Stage stage, int value) {
+void set_stage(Battler& battler, Stage stage, int value, int most) {
   battler.stages[stage] = static_cast<int8_t>(value);
   if (!scales_a_stat(stage)) return;
   const uint32_t scaled = battler.stored[stat_of(stage)] * stage_percent(value) / 100;
-  battler.working[stat_of(stage)] =
-      static_cast<uint16_t>(std::clamp<uint32_t>(scaled, 1, kTopStat));
+  battler.working[stat_of(stage)] = static_cast<uint16_t>(std::clamp<uint32_t>(scaled, 1, most));
 }
 
 bool Engine::change_stage(Side& user, Side& target, Stage stage, int by) {
@@ -33,7 +53,7 @@ bool Engine::change_stage(Side& user, Side& target, Stage stage, int by) {
     battler.stages[stage] = static_cast<int8_t>(value - direction);
     return false;
   }
-  set_stage(battler, stage, value);
+  set_stage(battler, stage, value, by > 0 || dex_.first_rules() ? kTopStat : kTopFallenStat);
   // Both of these pile on what was there before, as on the cartridge.
   if (battle_.mode != Mode::kLink) boost_by_badges(target);
   apply_penalty(foe_of(user));
@@ -53,8 +73,7 @@ void Engine::reload_stats(Side& side) {
 uint32_t Engine::special_damage(const Side& user, const Side& foe, const Move& move) {
   const uint32_t level = user.monster().level;
   switch (move.effect) {
-    case Effect::kOneHitKo:
-      return user.battler.working[Stat::kSpeed] < foe.battler.working[Stat::kSpeed] ? 0 : 65535;
+    case Effect::kOneHitKo: return knockout_damage(user, foe, move);
     case Effect::kLevelDamage: return level;
     case Effect::kSuperFang: return std::max(1, foe.monster().hp / 2);
     case Effect::kPsywave:
@@ -62,12 +81,26 @@ uint32_t Engine::special_damage(const Side& user, const Side& foe, const Move& m
     case Effect::kCounter: {
       if (!foe.selected) return 0;
       const Move& theirs = dex_.moves[foe.selected];
-      const bool returnable = theirs.power != 0 && theirs.effect != Effect::kCounter &&
+      // Bide has a power of 1 as it strikes.
+      const bool powered = theirs.power != 0 || passing_[index(foe)].unleashed;
+      const bool returnable = powered && theirs.effect != Effect::kCounter &&
                               has_type({Element::kNormal, Element::kFighting}, theirs.type);
       return returnable ? 2U * battle_.last_damage : 0;
     }
     default: return move.amount;
   }
+}
+
+uint32_t Engine::knockout_damage(const Side& user, const Side& foe, const Move& move) {
+  if (user.battler.working[Stat::kSpeed] < foe.battler.working[Stat::kSpeed]) return 0;
+  uint16_t damage = 65535;
+  // Types and the roll apply, in 16 bits. Only a substitute leaves that figure for Bide to read.
+  if (!foe.battler.substitute || dex_.first_rules()) return damage;
+  if (has_type(user.battler.types, move.type)) damage += damage / 2;
+  const Multipliers halves = dex_.against(move.type, foe.battler.types);
+  damage = static_cast<uint16_t>(damage * halves.first / 2);
+  damage = static_cast<uint16_t>(damage * halves.second / 2);
+  return rolled_damage(damage, rolls_.between(kLeastRoll, kMostRoll));
 }
 
 void Engine::after_hit(Side& user, Side& foe, const Move& move) {
@@ -101,7 +134,7 @@ void Engine::after_hit(Side& user, Side& foe, const Move& move) {
     case Effect::kExplode: explode(user); return;
     case Effect::kRage: user.battler.lock = Lock::kRaging; return;
     case Effect::kPayDay:
-      if (index(user) == 0) {
+      if (index(user) == 0 || (is_computer(user) && !dex_.first_rules())) {
         battle_.pay_day = std::min(kMostPayDay, battle_.pay_day + (2U * monster.level));
       }
       tell(Beat::kScatteredCoins, user);
@@ -160,7 +193,9 @@ void Engine::inflict(Side& target, Ailment ailment) {
   Monster& monster = target.monster();
   monster.ailment = ailment;
   monster.sleep_turns = ailment == Ailment::kSleep ? rolls_.between(1, 7) : 0;
-  if (monster.dormant()) cancel_recharge(target.battler);
+  // A cartridge forgets to cancel the recharge when its own player's Pokemon is frozen.
+  const bool forgets = ailment == Ailment::kFreeze && !is_computer(target) && !dex_.first_rules();
+  if (monster.dormant() && !forgets) cancel_recharge(target.battler);
   apply_penalty(target);
   tell(kBeats[ailment], target);
 }
@@ -235,9 +270,16 @@ bool Engine::aimed_move(Side& user, Side& foe, const Move& move) {
     inflict(foe, Ailment::kSleep);
     return true;
   }
-  if (!can_affect(foe, move) || (move.effect == Effect::kLower && computer_fumbles(user))) {
+  if (move.effect == Effect::kDisable && !dex_.first_rules()) build_rage(foe);
+  if (!can_affect(foe, move)) {
+    // These aim before they find that they are of no use, and a miss clears the last damage.
+    const bool aims = move.effect == Effect::kLeechSeed ||
+                      (move.effect == Effect::kConfuse && !foe.battler.substitute);
+    if (aims && !dex_.first_rules() && may_be_returned(dex_, battle_))
+      hits(user, foe, move, move.accuracy_byte);
     return false;
   }
+  if (move.effect == Effect::kLower && computer_fumbles(user)) return false;
   if (!hits(user, foe, move, move.accuracy_byte)) {
     tell(Beat::kMissed, user);
     return true;
@@ -268,7 +310,10 @@ bool Engine::raise_guard(Side& user, bool& guard, const Move& move) {
 bool Engine::heal(Side& user, bool rest) {
   Monster& monster = user.monster();
   const int missing = monster.max_hp() - monster.hp;
-  if (missing == 0 || missing == 255 || missing == 511) return false;
+  if (dex_.first_rules() ? missing == 0 || missing == 255 || missing == 511
+                         : seems_unhurt(monster.hp, monster.max_hp())) {
+    return false;
+  }
   if (rest) {
     monster.ailment = Ailment::kSleep;
     monster.sleep_turns = 2;
@@ -285,18 +330,22 @@ void Engine::haze(Side& user, Side& foe) {
     Battler& battler = side.battler;
     battler.stages = {};
     battler.working = battler.stored;
-    battler.confusion_turns = battler.disabled_slot = battler.disabled_turns = 0;
+    battler.confusion_turns = 0;
+    battler.end_disable();
     battler.seeded = battler.toxic = battler.sure_hit = false;
     battler.reflect = battler.light_screen = battler.mist = battler.focus_energy = false;
   }
-  if (foe.monster().dormant()) passing_[index(foe)].idle = true;
+  if (foe.monster().dormant()) {
+    passing_[index(foe)].idle = true;
+    stall(foe);
+  }
   foe.monster().cure();
   tell(Beat::kHazed, user);
 }
 
 bool Engine::disable(Side& foe) {
   Battler& battler = foe.battler;
-  if (battler.lock == Lock::kRaging) change_stage(foe, foe, Stage::kAttack, 1);
+  if (dex_.first_rules()) build_rage(foe);
   InlineList<uint8_t, kMostMoves> slots;
   for (size_t i = 0; i < battler.moves.size(); ++i) {
     if (battler.moves[i].pp != 0) slots.push_back(static_cast<uint8_t>(i + 1));
@@ -328,9 +377,11 @@ void Engine::transform(Side& user, const Side& foe) {
   battler.working = model.working;
   battler.stored[Stat::kHp] = battler.working[Stat::kHp] = user.monster().stats[Stat::kHp];
   battler.stages = model.stages;
+  if (dex_.first_rules()) battler.end_disable();
+  battler.remember_barred_move();
   battler.moves = model.moves;
   for (MoveSlot& slot : battler.moves) slot = {slot.move, 5};
-  battler.slot = battler.disabled_slot = battler.disabled_turns = 0;
+  battler.slot = 0;
   battler.transformed = true;
   tell(Beat::kTransformed, user);
 }

@@ -15,9 +15,9 @@ constexpr int kMostCalls = 8;
 
 uint32_t base_damage(uint32_t level, uint32_t power, uint32_t attack, uint32_t defense,
                      bool explodes) {
-  // The cartridge works in bytes, so a Defense of 1024 or more wraps round.
+  // The cartridge works in bytes, so a stat of 1024 or more wraps round.
   const bool scaled = (attack | defense) > 255;
-  attack = std::max(1U, attack >> (scaled ? 2U : 0U));
+  attack = std::max(1U, attack >> (scaled ? 2U : 0U)) % 256;
   defense = (defense >> (scaled ? 2U : 0U)) % 256;
   defense = std::max(1U, defense >> (explodes ? 1U : 0U));
   return std::min(997U, ((2 * level / 5) + 2) * power * attack / defense / 50) + 2;
@@ -43,6 +43,13 @@ uint32_t drain_tick(Side& side) {
 
 void interrupt(Battler& battler) {
   if (battler.lock != Lock::kRaging) battler.lock = Lock::kNone;
+}
+
+// The cartridge counts in the byte that also holds the PP Ups, so 0 less 1 is 63.
+void add_pp(MoveSlot& slot, int amount) {
+  const auto byte = static_cast<uint8_t>((slot.pp_ups * (kTopPp + 1)) + slot.pp + amount);
+  slot.pp = byte % (kTopPp + 1);
+  slot.pp_ups = byte / (kTopPp + 1);
 }
 
 }  // namespace
@@ -134,22 +141,38 @@ void Engine::play_turn(Choice first, Choice second, Meddler* meddler) {
 }
 
 inline void Engine::select(size_t side, Choice choice) {
-  if (choice.action != Action::kMove) return;
+  if (choice.action == Action::kSwitch) return;
   Side& own = battle_.sides[side];
   if (choice.slot != 0) [[likely]] {
+    own.stalled.reset();
     own.battler.slot = choice.slot;
     own.selected = own.battler.moves[choice.slot - 1].move;
   } else if (own.battler.lock != Lock::kNone) {
     return;
   } else if (own.monster().dormant()) {
     // Should it thaw this turn, it repeats its last choice, if it has made one.
-    passing_[side].idle = own.battler.slot == 0;
+    passing_[side].idle = !recall_choice(own);
   } else if (battle_.sides[1 - side].battler.lock == Lock::kTrapping) {
     passing_[side].held = true;
-  } else {
+    stall(own);
+  } else if (choice.action == Action::kMove) {
+    own.stalled.reset();
     own.battler.slot = 0;
     own.selected = dex_.struggle;
   }
+}
+
+// A newcomer takes over the side's last choice only where two cartridges would agree on it.
+bool Engine::recall_choice(Side& side) const {
+  Battler& battler = side.battler;
+  if (battler.slot != 0 || dex_.first_rules()) return battler.slot != 0;
+  if (side.selected == battler.moves[0].move) battler.slot = 1;
+  return battler.slot != 0 || side.selected == dex_.struggle;
+}
+
+// The cartridge overwrites the side's choice of move, and only a new choice puts it right.
+void Engine::stall(Side& side) {
+  if (!dex_.first_rules()) side.stalled = true;
 }
 
 inline size_t Engine::first_to_act(Choice first, Choice second) {
@@ -158,9 +181,9 @@ inline size_t Engine::first_to_act(Choice first, Choice second) {
   }
   const auto haste = [&](size_t side) {
     const Side& own = battle_.sides[side];
-    const int priority =
-        own.selected && !passing_[side].held ? dex_.moves[own.selected].priority : 0;
-    return (priority * (kTopStat + 1)) + own.battler.working[Stat::kSpeed];
+    const bool chose = own.selected && !passing_[side].held && own.stalled != true;
+    const int priority = chose ? dex_.moves[own.selected].priority : 0;
+    return (priority * (kTopFallenStat + 1)) + own.battler.working[Stat::kSpeed];
   };
   const int lead = haste(0) - haste(1);
   if (lead == 0) return rolls_.chance(kEvenChance) ? 0 : 1;
@@ -170,7 +193,7 @@ inline size_t Engine::first_to_act(Choice first, Choice second) {
 // Whether the turn goes on.
 inline bool Engine::act(Side& user, Side& foe, Choice choice, Meddler* meddler) {
   if (choice.action == Action::kSwitch) {
-    send_out(user, choice.slot - 1);
+    switch_to(user, foe, choice.slot - 1);
   } else if (choice.action == Action::kMove &&
              (meddler == nullptr || !meddler->replaces_move(index(user)))) {
     if (can_move(user, foe) && !continue_locked_move(user, foe)) use_move(user, foe);
@@ -180,6 +203,16 @@ inline bool Engine::act(Side& user, Side& foe, Choice choice, Meddler* meddler) 
     take_residual_damage(user, foe);
   }
   return user.monster().hp != 0;
+}
+
+// Whoever was holding the leaver starts its move again, which is Metronome if that called it.
+void Engine::switch_to(Side& user, Side& foe, size_t member) {
+  const Battler& holder = foe.battler;
+  if (holder.lock == Lock::kTrapping && holder.slot != 0 && !dex_.first_rules()) {
+    const MoveId picked = holder.moves[holder.slot - 1].move;
+    if (dex_.moves[picked].effect == Effect::kMetronome) foe.selected = picked;
+  }
+  send_out(user, member);
 }
 
 void Engine::take_residual_damage(Side& side, Side& foe) {
@@ -202,6 +235,10 @@ void Engine::settle_faints() {
     side.monster().cure();
     side.battler.lock = Lock::kNone;
     tell(Beat::kFainted, side);
+    if (dex_.first_rules()) continue;
+    // The foe's Bide forgets its sum. The player's keeps the low byte, by a slip of the cartridge.
+    uint16_t& sum = foe_of(side).battler.bide_damage;
+    sum = is_computer(side) ? sum % 256 : 0;
   }
   const bool first_out = battle_.sides[0].standing() == 0;
   const bool second_out = battle_.sides[1].standing() == 0;
@@ -221,13 +258,10 @@ inline bool Engine::can_move(Side& user, Side& foe) {
     return false;
   };
   if (monster.dormant()) {
-    user.last_used = {};
-    if (monster.ailment == Ailment::kFreeze) return stopped(Beat::kFrozen);
-    if (--monster.sleep_turns != 0) return stopped(Beat::kAsleep);
-    monster.cure();
-    return stopped(Beat::kWoke);
+    lie_dormant(user);
+    return false;
   }
-  if (passing.idle) return false;
+  if (passing.idle || (user.stalled == true && !passing.held)) return false;
   if (passing.held || foe.battler.lock == Lock::kTrapping) return stopped(Beat::kHeld);
   if (passing.flinched) return stopped(Beat::kFlinched);
   if (battler.lock == Lock::kRecharging) {
@@ -235,11 +269,11 @@ inline bool Engine::can_move(Side& user, Side& foe) {
     return stopped(Beat::kRecharging);
   }
   if (battler.disabled_turns != 0 && --battler.disabled_turns == 0) {
-    battler.disabled_slot = 0;
+    battler.end_disable();
     tell(Beat::kDisableEnded, user);
   }
   if (battler.confusion_turns != 0 && !overcomes_confusion(user, foe)) return false;
-  if (battler.disabled_slot != 0 && battler.disabled_slot == battler.slot) {
+  if (battler.disabled_slot != 0 && picked_disabled_move(user)) {
     if (battler.lock == Lock::kCharging) battler.lock = Lock::kNone;
     return stopped(Beat::kDisabled);
   }
@@ -248,6 +282,26 @@ inline bool Engine::can_move(Side& user, Side& foe) {
     return stopped(Beat::kFullyParalyzed);
   }
   return true;
+}
+
+void Engine::lie_dormant(Side& user) {
+  Monster& monster = user.monster();
+  const bool has_turn = user.stalled != true;
+  if (has_turn) user.last_used = {};
+  if (monster.ailment == Ailment::kFreeze) {
+    tell(Beat::kFrozen, user);
+  } else if (has_turn && --monster.sleep_turns == 0) {
+    monster.cure();
+    tell(Beat::kWoke, user);
+  } else {
+    tell(Beat::kAsleep, user);
+  }
+}
+
+bool Engine::picked_disabled_move(const Side& user) const {
+  const Battler& battler = user.battler;
+  if (dex_.first_rules()) return battler.disabled_slot == battler.slot;
+  return battler.barred_move() == user.selected;
 }
 
 bool Engine::overcomes_confusion(Side& user, Side& foe) {
@@ -275,15 +329,7 @@ inline bool Engine::continue_locked_move(Side& user, Side& foe) {
     return false;
   const Move& move = dex_.moves[user.selected];
   if (battler.lock == Lock::kBiding) {
-    const uint32_t sum = std::min<uint32_t>(kMostDamage, battler.bide_damage + battle_.last_damage);
-    battler.bide_damage = static_cast<uint16_t>(sum);
-    if (--battler.lock_turns != 0) {
-      tell(Beat::kBiding, user);
-      return true;
-    }
-    battler.lock = Lock::kNone;
-    tell(sum == 0 ? Beat::kFailed : Beat::kUnleashed, user);
-    if (sum != 0) strike(foe, 2 * sum);
+    continue_bide(user, foe);
     return true;
   }
   tell(Beat::kContinued, user, 0, move.id);
@@ -292,6 +338,7 @@ inline bool Engine::continue_locked_move(Side& user, Side& foe) {
     if (battle_.last_damage != 0) strike(foe, battle_.last_damage);
     return true;
   }
+  if (battler.lock == Lock::kRaging && !dex_.first_rules()) user.last_used = move.id;
   const bool tires = battler.lock == Lock::kThrashing && --battler.lock_turns == 0;
   attack(user, foe, move, battler.kept_accuracy);
   if (tires) {
@@ -299,6 +346,24 @@ inline bool Engine::continue_locked_move(Side& user, Side& foe) {
     confuse(user);
   }
   return true;
+}
+
+void Engine::continue_bide(Side& user, Side& foe) {
+  Battler& battler = user.battler;
+  // A one-hit KO that lands on a substitute is enough to overflow the cartridge's 16 bits.
+  const auto fit = [&](uint32_t n) {
+    return static_cast<uint16_t>(dex_.first_rules() ? std::min(n, kMostDamage) : n);
+  };
+  battler.bide_damage = fit(battler.bide_damage + battle_.last_damage);
+  if (--battler.lock_turns != 0) {
+    tell(Beat::kBiding, user);
+    return;
+  }
+  battler.lock = Lock::kNone;
+  passing_[index(user)].unleashed = !dex_.first_rules();
+  battle_.last_damage = fit(2U * battler.bide_damage);
+  tell(battle_.last_damage == 0 ? Beat::kFailed : Beat::kUnleashed, user);
+  if (battle_.last_damage != 0) strike(foe, battle_.last_damage);
 }
 
 inline void Engine::use_move(Side& user, Side& foe) {
@@ -315,13 +380,15 @@ inline void Engine::use_move(Side& user, Side& foe) {
       tell(Beat::kFailed, user);
       return;
     }
+    give_back_pp(user);
     user.selected = called;
     move = &dex_.moves[called];
   }
   if (move->effect == Effect::kCharge || move->effect == Effect::kVanish) {
     const bool begins = battler.lock != Lock::kCharging;
     battler.lock = begins ? Lock::kCharging : Lock::kNone;
-    if (move->effect == Effect::kVanish) battler.out_of_reach = begins;
+    if (move->effect == Effect::kVanish || !(begins || dex_.first_rules()))
+      battler.out_of_reach = begins;
     if (begins) {
       tell(Beat::kCharging, user, 0, move->id);
       return;
@@ -344,6 +411,14 @@ inline void Engine::use_move(Side& user, Side& foe) {
   attack(user, foe, *move, move->accuracy_byte);
 }
 
+// A calling move's PP is given back even to the Pokemon's own move, which Transform had spared.
+void Engine::give_back_pp(Side& user) {
+  const Battler& battler = user.battler;
+  MoveSet& own = user.monster().moves;
+  if (battler.transformed && battler.slot - 1U < own.size() && !dex_.first_rules())
+    add_pp(own[battler.slot - 1], 1);
+}
+
 MoveId Engine::called_move(const Move& move, const Side& foe) {
   if (move.effect == Effect::kMetronome) {
     return dex_.metronome_moves[rolls_.pick(dex_.metronome_moves.size())];
@@ -354,6 +429,12 @@ MoveId Engine::called_move(const Move& move, const Side& foe) {
 inline void Engine::spend_pp(Side& user) {
   Battler& battler = user.battler;
   if (battler.slot == 0 || is_computer(user)) return;
+  if (!dex_.first_rules()) [[likely]] {
+    if (user.selected == dex_.struggle) return;  // As Mirror Move can make it.
+    add_pp(battler.moves[battler.slot - 1], -1);
+    if (!battler.transformed) add_pp(user.monster().moves[battler.slot - 1], -1);
+    return;
+  }
   uint8_t& pp = battler.moves[battler.slot - 1].pp;
   if (pp == 0) return;
   --pp;
@@ -366,6 +447,11 @@ void Engine::attack(Side& user, Side& foe, const Move& move, uint32_t accuracy) 
   const bool by_formula = uses_formula(move.effect);
   const bool typed = by_formula || move.effect == Effect::kOneHitKo;
   const int quarters = typed ? dex_.against(move.type, foe.battler.types).quarters() : 4;
+  if (move.effect == Effect::kCounter && !dex_.first_rules() &&
+      special_damage(user, foe, move) == 0) {
+    tell(Beat::kFailed, user);  // Before it can miss, which would clear the last damage.
+    return;
+  }
   if (!hits(user, foe, move, accuracy)) {
     miss(user, foe, move, Beat::kMissed);
     return;
@@ -385,13 +471,16 @@ void Engine::attack(Side& user, Side& foe, const Move& move, uint32_t accuracy) 
     miss(user, foe, move, quarters == 0 ? Beat::kImmune : otherwise);
     return;
   }
-  if (log_ != nullptr && by_formula) [[unlikely]] {
-    if (critical) tell(Beat::kCritical, foe);
-    if (quarters != 4) tell(quarters > 4 ? Beat::kSuperEffective : Beat::kNotEffective, foe);
-  }
+  if (log_ != nullptr && by_formula) [[unlikely]]
+    tell_of_blow(foe, critical, quarters);
   if (strike(foe, damage) != Landing::kBrokeSubstitute && move.effect != Effect::kNone) {
     after_hit(user, foe, move);
   }
+}
+
+void Engine::tell_of_blow(const Side& foe, bool critical, int quarters) {
+  if (critical) tell(Beat::kCritical, foe);
+  if (quarters != 4) tell(quarters > 4 ? Beat::kSuperEffective : Beat::kNotEffective, foe);
 }
 
 inline uint32_t Engine::roll_damage(const Side& user, const Side& foe, const Move& move,
@@ -426,6 +515,7 @@ void Engine::miss(Side& user, Side& foe, const Move& move, Beat how) {
     land(user, foe, 1);
   } else if (move.effect == Effect::kExplode) {
     explode(user);
+    if (!dex_.first_rules()) build_rage(foe);
   }
 }
 
@@ -455,10 +545,13 @@ inline Engine::Landing Engine::land(Side& target, Side& shield, uint32_t damage)
 
 Engine::Landing Engine::strike(Side& target, uint32_t damage) {
   const Landing landing = land(target, target, damage);
-  if (target.battler.lock == Lock::kRaging && target.monster().hp != 0) {
-    change_stage(target, target, Stage::kAttack, 1);
-  }
+  build_rage(target);
   return landing;
+}
+
+void Engine::build_rage(Side& side) {
+  if (side.battler.lock == Lock::kRaging && side.monster().hp != 0)
+    change_stage(side, side, Stage::kAttack, 1);
 }
 
 uint8_t Engine::roll_hit_count() {

@@ -53,7 +53,7 @@ constexpr uint32_t stage_percent(int stage) {
 }
 
 // Sets a stage, and the working stat that it scales.
-void set_stage(Battler& battler, Stage stage, int value);
+void set_stage(Battler& battler, Stage stage, int value, int most = kTopStat);
 
 // Quarters Speed for paralysis and halves Attack for a burn, however often it has been done.
 inline void apply_penalty(Side& side) {
@@ -105,6 +105,7 @@ class Engine {
     bool flinched = false;
     bool idle = false;
     bool held = false;
+    bool unleashed = false;
   };
 
   [[nodiscard]] size_t index(const Side& side) const { return &side == &battle_.sides[1] ? 1 : 0; }
@@ -120,27 +121,37 @@ class Engine {
 
   // engine.cc: the turn and the attack.
   void select(size_t side, Choice choice);
+  bool recall_choice(Side& side) const;
+  void stall(Side& side);
   size_t first_to_act(Choice first, Choice second);
   bool act(Side& user, Side& foe, Choice choice, Meddler* meddler);
+  void switch_to(Side& user, Side& foe, size_t member);
   void take_residual_damage(Side& side, Side& foe);
   void settle_faints();
   bool can_move(Side& user, Side& foe);
+  void lie_dormant(Side& user);
+  [[nodiscard]] bool picked_disabled_move(const Side& user) const;
   bool overcomes_confusion(Side& user, Side& foe);
   bool continue_locked_move(Side& user, Side& foe);
+  void continue_bide(Side& user, Side& foe);
   void use_move(Side& user, Side& foe);
+  void give_back_pp(Side& user);
   MoveId called_move(const Move& move, const Side& foe);
   void spend_pp(Side& user);
   void attack(Side& user, Side& foe, const Move& move, uint32_t accuracy);
+  void tell_of_blow(const Side& foe, bool critical, int quarters);
   uint32_t roll_damage(const Side& user, const Side& foe, const Move& move, bool& critical);
   bool hits(Side& user, const Side& foe, const Move& move, uint32_t accuracy);
   void miss(Side& user, Side& foe, const Move& move, Beat how);
   Landing land(Side& target, Side& shield, uint32_t damage);
   Landing strike(Side& target, uint32_t damage);
+  void build_rage(Side& side);
   uint8_t roll_hit_count();
   void boost_by_badges(Side& side);
 
   // effects.cc: what particular moves do.
   uint32_t special_damage(const Side& user, const Side& foe, const Move& move);
+  uint32_t knockout_damage(const Side& user, const Side& foe, const Move& move);
   void after_hit(Side& user, Side& foe, const Move& move);
   void side_effect(Side& user, Side& foe, const Move& move);
   void ailment_chance(Side& foe, const Move& move, Ailment ailment);

@@ -187,7 +187,7 @@ void Journey::arrive(AreaId area) {
     }
   }
   if (area == content_.world.goal) {
-    if (state_.championships++ == 0) state_.champion_tick = tick_;
+    if (state_.championships++ == 0) state_.champion_tick = turn_;
     restore_party();
     tell({Topic::kChampion});
   }

@@ -158,11 +158,14 @@ Status Journey::on(const Send& command) {
   const Choice choice{Action::kSwitch, narrow(command.member)};
   REPRISE_TRY(check_choice(dex_, state_.fight->battle, 0, choice));
   state_.fight->faced |= static_cast<uint8_t>(1U << place_of(*chosen));
-  if (own().monster().hp == 0) {
-    engine().send_out(own(), place_of(*chosen));
-  } else {
+  const bool free = own().monster().hp == 0;
+  if (!free && dex_.first_rules()) {
     play_turn(choice, foe_choice());
+    return {};
   }
+  // The computer picks its move once it has seen who comes out, and any hold has ended.
+  engine().send_out(own(), place_of(*chosen));
+  if (!free) play_turn({Action::kPass}, foe_choice());
   return {};
 }
 

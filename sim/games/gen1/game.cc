@@ -41,6 +41,18 @@ Status check_prompts(const State& state) {
   return {};
 }
 
+// A player chooses the stamps of their commands, so turns are counted. A journey that began under
+// rules 1 takes up the count from its tick.
+Tick turns_taken(const State& state, Tick tick) { return state.turns.value_or(tick); }
+
+Status check_turns(const Dex& dex, const State& state, Tick tick) {
+  if (dex.first_rules() && (state.turns || state.trades_due))
+    return fail(state.turns ? "turns" : "tradesDue", " is not part of rules 1");
+  if (state.turns) REPRISE_TRY(within("turns", state.turns->count, 0, kLastTick.count));
+  if (state.trades_due && !state.busy()) return fail("tradesDue is set with nothing to wait for");
+  return within("championTick", state.champion_tick.count, 0, turns_taken(state, tick).count);
+}
+
 }  // namespace
 
 Status check_name(std::string_view name) {
@@ -60,14 +72,17 @@ std::string with_names(const State& state, std::string_view text) {
 }
 
 Journey::Journey(const Content& content, State& state, Tick tick)
-    : content_(content), dex_(content.dex), state_(state), tick_(tick) {
+    : content_(content), dex_(content.dex), state_(state), turn_(turns_taken(state, tick)) {
   if (state.fight) pick_up_dice();
 }
 
 Status Journey::carry_out(const Command& command) {
   REPRISE_TRY(check_moment(command));
   REPRISE_TRY(std::visit([this](const auto& held) { return this->on(held); }, command));
+  finish_trades();
   tell_of_battle();
+  if (!dex_.first_rules() && !Game::is_server_command(command))
+    state_.turns = std::min(turn_ + Tick{1}, kLastTick);
   if (state_.fight) state_.fight->draws = rolls_.position();
   return {};
 }
@@ -132,6 +147,7 @@ Result<State> Game::start(const Content& content, const Setup& setup, uint64_t s
   fit(state.bag, state.seen, state.owned, state.obtained, state.visited, state.beaten,
       state.attempts, state.taken, state.steps);
   state.visited[world.start] = true;
+  if (!content.dex.first_rules()) state.turns = Tick{};
   REPRISE_TRY(validate(content, {state, Tick{}}));
   return state;
 }
@@ -144,7 +160,7 @@ Status Game::validate(const Content& content, Saved<State> save) {
     return fail(state.area ? "lastCentre" : "area", " is missing");
   REPRISE_TRY(within("money", state.money, 0, kMostMoney));
   REPRISE_TRY(within("coins", state.coins, 0, kMostCoins));
-  REPRISE_TRY(within("championTick", state.champion_tick.count, 0, save.tick.count));
+  REPRISE_TRY(check_turns(content.dex, state, save.tick));
   for (const ItemId item : state.bag.ids()) {
     if (state.bag[item] > kMostOfAnItem)
       return fail("bag[", content.catalog.name(item), "] is more than ", kMostOfAnItem);

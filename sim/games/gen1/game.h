@@ -17,7 +17,9 @@ struct Game {
   static constexpr GameInfo kInfo{
       .name = "gen1",
       .summary = "A monster RPG by the rules of generation 1, played in typed commands",
+      .rules_version = 2,
       .keyframe_ticks = 500};
+  static constexpr uint32_t kOldestRules = 1;
   static constexpr auto kQuestions = BattleQuestions<Content>::kBoth;
 
   static Content load(ContentReader& files) { return load_pack(files); }

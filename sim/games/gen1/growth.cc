@@ -96,7 +96,10 @@ Status Journey::learn(Monster& monster, MoveId move, uint32_t forget) {
   };
   put(monster.moves);
   Side* const side = side_fielding(monster);
-  if (side != nullptr && !side->battler.transformed) put(side->battler.moves);
+  if (side != nullptr && !side->battler.transformed) {
+    if (!dex_.first_rules()) side->battler.remember_barred_move();
+    put(side->battler.moves);
+  }
   tell({.topic = Topic::kLearned, .species = monster.species, .move = move});
   return {};
 }
@@ -140,12 +143,21 @@ Status Journey::on(const Evolve& command) {
 }
 
 Status Journey::on(const LinkTrade& command) {
-  const Result<Monster*> traded = member(command.member);
-  if (!traded || state_.fight || !state_.prompts.empty()) return {};
-  const std::vector<Evolution>& evolutions = dex_.species[(*traded)->species].evolutions;
-  const auto by_trade = std::ranges::find(evolutions, true, &Evolution::trade);
-  if (by_trade != evolutions.end()) evolve(**traded, by_trade->into);
+  if (!member(command.member) || (dex_.first_rules() && state_.busy())) return {};
+  state_.trades_due = state_.trades_due.value_or(0) | (1U << (command.member - 1));
   return {};
+}
+
+// Nobody changes place in the party while it is busy, so the places still mean the same Pokemon.
+void Journey::finish_trades() {
+  if (!state_.trades_due || state_.busy()) return;
+  const uint32_t due = *std::exchange(state_.trades_due, std::nullopt);
+  for (Monster& monster : state_.party) {
+    if ((due >> place_of(monster)) % 2 == 0) continue;
+    const std::vector<Evolution>& evolutions = dex_.species[monster.species].evolutions;
+    const auto by_trade = std::ranges::find(evolutions, true, &Evolution::trade);
+    if (by_trade != evolutions.end()) evolve(monster, by_trade->into);
+  }
 }
 
 }  // namespace reprise::gen1

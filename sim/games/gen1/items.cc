@@ -61,6 +61,8 @@ Status Journey::on(const Use& command) {
   }
   if (!fighting) return {};
   if (state_.fight->battle.outcome == Outcome::kUndecided) {
+    // A foe that the flute has woken has yet to pick a move.
+    if (!dex_.first_rules() && theirs.slot == 0) theirs = foe_choice();
     play_turn({Action::kPass}, theirs);
   } else {
     end_fight();
@@ -149,7 +151,7 @@ Status Journey::train(const Item& item, Monster& monster, uint32_t move) {
     if (slot.pp_ups == kMostPpUps) return no_effect(item);
     const int spent = max_pp(dex_, slot) - slot.pp;
     ++slot.pp_ups;
-    slot.pp = static_cast<uint8_t>(max_pp(dex_, slot) - spent);
+    slot.pp = static_cast<uint8_t>(std::min(kTopPp, max_pp(dex_, slot) - spent));
   }
   return {};
 }
@@ -181,9 +183,9 @@ bool Journey::treat(const Item& item, Monster& monster) {
   if (std::ranges::count(item.cures, monster.ailment) == 0) return monster.hp != before;
   monster.cure();
   if (Side* const side = side_fielding(monster)) {
-    // The cartridge also loses what stages and badges had done to the stats.
     side->battler.toxic = false;
-    side->battler.working = side->battler.stored;
+    // The player's cure also loses what stages and badges had done to the stats.
+    if (side == &own() || dex_.first_rules()) side->battler.working = side->battler.stored;
   }
   return true;
 }
@@ -193,7 +195,7 @@ bool Journey::restore_pp(const Item& item, Monster& monster, uint32_t move) {
   bool restored = false;
   for (size_t i = 0; i < monster.moves.size(); ++i) {
     MoveSlot& slot = monster.moves[i];
-    if ((item.purpose == Purpose::kEther && i + 1 != move) || slot.pp == max_pp(dex_, slot))
+    if ((item.purpose == Purpose::kEther && i + 1 != move) || slot.pp >= max_pp(dex_, slot))
       continue;
     slot.pp = static_cast<uint8_t>(std::min(max_pp(dex_, slot), slot.pp + item.amount));
     if (side != nullptr && !side->battler.transformed) side->battler.moves[i].pp = slot.pp;

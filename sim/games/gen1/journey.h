@@ -156,6 +156,7 @@ class Journey final : Meddler {
   Status on(const Learn& command);
   Status on(const Evolve& command);
   Status on(const LinkTrade& command);
+  void finish_trades();
   void award_experience();
   void gain(Monster& monster, const Stats& stat_experience, uint32_t experience);
   void grow(Monster& monster, int level);
@@ -171,7 +172,7 @@ class Journey final : Meddler {
   const Content& content_;
   const Dex& dex_;
   State& state_;
-  Tick tick_;
+  Tick turn_;
   Rolls rolls_{Stream{}};
   std::vector<Happening> log_;
   std::vector<Event> events_;

@@ -78,22 +78,27 @@ struct State {
   std::vector<Prompt> prompts;
   uint32_t championships = 0;
   Tick champion_tick;
+  std::optional<Tick> turns;
+  std::optional<uint32_t> trades_due;
 
   [[nodiscard]] Team& team() { return fight ? fight->battle.sides[0].team : party; }
   [[nodiscard]] const Team& team() const { return fight ? fight->battle.sides[0].team : party; }
   [[nodiscard]] bool named() const { return !player.empty() && !rival.empty(); }
+  [[nodiscard]] bool busy() const { return fight || !prompts.empty(); }
 };
-REPRISE_FIELDS(State, "A journey.", (1, seed), (2, player), (3, rival), (4, area),
-               (5, last_centre, "Where a defeat leads."), (6, money), (7, coins),
-               (8, party, "Empty during a fight, which holds it."), (9, box), (10, bag),
-               (11, badges), (12, seen), (13, owned), (14, starter),
-               (15, obtained, "Items ever held."), (16, visited), (17, beaten),
-               (18, attempts, "Battles begun with each trainer."),
-               (19, taken, "How often each offer has been."),
-               (20, steps, "Steps and casts made in each area, which index its dice."),
-               (21, repel_steps), (22, poison_steps, "Since poison last hurt."), (23, safari_balls),
-               (24, safari_steps, "How many are left."), (25, fight), (26, prompts),
-               (27, championships), (28, champion_tick, "When the first was won."));
+REPRISE_FIELDS(
+    State, "A journey.", (1, seed), (2, player), (3, rival), (4, area),
+    (5, last_centre, "Where a defeat leads."), (6, money), (7, coins),
+    (8, party, "Empty during a fight, which holds it."), (9, box), (10, bag), (11, badges),
+    (12, seen), (13, owned), (14, starter), (15, obtained, "Items ever held."), (16, visited),
+    (17, beaten), (18, attempts, "Battles begun with each trainer."),
+    (19, taken, "How often each offer has been."),
+    (20, steps, "Steps and casts made in each area, which index its dice."), (21, repel_steps),
+    (22, poison_steps, "Since poison last hurt."), (23, safari_balls),
+    (24, safari_steps, "How many are left."), (25, fight), (26, prompts), (27, championships),
+    (28, champion_tick, "The turns taken before the one that won the first."),
+    (29, turns, "The player's commands so far. Rules 1 go by the tick instead."),
+    (30, trades_due, "Bit n: party member n, from 0, was traded during a fight or prompt."));
 
 struct Name {
   std::string name;
@@ -204,7 +209,7 @@ struct LinkTrade {
 };
 REPRISE_FIELDS(LinkTrade,
                "A server command: a Pokemon was traded away and back, and evolves if that is how "
-               "it does. It does nothing during a fight or a prompt.",
+               "it does. It waits for the end of a fight or a prompt.",
                (1, member, "From 1."));
 
 using Command =

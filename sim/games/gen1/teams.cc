@@ -8,7 +8,6 @@ namespace reprise::gen1 {
 namespace {
 
 constexpr size_t kStats = kEnumSize<Stat>;
-constexpr uint32_t kMostStatExp = 65535;
 constexpr uint32_t kMostBattles = 1'000'000;
 // Some twenty seconds, for a caller who has set no deadline.
 constexpr uint32_t kMostMatchupTurns = 200'000'000;
@@ -31,8 +30,31 @@ std::vector<uint32_t> listed(const Stats& stats) {
   return {stats.values.begin(), stats.values.end()};
 }
 
+template <class Kind>
+Result<Id<Kind>> find_named(const Dex& dex, const Catalog& catalog, std::string_view name,
+                            Id<Kind> Alias::* meaning) {
+  Result<Id<Kind>> found = find_id<Kind>(catalog, name);
+  if (found) return found;
+  for (const Alias& alias : dex.teams.aliases) {
+    if (alias.*meaning && squash(alias.name) == squash(name)) return alias.*meaning;
+  }
+  return found;
+}
+
+bool knows_from_outside(const Dex& dex, const Monster& monster, MoveId move) {
+  const auto offers = [&](const LevelMove& one) {
+    return one.move == move && one.level <= monster.level;
+  };
+  for (SpeciesId form = monster.species; form; form = dex.species[form].evolves_from) {
+    for (const OutsideMoves& entry : dex.teams.outside_moves) {
+      if (entry.species == form && std::ranges::any_of(entry.moves, offers)) return true;
+    }
+  }
+  return false;
+}
+
 Result<Monster> build_body(const Dex& dex, const Catalog& catalog, const Build& build) {
-  REPRISE_LET(const SpeciesId species, find_id<SpeciesKind>(catalog, build.species));
+  REPRISE_LET(const SpeciesId species, find_named(dex, catalog, build.species, &Alias::species));
   REPRISE_TRY(within("level", build.level, 1, kTopLevel));
   REPRISE_LET(const Stats dvs, read_stats("dvs", build.dvs, 15, 15));
   if (dvs[Stat::kHp] != hp_dv(dvs)) {
@@ -59,9 +81,10 @@ Result<Monster> build_monster(const Dex& dex, const Catalog& catalog, const Buil
   REPRISE_TRY(within("ppUps", build.pp_ups, 0, kMostPpUps));
   const std::vector<MoveId> learnable = learnable_moves(dex, monster.species, monster.level);
   for (const std::string& name : build.moves) {
-    REPRISE_LET(const MoveId move, find_id<MoveKind>(catalog, name));
+    REPRISE_LET(const MoveId move, find_named(dex, catalog, name, &Alias::move));
     if (monster.knows(move)) return fail(dex.moves[move].name, " is listed twice");
-    if (legality == Legality::kLearnable && !std::ranges::binary_search(learnable, move)) {
+    if (legality == Legality::kLearnable && !std::ranges::binary_search(learnable, move) &&
+        !knows_from_outside(dex, monster, move)) {
       return fail(dex.species[monster.species].name, " cannot know ", dex.moves[move].name,
                   " at level ", monster.level);
     }
@@ -69,79 +92,6 @@ Result<Monster> build_monster(const Dex& dex, const Catalog& catalog, const Buil
   }
   restore(dex, monster);
   return monster;
-}
-
-// "Nickname (Species) (M)", of which all but the species may be missing.
-Result<Build> parse_heading(std::string_view line) {
-  if (line.find('@') != std::string_view::npos) return fail("generation 1 has no held items");
-  if (line.ends_with("(M)") || line.ends_with("(F)")) line = trim(line.substr(0, line.size() - 3));
-  const size_t open = line.rfind('(');
-  if (line.ends_with(')') && open != std::string_view::npos) {
-    line = line.substr(open + 1, line.size() - open - 2);
-  }
-  return Build{.species = std::string(line),
-               .level = kTopLevel,
-               .stat_exp = kMostStatExp,
-               .pp_ups = kMostPpUps};
-}
-
-// "252 HP / 4 Atk". Special goes by SpA, as it does in Showdown.
-Result<std::vector<uint32_t>> parse_spread(std::string_view text, uint32_t fallback,
-                                           uint32_t most) {
-  constexpr std::array<std::string_view, 7> kNames{"hp", "atk", "def", "spe", "spa", "spc", "spd"};
-  std::vector<uint32_t> figures(kStats, fallback);
-  while (!text.empty()) {
-    const size_t slash = std::min(text.find('/'), text.size());
-    const std::string_view part = trim(text.substr(0, slash));
-    text.remove_prefix(std::min(slash + 1, text.size()));
-    const size_t space = std::min(part.find(' '), part.size());
-    const Result<uint64_t> figure = parse_unsigned(part.substr(0, space));
-    const auto stat =
-        static_cast<size_t>(std::ranges::find(kNames, squash(part.substr(space))) - kNames.begin());
-    if (!figure || *figure > most || stat == kNames.size()) {
-      return fail(quote(part), " is not a figure up to ", most, " and a stat");
-    }
-    if (kNames[stat] != "spd") figures[std::min(stat, kStats - 1)] = static_cast<uint32_t>(*figure);
-  }
-  return figures;
-}
-
-Status parse_spreads(std::string_view key, std::string_view value, Build& build) {
-  if (key == "evs") {
-    REPRISE_LET(build.stat_exp_each, parse_spread(value, 0, 255));
-    for (uint32_t& figure : build.stat_exp_each) figure *= figure;
-    return {};
-  }
-  REPRISE_LET(const std::vector<uint32_t> ivs, parse_spread(value, 31, 31));
-  Stats dvs;
-  for (size_t i = 0; i < kStats; ++i) dvs.values[i] = static_cast<uint16_t>(ivs[i] / 2);
-  dvs[Stat::kHp] = hp_dv(dvs);
-  build.dvs = listed(dvs);
-  return {};
-}
-
-Status parse_detail(std::string_view line, Build& build, std::string& given) {
-  if (line.starts_with('-')) {
-    build.moves.emplace_back(trim(line.substr(1)));
-    return {};
-  }
-  const size_t colon = std::min(line.find(':'), line.size() - 1);
-  const std::string key = squash(line.substr(0, colon + 1));
-  const std::string_view value = trim(line.substr(colon + 1));
-  const std::string mark = cat(' ', key, ' ');
-  if (given.find(mark) != std::string::npos) return fail(quote(key), " is given twice");
-  given += mark;
-  if (key == "evs" || key == "ivs") return parse_spreads(key, value, build);
-  if (key == "level") {
-    REPRISE_LET(const int64_t level, parse_scaled(value, 0));
-    REPRISE_TRY(within("level", level, 1, kTopLevel));
-    build.level = static_cast<uint32_t>(level);
-    return {};
-  }
-  const bool later_generation = key == "ability" || key == "shiny" || key == "happiness" ||
-                                key == "teratype" || key.ends_with("nature");
-  if (later_generation) return {};
-  return fail(quote(line), " is not a move, Level, EVs or IVs");
 }
 
 Result<Side> take_stand(const Dex& dex, const Catalog& catalog, const Combatant& who, Stage stage) {
@@ -191,30 +141,6 @@ Result<Team> build_team(const Dex& dex, const Catalog& catalog, std::span<const 
   return team;
 }
 
-Result<std::vector<Build>> parse_paste(std::string_view text) {
-  constexpr size_t kLongestPaste = size_t{64} << 10U;
-  if (text.size() > kLongestPaste) return fail("the paste is larger than 64 KiB");
-  const std::string paste = normalise_text(text);
-  std::vector<Build> builds;
-  bool in_set = false;
-  std::string given;  // The keys of this set so far.
-  size_t number = 0;
-  for (const std::string_view raw : split_lines(paste)) {
-    const std::string_view line = trim(raw);
-    ++number;
-    if (line.empty() || line.starts_with("===")) {
-      in_set = false;
-    } else if (std::exchange(in_set, true) || (line.starts_with('-') && !builds.empty())) {
-      REPRISE_TRY(at(parse_detail(line, builds.back(), given), "line ", number));
-    } else {
-      given.clear();
-      REPRISE_LET(Build build, at(parse_heading(line), "line ", number));
-      builds.push_back(std::move(build));
-    }
-  }
-  return builds;
-}
-
 Team random_team(const Dex& dex, Dice& dice, Legality legality) {
   Team team;
   while (!team.full()) {
@@ -250,7 +176,7 @@ Team random_team(const Dex& dex, Dice& dice, Legality legality) {
 
 Result<DamageAnswer> answer_damage(const Dex& dex, const Catalog& catalog,
                                    const DamageRequest& request) {
-  REPRISE_LET(const MoveId id, find_id<MoveKind>(catalog, request.move));
+  REPRISE_LET(const MoveId id, find_named(dex, catalog, request.move, &Alias::move));
   const Move& move = dex.moves[id];
   if (!uses_formula(move.effect)) return fail(move.name, " does not use the damage formula");
   REPRISE_LET(const Side user, at(take_stand(dex, catalog, request.attacker,

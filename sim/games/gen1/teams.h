@@ -6,6 +6,8 @@
 
 namespace reprise::gen1 {
 
+inline constexpr uint32_t kMostStatExp = 65535;
+
 struct Build {
   std::string species;
   uint32_t level = 0;
@@ -31,10 +33,7 @@ enum class Legality : uint8_t { kLearnable, kAnyMoves };
 Result<Team> build_team(const Dex& dex, const Catalog& catalog, std::span<const Build> builds,
                         Legality legality);
 
-// Reads a team in the text form of Pokemon Showdown.
-Result<std::vector<Build>> parse_paste(std::string_view text);
-
-// What the species or an earlier form can know by that level, sorted.
+// What the species or an earlier form can know by that level on the journey, sorted.
 std::vector<MoveId> learnable_moves(const Dex& dex, SpeciesId species, int level);
 
 // Six of any species. As in pkmn/engine's benchmark, most are at level 100 with the best DVs and

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/games/gen1/paste.h"
+
 namespace reprise::gen1_battle {
 namespace {
 
@@ -16,7 +18,7 @@ Result<gen1::Team> enter(const Content& content, const Entry& entry, gen1::Legal
     return build_team(content.dex, content.catalog, entry.members, legality);
   }
   if (!entry.members.empty()) return fail("give members or a paste, not both");
-  REPRISE_LET(const std::vector<gen1::Build> builds, gen1::parse_paste(entry.paste));
+  REPRISE_LET(const std::vector<gen1::Build> builds, gen1::parse_paste(content.dex, entry.paste));
   return build_team(content.dex, content.catalog, builds, legality);
 }
 

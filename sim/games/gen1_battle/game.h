@@ -17,7 +17,7 @@ struct Entry {
   std::string paste;
 };
 REPRISE_FIELDS(Entry, "A team, in one of two forms. With neither, it is drawn at random.",
-               (1, members), (2, paste, "In the text form of Pokemon Showdown."));
+               (1, members), (2, paste, "As Pokemon Showdown writes it: text, packed or JSON."));
 
 struct Setup {
   Entry side1;
@@ -85,7 +85,9 @@ struct Game {
 
   static constexpr GameInfo kInfo{.name = "gen1-battle",
                                   .summary = "A generation 1 link battle between two teams",
+                                  .rules_version = 2,
                                   .keyframe_ticks = 100};
+  static constexpr uint32_t kOldestRules = 1;
   static constexpr auto kQuestions = gen1::BattleQuestions<Content>::kBoth;
 
   static Content load(ContentReader& files);

@@ -21,6 +21,12 @@ inline const Content& pack() {
   return kPack;
 }
 
+// The same files under rules 1.
+inline const Content& first_pack() {
+  static const Content kPack = test::load_content<Game>(test::builtin_files(table()), 1);
+  return kPack;
+}
+
 template <class Kind>
 Id<Kind> named(std::string_view name) {
   return must(find_id<Kind>(pack().catalog, name));

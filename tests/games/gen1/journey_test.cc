@@ -7,7 +7,8 @@ namespace {
 
 struct Trip : test::Play<Game> {
   // In that area, with that party and the lab behind it.
-  Trip(std::string_view area, const std::vector<Monster>& party) : Play(pack(), 1, {"Ada", "Rex"}) {
+  Trip(std::string_view area, const std::vector<Monster>& party, const Content& rules = pack())
+      : Play(rules, 1, {"Ada", "Rex"}) {
     state.area = named<AreaKind>(area);
     state.beaten[named<TrainerKind>("rival-lab")] = true;
     for (const Monster& monster : party) state.party.push_back(monster);
@@ -184,6 +185,53 @@ TEST_CASE("Levels, stones, trades and machines") {
   CHECK(trip.state.bag[named<ItemKind>("HM03")] == 1);
   must(trip.apply(LinkTrade{3}));
   CHECK(trip.state.owned[named<SpeciesKind>("Alakazam")]);
+}
+
+TEST_CASE("A trade that comes during a fight waits for its end") {
+  const bool first_rules = GENERATE(false, true);
+  Trip trip("pewter-gym", {mewtwo(), trained("Kadabra", 20, {"Confusion"})},
+            first_rules ? first_pack() : pack());
+  must(trip.apply(Challenge{named<TrainerKind>("brock")}));
+  must(trip.apply(LinkTrade{2}));
+  trip.save_and_reload();
+  CHECK(trip.state.team()[1].species == named<SpeciesKind>("Kadabra"));
+  trip.win();
+  CHECK(trip.state.party[1].species == named<SpeciesKind>(first_rules ? "Kadabra" : "Alakazam"));
+  CHECK_FALSE(trip.state.trades_due);
+}
+
+// Brock's Geodude is out, and knows only Tackle.
+struct AtBrocks : Trip {
+  AtBrocks() : Trip("pewter-gym", {trained("Mew", 70, {"Wrap"}), mewtwo()}) {
+    must(apply(Challenge{named<TrainerKind>("brock")}));
+    foe().battler.moves.resize(1);
+    foe().monster().moves.resize(1);
+    heard.clear();
+  }
+  Side& foe() { return state.fight->battle.sides[1]; }
+  [[nodiscard]] std::string_view foe_used() const {
+    for (const Happening& one : events<Happening>()) {
+      if (one.side == 2 && one.beat == Beat::kUsed) return pack().catalog.name(one.move);
+    }
+    return "nothing";
+  }
+};
+
+// MainInBattleLoop shows the player's menu, and acts on it, before it calls SelectEnemyMove.
+TEST_CASE("The computer picks its move after the player's item or switch") {
+  AtBrocks woken;
+  woken.foe().monster().ailment = Ailment::kSleep;
+  woken.foe().monster().sleep_turns = 5;
+  must(woken.apply(Use{woken.stock("Poke Flute")}));
+  CHECK(woken.foe_used() == "tackle");
+
+  AtBrocks freed;
+  Side& own = freed.state.fight->battle.sides[0];
+  own.selected = named<MoveKind>("Wrap");
+  own.battler.lock = Lock::kTrapping;
+  own.battler.lock_turns = 2;
+  must(freed.apply(Send{2}));
+  CHECK(freed.foe_used() == "tackle");
 }
 
 TEST_CASE("Shops and the box") {
