@@ -33,7 +33,7 @@
 namespace reprise {
 
 // A page downloads the WebAssembly module, so that leaves out what the C interface cannot reach:
-// the comments of a .proto, importers, audits, recaps and typed play.
+// the comments of a .proto, importers, audits and typed play.
 #ifdef __wasm__
 inline constexpr bool kClientOnly = true;
 #else

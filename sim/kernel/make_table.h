@@ -207,7 +207,7 @@ class TableMaker {
       table.interpret = interpret;
       table.narrate = narrate;
     }
-    if constexpr (!kClientOnly && requires { &G::recap; }) {
+    if constexpr (requires { &G::recap; }) {
       table.recap_data = kRootOf<typename G::Recap>;
       table.recap = recap;
     }
