@@ -110,6 +110,8 @@ class Patches(ProgramTest):
         week = datetime.now(timezone.utc) + timedelta(days=7)
         number = self.reply(f"register activate idle --at {week:%Y-%m-%dT%H:%M:%SZ}")["number"]
         self.assertIn("will replace it", self.reprise("register activate idle --fix").stdout)
-        self.assertRegex(self.reprise("register patches idle").stdout, "(?s)a fix: in force.*scheduled")
+        self.assertRegex(
+            self.reprise("register patches idle").stdout, "(?s)a fix: in force.*scheduled"
+        )
         self.reprise(f"register cancel idle {number}")
         self.assertEqual(self.reply("register patches idle")["scheduled"], [])

@@ -8,7 +8,7 @@ export function showHandedBack(refusals: Refusal[]): void {
   const count = refusals.length;
   const reasons = new Set(refusals.map(({ reason }) => sentence(reason)));
   const notice = h(
-    "section.card",
+    "section.card.undone",
     h("b.bad", count === 1 ? "An order was undone" : `${figure(count)} orders were undone`),
     h("p.dim", [...reasons].slice(0, MOST_SHOWN).join(" ")),
     ...refusals.slice(0, MOST_SHOWN).map(({ command }) => h("code", command)),

@@ -1,5 +1,12 @@
 // The signed-in page: it drives the saving, draws the game and tells the player the news.
-import { browserStorage, type Games, type idle, type Library, type News, type SyncStatus } from "@reprise/client";
+import {
+  browserStorage,
+  type Games,
+  type idle,
+  type Library,
+  type News,
+  type SyncStatus,
+} from "@reprise/client";
 import { createScene } from "@reprise/viewer/games/idle";
 import type { Scene } from "@reprise/viewer/scene";
 import { toBase64, transportOf, type Call } from "./call.js";
@@ -94,7 +101,9 @@ export async function startPlaying(name: string, library: Library, call: Call): 
       case "corrected":
         if (news.recording) {
           // It is only evidence, so play does not depend on its arriving.
-          call("recording", { counter: news.counter, replay: toBase64(news.recording) }).catch(() => {});
+          call("recording", { counter: news.counter, replay: toBase64(news.recording) }).catch(
+            () => {},
+          );
         }
         return notify("This page was out of step, and has gone back to the server's save.", "bad");
       case "handed-back":
@@ -106,6 +115,8 @@ export async function startPlaying(name: string, library: Library, call: Call): 
         const dialog = showDialog(
           title,
           h("p.dim", news.why === "failed" && `${sentence(news.detail)} `, text),
+          // The reload would wipe these before they had been read.
+          ...byId("undone").children,
           restart,
         );
         return dialog.addEventListener("close", () => location.reload());

@@ -52,7 +52,11 @@ export function createRingPanel({ me, library, call, sync, redraw }: RingOptions
     // The fighter comes from the stored save, which must hold what is worn now.
     if (!(await sync.save())) throw new Error("the game could not be saved first");
     if (unanswered?.opponent !== opponent || unanswered.prize !== prize) {
-      unanswered = { requestId: crypto.getRandomValues(new BigUint64Array(2)).join("-"), opponent, prize };
+      unanswered = {
+        requestId: crypto.getRandomValues(new BigUint64Array(2)).join("-"),
+        opponent,
+        prize,
+      };
     }
     const bout = await call("call-out", unanswered).catch((error: unknown) => {
       if (!isTransient(error)) unanswered = undefined;

@@ -13,7 +13,10 @@ const GAME = "idle";
 const WELCOME_GIFT = { grant: { items: [{ item: "copper-sword", qty: 1 }] } };
 
 /** The request that a page's sync has made. */
-function requestIn<Request>(body: Body, method: MethodDefinition<never, never, Request, unknown>): Request {
+function requestIn<Request>(
+  body: Body,
+  method: MethodDefinition<never, never, Request, unknown>,
+): Request {
   const bytes = Buffer.from(body.text("request"), "base64");
   try {
     return method.requestDeserialize(bytes);
@@ -75,7 +78,10 @@ export class Game {
   async catchUp(account: Account, body: Body): Promise<ReplyOf<"CatchUp">> {
     const { requestId, device, onlyIfWriter, alreadyLost } = requestIn(body, register.CatchUp);
     const request = { ...this.write(account, requestId), device, onlyIfWriter, alreadyLost };
-    return relayed(register.CatchUp, withoutPaperwork(await this.reprise.call(register.CatchUp, request)));
+    return relayed(
+      register.CatchUp,
+      withoutPaperwork(await this.reprise.call(register.CatchUp, request)),
+    );
   }
 
   /** The service rejects a log that holds a server command, so it needs no reading here. */
@@ -128,7 +134,11 @@ export class Game {
 
   /** Request ids are global, so without the prefix one player could use up another's. */
   private write(account: Account, requestId: string) {
-    return { requestId: `${account.id}:${requestId}`, player: account.name, now: toTimestamp(this.now()) };
+    return {
+      requestId: `${account.id}:${requestId}`,
+      player: account.name,
+      now: toTimestamp(this.now()),
+    };
   }
 }
 

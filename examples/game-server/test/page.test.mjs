@@ -67,7 +67,8 @@ before(async () => {
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
     // The browser itself tells of each request that a cut cable fails.
-    if (message.type() === "error" && !message.text().includes("net::ERR")) faults.push(message.text());
+    if (message.type() === "error" && !message.text().includes("net::ERR"))
+      faults.push(message.text());
   });
 
   cable = await world.cable();
@@ -188,9 +189,9 @@ test("a second tab pauses the first, until the player asks to play there", async
   await second.close();
 });
 
-test("an order outlives a reload during an outage", async () => {
+test("an order outlives leaving the page during an outage", async () => {
   await orderOffline("Woodcutting", "Pine stand", () => cable.cut());
-  await page.reload().catch(() => {});
+  await page.goto("about:blank");
   assert.notEqual(await activity(), "pine-stand");
   cable.mend();
   await page.goto(cable.origin);

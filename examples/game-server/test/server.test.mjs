@@ -75,7 +75,13 @@ test("the page is not believed about who it is, the time, or a server command", 
   assert.equal(head.tick, "0");
 
   const log = JSON.stringify({ commands: [{ tick: 0, command: { grant: { coins: 1000 } } }] });
-  const commit = { ...write, requestId: "2", counter: head.counter, log: { json: log }, claim: head.save };
+  const commit = {
+    ...write,
+    requestId: "2",
+    counter: head.counter,
+    log: { json: log },
+    claim: head.save,
+  };
   assert.equal((await relay(eve, "CommitSave", commit)).verdict, "VERDICT_ILLEGAL_COMMAND");
   assert.equal((await world.stored("Eve")).state.coins, "0");
 });

@@ -101,7 +101,12 @@ test("a socket cut as the reply sets out neither doubles nor drops a command", a
 
   device.send({ sell: { item: "copper-ore", qty: 2 } });
   await device.play(3);
-  assert.deepEqual(device.sync.status, { state: "offline", playable: true, unsent: 2, unstored: 0 });
+  assert.deepEqual(device.sync.status, {
+    state: "offline",
+    playable: true,
+    unsent: 2,
+    unstored: 0,
+  });
   await device.reload();
   await assertInStep(device, "patient");
   assert.equal((await world.stored("patient")).state.stats.sold, "3");

@@ -47,7 +47,9 @@ export class Play<M extends Messages = Messages> {
   send(command: Input<M["Command"]> | Uint8Array): Outcome {
     const { machine, pointer } = this.#handle;
     const [form, body] = checked.message(command);
-    return outcomeOf(machine, (out) => machine.abi.play_send(pointer, form, ...machine.lend(body), out));
+    return outcomeOf(machine, (out) =>
+      machine.abi.play_send(pointer, form, ...machine.lend(body), out),
+    );
   }
 
   /**

@@ -92,7 +92,10 @@ export function browserStorage(player: string): SyncStorage {
       transact((store) => {
         store.put(owner, [player, "owner"]);
         const [record, pack] = [store.get([player, "record"]), store.get([player, "pack"])];
-        return () => ({ record: record.result as Kept["record"], pack: pack.result as Kept["pack"] });
+        return () => ({
+          record: record.result as Kept["record"],
+          pack: pack.result as Kept["pack"],
+        });
       }),
     put: (owner, part, bytes) => asOwner(owner, (store) => store.put(bytes, [player, part])),
     async clear(owner) {

@@ -82,7 +82,10 @@ export class Sync<M extends Messages = Messages> {
   }
 
   /** @internal */
-  static async open<M extends Messages>(library: Handle, options: SyncOptions<M>): Promise<Sync<M>> {
+  static async open<M extends Messages>(
+    library: Handle,
+    options: SyncOptions<M>,
+  ): Promise<Sync<M>> {
     const { machine } = library;
     if (machine.abi.abi_version() < SYNC_VERSION) {
       throw new RepriseError("invalid", "the module has no sync; build it with a newer SDK");
@@ -180,7 +183,8 @@ export class Sync<M extends Messages = Messages> {
       });
       const name = TASKS[task];
       if (name === undefined) break;
-      const done = name === "record" || name === "pack" ? this.#store(name, bytes) : this.#call(name, bytes);
+      const done =
+        name === "record" || name === "pack" ? this.#store(name, bytes) : this.#call(name, bytes);
       const finishing: Promise<void> = done.then((finish) => {
         this.#busy.delete(finishing);
         if (this.#handle.isFreed) return;
@@ -230,15 +234,18 @@ export class Sync<M extends Messages = Messages> {
 
   #report(): void {
     const { machine, pointer } = this.#handle;
-    const report = machine.json((out) => machine.abi.sync_report(pointer, Form.json, out)) as SyncReport;
+    const report = machine.json((out) =>
+      machine.abi.sync_report(pointer, Form.json, out),
+    ) as SyncReport;
     const play = () =>
       (this.#play ??= new Play(this.#library, machine.abi.sync_play(pointer), this.#handle));
     for (const news of report.news) this.#untold.push(newsOf(news, play));
     const before = this.#status;
     const status = (this.#status = statusOf(report));
-    if (JSON.stringify(status) !== JSON.stringify(before)) this.#untold.push({ kind: "status", status });
+    if (JSON.stringify(status) !== JSON.stringify(before))
+      this.#untold.push({ kind: "status", status });
     if (status.state === "stopped" && before.state !== "stopped") this.#untold.push(stopOf(report));
     // From a queue, so that a listener which sends a command still hears everything in order.
-    for (let news; (news = this.#untold.shift()); ) this.#options.tell(news);
+    for (let news; (news = this.#untold.shift());) this.#options.tell(news);
   }
 }
