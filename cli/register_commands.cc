@@ -243,7 +243,7 @@ Result<Exit> list_failed_claims(App& app) {
         for (const v1::FailedClaim& claim : page.claims()) {
           say(claim.player(), ", counter ", claim.counter(), ", at ", time_text(claim.time()),
               " from ", claim.device());
-          if (!claim.error().empty()) say("could not be judged: ", claim.error());
+          if (!claim.error().empty()) say("no verdict: ", claim.error());
           claim.verdict() == v1::VERDICT_UNSPECIFIED ? print_leftovers(claim)
                                                      : print_rejection(claim);
         }

@@ -28,7 +28,8 @@ Play::Play(const Play& other)
       log_start_(other.log_start_),
       log_(other.log_),
       recorder_(other.recorder_),
-      clock_offset_(other.clock_offset_) {
+      clock_offset_(other.clock_offset_),
+      live_until_(other.live_until_) {
   attach();
 }
 
@@ -71,6 +72,14 @@ Status Play::advance(Tick ticks) {
   return {};
 }
 
+CommandLog Play::log_to_send() const {
+  CommandLog log = log_;
+  if (log.commands.empty() && log.marks.empty() && live_until_ > log_start_ &&
+      live_until_ <= runner_.tick())
+    log.marks = {live_until_};
+  return log;
+}
+
 void Play::mark() {
   if (log_.marks.empty() || log_.marks.back() < runner_.tick())
     log_.marks.push_back(runner_.tick());
@@ -80,6 +89,7 @@ void Play::mark_if_quiet() {
   constexpr int64_t kQuietSeconds = 300;
   const GameInfo& info = runner_.table().info;
   if (info.clock == Clock::kNone) return;
+  live_until_ = runner_.tick();
   Tick last = log_start_;
   if (!log_.commands.empty()) last = std::max(last, log_.commands.back().tick);
   if (!log_.marks.empty()) last = std::max(last, log_.marks.back());

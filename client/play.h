@@ -30,6 +30,9 @@ class Play {
   [[nodiscard]] const Library& library() const { return *library_; }
   [[nodiscard]] const Runner& runner() const { return runner_; }
   [[nodiscard]] const CommandLog& log() const { return log_; }
+  // The same, with a mark if it was live and would show nobody. A server that keeps only saves
+  // would take such a log, if it came late, for the start of an absence.
+  [[nodiscard]] CommandLog log_to_send() const;
   void listen(Listener listener);
 
   Status send(std::string command);
@@ -86,6 +89,7 @@ class Play {
   std::optional<RollingRecorder> recorder_;
   Listener listener_;
   int64_t clock_offset_ = 0;
+  Tick live_until_;  // Where the last short advance ended.
 };
 
 }  // namespace reprise

@@ -73,10 +73,10 @@ void reprise_play_roll_back(reprise_play* play, const reprise_play* snapshot) {
 
 reprise_status reprise_play_log(const reprise_play* play, reprise_form form, reprise_buffer* out) {
   const Type& type = play->runner().pack()->rules.log_type();
-  const CommandLog& log = play->play.log();
+  const CommandLog log = play->play.log_to_send();
   if (form != REPRISE_JSON || !log.marks.empty())
     return answer(to_form(type, encode(log), form), out);
-  // Marks are rare, and a reader that does not know of them need not meet the key.
+  // A reader that does not know of marks need not meet the key for nothing.
   const auto without_marks = [](Json json) {
     std::erase_if(json.items, [](const Json& member) { return member.key == "marks"; });
     return print_json(json);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "replay/clock.h"
 #include "replay/inspect.h"
 #include "sim/kernel/hash.h"
 
@@ -157,6 +158,7 @@ Result<Checked> check(const Replay& replay, bool sealed) {
   }
   checked.state_hash = std::move(expected.state_hash);
   checked.finished = expected.finished;
+  if (runner.table().info.clock != Clock::kNone) checked.end_time = time_of(runner);
   checked.scores = std::move(expected.scores);
   return checked;
 }

@@ -29,6 +29,7 @@ struct Checked {
   std::string state_hash = {};
   bool finished = false;
   std::vector<Score> scores = {};
+  int64_t end_time = 0;  // 0 in a game with no clock.
 };
 
 // `sealed` says that the caller has found a trusted seal on the replay or on its first save. A

@@ -62,12 +62,14 @@ class Comparer {
     const bool same_start = found_.cause == Cause::kNone;
     if (!same_start) found_.cause = Cause::kHeader;
     if (first_ > last_) return std::move(found_);
-    REPRISE_LET(const Tick parting, compare_actions());
-    if (same_start)
-      REPRISE_TRY(
-          compare_recorded(std::min(parting - Tick{1}, same_length() ? last_ : last_ - Tick{1})));
-    if (same_start && !found_.divergence && parting == kNever && !same_length())
+    // The earlier end may leave out some commands of its tick, so those are looked at last.
+    const Tick both_whole = same_length() ? last_ : last_ - Tick{1};
+    REPRISE_LET(Tick parting, compare_actions(both_whole));
+    if (same_start) REPRISE_TRY(compare_recorded(std::min(parting - Tick{1}, both_whole)));
+    if (same_start && !found_.divergence && parting == kNever && !same_length()) {
       REPRISE_TRY(compare_ends());
+      REPRISE_LET(parting, compare_actions(last_));
+    }
     if (found_.divergence && same_start) {
       found_.cause = Cause::kState;
       found_.left_command.reset();
@@ -115,12 +117,11 @@ class Comparer {
   }
 
   // The tick of the first command that one has and the other has not.
-  Result<Tick> compare_actions() {
+  Result<Tick> compare_actions(Tick to) {
     REPRISE_LET(Steps a, Steps::from(left_.file));
     REPRISE_LET(Steps b, Steps::from(right_.file));
-    // The later start may include some commands of its tick, as the earlier end may leave some out.
+    // The later start may include some commands of its tick.
     const Tick from = same_first_tick() ? first_ : first_ + Tick{1};
-    const Tick to = same_length() ? last_ : last_ - Tick{1};
     const auto counts = [&](const Step& step) { return step.is_action() && step.tick >= from; };
     for (;;) {
       REPRISE_TRY(skip_to(a, counts));

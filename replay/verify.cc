@@ -47,8 +47,12 @@ Result<Claim> read_claim(std::string_view save) {
   }
   if (!claim->state && !claim->state_hash)
     return fail(fault.empty() ? "it holds neither a state nor a state hash" : fault);
-  return Claim{claim->tick, std::move(claim->state), claim->state_hash.value_or(""),
-               std::move(claim->content_hash), std::move(fault)};
+  return Claim{claim->tick,
+               std::move(claim->state),
+               claim->state_hash.value_or(""),
+               std::move(claim->content_hash),
+               std::move(fault),
+               claim->rules_version};
 }
 
 Result<Claim> read_json_claim(const Rules& rules, std::string_view text) {

@@ -28,6 +28,7 @@ struct Claim {
   std::string state_hash;         // Read only if there is no state.
   std::string content_hash = {};  // What it says that it was played under. No verdict rests on it.
   std::string fault = {};         // Why it can be no save of this game, if it cannot.
+  uint32_t rules_version = 0;     // As with the content hash.
 };
 
 // Each takes just those fields from a save. Whatever names a tick and a state is a claim, even with

@@ -66,7 +66,13 @@ Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
   const Result<Checked> checked = check(replay, sealed.value_or(false));
   if (checked) {
     put_checked(*checked, reply);
-    for (std::string& doubt : doubts(*checked))
+    std::vector<std::string> found = doubts(*checked);
+    REPRISE_LET(const int64_t now, sim.now_of(request));
+    if (checked->end_time > now + kDefaultToleranceMs) {
+      found.push_back(cat("it ends in the future, at ",
+                          format_timestamp(Timestamp::from_millis(checked->end_time))));
+    }
+    for (std::string& doubt : found)
       *(request.untrusted() ? reply.add_doubts() : reply.add_reservations()) = std::move(doubt);
   } else if (request.untrusted() && checked.error().code == ErrorCode::kInvalid) {
     // The checksums held, so someone wrote this on purpose: a start or a pack that cannot be.

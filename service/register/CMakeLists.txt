@@ -1,6 +1,7 @@
 pkg_check_modules(stores REQUIRED IMPORTED_TARGET sqlite3 libpq)
 
 add_library(reprise_register STATIC
+  allowance.cc
   catch_up_call.cc
   commit_call.cc
   content_calls.cc

@@ -11,7 +11,7 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
   const int64_t now = turn.seen().now;
   const int64_t cap = info.clock == Clock::kAlwaysOn ? ticks_to_millis(info, cap_of(runner)) : 0;
   // The cap is on the whole absence, not on each leg of it.
-  const int64_t held = std::max(turn.seen().player.footing.held_ms, already_lost);
+  const int64_t held = std::max(turn.seen().player.footing.held_at(now), already_lost);
   const int64_t lost = spill(runner, unaccounted(runner, now, held));
   turn.hold(0);
   const auto run_leg = [&](int64_t until, int64_t lost_ms) -> Status {
@@ -21,7 +21,12 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
     leg.set_content_hash(runner.pack()->hash);
     return put_recap(runner.pack()->rules, caught, payloads, leg);
   };
-  turn.take_patches_by(info.clock == Clock::kAlwaysOn ? time_of(runner) : now);
+  int64_t taken_at_once = info.clock == Clock::kAlwaysOn ? time_of(runner) : now;
+  // Nothing more is paid under a pack that a fix has replaced.
+  for (const Patch& patch : turn.patches()) {
+    if (patch.is_fix) taken_at_once = std::max(taken_at_once, patch.time);
+  }
+  turn.take_patches_by(taken_at_once);
   while (!turn.patches().empty()) {
     const int64_t until = turn.patches().front().time;
     if (until > time_of(runner)) REPRISE_TRY(run_leg(until, 0));

@@ -12,30 +12,6 @@ constexpr size_t kLargestCommit = size_t{8} << 20U;
 // Play that arrives this long after it was stamped was made with no connection.
 constexpr int64_t kLateMs = 600'000;
 
-// No person gives more commands than this, and each is work for the server and a row's worth of
-// history. Stamps count only as far as the wall clock, so the allowance cannot be invented.
-Status check_density(const Runner& runner, const CommandLog& log, size_t first, int64_t latest) {
-  constexpr size_t kAtOnce = 10'000;
-  constexpr int64_t kPerSecond = 100;
-  constexpr size_t kWithNoClock = 131'072;
-  const GameInfo& info = runner.table().info;
-  if (info.clock == Clock::kNone) {
-    if (log.commands.size() - first <= kWithNoClock) return {};
-    return fail_with(ErrorCode::kTooLarge, "a commit may hold at most ", kWithNoClock,
-                     " commands; send it in slices");
-  }
-  const int64_t per_second = std::max(kPerSecond, int64_t{2} * info.ticks_per_second);
-  const Tick wall = last_tick_by(runner, latest);
-  for (size_t i = first + kAtOnce; i < log.commands.size(); ++i) {
-    const Tick span = std::clamp(log.commands[i].tick, runner.tick(), wall) - runner.tick();
-    if (std::cmp_less(i - first - kAtOnce, mul_div(span.count, per_second, info.ticks_per_second)))
-      continue;
-    return fail_with(ErrorCode::kTooLarge, "command ", i, ": a commit may hold ", kAtOnce,
-                     " commands, and ", per_second, " more for each second that they span");
-  }
-  return {};
-}
-
 class Commit {
  public:
   Commit(Register& reg, Turn& turn, const v1::CommitSaveRequest& request,
@@ -47,7 +23,8 @@ class Commit {
         call_(call),
         payloads_(request.reply_form(), request.claim()),
         runner_(turn.runner()),
-        clock_{turn.seen().now, reg.options.tolerance_ms, turn.seen().player.footing.held_ms} {}
+        clock_{turn.seen().now, reg.options.tolerance_ms,
+               turn.seen().player.footing.held_at(turn.seen().now)} {}
 
   // Returns false if another write got there first.
   Result<bool> run() {
@@ -63,9 +40,14 @@ class Commit {
     const bool is_outdated = is_under_other_pack() || has_overdue_patch();
     reply_.set_outcome(is_outdated ? v1::COMMIT_OUTCOME_UPDATE_REQUIRED
                                    : v1::COMMIT_OUTCOME_COMMITTED);
-    if (is_outdated && first_ == log_.commands.size() && log_.marks.empty())
+    if (is_outdated) forgery_ = forgery_in_outdated();
+    if (is_outdated && first_ == log_.commands.size() && log_.marks.empty() && !turn_.is_retry()) {
+      if (!forgery_.empty()) REPRISE_TRY(keep_alone(failure(forgery_, turn_.parent().counter)));
       return reply_with_head();
-    REPRISE_LET(const Judgement judged, is_outdated ? play_under_patches() : judge());
+    }
+    REPRISE_LET(Judgement judged, is_outdated ? play_under_patches() : judge());
+    if (turn_.is_retry() && turn_.seen().stored_by.request == 0)
+      judged = as_first_judged(std::move(judged));
     return store(judged);
   }
 
@@ -77,7 +59,10 @@ class Commit {
     REPRISE_LET(log_, at(log_from(rules(), request_.log()), "log"));
     REPRISE_LET(first_, resume_index(runner_, log_));
     if (turn_.is_retry()) return {};
-    return at(check_density(runner_, log_, first_, clock_.now + clock_.tolerance), "log");
+    const Tick wall = last_tick_by(runner_, clock_.now + clock_.tolerance);
+    last_paid_ = std::clamp(claim_.tick, Tick{0}, wall);
+    Allowance trial = turn_.allowance();
+    return at(trial.spend(std::span(log_.commands).subspan(first_), first_, last_paid_), "log");
   }
 
   Result<bool> reply_with_head() {
@@ -103,10 +88,14 @@ class Commit {
     });
   }
 
+  [[nodiscard]] v1::FailedClaim failure(std::string_view why, uint64_t counter) const {
+    v1::FailedClaim kept = summary(v1::CLAIM_KIND_FAILED, counter);
+    kept.set_error(clipped(printable(why)));
+    return kept;
+  }
+
   Result<bool> keep_unreadable(const Error& error) {
-    v1::FailedClaim kept = summary(v1::CLAIM_KIND_FAILED, turn_.parent().counter);
-    kept.set_error(clipped(printable(error.message)));
-    REPRISE_TRY(keep_alone(std::move(kept)));
+    REPRISE_TRY(keep_alone(failure(error.message, turn_.parent().counter)));
     return Failure(error);
   }
 
@@ -123,11 +112,29 @@ class Commit {
     return reply_with_head();
   }
 
-  // Play under another pack would be a mismatch, and no fault of the player's.
+  [[nodiscard]] const std::string& named_pack() const {
+    return request_.content_hash().empty() ? claim_.content_hash : request_.content_hash();
+  }
+
+  // Play under another pack or other rules would be a mismatch, and no fault of the player's.
   [[nodiscard]] bool is_under_other_pack() const {
-    const std::string& named =
-        request_.content_hash().empty() ? claim_.content_hash : request_.content_hash();
-    return !named.empty() && named != turn_.parent().content_hash;
+    const uint32_t version =
+        request_.rules_version() == 0 ? claim_.rules_version : request_.rules_version();
+    return (!named_pack().empty() && named_pack() != turn_.parent().content_hash) ||
+           (version != 0 && version != turn_.parent().rules_version);
+  }
+
+  // An outdated claim is not compared, so a forger might plead that. This says what no honest
+  // device could have sent, if anything.
+  [[nodiscard]] std::string forgery_in_outdated() {
+    if (const Result<PackRef> named = reg_.sim.library.pack(turn_.parent().game, 0, named_pack());
+        !named && named.error().code == ErrorCode::kNotFound)
+      return cat("it names the pack ", quote(named_pack()), ", which the server does not have");
+    for (size_t i = first_; i < log_.commands.size(); ++i) {
+      if (runner_.issuer_of(log_.commands[i].command.data) == Issuer::kServer)
+        return cat("command ", i, " is the server's to give");
+    }
+    return "";
   }
 
   // The last tick that may be played before the first of `patches` is taken. It is in the past if
@@ -181,6 +188,23 @@ class Commit {
     return Judgement{.verdict = Verdict::kAheadOfClock, .log = std::move(player).finish_cut()};
   }
 
+  // The first call was made before tables 3, when a late log was cut and the rest of it dropped. So
+  // what it did is read from the history.
+  Judgement as_first_judged(Judgement again) {
+    const Entry& first = turn_.seen().stored_by;
+    reply_.set_outcome(v1::COMMIT_OUTCOME_COMMITTED);
+    if (first.verdict == again.verdict && first.verdict != Verdict::kAheadOfClock) return again;
+    reply_.clear_replay();
+    Judgement judged{.verdict = first.verdict, .log = {.allowed_tick = first.tick}};
+    const auto applied =
+        static_cast<size_t>(std::ranges::count_if(first.actions, [](const Action& action) {
+          return std::holds_alternative<LoggedCommand>(action);
+        }));
+    hand_back(runner_, log_, std::min(first_ + applied, log_.commands.size()), log_.commands.size(),
+              "it is stamped after the last tick that was allowed", judged.log.returned);
+    return judged;
+  }
+
   // Whether the save is still so far behind the present that more of its log may follow.
   [[nodiscard]] bool is_behind() const {
     const GameInfo& info = runner_.table().info;
@@ -192,13 +216,14 @@ class Commit {
   }
 
   [[nodiscard]] std::optional<Evidence> evidence_of(const Judgement& judged) const {
+    const uint64_t counter = turn_.parent().counter + 1;
+    if (!forgery_.empty()) return Evidence(request_, failure(forgery_, counter));
     const bool failed =
         judged.verdict == Verdict::kMismatch || judged.verdict == Verdict::kIllegalCommand;
     const bool cut = judged.verdict == Verdict::kAheadOfClock;
     if (!failed && !cut && judged.log.returned.count == 0) return std::nullopt;
     const v1::ClaimKind lesser = cut ? v1::CLAIM_KIND_CUT : v1::CLAIM_KIND_RETURNED;
-    v1::FailedClaim kept =
-        summary(failed ? v1::CLAIM_KIND_FAILED : lesser, turn_.parent().counter + 1);
+    v1::FailedClaim kept = summary(failed ? v1::CLAIM_KIND_FAILED : lesser, counter);
     put_judgement(judged, claim_, kept);
     return Evidence(request_, std::move(kept));
   }
@@ -208,7 +233,19 @@ class Commit {
     set_millis(*reply_.mutable_lost_to_cap(), judged.log.lost_ms);
     turn_.hold(judged.log.held_ms);
     const bool behind = is_behind();
-    turn_.take_patches_by(behind || request_.more() ? time_of(runner_) : clock_.now);
+    const bool has_clock = rules().info().clock != Clock::kNone;
+    const int64_t reached =
+        behind || (request_.more() && has_clock) ? time_of(runner_) : clock_.now;
+    // The rest of the log was played without this patch or these server commands, so the head
+    // stays as the device knew it for as long as it may.
+    turn_.take_patches_by(request_.more() ? reached - reg_.options.grace_ms : reached);
+    if (request_.more()) turn_.put_off_delivery();
+    if (!turn_.is_retry()) {
+      const size_t end =
+          judged.refusal ? static_cast<size_t>(judged.refusal->index) : log_.commands.size();
+      REPRISE_TRY(turn_.allowance().spend(std::span(log_.commands).subspan(first_, end - first_),
+                                          first_, last_paid_));
+    }
 
     const int64_t played = ticks_to_millis(rules().info(), runner_.tick() - turn_.parent().tick);
     const std::optional<Evidence> evidence = evidence_of(judged);
@@ -230,7 +267,9 @@ class Commit {
   VerifyClock clock_;
   Claim claim_;
   CommandLog log_;
+  std::string forgery_;
   size_t first_ = 0;
+  Tick last_paid_;  // The last tick whose time earns commands.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 // save is kept now and then, and the rest are made again from there.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <variant>
@@ -32,9 +33,16 @@ REPRISE_ONE_OF(Action, "One thing done to a save.", (1, command), (2, server_com
 struct Footing {
   int64_t held_ms = 0;      // As in a LogOutcome.
   uint64_t activation = 0;  // As in a Position.
+  int64_t judged_at = 0;    // The `now` at which it was made.
+  int64_t spent = 0;        // Of an Allowance.
+
+  // What was held by a clock that has since been set back had not really passed.
+  [[nodiscard]] int64_t held_at(int64_t now) const {
+    return std::max<int64_t>(held_ms - std::max<int64_t>(judged_at - now, 0), 0);
+  }
 };
 REPRISE_FIELDS(Footing, "Where a head stands in time and among patches.", (1, held_ms),
-               (2, activation));
+               (2, activation), (3, judged_at), (4, spent));
 
 struct Entry {
   uint64_t counter = 0;

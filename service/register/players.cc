@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kSelectPlayer =
     "SELECT game, joined, import_digest, hidden, writer, counter, head_hash, head, held, "
-    "activation, rebuild_cost, cuts FROM players WHERE id = $1";
+    "activation, rebuild_cost, cuts, judged_at, spent FROM players WHERE id = $1";
 
 Result<Player> select_player(Sql& sql, std::string_view statement, const std::string& id) {
   REPRISE_TRY(check_name("player", id));
@@ -26,7 +26,7 @@ Result<Player> select_player(Sql& sql, std::string_view statement, const std::st
               row[4].text(),
               row[6].text(),
               decode<Save>(row[7].bytes).value_or(Save{}),
-              {row[8].number, row[9].count()},
+              {row[8].number, row[9].count(), row[12].number, row[13].number},
               row[10].number,
               row[11].count()};
     const Save& head = player->head;
@@ -77,11 +77,12 @@ NextHead::NextHead(const Save& save, Entry made)
 Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
                         const std::vector<Score>& scores) {
   const NextHead first(player.head, entry);
-  REPRISE_LET(const int64_t added,
-              sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0) "
-                      "ON CONFLICT DO NOTHING",
-                      {player.id, player.game, player.joined, Blob{player.import_digest},
-                       first.hash, Blob{first.encoded}, player.footing.activation}));
+  REPRISE_LET(
+      const int64_t added,
+      sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0, 0, 0) "
+              "ON CONFLICT DO NOTHING",
+              {player.id, player.game, player.joined, Blob{player.import_digest}, first.hash,
+               Blob{first.encoded}, player.footing.activation}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
   REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
@@ -96,13 +97,14 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
   // The hash tells this player from one who was deleted and had the same id.
   REPRISE_LET(
       const int64_t moved,
-      sql.run("UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7, held = $8, "
-              "activation = $9, rebuild_cost = $10, cuts = cuts + $11 "
-              "WHERE id = $1 AND counter = $2 AND head_hash = $3",
-              {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
-               Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
-               next.footing.held_ms, next.footing.activation, keeps_whole ? 0 : cost,
-               entry.verdict == Verdict::kAheadOfClock}));
+      sql.run(
+          "UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7, held = $8, "
+          "activation = $9, rebuild_cost = $10, cuts = cuts + $11, judged_at = $12, spent = $13 "
+          "WHERE id = $1 AND counter = $2 AND head_hash = $3",
+          {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
+           Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
+           next.footing.held_ms, next.footing.activation, keeps_whole ? 0 : cost,
+           entry.verdict == Verdict::kAheadOfClock, entry.time, next.footing.spent}));
   if (moved == 0) return false;
   REPRISE_TRY(
       append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));

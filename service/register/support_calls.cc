@@ -67,7 +67,7 @@ Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry en
   const int64_t reached = std::min(time_of(present), entry.time);
   past.move_epoch(Timestamp::from_millis(old.epoch.millis() + reached - time_of(past)));
   NextHead next(past.child_of(player.head), std::move(entry));
-  next.footing.held_ms = player.footing.held_ms;
+  next.footing.held_ms = player.footing.held_at(next.entry.time);
   next.scores_before = present.scores();
   next.scores = past.scores();
   return next;

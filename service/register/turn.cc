@@ -40,7 +40,8 @@ Result<Situation> read_situation(Register& reg, const std::string& player, const
     REPRISE_LET(seen.waiting, read_queue(sql, player, made, made, 0, kMostDelivered));
     if (!first) return seen;
 
-    REPRISE_LET(const Entry entry, id.entry_made(sql, player, *first));
+    REPRISE_LET(seen.stored_by, id.entry_made(sql, player, *first));
+    const Entry& entry = seen.stored_by;
     const Library& library = reg.sim.library;
     REPRISE_LET(seen.player.head, rebuild_save(sql, library, player, made - 1, call.cancelled));
     REPRISE_LET(seen.stored, redo_save(library, entry, seen.player.head, call.cancelled));
@@ -72,6 +73,7 @@ Status Turn::begin() {
   REPRISE_LET(runner_, reg_.load(seen_.player.head, budget_));
   REPRISE_LET(patches_, patches_due(reg_.sim.library, *runner_->pack(), seen_.activations,
                                     seen_.now, {footing_.activation, time_of(*runner_)}));
+  allowance_.emplace(*runner_, footing_, seen_.now);
   scores_before_ = runner_->scores();
   runner_->record_to(&log_);
   if (reg_.hooks_for(seen_.player.game) != nullptr)
@@ -108,6 +110,11 @@ void Turn::take_patches_by(int64_t time) {
   while (!patches().empty() && patches().front().time <= time) take_patch();
 }
 
+void Turn::put_off_delivery() {
+  if (!is_retry() && !seen_.waiting.empty() && seen_.now - seen_.waiting[0].sent.queued_at < kDayMs)
+    seen_.waiting.clear();
+}
+
 // A command was checked against the pack of its day. One that names an id that has gone since keeps
 // waiting, where support can see it.
 void Turn::deliver() {
@@ -139,6 +146,7 @@ Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more)
   entry.activations = last_number(seen_.activations);
   NextHead next(save, std::move(entry));
   next.footing = footing_;
+  next.footing.spent = allowance_->spent_at(*runner_);
   next.scores_before = std::move(scores_before_);
   next.scores = runner_->scores();
   REPRISE_LET(const bool stored, store(next, more));

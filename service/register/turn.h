@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "service/register/allowance.h"
 #include "service/register/register.h"
 
 namespace reprise {
@@ -19,7 +20,9 @@ struct Situation {
   std::vector<Activation> activations = {};
   std::vector<Queued> waiting = {};
   int64_t now = 0;
-  std::optional<Save> stored = {};  // For a retry: the save that the first call stored.
+  // For a retry: the save that the first call stored, and how.
+  std::optional<Save> stored = {};
+  Entry stored_by = {};
 };
 
 // `counter` is that of the head which a commit names.
@@ -55,6 +58,9 @@ class Turn {
   void take_patches_by(int64_t time);
 
   void hold(int64_t held_ms) { footing_.held_ms = held_ms; }
+  Allowance& allowance() { return *allowance_; }
+  // Leaves the server commands for a later turn, unless one has waited for a day.
+  void put_off_delivery();
 
   // Applies the server commands, and stores the save unless this is a retry. `more` adds to the
   // same write. Returns false if another write got there first.
@@ -85,6 +91,7 @@ class Turn {
   size_t next_patch_ = 0;
   std::optional<Patch> undone_by_;
   Footing footing_;
+  std::optional<Allowance> allowance_;
   std::vector<Score> scores_before_;
   ActionLog log_;
   std::vector<Queued> delivered_;

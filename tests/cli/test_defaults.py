@@ -42,6 +42,11 @@ class Auditing(ProgramTest):
         self.reprise("run start --content pack --ticks 10 --replay forged.replay --embed-content")
         self.check_is_distrusted("known only from the file")
 
+    def test_a_run_that_ends_in_the_future(self):
+        self.reprise("new idle --seed 1 --clock now -o start")
+        self.reprise("run start --ticks 8640000 --replay forged.replay")
+        self.check_is_distrusted("ends in the future")
+
     def test_an_honest_run_is_accepted(self):
         self.mine()
         self.reprise("audit run.replay")
@@ -81,11 +86,12 @@ class Diffing(ProgramTest):
         self.write("lossy", b"".join(lines[:199] + lines[200:]))
         self.reprise("run start --ticks 9000 --commands lossy --replay client")
         tick = int(self.reply("diff server client", code=1)["divergence"]["tick"])
-        self.reprise(f"cut client --from {tick - 100} --to {tick + 100} -o bug")
-        for sides in "server bug", "bug server":
-            found = self.reply(f"diff {sides}", code=1)
-            self.assertEqual(found["cause"], "CAUSE_COMMAND")
-            self.assertEqual(int(found["divergence"]["tick"]), tick)
+        for end in tick, tick + 100:
+            self.reprise(f"cut client --from {tick - 100} --to {end} -o bug")
+            for sides in "server bug", "bug server":
+                found = self.reply(f"diff {sides}", code=1)
+                self.assertEqual(found["cause"], "CAUSE_COMMAND")
+                self.assertEqual(int(found["divergence"]["tick"]), tick)
 
     def test_a_cut_of_the_same_run_differs_only_in_its_extent(self):
         self.reprise("cut server --from 1000 --to 2000 -o part")

@@ -114,6 +114,32 @@ TEST_CASE_METHOD(Client, "Play in any game is accepted, and its recording checks
   }
 }
 
+TEST_CASE_METHOD(Client, "Live play leaves marks, and one long stride leaves none") {
+  const PlayHandle slept = start("idle");
+  ok(reprise_play_advance(slept.get(), 36'000, out));
+  CHECK(log(slept).marks.empty());
+
+  const PlayHandle live = start("idle");
+  ok(reprise_play_advance(live.get(), 100, out));
+  CHECK(log(live).marks == std::vector{Tick{100}});
+  // One at the first advance that is over five minutes after the last.
+  for (int i = 1; i < 70; ++i) ok(reprise_play_advance(live.get(), 100, out));
+  CHECK(log(live).marks == std::vector{Tick{3100}, Tick{6200}});
+}
+
+TEST_CASE_METHOD(Client, "A rebase does not give again what the server has carried") {
+  const PlayHandle play = start("idle");
+  Save parent = save(play);
+  ok(reprise_play_advance(play.get(), 1000, out));
+  ok(send(play, R"({"stop": {}})"));
+  const Budget budget;
+  Runner runner = must(Runner::open(must(server().pack_of(parent)), parent, budget));
+  const Judgement cut = must(verify(runner, parent, log(play), {Tick{1000}, {}, ""}, {}));
+  REQUIRE(cut.log.carried_count == 1);
+  CHECK(rebase(play, cut.true_save, 1).refusals.empty());
+  CHECK(save(play).commands_applied == 1);
+}
+
 TEST_CASE_METHOD(Client, "Errors are values, and change nothing") {
   const PlayHandle play = start("idle");
   const std::string before = read(play, REPRISE_PART_SAVE);

@@ -15,28 +15,47 @@ int64_t number_in(Rig& rig, std::string_view statement) {
   return must(rig.store.connect()->number(statement));
 }
 
-TEST_CASE("a commit holds no more commands than the time that they span allows") {
+TEST_CASE("a player gives no more commands than the time that they span allows") {
   Rig rig(GENERATE(dialects()));
-  const v1::Head head = rig.create("ada");
-  const auto commit = [&](int64_t seconds, size_t count) {
-    Device device(rig, "ada", head);
-    must(device.runner().run_to(Tick{seconds * 10}));
+  rig.create("ada");
+  const auto is_taken = [&](int64_t seconds_on, size_t count) {
+    Device device(rig, "ada", rig.head_of("ada"));
+    must(device.runner().run_to(device.runner().tick() + Tick{seconds_on * 10}));
     stop_often(device, count);
-    return code_of(rig.call<v1::CommitSaveResponse>(device.commit_request()));
+    const auto reply = rig.call<v1::CommitSaveResponse>(device.commit_request());
+    if (!reply) CHECK(reply.error().code == ErrorCode::kTooLarge);
+    return reply.has_value();
   };
+  CHECK_FALSE(is_taken(0, 10'001));
+  CHECK(is_taken(0, 10'000));
+  CHECK_FALSE(is_taken(0, 1));
   rig.now += 5 * kSecond;
-  CHECK((commit(0, 10'001) == ErrorCode::kTooLarge));
-  CHECK((commit(10, 11'001) == ErrorCode::kTooLarge));
   // Stamps past the clock and its tolerance buy nothing.
-  CHECK((commit(1000, 11'001) == ErrorCode::kTooLarge));
-  CHECK(rig.head_of("ada").counter() == 0);
-  CHECK_FALSE(commit(10, 11'000));
+  CHECK_FALSE(is_taken(1000, 1001));
+  CHECK(is_taken(10, 1000));
+  rig.now += kHour;
+  must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada")));
+  CHECK(is_taken(0, 10'000));
+}
+
+TEST_CASE("a padded command is paid for by its size") {
+  Rig rig(GENERATE(dialects()));
+  Device device(rig, "ada", rig.create("ada"));
+  const std::string rename =
+      cat(R"({"rename": {"name": "Ada)", std::string(1'000'000, ' '), R"("}})");
+  device.give(rename);
+  CHECK(device.commit().verdict() == v1::VERDICT_ACCEPTED);
+  device.give(rename);
+  CHECK(
+      (code_of(rig.call<v1::CommitSaveResponse>(device.commit_request())) == ErrorCode::kTooLarge));
 }
 
 TEST_CASE("no save is more than one checkpoint's work from a checkpoint") {
   Rig rig(GENERATE(dialects()));
   Device device(rig, "ada", rig.create("ada"));
   for (int i = 0; i < 10; ++i) {
+    rig.now += 100 * kSecond;
+    device.wait();
     stop_often(device, 10'000);
     REQUIRE(device.commit().verdict() == v1::VERDICT_ACCEPTED);
   }
@@ -98,6 +117,22 @@ TEST_CASE("a forgery that does not even read as a save leaves evidence") {
   const auto listed = rig.claims();
   REQUIRE(listed.size() == 2);
   CHECK_THAT(listed[1].error(), Catch::Contains("win"));
+}
+
+TEST_CASE("pleading another pack hides no forgery") {
+  Rig rig(GENERATE(dialects()));
+  Device device(rig, "ada", rig.create("ada"));
+  v1::CommitSaveRequest request = device.commit_request();
+  const bool is_known = GENERATE(false, true);
+  request.set_content_hash(is_known ? rig.patch_xp(21) : "0000000000000000");
+  if (is_known)
+    request.mutable_log()->set_json(R"({"tick": 0, "command": {"grant": {"coins": 9}}})");
+  const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
+  CHECK(reply.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
+  CHECK(field_of(rig, reply.head(), "coins") == "0");
+  REQUIRE(rig.claims().size() == 1);
+  CHECK_THAT(rig.claims()[0].error(),
+             Catch::Contains(is_known ? "server's to give" : "does not have"));
 }
 
 }  // namespace

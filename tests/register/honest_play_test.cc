@@ -34,6 +34,72 @@ TEST_CASE("ten hours with no connection are accepted, whole or in slices") {
   CHECK(rig.audit().empty());
 }
 
+TEST_CASE("slices that were made ahead all hold, though a purchase and new rules wait") {
+  Rig rig(GENERATE(dialects()));
+  must(pin_rules(*rig.store.connect(), "idle", 1));
+  Device device = miner(rig, "ada");
+  rig.now += kHour;
+  must(rig.call<v1::ActivateContentResponse>(rig.activate_request("")));
+  must(rig.call<v1::SendServerCommandResponse>(
+      rig.send_request("ada", R"({"grant": {"coins": 9}})")));
+  rig.now += 2 * kHour;
+  const bool says_more = GENERATE(false, true);
+  v1::CommitSaveResponse reply;
+  for (const int64_t hours : {2, 3}) {
+    must(device.runner().run_to(Tick{hours * kHourTicks}));
+    device.log().commands.clear();
+    device.give(kSellOre);
+    v1::CommitSaveRequest request = device.commit_request();
+    request.set_counter(rig.head_of("ada").counter());
+    request.set_more(says_more && hours == 2);
+    reply = must(rig.call<v1::CommitSaveResponse>(request));
+  }
+  // A device that does not say so is moved on early, and is then only out of date.
+  CHECK(reply.verdict() == (says_more ? v1::VERDICT_ACCEPTED : v1::VERDICT_UNSPECIFIED));
+  CHECK(reply.server_commands_size() == (says_more ? 1 : 0));
+  CHECK(reply.head().rules_version() == 2);
+  CHECK(field_of(rig, reply.head(), "stats.sold") == "2");
+  CHECK(rig.claims().empty());
+}
+
+TEST_CASE("one commit by a clock that is hours ahead costs no later absence") {
+  Rig rig(GENERATE(dialects()));
+  Device device = miner(rig, "ada");
+  rig.now += 20 * kHour;
+  device.commit();
+  rig.now -= 20 * kHour;
+  if (GENERATE(false, true))
+    must(rig.call<v1::RestorePlayerResponse>(rig.request_for<v1::RestorePlayerRequest>("ada")));
+  rig.now += 3 * kHour;
+  CHECK(caught_up(rig).tick() == 3 * kHourTicks);
+}
+
+TEST_CASE("a retry of a commit that an earlier release cut is told what was left out") {
+  Rig rig(GENERATE(dialects()));
+  Device device(rig, "ada", rig.create("ada"));
+  Device as_cut = device;
+  for (Device* one : {&device, &as_cut}) one->give(kMine);
+  rig.now += kHour;
+  device.wait();
+  device.give(kChop);
+  const v1::CommitSaveRequest request = device.commit_request();
+  as_cut.commit();
+  // The rows that it left: an entry with no mark, and the request's id.
+  const std::unique_ptr<Sql> sql = rig.store.connect();
+  Entry entry = must(read_history(*sql, "ada", 1, 1)).at(0);
+  entry.request = 0;
+  entry.verdict = Verdict::kAheadOfClock;
+  must(sql->run("DELETE FROM history WHERE counter = 1"));
+  must(append_history(*sql, "ada", entry, {}));
+  must(must(RequestId::of(request)).claim(*sql, {1, rig.now}, rig.now));
+
+  const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
+  CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
+  CHECK(reply.head().tick() == 0);
+  REQUIRE(reply.returned_size() == 1);
+  CHECK(reply.returned(0).index() == 1);
+}
+
 TEST_CASE("a week with nobody there earns one cap, however it is sliced") {
   Rig rig(GENERATE(dialects()));
   Device device = miner(rig, "ada");

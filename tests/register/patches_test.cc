@@ -180,6 +180,42 @@ TEST_CASE("play that arrives after a fix is run under it, whenever it was stampe
   CHECK(std::stoi(field_of(rig, head, "xpTenths[mining]")) == ore * (is_fix ? 20 : 200));
 }
 
+TEST_CASE("time away earns nothing under a pack that a fix has replaced") {
+  Rig rig(GENERATE(dialects()));
+  miner(rig, "ada");
+  rig.now += kHour;
+  rig.patch_xp(20'000);
+  rig.now += kHour;
+  const std::string fixed = rig.patch_xp(21, true);
+  rig.now += kHour;
+  const auto reply = must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada")));
+  REQUIRE(reply.legs_size() == 1);
+  CHECK(reply.legs(0).content_hash() == fixed);
+  CHECK(reply.legs(0).ticks() == 108'000);
+}
+
+TEST_CASE("calling every commit a slice puts off no patch or refund for more than a day") {
+  Rig rig(GENERATE(dialects()));
+  must(pin_rules(*rig.store.connect(), "gen1", 1));
+  const v1::Head first = rig.create("ada", "gen1");
+  v1::ActivateContentRequest rules = rig.activate_request("");
+  rules.set_game("gen1");
+  must(rig.call<v1::ActivateContentResponse>(rules));
+  rig.create("bo");
+  must(rig.call<v1::SendServerCommandResponse>(
+      rig.send_request("bo", R"({"revoke": {"coins": 9}})")));
+  const auto slice = [&](const std::string& player) {
+    v1::CommitSaveRequest request = Device(rig, player, rig.head_of(player)).commit_request();
+    request.set_more(true);
+    return must(rig.call<v1::CommitSaveResponse>(request));
+  };
+  for (const bool is_overdue : {false, true}) {
+    rig.now += 13 * kHour;
+    CHECK(slice("ada").head().rules_version() == first.rules_version() + (is_overdue ? 1 : 0));
+    CHECK(slice("bo").server_commands_size() == (is_overdue ? 1 : 0));
+  }
+}
+
 TEST_CASE("a patch that comes and goes during an absence counts for its time, once") {
   Rig rig(GENERATE(dialects()));
   const std::string own = miner(rig, "ada").runner().pack()->hash;

@@ -94,7 +94,7 @@ TEST_CASE("an opened container is owed at what it holds on average, if that is m
   play.run(Open{nest, 2});
   play.run(Sell{nest, 1});
   play.run(Revoke{{{nest, 3}}});
-  CHECK(debt_of(play.state) == 2 * 960);
+  CHECK(debt_of(play.state) == int64_t{2} * 960);
 }
 
 TEST_CASE("revoking a release puts the hero back under the oath that it ended") {
