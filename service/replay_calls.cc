@@ -68,7 +68,8 @@ Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
     put_checked(*checked, reply);
     std::vector<std::string> found = doubts(*checked);
     REPRISE_LET(const int64_t now, sim.now_of(request));
-    if (checked->end_time > now + kDefaultToleranceMs) {
+    // Its epoch is from the player's own clock, which may be hours wrong.
+    if (checked->end_time > now + kDayMs) {
       found.push_back(cat("it ends in the future, at ",
                           format_timestamp(Timestamp::from_millis(checked->end_time))));
     }

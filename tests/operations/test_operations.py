@@ -205,7 +205,7 @@ class Operations(unittest.TestCase):
             register("restore", "ada", "--counter", "1", "--actor", "desk", "--reason", "r"),
         )
         self.assertIn("restored", register("history", "ada", "-o", "history"))
-        self.assertIn("2 accepted", self.reprise("audit", "history"))
+        self.assertIn("2 accepted", self.reprise("audit", "history", "--trusted"))
         self.assertIn("1 accepted", self.reprise("audit", "--player", "ada", *server))
 
         self.reprise("register", "copy", "sqlite:reprise.db", "sqlite:backup.db")

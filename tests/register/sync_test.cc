@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Synced, "sync: a commit in flight when the program is shut is a
   give(phone, kSellOre);
   give(phone, kSellOre);
   phone.shut();
-  rig.now += GENERATE(kSecond, 3 * kDayMs);
+  rig.now += GENERATE(0, 3) * kDayMs;
   must(rig.reg().keep_house());
   phone.is_connected = true;
   phone.open();

@@ -42,5 +42,6 @@ class Scripts(ProgramTest):
     def test_record_golden_records_the_same_play_again(self):
         self.script("record-golden", self.folder)
         for game in self.reply("games")["games"]:
-            name = f"{game['name']}.replay"
+            rules = "" if game["rulesVersion"] == 1 else f".rules-{game['rulesVersion']}"
+            name = f"{game['name']}{rules}.replay"
             self.reprise("diff", name, str(SOURCE / "tests/golden" / name))
