@@ -80,7 +80,7 @@ Status App::start() {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   if (!options.servers.empty() &&
       (!options.key.empty() || !options.trust.empty() || options.require_seals ||
-       options.max_ticks || options.clock_lead)) {
+       options.seal_unproven || options.max_ticks || options.clock_lead)) {
     return fail(
         "with --server, keys and limits are the server's own: give them to `reprise serve`");
   }
@@ -175,6 +175,9 @@ Status App::load_keys() {
   if (options.require_seals && sim.keys.empty())
     return fail("--require-seals needs --key or --trust");
   if (options.require_seals) sim.keys.require_seals();
+  if (options.seal_unproven && (!sim.keys.seals() || options.require_seals))
+    return fail("--seal-unproven needs --key, and cannot go with --require-seals");
+  sim.seal_unproven = options.seal_unproven;
   return {};
 }
 

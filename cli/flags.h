@@ -96,6 +96,7 @@ class Flags {
     text("--key", o_.key, "FILE", "Seal with this secret key");
     texts("--trust", o_.trust, "FILE", "Accept seals made by this public key");
     flag("--require-seals", o_.require_seals, "Refuse what has no seal");
+    flag("--seal-unproven", o_.seal_unproven, "With --key, take unsealed saves on trust");
   }
 
   void tls(const char* authority_help) {

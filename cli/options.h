@@ -20,6 +20,7 @@ struct Options {
   std::string key;
   std::vector<std::string> trust;
   bool require_seals = false;
+  bool seal_unproven = false;
   bool untrusted = false;
   bool trusted = false;
 

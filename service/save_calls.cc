@@ -200,7 +200,7 @@ Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
 Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
                    v1::VerifySaveResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call, request.plain());
-  REPRISE_LET(Simulator::Opened opened, at(sim.open(request.save(), budget), "save"));
+  REPRISE_LET(Simulator::Opened opened, at(sim.open_to_seal(request.save(), budget, call), "save"));
   const Rules& rules = opened.rules();
   REPRISE_LET(const CommandLog log, at(log_from(rules, request.log()), "log"));
   REPRISE_LET(const Claim claim, at(claim_from(rules, request.claim()), "claim"));
@@ -229,7 +229,7 @@ Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
 Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& request,
                        v1::AdvanceOfflineResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call, request.plain());
-  REPRISE_LET(Simulator::Opened opened, at(sim.open(request.save(), budget), "save"));
+  REPRISE_LET(Simulator::Opened opened, at(sim.open_to_seal(request.save(), budget, call), "save"));
   Runner& runner = opened.runner;
   const Rules& rules = opened.rules();
   REPRISE_LET(const std::vector<std::string> commands,
@@ -260,7 +260,7 @@ Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& re
 Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
                     v1::UpgradeSaveResponse& reply, const Call& call) {
   const Budget budget = sim.budget(call);
-  REPRISE_LET(Simulator::Opened opened, at(sim.open(request.save(), budget), "save"));
+  REPRISE_LET(Simulator::Opened opened, at(sim.open_to_seal(request.save(), budget, call), "save"));
   REPRISE_LET(const PackRef next,
               sim.library.pack(opened.save.game, request.rules_version(), request.content_hash()));
   OptionalReplay replay;

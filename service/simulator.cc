@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "replay/check.h"
 #include "service/convert.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/names.h"
@@ -79,6 +80,17 @@ Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget&
   REPRISE_LET(const bool sealed, keys.check(pack->rules, read));
   REPRISE_LET(Runner runner, Runner::open(std::move(pack), read, budget));
   return Opened{std::move(read), std::move(runner), sealed};
+}
+
+Result<Simulator::Opened> Simulator::open_to_seal(const v1::Payload& save, const Budget& budget,
+                                                  const Call& call) const {
+  REPRISE_LET(Opened opened, open(save, budget));
+  if (opened.sealed || !sealer(call).seals() || seal_unproven ||
+      is_fresh(opened.runner.pack(), opened.save))
+    return opened;
+  return fail_with(ErrorCode::kUnproven,
+                   "it has no seal and is not a new game, so it may have been edited; ",
+                   "--seal-unproven vouches for such saves");
 }
 
 Result<int64_t> Simulator::plausible(const google::protobuf::Timestamp& now) const {

@@ -30,6 +30,8 @@ struct Simulator {
 
   Library library;
   Keyring keys;
+  // For bringing saves from before there was a key under it.
+  bool seal_unproven = false;
   std::optional<Tick> most_ticks;
   // How far past `clock` a caller's `now` may be. A save that takes a time from the future earns
   // nothing until then, so whatever keeps saves or serves those who do sets this.
@@ -41,6 +43,10 @@ struct Simulator {
     return {call.cancelled, most_ticks, plain};
   }
   [[nodiscard]] Result<Opened> open(const v1::Payload& save, const Budget& budget) const;
+  // For a call that seals what it makes of the save. Sealing the child of just any save would let a
+  // player edit theirs, take its seal off, and be given a new one.
+  [[nodiscard]] Result<Opened> open_to_seal(const v1::Payload& save, const Budget& budget,
+                                            const Call& call) const;
 
   template <class Request>
   [[nodiscard]] Result<int64_t> now_of(const Request& request) const {

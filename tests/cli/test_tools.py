@@ -175,6 +175,27 @@ class Seals(ProgramTest):
         self.reprise("offline a.json --for 1h -o b --key new --trust old.pub")
         self.reprise("check-seal b --trust new.pub")
 
+    def test_an_edited_save_does_not_earn_a_seal_by_shedding_its_own(self):
+        self.reprise("keygen -o key")
+        self.reprise("new idle --seed 1 -o sealed.json --key key")
+        with self.editing("sealed.json", to="edited.json") as save:
+            save["state"]["coins"] = 1000
+            del save["seal"]
+        self.reprise("run edited.json --ticks 10 -o claim.save")
+        for line in (
+            "verify edited.json claim.save --no-clock",
+            "offline edited.json --for 1h",
+            "upgrade edited.json",
+        ):
+            with self.subTest(line):
+                self.fails(f"{line} -o out --key key", "edited.json", "no seal", "--seal-unproven")
+                self.reprise(f"{line} -o out --key key --seal-unproven")
+                self.reprise("check-seal out --trust key.pub")
+
+        self.reprise("new idle --seed 1 -o untouched.save")
+        self.reprise("offline untouched.save --for 1h -o out --key key")
+        self.fails("games --seal-unproven", "needs --key")
+
 
 class FirstSteps(ProgramTest):
     def test_every_command_has_help_with_an_example(self):
