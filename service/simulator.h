@@ -30,7 +30,7 @@ struct Simulator {
 
   Library library;
   Keyring keys;
-  // For bringing saves from before there was a key under it.
+  // Takes unsealed saves on trust, to seal those that were kept before there was a key.
   bool seal_unproven = false;
   std::optional<Tick> most_ticks;
   // How far past `clock` a caller's `now` may be. A save that takes a time from the future earns
