@@ -2,6 +2,8 @@
 
 #include <grpc/support/log.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -64,6 +66,18 @@ void report_exhaustion() {
     }
     kUsual();
   });
+}
+
+StoreAccess store_access(Command& command, const Options& options) {
+  if (&command == create_player || &command == import_players) return StoreAccess::kCreate;
+  const std::array readers = {audit,        get_save,           list_server_commands,
+                              list_history, list_failed_claims, get_board,
+                              get_content,  list_activations,   list_opponents,
+                              get_card,     get_bout,           get_ring_board,
+                              get_hall,     list_halls,         list_transfers,
+                              check_books};
+  return options.dry_run || std::ranges::count(readers, &command) > 0 ? StoreAccess::kRead
+                                                                      : StoreAccess::kWrite;
 }
 
 }  // namespace
@@ -129,8 +143,11 @@ Status App::connect_servers() {
   REPRISE_LET(const Tls tls, read_tls());
   if (tls.certificate.empty() != tls.key.empty())
     return fail("--tls-cert and --tls-key go together");
-  for (const std::string& address : options.servers)
-    backends_.push_back(connect({address, std::nullopt, token, tls, options.tls}));
+  for (const std::string& address : options.servers) {
+    const ClientOptions server{address, std::nullopt, token, tls, options.tls, options.insecure};
+    REPRISE_TRY(check_exposure(server));
+    backends_.push_back(connect(server));
+  }
   return {};
 }
 
@@ -149,14 +166,20 @@ Result<Tls> App::read_tls() const {
   return tls;
 }
 
-Status App::open_register(const std::string& url, bool create) {
+Result<Connector> App::connector(const std::string& url, StoreOptions usual) const {
+  if (options.store_timeout) usual.timeout = std::chrono::milliseconds(*options.store_timeout);
+  return connector_for(url, usual);
+}
+
+Status App::open_register(const std::string& url, StoreOptions usual) {
+  REPRISE_TRY(Dealings::check_rules(library()));
   sim.most_clock_lead = options.clock_lead.value_or(kDayMs);
   RegisterOptions chosen;
   chosen.grace_ms = options.grace.value_or(chosen.grace_ms);
   chosen.retention_ms = options.retention.value_or(chosen.retention_ms);
   chosen.tolerance_ms = options.tolerance.value_or(chosen.tolerance_ms);
-  REPRISE_LET(Connector connector, connector_for(url, create));
-  REPRISE_LET(reg, Register::open(sim, std::move(connector), chosen));
+  REPRISE_LET(Connector store, connector(url, usual));
+  REPRISE_LET(reg, Register::open(sim, std::move(store), chosen));
   reg->add_methods(methods);
   dealings = std::make_unique<Dealings>(*reg);
   dealings->add_methods(methods);
@@ -281,13 +304,13 @@ int execute(Command& command, const Options& options) {
   keep_freed_memory();
   App app(options);
   Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
-    // A server opens its store last, when all else is in order. Only these two begin a new one.
-    const bool may_create = &command == create_player || &command == import_players;
+    // A server opens its store last, when all else is in order.
     if (options.store.empty() || &command == serve) return command(app);
+    const StoreAccess access = store_access(command, options);
     // The store would keep the pack, and a commit would move its player to it.
-    if (!may_create && !options.content.empty())
+    if (access != StoreAccess::kCreate && !options.content.empty())
       return fail("with --store, the content is the store's own: use `register put-content`");
-    REPRISE_TRY(app.open_register(options.store, may_create));
+    REPRISE_TRY(app.open_register(options.store, {access}));
     return command(app);
   });
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && exit)

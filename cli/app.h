@@ -50,7 +50,9 @@ class App {
   Status call(const Message& request, Message& response, std::initializer_list<Source> sources = {},
               const ByteSource* replay = nullptr);
 
-  Status open_register(const std::string& url, bool create);
+  // --store-timeout, if it was given, takes the place of the one in `usual`.
+  [[nodiscard]] Result<Connector> connector(const std::string& url, StoreOptions usual) const;
+  Status open_register(const std::string& url, StoreOptions usual);
   [[nodiscard]] Result<Tls> read_tls() const;
 
   // The rules that a reply's save is under.

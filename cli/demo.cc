@@ -238,7 +238,7 @@ class Demo {
 };
 
 Status serve_demo(App& app, const std::string& folder) {
-  REPRISE_TRY(app.open_register(cat("sqlite:", folder, "/demo.db"), true));
+  REPRISE_TRY(app.open_register(cat("sqlite:", folder, "/demo.db"), {StoreAccess::kCreate}));
   REPRISE_LET(const std::unique_ptr<Server> server,
               Server::start(app.methods, {"127.0.0.1:0", {.threads = app.pool.threads()}}));
   say("The service is listening on ", server->address(),

@@ -71,6 +71,13 @@ class Flags {
     return parsed(name, value, "LENGTH", help,
                   [](const std::string& text) { return parse_duration(text); });
   }
+  CLI::Option* period(const char* name, std::optional<int64_t>& value, const char* help) {
+    return parsed(name, value, "LENGTH", help, [](const std::string& text) -> Result<int64_t> {
+      REPRISE_LET(const int64_t millis, parse_duration(text));
+      if (millis < 1000 || millis > 86'400'000) return fail(quote(text), " is outside 1s to 1d");
+      return millis;
+    });
+  }
 
   CLI::Option* output(const char* kind, const char* help) {
     return text("-o,--output", o_.output, kind, help);
@@ -107,7 +114,11 @@ class Flags {
 
   void store() {
     text("--store", o_.store, "URL", "The register: sqlite:FILE or postgresql://...");
+    store_timeout();
     clock_lead();
+  }
+  void store_timeout(const char* help = "The longest wait for a store's answer [30s]") {
+    period("--store-timeout", o_.store_timeout, help);
   }
   void clock_lead() {
     length("--max-clock-lead", o_.clock_lead,
@@ -124,6 +135,7 @@ class Flags {
          "The server's bearer token [the variable REPRISE_TOKEN]");
     flag("--tls", o_.tls, "Use TLS, trusting the system's authorities");
     tls("Use TLS, trusting this authority");
+    flag("--insecure", o_.insecure, "Send the token beyond loopback without TLS");
     seals();
   }
 

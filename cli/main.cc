@@ -320,7 +320,10 @@ class Program {
     serving.length("--tolerance", o_.tolerance, "How far a commit may run past the clock [5s]");
     serving.clock_lead();
     serving.number("--store-threads", o_.store_threads, 1, 1024,
-                   "Register calls at once [64 on SQLite, 16 on PostgreSQL]");
+                   "Writes at once; reads get half as many more [64 on SQLite, 16 on PostgreSQL]");
+    serving.store_timeout("The longest wait for the store's answer [4s]");
+    serving.period("--connection-age", o_.connection_age,
+                   "When a client is asked to connect again, and so finds new replicas [5m]");
     serving.number("--queue", o_.longest_queue, 1, 1'000'000,
                    "Calls that may wait in each lane [1024]");
     serving.seals();
@@ -455,6 +458,7 @@ class Program {
             "register copy sqlite:reprise.db sqlite:backup.db");
     copying.needs("FROM", o_.file, "sqlite:FILE or postgresql://...");
     copying.needs("TO", o_.second_file, "Likewise");
+    copying.store_timeout();
   }
 
   void add_terminal_commands() {

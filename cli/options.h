@@ -69,6 +69,7 @@ struct Options {
   bool resume = false;
 
   std::string store;
+  std::optional<int64_t> store_timeout;
   std::string player;
   std::vector<std::string> players;
   std::string device = "cli";
@@ -97,6 +98,7 @@ struct Options {
   bool insecure = false;
   std::string metrics;
   std::string log_level = "info";
+  std::optional<int64_t> connection_age;
   std::optional<uint64_t> store_threads;
   std::optional<uint64_t> longest_queue;
   std::optional<int64_t> grace;

@@ -6,7 +6,7 @@
 #include "cli/print.h"
 #include "cli/register_calls.h"
 #include "cli/verdict.h"
-#include "service/register/tables.h"
+#include "service/register/opening.h"
 
 namespace reprise::cli {
 namespace {
@@ -278,11 +278,11 @@ Result<Exit> import_players(App& app) {
 }
 
 Result<Exit> copy_register(App& app) {
-  REPRISE_LET(const auto from,
-              at(connector_for(app.options.file, false).and_then(Store::open), "FROM"));
-  REPRISE_LET(const auto to,
-              at(connector_for(app.options.second_file, true).and_then(Store::open), "TO"));
-  REPRISE_LET(const int64_t rows, copy_store(*from, *to));
+  REPRISE_LET(const Connector from,
+              at(app.connector(app.options.file, {StoreAccess::kRead}), "FROM"));
+  REPRISE_LET(const Connector to,
+              at(app.connector(app.options.second_file, {StoreAccess::kCreate}), "TO"));
+  REPRISE_LET(const int64_t rows, copy_store(from, to));
   Json json = Json::object();
   json.add("rows", Json::number(rows));
   app.options.json ? print_line(json) : say("copied ", counted(rows, "row"));

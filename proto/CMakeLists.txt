@@ -29,11 +29,15 @@ target_compile_options(reprise_stubs PRIVATE -w -O0)
 # Generated files use the same names for their own tables.
 set_target_properties(reprise_messages PROPERTIES UNITY_BUILD OFF)
 
-# Only its description is used, by reflection.
-set(health ${PROJECT_SOURCE_DIR}/service/health.proto)
+# gRPC's standard services, as far as the library lacks them.
+set(standard ${PROJECT_SOURCE_DIR}/service)
+set(standard_sources health.pb.cc reflection.pb.cc reflection.grpc.pb.cc)
 add_custom_command(
-  OUTPUT health.pb.cc health.pb.h
-  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/service --cpp_out=. ${health}
-  DEPENDS ${health}
+  OUTPUT ${standard_sources} health.pb.h reflection.pb.h reflection.grpc.pb.h
+  COMMAND protobuf::protoc -I ${standard} --cpp_out=. health.proto reflection.proto
+  COMMAND protobuf::protoc -I ${standard} --grpc_out=.
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> reflection.proto
+  DEPENDS ${standard}/health.proto ${standard}/reflection.proto
   VERBATIM)
-target_sources(reprise_stubs PRIVATE health.pb.cc)
+target_sources(reprise_stubs PRIVATE ${standard_sources})
+set_source_files_properties(health.pb.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

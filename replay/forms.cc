@@ -66,22 +66,21 @@ Result<Json> save_to_json(const Rules& rules, const Save& save) {
 }
 
 Result<CommandLog> log_from_json(const Rules& rules, std::string_view text) {
-  REPRISE_LET(const std::vector<JsonLine> lines, parse_json_lines(text));
-  if (lines.size() == 1 && is_whole_log(lines[0].json)) {
-    REPRISE_LET(const std::string bytes, json_to_bytes(rules.log_type(), lines[0].json));
-    return decode<CommandLog>(bytes);
-  }
   CommandLog log;
-  for (const JsonLine& line : lines) {
-    if (const Json* mark = member(line.json, "mark");
-        mark != nullptr && line.json.items.size() == 1) {
+  REPRISE_TRY(for_each_json_line(text, [&](const JsonLine& line, size_t count) -> Status {
+    if (count == 1 && is_whole_log(line.json)) {
+      REPRISE_LET(const std::string bytes, json_to_bytes(rules.log_type(), line.json));
+      REPRISE_LET(log, decode<CommandLog>(bytes));
+    } else if (const Json* mark = member(line.json, "mark");
+               mark != nullptr && line.json.items.size() == 1) {
       REPRISE_LET(log.marks.emplace_back().count,
                   at(parse_scaled(mark->text, 0), "line ", line.number, ": mark"));
-      continue;
+    } else {
+      REPRISE_LET(log.commands.emplace_back(),
+                  at(logged_command(rules, line.json), "line ", line.number));
     }
-    REPRISE_LET(log.commands.emplace_back(),
-                at(logged_command(rules, line.json), "line ", line.number));
-  }
+    return {};
+  }));
   return log;
 }
 

@@ -54,7 +54,8 @@ Result<Runner> Runner::open(PackRef pack, Save& save, const Budget& budget) {
   if (!save.state || save.state_hash)
     return fail("the save holds no state; it is cut short, or is only a claim");
   if (save.tick < Tick{0} || save.tick > kLastTick)
-    return fail("tick: ", save.tick.count, " is out of range");
+    return fail_with(save.tick < Tick{0} ? ErrorCode::kInvalid : ErrorCode::kTooLarge,
+                     "tick: ", save.tick.count, " is out of range");
   if (!save.epoch.valid()) return fail("epoch: it is out of range");
   if (!save.setup.data.empty()) {
     REPRISE_LET(save.setup.data,

@@ -3,6 +3,7 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 # The calls as plain functions, with no gRPC in them.
 add_library(reprise_calls STATIC
+  address.cc
   bout_calls.cc
   convert.cc
   crypto.cc
@@ -26,5 +27,10 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 add_library(reprise_service STATIC client.cc monitor.cc server.cc)
 target_link_libraries(reprise_service PUBLIC reprise_dealings
   PRIVATE reprise_stubs gRPC::grpc++_reflection spdlog::spdlog PkgConfig::prometheus)
+set(config_file ${PROJECT_SOURCE_DIR}/proto/reprise/service_config.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${config_file})
+file(READ ${config_file} service_config)
+configure_file(service_config.h.in service_config.h @ONLY)
+target_include_directories(reprise_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # Glue over large headers. A call's time goes inside the libraries on either side.
 target_compile_options(reprise_service PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -13,11 +13,16 @@ struct ClientOptions {
   std::string address;
   std::optional<std::chrono::milliseconds> deadline = {};  // Of each call.
   std::string token = {};
-  Tls tls = {};          // None of it means plain text.
-  bool use_tls = false;  // With the system's own authorities, if `tls` names none.
+  Tls tls = {};           // None of it means plain text.
+  bool use_tls = false;   // With the system's own authorities, if `tls` names none.
+  bool insecure = false;  // Send the token beyond loopback even in plain text.
 };
 
-// A backend that is a server. It connects at the first call.
+// Refuses options that would show the token to strangers.
+Status check_exposure(const ClientOptions& options);
+
+// A backend that is a server, or every replica that its address stands for. It connects at the
+// first call, spreads calls over the replicas that are healthy, and tries each a few times.
 std::unique_ptr<Backend> connect(const ClientOptions& options);
 
 }  // namespace reprise

@@ -9,7 +9,17 @@ Dispatcher::Dispatcher(const Methods& methods, DispatchOptions options)
       options_(std::move(options)),
       short_pool_(options_.threads, options_.longest_queue),
       long_pool_(options_.threads, options_.longest_queue),
-      store_pool_(options_.store_threads, options_.longest_queue) {}
+      store_pool_(options_.store_threads, options_.longest_queue),
+      store_read_pool_((options_.store_threads + 1) / 2, options_.longest_queue) {}
+
+WorkerPool& Dispatcher::pool_of(Lane lane) {
+  switch (lane) {
+    case Lane::kLong: return long_pool_;
+    case Lane::kStore: return store_pool_;
+    case Lane::kStoreRead: return store_read_pool_;
+    default: return short_pool_;
+  }
+}
 
 Result<Caller> Dispatcher::admit(const Method& method, std::string_view authorization) const {
   REPRISE_LET(Caller caller, options_.tokens.identify(authorization));
@@ -33,9 +43,16 @@ void Dispatcher::dispatch(Incoming incoming) {
     end(incoming, "", Failure(caller.error()));
     return;
   }
+  if (incoming.is_resent && unset_request_id(*incoming.request) != nullptr) {
+    end(incoming, caller->name,
+        fail_with(
+            ErrorCode::kUnavailable,
+            "an earlier attempt failed, and may have been stored; a write is retried only if it "
+            "has a requestId"));
+    return;
+  }
   const Lane lane = incoming.method->lane(*incoming.request);
-  WorkerPool* pool = lane == Lane::kLong ? &long_pool_ : &short_pool_;
-  if (lane == Lane::kStore) pool = &store_pool_;
+  WorkerPool* pool = &pool_of(lane);
   const auto run = [end, pool, in = incoming, who = *caller] {
     // Its caller may have left while it waited.
     end(in, who.name,

@@ -21,8 +21,9 @@ struct CallRecord {
 };
 
 struct DispatchOptions {
-  size_t threads = 0;           // Of each simulating lane. 0 is one for each core.
-  size_t store_threads = 16;    // These mostly wait, and each may hold a connection.
+  size_t threads = 0;  // Of each simulating lane. 0 is one for each core.
+  // For writes, and half as many again for reads. They mostly wait, and each may hold a connection.
+  size_t store_threads = 16;
   size_t longest_queue = 1024;  // Of each lane.
   Tokens tokens = {};
   std::function<void(const CallRecord&)> observe = {};
@@ -38,6 +39,7 @@ class Dispatcher {
     std::function<bool()> cancelled;
     std::function<void(const Status&)> done;  // Called once, on any thread.
     const ByteSource* replay = nullptr;
+    bool is_resent = false;  // By the client's gRPC, under its retry policy.
   };
 
   Dispatcher(const Methods& methods, DispatchOptions options);
@@ -48,11 +50,14 @@ class Dispatcher {
   void dispatch(Incoming incoming);
 
  private:
+  WorkerPool& pool_of(Lane lane);
+
   const Methods& methods_;
   DispatchOptions options_;
   WorkerPool short_pool_;
   WorkerPool long_pool_;
   WorkerPool store_pool_;
+  WorkerPool store_read_pool_;
 };
 
 }  // namespace reprise

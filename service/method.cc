@@ -15,7 +15,7 @@ struct CodePair {
   int status;
 };
 
-constexpr std::array<CodePair, 11> kCodes = {{
+constexpr std::array<CodePair, 12> kCodes = {{
     {ErrorCode::kInvalid, GRPC_STATUS_INVALID_ARGUMENT},
     {ErrorCode::kNotFound, GRPC_STATUS_NOT_FOUND},
     {ErrorCode::kDamaged, GRPC_STATUS_DATA_LOSS},
@@ -27,6 +27,7 @@ constexpr std::array<CodePair, 11> kCodes = {{
     {ErrorCode::kExists, GRPC_STATUS_ALREADY_EXISTS},
     {ErrorCode::kUnknownCaller, GRPC_STATUS_UNAUTHENTICATED},
     {ErrorCode::kBusy, GRPC_STATUS_RESOURCE_EXHAUSTED},
+    {ErrorCode::kBroken, GRPC_STATUS_INTERNAL},
 }};
 
 }  // namespace
@@ -40,6 +41,13 @@ const google::protobuf::MethodDescriptor& method_taking(
     }
   }
   std::abort();  // Only our own code chooses the type.
+}
+
+const google::protobuf::FieldDescriptor* unset_request_id(const Message& request) {
+  const google::protobuf::FieldDescriptor* field =
+      request.GetDescriptor()->FindFieldByName("request_id");
+  return field != nullptr && request.GetReflection()->GetString(request, field).empty() ? field
+                                                                                        : nullptr;
 }
 
 const Method* Methods::find(const Message& request) const {

@@ -35,6 +35,7 @@ enum class Lane : uint8_t {
   kShort,
   kLong,
   kStore,
+  kStoreRead,  // Goes on while writes are stalled.
 };
 
 // What one call runs with.
@@ -58,6 +59,10 @@ struct Method {
 // The RPC that takes this request. Each has a request type of its own.
 const google::protobuf::MethodDescriptor& method_taking(
     const google::protobuf::Descriptor& request);
+
+// The `request_id` field of a write that has left it empty, and is so not safe to send twice. Null
+// for any other request.
+const google::protobuf::FieldDescriptor* unset_request_id(const Message& request);
 
 class Methods {
  public:

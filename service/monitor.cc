@@ -31,6 +31,7 @@ Level level_of(const CallRecord& call) {
   // What support does is rare, and is what someone will ask about later.
   if (call.status) return call.method.roles == kSupport ? Level::info : Level::debug;
   switch (call.status.error().code) {
+    case ErrorCode::kBroken:
     case ErrorCode::kUnavailable: return Level::err;
     case ErrorCode::kUnknownCaller:
     case ErrorCode::kUnproven:
@@ -98,6 +99,11 @@ class LiveMonitor final : public Monitor {
           status ? "" : status.error().message);
   }
 
+  void housekeeping_is(const Status& status) override {
+    if (std::exchange(house_was_kept_, status.has_value()) && !status)
+      write(Level::warn, "housekeeping-failed", status.error().message);
+  }
+
  private:
   struct Series {
     prometheus::Counter* calls = nullptr;
@@ -149,6 +155,7 @@ class LiveMonitor final : public Monitor {
   std::mutex mutex_;
   std::map<std::tuple<const std::string*, int, std::string>, Series> series_;
   bool store_was_up_ = true;
+  bool house_was_kept_ = true;
 };
 
 }  // namespace

@@ -19,8 +19,9 @@ class Monitor {
   // Neither a request nor a token is ever logged.
   virtual void observe(const CallRecord& call) = 0;
   virtual void note(std::string_view event, std::string_view detail) = 0;
-  // Logs only a change.
+  // Each logs only a change.
   virtual void store_is(const Status& status) = 0;
+  virtual void housekeeping_is(const Status& status) = 0;
 };
 
 }  // namespace reprise

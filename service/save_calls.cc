@@ -170,7 +170,8 @@ Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
   Runner& runner = opened.runner;
   const Tick ticks{request.ticks()};
   if (ticks < Tick{0} || ticks > kLastTick - runner.tick())
-    return fail("ticks: it must be from 0 to ", (kLastTick - runner.tick()).count);
+    return fail_with(ticks < Tick{0} ? ErrorCode::kInvalid : ErrorCode::kTooLarge,
+                     "ticks: it must be from 0 to ", (kLastTick - runner.tick()).count);
   OptionalReplay replay;
   REPRISE_TRY(replay.begin(request, opened, ticks));
 

@@ -1,20 +1,23 @@
 #include "service/server.h"
 
 #include <absl/synchronization/mutex.h>
-#include <arpa/inet.h>
 #include <grpcpp/alarm.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/support/message_allocator.h>
 
 #include <chrono>
+#include <climits>
 
 #include "health.pb.h"
 #include "reprise/v1/dealings.grpc.pb.h"
 #include "reprise/v1/register.grpc.pb.h"
 #include "reprise/v1/simulator.grpc.pb.h"
+#include "service/address.h"
 #include "service/arena.h"
 #include "service/dealings/wheel.h"
+#include "service/draining.h"
+#include "service/reflection.h"
 #include "service/streamed_request.h"
 
 namespace reprise {
@@ -39,13 +42,19 @@ std::string_view authorization_of(const grpc::CallbackServerContext& context) {
              : std::string_view(found->second.data(), found->second.size());
 }
 
+bool is_resent(const grpc::CallbackServerContext& context) {
+  return context.client_metadata().contains("grpc-previous-rpc-attempts");
+}
+
 grpc::ServerUnaryReactor* dispatch_unary(Dispatcher& dispatcher,
                                          grpc::CallbackServerContext* context,
                                          const Message* request, Message* response) {
+  Draining::wait_for(context);
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
   dispatcher.dispatch({dispatcher.methods().find(*request), request, response,
                        authorization_of(*context), [context] { return context->IsCancelled(); },
-                       [reactor](const Status& status) { reactor->Finish(to_grpc(status)); }});
+                       [reactor](const Status& status) { reactor->Finish(to_grpc(status)); },
+                       nullptr, is_resent(*context)});
   return reactor;
 }
 
@@ -55,6 +64,7 @@ class StreamedCall final
  public:
   StreamedCall(Dispatcher& dispatcher, grpc::CallbackServerContext* context)
       : dispatcher_(dispatcher), context_(context) {
+    Draining::wait_for(context);
     StartRead(&piece_in_);
   }
 
@@ -87,7 +97,8 @@ class StreamedCall final
     REPRISE_TRY(pieces_.parse(*request_));
     dispatcher_.dispatch({method_, request_.get(), response_.get(), authorization_of(*context_),
                           [this] { return context_->IsCancelled(); },
-                          [this](const Status& status) { reply(status); }, pieces_.replay()});
+                          [this](const Status& status) { reply(status); }, pieces_.replay(),
+                          is_resent(*context_)});
     return {};
   }
 
@@ -126,6 +137,7 @@ class RoundStream final : public grpc::ServerWriteReactor<v1::WatchRoundsRespons
   RoundStream(Dispatcher& dispatcher, grpc::CallbackServerContext* context, int64_t first_round,
               const std::atomic<bool>& stopping)
       : dispatcher_(dispatcher), context_(context), stopping_(stopping), teller_(first_round) {
+    Draining::wait_for(context);
     look();
   }
 
@@ -335,14 +347,6 @@ std::shared_ptr<grpc::ServerCredentials> server_credentials(const Tls& tls) {
   return grpc::SslServerCredentials(options);
 }
 
-bool is_loopback(const std::string& address) {
-  const std::string host = address.substr(0, address.rfind(':'));
-  in_addr number{};
-  if (inet_pton(AF_INET, host.c_str(), &number) == 1)
-    return ntohl(number.s_addr) >> 24U == IN_LOOPBACKNET;
-  return host == "localhost" || host == "[::1]" || address.starts_with("unix:");
-}
-
 class GrpcServer final : public Server {
  public:
   GrpcServer(const Methods& methods, const ServerOptions& options)
@@ -353,8 +357,7 @@ class GrpcServer final : public Server {
   ~GrpcServer() override {
     if (!server_) return;
     wheel_.end_streams();
-    server_->GetHealthCheckService()->Shutdown();
-    server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(10));
+    draining_->stop(*server_, std::chrono::seconds(10));
   }
 
   Status listen(const ServerOptions& options) {
@@ -380,7 +383,14 @@ class GrpcServer final : public Server {
     // The flow-control window is left to size itself. Fixing it saves memory under a long stream,
     // but holds a whole connection to 64 KiB a round trip.
     builder.SetMaxReceiveMessageSize(kLargestMessage);
-    builder.RegisterService(&simulator_);
+    // Calls in progress on a connection that has aged go on to their end.
+    builder.AddChannelArgument(
+        GRPC_ARG_MAX_CONNECTION_AGE_MS,
+        static_cast<int>(std::min<int64_t>(options.connection_age.count(), INT_MAX)));
+    auto draining = std::make_unique<Draining>();
+    draining_ = draining.get();
+    builder.SetContextAllocator(std::move(draining));
+    builder.RegisterService(&reflection_).RegisterService(&simulator_);
     if (dispatcher_.methods().find(v1::GetSaveRequest()) != nullptr)
       builder.RegisterService(&register_);
     if (dispatcher_.methods().find(v1::CallOutRequest()) != nullptr) {
@@ -395,6 +405,7 @@ class GrpcServer final : public Server {
                            ? ""
                            : ", or the certificate and its key are not a sound pair");
     }
+    reflection_.answer_from(*server_);
     set_store_healthy(true);
     address_ = address.starts_with("unix:") ? address
                                             : cat(address.substr(0, address.rfind(':')), ':', port);
@@ -420,7 +431,9 @@ class GrpcServer final : public Server {
   HallsService halls_{dispatcher_};
   WheelService wheel_{dispatcher_};
   BooksService books_{dispatcher_};
+  ReflectionService reflection_;
   std::unique_ptr<grpc::Server> server_;
+  const Draining* draining_ = nullptr;  // The server owns it.
   std::string address_;
 };
 

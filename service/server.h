@@ -1,6 +1,7 @@
 // The gRPC server. This header keeps gRPC's own, which are slow to compile, out of other files.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -24,13 +25,15 @@ struct ServerOptions {
   DispatchOptions dispatch = {};
   Tls tls = {};
   bool insecure = false;  // Listen beyond loopback even with no TLS, or no way to know a caller.
+  // A client looks for new replicas only when it has to connect again.
+  std::chrono::milliseconds connection_age = std::chrono::minutes(5);
 };
 
 // Refuses options that would leave the server open to strangers.
 Status check_exposure(const ServerOptions& options);
 
 // Serves from `start` until it is destroyed. Then it takes no new calls, and gives those in
-// progress ten seconds to end.
+// progress up to ten seconds to end.
 class Server {
  public:
   // `methods` must outlive it. The register is served if they include it.

@@ -38,7 +38,9 @@ reprise_add_tests(client client reprise_client reprise_replay reprise_games)
 find_package(Threads REQUIRED)
 reprise_add_tests(concurrency concurrency Threads::Threads)
 target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc
-                                        ${PROJECT_SOURCE_DIR}/service/register/group_commit.cc)
+                                        ${PROJECT_SOURCE_DIR}/service/register/group_commit.cc
+                                        ${PROJECT_SOURCE_DIR}/service/register/stall_guard.cc
+                                        ${PROJECT_SOURCE_DIR}/service/register/upkeep.cc)
 
 add_subdirectory(bench)
 

@@ -15,6 +15,7 @@ class BookCheck {
       : reg_(reg), sql_(sql), found_(found) {}
 
   Status run() {
+    sql_.allow(std::chrono::minutes(10));
     REPRISE_TRY(read_ledger());
     REPRISE_TRY(count_halls());
     REPRISE_TRY(count_bouts());
@@ -22,7 +23,7 @@ class BookCheck {
                          [&](Row row) { names_[row[0].number] = row[1].text(); }));
     for (const auto& [number, player] : names_) {
       Status counted = count_player(player);
-      if (!counted && counted.error().code == ErrorCode::kUnavailable) return counted;
+      if (is_store_failure(counted)) return counted;
       if (!counted) fault(counted.error().message);
     }
     for (const auto& [key, sides] : figures_) compare(key, sides);
@@ -242,7 +243,7 @@ Status check_books(Register& reg, Sql& sql, v1::CheckBooksResponse& found) {
 }
 
 void add_book_methods(Register& reg, Methods& methods) {
-  methods.add(reg, list_transfers, Lane::kStore, kSupport | kAuditor);
+  methods.add(reg, list_transfers, Lane::kStoreRead, kSupport | kAuditor);
   methods.add(reg, check_books_call, Lane::kLong, kAuditor);
   methods.add(reg, import_holdings, Lane::kStore, kSupport);
 }

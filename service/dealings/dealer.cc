@@ -1,5 +1,7 @@
 #include "service/dealings/dealer.h"
 
+#include "service/register/settlement_names.h"
+
 namespace reprise::dealings {
 namespace {
 
@@ -221,7 +223,7 @@ Status Dealer::issue_settlement(Due due, const std::string& opponent, bool gone)
   idle::add(record.settlements, 1);
   const idle::SettleBout command{record.settlements, due.qty > 0, item.id, due.slot, opponent};
   const int64_t bout = due.bout;
-  return send(std::move(due), command, item.catalog, cat("bout ", bout));
+  return send(std::move(due), command, item.catalog, settlement_reason(bout));
 }
 
 Status Dealer::issue(Due due, bool gone) {

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "service/dealings/halls.h"
+#include "service/register/settlement_names.h"
+#include "sim/games/builtin.h"
 
 namespace reprise {
 namespace dealings {
@@ -245,6 +247,19 @@ Status redo_dealings(Dealer& dealer, uint64_t target) {
 
 using dealings::Dealer;
 
+Status Dealings::check_rules(const Library& library) {
+  std::vector<const GameTable*> ours = builtin_older_rules();
+  ours.insert(ours.end(), builtin_games().begin(), builtin_games().end());
+  for (const Rules* rules : library.versions_of(idle::Game::kInfo.name)) {
+    if (std::ranges::count(ours, &rules->table()) > 0) continue;
+    return dealings::refuse("a plug-in has version ", rules->info().rules_version,
+                            " of the idle game's rules, but a store's ring, halls and wheel work "
+                            "only with the built-in "
+                            "ones; give its game another name, or use it with no store");
+  }
+  return {};
+}
+
 void Dealings::add_methods(Methods& methods) {
   dealings::add_ring_methods(reg_, methods);
   dealings::add_hall_methods(reg_, methods);
@@ -285,6 +300,7 @@ Status Dealings::restored(Sql& sql, const NewHead& head, uint64_t target) {
 }
 
 Status Dealings::deleting(Sql& sql, const std::string& player) {
+  REPRISE_TRY(forget_name(sql, player));
   REPRISE_LET(std::optional<Dealer> dealer, Dealer::find(sql, player, reg_.sim.clock()));
   if (!dealer) return {};
   REPRISE_TRY(dealings::collect_winnings(*dealer));

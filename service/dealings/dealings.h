@@ -16,6 +16,9 @@ class Dealings final : public Hooks {
   Dealings& operator=(const Dealings&) = delete;
   ~Dealings() override { reg_.hooks = nullptr; }
 
+  // It reads the game's state and content as this build lays them out, so it takes no plug-in's.
+  static Status check_rules(const Library& library);
+
   void add_methods(Methods& methods);
 
   [[nodiscard]] std::string_view game() const override;

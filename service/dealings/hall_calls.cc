@@ -166,8 +166,8 @@ Status list_halls(Register& reg, const v1::ListHallsRequest& request, v1::ListHa
 void add_hall_methods(Register& reg, Methods& methods) {
   methods.add(reg, found_hall, Lane::kStore, kGameServer);
   methods.add(reg, change_membership, Lane::kStore, kGameServer | kSupport);
-  methods.add(reg, get_hall, Lane::kStore, kAnyRole);
-  methods.add(reg, list_halls, Lane::kStore, kAnyRole);
+  methods.add(reg, get_hall, Lane::kStoreRead, kAnyRole);
+  methods.add(reg, list_halls, Lane::kStoreRead, kAnyRole);
 }
 
 }  // namespace reprise::dealings

@@ -305,11 +305,11 @@ Status get_ring_board(Register& reg, const v1::GetRingBoardRequest& request,
 }  // namespace
 
 void add_ring_methods(Register& reg, Methods& methods) {
-  methods.add(reg, list_opponents, Lane::kStore, kAnyRole);
-  methods.add(reg, get_card, Lane::kStore, kAnyRole);
+  methods.add(reg, list_opponents, Lane::kStoreRead, kAnyRole);
+  methods.add(reg, get_card, Lane::kStoreRead, kAnyRole);
   methods.add(reg, call_out, Lane::kStore, kGameServer);
-  methods.add(reg, get_bout, Lane::kStore, kAnyRole);
-  methods.add(reg, get_ring_board, Lane::kStore, kAnyRole);
+  methods.add(reg, get_bout, Lane::kStoreRead, kAnyRole);
+  methods.add(reg, get_ring_board, Lane::kStoreRead, kAnyRole);
 }
 
 }  // namespace reprise::dealings

@@ -1,5 +1,6 @@
 #include "service/register/history.h"
 
+#include "service/register/players.h"
 #include "sim/kernel/hash.h"
 
 namespace reprise {
@@ -65,6 +66,14 @@ Status append_history(Sql& sql, std::string_view player, const Entry& entry,
   if (checkpoint.empty()) return {};
   REPRISE_TRY(sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5)",
                       {player, entry.counter, entry.time, entry.counter == 0, Blob{checkpoint}}));
+  return {};
+}
+
+Status replace_history(Sql& sql, std::string_view player, const Entry& entry) {
+  const std::string bytes = encode(entry);
+  REPRISE_TRY(
+      sql.run("UPDATE history SET checksum = $3, entry = $4 WHERE player = $1 AND counter = $2",
+              {player, entry.counter, checksum_of(player, bytes), Blob{bytes}}));
   return {};
 }
 
@@ -163,10 +172,10 @@ Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most) {
       "SELECT player, counter FROM checkpoints WHERE is_oldest = 0 AND time < $1 ORDER BY time "
       "LIMIT $2",
       {time, most}, [&](Row row) { checkpoints.emplace_back(row[0].text(), row[1].number); }));
-  // Two replicas may prune at once, and then lock their rows in one order.
+  // Every write locks players in this order.
   std::ranges::sort(checkpoints);
   for (const auto& [player, counter] : checkpoints) {
-    REPRISE_TRY(sql.run("UPDATE players SET hidden = hidden WHERE id = $1", {player}));
+    REPRISE_TRY(lock_player_row(sql, player));
     REPRISE_TRY(sql.run("UPDATE checkpoints SET is_oldest = 1 WHERE player = $1 AND counter = $2",
                         {player, counter}));
     REPRISE_TRY(

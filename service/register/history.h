@@ -93,6 +93,9 @@ class ActionLog final : public Witness {
 Status append_history(Sql& sql, std::string_view player, const Entry& entry,
                       std::string_view checkpoint);
 
+// Overwrites the entry that has the same counter.
+Status replace_history(Sql& sql, std::string_view player, const Entry& entry);
+
 // Entries from `first`, with no gaps: up to `most`, and no more than fit in 4 MiB unless the first
 // alone is larger. A row that fails its checksum is an error.
 Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,

@@ -41,7 +41,8 @@ class Hooks {
                         std::span<const Queued> delivered) = 0;
   // The head has the state that the save at `target` had.
   virtual Status restored(Sql& sql, const NewHead& head, uint64_t target) = 0;
-  // A player of any game is about to be deleted.
+  // A player of any game is about to be deleted. Their row is not yet locked, since others' may
+  // have to come first.
   virtual Status deleting(Sql& sql, const std::string& player) = 0;
 
   // All that is wrong in its own tables.

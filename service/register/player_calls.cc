@@ -151,7 +151,7 @@ Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
       return fail_with(ErrorCode::kCancelled, "the import was cancelled");
     v1::ImportPlayersResponse::Result& result = *reply.add_results();
     const Status status = import_one(reg, intake, request, i, first.now, result);
-    if (!status && status.error().code == ErrorCode::kUnavailable) return status;
+    if (is_store_failure(status)) return status;
     if (!status) put_status(status.error(), *result.mutable_status());
   }
   return {};
@@ -199,15 +199,14 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-    if (reg.hooks != nullptr) {
-      REPRISE_TRY(sql.run("UPDATE players SET hidden = hidden WHERE id = $1", {request.player()}));
-      REPRISE_TRY(reg.hooks->deleting(sql, request.player()));
-    }
+    if (reg.hooks != nullptr) REPRISE_TRY(reg.hooks->deleting(sql, request.player()));
+    sql.allow(std::chrono::minutes(1));
     // Their other rows go with this one. Receipts and request ids hold only digests.
     REPRISE_LET(const int64_t deleted,
                 sql.run("DELETE FROM players WHERE id = $1", {request.player()}));
     if (deleted == 0)
       return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
+    sql.erase_deleted();
     return Outcome{};
   }));
   return {};

@@ -67,6 +67,13 @@ Result<Player> lock_player(Sql& sql, const std::string& id) {
       sql, cat(kSelectPlayer, sql.dialect() == Dialect::kPostgres ? " FOR NO KEY UPDATE" : ""), id);
 }
 
+Status lock_player_row(Sql& sql, const std::string& id) {
+  // SQLite has one writer at a time.
+  if (sql.dialect() == Dialect::kPostgres)
+    REPRISE_TRY(sql.run("SELECT 1 FROM players WHERE id = $1 FOR NO KEY UPDATE", {id}));
+  return {};
+}
+
 NextHead::NextHead(const Save& save, Entry made)
     : entry(std::move(made)), encoded(encode(save)), hash(to_hex(hash_bytes(encoded))) {
   entry.counter = save.counter;
@@ -141,6 +148,15 @@ Result<int64_t> enqueue(Sql& sql, std::string_view player, const Paperwork& sent
       {player, Blob{encode(sent)}});
 }
 
+Result<bool> update_queued(Sql& sql, const Queued& queued) {
+  return sql
+      .run(
+          "UPDATE server_commands SET applied_counter = $3, record = $4 WHERE number = $1 AND "
+          "record = $2",
+          {queued.number, Blob{queued.record}, queued.applied_counter, Blob{encode(queued.sent)}})
+      .map([](int64_t rows) { return rows == 1; });
+}
+
 Result<std::vector<Queued>> read_queue(Sql& sql, std::string_view player, uint64_t first,
                                        uint64_t last, int64_t after, int64_t most) {
   std::vector<Queued> queue;
@@ -151,7 +167,7 @@ Result<std::vector<Queued>> read_queue(Sql& sql, std::string_view player, uint64
       "LIMIT $5",
       {player, first, last, after, most}, [&](Row row) {
         Result<Paperwork> sent = decode<Paperwork>(row[2].bytes);
-        if (sent) queue.push_back({row[0].number, row[1].count(), std::move(*sent)});
+        if (sent) queue.push_back({row[0].number, row[1].count(), std::move(*sent), row[2].text()});
         if (!sent)
           sound = fail_with(ErrorCode::kDamaged, "server command ", row[0].number, " is damaged");
       }));

@@ -25,6 +25,8 @@ struct Player {
 Result<Player> read_player(Sql& sql, const std::string& id);
 // The same, and no other write touches the player until this one ends.
 Result<Player> lock_player(Sql& sql, const std::string& id);
+// The lock alone, if there is such a player.
+Status lock_player_row(Sql& sql, const std::string& id);
 
 // Returns false, and does nothing, if the id is taken.
 Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
@@ -66,10 +68,14 @@ struct Queued {
   int64_t number = 0;
   uint64_t applied_counter = 0;
   Paperwork sent;
+  std::string record = {};  // `sent`, as it was read.
 };
 
 // Returns its number. It leaves the head alone, so it never makes a save stale.
 Result<int64_t> enqueue(Sql& sql, std::string_view player, const Paperwork& sent);
+
+// Compare and swap: returns false, and does nothing, if its row has changed since it was read.
+Result<bool> update_queued(Sql& sql, const Queued& queued);
 
 // Up to `most` whose applied counter is from `first` to `last`, in order, from number `after` on.
 // Counter 0 is for those that wait.

@@ -1,11 +1,11 @@
 #include <endian.h>
-#include <libpq-fe.h>
 
 #include <array>
 #include <cstring>
 #include <map>
+#include <mutex>
 
-#include "service/register/sql.h"
+#include "service/register/postgres_link.h"
 
 namespace reprise {
 namespace {
@@ -14,8 +14,6 @@ constexpr Oid kByteaType = 17;
 constexpr Oid kInt8Type = 20;
 constexpr Oid kInt4Type = 23;
 constexpr Oid kTextType = 25;
-
-using PgResult = std::unique_ptr<PGresult, void (*)(PGresult*)>;
 
 // Values travel in binary, both ways.
 struct Parameters {
@@ -54,100 +52,162 @@ Datum read_cell(const PGresult* result, int column) {
   return number;
 }
 
-class Postgres final : public Sql {
+// The server's process behind a connection. Its number may be given to a later one.
+struct ServerProcess {
+  int64_t pid = 0;
+  int64_t seen_micros = 0;
+};
+
+// Processes that were still at work when their connections were given up. One that waits for a
+// standby never notices, and keeps its locks and its slot, so the next connection ends it. libpq's
+// own way to cancel could itself wait for ever.
+class AbandonedProcesses {
  public:
-  Status open(const std::string& url) {
-    // What the URL sets wins, since it comes last.
-    const std::array<const char*, 7> keys = {"connect_timeout",
-                                             "tcp_user_timeout",
-                                             "keepalives_idle",
-                                             "client_encoding",
-                                             "application_name",
-                                             "dbname",
-                                             nullptr};
-    const std::array<const char*, 7> values = {"5",       "15000",     "15",   "UTF8",
-                                               "reprise", url.c_str(), nullptr};
-    // libpq's complaint about a malformed URL would repeat it, password and all.
-    PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
-    if (parsed == nullptr) return fail("the store's URL is malformed");
-    PQconninfoFree(parsed);
-    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-    if (PQstatus(connection_.get()) != CONNECTION_OK) return failure(nullptr);
-    PQsetNoticeProcessor(connection_.get(), [](void* /*user*/, const char* /*notice*/) {}, nullptr);
-    // A reply promises that its commit is durable. And a replica that stalls must not hold a player
-    // for ever.
-    REPRISE_TRY(
-        run("SELECT set_config('synchronous_commit', 'on', false) WHERE "
-            "current_setting('synchronous_commit') = 'off'"));
-    REPRISE_TRY(run("SET lock_timeout = '10s'"));
-    REPRISE_TRY(run("SET idle_in_transaction_session_timeout = '60s'"));
+  void add(ServerProcess process) {
+    constexpr size_t kMostKept = 4096;
+    const std::scoped_lock lock(mutex_);
+    if (processes_.size() < kMostKept) processes_.push_back(process);
+  }
+
+  Status end_all(Sql& sql) {
+    while (const std::optional<ServerProcess> process = take()) {
+      const Result<int64_t> ended = sql.run(
+          "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = $1 AND usename = "
+          "session_user AND extract(epoch FROM backend_start) * 1000000 <= $2",
+          {process->pid, process->seen_micros});
+      // A login that may not end them can still do all the rest.
+      if (ended || ended.error().code != ErrorCode::kUnavailable) continue;
+      add(*process);
+      return Failure(ended.error());
+    }
     return {};
   }
 
+ private:
+  std::optional<ServerProcess> take() {
+    const std::scoped_lock lock(mutex_);
+    if (processes_.empty()) return std::nullopt;
+    const ServerProcess last = processes_.back();
+    processes_.pop_back();
+    return last;
+  }
+
+  std::mutex mutex_;
+  std::vector<ServerProcess> processes_;
+};
+
+class Postgres final : public Sql {
+ public:
+  Postgres(std::chrono::milliseconds timeout, std::shared_ptr<AbandonedProcesses> abandoned)
+      : usual_timeout_(timeout), timeout_(timeout), abandoned_(std::move(abandoned)) {}
+  Postgres(const Postgres&) = delete;
+  Postgres& operator=(const Postgres&) = delete;
+  ~Postgres() override {
+    if (link_.is_abandoned() && process_.pid != 0) abandoned_->add(process_);
+  }
+
+  Status open(const PostgresAddress& address) {
+    REPRISE_TRY(link_.open(address));
+    // A reply promises that its commit is durable. A setting of the session's own outlasts a reload
+    // of the server's. A lock is given up on first, so that its error can say what it was.
+    REPRISE_TRY(
+        run("SELECT pg_backend_pid(), CAST(extract(epoch FROM now()) * 1000000 AS BIGINT), "
+            "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
+            "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false), "
+            "set_config('lock_timeout', $1, false), "
+            "set_config('idle_in_transaction_session_timeout', '10min', false)",
+            {cat(usual_timeout_.count() * 3 / 4)},
+            [&](Row row) { process_ = {row[0].number, row[1].number}; }));
+    return abandoned_->end_all(*this);
+  }
+
   [[nodiscard]] Dialect dialect() const override { return Dialect::kPostgres; }
+  [[nodiscard]] int64_t rows_changed() const override { return rows_changed_; }
+  void allow(std::chrono::milliseconds time) override { timeout_ = std::max(usual_timeout_, time); }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
-    const Parameters parameters(values);
-    REPRISE_LET(const std::string* name, prepare(statement, parameters));
-    PGconn* connection = connection_.get();
-    if (PQsendQueryPrepared(connection, name->c_str(), static_cast<int>(values.size()),
-                            parameters.values.data(), parameters.lengths.data(),
-                            parameters.formats.data(), 1) == 0) {
-      return failure(nullptr);
-    }
-    PQsetSingleRowMode(connection);
-    Result<int64_t> rows = 0;
-    while (const PgResult result{PQgetResult(connection), PQclear}) {
-      const ExecStatusType status = PQresultStatus(result.get());
-      if (status == PGRES_SINGLE_TUPLE) {
-        row_.clear();
-        for (int i = 0; i < PQnfields(result.get()); ++i)
-          row_.push_back(read_cell(result.get(), i));
-        if (on_row) on_row(row_);
-      } else if (statement == "COMMIT" &&
-                 std::string_view(PQcmdStatus(result.get())) == "ROLLBACK") {
-        // After a failed statement, that is PostgreSQL's answer, and it is no error.
-        rows = fail_with(ErrorCode::kUnavailable, "the store failed: it rolled the commit back");
-      } else if (rows && (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)) {
-        rows = std::strtoll(PQcmdTuples(result.get()), nullptr, 10);
-      } else if (rows) {
-        rows = failure(result.get());
-      }
-    }
-    return rows;
+    if (link_.is_abandoned())
+      return fail_with(ErrorCode::kUnavailable, "the store failed: its connection was lost");
+    if (statement == "COMMIT" || statement == "ROLLBACK") timeout_ = usual_timeout_;
+    REPRISE_TRY(send(statement, values));
+    PQsetSingleRowMode(link_.get());
+    return receive_all(statement, on_row);
   }
 
  private:
-  // Only the first line: the rest may quote a row.
-  Failure failure(const PGresult* result) const {
-    const std::string_view message =
-        result != nullptr ? PQresultErrorMessage(result) : PQerrorMessage(connection_.get());
-    return fail_with(ErrorCode::kUnavailable,
-                     "the store failed: ", printable(message.substr(0, message.find('\n'))));
+  Status send(std::string_view statement, Row values) {
+    // Several statements cannot be prepared, but take one round trip.
+    if (statement.find(';') != std::string_view::npos)
+      return sent(PQsendQuery(link_.get(), std::string(statement).c_str()));
+    const Parameters parameters(values);
+    REPRISE_LET(const std::string* name, prepare(statement, parameters));
+    return sent(PQsendQueryPrepared(link_.get(), name->c_str(), static_cast<int>(values.size()),
+                                    parameters.values.data(), parameters.lengths.data(),
+                                    parameters.formats.data(), 1));
   }
 
   Result<const std::string*> prepare(std::string_view statement, const Parameters& parameters) {
     if (const auto known = names_.find(statement); known != names_.end()) return &known->second;
     const std::string name = cat('s', names_.size());
-    const PgResult result(
-        PQprepare(connection_.get(), name.c_str(), std::string(statement).c_str(),
-                  static_cast<int>(parameters.types.size()), parameters.types.data()),
-        PQclear);
-    if (PQresultStatus(result.get()) != PGRES_COMMAND_OK) return failure(result.get());
+    REPRISE_TRY(
+        sent(PQsendPrepare(link_.get(), name.c_str(), std::string(statement).c_str(),
+                           static_cast<int>(parameters.types.size()), parameters.types.data())));
+    REPRISE_TRY(receive_all({}, {}));
     return &names_.emplace(statement, name).first->second;
   }
 
-  std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, PQfinish};
+  [[nodiscard]] Status sent(int result) const { return result == 0 ? link_.failure() : Status(); }
+
+  Result<int64_t> receive_all(std::string_view statement, const OnRow& on_row) {
+    Result<int64_t> rows = 0;
+    for (;;) {
+      const Result<PgResult> result = link_.receive(timeout_);
+      // A server that closes the connection has often said why.
+      if (!result && rows) return Failure(result.error());
+      if (!result || !*result) return rows;
+      if (PQresultStatus(result->get()) == PGRES_SINGLE_TUPLE) {
+        row_.clear();
+        for (int i = 0; i < PQnfields(result->get()); ++i)
+          row_.push_back(read_cell(result->get(), i));
+        if (on_row) on_row(row_);
+      } else if (rows) {
+        rows = count_rows(statement, result->get());
+      }
+    }
+  }
+
+  Result<int64_t> count_rows(std::string_view statement, PGresult* result) {
+    const ExecStatusType status = PQresultStatus(result);
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) return link_.failure(result);
+    const std::string_view done = PQcmdStatus(result);
+    // After a failed statement, that is PostgreSQL's answer, and it is no error.
+    if (statement == "COMMIT" && done == "ROLLBACK")
+      return fail_with(ErrorCode::kUnavailable, "the store failed: it rolled the commit back");
+    const int64_t rows = std::strtoll(PQcmdTuples(result), nullptr, 10);
+    if (!done.starts_with("SELECT")) rows_changed_ += rows;
+    return rows;
+  }
+
+  PostgresLink link_;
+  std::chrono::milliseconds usual_timeout_;
+  std::chrono::milliseconds timeout_;
+  std::shared_ptr<AbandonedProcesses> abandoned_;
+  ServerProcess process_;
+  int64_t rows_changed_ = 0;
   std::map<std::string, std::string, std::less<>> names_;
   std::vector<Datum> row_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Sql>> connect_postgres(const std::string& url) {
-  auto connection = std::make_unique<Postgres>();
-  REPRISE_TRY(connection->open(url));
-  return connection;
+Result<Connector> postgres_connector(const std::string& url, StoreOptions options) {
+  REPRISE_LET(const PostgresAddress address, PostgresAddress::parse(url, options));
+  const auto abandoned = std::make_shared<AbandonedProcesses>();
+  return Connector{options, [=]() -> Result<std::unique_ptr<Sql>> {
+                     auto connection = std::make_unique<Postgres>(options.timeout, abandoned);
+                     REPRISE_TRY(connection->open(address));
+                     return connection;
+                   }};
 }
 
 }  // namespace reprise

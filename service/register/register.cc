@@ -1,5 +1,6 @@
 #include "service/register/register.h"
 
+#include "service/register/opening.h"
 #include "sim/kernel/decimal.h"
 
 namespace reprise {
@@ -17,7 +18,7 @@ Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector conne
   // A retry's reply is made again from the history.
   if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
     return fail("history must be kept for at least 2 days");
-  REPRISE_LET(std::unique_ptr<Store> store, Store::open(std::move(connector)));
+  REPRISE_LET(std::unique_ptr<Store> store, open_store(std::move(connector)));
   for (const PackRef& pack : sim.library.added_packs()) {
     if (pack->source == ContentSource::kFolder)
       REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
@@ -29,21 +30,24 @@ void Register::add_methods(Methods& methods) {
   const auto add = [&](auto function, Roles roles) {
     methods.add(*this, function, Lane::kStore, roles);
   };
+  const auto add_read = [&](auto function, Roles roles) {
+    methods.add(*this, function, Lane::kStoreRead, roles);
+  };
   add(rpc::create_player, kGameServer);
-  add(rpc::get_save, kAnyRole);
+  add_read(rpc::get_save, kAnyRole);
   add(rpc::commit_save, kGameServer);
   add(rpc::catch_up_player, kGameServer);
   add(rpc::send_server_command, kGameServer | kSupport);
-  add(rpc::list_server_commands, kSupport | kAuditor);
+  add_read(rpc::list_server_commands, kSupport | kAuditor);
   add(rpc::restore_player, kSupport);
   add(rpc::hide_player, kSupport);
   add(rpc::delete_player, kSupport);
-  add(rpc::get_content, kAnyRole);
+  add_read(rpc::get_content, kAnyRole);
   add(rpc::activate_content, kSupport);
-  add(rpc::list_activations, kSupport | kAuditor);
+  add_read(rpc::list_activations, kSupport | kAuditor);
   add(rpc::cancel_activation, kSupport);
-  add(rpc::list_failed_claims, kSupport | kAuditor);
-  add(rpc::get_board, kAnyRole);
+  add_read(rpc::list_failed_claims, kSupport | kAuditor);
+  add_read(rpc::get_board, kAnyRole);
   methods.add(*this, rpc::import_players, Lane::kLong, kSupport);
   methods.add(*this, rpc::put_content, Lane::kLong, kSupport);
   methods.add(*this, rpc::list_history, Lane::kLong, kSupport | kAuditor);
@@ -57,8 +61,12 @@ Status Register::keep_house() {
   bool more = true;
   for (int round = 0; more && round < kMostRounds; ++round) {
     REPRISE_TRY(store->write([&](Sql& sql) -> Status {
-      // The row is also the lock that lets one replica at a time do this.
-      REPRISE_TRY(sql.run("UPDATE reprise SET heartbeat = $1", {now}));
+      REPRISE_LET(const int64_t is_ours,
+                  sql.dialect() == Dialect::kSqlite
+                      ? 1
+                      : sql.run("SELECT 1 FROM reprise FOR UPDATE SKIP LOCKED"));
+      more = false;
+      if (is_ours == 0) return {};
       REPRISE_LET(const int64_t expired, expire_requests(sql, now - kRequestLifeMs, kIdsAtOnce));
       REPRISE_LET(const int64_t pruned,
                   options.retention_ms == 0
@@ -94,7 +102,7 @@ Status Register::put_commands(std::string_view game, std::span<const Queued> que
                               const PayloadWriter& payloads,
                               Repeated<v1::QueuedCommand>& commands) const {
   REPRISE_LET(const Rules* rules, sim.library.rules(game));
-  for (const auto& [number, applied_counter, sent] : queue) {
+  for (const auto& [number, applied_counter, sent, record] : queue) {
     v1::QueuedCommand& listed = *commands.Add();
     listed.set_number(number);
     listed.set_sender(sent.sender);

@@ -32,8 +32,8 @@ class Register {
 
   void add_methods(Methods& methods);
 
-  // Forgets old request ids and prunes old history, a bounded amount at a time. It always writes,
-  // so it also tells whether the store can be written.
+  // Forgets old request ids and prunes old history, a bounded amount at a time. It does nothing
+  // while another replica is at it.
   Status keep_house();
 
   // Loads a stored save under its own pack.

@@ -15,8 +15,12 @@ Status check_name(std::string_view field, std::string_view text, size_t least) {
   return {};
 }
 
+std::string request_key(std::string_view id) { return to_base64(digest({id})); }
+
 RequestId::RequestId(std::string id, const Message& body)
-    : id_(std::move(id)), digest_(digest({body.GetTypeName(), body.SerializeAsString()})) {}
+    : id_(std::move(id)),
+      key_(request_key(id_)),
+      digest_(digest({body.GetTypeName(), body.SerializeAsString()})) {}
 
 uint64_t RequestId::mark() const { return hash_bytes(digest_, hash_bytes(id_)) | 1U; }
 
@@ -36,7 +40,7 @@ Result<Entry> RequestId::entry_made(Sql& sql, std::string_view player,
 Result<std::optional<Outcome>> RequestId::recall(Sql& sql) const {
   Result<std::optional<Outcome>> found = std::nullopt;
   if (id_.empty()) return found;
-  REPRISE_TRY(sql.run("SELECT digest, outcome FROM requests WHERE id = $1", {id_}, [&](Row row) {
+  REPRISE_TRY(sql.run("SELECT digest, outcome FROM requests WHERE id = $1", {key_}, [&](Row row) {
     if (row[0].bytes == digest_) {
       found =
           decode<Outcome>(row[1].bytes).map([](Outcome outcome) { return std::optional(outcome); });
@@ -51,7 +55,7 @@ Result<bool> RequestId::claim(Sql& sql, const Outcome& outcome, int64_t time) co
   if (id_.empty()) return true;
   REPRISE_LET(const int64_t added,
               sql.run("INSERT INTO requests VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-                      {id_, Blob{digest_}, time, Blob{encode(outcome)}}));
+                      {key_, Blob{digest_}, time, Blob{encode(outcome)}}));
   return added == 1;
 }
 
@@ -70,7 +74,7 @@ Result<Outcome> RequestId::once(Store& store, int64_t time,
     REPRISE_LET(outcome, work(sql));
     if (!id_.empty())
       REPRISE_TRY(
-          sql.run("UPDATE requests SET outcome = $2 WHERE id = $1", {id_, Blob{encode(outcome)}}));
+          sql.run("UPDATE requests SET outcome = $2 WHERE id = $1", {key_, Blob{encode(outcome)}}));
     return {};
   }));
   return outcome;

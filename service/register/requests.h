@@ -23,6 +23,9 @@ REPRISE_FIELDS(Outcome, "What a write did.", (1, number), (2, now), (3, activati
 // Text that is stored and shown: from `least` to 128 bytes, all of it printable.
 Status check_name(std::string_view field, std::string_view text, size_t least = 1);
 
+// What is stored of a request id. The id itself may hold the name of a player who is later deleted.
+std::string request_key(std::string_view id);
+
 class RequestId {
  public:
   // The body is all of the request but its `now`.
@@ -62,6 +65,7 @@ class RequestId {
   RequestId(std::string id, const Message& body);
 
   std::string id_;
+  std::string key_;
   std::string digest_;
 };
 

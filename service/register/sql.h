@@ -4,10 +4,10 @@
 // never part of one. Every number is a BIGINT.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,8 +54,20 @@ class Sql {
 
   [[nodiscard]] virtual Dialect dialect() const = 0;
 
-  // Returns how many rows it read or changed. Any failure is ErrorCode::kUnavailable.
+  // Returns how many rows it read or changed. A failure that may pass is ErrorCode::kUnavailable, a
+  // value that the store cannot hold is kInvalid, and any other is kBroken.
   virtual Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) = 0;
+
+  // Since the connection was made.
+  [[nodiscard]] virtual int64_t rows_changed() const = 0;
+
+  // For work that grows with the data: up to its commit, this transaction's statements may each
+  // take so long.
+  virtual void allow(std::chrono::milliseconds /*time*/) {}
+
+  // What this transaction deletes must leave no copy in the store's files, where that is in our
+  // hands.
+  virtual void erase_deleted() {}
 
   Result<int64_t> run(std::string_view statement, std::initializer_list<Datum> values = {},
                       const OnRow& on_row = {}) {
@@ -70,7 +82,11 @@ class Sql {
   }
 };
 
-Result<std::unique_ptr<Sql>> connect_sqlite(const std::string& path, bool create);
-Result<std::unique_ptr<Sql>> connect_postgres(const std::string& url);
+// Whether it failed by the store's fault, and so says nothing of the data.
+template <class T>
+bool is_store_failure(const Result<T>& result) {
+  return !result && (result.error().code == ErrorCode::kUnavailable ||
+                     result.error().code == ErrorCode::kBroken);
+}
 
 }  // namespace reprise

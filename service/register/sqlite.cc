@@ -1,129 +1,152 @@
-#include <sqlite3.h>
+// A connection to a SQLite store, which also looks after its write-ahead log.
+#include <thread>
 
-#include <algorithm>
-#include <map>
-#include <system_error>
-
-#include "service/register/sql.h"
+#include "service/register/sqlite_file.h"
+#include "service/register/sqlite_handle.h"
 
 namespace reprise {
 namespace {
 
+// A commit changes some twenty pages, and each checkpoint syncs twice more.
+constexpr int kPagesPerCheckpoint = 8000;
+// The log grows while a backup reads, and by default would never shrink again.
+constexpr std::string_view kUsualLogLimit = "PRAGMA journal_size_limit = 67108864";
+
 class Sqlite final : public Sql {
  public:
-  Status open(const std::string& path, bool create) {
-    constexpr int kBusyMillis = 5000;
-    sqlite3* db = nullptr;
-    const int code = sqlite3_open_v2(
-        path.c_str(), &db,
-        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
-    db_.reset(db);
-    if (code != SQLITE_OK) return failure();
-    sqlite3_busy_timeout(db, kBusyMillis);
-    // Where it cannot change the mode, SQLite answers with the old one and no error.
-    std::string mode;
-    REPRISE_TRY(run("PRAGMA journal_mode = WAL", {}, [&](Row row) { mode = row[0].text(); }));
-    if (mode != "wal")
-      return fail("a store must be a file on a local disk, with a write-ahead log");
-    for (const char* pragma : {
-             "PRAGMA synchronous = FULL",  // In WAL mode only this syncs at each commit.
-             "PRAGMA foreign_keys = ON",
-             "PRAGMA secure_delete = FAST",  // Deleted rows are overwritten where that is free.
-             "PRAGMA temp_store = MEMORY",   // Or a savepoint's journal would spill to a file.
-             "PRAGMA cache_size = -32000",   // In KiB. Only the writer's stays warm.
-             // A commit changes some twenty pages, and each checkpoint syncs twice more.
-             "PRAGMA wal_autocheckpoint = 8000",
-             // The log grows while a backup reads, and by default would never shrink again.
-             "PRAGMA journal_size_limit = 67108864",
-         }) {
-      REPRISE_TRY(run(pragma));
-    }
-    return {};
+  Sqlite(std::shared_ptr<SqliteFile> file, StoreOptions options)
+      : file_(std::move(file)), options_(options) {}
+  Sqlite(const Sqlite&) = delete;
+  Sqlite& operator=(const Sqlite&) = delete;
+
+  ~Sqlite() override {
+    if (!db_) return;
+    file_->leave([this] {
+      if (options_.access != StoreAccess::kRead && !file_->check_in_place()) rescue_log();
+      db_.reset();
+    });
+  }
+
+  Status open() {
+    return file_->join([this] {
+      db_ = std::make_unique<SqliteHandle>();
+      Status opened = db_->open(file_->uri(), options_.timeout).and_then([this] {
+        return options_.access == StoreAccess::kRead ? set_up_reading() : set_up_writing();
+      });
+      if (!opened) db_.reset();
+      return opened;
+    });
   }
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::kSqlite; }
+  [[nodiscard]] int64_t rows_changed() const override { return db_->rows_changed(); }
+  void erase_deleted() override { erasure_tries_ = kTriesToErase; }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
-    REPRISE_LET(sqlite3_stmt * prepared, prepare(statement));
-    // Values are bound without a copy, so the statement must let go of them.
-    const Statement reset(prepared, [](sqlite3_stmt* used) {
-      sqlite3_reset(used);
-      return sqlite3_clear_bindings(used);
-    });
-    for (size_t i = 0; i < values.size(); ++i) {
-      if (bind(prepared, static_cast<int>(i + 1), values[i]) != SQLITE_OK) return failure();
+    if (statement.starts_with("BEGIN")) REPRISE_TRY(file_->check_in_place());
+    REPRISE_LET(const int64_t rows, db_->execute(statement, values, on_row));
+    if (statement != "COMMIT") return rows;
+    const bool wrote = std::exchange(has_written_, false);
+    if (wrote || file_->is_frozen()) REPRISE_TRY(file_->check_in_place());
+    // The commit stands whatever becomes of these, and they are tried again after the next.
+    if (erasure_tries_ > 0) {
+      erase_log();
+    } else if (wrote && log_pages_ >= kPagesPerCheckpoint) {
+      static_cast<void>(checkpoint());
     }
-    const int columns = sqlite3_column_count(prepared);
-    int64_t rows = 0;
-    int code = sqlite3_step(prepared);
-    for (; code == SQLITE_ROW; code = sqlite3_step(prepared), ++rows) {
-      row_.clear();
-      for (int i = 0; i < columns; ++i) row_.push_back(column(prepared, i));
-      if (on_row) on_row(row_);
-    }
-    if (code != SQLITE_DONE) return failure();
-    return columns > 0 ? rows : sqlite3_changes64(db_.get());
+    return rows;
   }
 
  private:
-  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+  static constexpr int kTriesToErase = 10;
 
-  [[nodiscard]] Failure failure() const {
-    // These two messages leave out the cause, such as a missing file or a lack of permission.
-    const int code = sqlite3_errcode(db_.get());
-    const int cause =
-        code == SQLITE_CANTOPEN || code == SQLITE_IOERR ? sqlite3_system_errno(db_.get()) : 0;
-    return fail_with(ErrorCode::kUnavailable, "the store failed: ", sqlite3_errmsg(db_.get()),
-                     cause == 0 ? "" : ": " + std::generic_category().message(cause));
+  Status set_up_reading() {
+    REPRISE_TRY(db_->run("PRAGMA query_only = ON"));
+    REPRISE_TRY(db_->run("PRAGMA schema_version"));  // Reading opens the log.
+    return {};
   }
 
-  Result<sqlite3_stmt*> prepare(std::string_view statement) {
-    if (const auto known = statements_.find(statement); known != statements_.end())
-      return known->second.get();
-    std::string text(statement);
-    std::ranges::replace(text, '$', '?');
-    sqlite3_stmt* prepared = nullptr;
-    if (sqlite3_prepare_v3(db_.get(), text.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &prepared,
-                           nullptr) != SQLITE_OK)
-      return failure();
-    statements_.emplace(statement, Statement(prepared, sqlite3_finalize));
-    return prepared;
+  Status set_up_writing() {
+    // Where it cannot change the mode, SQLite answers with the old one and no error.
+    std::string mode;
+    REPRISE_TRY(db_->run("PRAGMA journal_mode = WAL", {}, [&](Row row) { mode = row[0].text(); }));
+    if (mode != "wal")
+      return fail("a store must be a file on a local disk, with a write-ahead log");
+    for (const std::string_view pragma : std::initializer_list<std::string_view>{
+             "PRAGMA synchronous = FULL",  // In WAL mode only this syncs at each commit.
+             "PRAGMA foreign_keys = ON", "PRAGMA secure_delete = ON",
+             "PRAGMA temp_store = MEMORY",  // Or a savepoint's journal would spill to a file.
+             "PRAGMA cache_size = -32000",  // In KiB. Only the writer's stays warm.
+             kUsualLogLimit,
+             "PRAGMA schema_version",  // Reading opens the log.
+         }) {
+      REPRISE_TRY(db_->run(pragma));
+    }
+    // This takes the place of SQLite's own checkpoints.
+    sqlite3_wal_hook(
+        db_->get(),
+        [](void* self, sqlite3* /*db*/, const char* /*name*/, int pages) {
+          static_cast<Sqlite*>(self)->log_pages_ = pages;
+          static_cast<Sqlite*>(self)->has_written_ = true;
+          return SQLITE_OK;
+        },
+        this);
+    return {};
   }
 
-  static int bind(sqlite3_stmt* statement, int index, const Datum& value) {
-    // A null pointer would bind NULL, not an empty value.
-    const char* data = value.bytes.empty() ? "" : value.bytes.data();
-    switch (value.is) {
-      case Datum::Is::kNumber: return sqlite3_bind_int64(statement, index, value.number);
-      case Datum::Is::kText:
-        return sqlite3_bind_text64(statement, index, data, value.bytes.size(), nullptr,
-                                   SQLITE_UTF8);
-      case Datum::Is::kBlob:
-        return sqlite3_bind_blob64(statement, index, data, value.bytes.size(), nullptr);
-      default: return sqlite3_bind_null(statement, index);
+  // Copies the log into the database. Before 3.51.3, SQLite can lose commits if another process
+  // writes just as that begins (its "WAL-reset bug"), so we hold the write lock throughout. The
+  // connection that holds it cannot checkpoint.
+  Status checkpoint() {
+    REPRISE_TRY(db_->run("BEGIN IMMEDIATE"));
+    SqliteHandle helper;
+    Status copied = file_->check_in_place()
+                        .and_then([&] { return helper.open(file_->uri(), options_.timeout); })
+                        .and_then([&] { return helper.run("PRAGMA wal_checkpoint(PASSIVE)"); })
+                        .map([](int64_t /*rows*/) {});
+    REPRISE_TRY(db_->run("ROLLBACK"));
+    return copied;
+  }
+
+  // The log holds old copies of pages. The first write after a whole checkpoint starts it again,
+  // unless someone is still reading it, and cuts it to the limit.
+  void erase_log() {
+    for (int tries = std::exchange(erasure_tries_, 1); tries > 0; --tries) {
+      const bool wrote = checkpoint() && db_->run("PRAGMA journal_size_limit = 0") &&
+                         db_->run("PRAGMA user_version = 0");
+      has_written_ = false;
+      if (db_->run(kUsualLogLimit) && wrote && log_pages_ == 1) {
+        erasure_tries_ = 0;
+        return;
+      }
+      if (tries > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
   }
 
-  static Datum column(sqlite3_stmt* statement, int index) {
-    const int type = sqlite3_column_type(statement, index);
-    if (type == SQLITE_NULL) return {};
-    if (type == SQLITE_INTEGER) return sqlite3_column_int64(statement, index);
-    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement, index));
-    const std::string_view bytes(data, static_cast<size_t>(sqlite3_column_bytes(statement, index)));
-    return type == SQLITE_BLOB ? Datum(Blob{bytes}) : Datum(bytes);
+  // The files that we have open may be the only way left to the commits in the log.
+  void rescue_log() {
+    static_cast<void>(db_->run("ROLLBACK"));
+    sqlite3_wal_checkpoint_v2(db_->get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   }
 
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> db_{nullptr, sqlite3_close};
-  std::map<std::string, Statement, std::less<>> statements_;
-  std::vector<Datum> row_;
+  std::shared_ptr<SqliteFile> file_;
+  StoreOptions options_;
+  std::unique_ptr<SqliteHandle> db_;
+  int log_pages_ = 0;
+  bool has_written_ = false;
+  int erasure_tries_ = 0;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Sql>> connect_sqlite(const std::string& path, bool create) {
-  auto connection = std::make_unique<Sqlite>();
-  REPRISE_TRY(at(connection->open(path, create), printable(path)));
-  return connection;
+Result<Connector> sqlite_connector(const std::string& path, StoreOptions options) {
+  REPRISE_LET(const std::shared_ptr<SqliteFile> file,
+              at(SqliteFile::find(path, options.access), printable(path)));
+  return Connector{options, [=]() -> Result<std::unique_ptr<Sql>> {
+                     auto connection = std::make_unique<Sqlite>(file, options);
+                     REPRISE_TRY(at(connection->open(), printable(path)));
+                     return connection;
+                   }};
 }
 
 }  // namespace reprise

@@ -1,5 +1,5 @@
-// Transactions on SQLite or PostgreSQL. A connection that fails is dropped and the next call makes
-// another, so the store recovers by itself when its disk or its server does.
+// Transactions on SQLite or PostgreSQL. When a connection fails all are dropped, and the next call
+// makes another, so the store recovers by itself when its disk or its server does.
 #pragma once
 
 #include <functional>
@@ -8,30 +8,34 @@
 #include <string>
 #include <vector>
 
+#include "service/register/connector.h"
 #include "service/register/group_commit.h"
-#include "service/register/sql.h"
+#include "service/register/stall_guard.h"
 
 namespace reprise {
-
-using Connector = std::function<Result<std::unique_ptr<Sql>>()>;
-
-// For `sqlite:FILE` or `postgresql://...`. Only `create` makes a file that is missing.
-Result<Connector> connector_for(const std::string& url, bool create);
 
 class Store {
  public:
   using Work = std::function<Status(Sql&)>;
 
-  // Brings the tables up to this build's version.
-  static Result<std::unique_ptr<Store>> open(Connector connector);
+  // Takes the tables as they are. `open_store` also brings them up to date.
+  static Result<std::unique_ptr<Store>> connect(Connector connector);
 
   // Sees one snapshot throughout.
   Status read(const Work& work);
 
-  // All of it or none, and durable by the time it returns. After ErrorCode::kUnavailable it may be
-  // either. On PostgreSQL writes run side by side, so `work` begins by locking or updating the row
-  // that guards the rest. On SQLite it may run on another thread, and must not call `write`.
+  // All of it or none. By the time it returns it is durable, and so is all that it saw, even if it
+  // changed nothing. After ErrorCode::kUnavailable it may be either. On PostgreSQL writes run side
+  // by side, so `work` begins by locking or updating the row that guards the rest. On SQLite it may
+  // run on another thread, and must not call `write`.
   Status write(const Work& work);
+
+  // Waits until all that has been read is durable. A commit that was given up on can be seen before
+  // a standby has it, so this comes before telling a retry that its write is done.
+  Status confirm();
+
+  // Whether the store can be written now. It takes no lock that another replica could hold.
+  Status probe();
 
   template <class T, class Function>
   Result<T> get(Function function) {
@@ -44,11 +48,19 @@ class Store {
 
  private:
   Store(Connector connector, Dialect dialect);
+  Status write_unguarded(const Work& work);
   Status transact(std::string_view begin, const Work& work);
   Status write_group(const GroupCommit::NextJob& next_job);
+  Status conclude(std::unique_ptr<Sql>& connection, const Work& work);
+  std::unique_ptr<Sql> take_idle();
+  void drop_idle();
 
   Connector connector_;
   Dialect dialect_;
+  std::string begin_write_;  // On PostgreSQL.
+  // Apart, since a missing standby stalls writes alone.
+  StallGuard reads_;
+  StallGuard writes_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Sql>> idle_;
   std::unique_ptr<Sql> writer_;  // SQLite's one, whose page cache its own writes keep warm.

@@ -165,8 +165,7 @@ Result<AuditedPlayer> audit_player(Register& reg, const std::string& id) {
     REPRISE_LET(const int64_t exists, sql.run("SELECT 1 FROM players WHERE id = $1", {id}));
     if (exists == 0) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
     Status sound = PlayerAudit(reg, sql, id, found).run();
-    if (sound || sound.error().code == ErrorCode::kUnavailable ||
-        sound.error().code == ErrorCode::kNotFound)
+    if (sound || is_store_failure(sound) || sound.error().code == ErrorCode::kNotFound)
       return sound;
     found.fault = sound.error().message;
     return {};

@@ -10,7 +10,7 @@ namespace {
 
 // One script for each version. A released one is never edited: a change is a new script. A table
 // comes after those that it refers to. Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 3> kMigrations = {R"(
+constexpr std::array<std::string_view, kTablesVersion> kMigrations = {R"(
 CREATE TABLE players (
   id TEXT PRIMARY KEY,
   game TEXT NOT NULL,
@@ -88,7 +88,7 @@ CREATE TABLE activations (
   time BIGINT NOT NULL,
   PRIMARY KEY (game, number));
 )",
-                                                         kDealingsTables, kTables3};
+                                                                      kDealingsTables, kTables3};
 
 std::vector<std::string_view> statements_of(std::string_view script) {
   std::vector<std::string_view> statements;
@@ -118,7 +118,35 @@ std::string in_dialect(std::string_view statement, Dialect dialect) {
   return text;
 }
 
-Result<size_t> version_of(Sql& sql) {
+// Returns the version that they were at.
+Result<size_t> run_scripts(Sql& sql, size_t wanted) {
+  if (sql.dialect() == Dialect::kPostgres) {
+    // Replicas may start together, and then all wait for the one that is first.
+    sql.allow(std::chrono::hours(1));
+    REPRISE_TRY(
+        sql.run("SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(7420); SET LOCAL "
+                "lock_timeout = '10s'"));
+  }
+  REPRISE_LET(const size_t version, tables_version(sql));
+  if (version > wanted)
+    return fail_with(ErrorCode::kRefused, "the store's tables are at version ", version,
+                     " already");
+  if (version == 0) {
+    REPRISE_TRY(
+        sql.run("CREATE TABLE reprise (version BIGINT NOT NULL, heartbeat BIGINT NOT NULL)"));
+    REPRISE_TRY(sql.run("INSERT INTO reprise VALUES (0, 0)"));
+  }
+  for (const std::string_view script : std::span(kMigrations).first(wanted).subspan(version)) {
+    for (const std::string_view statement : statements_of(script))
+      REPRISE_TRY(sql.run(in_dialect(statement, sql.dialect())));
+  }
+  REPRISE_TRY(sql.run("UPDATE reprise SET version = $1", {wanted}));
+  return version;
+}
+
+}  // namespace
+
+Result<size_t> tables_version(Sql& sql) {
   REPRISE_LET(const int64_t exists,
               sql.run(sql.dialect() == Dialect::kSqlite
                           ? "SELECT 1 FROM sqlite_master WHERE name = 'reprise'"
@@ -132,72 +160,41 @@ Result<size_t> version_of(Sql& sql) {
   return static_cast<size_t>(version);
 }
 
-Result<int64_t> copy_table(Sql& from, Sql& to, std::string_view definition) {
-  constexpr std::string_view kCreate = "CREATE TABLE ";
-  if (!definition.starts_with(kCreate)) return 0;
-  const std::string_view table =
-      definition.substr(kCreate.size(), definition.find(" (") - kCreate.size());
-  REPRISE_LET(const int64_t taken, to.run(cat("SELECT 1 FROM ", table, " LIMIT 1")));
-  if (taken != 0)
-    return fail_with(ErrorCode::kRefused, "the store to be written is not empty: it has ", table);
-  std::string insert;
-  Result<int64_t> written = 0;
-  REPRISE_LET(const int64_t rows, from.run(cat("SELECT * FROM ", table), {}, [&](Row row) {
-    if (insert.empty()) {
-      for (size_t i = 1; i <= row.size(); ++i)
-        insert += i == 1 ? cat("INSERT INTO ", table, " VALUES ($1") : cat(", $", i);
-      insert += ')';
-    }
-    if (written) written = to.execute(insert, row, {});
-  }));
-  REPRISE_TRY(written);
-  if (to.dialect() == Dialect::kPostgres && definition.find("{SERIAL}") != std::string_view::npos) {
-    REPRISE_TRY(to.run(cat("SELECT setval(pg_get_serial_sequence('", table,
-                           "', 'number'), MAX(number)) FROM ", table)));
-  }
-  return rows;
-}
-
-}  // namespace
-
-Result<bool> tables_are_current(Sql& sql) {
-  REPRISE_LET(const size_t version, version_of(sql));
-  return version == kMigrations.size();
+Status check_tables_current(Sql& sql) {
+  REPRISE_LET(const int64_t version, sql.number("SELECT version FROM reprise"));
+  if (version == int64_t{kTablesVersion}) return {};
+  return fail_with(ErrorCode::kBroken, "the store's tables have changed to version ", version,
+                   ", and this build serves ", kTablesVersion);
 }
 
 Status migrate(Sql& sql) {
-  // Replicas may start together.
-  if (sql.dialect() == Dialect::kPostgres)
-    REPRISE_TRY(sql.run("SELECT pg_advisory_xact_lock(7420)"));
-  REPRISE_LET(const size_t version, version_of(sql));
-  if (version == 0) {
-    REPRISE_TRY(
-        sql.run("CREATE TABLE reprise (version BIGINT NOT NULL, heartbeat BIGINT NOT NULL)"));
-    REPRISE_TRY(sql.run("INSERT INTO reprise VALUES (0, 0)"));
-  }
-  for (const std::string_view script : std::span(kMigrations).subspan(version)) {
-    for (const std::string_view statement : statements_of(script))
-      REPRISE_TRY(sql.run(in_dialect(statement, sql.dialect())));
-  }
-  if (version > 0 && version < 3) REPRISE_TRY(pin_games_in_use(sql));
-  REPRISE_TRY(sql.run("UPDATE reprise SET version = $1", {kMigrations.size()}));
+  REPRISE_LET(const size_t version, run_scripts(sql, kTablesVersion));
+  return version > 0 && version < 3 ? migrate_rows_to_3(sql) : Status();
+}
+
+Status make_tables(Sql& sql, size_t version) {
+  REPRISE_TRY(run_scripts(sql, version));
   return {};
 }
 
-Result<int64_t> copy_store(Store& from, Store& to) {
-  int64_t rows = 0;
-  REPRISE_TRY(from.read([&](Sql& source) {
-    return to.write([&](Sql& target) -> Status {
-      for (const std::string_view script : kMigrations) {
-        for (const std::string_view statement : statements_of(script)) {
-          REPRISE_LET(const int64_t copied, copy_table(source, target, statement));
-          rows += copied;
-        }
-      }
-      return {};
-    });
-  }));
-  return rows;
+// Nobody else ever sees this row.
+Status touch(Sql& sql) {
+  REPRISE_TRY(sql.run("INSERT INTO reprise VALUES (-1, 0)"));
+  REPRISE_TRY(sql.run("DELETE FROM reprise WHERE version = -1"));
+  return {};
+}
+
+std::vector<TableOutline> tables_of(size_t version) {
+  constexpr std::string_view kCreate = "CREATE TABLE ";
+  std::vector<TableOutline> tables;
+  for (const std::string_view script : std::span(kMigrations).first(version)) {
+    for (const std::string_view statement : statements_of(script)) {
+      if (!statement.starts_with(kCreate)) continue;
+      tables.push_back({statement.substr(kCreate.size(), statement.find(" (") - kCreate.size()),
+                        statement.find("{SERIAL}") != std::string_view::npos});
+    }
+  }
+  return tables;
 }
 
 }  // namespace reprise

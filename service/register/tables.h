@@ -1,17 +1,36 @@
-// The register's tables: their versions, and copying them whole.
+// The register's tables, and their versions.
 #pragma once
 
-#include "service/register/store.h"
+#include <string_view>
+#include <vector>
+
+#include "service/register/sql.h"
 
 namespace reprise {
 
-// Fails for a database that a later release has migrated.
-Result<bool> tables_are_current(Sql& sql);
+inline constexpr size_t kTablesVersion = 3;
 
+// 0 if there are none. Fails for a database that a later release has migrated.
+Result<size_t> tables_version(Sql& sql);
+
+// Fails unless they are at this build's version.
+Status check_tables_current(Sql& sql);
+
+// Makes the tables, or brings them and their rows up to this build's version.
 Status migrate(Sql& sql);
 
-// Copies one snapshot of a store, which may be in use, into another that is empty. They may be of
-// different kinds. Returns the number of rows.
-Result<int64_t> copy_store(Store& from, Store& to);
+// Brings tables that hold no rows up to a version.
+Status make_tables(Sql& sql, size_t version);
+
+// A write that leaves nothing behind, and waits for no other's lock.
+Status touch(Sql& sql);
+
+struct TableOutline {
+  std::string_view name;
+  bool is_numbered = false;  // The store gives each row its `number`.
+};
+
+// Those of a version that hold the register's data. Each comes after those that it refers to.
+std::vector<TableOutline> tables_of(size_t version);
 
 }  // namespace reprise

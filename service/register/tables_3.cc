@@ -1,10 +1,14 @@
 #include "service/register/tables_3.h"
 
 #include "service/register/packs.h"
+#include "service/register/requests.h"
+#include "service/register/settlement_names.h"
 #include "sim/kernel/codec.h"
 
 namespace reprise {
+namespace {
 
+// Keeps a store's games on the rules that they had.
 Status pin_games_in_use(Sql& sql) {
   std::vector<std::string> games;
   REPRISE_TRY(sql.run("SELECT DISTINCT game FROM players", {},
@@ -20,6 +24,23 @@ Status pin_games_in_use(Sql& sql) {
     REPRISE_TRY(pin_rules(sql, game, version));
   }
   return pin_rules(sql, kEveryOtherGame, 1);
+}
+
+Status replace_request_ids_by_keys(Sql& sql) {
+  std::vector<std::string> ids;
+  REPRISE_TRY(
+      sql.run("SELECT id FROM requests", {}, [&](Row row) { ids.push_back(row[0].text()); }));
+  for (const std::string& id : ids)
+    REPRISE_TRY(sql.run("UPDATE requests SET id = $2 WHERE id = $1", {id, request_key(id)}));
+  return {};
+}
+
+}  // namespace
+
+Status migrate_rows_to_3(Sql& sql) {
+  REPRISE_TRY(pin_games_in_use(sql));
+  REPRISE_TRY(replace_request_ids_by_keys(sql));
+  return forget_deleted_names(sql);
 }
 
 }  // namespace reprise

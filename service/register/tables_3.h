@@ -32,7 +32,7 @@ ALTER TABLE activations ADD COLUMN fix BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE activations ADD COLUMN cancelled BIGINT NOT NULL DEFAULT 0;
 )";
 
-// For a store from before that script: keeps its games on the rules that they had.
-Status pin_games_in_use(Sql& sql);
+// For a store from before that script, once it has run.
+Status migrate_rows_to_3(Sql& sql);
 
 }  // namespace reprise

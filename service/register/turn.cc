@@ -135,7 +135,7 @@ void Turn::deliver() {
 
 Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more) {
   deliver();
-  if (is_retry()) return seen_.stored;
+  if (is_retry()) return reg_.store->confirm().map([&] { return seen_.stored; });
   Save save = runner_->child_of(parent());
   entry.time = seen_.now;
   entry.actions = std::move(log_.actions);
@@ -161,19 +161,19 @@ Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
     REPRISE_LET(const bool first, id_.claim(sql, outcome, entry.arrived));
     REPRISE_LET(const bool moved, first ? move_head(sql, seen_.player, next) : false);
     lost = !moved;
-    if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
-    for (const Queued& queued : delivered_) {
-      REPRISE_TRY(
-          sql.run("UPDATE server_commands SET applied_counter = $2, record = $3 WHERE number = $1",
-                  {queued.number, queued.applied_counter, Blob{encode(queued.sent)}}));
+    // Deleting a player takes their name out of commands that wait for others.
+    for (size_t i = 0; i < delivered_.size() && !lost; ++i) {
+      REPRISE_LET(const bool unchanged, update_queued(sql, delivered_[i]));
+      lost = !unchanged;
     }
+    if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
     if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
       REPRISE_TRY(hooks->played(sql, {seen_.player.id, *runner_, entry.counter, seen_.now}, heard_,
                                 delivered_));
     }
     return more ? more(sql) : Status();
   });
-  if (!lost || written.error().code == ErrorCode::kUnavailable) REPRISE_TRY(Status(written));
+  if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
   return !lost;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,5 +51,9 @@ struct JsonLine {
 // JSON Lines. Blank lines are skipped. A file that is one indented object, or one list of them,
 // is understood too.
 Result<std::vector<JsonLine>> parse_json_lines(std::string_view text);
+
+// The same, holding one line at a time. `count` is how many there are in all.
+using JsonLineVisitor = std::function<Status(JsonLine line, size_t count)>;
+Status for_each_json_line(std::string_view text, const JsonLineVisitor& visit);
 
 }  // namespace reprise

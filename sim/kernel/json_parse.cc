@@ -92,9 +92,8 @@ class TreeBuilder {
   std::string key_;
 };
 
-// `line` is the line of a file that `text` is, or 0 if it is the whole file. Its values are
-// added to `values`.
-Result<Json> parse_normalised(std::string_view text, size_t line, size_t& values) {
+// `line` is the line of a file that `text` is, or 0 if it is the whole file.
+Result<Json> parse_normalised(std::string_view text, size_t line) {
   // The lexer would take a zero byte for the end of the text, and ignore the rest.
   const size_t zero = text.find('\0');
   TreeBuilder builder;
@@ -102,7 +101,6 @@ Result<Json> parse_normalised(std::string_view text, size_t line, size_t& values
     builder.error = "a zero byte";
     builder.error_offset = zero + 1;
   } else if (nlohmann::json::sax_parse(text.begin(), text.end(), &builder)) {
-    values += builder.count;
     return std::move(builder.root);
   }
   if (builder.error_offset == 0)
@@ -113,47 +111,78 @@ Result<Json> parse_normalised(std::string_view text, size_t line, size_t& values
   return fail("line ", line, ", column ", column, ": malformed JSON: ", builder.error);
 }
 
-std::vector<JsonLine> as_lines(Json whole) {
-  std::vector<JsonLine> lines;
-  if (whole.form != Json::Form::kArray) {
-    lines.push_back({1, std::move(whole)});
-    return lines;
+Status visit_document(Json whole, const JsonLineVisitor& visit) {
+  if (whole.form != Json::Form::kArray) return visit({1, std::move(whole)}, 1);
+  for (size_t i = 0; i < whole.items.size(); ++i)
+    REPRISE_TRY(visit({i + 1, std::move(whole.items[i])}, whole.items.size()));
+  return {};
+}
+
+// Those that are not blank.
+template <class Visit>
+Status for_each_line(std::string_view file, Visit visit) {
+  size_t number = 0;
+  for (size_t start = 0, end = 0; start < file.size(); start = end + 1) {
+    end = std::min(file.find('\n', start), file.size());
+    const std::string_view line = file.substr(start, end - start);
+    ++number;
+    if (!trim(line).empty()) REPRISE_TRY(visit(number, line));
   }
-  for (Json& item : whole.items) lines.push_back({lines.size() + 1, std::move(item)});
-  return lines;
+  return {};
+}
+
+// If it is sound JSON: itself, the first item of each list or object, and one after each comma.
+size_t count_values(std::string_view json) {
+  size_t count = 1;
+  bool has_opened = false;
+  bool in_string = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (in_string) {
+      in_string = c != '"';
+      if (c == '\\') ++i;
+    } else if (c > ' ') {
+      if (c == ',' || (has_opened && c != ']' && c != '}')) ++count;
+      has_opened = c == '[' || c == '{';
+      in_string = c == '"';
+    }
+  }
+  return count;
 }
 
 }  // namespace
 
-Result<Json> parse_json(std::string_view text) {
+Result<Json> parse_json(std::string_view text) { return parse_normalised(normalise_text(text), 0); }
+
+Status for_each_json_line(std::string_view text, const JsonLineVisitor& visit) {
+  const std::string file = normalise_text(text);
+  const std::string_view first = trim(trim(file).substr(0, trim(file).find('\n')));
+  const bool is_document = first.starts_with('[') || first == "{";
+  if (is_document || (first != trim(file) && !parse_normalised(first, 1))) {
+    Result<Json> whole = parse_normalised(file, 0);
+    if (whole) return visit_document(std::move(*whole), visit);
+    if (is_document) return Failure(whole.error());
+  }
+  // Counting is far quicker than parsing, and needs no memory.
+  size_t lines = 0;
   size_t values = 0;
-  return parse_normalised(normalise_text(text), 0, values);
+  REPRISE_TRY(for_each_line(file, [&](size_t /*number*/, std::string_view line) -> Status {
+    values += count_values(line);
+    if (++lines <= kMostValues && values <= kMostValuesInLines) return {};
+    return fail("more than ", kMostValues, " lines or ", kMostValuesInLines, " values");
+  }));
+  return for_each_line(file, [&](size_t number, std::string_view line) -> Status {
+    REPRISE_LET(Json json, parse_normalised(line, number));
+    return visit({number, std::move(json)}, lines);
+  });
 }
 
 Result<std::vector<JsonLine>> parse_json_lines(std::string_view text) {
-  const std::string file = normalise_text(text);
-  const std::string_view first = trim(trim(file).substr(0, trim(file).find('\n')));
-  size_t values = 0;
-  if (first.starts_with('[') || first == "{")
-    return parse_normalised(file, 0, values).map(as_lines);
   std::vector<JsonLine> lines;
-  size_t number = 0;
-  for (size_t start = 0, end = 0; start < file.size(); start = end + 1) {
-    end = std::min(file.find('\n', start), file.size());
-    const std::string_view line(file.data() + start, end - start);
-    ++number;
-    if (trim(line).empty()) continue;
-    Result<Json> json = parse_normalised(line, number, values);
-    if (lines.size() == kMostValues || values > kMostValuesInLines)
-      return fail("more than ", kMostValues, " lines or ", kMostValuesInLines, " values");
-    if (json) {
-      lines.push_back({number, std::move(*json)});
-    } else if (Result<Json> whole = parse_normalised(file, 0, values)) {
-      return as_lines(std::move(*whole));
-    } else {
-      return Failure(json.error());
-    }
-  }
+  REPRISE_TRY(for_each_json_line(text, [&](JsonLine line, size_t /*count*/) {
+    lines.push_back(std::move(line));
+    return Status();
+  }));
   return lines;
 }
 

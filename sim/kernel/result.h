@@ -22,6 +22,7 @@ enum class ErrorCode : uint8_t {
   kExists,         // The name is taken.
   kUnknownCaller,  // A token is missing or wrong.
   kBusy,           // A queue is full.
+  kBroken,         // A store refuses, and will until someone mends it.
 };
 
 struct Error {

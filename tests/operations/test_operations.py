@@ -1,102 +1,26 @@
 """The real server as an operator meets it: killed, out of disk, behind TLS, watched and stopped.
 
-REPRISE_PROGRAM is the program. REPRISE_KILLS is how many times the server is killed.
+REPRISE_KILLS is how many times the server is killed.
 """
 
-import importlib
-import json
 import os
 import random
 import resource
 import shutil
 import signal
 import subprocess
-import sys
-import tempfile
 import threading
 import time
-import unittest
 import urllib.request
 import uuid
-from pathlib import Path
 
 import grpc
+from serving import NOT_SERVING, SERVING, Server, ServerTest, simulator
 
-PROGRAM = os.environ["REPRISE_PROGRAM"]
-TOP = Path(__file__).resolve().parents[2]
-NO_PROXY = [("grpc.enable_http_proxy", 0)]
 TOKEN = "a-token-that-must-stay-out-of-logs"
-SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
 
 
-def setUpModule():
-    global api
-    stubs = unittest.enterModuleContext(tempfile.TemporaryDirectory())
-    protos = [str(path) for path in (TOP / "proto/reprise/v1").glob("*.proto")]
-    subprocess.run(["protoc", f"-I{TOP}/proto", f"--python_out={stubs}", *protos], check=True)
-    sys.path.insert(0, stubs)
-    api = importlib.import_module("reprise.v1.register_pb2")
-
-
-class Server:
-    def __init__(self, folder, *flags, env=None):
-        self.log = folder / "server.log"
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                [PROGRAM, "serve", "--json", *flags],
-                cwd=folder,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                env={**os.environ, "REPRISE_LISTEN": "127.0.0.1:0", **(env or {})},
-            )
-        self.address = json.loads(self.process.stdout.readline())["address"]
-        self.channel = grpc.insecure_channel(self.address, NO_PROXY)
-
-    def call(self, method, **fields):
-        request = getattr(api, method + "Request")(**fields).SerializeToString()
-        reply = self.channel.unary_unary("/reprise.v1.Register/" + method)(request, timeout=60)
-        return getattr(api, method + "Response").FromString(reply)
-
-    def health(self):
-        return self.channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=60)
-
-    def events(self):
-        return [json.loads(line) for line in self.log.read_text().splitlines()]
-
-    def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        code = self.process.wait(60)
-        self.process.stdout.close()
-        return code
-
-
-class Operations(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def serve(self, *flags, env=None):
-        server = Server(self.folder, *flags, env=env)
-        self.addCleanup(server.stop, signal.SIGKILL)
-        return server
-
-    def reprise(self, *arguments, code=0, env=None):
-        done = subprocess.run(
-            [PROGRAM, *arguments],
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            env={**os.environ, **(env or {})},
-            timeout=120,
-        )
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
-        return done.stdout + done.stderr
-
-    def wait_for(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
+class Operations(ServerTest):
     def test_no_acknowledged_write_is_lost_to_kill_9(self):
         players = [f"player-{i}" for i in range(4)]
         for player in players:
@@ -253,7 +177,6 @@ class Operations(unittest.TestCase):
 
     def test_a_call_in_progress_is_answered_after_sigterm(self):
         server = self.serve()
-        simulator = importlib.import_module("reprise.v1.simulator_pb2")
         may_end = threading.Event()
 
         def pieces():
@@ -270,9 +193,9 @@ class Operations(unittest.TestCase):
             server.health()
         server.process.send_signal(signal.SIGTERM)
         self.wait_for(lambda: "draining" in server.log.read_text())
+        time.sleep(0.5)  # Past when a server that had lost count of it would cut it off.
         may_end.set()
         self.assertIn(b"idle", b"".join(replies))
-        server.channel.close()
         self.assertEqual(server.process.wait(60), 0)
 
     def test_a_flag_beats_the_environment_which_beats_the_file(self):
@@ -289,6 +212,18 @@ class Operations(unittest.TestCase):
         (self.folder / "settings").write_text("stoer = none\n")
         refusal = self.reprise("serve", "--listen", "127.0.0.1:0", "--config", "settings", code=2)
         self.assertIn('no setting "stoer"', refusal)
+
+    def test_a_token_is_not_sent_in_plain_text_beyond_loopback(self):
+        (self.folder / "tokens").write_text(f"auditor desk {TOKEN}\n")
+        server = self.serve("--tokens", "tokens", "--log-level", "debug")
+        token = {"REPRISE_TOKEN": TOKEN, "no_grpc_proxy": "", "grpc_proxy": ""}
+        # It is this same server, but nothing in that spelling says so.
+        unplain = f"ipv6:[::ffff:127.0.0.1]:{server.address.split(':')[1]}"
+        refusal = self.reprise("games", "--server", unplain, code=2, env=token)
+        self.assertIn("plain text; give --tls", refusal)
+        self.assertNotIn("call", [event["event"] for event in server.events()])
+        self.reprise("games", "--server", unplain, "--insecure", env=token)
+        self.reprise("games", "--server", f"dns:///{server.address}", env=token)
 
     def test_mutual_tls(self):
         if not shutil.which("openssl"):
@@ -318,7 +253,3 @@ class Operations(unittest.TestCase):
         self.reprise(*games, "--tls-ca", "server.pem", *identity("client"))
         self.reprise(*games, "--tls-ca", "server.pem", *identity("stranger"), code=2)
         self.reprise(*games, "--tls-ca", "server.pem", code=2)
-
-
-if __name__ == "__main__":
-    unittest.main()

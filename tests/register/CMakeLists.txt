@@ -1,11 +1,19 @@
-reprise_add_tests(register ${CMAKE_CURRENT_SOURCE_DIR} reprise_service reprise_client)
+reprise_add_tests(register ${CMAKE_CURRENT_SOURCE_DIR} reprise_service reprise_client sqlite3)
 
-add_test(NAME operations COMMAND ${REPRISE_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/operations/test_operations.py -v)
 # A sanitized server is slow to start, and what is killed is the same either way.
 if(sanitized)
   set(kills 5)
 else()
   set(kills 200)
 endif()
-set_tests_properties(operations PROPERTIES
-  ENVIRONMENT "REPRISE_PROGRAM=$<TARGET_FILE:reprise>;REPRISE_KILLS=${kills}")
+file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/operations/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM module)
+  string(REPLACE test_ serve_ name ${module})
+  add_test(NAME ${name} COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose ${module}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/operations)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "REPRISE_PROGRAM=$<TARGET_FILE:reprise>;REPRISE_KILLS=${kills}")
+endforeach()
+# It mostly waits, so it starts first.
+set_tests_properties(serve_postgres_faults PROPERTIES COST 1000)

@@ -34,6 +34,10 @@ inline auto dialects() {
   return Catch::Generators::from_range(kDialects);
 }
 
+inline Result<std::unique_ptr<Sql>> connect_to(const std::string& url) {
+  return must(connector_for(url, {StoreAccess::kCreate})).connect();
+}
+
 class TempStore {
  public:
   explicit TempStore(Dialect dialect) {
@@ -45,7 +49,7 @@ class TempStore {
     if (dialect == Dialect::kSqlite) return;
     const char* named = std::getenv("REPRISE_TEST_POSTGRES");
     server_ = named == nullptr ? "" : named;
-    must(must(connect_postgres(server_))->run("CREATE SCHEMA " + name_));
+    must(must(connect_to(server_))->run("CREATE SCHEMA " + name_));
     url = cat(server_, server_.find('?') == std::string::npos ? '?' : '&',
               "application_name=", name_, "&options=-csearch_path%3D", name_);
   }
@@ -55,18 +59,20 @@ class TempStore {
     std::error_code ignored;
     std::filesystem::remove_all(folder, ignored);
     if (server_.empty()) return;
-    if (const auto sql = connect_postgres(server_))
+    if (const auto sql = connect_to(server_))
       static_cast<void>((*sql)->run(cat("DROP SCHEMA ", name_, " CASCADE")));
   }
 
-  // A connection of one's own, as someone at a SQL prompt has.
-  [[nodiscard]] std::unique_ptr<Sql> connect() const {
-    return must(must(connector_for(url, false))());
+  [[nodiscard]] Connector connector(StoreAccess access = StoreAccess::kCreate) const {
+    return must(connector_for(url, {access}));
   }
+
+  // A connection of one's own, as someone at a SQL prompt has.
+  [[nodiscard]] std::unique_ptr<Sql> connect() const { return must(connect_to(url)); }
 
   // What a restart of PostgreSQL does to this store's connections. Returns how many there were.
   [[nodiscard]] int64_t cut_connections() const {
-    return must(must(connect_postgres(server_))
+    return must(must(connect_to(server_))
                     ->run("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE "
                           "application_name = $1",
                           {name_}));
@@ -91,6 +97,9 @@ class FlakySql final : public Sql {
   FlakySql(std::unique_ptr<Sql> real, Fault& fault) : real_(std::move(real)), fault_(fault) {}
 
   [[nodiscard]] Dialect dialect() const override { return real_->dialect(); }
+  [[nodiscard]] int64_t rows_changed() const override { return real_->rows_changed(); }
+  void allow(std::chrono::milliseconds time) override { real_->allow(time); }
+  void erase_deleted() override { real_->erase_deleted(); }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
     if (fault_.countdown == 0 || --fault_.countdown != 0)
@@ -118,8 +127,8 @@ class Rig {
       must(replica.sim.add_builtin_games());
       replica.sim.clock = [this] { return now.load(); };
       replica.sim.draw_seed = [this] { return Dice(Stream{1, ++seeds_drawn_}).draw64(); };
-      const Connector flaky =
-          [this, real = must(connector_for(store.url, true))]() -> Result<std::unique_ptr<Sql>> {
+      Connector flaky = store.connector();
+      flaky.connect = [this, real = flaky.connect]() -> Result<std::unique_ptr<Sql>> {
         REPRISE_LET(std::unique_ptr<Sql> sql, real());
         return std::make_unique<FlakySql>(std::move(sql), fault);
       };

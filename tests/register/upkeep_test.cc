@@ -1,5 +1,5 @@
 // Imports, history, boards, audits and copies.
-#include "service/register/tables.h"
+#include "service/register/opening.h"
 #include "tests/register/harness.h"
 
 namespace reprise::test {
@@ -13,8 +13,8 @@ void commit_often(Rig& rig, Device& device, int times, int64_t gap) {
   }
 }
 
-TEST_CASE("a store that cannot keep a write-ahead log is refused") {
-  CHECK_THAT(why(connect_sqlite(":memory:", true)), Catch::Contains("write-ahead log"));
+TEST_CASE("a store that would last no longer than its process is refused") {
+  CHECK_THAT(why(connector_for("sqlite::memory:")), Catch::Contains("sqlite:FILE"));
 }
 
 TEST_CASE("both stores list players by the bytes of their ids") {
@@ -26,7 +26,7 @@ TEST_CASE("both stores list players by the bytes of their ids") {
 TEST_CASE("a commit that PostgreSQL turns into a rollback is a failure") {
   const Dialect dialect = GENERATE(dialects());
   const TempStore store(dialect);
-  const std::unique_ptr<Sql> sql = must(must(connector_for(store.url, true))());
+  const std::unique_ptr<Sql> sql = store.connect();
   must(sql->run("BEGIN"));
   CHECK_FALSE(sql->run("SELECT 1 FROM nowhere"));
   CHECK(sql->run("COMMIT").has_value() == (dialect == Dialect::kSqlite));
@@ -188,7 +188,7 @@ TEST_CASE("a copy is whole and goes on working, between any two kinds of store")
   const std::string grant = R"({"grant": {"coins": 1}})";
   must(from.call<v1::SendServerCommandResponse>(from.send_request("ada", grant, "order-1")));
   commit_often(from, device, 3, 60 * kSecond);
-  must(copy_store(*from.reg().store, *to.reg().store));
+  must(copy_store(from.store.connector(StoreAccess::kRead), to.store.connector()));
   CHECK(to.head_of("ada").SerializeAsString() == from.head_of("ada").SerializeAsString());
   CHECK(to.audit().empty());
   for (const bool again : {true, false}) {
@@ -197,14 +197,15 @@ TEST_CASE("a copy is whole and goes on working, between any two kinds of store")
     request.clear_request_id();
     CHECK(must(to.call<v1::SendServerCommandResponse>(request)).number() == (again ? 1 : 2));
   }
-  CHECK_THAT(why(copy_store(*from.reg().store, *to.reg().store)), Catch::Contains("not empty"));
+  CHECK_THAT(why(copy_store(from.store.connector(StoreAccess::kRead), to.store.connector())),
+             Catch::Contains("not empty"));
 }
 
 TEST_CASE("tables from a later release are left alone") {
   const TempStore store(GENERATE(dialects()));
-  must(Store::open(must(connector_for(store.url, true))));
+  must(open_store(store.connector()));
   must(store.connect()->run("UPDATE reprise SET version = 99"));
-  CHECK_THAT(why(Store::open(must(connector_for(store.url, true)))), Catch::Contains("version 99"));
+  CHECK_THAT(why(open_store(store.connector())), Catch::Contains("version 99"));
 }
 
 TEST_CASE("connections that PostgreSQL cuts are made again") {

@@ -19,8 +19,8 @@ class ScratchRegister {
     folder_ = std::filesystem::temp_directory_path() / cat("reprise-bench-", getpid(), '-', ++made);
     std::filesystem::create_directories(folder_);
     must(sim.add_builtin_games());
-    reg =
-        must(Register::open(sim, must(connector_for("sqlite:" + (folder_ / "db").string(), true))));
+    reg = must(Register::open(
+        sim, must(connector_for("sqlite:" + (folder_ / "db").string(), {StoreAccess::kCreate}))));
     dealings_ = std::make_unique<Dealings>(*reg);
     reg->add_methods(methods);
     dealings_->add_methods(methods);

@@ -1,0 +1,62 @@
+// The files of a SQLite store: who may read them, and whether they are still the ones that are
+// open.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "service/register/connector.h"
+
+namespace reprise {
+
+// A store's connections share one.
+class SqliteFile {
+ public:
+  static Result<std::shared_ptr<SqliteFile>> find(const std::string& path, StoreAccess access);
+  SqliteFile(const SqliteFile&) = delete;
+  SqliteFile& operator=(const SqliteFile&) = delete;
+  ~SqliteFile();
+
+  // What to open, as a URI.
+  [[nodiscard]] std::string uri() const;
+
+  // Whether it is read without locks, as a backup that nobody may write must be.
+  [[nodiscard]] bool is_frozen() const { return frozen_; }
+
+  // Every connection opens and closes within these, one at a time. After the log has been deleted
+  // none may open until all have closed, since two would then be on different logs.
+  Status join(const std::function<Status()>& open);
+  void leave(const std::function<void()>& close);
+
+  // For a connection that has joined. SQLite itself goes on writing to files that have been
+  // deleted, and says that all is well.
+  [[nodiscard]] Status check_in_place() const;
+
+ private:
+  // Zeros for a file that is not there.
+  struct Identity {
+    dev_t device = 0;
+    ino_t inode = 0;
+    int64_t changed_ns = 0;  // Of a frozen store alone.
+
+    bool operator==(const Identity&) const = default;
+  };
+
+  SqliteFile(std::string path, bool frozen);
+  [[nodiscard]] Identity identify(size_t file) const;
+  [[nodiscard]] Status check_first(size_t files) const;
+
+  std::array<std::string, 3> paths_;  // The database, its log and the log's index.
+  std::array<Identity, 3> identities_;
+  bool frozen_;
+  int pin_;  // Keeps the database's inode from being freed, or given to another file.
+  std::mutex mutex_;
+  size_t connections_ = 0;
+};
+
+}  // namespace reprise
