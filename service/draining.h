@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <future>
+#include <thread>
 
 namespace reprise {
 
@@ -20,9 +21,11 @@ class Draining final : public grpc::ContextAllocator {
   }
 
   void stop(grpc::Server& server, std::chrono::seconds longest) const {
-    // Long enough for a call that has arrived to be counted, and for the last news of health to go.
+    // Long enough for news to reach a client, and for a call that has arrived to be counted.
     constexpr std::chrono::milliseconds kQuiet(100);
     server.GetHealthCheckService()->Shutdown();
+    // gRPC cancels a call that arrives as it stops, so those who watch are first let turn away.
+    std::this_thread::sleep_for(kQuiet);
     const std::future<void> stopped = std::async(
         std::launch::async, [&] { server.Shutdown(std::chrono::system_clock::now() + longest); });
     for (bool was_quiet = calls_ == 0; stopped.wait_for(kQuiet) == std::future_status::timeout;) {

@@ -20,6 +20,7 @@ add_library(reprise_register STATIC
   requests.cc
   settlement_names.cc
   sqlite.cc
+  sqlite_blanking.cc
   sqlite_file.cc
   sqlite_handle.cc
   stall_guard.cc

@@ -1,6 +1,7 @@
 // A connection to a SQLite store, which also looks after its write-ahead log.
 #include <thread>
 
+#include "service/register/sqlite_blanking.h"
 #include "service/register/sqlite_file.h"
 #include "service/register/sqlite_handle.h"
 
@@ -22,7 +23,11 @@ class Sqlite final : public Sql {
   ~Sqlite() override {
     if (!db_) return;
     file_->leave([this] {
-      if (options_.access != StoreAccess::kRead && !file_->check_in_place()) rescue_log();
+      if (file_->check_in_place()) {
+        blank_unused_bytes(*db_);  // The last to close makes a checkpoint.
+      } else if (options_.access != StoreAccess::kRead) {
+        rescue_log();
+      }
       db_.reset();
     });
   }
@@ -99,11 +104,14 @@ class Sqlite final : public Sql {
   // connection that holds it cannot checkpoint.
   Status checkpoint() {
     REPRISE_TRY(db_->run("BEGIN IMMEDIATE"));
-    SqliteHandle helper;
-    Status copied = file_->check_in_place()
-                        .and_then([&] { return helper.open(file_->uri(), options_.timeout); })
-                        .and_then([&] { return helper.run("PRAGMA wal_checkpoint(PASSIVE)"); })
-                        .map([](int64_t /*rows*/) {});
+    Status copied = [&]() -> Status {
+      SqliteHandle helper;
+      REPRISE_TRY(file_->check_in_place());
+      REPRISE_TRY(helper.open(file_->uri(), options_.timeout));
+      blank_unused_bytes(helper);
+      REPRISE_TRY(helper.run("PRAGMA wal_checkpoint(PASSIVE)"));
+      return {};
+    }();
     REPRISE_TRY(db_->run("ROLLBACK"));
     return copied;
   }
@@ -117,6 +125,7 @@ class Sqlite final : public Sql {
       has_written_ = false;
       if (db_->run(kUsualLogLimit) && wrote && log_pages_ == 1) {
         erasure_tries_ = 0;
+        sqlite3_db_release_memory(db_->get());  // Its cached pages have not been blanked.
         return;
       }
       if (tries > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));

@@ -18,7 +18,7 @@ Store::Store(Connector connector, Dialect dialect)
 Result<std::unique_ptr<Store>> Store::connect(Connector connector) {
   REPRISE_LET(std::unique_ptr<Sql> first, connector.connect());
   std::unique_ptr<Store> store(new Store(std::move(connector), first->dialect()));
-  store->idle_.push_back(std::move(first));
+  store->keep_idle(std::move(first));
   return store;
 }
 
@@ -70,8 +70,7 @@ Status Store::transact(std::string_view begin, const Work& work) {
     REPRISE_TRY(connection->run(begin));
   }
   Status status = conclude(connection, work);
-  const std::scoped_lock lock(mutex_);
-  if (connection) idle_.push_back(std::move(connection));
+  if (connection) keep_idle(std::move(connection));
   return status;
 }
 
@@ -116,9 +115,19 @@ std::unique_ptr<Sql> Store::take_idle() {
   return connection;
 }
 
-// They lead to the same server or the same files, and each would cost a call to find that out.
+void Store::keep_idle(std::unique_ptr<Sql> connection) {
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(connection));
+}
+
+// They lead to the same server or the same files, and each would cost a call to find that out. But
+// SQLite's can be asked at no cost, and on a full disk could not be made again.
 void Store::drop_idle() {
-  while (take_idle()) {
+  while (std::unique_ptr<Sql> connection = take_idle()) {
+    if (dialect_ == Dialect::kSqlite && connection->run("BEGIN") && connection->run("ROLLBACK")) {
+      keep_idle(std::move(connection));
+      return;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Transactions on SQLite or PostgreSQL. When a connection fails all are dropped, and the next call
+// Transactions on SQLite or PostgreSQL. A connection that fails is dropped and the next call
 // makes another, so the store recovers by itself when its disk or its server does.
 #pragma once
 
@@ -53,6 +53,7 @@ class Store {
   Status write_group(const GroupCommit::NextJob& next_job);
   Status conclude(std::unique_ptr<Sql>& connection, const Work& work);
   std::unique_ptr<Sql> take_idle();
+  void keep_idle(std::unique_ptr<Sql> connection);
   void drop_idle();
 
   Connector connector_;
