@@ -45,6 +45,11 @@ if(REPRISE_PROGRAM)
   # scripts/web makes it, with tools that the rest of the build does without.
   install(FILES ${PROJECT_BINARY_DIR}/viewer.html DESTINATION ${share} OPTIONAL)
   install(FILES reprise.service DESTINATION lib/systemd/system)
+  # Only in the .deb, since it lies outside any prefix. It may come to hold a password.
+  install(FILES settings DESTINATION /etc/reprise PERMISSIONS OWNER_READ OWNER_WRITE
+    COMPONENT settings EXCLUDE_FROM_ALL)
+  set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} reprise ALL / ${PROJECT_BINARY_DIR} reprise settings /)
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/conffiles)
   install(CODE "execute_process(COMMAND \"$<TARGET_FILE:reprise>\" completion
     OUTPUT_FILE \"${CMAKE_CURRENT_BINARY_DIR}/completion\" COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completion

@@ -52,6 +52,19 @@ class Packages(unittest.TestCase):
                 self.assertIn(part.strip(), source)
         self.assertEqual(blocks("cmake")[0], (self.game / "CMakeLists.txt").read_text())
 
+    def check_the_unit(self):
+        unit = Path("/usr/lib/systemd/system/reprise.service").read_text()
+        settings = re.search(r"(?m)^LoadCredential=settings:(.*)", unit)[1]
+        self.assertEqual(Path(settings).stat().st_mode & 0o777, 0o600)
+        kept = subprocess.check_output(["dpkg-query", "-Wf", "${Conffiles}", "reprise"], text=True)
+        self.assertIn(settings, kept)
+        self.assertIn("\nStartLimitIntervalSec=0\n", unit.split("[Service]")[0])
+        serve = ["reprise", "serve", "--config", settings, "--listen", "127.0.0.1:0"]
+        with subprocess.Popen([*AS_ROOT, *serve], cwd=self.empty, stdout=subprocess.PIPE) as server:
+            first_line = server.stdout.readline()
+            server.terminate()
+        self.assertIn(b"listening on", first_line)
+
     def test_the_deb(self):
         self.assertFalse(Path("/usr/bin/reprise").exists(), "it would replace an installed Reprise")
         (deb,), (npm,) = BUILD.glob("reprise_*.deb"), BUILD.glob("reprise-client-*.tgz")
@@ -61,6 +74,7 @@ class Packages(unittest.TestCase):
         subprocess.run([*AS_ROOT, "dpkg", "--install", deb], check=True)
         self.addCleanup(subprocess.run, [*AS_ROOT, "dpkg", "--purge", "reprise"], check=True)
 
+        self.check_the_unit()
         self.do_the_main_job("reprise")
         out = self.shell(
             "".join(blocks("sh")) + "reprise check game.replay $bids",
