@@ -39,7 +39,12 @@ def generate_stubs() -> tuple[Any, Any]:
 
 def main(address: str) -> None:
     api, stubs = generate_stubs()
-    channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
+    # It spreads calls over healthy replicas, and retries them. These need no store.
+    config = json.loads((PROTO / "reprise/service_config.json").read_text())
+    config["healthCheckConfig"]["serviceName"] = "reprise.v1.Simulator"
+    channel = grpc.insecure_channel(
+        address, [("grpc.service_config", json.dumps(config)), ("grpc.enable_http_proxy", 0)]
+    )
     simulator = stubs.SimulatorStub(channel)
 
     trusted = simulator.NewSave(

@@ -1,5 +1,6 @@
 // The game's calls. Each takes the player from the session and the time from the server's clock,
 // and copies from the page's request only the fields that it names.
+import { randomUUID } from "node:crypto";
 import { status } from "@grpc/grpc-js";
 import type { MethodDefinition } from "@grpc/proto-loader";
 import { ApiError, type Bout, type ReplyOf } from "../api.js";
@@ -53,6 +54,7 @@ export class Game {
       this.reprise
         .call(register.CreatePlayer, {
           ...player,
+          requestId: randomUUID(),
           game: GAME,
           setup: { json: JSON.stringify(setup) },
         })
@@ -65,6 +67,7 @@ export class Game {
     await this.reprise
       .call(register.SendServerCommand, {
         ...player,
+        requestId: randomUUID(),
         command: { json: JSON.stringify(WELCOME_GIFT) },
         actor: "game-server",
         reason: "welcome gift",

@@ -1,4 +1,5 @@
 // A typed gRPC client for the register and the ring.
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Client, credentials, Metadata, status, type ServiceError } from "@grpc/grpc-js";
 import { loadSync, type MethodDefinition } from "@grpc/proto-loader";
@@ -10,6 +11,7 @@ import type { RingDefinition } from "../generated/reprise/v1/Ring.js";
 export const CHECKOUT = new URL("../../../../", import.meta.url);
 
 const DEADLINE_MS = 10_000;
+const SERVICE_CONFIG = readFileSync(new URL("proto/reprise/service_config.json", CHECKOUT), "utf8");
 
 export const services = loadSync(["reprise/v1/register.proto", "reprise/v1/dealings.proto"], {
   includeDirs: [fileURLToPath(new URL("proto", CHECKOUT))],
@@ -27,10 +29,11 @@ export class Reprise {
     this.client = new Client(address, credentials.createInsecure(), {
       "grpc.max_receive_message_length": 64 * 2 ** 20,
       "grpc.enable_http_proxy": 0,
+      "grpc.service_config": SERVICE_CONFIG,
     });
   }
 
-  /** It never retries. The page does, under the same request id. */
+  /** gRPC tries it a few times, on each replica in turn. After that the page does. */
   call<Request, Reply>(
     method: MethodDefinition<Request, never, unknown, Reply>,
     request: NoInfer<Request>,
