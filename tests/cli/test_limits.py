@@ -90,10 +90,21 @@ class Shapes(Capped):
         for text, words in (
             ("[" * MIB, "nested more than 64 deep"),
             ("[" + "0," * 2**21 + "0]", "more than 2097152 values"),
-            ("0\n" * (2**21 + 1), "more than 2097152 lines"),
         ):
             self.write("log", text)
             self.refuses("run a --ticks 1 --commands log", "log: ", words)
+
+    def test_a_log_is_counted_before_it_is_parsed(self):
+        self.reprise("new idle --seed 1 -o a")
+        # Eight values, by hand: the object, the list, 0, the two empty ones and three strings.
+        line = r'{"a":[0,[ ],{},",["],"b":"\",","c":"\\"}' + "\n"
+        for text, words in (
+            (line * 2**20, "line 1: "),
+            (line * 2**20 + "0", "8388608 values"),
+            ('{"tick":0,"command":{"stop":{}}}\n' * (2**21 + 1), "more than 2097152 lines"),
+        ):
+            self.write("log", text)
+            self.refuses("run a --ticks 1 --commands log", words)
 
     def test_ticks_and_counts(self):
         self.reprise("new idle --seed 1 -o idle")

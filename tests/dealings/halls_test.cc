@@ -1,4 +1,4 @@
-#include "service/register/tables.h"
+#include "service/register/opening.h"
 #include "tests/dealings/hill.h"
 
 namespace reprise::test {
@@ -181,7 +181,7 @@ TEST_CASE("An import carries halls, debts, records and chips, and numbers go on 
   CHECK(hill.faults() == "");
 
   Hill copy(Dialect::kSqlite);
-  must(copy_store(*hill.reg().store, *copy.reg().store));
+  must(copy_store(hill.store.connector(StoreAccess::kRead), copy.store.connector()));
   CHECK(copy.books().DebugString() == hill.books().DebugString());
   CHECK(members(copy, "bob") == "ada bob");
 }

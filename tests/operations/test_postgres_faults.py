@@ -52,7 +52,8 @@ class Load:
                 self.answers[replica] += 1
                 return reply
             except grpc.RpcError as error:
-                if error.code() != grpc.StatusCode.UNAVAILABLE:
+                # gRPC itself cancels a call that reaches a server as it stops.
+                if error.code().name not in ("UNAVAILABLE", "CANCELLED"):
                     self.faults.append((method, error.code(), error.details()))
 
     def end(self):

@@ -19,8 +19,8 @@ class Replicas(ServerTest):
             server.call("CreatePlayer", player="ada", game="idle")
         return servers, "ipv4:" + ",".join(server.address for server in servers)
 
-    def channel(self, target):
-        options = [*NO_PROXY, ("grpc.service_config", CONFIG)]
+    def channel(self, target, config=CONFIG):
+        options = [*NO_PROXY, ("grpc.service_config", config)]
         return self.enterContext(grpc.insecure_channel(target, options))
 
     def fill_disk(self, server):
@@ -63,9 +63,10 @@ class Replicas(ServerTest):
         self.reprise("games", "--server", first.address)
 
     def test_a_write_with_no_request_id_is_not_made_twice_by_a_retry(self):
-        server = self.serve("--log-level", "debug")
+        server = self.serve("--log-level", "off")
         self.fill_disk(server)
-        channel = self.channel(server.address)
+        # With no health checks, so that the call is sure to reach it.
+        channel = self.channel(server.address, re.sub('.*"healthCheckConfig".*', "", CONFIG))
         with self.assertRaises(grpc.RpcError) as refused:
             call(channel, "CreatePlayer", player="ada", game="idle")
         self.assertIn("only if it has a requestId", refused.exception.details())

@@ -19,7 +19,7 @@ class Files(ServerTest):
 
     def released_store(self):
         with tarfile.open(TOP / "tests/released/1.0.0/stored.tar.xz") as archive:
-            (self.folder / "old").write_bytes(archive.extractfile("./register.db").read())
+            (self.folder / "old").write_bytes(archive.extractfile("register.db").read())
         return self.folder / "old"
 
     def query(self, name, statement):
@@ -91,6 +91,11 @@ class Files(ServerTest):
             server.call("DeletePlayer", player=name)
             self.assertFalse(self.holds("db*", name), name)
             self.assertFalse(self.holds("db*", f"Hero {name[7:10]}x"), name)
+        for name in names[1::3]:
+            server.call("CatchUp", player=name, device="tablet")
+        self.assertEqual([name for name in names[::3] if self.holds("db*", name)], [])
+        self.assertEqual(self.query("db", "PRAGMA integrity_check"), [("ok",)])
+        self.assertIn("40 accepted", self.reprise("audit", "--store", "sqlite:db"))
 
     def test_what_an_older_release_deleted_is_erased_when_its_store_is_upgraded(self):
         self.released_store()

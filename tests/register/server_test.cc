@@ -95,14 +95,28 @@ TEST_CASE("beyond loopback, the server wants TLS and a way to know its callers")
   const Tokens tokens = must(Tokens::parse("support s support-token-0000"));
   for (const char* address :
        {"127.0.0.1:1", "127.9.9.9:1", "localhost:1", "[::1]:1", "unix:reprise.sock"})
-    CHECK(check_exposure({address}));
+    CHECK(check_exposure(ServerOptions{address}));
   for (const char* address : {"0.0.0.0:1", "[::]:1", "127.0.0.1.invalid:1", "1"}) {
-    CHECK(!check_exposure({address}));
-    CHECK(!check_exposure({address, {.tokens = tokens}}));
-    CHECK(!check_exposure({address, {}, {"certificate", "key"}}));
-    CHECK(check_exposure({address, {.tokens = tokens}, {"certificate", "key"}}));
-    CHECK(check_exposure({address, {}, {"certificate", "key", "authority"}}));
-    CHECK(check_exposure({.listen = address, .insecure = true}));
+    CHECK(!check_exposure(ServerOptions{address}));
+    CHECK(!check_exposure(ServerOptions{address, {.tokens = tokens}}));
+    CHECK(!check_exposure(ServerOptions{address, {}, {"certificate", "key"}}));
+    CHECK(check_exposure(ServerOptions{address, {.tokens = tokens}, {"certificate", "key"}}));
+    CHECK(check_exposure(ServerOptions{address, {}, {"certificate", "key", "authority"}}));
+    CHECK(check_exposure(ServerOptions{.listen = address, .insecure = true}));
+  }
+}
+
+TEST_CASE("beyond loopback, a client wants TLS for its token") {
+  for (const char* address : {"127.0.0.1:1", "dns:///localhost:1", "ipv4:127.0.0.1:1,127.0.0.2:1",
+                              "ipv6:[::1]:1", "unix:reprise.sock"})
+    CHECK(check_exposure(ClientOptions{.address = address, .token = "t"}));
+  for (const char* address : {"reprise.invalid:1", "127.0.0.1.invalid:1", "dns:///a.invalid:1",
+                              "ipv4:192.0.2.1:1,127.0.0.1:1", "ipv4:127.0.0.1:1,192.0.2.1:1",
+                              "dns://192.0.2.1/localhost:1"}) {
+    CHECK(!check_exposure(ClientOptions{.address = address, .token = "t"}));
+    CHECK(check_exposure(ClientOptions{.address = address}));
+    CHECK(check_exposure(ClientOptions{.address = address, .token = "t", .use_tls = true}));
+    CHECK(check_exposure(ClientOptions{.address = address, .token = "t", .insecure = true}));
   }
 }
 

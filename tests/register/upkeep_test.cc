@@ -1,5 +1,6 @@
 // Imports, history, boards, audits and copies.
 #include "service/register/opening.h"
+#include "service/register/tables.h"
 #include "tests/register/harness.h"
 
 namespace reprise::test {
@@ -206,6 +207,33 @@ TEST_CASE("tables from a later release are left alone") {
   must(open_store(store.connector()));
   must(store.connect()->run("UPDATE reprise SET version = 99"));
   CHECK_THAT(why(open_store(store.connector())), Catch::Contains("version 99"));
+}
+
+TEST_CASE("a probe waits for no other replica, and fails on tables that have changed") {
+  const Dialect dialect = GENERATE(dialects());
+  Rig rig(dialect);
+  const std::unique_ptr<Sql> other = rig.store.connect();
+  if (dialect == Dialect::kPostgres) {
+    // A replica that has stalled in its probe, and in its housekeeping.
+    must(other->run("BEGIN"));
+    must(touch(*other));
+    must(other->run("SELECT 1 FROM reprise FOR UPDATE"));
+    must(rig.reg().store->probe());
+    must(rig.reg().keep_house());
+    must(other->run("ROLLBACK"));
+  }
+  must(other->run("UPDATE reprise SET version = 99"));
+  CHECK((code_of(rig.reg().store->probe()) == ErrorCode::kBroken));
+}
+
+TEST_CASE("a missing table is an error not to retry, and no finding against a player") {
+  Rig rig(GENERATE(dialects()));
+  rig.create("ada");
+  must(rig.store.connect()->run("ALTER TABLE history RENAME TO lost"));
+  CHECK((code_of(audit_player(rig.reg(), "ada")) == ErrorCode::kBroken));
+  CHECK(
+      (code_of(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada"))) == ErrorCode::kBroken));
+  CHECK(rig.head_of("ada").counter() == 0);
 }
 
 TEST_CASE("connections that PostgreSQL cuts are made again") {

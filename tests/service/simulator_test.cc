@@ -238,6 +238,21 @@ TEST_CASE_METHOD(Loopback, "each item of a batch has its own status, in order") 
   CHECK(status_of(call<v1::BatchAdvanceOfflineResponse>(absences)) == GRPC_STATUS_OUT_OF_RANGE);
 }
 
+TEST_CASE_METHOD(Loopback, "going past the last tick is out of range") {
+  v1::SimulateRequest request;
+  *request.mutable_save() = new_save("idle");
+  request.set_ticks(kLastTick.count + 1);
+  CHECK(status_of(call<v1::SimulateResponse>(request)) == GRPC_STATUS_OUT_OF_RANGE);
+  request.set_ticks(-1);
+  CHECK(status_of(call<v1::SimulateResponse>(request)) == GRPC_STATUS_INVALID_ARGUMENT);
+
+  Save late = must(decode<Save>(request.save().data()));
+  late.tick = kLastTick + Tick{1};
+  request.mutable_save()->set_data(encode(late));
+  request.set_ticks(0);
+  CHECK(status_of(call<v1::SimulateResponse>(request)) == GRPC_STATUS_OUT_OF_RANGE);
+}
+
 TEST_CASE_METHOD(Loopback, "a request and a reply past 4 MiB travel in pieces") {
   v1::SimulateRequest request;
   *request.mutable_save() = new_save("ring");
