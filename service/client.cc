@@ -33,6 +33,9 @@ std::shared_ptr<grpc::Channel> open_channel(const ClientOptions& options, std::s
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kConnectMs);
+  // gRPC 1.51 crashes if two channels that watch different services share a connection that is
+  // down.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // gRPC would send even these to a proxy that the environment names.
   if (is_loopback(options.address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const Tls& tls = options.tls;

@@ -62,6 +62,13 @@ class Replicas(ServerTest):
         self.assertIn("the store failed", self.reprise(*send, "--server", first.address, code=2))
         self.reprise("games", "--server", first.address)
 
+    def test_the_command_line_passes_over_a_replica_that_is_down_and_says_when_all_are(self):
+        servers, target = self.serve_two()
+        for server, code, words in (servers[0], 0, "counter 0"), (servers[1], 2, "refused"):
+            server.stop()
+            said = self.reprise("register", "get", "ada", "--server", target, code=code)
+            self.assertIn(words, said)
+
     def test_a_write_with_no_request_id_is_not_made_twice_by_a_retry(self):
         server = self.serve("--log-level", "off")
         self.fill_disk(server)
