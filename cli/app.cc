@@ -68,7 +68,7 @@ void report_exhaustion() {
   });
 }
 
-StoreAccess store_access(Command& command, const Options& options) {
+StoreAccess store_access(Command& command) {
   if (&command == create_player || &command == import_players) return StoreAccess::kCreate;
   const std::array readers = {audit,        get_save,           list_server_commands,
                               list_history, list_failed_claims, get_board,
@@ -76,8 +76,7 @@ StoreAccess store_access(Command& command, const Options& options) {
                               get_card,     get_bout,           get_ring_board,
                               get_hall,     list_halls,         list_transfers,
                               check_books};
-  return options.dry_run || std::ranges::count(readers, &command) > 0 ? StoreAccess::kRead
-                                                                      : StoreAccess::kWrite;
+  return std::ranges::count(readers, &command) > 0 ? StoreAccess::kRead : StoreAccess::kWrite;
 }
 
 }  // namespace
@@ -306,11 +305,17 @@ int execute(Command& command, const Options& options) {
   Result<Exit> exit = app.start().and_then([&]() -> Result<Exit> {
     // A server opens its store last, when all else is in order.
     if (options.store.empty() || &command == serve) return command(app);
-    const StoreAccess access = store_access(command, options);
+    const StoreAccess access = store_access(command);
     // The store would keep the pack, and a commit would move its player to it.
     if (access != StoreAccess::kCreate && !options.content.empty())
       return fail("with --store, the content is the store's own: use `register put-content`");
-    REPRISE_TRY(app.open_register(options.store, {access}));
+    // A dry run must not migrate a store, but may be the first use of one.
+    Status opened =
+        app.open_register(options.store, {options.dry_run ? StoreAccess::kRead : access});
+    if (!opened && opened.error().code == ErrorCode::kNotFound && options.dry_run &&
+        access == StoreAccess::kCreate)
+      opened = app.open_register(options.store, {access});
+    REPRISE_TRY(std::move(opened));
     return command(app);
   });
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && exit)

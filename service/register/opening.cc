@@ -65,9 +65,9 @@ Result<int64_t> copy_rows(Store& from, Store& to) {
 Status erase_free_pages(const Connector& connector) {
   REPRISE_LET(const std::unique_ptr<Sql> sql, connector.connect());
   if (sql->dialect() != Dialect::kSqlite) return {};
-  sql->erase_deleted();
-  for (const char* statement : {"PRAGMA temp_store = FILE", "VACUUM", "BEGIN", "COMMIT"})
-    REPRISE_TRY(sql->run(statement));
+  REPRISE_TRY(sql->run("PRAGMA temp_store = FILE"));
+  REPRISE_TRY(at(sql->run("VACUUM"),
+                 "rewriting the file for this release, which needs free space of twice its size"));
   return {};
 }
 
@@ -91,8 +91,9 @@ Result<std::unique_ptr<Store>> open_store(Connector connector) {
   if (version == kTablesVersion) return store;
   if (connector.options.access == StoreAccess::kRead)
     return version == 0 ? no_register() : open_migrated_copy(*store, connector.options);
-  REPRISE_TRY(store->write(migrate));
+  // First, so that it is tried again if it fails.
   if (version == 1 || version == 2) REPRISE_TRY(erase_free_pages(connector));
+  REPRISE_TRY(store->write(migrate));
   return store;
 }
 

@@ -1,6 +1,7 @@
 #include <endian.h>
 
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -106,8 +107,8 @@ class Postgres final : public Sql {
     if (link_.is_abandoned() && process_.pid != 0) abandoned_->add(process_);
   }
 
-  Status open(const PostgresAddress& address) {
-    REPRISE_TRY(link_.open(address));
+  Status open(const PostgresSettings& host) {
+    REPRISE_TRY(link_.open(host));
     // A reply promises that its commit is durable. A setting of the session's own outlasts a reload
     // of the server's. A lock is given up on first, so that its error can say what it was.
     REPRISE_TRY(
@@ -198,16 +199,41 @@ class Postgres final : public Sql {
   std::vector<Datum> row_;
 };
 
+class Hosts {
+ public:
+  Hosts(std::vector<PostgresSettings> hosts, std::chrono::milliseconds timeout)
+      : hosts_(std::move(hosts)), timeout_(timeout) {}
+
+  // The one that last answered comes first, so that a dead one is waited for only once.
+  Result<std::unique_ptr<Sql>> connect() {
+    Error errors;
+    for (size_t tried = 0, first = last_good_; tried < hosts_.size(); ++tried) {
+      const size_t host = (first + tried) % hosts_.size();
+      auto connection = std::make_unique<Postgres>(timeout_, abandoned_);
+      const Status opened = connection->open(hosts_[host]);
+      if (opened) {
+        last_good_ = host;
+        return connection;
+      }
+      errors = {opened.error().code,
+                cat(errors.message, tried == 0 ? "" : "; ", opened.error().message)};
+    }
+    return Failure(errors);
+  }
+
+ private:
+  std::vector<PostgresSettings> hosts_;
+  std::chrono::milliseconds timeout_;
+  std::shared_ptr<AbandonedProcesses> abandoned_ = std::make_shared<AbandonedProcesses>();
+  std::atomic<size_t> last_good_ = 0;
+};
+
 }  // namespace
 
 Result<Connector> postgres_connector(const std::string& url, StoreOptions options) {
-  REPRISE_LET(const PostgresAddress address, PostgresAddress::parse(url, options));
-  const auto abandoned = std::make_shared<AbandonedProcesses>();
-  return Connector{options, [=]() -> Result<std::unique_ptr<Sql>> {
-                     auto connection = std::make_unique<Postgres>(options.timeout, abandoned);
-                     REPRISE_TRY(connection->open(address));
-                     return connection;
-                   }};
+  REPRISE_LET(std::vector<PostgresSettings> listed, postgres_hosts(url, options));
+  const auto hosts = std::make_shared<Hosts>(std::move(listed), options.timeout);
+  return Connector{options, [hosts] { return hosts->connect(); }};
 }
 
 }  // namespace reprise

@@ -33,45 +33,52 @@ ErrorCode kind_of(std::string_view state) {
   return is_in("22") ? ErrorCode::kInvalid : ErrorCode::kBroken;
 }
 
+std::vector<std::string> split_list(std::string_view list) {
+  std::vector<std::string> items(1);
+  for (const char c : list) c == ',' ? void(items.emplace_back()) : items.back().push_back(c);
+  return items;
+}
+
 }  // namespace
 
-Result<PostgresAddress> PostgresAddress::parse(const std::string& url, StoreOptions options) {
+Result<std::vector<PostgresSettings>> postgres_hosts(const std::string& url, StoreOptions options) {
   // libpq's complaint about a malformed URL would repeat it, password and all.
   const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed(
       PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
   if (!parsed) return fail("the store's URL is malformed");
-  bool lists_hosts = false;
+  PostgresSettings all;
   for (const PQconninfoOption* option = parsed.get(); option->keyword != nullptr; ++option) {
-    if (std::string_view(option->keyword).starts_with("host") && option->val != nullptr)
-      lists_hosts = lists_hosts || std::string_view(option->val).find(',') != std::string::npos;
+    if (option->val != nullptr) all[option->keyword] = option->val;
   }
-  PostgresAddress address;
-  address.url_ = url;
-  address.connect_seconds_ = cat(std::clamp<int64_t>(options.timeout.count() * 3 / 4000, 2, 10));
+  const size_t count = std::max(split_list(all["host"]).size(), split_list(all["hostaddr"]).size());
   // A standby is behind, so only one who names it alone, to read it, is taken there.
-  address.wanted_server_ = lists_hosts ? "primary" : "any";
-  if (options.access != StoreAccess::kRead) address.wanted_server_ = "read-write";
-  return address;
+  const char* readable = count > 1 ? "primary" : "any";
+  // What the URL has set stays.
+  all.insert(
+      {{"target_session_attrs", options.access == StoreAccess::kRead ? readable : "read-write"},
+       {"connect_timeout", cat(std::clamp<int64_t>(options.timeout.count() * 3 / 4000, 2, 10))},
+       {"keepalives_idle", "15"},
+       {"client_encoding", "UTF8"},
+       {"application_name", "reprise"}});
+  std::vector<PostgresSettings> hosts(count, all);
+  for (const char* keyword : {"host", "hostaddr", "port"}) {
+    // Any other length is one value for all, or a mistake for libpq to name.
+    const std::vector<std::string> values = split_list(all[keyword]);
+    for (size_t i = 0; i < count && values.size() == count; ++i) hosts[i][keyword] = values[i];
+  }
+  return hosts;
 }
 
-Status PostgresLink::open(const PostgresAddress& address) {
-  // What the URL sets wins, since it comes last.
-  const std::array<const char*, 7> keys = {"connect_timeout",
-                                           "target_session_attrs",
-                                           "keepalives_idle",
-                                           "client_encoding",
-                                           "application_name",
-                                           "dbname",
-                                           nullptr};
-  const std::array<const char*, 7> values = {address.connect_seconds_.c_str(),
-                                             address.wanted_server_,
-                                             "15",
-                                             "UTF8",
-                                             "reprise",
-                                             address.url_.c_str(),
-                                             nullptr};
-  // Only this blocking form goes on to the next host when one is silent.
-  connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
+Status PostgresLink::open(const PostgresSettings& settings) {
+  std::vector<const char*> keywords;
+  std::vector<const char*> values;
+  for (const auto& [keyword, value] : settings) {
+    keywords.push_back(keyword.c_str());
+    values.push_back(value.c_str());
+  }
+  keywords.push_back(nullptr);
+  values.push_back(nullptr);
+  connection_.reset(PQconnectdbParams(keywords.data(), values.data(), 0));
   if (PQstatus(get()) != CONNECTION_OK || PQsetnonblocking(get(), 1) != 0) return failure();
   PQsetNoticeProcessor(get(), [](void* /*user*/, const char* /*notice*/) {}, nullptr);
   return {};
@@ -104,15 +111,11 @@ Result<PgResult> PostgresLink::receive(std::chrono::milliseconds timeout) {
 Failure PostgresLink::failure(const PGresult* result) const {
   const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
   const std::string_view state = field == nullptr ? "" : field;
-  // Only a result's first line, as the rest may quote a row. A connection's has one for each host.
+  // Only the first line: the rest may quote a row.
   const std::string_view message =
       result == nullptr ? PQerrorMessage(get()) : PQresultErrorMessage(result);
-  std::vector<std::string> lines;
-  for (const std::string_view line : split_lines(message)) {
-    if (lines.empty() || (result == nullptr && line.starts_with("connection to")))
-      lines.push_back(printable(line));
-  }
-  return fail_with(kind_of(state), "the store failed: ", join(lines, "; "),
+  return fail_with(kind_of(state),
+                   "the store failed: ", printable(message.substr(0, message.find('\n'))),
                    state.empty() ? "" : cat(" (SQLSTATE ", state, ')'));
 }
 

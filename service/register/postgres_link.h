@@ -4,8 +4,10 @@
 #include <libpq-fe.h>
 
 #include <chrono>
+#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "service/register/connector.h"
 
@@ -13,23 +15,16 @@ namespace reprise {
 
 using PgResult = std::unique_ptr<PGresult, void (*)(PGresult*)>;
 
-// Where to connect, and how.
-class PostgresAddress {
- public:
-  static Result<PostgresAddress> parse(const std::string& url, StoreOptions options);
+// libpq's keywords and their values, for one host.
+using PostgresSettings = std::map<std::string, std::string>;
 
- private:
-  friend class PostgresLink;
-
-  std::string url_;
-  std::string connect_seconds_;
-  const char* wanted_server_ = "";
-};
+// One for each host that a URL lists. libpq would stop at a host that takes a connection and then
+// closes it, as a proxy in front of a dead server does.
+Result<std::vector<PostgresSettings>> postgres_hosts(const std::string& url, StoreOptions options);
 
 class PostgresLink {
  public:
-  // It waits a few seconds for each host that the address lists.
-  Status open(const PostgresAddress& address);
+  Status open(const PostgresSettings& settings);
 
   // For libpq's PQsend functions.
   [[nodiscard]] PGconn* get() const { return connection_.get(); }

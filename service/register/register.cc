@@ -18,9 +18,10 @@ Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector conne
   // A retry's reply is made again from the history.
   if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
     return fail("history must be kept for at least 2 days");
+  const bool writes = connector.options.access != StoreAccess::kRead;
   REPRISE_LET(std::unique_ptr<Store> store, open_store(std::move(connector)));
   for (const PackRef& pack : sim.library.added_packs()) {
-    if (pack->source == ContentSource::kFolder)
+    if (writes && pack->source == ContentSource::kFolder)
       REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
   }
   return std::unique_ptr<Register>(new Register(sim, std::move(store), options));

@@ -12,6 +12,10 @@ namespace {
 constexpr int kPagesPerCheckpoint = 8000;
 // The log grows while a backup reads, and by default would never shrink again.
 constexpr std::string_view kUsualLogLimit = "PRAGMA journal_size_limit = 67108864";
+// The debt is kept in the database, so that whichever process writes next can pay it.
+constexpr std::string_view kOweErasure = "PRAGMA user_version = 1";
+constexpr std::string_view kPayErasure = "PRAGMA user_version = 0";
+constexpr int kTriesToErase = 10;
 
 class Sqlite final : public Sql {
  public:
@@ -21,15 +25,7 @@ class Sqlite final : public Sql {
   Sqlite& operator=(const Sqlite&) = delete;
 
   ~Sqlite() override {
-    if (!db_) return;
-    file_->leave([this] {
-      if (file_->check_in_place()) {
-        blank_unused_bytes(*db_);  // The last to close makes a checkpoint.
-      } else if (options_.access != StoreAccess::kRead) {
-        rescue_log();
-      }
-      db_.reset();
-    });
+    if (db_) file_->leave(std::move(db_));
   }
 
   Status open() {
@@ -45,27 +41,36 @@ class Sqlite final : public Sql {
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::kSqlite; }
   [[nodiscard]] int64_t rows_changed() const override { return db_->rows_changed(); }
-  void erase_deleted() override { erasure_tries_ = kTriesToErase; }
+  void erase_deleted() override { has_deleted_ = true; }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
     if (statement.starts_with("BEGIN")) REPRISE_TRY(file_->check_in_place());
-    REPRISE_LET(const int64_t rows, db_->execute(statement, values, on_row));
-    if (statement != "COMMIT") return rows;
-    const bool wrote = std::exchange(has_written_, false);
-    if (wrote || file_->is_frozen()) REPRISE_TRY(file_->check_in_place());
-    // The commit stands whatever becomes of these, and they are tried again after the next.
-    if (erasure_tries_ > 0) {
-      erase_log();
-    } else if (wrote && log_pages_ >= kPagesPerCheckpoint) {
-      static_cast<void>(checkpoint());
-    }
-    return rows;
+    return statement == "COMMIT" ? commit() : db_->execute(statement, values, on_row);
   }
 
  private:
-  static constexpr int kTriesToErase = 10;
+  Result<int64_t> commit() {
+    const bool writes = sqlite3_txn_state(db_->get(), nullptr) == SQLITE_TXN_WRITE;
+    const bool has_deleted = std::exchange(has_deleted_, false);
+    if (has_deleted) REPRISE_TRY(db_->run(kOweErasure));
+    REPRISE_LET(const int64_t owes_erasure, writes ? db_->number("PRAGMA user_version") : 0);
+    REPRISE_TRY(db_->run("COMMIT"));
+    if (writes || file_->is_frozen()) REPRISE_TRY(file_->check_in_place());
+    // The commit stands whatever becomes of these, and they are tried again after the next.
+    if (owes_erasure != 0) {
+      static_cast<void>(erase_log(has_deleted ? kTriesToErase : 1));
+    } else if (writes && log_pages_ >= kPagesPerCheckpoint) {
+      static_cast<void>(checkpoint());
+    }
+    return 0;
+  }
 
   Status set_up_reading() {
+    if (file_->is_frozen()) {
+      // If it has a log, the index is then kept in memory.
+      sqlite3_db_config(db_->get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+      REPRISE_TRY(db_->run("PRAGMA locking_mode = EXCLUSIVE"));
+    }
     REPRISE_TRY(db_->run("PRAGMA query_only = ON"));
     REPRISE_TRY(db_->run("PRAGMA schema_version"));  // Reading opens the log.
     return {};
@@ -92,58 +97,54 @@ class Sqlite final : public Sql {
         db_->get(),
         [](void* self, sqlite3* /*db*/, const char* /*name*/, int pages) {
           static_cast<Sqlite*>(self)->log_pages_ = pages;
-          static_cast<Sqlite*>(self)->has_written_ = true;
           return SQLITE_OK;
         },
         this);
     return {};
   }
 
-  // Copies the log into the database. Before 3.51.3, SQLite can lose commits if another process
-  // writes just as that begins (its "WAL-reset bug"), so we hold the write lock throughout. The
-  // connection that holds it cannot checkpoint.
-  Status checkpoint() {
+  // Copies the log into the database, and returns whether no reader held any back. Before 3.51.3,
+  // SQLite can lose commits if another process writes just as that begins (its "WAL-reset bug"), so
+  // we hold the write lock throughout. The connection that holds it cannot checkpoint.
+  Result<bool> checkpoint() {
     REPRISE_TRY(db_->run("BEGIN IMMEDIATE"));
-    Status copied = [&]() -> Status {
+    bool is_whole = false;
+    const Status copied = [&]() -> Status {
       SqliteHandle helper;
       REPRISE_TRY(file_->check_in_place());
       REPRISE_TRY(helper.open(file_->uri(), options_.timeout));
       blank_unused_bytes(helper);
-      REPRISE_TRY(helper.run("PRAGMA wal_checkpoint(PASSIVE)"));
+      REPRISE_TRY(helper.run("PRAGMA wal_checkpoint(PASSIVE)", {},
+                             [&](Row row) { is_whole = row[1].number == row[2].number; }));
       return {};
     }();
     REPRISE_TRY(db_->run("ROLLBACK"));
-    return copied;
+    return copied.map([&] { return is_whole; });
   }
 
   // The log holds old copies of pages. The first write after a whole checkpoint starts it again,
   // unless someone is still reading it, and cuts it to the limit.
-  void erase_log() {
-    for (int tries = std::exchange(erasure_tries_, 1); tries > 0; --tries) {
-      const bool wrote = checkpoint() && db_->run("PRAGMA journal_size_limit = 0") &&
-                         db_->run("PRAGMA user_version = 0");
-      has_written_ = false;
-      if (db_->run(kUsualLogLimit) && wrote && log_pages_ == 1) {
-        erasure_tries_ = 0;
-        sqlite3_db_release_memory(db_->get());  // Its cached pages have not been blanked.
-        return;
-      }
-      if (tries > 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  Status erase_log(int tries) {
+    for (int tried = 0; tried < tries; ++tried) {
+      if (tried > 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      REPRISE_LET(const bool is_whole, checkpoint());
+      if (!is_whole) continue;
+      sqlite3_db_release_memory(db_->get());  // Its cached pages have not been blanked.
+      REPRISE_TRY(db_->run("PRAGMA journal_size_limit = 0"));
+      const Result<int64_t> paid = db_->run(kPayErasure);
+      REPRISE_TRY(db_->run(kUsualLogLimit));
+      REPRISE_TRY(Result<int64_t>(paid));
+      if (log_pages_ == 1) break;
+      REPRISE_TRY(db_->run(kOweErasure));
     }
-  }
-
-  // The files that we have open may be the only way left to the commits in the log.
-  void rescue_log() {
-    static_cast<void>(db_->run("ROLLBACK"));
-    sqlite3_wal_checkpoint_v2(db_->get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    return {};
   }
 
   std::shared_ptr<SqliteFile> file_;
   StoreOptions options_;
   std::unique_ptr<SqliteHandle> db_;
   int log_pages_ = 0;
-  bool has_written_ = false;
-  int erasure_tries_ = 0;
+  bool has_deleted_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <thread>
+
+#include "service/register/sqlite_blanking.h"
 
 namespace reprise {
 namespace {
@@ -14,7 +17,8 @@ namespace fs = std::filesystem;
 constexpr fs::perms kOwnerOnly = fs::perms::owner_read | fs::perms::owner_write;
 
 Failure cannot_open(std::error_code error) {
-  return fail_with(ErrorCode::kUnavailable,
+  return fail_with(error == std::errc::no_such_file_or_directory ? ErrorCode::kNotFound
+                                                                 : ErrorCode::kUnavailable,
                    "the store failed: unable to open database file: ", error.message());
 }
 
@@ -48,30 +52,35 @@ Result<std::shared_ptr<SqliteFile>> SqliteFile::find(const std::string& path, St
     REPRISE_TRY(make_private_file(path));
   const fs::path real = fs::canonical(path, error);
   if (error) return cannot_open(error);
-  // Locks are kept in files beside the database. With no log there, nobody has it open.
-  const bool frozen = access == StoreAccess::kRead && !fs::exists(real.string() + "-wal", error) &&
+  // Locks are kept in the log's index, beside the database. With none there, nobody has it open.
+  const bool frozen = access == StoreAccess::kRead && !fs::exists(real.string() + "-shm", error) &&
                       !(can_write(real) && can_write(real.parent_path()));
   std::shared_ptr<SqliteFile> file(new SqliteFile(real, frozen));
   if (access != StoreAccess::kRead) std::ranges::for_each(file->paths_, close_to_strangers);
   return file;
 }
 
-// Closing any other kind of descriptor would drop the locks that SQLite holds on the file.
-SqliteFile::SqliteFile(std::string path, bool frozen)
+SqliteFile::SqliteFile(const std::string& path, bool frozen)
     : paths_{path, path + "-wal", path + "-shm"},
       frozen_(frozen),
-      pin_(open(path.c_str(), O_PATH | O_CLOEXEC)) {
+      descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   identities_[0] = identify(0);
 }
 
-SqliteFile::~SqliteFile() { close(pin_); }
+SqliteFile::~SqliteFile() {
+  stranded_.reset();
+  close(descriptor_);
+}
 
 std::string SqliteFile::uri() const {
   std::string path = paths_[0];
   replace_all(path, "%", "%25");
   replace_all(path, "?", "%3F");
   replace_all(path, "#", "%23");
-  return cat("file://", path, frozen_ ? "?immutable=1" : "");
+  if (!frozen_) return cat("file://", path);
+  // SQLite passes over the log of an immutable database.
+  return cat("file://", path,
+             identify(1) == Identity() ? "?immutable=1" : "?mode=ro&vfs=unix-none");
 }
 
 SqliteFile::Identity SqliteFile::identify(size_t file) const {
@@ -93,19 +102,54 @@ Status SqliteFile::check_first(size_t files) const {
 
 Status SqliteFile::check_in_place() const { return check_first(paths_.size()); }
 
+// For a moment, one that is opening or closing the store looks the same.
+Status SqliteFile::check_nobody_has_lost_log() const {
+  constexpr int kLooks = 200;
+  for (int look = 0; look < kLooks; ++look) {
+    // Whoever has it open holds a lock on the database.
+    struct flock held{};
+    held.l_type = F_WRLCK;
+    if ((identify(1) != Identity() && identify(2) != Identity()) ||
+        fcntl(descriptor_, F_GETLK, &held) != 0 || held.l_type == F_UNLCK)
+      return {};
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return fail_with(
+      ErrorCode::kUnavailable,
+      "the store failed: another process has it open, but its -wal or -shm file is gone");
+}
+
 Status SqliteFile::join(const std::function<Status()>& open) {
   const std::scoped_lock lock(mutex_);
-  REPRISE_TRY(check_first(connections_ == 0 ? 1 : paths_.size()));
+  rescue_log();
+  REPRISE_TRY(check_first(connections_ > 0 || stranded_ ? paths_.size() : 1));
+  if (connections_ == 0 && !frozen_) REPRISE_TRY(check_nobody_has_lost_log());
   REPRISE_TRY(open());
   if (connections_++ > 0) return {};
   for (size_t file = 1; file < paths_.size(); ++file) identities_[file] = identify(file);
   return {};
 }
 
-void SqliteFile::leave(const std::function<void()>& close) {
+void SqliteFile::leave(std::unique_ptr<SqliteHandle> db) {
   const std::scoped_lock lock(mutex_);
-  close();
-  --connections_;
+  static_cast<void>(db->run("ROLLBACK"));
+  blank_unused_bytes(*db);  // The last to close makes a checkpoint.
+  const bool is_last = --connections_ == 0;
+  if (is_last && !stranded_ && !check_in_place() && sqlite3_db_readonly(db->get(), "main") == 0) {
+    stranded_ = std::move(db);
+    rescue_log();
+  }
+  db.reset();
+}
+
+// Copies the log into the database, wherever that now is. Another process's reader can hold this
+// up.
+void SqliteFile::rescue_log() {
+  if (!stranded_) return;
+  sqlite3_busy_timeout(stranded_->get(), 0);
+  if (sqlite3_wal_checkpoint_v2(stranded_->get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                nullptr) == SQLITE_OK)
+    stranded_.reset();
 }
 
 }  // namespace reprise

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "service/register/connector.h"
+#include "service/register/sqlite_handle.h"
 
 namespace reprise {
 
@@ -28,10 +29,11 @@ class SqliteFile {
   // Whether it is read without locks, as a backup that nobody may write must be.
   [[nodiscard]] bool is_frozen() const { return frozen_; }
 
-  // Every connection opens and closes within these, one at a time. After the log has been deleted
-  // none may open until all have closed, since two would then be on different logs.
+  // Every connection opens and closes by these, one at a time. After the log or its index has been
+  // deleted none may open, in any process, until all have closed, since two would then disagree on
+  // it.
   Status join(const std::function<Status()>& open);
-  void leave(const std::function<void()>& close);
+  void leave(std::unique_ptr<SqliteHandle> db);
 
   // For a connection that has joined. SQLite itself goes on writing to files that have been
   // deleted, and says that all is well.
@@ -47,16 +49,21 @@ class SqliteFile {
     bool operator==(const Identity&) const = default;
   };
 
-  SqliteFile(std::string path, bool frozen);
+  SqliteFile(const std::string& path, bool frozen);
   [[nodiscard]] Identity identify(size_t file) const;
   [[nodiscard]] Status check_first(size_t files) const;
+  [[nodiscard]] Status check_nobody_has_lost_log() const;
+  void rescue_log();
 
   std::array<std::string, 3> paths_;  // The database, its log and the log's index.
   std::array<Identity, 3> identities_;
   bool frozen_;
-  int pin_;  // Keeps the database's inode from being freed, or given to another file.
+  // It keeps the database's inode from being freed, or given to another file. Closing it drops this
+  // process's locks on the file, so it outlives every connection.
+  int descriptor_;
   std::mutex mutex_;
   size_t connections_ = 0;
+  std::unique_ptr<SqliteHandle> stranded_;  // The only way left to commits in a log.
 };
 
 }  // namespace reprise

@@ -34,13 +34,14 @@ Status Store::write(const Work& work) {
   return writes_.attempt([&] { return write_unguarded(work); });
 }
 
-Status Store::confirm() {
-  return write([](Sql& /*sql*/) { return Status(); });
-}
-
 Status Store::probe() {
-  REPRISE_TRY(write_unguarded(
-      [](Sql& sql) { return check_tables_current(sql).and_then([&] { return touch(sql); }); }));
+  REPRISE_TRY(write_unguarded([](Sql& sql) -> Status {
+    REPRISE_TRY(check_tables_current(sql));
+    // Every commit needs these, and would wait for whoever had locked one whole.
+    for (const char* table : {"requests", "players", "history"})
+      REPRISE_TRY(sql.run(cat("DELETE FROM ", table, " WHERE 1 = 0")));
+    return touch(sql);
+  }));
   reads_.clear();
   writes_.clear();
   return {};

@@ -30,10 +30,6 @@ class Store {
   // run on another thread, and must not call `write`.
   Status write(const Work& work);
 
-  // Waits until all that has been read is durable. A commit that was given up on can be seen before
-  // a standby has it, so this comes before telling a retry that its write is done.
-  Status confirm();
-
   // Whether the store can be written now. It takes no lock that another replica could hold.
   Status probe();
 

@@ -40,6 +40,7 @@ Status replace_request_ids_by_keys(Sql& sql) {
 Status migrate_rows_to_3(Sql& sql) {
   REPRISE_TRY(pin_games_in_use(sql));
   REPRISE_TRY(replace_request_ids_by_keys(sql));
+  sql.erase_deleted();
   return forget_deleted_names(sql);
 }
 

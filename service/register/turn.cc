@@ -135,7 +135,7 @@ void Turn::deliver() {
 
 Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more) {
   deliver();
-  if (is_retry()) return reg_.store->confirm().map([&] { return seen_.stored; });
+  if (is_retry()) return confirm_stored();
   Save save = runner_->child_of(parent());
   entry.time = seen_.now;
   entry.actions = std::move(log_.actions);
@@ -151,6 +151,20 @@ Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more)
   next.scores = runner_->scores();
   REPRISE_LET(const bool stored, store(next, more));
   return stored ? std::optional(std::move(save)) : std::nullopt;
+}
+
+// A commit that was given up on can be read before a standby has it, and be gone after a failover.
+// A write waits for the standby, so it is looked for again within one.
+Result<std::optional<Save>> Turn::confirm_stored() {
+  const Entry& entry = seen_.stored_by;
+  bool is_there = false;
+  REPRISE_TRY(reg_.store->write([&](Sql& sql) -> Status {
+    REPRISE_LET(const std::vector<Entry> found,
+                read_history(sql, seen_.player.id, entry.counter, 1));
+    is_there = !found.empty() && encode(found.front()) == encode(entry);
+    return {};
+  }));
+  return is_there ? seen_.stored : std::nullopt;
 }
 
 Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {

@@ -79,6 +79,7 @@ class Turn {
  private:
   void deliver();
   Result<std::optional<Save>> conclude(Entry entry, const Store::Work& more);
+  Result<std::optional<Save>> confirm_stored();
   Result<bool> store(const NextHead& next, const Store::Work& more);
 
   Register& reg_;
