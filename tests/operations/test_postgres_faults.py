@@ -123,9 +123,12 @@ class Failover(ServerTest):
         # Sessions that followed this would go on without it.
         self.primary.set("synchronous_commit", "off")
         self.standby.stop()
-        while self.replicas[0].health() == SERVING or self.replicas[1].health() == SERVING:
-            self.replicas[0].call("GetSave", player="player-0", timeout=3)
-            self.expect_health(NOT_SERVING, NOT_SERVING)
+
+        def is_down_but_reads(replica):
+            replica.call("GetSave", player="player-0", timeout=3)
+            return replica.health() == NOT_SERVING
+
+        self.wait_for(lambda: all(map(is_down_but_reads, self.replicas)), HEALTH)
         acknowledged = sum(self.load.answers)
         self.terminate(0)
         self.replicas[0] = self.replica(0)
@@ -133,9 +136,10 @@ class Failover(ServerTest):
         self.assertEqual(sum(self.load.answers), acknowledged)
 
     def fail_over(self):
-        """The primary goes silent, and the standby takes over with only what it had been sent."""
-        for proxy in self.to_primary:
-            proxy.stall()
+        """The standby takes over with only what it had been sent. To one replica the primary is
+        silent, and for the other it closes each connection."""
+        self.to_primary[0].stall()
+        self.to_primary[1].drop()
         self.primary.stop()
         self.standby.start()
         self.standby.control("promote")

@@ -66,6 +66,22 @@ class Files(ServerTest):
         server.process.kill()
         self.assertEqual(self.serve("--store", "sqlite:db").purchases("ada"), bought)
 
+    def test_a_log_that_is_deleted_while_another_process_reads_it_is_waited_for(self):
+        server = self.serve_ada()
+        with contextlib.closing(sqlite3.connect(self.folder / "db")) as backup:
+            backup.executescript("BEGIN; SELECT * FROM players")
+            server.call("SendServerCommand", **purchase("ada", "second"))
+            (self.folder / "db-wal").unlink()
+            self.wait_for(lambda: server.health() == NOT_SERVING)
+            refusal = self.reprise(
+                "register", "create", "bob", "idle", "--store", "sqlite:db", code=2
+            )
+            self.assertIn("-wal or -shm file is gone", refusal)
+            self.refusal(server, "SendServerCommand", "UNAVAILABLE", **purchase("ada", "third"))
+        self.wait_for(lambda: server.health() == SERVING)
+        self.assertEqual(server.purchases("ada"), ["first", "second"])
+        self.assertEqual(self.query("db", "PRAGMA integrity_check"), [("ok",)])
+
     def test_only_the_owner_can_read_a_store_or_its_backup(self):
         self.addCleanup(os.umask, os.umask(0))
         self.serve_ada()
@@ -118,7 +134,8 @@ class Files(ServerTest):
         before = old.read_bytes()
         scratch = self.folder / "scratch"
         scratch.mkdir()
-        for line in "audit", "register get ada", "hall show ada", "books check":
+        trial = f"register import idle {TOP}/tests/games/idle/old-save.json --dry-run"
+        for line in "audit", "register get ada", "hall show ada", "books check", trial:
             self.reprise(*line.split(), "--store", "sqlite:old", env={"TMPDIR": str(scratch)})
         self.reprise("register", "copy", "sqlite:old", "sqlite:backup")
         self.assertEqual(self.query("backup", "SELECT version FROM reprise"), [(2,)])
@@ -136,12 +153,15 @@ class Files(ServerTest):
         shelf.mkdir()
         self.reprise("register", "copy", "sqlite:db", f"sqlite:{shelf}/new")
         shutil.copy(self.released_store(), shelf)
+        # As a snapshot of the disk has it, with its commits still in the log.
+        for end in "", "-wal":
+            shutil.copy(self.folder / f"db{end}", shelf / f"raw{end}")
         self.addCleanup(shelf.chmod, 0o700)
         # Without this right, root is held to a file's mode like anyone else.
         as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
         for folder_mode, file_mode in (0o500, 0o400), (0o700, 0o400), (0o500, 0o600):
             shelf.chmod(folder_mode)
-            for name, found in ("new", "1 accepted"), ("old", "3 accepted"):
+            for name, found in ("new", "1 accepted"), ("old", "3 accepted"), ("raw", "1 accepted"):
                 (shelf / name).chmod(file_mode)
                 store, copy = f"sqlite:{shelf}/{name}", f"sqlite:{name}{folder_mode}{file_mode}"
                 for line, words in (
@@ -150,7 +170,9 @@ class Files(ServerTest):
                 ):
                     said = subprocess.check_output([*as_user, PROGRAM, *line], cwd=self.folder)
                     self.assertIn(words, said.decode())
-            self.assertEqual(sorted(path.name for path in shelf.iterdir()), ["new", "old"])
+            self.assertEqual(
+                sorted(path.name for path in shelf.iterdir()), ["new", "old", "raw", "raw-wal"]
+            )
 
     def test_a_file_that_is_no_register_is_not_made_into_one_by_reading_it(self):
         self.query("other", "CREATE TABLE notes (text)")

@@ -88,8 +88,9 @@ class TempStore {
 
 // Makes one coming statement fail.
 struct Fault {
-  std::atomic<int64_t> countdown = 0;  // 1 is the next. At 0 none does.
-  bool after_running = false;          // As when the answer to a COMMIT is lost.
+  std::atomic<int64_t> countdown = 0;       // 1 is the next. At 0 none does.
+  bool after_running = false;               // As when the answer to a COMMIT is lost.
+  std::function<void()> before_write = {};  // Called once.
 };
 
 class FlakySql final : public Sql {
@@ -102,6 +103,9 @@ class FlakySql final : public Sql {
   void erase_deleted() override { real_->erase_deleted(); }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
+    if (fault_.before_write && (statement == "BEGIN IMMEDIATE" ||
+                                statement.find("READ COMMITTED") != std::string_view::npos))
+      std::exchange(fault_.before_write, {})();
     if (fault_.countdown == 0 || --fault_.countdown != 0)
       return real_->execute(statement, values, on_row);
     if (fault_.after_running) static_cast<void>(real_->execute(statement, values, on_row));

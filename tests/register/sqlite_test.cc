@@ -92,7 +92,8 @@ TEST_CASE("a deletion is erased from the log once a backup has finished reading 
   must(rig.call<v1::DeletePlayerResponse>(rig.request_for<v1::DeletePlayerRequest>("ada")));
   CHECK(log_size() > 8192);
   must(backup->run("COMMIT"));
-  for (const Replica& replica : rig.replicas) must(replica.reg->store->probe());
+  // By a writer that had no part in it.
+  must(must(open_store(rig.store.connector()))->probe());
   CHECK(log_size() < 8192);
 }
 

@@ -220,10 +220,33 @@ TEST_CASE("a probe waits for no other replica, and fails on tables that have cha
     must(other->run("SELECT 1 FROM reprise FOR UPDATE"));
     must(rig.reg().store->probe());
     must(rig.reg().keep_house());
+    // But it does see what would hold up every commit.
+    const auto hasty = must(open_store(
+        must(connector_for(rig.store.url, {StoreAccess::kWrite, std::chrono::seconds(1)}))));
+    must(other->run("LOCK players"));
+    CHECK((code_of(hasty->probe()) == ErrorCode::kUnavailable));
     must(other->run("ROLLBACK"));
   }
   must(other->run("UPDATE reprise SET version = 99"));
   CHECK((code_of(rig.reg().store->probe()) == ErrorCode::kBroken));
+}
+
+TEST_CASE("a retry is not answered from a write that a failover has just taken away") {
+  Rig rig(GENERATE(dialects()));
+  rig.create("ada");
+  const std::unique_ptr<Sql> sql = rig.store.connect();
+  must(sql->run("CREATE TABLE standby AS SELECT * FROM players"));
+  const v1::CatchUpRequest request = rig.catch_up_request("ada");
+  must(rig.call<v1::CatchUpResponse>(request));
+  rig.fault.before_write = [&] {
+    for (const char* statement : {"DELETE FROM requests", "DELETE FROM history WHERE counter = 1",
+                                  "UPDATE players SET (counter, head_hash, head) = (SELECT "
+                                  "counter, head_hash, head FROM standby)"})
+      must(sql->run(statement));
+  };
+  CHECK(must(rig.call<v1::CatchUpResponse>(request)).head().counter() == 1);
+  CHECK(!rig.fault.before_write);
+  CHECK(rig.head_of("ada").counter() == 1);
 }
 
 TEST_CASE("a missing table is an error not to retry, and no finding against a player") {
