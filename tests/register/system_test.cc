@@ -30,7 +30,7 @@ class World {
         if (day % 3 == 1 && turn == bots_.size() / 2) patch(day);
         pass(kDayMs / 2 / std::ssize(bots_));
         // Some play all day, and most now and then.
-        act(bots_[dice_.pick(dice_.one_in(3) ? 4 : bots_.size())]);
+        act(bots_[dice_.pick(dice_.one_in(3) ? std::min<size_t>(4, bots_.size()) : bots_.size())]);
       }
       set_server_clock_wrong(day % 2 == 0 ? dice_.between(-3 * kHour, -kMinute)
                                           : dice_.between(0, kHour));
