@@ -173,7 +173,7 @@ Result<Connector> App::connector(const std::string& url, StoreOptions usual) con
 Status App::open_register(const std::string& url, StoreOptions usual) {
   REPRISE_TRY(Dealings::check_rules(library()));
   sim.most_clock_lead = options.clock_lead.value_or(kDayMs);
-  RegisterOptions chosen;
+  RegisterOptions chosen{.game_migration = Dealings::migrate_rows};
   chosen.grace_ms = options.grace.value_or(chosen.grace_ms);
   chosen.retention_ms = options.retention.value_or(chosen.retention_ms);
   chosen.tolerance_ms = options.tolerance.value_or(chosen.tolerance_ms);

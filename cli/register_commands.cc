@@ -282,7 +282,7 @@ Result<Exit> copy_register(App& app) {
               at(app.connector(app.options.file, {StoreAccess::kRead}), "FROM"));
   REPRISE_LET(const Connector to,
               at(app.connector(app.options.second_file, {StoreAccess::kCreate}), "TO"));
-  REPRISE_LET(const int64_t rows, copy_store(from, to));
+  REPRISE_LET(const int64_t rows, copy_store(from, to, Dealings::migrate_rows));
   Json json = Json::object();
   json.add("rows", Json::number(rows));
   app.options.json ? print_line(json) : say("copied ", counted(rows, "row"));

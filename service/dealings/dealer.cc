@@ -1,6 +1,6 @@
 #include "service/dealings/dealer.h"
 
-#include "service/register/settlement_names.h"
+#include "service/dealings/settlement_names.h"
 
 namespace reprise::dealings {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "service/dealings/halls.h"
-#include "service/register/settlement_names.h"
+#include "service/dealings/settlement_names.h"
 #include "sim/games/builtin.h"
 
 namespace reprise {
@@ -254,10 +254,14 @@ Status Dealings::check_rules(const Library& library) {
     if (std::ranges::count(ours, &rules->table()) > 0) continue;
     return dealings::refuse("a plug-in has version ", rules->info().rules_version,
                             " of the idle game's rules, but a store's ring, halls and wheel work "
-                            "only with the built-in "
-                            "ones; give its game another name, or use it with no store");
+                            "only with the built-in ones; give its game another name, or use it "
+                            "with no store");
   }
   return {};
+}
+
+Status Dealings::migrate_rows(Sql& sql, size_t from) {
+  return from < 3 ? dealings::forget_deleted_names(sql) : Status();
 }
 
 void Dealings::add_methods(Methods& methods) {
@@ -300,7 +304,7 @@ Status Dealings::restored(Sql& sql, const NewHead& head, uint64_t target) {
 }
 
 Status Dealings::deleting(Sql& sql, const std::string& player) {
-  REPRISE_TRY(forget_name(sql, player));
+  REPRISE_TRY(dealings::forget_name(sql, player));
   REPRISE_LET(std::optional<Dealer> dealer, Dealer::find(sql, player, reg_.sim.clock()));
   if (!dealer) return {};
   REPRISE_TRY(dealings::collect_winnings(*dealer));

@@ -18,6 +18,8 @@ class Dealings final : public Hooks {
 
   // It reads the game's state and content as this build lays them out, so it takes no plug-in's.
   static Status check_rules(const Library& library);
+  // Its GameMigration.
+  static Status migrate_rows(Sql& sql, size_t from);
 
   void add_methods(Methods& methods);
 

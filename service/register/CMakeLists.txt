@@ -18,7 +18,6 @@ add_library(reprise_register STATIC
   postgres_link.cc
   register.cc
   requests.cc
-  settlement_names.cc
   sqlite.cc
   sqlite_blanking.cc
   sqlite_file.cc

@@ -3,8 +3,6 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "service/register/tables.h"
-
 namespace reprise {
 namespace {
 
@@ -71,13 +69,14 @@ Status erase_free_pages(const Connector& connector) {
   return {};
 }
 
-Result<std::unique_ptr<Store>> open_migrated_copy(Store& old, StoreOptions options) {
+Result<std::unique_ptr<Store>> open_migrated_copy(Store& old, StoreOptions options,
+                                                  GameMigration game) {
   REPRISE_LET(const std::shared_ptr<const std::string> folder, make_scratch_folder());
   REPRISE_LET(const Connector writer,
               sqlite_connector(*folder + "/register.db", {StoreAccess::kCreate, options.timeout}));
   REPRISE_LET(const std::unique_ptr<Store> copy, Store::connect(writer));
   REPRISE_TRY(copy_rows(old, *copy));
-  REPRISE_TRY(copy->write(migrate));
+  REPRISE_TRY(copy->write([&](Sql& sql) { return migrate(sql, game); }));
   return Store::connect({options, [folder, connect = writer.connect] { return connect(); }});
 }
 
@@ -85,26 +84,26 @@ Failure no_register() { return fail_with(ErrorCode::kNotFound, "the store holds 
 
 }  // namespace
 
-Result<std::unique_ptr<Store>> open_store(Connector connector) {
+Result<std::unique_ptr<Store>> open_store(Connector connector, GameMigration game) {
   REPRISE_LET(std::unique_ptr<Store> store, Store::connect(connector));
   REPRISE_LET(const size_t version, store->get<size_t>(tables_version));
   if (version == kTablesVersion) return store;
   if (connector.options.access == StoreAccess::kRead)
-    return version == 0 ? no_register() : open_migrated_copy(*store, connector.options);
+    return version == 0 ? no_register() : open_migrated_copy(*store, connector.options, game);
   // First, so that it is tried again if it fails.
   if (version == 1 || version == 2) REPRISE_TRY(erase_free_pages(connector));
-  REPRISE_TRY(store->write(migrate));
+  REPRISE_TRY(store->write([&](Sql& sql) { return migrate(sql, game); }));
   return store;
 }
 
-Result<int64_t> copy_store(const Connector& from, const Connector& to) {
+Result<int64_t> copy_store(const Connector& from, const Connector& to, GameMigration game) {
   REPRISE_LET(std::unique_ptr<Store> source, at(Store::connect(from), "FROM"));
   REPRISE_LET(const size_t version, at(source->get<size_t>(tables_version), "FROM"));
   if (version == 0) return at(Result<int64_t>(no_register()), "FROM");
   REPRISE_LET(const std::unique_ptr<Store> target, at(Store::connect(to), "TO"));
   REPRISE_LET(const size_t made, at(target->get<size_t>(tables_version), "TO"));
   if (made > version) {
-    REPRISE_LET(source, open_migrated_copy(*source, from.options));
+    REPRISE_LET(source, open_migrated_copy(*source, from.options, game));
   }
   return copy_rows(*source, *target);
 }

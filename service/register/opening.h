@@ -2,15 +2,17 @@
 #pragma once
 
 #include "service/register/store.h"
+#include "service/register/tables.h"
 
 namespace reprise {
 
 // With its tables at this build's version. An older store that is only to be read is left as it is,
 // since an older release may be serving it: what is read is then a private copy, under TMPDIR.
-Result<std::unique_ptr<Store>> open_store(Connector connector);
+Result<std::unique_ptr<Store>> open_store(Connector connector, GameMigration game = nullptr);
 
 // Copies one snapshot of a store, which may be in use, into another that is empty. They may be of
 // different kinds. A new one gets the same version of the tables. Returns the number of rows.
-Result<int64_t> copy_store(const Connector& from, const Connector& to);
+Result<int64_t> copy_store(const Connector& from, const Connector& to,
+                           GameMigration game = nullptr);
 
 }  // namespace reprise

@@ -19,7 +19,8 @@ Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector conne
   if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
     return fail("history must be kept for at least 2 days");
   const bool writes = connector.options.access != StoreAccess::kRead;
-  REPRISE_LET(std::unique_ptr<Store> store, open_store(std::move(connector)));
+  REPRISE_LET(std::unique_ptr<Store> store,
+              open_store(std::move(connector), options.game_migration));
   for (const PackRef& pack : sim.library.added_packs()) {
     if (writes && pack->source == ContentSource::kFolder)
       REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));

@@ -9,6 +9,7 @@
 #include "service/register/packs.h"
 #include "service/register/players.h"
 #include "service/register/requests.h"
+#include "service/register/tables.h"
 #include "service/simulator.h"
 
 namespace reprise {
@@ -19,6 +20,7 @@ struct RegisterOptions {
   int64_t grace_ms = kDayMs;  // How long a replaced pack may still be played under.
   int64_t retention_ms = 0;   // How much history is kept. 0 is all.
   int64_t tolerance_ms = kDefaultToleranceMs;
+  GameMigration game_migration = nullptr;
 };
 
 class Register {

@@ -167,9 +167,11 @@ Status check_tables_current(Sql& sql) {
                    ", and this build serves ", kTablesVersion);
 }
 
-Status migrate(Sql& sql) {
+Status migrate(Sql& sql, GameMigration game) {
   REPRISE_LET(const size_t version, run_scripts(sql, kTablesVersion));
-  return version > 0 && version < 3 ? migrate_rows_to_3(sql) : Status();
+  if (version == 0 || version == kTablesVersion) return {};
+  if (version < 3) REPRISE_TRY(migrate_rows_to_3(sql));
+  return game == nullptr ? Status() : game(sql, version);
 }
 
 Status make_tables(Sql& sql, size_t version) {

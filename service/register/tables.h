@@ -16,8 +16,11 @@ Result<size_t> tables_version(Sql& sql);
 // Fails unless they are at this build's version.
 Status check_tables_current(Sql& sql);
 
-// Makes the tables, or brings them and their rows up to this build's version.
-Status migrate(Sql& sql);
+// What a game's server side does to its own rows, within the migration from version `from`.
+using GameMigration = Status (*)(Sql& sql, size_t from);
+
+// Makes the tables, or brings them and their rows up to this build's version. `game` may be null.
+Status migrate(Sql& sql, GameMigration game);
 
 // Brings tables that hold no rows up to a version.
 Status make_tables(Sql& sql, size_t version);

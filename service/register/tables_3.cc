@@ -2,7 +2,6 @@
 
 #include "service/register/packs.h"
 #include "service/register/requests.h"
-#include "service/register/settlement_names.h"
 #include "sim/kernel/codec.h"
 
 namespace reprise {
@@ -41,7 +40,7 @@ Status migrate_rows_to_3(Sql& sql) {
   REPRISE_TRY(pin_games_in_use(sql));
   REPRISE_TRY(replace_request_ids_by_keys(sql));
   sql.erase_deleted();
-  return forget_deleted_names(sql);
+  return {};
 }
 
 }  // namespace reprise

@@ -6,7 +6,7 @@
 
 #include "service/register/sql.h"
 
-namespace reprise {
+namespace reprise::dealings {
 
 // The `reason` of the server commands that settle a bout.
 inline std::string settlement_reason(int64_t bout) { return cat("bout ", bout); }
@@ -17,4 +17,4 @@ Status forget_name(Sql& sql, const std::string& player);
 // The same for all who were deleted before version 3 of the tables.
 Status forget_deleted_names(Sql& sql);
 
-}  // namespace reprise
+}  // namespace reprise::dealings

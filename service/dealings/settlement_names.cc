@@ -1,4 +1,4 @@
-#include "service/register/settlement_names.h"
+#include "service/dealings/settlement_names.h"
 
 #include <map>
 #include <set>
@@ -8,7 +8,7 @@
 #include "sim/games/idle/events.h"
 #include "sim/kernel/value.h"
 
-namespace reprise {
+namespace reprise::dealings {
 namespace {
 
 // The reasons of some settlements, by the player that they were sent to.
@@ -117,4 +117,4 @@ Status forget_deleted_names(Sql& sql) {
   return clear_all(sql, settlements);
 }
 
-}  // namespace reprise
+}  // namespace reprise::dealings
