@@ -37,12 +37,10 @@ Result<ServerOptions> server_options(const App& app) {
   return options;
 }
 
-// For a process that has acknowledged nothing that is not stored, which is always so.
-void exit_at_once_on(int signal, Exit exit) {
-  std::signal(
-      signal, exit == Exit::kDone
-                  ? [](int /*signal*/) { std::_Exit(static_cast<int>(Exit::kDone)); }
-                  : [](int /*signal*/) { std::_Exit(static_cast<int>(Exit::kFailed)); });
+// A signal handler. It loses nothing, since whatever has been acknowledged is stored.
+template <Exit kExit>
+void exit_at_once(int /*signal*/) {
+  std::_Exit(static_cast<int>(kExit));
 }
 
 // From here on only sigtimedwait sees them. No other thread may have started.
@@ -60,7 +58,7 @@ sigset_t block_stop_signals() {
 Result<Exit> serve(App& app) {
   const Options& o = app.options;
   // Opening the store may be a long migration, which is undone if it is cut short.
-  for (const int signal : {SIGINT, SIGTERM}) exit_at_once_on(signal, Exit::kDone);
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, exit_at_once<Exit::kDone>);
   // A full disk, or a log that nobody reads any more, is an error to report and no reason to die.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
@@ -103,7 +101,7 @@ Result<Exit> serve(App& app) {
   }
   monitor->note("draining", "");
   // Nothing can interrupt a wait for a disk, or for a host's name.
-  exit_at_once_on(SIGALRM, Exit::kFailed);
+  std::signal(SIGALRM, exit_at_once<Exit::kFailed>);
   alarm(kLongestStopSeconds);
   if (upkeep) upkeep->stop();
   server.reset();

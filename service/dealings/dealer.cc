@@ -30,10 +30,6 @@ Result<int64_t> next_serial(Sql& sql, int64_t now) {
   return sql.number("INSERT INTO serials (time) VALUES ($1) RETURNING number", {now});
 }
 
-std::string locking(const Sql& sql, std::string_view select, std::string_view strength) {
-  return sql.dialect() == Dialect::kPostgres ? cat(select, " FOR ", strength) : cat(select);
-}
-
 Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
                    std::string_view on_conflict) {
   constexpr size_t kMostRows = 256;
@@ -105,11 +101,8 @@ Result<Dealer> Dealer::read(Sql& sql, const std::string& player, int64_t now) {
 
 Result<Dealer> Dealer::lock(Sql& sql, const std::string& player, int64_t now) {
   REPRISE_TRY(check_name("player", player));
-  if (sql.dialect() == Dialect::kPostgres) {
-    REPRISE_LET(const int64_t locked,
-                sql.run("SELECT 1 FROM players WHERE id = $1 FOR NO KEY UPDATE", {player}));
-    if (locked == 0) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(player));
-  }
+  REPRISE_LET(const bool locked, lock_player_row(sql, player));
+  if (!locked) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(player));
   return read(sql, player, now);
 }
 

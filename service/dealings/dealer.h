@@ -29,8 +29,6 @@ Failure refuse(const Parts&... parts) {
 
 Result<PackRef> pack_in_force(const Register& reg, Sql& sql, int64_t now);
 Result<int64_t> next_serial(Sql& sql, int64_t now);
-// A SELECT that locks its rows on PostgreSQL. SQLite has one writer at a time.
-std::string locking(const Sql& sql, std::string_view select, std::string_view strength);
 
 // Inserts rows of `width` values, 256 to a statement. `into` is a table, perhaps with its columns.
 Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,

@@ -63,15 +63,15 @@ Result<Player> read_player(Sql& sql, const std::string& id) {
 }
 
 Result<Player> lock_player(Sql& sql, const std::string& id) {
-  return select_player(
-      sql, cat(kSelectPlayer, sql.dialect() == Dialect::kPostgres ? " FOR NO KEY UPDATE" : ""), id);
+  return select_player(sql, locking(sql, kSelectPlayer, "NO KEY UPDATE"), id);
 }
 
-Status lock_player_row(Sql& sql, const std::string& id) {
+Result<bool> lock_player_row(Sql& sql, const std::string& id) {
   // SQLite has one writer at a time.
-  if (sql.dialect() == Dialect::kPostgres)
-    REPRISE_TRY(sql.run("SELECT 1 FROM players WHERE id = $1 FOR NO KEY UPDATE", {id}));
-  return {};
+  if (sql.dialect() == Dialect::kSqlite) return true;
+  REPRISE_LET(const int64_t locked,
+              sql.run("SELECT 1 FROM players WHERE id = $1 FOR NO KEY UPDATE", {id}));
+  return locked > 0;
 }
 
 NextHead::NextHead(const Save& save, Entry made)

@@ -25,8 +25,8 @@ struct Player {
 Result<Player> read_player(Sql& sql, const std::string& id);
 // The same, and no other write touches the player until this one ends.
 Result<Player> lock_player(Sql& sql, const std::string& id);
-// The lock alone, if there is such a player.
-Status lock_player_row(Sql& sql, const std::string& id);
+// The lock alone. Returns false if there was a lock to take and no such player to take it on.
+Result<bool> lock_player_row(Sql& sql, const std::string& id);
 
 // Returns false, and does nothing, if the id is taken.
 Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,

@@ -64,9 +64,7 @@ Status Register::keep_house() {
   for (int round = 0; more && round < kMostRounds; ++round) {
     REPRISE_TRY(store->write([&](Sql& sql) -> Status {
       REPRISE_LET(const int64_t is_ours,
-                  sql.dialect() == Dialect::kSqlite
-                      ? 1
-                      : sql.run("SELECT 1 FROM reprise FOR UPDATE SKIP LOCKED"));
+                  sql.run(locking(sql, "SELECT 1 FROM reprise", "UPDATE SKIP LOCKED")));
       more = false;
       if (is_ours == 0) return {};
       REPRISE_LET(const int64_t expired, expire_requests(sql, now - kRequestLifeMs, kIdsAtOnce));

@@ -82,6 +82,11 @@ class Sql {
   }
 };
 
+// A SELECT that locks its rows on PostgreSQL. SQLite has one writer at a time.
+inline std::string locking(const Sql& sql, std::string_view select, std::string_view strength) {
+  return sql.dialect() == Dialect::kPostgres ? cat(select, " FOR ", strength) : cat(select);
+}
+
 // Whether it failed by the store's fault, and so says nothing of the data.
 template <class T>
 bool is_store_failure(const Result<T>& result) {

@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -38,7 +39,7 @@ def purchase(player, request_id):
         request_id=request_id,
         command=command,
         actor="shop",
-        reason=request_id or "-",
+        reason=request_id,
     )
 
 
@@ -75,6 +76,10 @@ class Server:
 
     def health(self):
         return self.channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=60)
+
+    def set_disk_full(self, is_full):
+        _, most = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (1 if is_full else most, most))
 
     def events(self):
         return [json.loads(line) for line in self.log.read_text().splitlines()]

@@ -5,7 +5,6 @@ REPRISE_KILLS is how many times the server is killed.
 
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -69,15 +68,12 @@ class Operations(ServerTest):
     def test_a_disk_that_takes_no_more_gives_clean_errors_and_recovers(self):
         server = self.serve("--log-level", "off")
         server.call("CreatePlayer", player="ada", game="idle")
-        _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, most))
-        with self.assertRaises(grpc.RpcError) as refused:
-            server.call("CatchUp", player="ada", device="d", request_id="night")
-        self.assertEqual(refused.exception.code(), grpc.StatusCode.UNAVAILABLE)
-        self.assertIn("the store failed", refused.exception.details())
+        server.set_disk_full(True)
+        night = dict(player="ada", device="d", request_id="night")
+        self.assertIn("the store failed", self.refusal(server, "CatchUp", "UNAVAILABLE", **night))
         self.wait_for(lambda: server.health() == NOT_SERVING)
 
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
+        server.set_disk_full(False)
         self.wait_for(lambda: server.health() == SERVING)
         self.assertEqual(
             server.call("CatchUp", player="ada", device="d", request_id="night").head.counter,

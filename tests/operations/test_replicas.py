@@ -2,7 +2,6 @@
 
 import queue
 import re
-import resource
 import time
 
 import grpc
@@ -23,10 +22,6 @@ class Replicas(ServerTest):
         options = [*NO_PROXY, ("grpc.service_config", config)]
         return self.enterContext(grpc.insecure_channel(target, options))
 
-    def fill_disk(self, server):
-        _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, most))
-
     def test_the_manual_gives_the_config_that_is_shipped(self):
         page = (TOP / "docs/operating.md").read_text()
         self.assertEqual(re.search(r"(?ms)^```json\n(.*?)^```", page)[1], CONFIG)
@@ -43,7 +38,7 @@ class Replicas(ServerTest):
         buy("connecting")
         self.assertEqual(buy("spread"), [20, 20])
         # Until its health says so, calls still go there, and are retried.
-        self.fill_disk(first)
+        first.set_disk_full(True)
         self.assertEqual(buy("retried"), [0, 40])
         self.wait_for(lambda: first.health() == NOT_SERVING)
         # It could answer this, so only its health keeps the calls away.
@@ -71,7 +66,7 @@ class Replicas(ServerTest):
 
     def test_a_write_with_no_request_id_is_not_made_twice_by_a_retry(self):
         server = self.serve("--log-level", "off")
-        self.fill_disk(server)
+        server.set_disk_full(True)
         # With no health checks, so that the call is sure to reach it.
         channel = self.channel(server.address, re.sub('.*"healthCheckConfig".*', "", CONFIG))
         with self.assertRaises(grpc.RpcError) as refused:
