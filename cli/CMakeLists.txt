@@ -5,40 +5,40 @@ pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 set(template ${CMAKE_CURRENT_BINARY_DIR}/template.cc)
 add_executable(reprise
   app.cc
-  audit.cc
-  audit_players.cc
-  audit_report.cc
-  cases.cc
-  dealings_commands.cc
-  demo.cc
-  draw_bout.cc
-  files.cc
-  game_commands.cc
-  impact.cc
-  init.cc
-  lines.cc
+  audit/audit.cc
+  audit/cases.cc
+  audit/impact.cc
+  audit/players.cc
+  audit/report.cc
+  commands/demo.cc
+  commands/game_commands.cc
+  commands/init.cc
+  commands/patch_commands.cc
+  commands/register_commands.cc
+  commands/replay_commands.cc
+  commands/save_commands.cc
+  commands/seal_commands.cc
+  commands/serve.cc
+  commands/show.cc
+  commands/version.cc
+  commands/view.cc
+  games/idle/dealings_commands.cc
+  games/ring/draw_bout.cc
+  games/ring/ring_commands.cc
+  io/files.cc
+  io/lines.cc
+  io/plugins.cc
+  io/print.cc
+  io/settings.cc
   main.cc
-  patch_commands.cc
-  play.cc
-  play_typed.cc
-  plugins.cc
-  print.cc
-  register_commands.cc
-  replay_commands.cc
-  ring_commands.cc
-  save_commands.cc
-  seal_commands.cc
-  serve.cc
-  settings.cc
-  show.cc
-  sitting.cc
-  speakers.cc
-  terminal.cc
-  version.cc
-  view.cc
-  watch.cc
+  terminal/play.cc
+  terminal/play_typed.cc
+  terminal/session.cc
+  terminal/sound.cc
+  terminal/terminal.cc
+  terminal/watch.cc
   ${template})
-reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/template.cc.in)
+reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
 target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr PkgConfig::ncurses
   ${CMAKE_DL_LIBS})
@@ -46,4 +46,4 @@ target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
 target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
 # These keep CLI11 and the macros of curses to themselves.
-set_source_files_properties(main.cc terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(main.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

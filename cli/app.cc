@@ -9,13 +9,13 @@
 #include <exception>
 #include <system_error>
 
-#include "cli/plugins.h"
-#include "cli/print.h"
-#include "replay/forms.h"
-#include "service/client.h"
-#include "service/convert.h"
-#include "service/heap.h"
-#include "sim/kernel/names.h"
+#include "cli/io/plugins.h"
+#include "cli/io/print.h"
+#include "replay/rules/forms.h"
+#include "service/rpc/client.h"
+#include "service/rpc/heap.h"
+#include "service/simulator/convert.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::cli {
 namespace {

@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/io/files.h"
 #include "cli/options.h"
-#include "service/dealings/dealings.h"
+#include "service/games/idle/dealings.h"
 #include "service/register/register.h"
-#include "service/server.h"
-#include "service/simulator.h"
+#include "service/rpc/server.h"
+#include "service/simulator/simulator.h"
 
 namespace reprise::cli {
 

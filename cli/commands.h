@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "cli/options.h"
-#include "sim/kernel/result.h"
+#include "sim/kernel/base/result.h"
 
 namespace reprise::cli {
 

@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "sim/kernel/text.h"
+#include "sim/kernel/base/text.h"
 
 namespace reprise::cli {
 

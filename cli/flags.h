@@ -5,12 +5,12 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "cli/settings.h"
-#include "service/wall_clock.h"
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/names.h"
-#include "sim/kernel/tick.h"
-#include "sim/kernel/timestamp.h"
+#include "cli/io/settings.h"
+#include "service/simulator/wall_clock.h"
+#include "sim/kernel/math/decimal.h"
+#include "sim/kernel/math/tick.h"
+#include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/timestamp.h"
 
 namespace reprise::cli {
 

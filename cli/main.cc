@@ -3,8 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/completion.h"
-#include "cli/dealings_flags.h"
 #include "cli/flags.h"
+#include "cli/games/idle/dealings_flags.h"
 
 namespace reprise::cli {
 namespace {

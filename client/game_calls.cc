@@ -1,6 +1,6 @@
 // The C interface: reading a game at one moment.
 #include "client/handles.h"
-#include "sim/kernel/hash.h"
+#include "sim/kernel/base/hash.h"
 
 using namespace reprise;
 using namespace reprise::abi;

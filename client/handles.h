@@ -8,7 +8,7 @@
 
 #include "client/play.h"
 #include "reprise/reprise.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 
 struct reprise_buffer {
   std::string bytes;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "replay/bot.h"
-#include "replay/clock.h"
-#include "replay/log_player.h"
+#include "replay/run/bot.h"
+#include "replay/run/clock.h"
+#include "replay/run/log_player.h"
 
 namespace reprise {
 

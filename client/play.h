@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "client/rolling_recorder.h"
-#include "replay/catch_up.h"
-#include "replay/library.h"
-#include "replay/reports.h"
+#include "replay/analysis/reports.h"
+#include "replay/rules/library.h"
+#include "replay/run/catch_up.h"
 
 namespace reprise {
 

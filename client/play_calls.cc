@@ -1,6 +1,6 @@
 // The C interface: plays.
 #include "client/handles.h"
-#include "replay/forms.h"
+#include "replay/rules/forms.h"
 
 using namespace reprise;
 using namespace reprise::abi;

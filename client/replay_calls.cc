@@ -1,6 +1,6 @@
 // The C interface: replays.
 #include "client/handles.h"
-#include "replay/inspect.h"
+#include "replay/analysis/inspect.h"
 
 using namespace reprise;
 using namespace reprise::abi;

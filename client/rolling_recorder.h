@@ -4,12 +4,12 @@
 #include <memory>
 #include <string>
 
-#include "replay/recorder.h"
+#include "replay/file/recorder.h"
 
 namespace reprise {
 
 // It records in two halves. When the newer is full, the older is dropped.
-class RollingRecorder final : public Witness {
+class RollingRecorder final : public Observer {
  public:
   RollingRecorder(const Runner& runner, Detail detail, size_t most_bytes);
 

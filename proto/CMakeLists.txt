@@ -30,7 +30,7 @@ target_compile_options(reprise_stubs PRIVATE -w -O0)
 set_target_properties(reprise_messages PROPERTIES UNITY_BUILD OFF)
 
 # gRPC's standard services, as far as the library lacks them.
-set(standard ${PROJECT_SOURCE_DIR}/service)
+set(standard ${PROJECT_SOURCE_DIR}/service/rpc)
 set(standard_sources health.pb.cc reflection.pb.cc reflection.grpc.pb.cc)
 add_custom_command(
   OUTPUT ${standard_sources} health.pb.h reflection.pb.h reflection.grpc.pb.h

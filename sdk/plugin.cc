@@ -1,5 +1,5 @@
 // The entry point of a game's plug-in.
-#include "sim/kernel/plugin.h"
+#include "sim/kernel/game/plugin.h"
 
 #include "sim/games/builtin.h"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "replay/library.h"
-#include "replay/synctest.h"
+#include "replay/analysis/synctest.h"
+#include "replay/rules/library.h"
 #include "sim/games/builtin.h"
 
 namespace reprise {

@@ -16,7 +16,7 @@ add_dependencies(unit_tests check_golden)
 
 # Makes the program test_NAME from the .cc files of a folder.
 function(reprise_add_tests name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE reprise_test_main ${ARGN})
   # Tests spend their time in the libraries, and Catch2's macros are slow to optimise.
@@ -37,10 +37,10 @@ reprise_add_tests(client client reprise_client reprise_replay reprise_games)
 # With nothing of gRPC's in it, so that it can run under ThreadSanitizer.
 find_package(Threads REQUIRED)
 reprise_add_tests(concurrency concurrency Threads::Threads)
-target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/worker_pool.cc
-                                        ${PROJECT_SOURCE_DIR}/service/register/group_commit.cc
-                                        ${PROJECT_SOURCE_DIR}/service/register/stall_guard.cc
-                                        ${PROJECT_SOURCE_DIR}/service/register/upkeep.cc)
+target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/rpc/worker_pool.cc
+                                        ${PROJECT_SOURCE_DIR}/service/store/group_commit.cc
+                                        ${PROJECT_SOURCE_DIR}/service/store/stall_guard.cc
+                                        ${PROJECT_SOURCE_DIR}/service/store/upkeep.cc)
 
 add_subdirectory(bench)
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "replay/findings.h"
-#include "replay/save.h"
-#include "sim/kernel/codec.h"
-#include "sim/kernel/content.h"
+#include "replay/rules/save.h"
+#include "replay/run/findings.h"
+#include "sim/kernel/content/content.h"
+#include "sim/kernel/schema/codec.h"
 
 namespace reprise::sync {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "client/sync/sync.h"
-#include "replay/forms.h"
-#include "replay/verify.h"
+#include "replay/rules/forms.h"
+#include "replay/run/verify.h"
 
 namespace reprise::sync {
 namespace {

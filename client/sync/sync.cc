@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "replay/log_player.h"
+#include "replay/run/log_player.h"
 
 namespace reprise::sync {
 namespace {

@@ -2,7 +2,7 @@
 // good, so they are paid for in time, across commits. No person comes near the rate.
 #pragma once
 
-#include "replay/runner.h"
+#include "replay/run/runner.h"
 #include "service/register/history.h"
 
 namespace reprise {

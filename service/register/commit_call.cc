@@ -1,7 +1,7 @@
 // CommitSave. Whatever the outcome, each command of the log is applied or is handed back.
 #include <algorithm>
 
-#include "replay/recorder.h"
+#include "replay/file/recorder.h"
 #include "service/register/evidence.h"
 #include "service/register/turn.h"
 

@@ -1,7 +1,7 @@
 #include "service/register/evidence.h"
 
 #include "service/register/register.h"
-#include "sim/kernel/hash.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "reprise/v1/register.pb.h"
-#include "service/register/sql.h"
+#include "service/store/sql.h"
 
 namespace reprise {
 

@@ -1,7 +1,7 @@
 #include "service/register/history.h"
 
 #include "service/register/players.h"
-#include "sim/kernel/hash.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise {
 namespace {

@@ -8,11 +8,11 @@
 #include <variant>
 #include <vector>
 
-#include "replay/library.h"
-#include "replay/records.h"
-#include "replay/verify.h"
-#include "replay/witness.h"
-#include "service/register/store.h"
+#include "replay/file/records.h"
+#include "replay/rules/library.h"
+#include "replay/run/observer.h"
+#include "replay/run/verify.h"
+#include "service/store/store.h"
 
 namespace reprise {
 
@@ -74,7 +74,7 @@ REPRISE_FIELDS(Entry, "How one save came to be.", (1, counter), (2, change), (3,
                (15, parent_footing), (16, activations));
 
 // Notes what a runner does.
-class ActionLog final : public Witness {
+class ActionLog final : public Observer {
  public:
   std::vector<Action> actions;
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/runner.h"
+#include "replay/run/runner.h"
 #include "service/register/players.h"
 
 namespace reprise {

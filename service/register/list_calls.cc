@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "service/register/register.h"
-#include "sim/kernel/hash.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise::rpc {
 namespace {

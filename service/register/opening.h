@@ -1,8 +1,8 @@
 // Opening a store of any version, and copying one whole.
 #pragma once
 
-#include "service/register/store.h"
 #include "service/register/tables.h"
+#include "service/store/store.h"
 
 namespace reprise {
 

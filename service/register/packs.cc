@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/kernel/codec.h"
+#include "sim/kernel/schema/codec.h"
 
 namespace reprise {
 namespace {

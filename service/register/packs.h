@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "replay/library.h"
-#include "service/register/store.h"
+#include "replay/rules/library.h"
+#include "service/store/store.h"
 
 namespace reprise {
 

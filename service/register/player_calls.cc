@@ -1,5 +1,5 @@
 // The calls that add, read, hide and delete players.
-#include "replay/import.h"
+#include "replay/run/import.h"
 #include "service/register/register.h"
 
 namespace reprise::rpc {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "service/register/requests.h"
-#include "sim/kernel/hash.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise {
 namespace {

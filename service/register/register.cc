@@ -1,7 +1,7 @@
 #include "service/register/register.h"
 
 #include "service/register/opening.h"
-#include "sim/kernel/decimal.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise {
 

@@ -4,13 +4,13 @@
 #include <memory>
 
 #include "reprise/v1/register.pb.h"
-#include "service/convert.h"
 #include "service/register/hooks.h"
 #include "service/register/packs.h"
 #include "service/register/players.h"
 #include "service/register/requests.h"
 #include "service/register/tables.h"
-#include "service/simulator.h"
+#include "service/simulator/convert.h"
+#include "service/simulator/simulator.h"
 
 namespace reprise {
 

@@ -1,8 +1,8 @@
 #include "service/register/requests.h"
 
-#include "service/crypto.h"
-#include "sim/kernel/codec.h"
-#include "sim/kernel/hash.h"
+#include "service/simulator/crypto.h"
+#include "sim/kernel/base/hash.h"
+#include "sim/kernel/schema/codec.h"
 
 namespace reprise {
 

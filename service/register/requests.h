@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "service/method.h"
 #include "service/register/history.h"
-#include "sim/kernel/fields.h"
+#include "service/rpc/method.h"
+#include "sim/kernel/schema/fields.h"
 
 namespace reprise {
 

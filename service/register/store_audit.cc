@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "replay/forms.h"
-#include "sim/kernel/hash.h"
+#include "replay/rules/forms.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/check.h"
+#include "replay/analysis/check.h"
 #include "service/register/register.h"
 
 namespace reprise {

@@ -1,5 +1,5 @@
 // Purchases and the support desk.
-#include "replay/forms.h"
+#include "replay/rules/forms.h"
 #include "service/register/register.h"
 
 namespace reprise::rpc {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "service/register/dealings_tables.h"
+#include "service/games/idle/tables.h"
 #include "service/register/tables_3.h"
 
 namespace reprise {

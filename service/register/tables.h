@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "service/register/sql.h"
+#include "service/store/sql.h"
 
 namespace reprise {
 

@@ -2,7 +2,7 @@
 
 #include "service/register/packs.h"
 #include "service/register/requests.h"
-#include "sim/kernel/codec.h"
+#include "sim/kernel/schema/codec.h"
 
 namespace reprise {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "service/register/sql.h"
+#include "service/store/sql.h"
 
 namespace reprise {
 

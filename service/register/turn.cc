@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/kernel/rename.h"
+#include "sim/kernel/content/rename.h"
 
 namespace reprise {
 namespace {

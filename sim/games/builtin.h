@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/kernel/game_table.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise {
 

@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "sim/kernel/game_table.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise::bench {
 

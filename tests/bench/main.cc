@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "service/heap.h"
+#include "service/rpc/heap.h"
 #include "sim/games/ring/bout.h"
 #include "tests/bench/bench.h"
 

@@ -5,7 +5,7 @@
 
 #include "reprise/testing.h"
 #include "sim/games/platformer/game.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/bench/bench.h"
 
 namespace reprise::platformer {

@@ -1,10 +1,10 @@
 // The referee's operations, from bytes to bytes.
-#include "replay/check.h"
-#include "replay/compare.h"
-#include "replay/recorder.h"
-#include "replay/verify.h"
+#include "replay/analysis/check.h"
+#include "replay/analysis/compare.h"
+#include "replay/file/recorder.h"
+#include "replay/run/verify.h"
 #include "reprise/testing.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"
 

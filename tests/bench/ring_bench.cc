@@ -1,7 +1,7 @@
 #include <array>
 
 #include "sim/games/ring/listing.h"
-#include "sim/kernel/dice.h"
+#include "sim/kernel/math/dice.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"
 

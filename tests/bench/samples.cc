@@ -3,11 +3,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "replay/bot.h"
-#include "replay/clock.h"
+#include "replay/run/bot.h"
+#include "replay/run/clock.h"
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 
 namespace reprise::bench {
 

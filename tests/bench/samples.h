@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "replay/library.h"
-#include "replay/runner.h"
+#include "replay/rules/library.h"
+#include "replay/run/runner.h"
 
 namespace reprise::bench {
 

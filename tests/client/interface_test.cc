@@ -2,12 +2,12 @@
 #include <catch2/catch.hpp>
 #include <memory>
 
-#include "replay/reports.h"
-#include "replay/verify.h"
+#include "replay/analysis/reports.h"
+#include "replay/run/verify.h"
 #include "reprise/reprise.h"
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 
 namespace reprise {
 namespace {

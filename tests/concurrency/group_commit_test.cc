@@ -1,4 +1,4 @@
-#include "service/register/group_commit.h"
+#include "service/store/group_commit.h"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

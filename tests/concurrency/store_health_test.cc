@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <latch>
 
-#include "service/register/stall_guard.h"
-#include "service/register/upkeep.h"
+#include "service/store/stall_guard.h"
+#include "service/store/upkeep.h"
 
 namespace reprise {
 namespace {

@@ -1,4 +1,4 @@
-#include "service/worker_pool.h"
+#include "service/rpc/worker_pool.h"
 
 #include <algorithm>
 #include <atomic>

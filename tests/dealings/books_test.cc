@@ -1,5 +1,5 @@
 // The whole of the dealings at once, and the check that would see it go wrong.
-#include "service/dealings/dealer.h"
+#include "service/games/idle/dealer.h"
 #include "tests/dealings/hill.h"
 #include "tests/support/effort.h"
 

@@ -3,8 +3,8 @@
 
 #include <future>
 
-#include "service/dealings/dealings.h"
-#include "service/dealings/wheel.h"
+#include "service/games/idle/dealings.h"
+#include "service/games/idle/wheel.h"
 #include "sim/games/idle/game.h"
 #include "tests/dealings/old_save.h"
 #include "tests/register/harness.h"

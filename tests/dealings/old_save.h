@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "sim/kernel/text.h"
+#include "sim/kernel/base/text.h"
 
 namespace reprise::test {
 

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "reprise/reprise.h"
-#include "sim/kernel/codec.h"
+#include "sim/kernel/schema/codec.h"
 #include "tests/fuzz/edits.h"
 #include "tests/fuzz/samples.h"
 #include "tests/fuzz/targets.h"

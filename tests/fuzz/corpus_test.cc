@@ -1,6 +1,6 @@
 // Runs every target on its seeds and on its kept inputs, without libFuzzer. A target that finds a
 // promise broken aborts, just after the input's name has been printed.
-#include "sim/kernel/text.h"
+#include "sim/kernel/base/text.h"
 #include "tests/fuzz/samples.h"
 #include "tests/fuzz/targets.h"
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <map>
 
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/value.h"
+#include "sim/kernel/math/decimal.h"
+#include "sim/kernel/schema/value.h"
 
 namespace reprise::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/rules.h"
+#include "replay/rules/rules.h"
 #include "tests/fuzz/input.h"
 
 namespace reprise::fuzz {

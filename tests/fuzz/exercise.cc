@@ -1,8 +1,8 @@
 #include "tests/fuzz/exercise.h"
 
-#include "replay/catch_up.h"
-#include "replay/clock.h"
-#include "replay/findings.h"
+#include "replay/run/catch_up.h"
+#include "replay/run/clock.h"
+#include "replay/run/findings.h"
 #include "tests/fuzz/edits.h"
 
 namespace reprise::fuzz {

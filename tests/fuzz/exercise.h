@@ -1,7 +1,7 @@
 // What is done with whatever loads.
 #pragma once
 
-#include "replay/runner.h"
+#include "replay/run/runner.h"
 #include "tests/fuzz/input.h"
 
 namespace reprise::fuzz {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "sim/kernel/result.h"
+#include "sim/kernel/base/result.h"
 
 namespace reprise::fuzz {
 

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "replay/playback.h"
+#include "replay/file/playback.h"
 #include "sim/games/builtin.h"
 #include "tests/fuzz/input.h"
 

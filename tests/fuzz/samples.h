@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/library.h"
+#include "replay/rules/library.h"
 
 namespace reprise::fuzz {
 

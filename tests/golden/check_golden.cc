@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "replay/check.h"
+#include "replay/analysis/check.h"
 #include "sim/games/builtin.h"
 
 namespace reprise {

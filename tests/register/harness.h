@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "replay/bot.h"
+#include "replay/run/bot.h"
 #include "reprise/testing.h"
 #include "service/register/register.h"
 #include "service/register/store_audit.h"

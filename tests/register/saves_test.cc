@@ -2,7 +2,7 @@
 #include <latch>
 #include <thread>
 
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/register/harness.h"
 
 namespace reprise::test {

@@ -1,13 +1,13 @@
 // Roles, lanes and load, through a real server on loopback.
-#include "service/server.h"
+#include "service/rpc/server.h"
 
 #include <google/protobuf/descriptor.h>
 
 #include <future>
 #include <latch>
 
-#include "service/bout_message.h"
-#include "service/client.h"
+#include "service/games/ring/bout_message.h"
+#include "service/rpc/client.h"
 #include "tests/register/harness.h"
 
 namespace reprise::test {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "replay/forms.h"
+#include "replay/rules/forms.h"
 #include "sim/games/builtin.h"
 #include "tests/register/synced_device.h"
 #include "tests/support/effort.h"

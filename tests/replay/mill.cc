@@ -1,8 +1,8 @@
 #include "tests/replay/mill.h"
 
-#include "replay/verify.h"
-#include "sim/kernel/make_table.h"
-#include "sim/kernel/value_json.h"
+#include "replay/run/verify.h"
+#include "sim/kernel/game/make_table.h"
+#include "sim/kernel/schema/value_json.h"
 
 namespace reprise::mill {
 namespace {

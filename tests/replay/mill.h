@@ -7,8 +7,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "replay/check.h"
-#include "replay/recorder.h"
+#include "replay/analysis/check.h"
+#include "replay/file/recorder.h"
 #include "reprise/testing.h"
 
 namespace reprise::mill {

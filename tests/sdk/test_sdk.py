@@ -127,7 +127,7 @@ class OwnGame(ProgramTest):
         include = self.prefix / "include"
         self.write(
             "table.cc",
-            '#include "game.h"\n#include "sim/kernel/make_table.h"\n'
+            '#include "game.h"\n#include "sim/kernel/game/make_table.h"\n'
             "constexpr auto kTable = reprise::make_table<koi_pond_game::Game>({});\n",
         )
         for old, new, words in mistakes:

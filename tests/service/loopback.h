@@ -4,10 +4,10 @@
 #include <catch2/catch.hpp>
 
 #include "reprise/testing.h"
-#include "service/client.h"
-#include "service/convert.h"
-#include "service/server.h"
-#include "service/simulator.h"
+#include "service/rpc/client.h"
+#include "service/rpc/server.h"
+#include "service/simulator/convert.h"
+#include "service/simulator/simulator.h"
 
 namespace reprise::test {
 

@@ -11,9 +11,9 @@
 #include <map>
 #include <set>
 
-#include "replay/schema.h"
-#include "sim/kernel/schema.h"
-#include "sim/kernel/value_json.h"
+#include "replay/analysis/api_schema.h"
+#include "sim/kernel/schema/proto_writer.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/service/loopback.h"
 #include "tests/support/sample.h"
 

@@ -6,10 +6,10 @@
 #include <sstream>
 #include <thread>
 
-#include "replay/forms.h"
-#include "service/bout_message.h"
-#include "service/streamed_request.h"
-#include "sim/kernel/value_json.h"
+#include "replay/rules/forms.h"
+#include "service/games/ring/bout_message.h"
+#include "service/rpc/streamed_request.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/service/loopback.h"
 #include "tests/support/files.h"
 

@@ -1,10 +1,10 @@
 // A type with a member of every kind, and random values of any type.
 #pragma once
 
-#include "sim/kernel/catalog.h"
-#include "sim/kernel/dice.h"
-#include "sim/kernel/timestamp.h"
-#include "sim/kernel/value.h"
+#include "sim/kernel/math/dice.h"
+#include "sim/kernel/schema/catalog.h"
+#include "sim/kernel/schema/timestamp.h"
+#include "sim/kernel/schema/value.h"
 
 namespace reprise::test {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/kernel/codec.h"
-#include "sim/kernel/diff.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
+#include "sim/kernel/schema/codec.h"
+#include "sim/kernel/schema/diff.h"
 
 namespace reprise::test {
 

@@ -1,6 +1,6 @@
 #include "sim/games/gen1/battle.h"
 
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::gen1 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "sim/kernel/dice.h"
+#include "sim/kernel/math/dice.h"
 
 namespace reprise::gen1 {
 namespace {

@@ -1,8 +1,8 @@
 // The part of the pack that a battle needs: types, moves and species.
 #pragma once
 
-#include "sim/kernel/content.h"
-#include "sim/kernel/result.h"
+#include "sim/kernel/base/result.h"
+#include "sim/kernel/content/content.h"
 
 namespace reprise::gen1 {
 

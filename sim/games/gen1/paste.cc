@@ -1,7 +1,7 @@
 #include "sim/games/gen1/paste.h"
 
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/json.h"
+#include "sim/kernel/base/json.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise::gen1 {
 namespace {

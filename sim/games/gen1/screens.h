@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/games/gen1/journey.h"
-#include "sim/kernel/game_table.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise::gen1 {
 

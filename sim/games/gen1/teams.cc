@@ -1,8 +1,8 @@
 #include "sim/games/gen1/teams.h"
 
 #include "sim/games/gen1/engine.h"
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/fixed_math.h"
+#include "sim/kernel/math/decimal.h"
+#include "sim/kernel/math/fixed_math.h"
 
 namespace reprise::gen1 {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/games/gen1/battle.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
 
 namespace reprise::gen1 {
 

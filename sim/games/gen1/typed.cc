@@ -2,7 +2,7 @@
 // answered with a menu, whose every choice is a fuller line.
 #include "sim/games/gen1/game.h"
 #include "sim/games/gen1/screens.h"
-#include "sim/kernel/decimal.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise::gen1 {
 namespace {

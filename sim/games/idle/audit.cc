@@ -2,7 +2,7 @@
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/loader.h"
 #include "sim/games/idle/model.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::idle {
 namespace {

@@ -2,7 +2,7 @@
 // gains by several times the best expected rate, so it catches crude edits and proves nothing.
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/model.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::idle {
 namespace {

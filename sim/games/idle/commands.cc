@@ -1,7 +1,7 @@
 // What each command does. A player's is checked whole before anything changes; the server's do as
 // much as makes sense of whatever they hold.
 #include "sim/games/idle/game.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::idle {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/kernel/catalog.h"
-#include "sim/kernel/fields.h"
+#include "sim/kernel/schema/catalog.h"
+#include "sim/kernel/schema/fields.h"
 
 namespace reprise::idle {
 

@@ -1,6 +1,6 @@
 #include "sim/games/idle/hero.h"
 
-#include "sim/kernel/text.h"
+#include "sim/kernel/base/text.h"
 
 namespace reprise::idle {
 namespace {

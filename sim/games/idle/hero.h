@@ -6,7 +6,7 @@
 
 #include "sim/games/idle/events.h"
 #include "sim/games/idle/luck.h"
-#include "sim/kernel/game_table.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise::idle {
 

@@ -2,7 +2,7 @@
 // which fields exist yet.
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/loader.h"
-#include "sim/kernel/decimal.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise::idle {
 namespace {

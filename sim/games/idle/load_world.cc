@@ -1,6 +1,6 @@
 // The rules' own settings, gods, the trader, the hall, first steps and the model's assumptions.
 #include "sim/games/idle/loader.h"
-#include "sim/kernel/dice.h"
+#include "sim/kernel/math/dice.h"
 
 namespace reprise::idle {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "sim/games/idle/content.h"
-#include "sim/kernel/content.h"
+#include "sim/kernel/content/content.h"
 
 namespace reprise::idle {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/games/idle/content.h"
-#include "sim/kernel/dice.h"
+#include "sim/kernel/math/dice.h"
 
 namespace reprise::idle {
 

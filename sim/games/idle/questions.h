@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/games/idle/state.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
 
 namespace reprise::idle {
 

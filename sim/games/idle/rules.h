@@ -4,7 +4,7 @@
 
 #include "sim/games/idle/commands.h"
 #include "sim/games/idle/hero.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
 
 namespace reprise::idle {
 

@@ -1,6 +1,6 @@
 // A state as a whole: making one, checking one, scoring one and moving one to another pack.
 #include "sim/games/idle/game.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::idle {
 namespace {

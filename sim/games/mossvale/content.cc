@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/games/mossvale/game.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::mossvale {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/kernel/catalog.h"
-#include "sim/kernel/tiles.h"
-#include "sim/kernel/vec2.h"
+#include "sim/kernel/math/tiles.h"
+#include "sim/kernel/math/vec2.h"
+#include "sim/kernel/schema/catalog.h"
 
 namespace reprise::mossvale {
 

@@ -3,7 +3,7 @@
 
 #include "sim/games/mossvale/state.h"
 #include "sim/games/mossvale/view.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
 
 namespace reprise::mossvale {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/games/mossvale/state.h"
-#include "sim/kernel/game.h"
+#include "sim/kernel/game/game.h"
 
 namespace reprise::mossvale {
 

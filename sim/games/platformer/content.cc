@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::platformer {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/games/platformer/tuning.h"
-#include "sim/kernel/tiles.h"
+#include "sim/kernel/math/tiles.h"
 
 namespace reprise::platformer {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/kernel/vec2.h"
+#include "sim/kernel/math/vec2.h"
 
 namespace reprise::platformer {
 

@@ -1,7 +1,7 @@
 // Refuses any state from which the rules could go wrong.
 #include "sim/games/platformer/rules.h"
-#include "sim/kernel/decimal.h"
-#include "sim/kernel/names.h"
+#include "sim/kernel/math/decimal.h"
+#include "sim/kernel/schema/names.h"
 
 namespace reprise::platformer {
 namespace {

@@ -1,6 +1,6 @@
 // Hanging vines, and the magic vine: its lock-on, cast, pull, strike and bash.
 #include "sim/games/platformer/rules.h"
-#include "sim/kernel/fixed_math.h"
+#include "sim/kernel/math/fixed_math.h"
 
 namespace reprise::platformer {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "sim/games/ring/sfc32.h"
-#include "sim/kernel/game_table.h"
-#include "sim/kernel/result.h"
+#include "sim/kernel/base/result.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise::ring {
 

@@ -1,6 +1,6 @@
 #include "sim/games/ring/game.h"
 
-#include "sim/kernel/decimal.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise::ring {
 namespace {

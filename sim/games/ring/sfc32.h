@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdint>
 
-#include "sim/kernel/dice.h"
-#include "sim/kernel/fields.h"
+#include "sim/kernel/math/dice.h"
+#include "sim/kernel/schema/fields.h"
 
 namespace reprise::ring {
 

@@ -1,9 +1,9 @@
 // The calls as plain functions, with no gRPC, and libprotobuf on the same saves.
 #include "reprise/games/idle/v1/idle.pb.h"
 #include "reprise/testing.h"
-#include "service/arena.h"
-#include "service/bout_message.h"
-#include "service/simulator.h"
+#include "service/games/ring/bout_message.h"
+#include "service/rpc/arena.h"
+#include "service/simulator/simulator.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/service/requests.h"
 

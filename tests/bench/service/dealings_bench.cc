@@ -1,9 +1,9 @@
 // Call-outs against plain commits, and the ring's lists, in a register of 100,000 players.
 #include <benchmark/benchmark.h>
 
-#include "replay/import.h"
+#include "replay/run/import.h"
 #include "reprise/testing.h"
-#include "service/dealings/dealer.h"
+#include "service/games/idle/dealer.h"
 #include "tests/bench/service/scratch_register.h"
 #include "tests/dealings/old_save.h"
 

@@ -3,9 +3,9 @@
 // its best, so that a busy moment favours none.
 #include <map>
 
-#include "replay/bot.h"
-#include "service/bout_message.h"
-#include "service/server.h"
+#include "replay/run/bot.h"
+#include "service/games/ring/bout_message.h"
+#include "service/rpc/server.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/service/driver.h"
 #include "tests/bench/service/requests.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "service/convert.h"
+#include "service/simulator/convert.h"
 #include "tests/bench/samples.h"
 
 namespace reprise::bench {

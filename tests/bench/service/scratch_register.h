@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "reprise/testing.h"
-#include "service/dealings/dealings.h"
+#include "service/games/idle/dealings.h"
 
 namespace reprise::bench {
 

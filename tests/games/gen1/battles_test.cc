@@ -1,7 +1,7 @@
 // Whole battles, against pkmn/engine's results and against the invariants.
 #include <cmath>
 
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 #include "tests/games/gen1/harness.h"
 #include "tests/support/effort.h"
 

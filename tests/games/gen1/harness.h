@@ -5,7 +5,7 @@
 #include "reprise/testing.h"
 #include "sim/games/gen1/game.h"
 #include "sim/games/gen1/journey.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/support/files.h"
 
 namespace reprise::gen1 {

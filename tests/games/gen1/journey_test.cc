@@ -1,5 +1,5 @@
-#include "replay/forms.h"
-#include "replay/verify.h"
+#include "replay/rules/forms.h"
+#include "replay/run/verify.h"
 #include "tests/games/gen1/harness.h"
 
 namespace reprise::gen1 {

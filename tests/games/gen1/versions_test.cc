@@ -1,6 +1,6 @@
 // Scores that stamps cannot move, and the way from rules 1 to rules 2.
-#include "replay/forms.h"
-#include "replay/runner.h"
+#include "replay/rules/forms.h"
+#include "replay/run/runner.h"
 #include "tests/games/gen1/harness.h"
 
 namespace reprise::gen1 {

@@ -1,8 +1,8 @@
 // Whole games: the committed log, the bot, and what must hold on every tick.
 #include <functional>
 
-#include "sim/kernel/hash.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/base/hash.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/games/mossvale/harness.h"
 #include "tests/support/allocations.h"
 #include "tests/support/files.h"

@@ -1,7 +1,7 @@
 // Every figure of the rules, with each reach and each wait tried on both sides of its edge.
 #include <map>
 
-#include "sim/kernel/fixed_math.h"
+#include "sim/kernel/math/fixed_math.h"
 #include "tests/games/mossvale/harness.h"
 
 namespace reprise::mossvale {

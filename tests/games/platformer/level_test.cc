@@ -2,7 +2,7 @@
 #include <deque>
 #include <unordered_set>
 
-#include "sim/kernel/names.h"
+#include "sim/kernel/schema/names.h"
 #include "tests/games/platformer/room.h"
 #include "tests/support/effort.h"
 #include "tests/support/files.h"

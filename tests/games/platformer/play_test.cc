@@ -2,8 +2,8 @@
 #include <functional>
 #include <set>
 
-#include "sim/kernel/names.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/games/platformer/room.h"
 #include "tests/support/allocations.h"
 #include "tests/support/files.h"

@@ -7,7 +7,7 @@
 
 #include "reprise/testing.h"
 #include "sim/games/platformer/game.h"
-#include "sim/kernel/decimal.h"
+#include "sim/kernel/math/decimal.h"
 
 template <>
 struct Catch::StringMaker<reprise::Fixed> {

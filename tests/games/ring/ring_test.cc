@@ -5,7 +5,7 @@
 #include "reprise/testing.h"
 #include "sim/games/ring/game.h"
 #include "sim/games/ring/listing.h"
-#include "sim/kernel/value_json.h"
+#include "sim/kernel/schema/value_json.h"
 #include "tests/support/effort.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"

@@ -1,0 +1,315 @@
+// audit.
+#include <filesystem>
+#include <fstream>
+#include <future>
+
+#include "cli/app.h"
+#include "cli/audit/cases.h"
+#include "cli/audit/players.h"
+#include "cli/audit/report.h"
+#include "cli/io/interrupt.h"
+#include "cli/io/print.h"
+#include "service/register/store_audit.h"
+
+namespace reprise::cli {
+namespace {
+
+// A round is judged on every thread, and then reported in order. A share is one thread's at a time.
+constexpr size_t kRound = 2048;
+constexpr size_t kShare = 16;
+constexpr size_t kBatchBytes = size_t{2} << 20U;
+
+void set_error(Finding& finding, std::string message) {
+  finding.verdict = "error";
+  finding.message = std::move(message);
+}
+
+void fill(Finding& finding, const v1::CheckReplayResponse& reply, bool /*untrusted*/) {
+  finding.verdict = enum_word(v1::ReplayVerdict_Name(reply.verdict()), 2);
+  finding.origin = enum_word(v1::Origin_Name(reply.origin()));
+  const v1::Divergence& divergence = reply.divergence();
+  finding.tick = Tick{reply.has_divergence() ? divergence.tick() : reply.last_tick()};
+  std::vector<std::string> reasons(reply.doubts().begin(), reply.doubts().end());
+  if (divergence.has_refusal()) reasons.push_back("illegal " + describe(divergence.refusal()));
+  finding.message = join(reasons, "; ");
+  if (divergence.fields().empty() || divergence.has_refusal()) return;
+  finding.field = divergence.fields(0).path();
+  finding.claimed = divergence.fields(0).left();
+  finding.simulated = divergence.fields(0).right();
+}
+
+void fill(Finding& finding, const v1::VerifySaveResponse& reply, bool untrusted) {
+  finding.verdict = enum_word(v1::Verdict_Name(reply.verdict()));
+  finding.origin = enum_word(v1::Origin_Name(reply.origin()));
+  finding.tick = Tick{reply.tick()};
+  if (reply.has_illegal_command()) finding.message = describe(reply.illegal_command());
+  if (reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK)
+    finding.message = cat("it claims tick ", reply.claimed_tick(), ", and the clock allows ",
+                          reply.allowed_tick());
+  if (untrusted && finding.accepted() && reply.origin() != v1::ORIGIN_FRESH &&
+      reply.origin() != v1::ORIGIN_SEALED) {
+    finding.verdict = "untrusted";
+    finding.message = "its start is unproven";
+  }
+  if (reply.mismatches().empty()) return;
+  finding.field = reply.mismatches(0).path();
+  finding.claimed = reply.mismatches(0).claimed();
+  finding.simulated = reply.mismatches(0).simulated();
+}
+
+// Gathers requests of one kind, and sends them when they are large enough.
+template <class Request, class Response>
+class Batch {
+ public:
+  explicit Batch(App& app) : app_(app) {}
+
+  template <class Item>
+  Status add(Result<Item> item, Finding& finding) {
+    if (!item) {
+      set_error(finding, item.error().message);
+      return {};
+    }
+    bytes_ += item->ByteSizeLong();
+    *request_.add_requests() = std::move(*item);
+    findings_.push_back(&finding);
+    return bytes_ > kBatchBytes ? send() : Status();
+  }
+
+  Status send() {
+    if (findings_.empty()) return {};
+    REPRISE_LET(const Response reply, app_.call<Response>(request_));
+    if (reply.results_size() != request_.requests_size())
+      return fail("the server's reply is incomplete");
+    auto finding = findings_.begin();
+    for (const auto& result : reply.results()) {
+      if (result.status().code() != 0) set_error(**finding, result.status().message());
+      if (result.status().code() == 0) fill(**finding, result.response(), app_.options.untrusted);
+      ++finding;
+    }
+    request_.Clear();
+    findings_.clear();
+    bytes_ = 0;
+    return {};
+  }
+
+ private:
+  App& app_;
+  Request request_;
+  std::vector<Finding*> findings_;
+  size_t bytes_ = 0;
+};
+
+Result<v1::CheckReplayRequest> replay_request(const Case& replay, bool untrusted) {
+  v1::CheckReplayRequest request;
+  REPRISE_LET(*request.mutable_replay(), read_file(replay.name));
+  request.set_untrusted(untrusted);
+  return request;
+}
+
+// Fails only if a server does. A bad file is a finding.
+Status judge(App& app, std::span<const Case> cases, std::span<Finding> findings) {
+  if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
+  if (app.options.files.empty()) {
+    for (size_t i = 0; i < cases.size(); ++i) {
+      REPRISE_LET(findings[i], audit_one_player(app, cases[i].name));
+    }
+    return {};
+  }
+  Batch<v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse> replays(app);
+  Batch<v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse> claims(app);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    findings[i].name = printable(cases[i].name);
+    REPRISE_TRY(cases[i].line
+                    ? claims.add(claim_request(cases[i]), findings[i])
+                    : replays.add(replay_request(cases[i], !app.options.trusted), findings[i]));
+  }
+  REPRISE_TRY(replays.send());
+  return claims.send();
+}
+
+class Audit {
+ public:
+  explicit Audit(App& app)
+      : app_(app), o_(app.options), ours_{o_.jsonl, o_.csv, o_.html}, progress_(o_.files, ours_) {}
+
+  Result<Exit> run() {
+    REPRISE_TRY(open_reports());
+    Status walked = o_.files.empty() ? walk_players() : walk_files();
+    progress_.erase();
+    if (!walked && journal_.is_open())
+      walked.error().message += cat("; ", o_.jsonl, " holds ", counted(totals_.cases, "case"),
+                                    ", and --resume goes on from there");
+    REPRISE_TRY(walked);
+    if (totals_.cases == 0 && !o_.files.empty())
+      return fail("there are no replays or claims under ", o_.files[0]);
+    if (csv_) REPRISE_TRY(csv_->commit());
+    if (html_) REPRISE_TRY(html_->write(totals_.html()).and_then([&] { return html_->commit(); }));
+    print_totals();
+    if (totals_.errors > 0) return Exit::kFailed;
+    return totals_.rejected > 0 ? Exit::kRejected : Exit::kDone;
+  }
+
+ private:
+  // One round at a time is judged while the next is found, since only one thread can list a folder.
+  Status walk_files() {
+    std::future<Status> round;
+    const auto finish_round = [&] { return round.valid() ? round.get() : Status(); };
+    Status walked = walk_cases(o_.files, ours_, kRound, [&](std::vector<Case>& cases) -> Status {
+      if (app_.pool.threads() == 1) return run_round(cases);
+      REPRISE_TRY(finish_round());
+      round = std::async(std::launch::async,
+                         [this, found = std::move(cases)] { return run_round(found); });
+      return {};
+    });
+    REPRISE_TRY(finish_round());
+    return walked;
+  }
+
+  Status walk_players() {
+    std::vector<std::string> ids = o_.players;
+    for (std::string last; o_.players.empty() || !ids.empty(); ids.clear()) {
+      if (ids.empty()) {
+        REPRISE_LET(ids, list_players(*app_.reg, last, kRound));
+      }
+      if (ids.empty()) break;
+      std::vector<Case> cases;
+      cases.reserve(ids.size());
+      for (const std::string& id : ids) cases.push_back({id});
+      REPRISE_TRY(run_round(cases));
+      last = ids.back();
+    }
+    return o_.players.empty() ? audit_books() : Status();
+  }
+
+  // They belong to no one player, and are checked afresh even by a resumed audit.
+  Status audit_books() {
+    REPRISE_LET(const auto faults, app_.reg->store->get<std::vector<std::string>>(
+                                       [&](Sql& sql) { return app_.reg->hooks->audit(sql); }));
+    progress_.erase();
+    for (const std::string& fault : faults)
+      REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));
+    if (faults.empty() && !o_.json) say("the books balance");
+    return {};
+  }
+
+  Status open_reports() {
+    if (!o_.csv.empty()) {
+      REPRISE_LET(csv_, OutputFile::open(o_.csv));
+      REPRISE_TRY(csv_->write(csv_header()));
+    }
+    if (!o_.html.empty()) {
+      REPRISE_LET(html_, OutputFile::open(o_.html));
+    }
+    if (o_.resume) earlier_.open(o_.jsonl, std::ios::binary);
+    return {};
+  }
+
+  // Takes from the earlier report the findings of the leading cases, and says how many it had.
+  Result<size_t> resume(std::span<const Case> cases) {
+    size_t known = 0;
+    // A last line with no line feed was cut short, and is judged again.
+    for (std::string line; known < cases.size() && earlier_.is_open() &&
+                           std::getline(earlier_, line) && !earlier_.eof();
+         ++known) {
+      REPRISE_LET(const Finding finding,
+                  at(from_json<Finding>(line), o_.jsonl, ": line ", totals_.cases + 1));
+      if (finding.name != printable(cases[known].name)) {
+        return fail(o_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name, ", not ",
+                    cases[known].name, ", so the cases have changed; run again without --resume");
+      }
+      journal_bytes_ += line.size() + 1;
+      REPRISE_TRY(report(finding));
+    }
+    if (known < cases.size()) earlier_.close();
+    return known;
+  }
+
+  Status keep(std::string_view lines) {
+    if (o_.jsonl.empty() || lines.empty()) return {};
+    if (!journal_.is_open()) {
+      std::error_code absent;
+      std::filesystem::resize_file(o_.jsonl, journal_bytes_, absent);
+      journal_.open(o_.jsonl, std::ios::binary | std::ios::app);
+    }
+    if (!(journal_ << lines << std::flush)) return system_failure("write", o_.jsonl);
+    return {};
+  }
+
+  Status run_round(std::span<const Case> cases) {
+    progress_.erase();
+    REPRISE_LET(const size_t known, resume(cases));
+    progress_.show(totals_.cases);
+    cases = cases.subspan(known);
+    std::vector<Finding> findings(cases.size());
+    const size_t share = std::clamp<size_t>(cases.size() / (app_.pool.threads() * 4), 1, kShare);
+    std::vector<Status> statuses((cases.size() + share - 1) / share);
+    std::vector<std::string> lines(statuses.size());
+    const auto findings_of = [&](size_t index) {
+      return std::span(findings).subspan(index * share,
+                                         std::min(share, cases.size() - (index * share)));
+    };
+    app_.pool.for_each(statuses.size(), [&](size_t index) {
+      statuses[index] =
+          judge(app_, cases.subspan(index * share, findings_of(index).size()), findings_of(index));
+      if (o_.jsonl.empty()) return;
+      for (const Finding& finding : findings_of(index))
+        lines[index] += print_json(json_of(finding)) + '\n';
+    });
+    progress_.erase();
+    for (size_t index = 0; index < statuses.size(); ++index) {
+      REPRISE_TRY(statuses[index]);
+      REPRISE_TRY(keep(lines[index]));
+      for (const Finding& finding : findings_of(index)) REPRISE_TRY(report(finding));
+    }
+    progress_.show(totals_.cases);
+    return {};
+  }
+
+  Status report(const Finding& finding) {
+    totals_.add(finding);
+    if (o_.json) print_line(json_of(finding));
+    if (!o_.json && finding.failed()) say(finding.name, ": error: ", finding.message);
+    if (!o_.json && !finding.failed() && !finding.accepted())
+      say(finding.name, ": ", finding.verdict, " at tick ", finding.tick.count, ": ",
+          finding.reason());
+    return csv_ ? csv_->write(csv_row(finding)) : Status();
+  }
+
+  void print_totals() const {
+    if (o_.json) {
+      Json json = Json::object();
+      json.add("totals", totals_.json());
+      print_line(json);
+    } else {
+      say(totals_.headline());
+      totals_.verdicts.print("by verdict:");
+      totals_.fields.print("by first forged field:");
+      totals_.origins.print("by origin:");
+    }
+    if (totals_.errors > 0) complain(cat(counted(totals_.errors, "case"), " could not be judged"));
+  }
+
+  App& app_;
+  const Options& o_;
+  Interrupts interrupts_;
+  std::vector<std::string> ours_;
+  Progress progress_;
+  AuditTotals totals_;
+  std::ifstream earlier_;
+  std::ofstream journal_;
+  size_t journal_bytes_ = 0;
+  std::optional<OutputFile> csv_;
+  std::optional<OutputFile> html_;
+};
+
+}  // namespace
+
+Result<Exit> audit(App& app) {
+  const Options& o = app.options;
+  if (o.files.empty() ? !app.reg && (o.players.empty() || o.servers.empty()) : !o.players.empty()) {
+    return fail("give files or folders; or --store URL; or --player ID with --store or --server");
+  }
+  return Audit(app).run();
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,202 @@
+// impact.
+#include "replay/analysis/impact.h"
+
+#include "cli/app.h"
+#include "cli/audit/cases.h"
+#include "cli/audit/report.h"
+#include "cli/io/print.h"
+#include "sim/kernel/math/decimal.h"
+
+namespace reprise::cli {
+namespace {
+
+// Nothing for a run of another game.
+using Outcome = Result<std::optional<Impact>>;
+
+Result<std::string> replay_of(App& app, const Case& run) {
+  if (!run.line) return read_file(run.name);
+  REPRISE_LET(v1::VerifySaveRequest request, claim_request(run));
+  request.mutable_record();
+  return app.call<v1::VerifySaveResponse>(request).map(&v1::VerifySaveResponse::replay);
+}
+
+Outcome weigh(App& app, const Case& run, const PackRef& next) {
+  REPRISE_LET(const std::string bytes, replay_of(app, run));
+  REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
+  if (file.header().start.game != next->rules.info().name) return std::nullopt;
+  const Budget budget = app.budget();
+  return reprise::impact({file, app.library(), budget}, next);
+}
+
+std::string signed_number(int64_t n) { return cat(n > 0 ? "+" : "", with_commas(n)); }
+
+// How one score moves over all the runs.
+struct Movement {
+  int64_t runs = 0;
+  int64_t up = 0;
+  int64_t down = 0;
+  int64_t before = 0;  // Sums.
+  int64_t after = 0;
+  int64_t least = kMaxInt64;
+  int64_t most = kMinInt64;
+
+  void add(const ScoreChange& score) {
+    const int64_t change = saturating_sub(score.after, score.before);
+    ++runs;
+    up += change > 0 ? 1 : 0;
+    down += change < 0 ? 1 : 0;
+    before = saturating_add(before, score.before);
+    after = saturating_add(after, score.after);
+    least = std::min(least, change);
+    most = std::max(most, change);
+  }
+
+  [[nodiscard]] std::string text() const {
+    const std::string share =
+        before == 0
+            ? ""
+            : cat(" (", after > before ? "+" : "",
+                  format_scaled(mul_div_nearest(saturating_sub(after, before), 1000, before), 1),
+                  "%)");
+    return cat("mean ", with_commas(mul_div_nearest(before, 1, runs)), " -> ",
+               with_commas(mul_div_nearest(after, 1, runs)), share, "; up in ", up, ", down in ",
+               down, "; from ", signed_number(least), " to ", signed_number(most));
+  }
+};
+REPRISE_FIELDS(Movement, "How one score moves.", (1, runs), (2, up), (3, down), (4, before),
+               (5, after), (6, least), (7, most));
+
+void print_impact(const std::string& name, const Impact& found) {
+  constexpr size_t kShown = 3;
+  say(name, ": ",
+      found.departure ? cat("departs at tick ", found.departure->tick.count)
+                      : "the same states, but changed");
+  if (found.departure) {
+    const std::vector<Difference>& fields = found.departure->fields;
+    for (const Difference& field : std::span(fields).first(std::min(fields.size(), kShown)))
+      say("    ", field.path, ": was ", field.left, ", now ", field.right);
+  }
+  if (found.illegal_count > 0) {
+    const Refusal& first = found.illegal[0];
+    say("  now illegal: ", counted(static_cast<int64_t>(found.illegal_count), "command"),
+        "; the first is at tick ", first.tick.count, ", ", first.command, ": ", first.reason);
+  }
+  if (found.finished_before != found.finished_after)
+    say(found.finished_after ? "  it now finishes" : "  it no longer finishes");
+  for (const ScoreChange& score : found.scores) {
+    if (score.before != score.after)
+      say("  ", score.name, ": ", with_commas(score.before), " -> ", with_commas(score.after));
+  }
+}
+
+class ImpactReport {
+ public:
+  explicit ImpactReport(bool json) : json_(json) {}
+
+  [[nodiscard]] int64_t seen() const { return runs_ + errors_ + other_games_; }
+
+  void add(const std::string& name, const Outcome& outcome) {
+    if (outcome && !*outcome) {
+      ++other_games_;
+      return;
+    }
+    if (json_) {
+      Json line = outcome ? json_of(**outcome) : Json::object();
+      line.add("name", Json::string(name));
+      if (!outcome) line.add("error", Json::string(outcome.error().message));
+      print_line(line);
+    }
+    if (outcome) {
+      count(**outcome);
+      if (!json_ && (*outcome)->changed) print_impact(name, **outcome);
+    } else {
+      ++errors_;
+      complain(cat(name, ": ", outcome.error().message));
+    }
+  }
+
+  [[nodiscard]] Exit finish() const {
+    json_ ? print_totals_json() : print_totals();
+    if (errors_ > 0) return Exit::kFailed;
+    return changed_ > 0 ? Exit::kRejected : Exit::kDone;
+  }
+
+ private:
+  void count(const Impact& found) {
+    ++runs_;
+    changed_ += found.changed ? 1 : 0;
+    if (found.departure && !found.departure->fields.empty())
+      fields_.add(found.departure->fields[0].path);
+    if (found.illegal_count > 0) reasons_.add(found.illegal[0].reason);
+    if (found.finished_before != found.finished_after)
+      outcomes_.add(found.finished_after ? "now finishes" : "no longer finishes");
+    for (const ScoreChange& score : found.scores) scores_[score.name].add(score);
+  }
+
+  void print_totals() const {
+    say(changed_ > 0 ? "\n" : "", with_commas(changed_), " of ", counted(runs_, "run"),
+        " would change", errors_ > 0 ? cat("; ", counted(errors_, "error")) : "",
+        other_games_ > 0 ? cat("; ", other_games_, " of other games were skipped") : "");
+    fields_.print("by the field that departs first:");
+    reasons_.print("by the first command that becomes illegal:");
+    outcomes_.print("by outcome:");
+    for (const auto& [name, moved] : scores_) {
+      if (moved.up + moved.down > 0) say(name, ": ", moved.text());
+    }
+  }
+
+  void print_totals_json() const {
+    Json line = Json::object();
+    Json& totals = line.add("totals", Json::object());
+    totals.add("runs", Json::number(runs_));
+    totals.add("changed", Json::number(changed_));
+    totals.add("errors", Json::number(errors_));
+    totals.add("skipped", Json::number(other_games_));
+    totals.add("byField", fields_.json());
+    totals.add("byRefusal", reasons_.json());
+    totals.add("byOutcome", outcomes_.json());
+    Json& scores = totals.add("scores", Json::object());
+    for (const auto& [name, moved] : scores_) scores.add(name, json_of(moved));
+    print_line(line);
+  }
+
+  bool json_;
+  int64_t runs_ = 0;
+  int64_t changed_ = 0;
+  int64_t errors_ = 0;
+  int64_t other_games_ = 0;
+  Tally fields_;
+  Tally reasons_;
+  Tally outcomes_;
+  std::map<std::string, Movement> scores_;
+};
+
+Result<PackRef> changed_pack(const App& app) {
+  if (!app.options.with.empty()) return app.read_pack(app.options.with);
+  if (app.options.plugins.empty())
+    return fail("give the changed content with --with, or two builds of a game with --plugin");
+  return app.library().pack(app.library().games().back()->info().name);
+}
+
+}  // namespace
+
+Result<Exit> impact(App& app) {
+  constexpr size_t kRunsAtOnce = 128;
+  const Options& o = app.options;
+  REPRISE_LET(const PackRef next, changed_pack(app));
+  ImpactReport report(o.json);
+  const Progress progress(o.files, {});
+  REPRISE_TRY(walk_cases(o.files, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {
+    std::vector<Outcome> outcomes(runs.size());
+    app.pool.for_each(runs.size(), [&](size_t i) { outcomes[i] = weigh(app, runs[i], next); });
+    progress.erase();
+    for (size_t i = 0; i < runs.size(); ++i) report.add(runs[i].name, outcomes[i]);
+    progress.show(report.seen());
+    return Status();
+  }));
+  progress.erase();
+  if (report.seen() == 0) return fail("there are no replays or claims under ", o.files[0]);
+  return report.finish();
+}
+
+}  // namespace reprise::cli

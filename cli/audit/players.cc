@@ -1,0 +1,108 @@
+#include "cli/audit/players.h"
+
+#include "cli/io/print.h"
+#include "service/register/store_audit.h"
+#include "sim/kernel/base/hash.h"
+
+namespace reprise::cli {
+namespace {
+
+// Follows the pages from the oldest to the head that was read first.
+class RemoteAudit {
+ public:
+  RemoteAudit(App& app, std::string id) : app_(app), id_(std::move(id)) {}
+
+  Result<AuditedPlayer> run() {
+    v1::GetSaveRequest get;
+    get.set_player(id_);
+    REPRISE_LET(const auto stored, app_.call<v1::GetSaveResponse>(get));
+    REPRISE_LET(const Save head, save_from(app_.library(), stored.head().save()));
+    v1::ListHistoryRequest list;
+    list.set_player(id_);
+    list.set_page_size(1000);
+    do {
+      REPRISE_LET(const auto page, app_.call<v1::ListHistoryResponse>(list));
+      REPRISE_TRY(follow(page, head));
+      list.set_page_token(page.next_page_token());
+    } while (!list.page_token().empty() && found_.fault.empty() && !reached_head_);
+    if (found_.fault.empty() && !reached_head_)
+      found_.fault = "the head is not what its history makes";
+    return found_;
+  }
+
+ private:
+  // The entries' hashes must be among those that the replay has just been held to, in order.
+  static Result<bool> holds_entries(const ReplayFile& file,
+                                    const Repeated<v1::HistoryEntry>& entries) {
+    auto entry = entries.begin();
+    REPRISE_LET(Steps steps, Steps::from(file));
+    while (!steps.done() && entry != entries.end()) {
+      if (steps.get().is == Step::Is::kHash && steps.get().tick.count == entry->tick() &&
+          to_hex(steps.get().hash) == entry->state_hash())
+        ++entry;
+      REPRISE_TRY(steps.next());
+    }
+    return entry == entries.end();
+  }
+
+  Status follow(const v1::ListHistoryResponse& page, const Save& head) {
+    if (page.entries().empty()) return {};
+    REPRISE_LET(const ReplayFile file, ReplayFile::open(page.replay()));
+    const Budget budget{.most_ticks = kLastTick};
+    REPRISE_LET(const Checked checked, reprise::check({file, app_.library(), budget}));
+    REPRISE_LET(const bool holds, holds_entries(file, page.entries()));
+    const v1::HistoryEntry& first = page.entries(0);
+    if (last_state_.empty()) found_.origin = checked.origin;
+    const bool follows = last_state_.empty() || first.change() == v1::HISTORY_CHANGE_RESTORED ||
+                         state_hash_of(file.header().start) == last_state_;
+    found_.tick = file.last_tick();
+    last_state_ = checked.state_hash;
+    if (checked.divergence) found_.fields = checked.divergence->fields;
+    if (checked.divergence || !holds || !follows)
+      found_.fault =
+          cat("the history from counter ", first.counter(), " does not play again as it is told");
+    for (const v1::HistoryEntry& entry : page.entries()) {
+      reached_head_ =
+          reached_head_ || (entry.counter() == head.counter && entry.tick() == head.tick.count &&
+                            entry.state_hash() == state_hash_of(head));
+    }
+    return {};
+  }
+
+  App& app_;
+  std::string id_;
+  AuditedPlayer found_;
+  std::string last_state_;
+  bool reached_head_ = false;
+};
+
+}  // namespace
+
+Result<Finding> audit_one_player(App& app, const std::string& id) {
+  Result<AuditedPlayer> audited = app.reg ? audit_player(*app.reg, id) : RemoteAudit(app, id).run();
+  if (!audited && audited.error().code == ErrorCode::kDamaged)
+    audited = AuditedPlayer{.fault = audited.error().message};
+  if (!audited && audited.error().code != ErrorCode::kNotFound &&
+      audited.error().code != ErrorCode::kInvalid)
+    return Failure(audited.error());
+  if (!audited)
+    return Finding{.name = printable(id), .verdict = "error", .message = audited.error().message};
+
+  Finding finding{.name = printable(id),
+                  .verdict = audited->fault.empty() ? "accepted" : "diverged",
+                  .origin = enum_word(v1::Origin_Name(static_cast<v1::Origin>(audited->origin))),
+                  .tick = audited->tick,
+                  .message = audited->fault};
+  if (finding.accepted() && app.options.untrusted && audited->origin != Origin::kFresh) {
+    finding.verdict = "untrusted";
+    finding.message = "its oldest save is unproven";
+  }
+  if (!audited->fields.empty()) {
+    finding.field = audited->fields[0].path;
+    finding.claimed = audited->fields[0].left;
+    finding.simulated = audited->fields[0].right;
+  }
+  return finding;
+}
+
+}  // namespace reprise::cli

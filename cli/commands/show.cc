@@ -1,0 +1,189 @@
+// show.
+#include "cli/app.h"
+#include "cli/io/print.h"
+#include "replay/analysis/inspect.h"
+#include "replay/rules/forms.h"
+#include "service/simulator/convert.h"
+#include "sim/kernel/base/hash.h"
+#include "sim/kernel/schema/names.h"
+
+namespace reprise::cli {
+namespace {
+
+Status print_fields(const Type& type, std::string_view bytes, std::string_view prefix = "") {
+  REPRISE_LET(const Value value, value_from_bytes(type, bytes));
+  for (const Difference& field : flatten(type, value)) say(prefix, field.path, " = ", field.right);
+  return {};
+}
+
+// One `path = value` to a line, in the order of the schema.
+Status print_save(const Rules& rules, const Save& save) {
+  if (!save.state) return fail("the save holds no state");
+  REPRISE_LET(const std::string state,
+              at(canonicalise(*rules.table().state.type, save.state->data), "state"));
+  say("game ", save.game, ", rules ", save.rules_version, ", content ", save.content_hash);
+  say("tick ", save.tick.count, ", epoch ", format_timestamp(save.epoch), ", ",
+      counted(static_cast<int64_t>(save.commands_applied), "command"), " applied");
+  say("counter ", save.counter, ", parent ", save.parent_hash.empty() ? "none" : save.parent_hash,
+      ", seed ", save.seed, save.imported ? ", imported" : "",
+      save.seal ? ", sealed by " + save.seal->key_id : "");
+  if (!save.setup.data.empty())
+    say("setup ", summarise_bytes(*rules.table().setup.type, save.setup.data));
+  say("state ", to_hex(hash_bytes(state)));
+  return print_fields(*rules.table().state.type, state, "  ");
+}
+
+Status show_save(const App& app, const Rules& rules, Save save, const PackRef& known_pack) {
+  if (app.options.show_picture) {
+    const Budget budget;
+    REPRISE_LET(PackRef pack, known_pack ? known_pack : app.library().pack_of(save));
+    REPRISE_LET(const Runner runner, Runner::open(std::move(pack), save, budget));
+    print_text(runner.picture());
+    return {};
+  }
+  return app.options.json ? save_to_json(rules, save).map(print_line) : print_save(rules, save);
+}
+
+Status show_tick(const App& app, const Replay& replay, Tick tick) {
+  REPRISE_LET(const Playback playback, Playback::seek(replay, tick));
+  if (playback.fault())
+    complain(cat("note: this build has diverged from the recording by tick ",
+                 playback.fault()->tick.count, "; this is its own state"));
+  const Runner& runner = playback.runner();
+  return show_save(app, runner.pack()->rules, runner.snapshot(), runner.pack());
+}
+
+// All that was recorded but the build and the platform, so that equal runs read the same.
+Status show_text(const Replay& replay) {
+  REPRISE_LET(const Rules* rules, replay.rules());
+  REPRISE_TRY(print_save(*rules, replay.file.header().start));
+  REPRISE_LET(Steps steps, Steps::from(replay.file));
+  while (!steps.done()) {
+    const Step& step = steps.get();
+    if (step.is_action()) say(step.tick.count, ' ', describe_action(*rules, step));
+    if (step.is == Step::Is::kHash) say(step.tick.count, " hash ", to_hex(step.hash));
+    if (step.is == Step::Is::kKeyframe) {
+      REPRISE_TRY(print_fields(*rules->table().state.type,
+                               std::get<Keyframe>(*step.record).save.state->data,
+                               cat(step.tick.count, " keyframe ")));
+    }
+    if (step.changes != nullptr) {
+      for (const Difference& field : step.changes->fields)
+        say(step.tick.count, "   ", field.path, " = ", field.right);
+    }
+    REPRISE_TRY(steps.next());
+  }
+  return {};
+}
+
+Status show_summary(const App& app, const Replay& replay) {
+  const ReplayFile& file = replay.file;
+  const Header& header = file.header();
+  REPRISE_LET(const Rules* rules, replay.rules());
+  int64_t commands = 0;
+  REPRISE_TRY(list_actions(replay, file.first_tick(), file.last_tick(),
+                           [&](const Moment& /*action*/) { ++commands; }));
+  const std::string detail =
+      enum_word(display(kTypeOf<Detail>, {.number = static_cast<uint64_t>(header.detail)}));
+  if (app.options.json) {
+    Json json = Json::object();
+    REPRISE_LET(Json start, save_to_json(*rules, header.start));
+    json.add("start", std::move(start));
+    json.add("lastTick", Json::string(cat(file.last_tick().count)));
+    json.add("commandCount", Json::string(cat(commands)));
+    json.add("detail", Json::string(v1::Detail_Name(static_cast<v1::Detail>(header.detail))));
+    json.add("build", Json::string(header.build));
+    json.add("platform", Json::string(header.platform));
+    json.add("embedsContent", Json::boolean(!header.content.empty()));
+    json.add("end", file.end() ? json_of(*file.end()) : Json());
+    print_line(json);
+    return {};
+  }
+  const int64_t millis = ticks_to_millis(rules->info(), file.last_tick() - file.first_tick());
+  say("a replay of ", header.start.game, ", rules ", header.start.rules_version, ", content ",
+      header.start.content_hash, header.content.empty() ? "" : " (embedded)");
+  say("  ticks ", file.first_tick().count, " to ", file.last_tick().count,
+      millis > 0 ? cat(" (", format_duration(millis), ')') : "", ", ", counted(commands, "command"),
+      ", detail ", detail);
+  say("  recorded by ", header.build, " on ", header.platform,
+      file.seal() ? ", sealed by " + file.seal()->key_id : "");
+  if (!file.end()) return {};
+  say("  it says that it ends in state ", file.end()->state_hash,
+      file.end()->finished ? ", finished" : "", file.end()->repaired ? "; repaired" : "");
+  Repeated<v1::Score> scores;
+  put(file.end()->scores, scores);
+  print_scores(scores);
+  return {};
+}
+
+Status show_lists(const App& app, const Replay& replay) {
+  const Options& o = app.options;
+  const Tick from =
+      std::max(as_tick(o.from.value_or(o.tick.value_or(0))), replay.file.first_tick());
+  const Tick to = as_tick(o.to.value_or(o.tick.value_or(kLastTick.count)));
+  const MomentSink print = [&](const Moment& moment) {
+    o.json ? print_line(json_of(moment)) : say(moment.tick.count, ' ', moment.text);
+  };
+  if (!o.field.empty()) return list_history(replay, o.field, from, to, print);
+  if (!o.show_events) return list_actions(replay, from, to, print);
+  // A command comes after the events of its tick's step, and before those of later ticks.
+  std::deque<Moment> commands;
+  if (o.show_commands)
+    REPRISE_TRY(list_actions(replay, from, to, [&](const Moment& moment) {
+      commands.push_back({moment.tick, "> " + moment.text});
+    }));
+  const auto print_commands_before = [&](Tick tick) {
+    for (; !commands.empty() && commands.front().tick < tick; commands.pop_front())
+      print(commands.front());
+  };
+  REPRISE_TRY(list_events(replay, from, to, [&](const Moment& event) {
+    print_commands_before(event.tick);
+    print(event);
+  }));
+  print_commands_before(to + Tick{1});
+  return {};
+}
+
+Status show_replay(const App& app, std::string_view bytes) {
+  const Options& o = app.options;
+  REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
+  const Budget budget = app.budget();
+  const Replay replay{file, app.library(), budget};
+  if (o.show_text) {
+    REPRISE_TRY(show_text(replay));
+  } else if (o.show_commands || o.show_events || !o.field.empty()) {
+    REPRISE_TRY(show_lists(app, replay));
+  } else if (o.from || o.to) {
+    return fail("--from and --to go with --commands, --events or --field");
+  } else if (o.tick || o.show_picture) {
+    REPRISE_TRY(show_tick(app, replay, o.tick ? as_tick(*o.tick) : file.last_tick()));
+  } else {
+    REPRISE_TRY(show_summary(app, replay));
+  }
+  return file.require_whole();
+}
+
+Status show_file(const App& app, std::string bytes) {
+  const Options& o = app.options;
+  if (is_replay(bytes)) return show_replay(app, bytes);
+  REPRISE_LET(const v1::Payload payload, payload_of(std::move(bytes)));
+  REPRISE_LET(Save save, save_from(app.library(), payload));
+  if (o.show_commands || o.show_events || !o.field.empty() ||
+      (o.tick && as_tick(*o.tick) != save.tick)) {
+    return fail("it is a save at tick ", save.tick.count,
+                "; only a replay has other ticks, commands and events");
+  }
+  REPRISE_LET(const Rules* rules, app.library().rules(save.game, save.rules_version));
+  if (!save.state) return fail("the save holds no state; it is cut short, or is only a claim");
+  return show_save(app, *rules, std::move(save), nullptr);
+}
+
+}  // namespace
+
+Result<Exit> show(App& app) {
+  REPRISE_LET(std::string bytes, read_file(app.options.file));
+  REPRISE_TRY(at(show_file(app, std::move(bytes)), app.options.file));
+  return Exit::kDone;
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,125 @@
+// view: the viewer's page, with replays and all that they need put into it.
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "cli/app.h"
+#include "cli/io/print.h"
+#include "replay/file/replay_file.h"
+#include "sim/games/builtin.h"
+
+namespace reprise::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kAttachmentsTag = R"(<script id="attachments" type="application/json">)";
+
+// It is beside the program in a build folder, and under share/ once installed.
+Result<std::string> read_viewer() {
+  std::error_code unknown;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+  for (const char* place : {"viewer.html", "../share/reprise/viewer.html"}) {
+    if (fs::exists(folder / place, unknown)) return read_file(folder / place);
+  }
+  return fail_with(
+      ErrorCode::kUnavailable,
+      "this build has no viewer yet; `scripts/web` makes it, as does `scripts/run view`");
+}
+
+Json attachment(std::string name, std::string_view bytes) {
+  Json json = Json::object();
+  json.add("name", Json::string(std::move(name)));
+  json.add("data", Json::string(to_base64(bytes)));
+  return json;
+}
+
+Json pack_attachment(const Pack& pack) {
+  Json json = Json::object();
+  json.add("game", Json::string(pack.rules.info().name));
+  Json& files = json.add("files", Json::array());
+  for (const ContentFile& file : pack.files)
+    files.items.push_back(attachment(file.name, file.data.data));
+  return json;
+}
+
+// A page that could not run its replay is of no use on a ticket, so that is an error here.
+Status check_runnable(const App& app, std::string_view replay) {
+  REPRISE_LET(const ReplayFile file, ReplayFile::open(replay));
+  if (!app.options.module.empty()) return {};
+  const Header& header = file.header();
+  const bool built_in = std::ranges::any_of(
+      builtin_games(), [&](const GameTable* game) { return game->info.name == header.start.game; });
+  if (!built_in) {
+    return fail(quote(header.start.game),
+                " is not a built-in game; give its WebAssembly build with --module");
+  }
+  REPRISE_TRY(app.library().pack_of(header.start, header.content));
+  return {};
+}
+
+Result<Json> attachments(const App& app) {
+  const Options& o = app.options;
+  Json json = Json::object();
+  Json replays = Json::array();
+  for (const std::string& path : {o.file, o.second_file}) {
+    if (path.empty()) continue;
+    REPRISE_LET(const std::string bytes, read_file(path));
+    REPRISE_TRY(at(check_runnable(app, bytes), printable(path)));
+    replays.items.push_back(attachment(printable(fs::path(path).filename().native()), bytes));
+  }
+  json.add("replays", std::move(replays));
+  Json& packs = json.add("packs", Json::array());
+  for (const PackRef& pack : app.given_packs) packs.items.push_back(pack_attachment(*pack));
+  if (o.module.empty()) return json;
+  REPRISE_LET(const std::string module, read_file(o.module));
+  if (!module.starts_with(std::string_view("\0asm", 4)))
+    return fail(printable(o.module), ": it is not a WebAssembly module");
+  json.add("module", Json::string(to_base64(module)));
+  return json;
+}
+
+Result<std::string> fill_page(std::string page, const Json& json) {
+  const size_t tag = page.find(cat(kAttachmentsTag, "{}</script>"));
+  if (tag == std::string::npos) return fail("viewer.html has no place for attachments");
+  std::string text;
+  // With no `<` in it, a file's name cannot end the element.
+  for (const char c : print_json(json)) c == '<' ? append(text, "\\u003c") : append(text, c);
+  return page.replace(tag + kAttachmentsTag.size(), 2, text);
+}
+
+Result<std::string> temporary_page() {
+  std::error_code unknown;
+  std::string folder = fs::temp_directory_path(unknown) / "reprise-view-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) return system_failure("make", folder);
+  return folder + "/replay.html";
+}
+
+bool open_in_browser(std::string path) {
+  std::string opener = "xdg-open";
+  const std::array<char*, 3> arguments = {opener.data(), path.data(), nullptr};
+  pid_t child = 0;
+  int status = 0;
+  return posix_spawnp(&child, opener.c_str(), nullptr, nullptr, arguments.data(), environ) == 0 &&
+         waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace
+
+Result<Exit> view(App& app) {
+  const Options& o = app.options;
+  REPRISE_LET(const Json attached, attachments(app));
+  REPRISE_LET(std::string viewer, read_viewer());
+  REPRISE_LET(const std::string page, fill_page(std::move(viewer), attached));
+  REPRISE_LET(const std::string path, o.output.empty() ? temporary_page() : o.output);
+  REPRISE_TRY(write_file(path, page));
+  const bool opened = o.output.empty() && open_in_browser(path);
+  Json json = Json::object();
+  json.add("page", Json::string(path));
+  o.json ? print_line(json) : say(path, opened ? ": opened" : ": open it in a browser");
+  return Exit::kDone;
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,66 @@
+#include "replay/analysis/cut.h"
+
+#include "replay/file/replay_writer.h"
+
+namespace reprise {
+namespace {
+
+// The header of a cut that starts where `playback` stands.
+Result<Header> header_at(const Replay& replay, const Playback& playback) {
+  if (const std::optional<Playback::Fault>& fault = playback.fault()) {
+    return fail_with(ErrorCode::kRefused, "the replay has diverged from this build by tick ",
+                     fault->tick.count, ", so the state to start from is not known; cut from tick ",
+                     fault->earliest_tick.count - 1, " or before");
+  }
+  Header header = replay.file.header();
+  header.start = playback.runner().snapshot();
+  if (!header.content.empty()) header.content = playback.runner().pack()->files;
+  return header;
+}
+
+}  // namespace
+
+Result<Cut> cut(const Replay& replay, Tick from, Tick to) {
+  const ReplayFile& file = replay.file;
+  if (from > to || from < file.first_tick() || to > file.last_tick()) {
+    return fail("ticks ", from.count, " to ", to.count,
+                " are not a stretch of this replay, which runs from ", file.first_tick().count,
+                " to ", file.last_tick().count);
+  }
+  // From the very start it keeps the first save as it is, and with it the proof of its origin.
+  const bool from_start = from == file.first_tick();
+  REPRISE_LET(Playback playback,
+              from_start ? Playback::begin(replay) : Playback::seek(replay, from));
+  REPRISE_LET(const Header header, from_start ? file.header() : header_at(replay, playback));
+  ReplayWriter writer(header);
+  Steps steps = playback.steps();
+  REPRISE_TRY(playback.play_to(to));
+
+  std::optional<Save> last;
+  while (!steps.done() && !last && (steps.get().tick <= to || playback.fault())) {
+    const Step& step = steps.get();
+    if (step.is == Step::Is::kKeyframe && step.tick >= to) {
+      last = std::get<Keyframe>(*step.record).save;
+    } else {
+      writer.copy(step);
+    }
+    to = std::max(to, step.tick);
+    REPRISE_TRY(steps.next());
+  }
+  REPRISE_TRY(playback.play_to(to));
+  // The outcome is the recording's own, where its last keyframe loads.
+  const Runner ending = last ? open_keyframe(replay, file.keyframe_before(to).value_or(0), *last)
+                                   .value_or(playback.runner())
+                             : playback.runner();
+  const bool repaired = !file.end() || file.end()->repaired;
+  writer.finish(last.value_or(ending.snapshot()),
+                {.finished = ending.finished(), .scores = ending.scores(), .repaired = repaired});
+  return Cut{writer.take(), from, to};
+}
+
+Result<Cut> repair(const Replay& replay) {
+  if (replay.file.end()) return fail_with(ErrorCode::kRefused, "it is whole, and needs no repair");
+  return cut(replay, replay.file.first_tick(), replay.file.last_tick());
+}
+
+}  // namespace reprise

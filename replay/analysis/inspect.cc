@@ -1,0 +1,137 @@
+#include "replay/analysis/inspect.h"
+
+#include <algorithm>
+
+#include "replay/rules/forms.h"
+#include "sim/kernel/schema/names.h"
+
+namespace reprise {
+namespace {
+
+constexpr size_t kContextLines = 6;
+
+bool is_under(std::string_view path, std::string_view parent) {
+  return path.starts_with(parent) &&
+         (path.size() == parent.size() || path[parent.size()] == '.' || path[parent.size()] == '[');
+}
+
+// The type at a path, which need not be in any one state.
+Result<const Type*> type_at(const Type* type, std::string_view path) {
+  while (!path.empty()) {
+    if (type->kind == Kind::kOptional) type = type->element;
+    if (path.starts_with('[') && type->is_container() && path.find(']') != std::string_view::npos) {
+      type = type->element;
+      path.remove_prefix(path.find(']') + 1);
+      continue;
+    }
+    if (path.starts_with('.')) path.remove_prefix(1);
+    if (type->kind == Kind::kList && path == "length") return &kTypeOf<uint32_t>;
+    if (type->kind != Kind::kMessage && type->kind != Kind::kOneOf)
+      return fail("there is nothing at ", quote(path));
+    const std::string_view name = path.substr(0, path.find_first_of(".["));
+    REPRISE_LET(const size_t index, require_field(*type, name));
+    const Field& field = type->fields()[index];
+    if (name != json_name(field.name))
+      return fail("write ", quote(name), " as ", quote(json_name(field.name)));
+    type = field.type;
+    path.remove_prefix(name.size());
+  }
+  return type;
+}
+
+// Plays up to the tick before `from`, so that all of `from` is still to come.
+Result<Playback> approach(const Replay& replay, Tick from) {
+  return from <= replay.file.first_tick() ? Playback::begin(replay)
+                                          : Playback::seek(replay, from - Tick{1});
+}
+
+MomentSink keep_last(std::vector<Moment>& kept) {
+  return [&kept](Moment moment) {
+    if (kept.size() == kContextLines) kept.erase(kept.begin());
+    kept.push_back(std::move(moment));
+  };
+}
+
+}  // namespace
+
+std::string describe_action(const Rules& rules, const Step& step) {
+  if (step.is == Step::Is::kEpochMove)
+    return cat("epoch moved to ", format_timestamp(std::get<EpochMove>(*step.record).epoch));
+  if (step.is == Step::Is::kUpgrade) {
+    const auto& upgrade = std::get<Upgrade>(*step.record);
+    return cat("upgraded to rules ", upgrade.rules_version, ", content ",
+               printable(upgrade.content_hash));
+  }
+  return cat(step.is == Step::Is::kServerCommand ? "server: " : "",
+             summarise_bytes(*rules.table().command.type, step.command));
+}
+
+Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
+  REPRISE_LET(const Rules* rules, replay.rules());
+  REPRISE_LET(Steps steps,
+              Steps::from(replay.file, replay.file.keyframe_before(from - Tick{1}).value_or(0)));
+  while (!steps.done() && steps.get().tick <= to) {
+    const Step& step = steps.get();
+    if (step.is_action() && step.tick >= from) sink({step.tick, describe_action(*rules, step)});
+    REPRISE_TRY(steps.next());
+  }
+  return {};
+}
+
+Status list_events(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
+  REPRISE_LET(Playback playback, approach(replay, from));
+  const Runner& runner = playback.runner();
+  auto hear = [&](Tick tick, const void* event) {
+    const Type& type = *runner.table().event.type;
+    sink({tick, summarise_bytes(type, encode(type, runner.pack()->catalog, event))});
+  };
+  playback.runner().listen(listener_for(Listening::kAll, hear));
+  return playback.play_to(to);
+}
+
+Status list_history(const Replay& replay, std::string_view path, Tick from, Tick to,
+                    const MomentSink& sink) {
+  REPRISE_LET(Playback playback, Playback::seek(replay, from));
+  const Type& type = *playback.runner().table().state.type;
+  REPRISE_LET(const Type* leaf, type_at(&type, path));
+  std::string bytes = playback.runner().state_bytes();
+  REPRISE_LET(Value state, value_from_bytes(type, bytes));
+  const auto report = [&](Tick tick, const std::vector<Difference>& fields) {
+    bool any = false;
+    for (const Difference& field : fields) {
+      if (!is_under(field.path, path)) continue;
+      any = true;
+      sink({tick, cat(field.path, " = ", field.right)});
+    }
+    return any;
+  };
+  if (!report(from, flatten(type, state)) && leaf->kind < Kind::kMessage)
+    sink({from, cat(printable(path), " = ", display(*leaf, {}))});
+  for (Tick tick = from + Tick{1}; tick <= std::min(to, replay.file.last_tick()); ++tick) {
+    REPRISE_TRY(playback.play_to(tick));
+    std::string next_bytes = playback.runner().state_bytes();
+    if (next_bytes == bytes) continue;
+    bytes = std::move(next_bytes);
+    REPRISE_LET(Value next, value_from_bytes(type, bytes));
+    report(tick, diff(type, state, next));
+    state = std::move(next);
+  }
+  return {};
+}
+
+Status add_context(const Replay& replay, Divergence& divergence) {
+  REPRISE_LET(const Rules* rules, replay.rules());
+  const Tick tick = std::min(divergence.tick, replay.file.last_tick());
+  const Tick window{rules->info().keyframe_ticks};
+  // Commands may be rare, so look further and further back for them.
+  for (Tick back = window; divergence.commands_before.size() < kContextLines; back = back * 16) {
+    divergence.commands_before.clear();
+    REPRISE_TRY(list_actions(replay, tick - back, tick, keep_last(divergence.commands_before)));
+    if (tick - back <= replay.file.first_tick()) break;
+  }
+  // Events take the content and a keyframe that loads. The report is of use without them.
+  static_cast<void>(list_events(replay, tick - window, tick, keep_last(divergence.events_before)));
+  return {};
+}
+
+}  // namespace reprise

@@ -1,0 +1,28 @@
+// Looking into a replay.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "replay/file/playback.h"
+
+namespace reprise {
+
+using MomentSink = std::function<void(Moment)>;
+
+// A command, a server command, an epoch move or an upgrade, on one line.
+std::string describe_action(const Rules& rules, const Step& step);
+
+// Each gives what falls from tick `from` to tick `to`, in order.
+
+// Needs no content.
+Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& sink);
+Status list_events(const Replay& replay, Tick from, Tick to, const MomentSink& sink);
+// The values at and under `path`: all at `from`, and then each as it changes.
+Status list_history(const Replay& replay, std::string_view path, Tick from, Tick to,
+                    const MomentSink& sink);
+
+// Fills in the commands and events that led up to a divergence.
+Status add_context(const Replay& replay, Divergence& divergence);
+
+}  // namespace reprise

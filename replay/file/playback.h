@@ -1,0 +1,88 @@
+// Running a replay again.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "replay/file/replay_file.h"
+#include "replay/rules/library.h"
+#include "replay/run/findings.h"
+#include "replay/run/runner.h"
+
+namespace reprise {
+
+// A replay with what it takes to run it. All three must outlive whatever is made from this.
+struct Replay {
+  const ReplayFile& file;
+  const Library& library;
+  const Budget& budget;
+
+  [[nodiscard]] Result<const Rules*> rules() const {
+    return library.rules(file.header().start.game, file.header().start.rules_version);
+  }
+};
+
+// It plays on past any disagreement with the recording, and remembers the first. A copy goes on
+// from the same place by itself.
+class Playback {
+ public:
+  // Where this build first disagreed with the recording.
+  struct Fault {
+    Tick tick;
+    Tick earliest_tick;
+  };
+
+  // At the start, before the commands of its tick.
+  static Result<Playback> begin(const Replay& replay);
+  // At `tick`, after its commands, played from the keyframe before it.
+  static Result<Playback> seek(const Replay& replay, Tick tick);
+  // The replay's commands played on another runner, whose content then stays as it is.
+  static Result<Playback> transplant(const Replay& replay, Runner runner);
+
+  // Takes every step up to and including `tick`, or the replay's last.
+  Status play_to(Tick tick);
+  // The same, but stops just after the first fault.
+  Status check_to(Tick tick);
+
+  [[nodiscard]] Runner& runner() { return runner_; }
+  [[nodiscard]] const Runner& runner() const { return runner_; }
+  [[nodiscard]] const Steps& steps() const { return steps_; }
+  [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
+  // The first kMostListed, and how many there were.
+  [[nodiscard]] const std::vector<Refusal>& refusals() const { return refusals_; }
+  [[nodiscard]] uint64_t refusal_count() const { return refusal_count_; }
+  [[nodiscard]] bool used_embedded_content() const { return used_embedded_content_; }
+
+ private:
+  Playback(const Replay& replay, Runner runner, Steps steps);
+  Status play(Tick tick, bool stop_at_fault);
+  Status take(const Step& step);
+  Status upgrade(const Upgrade& upgrade);
+  void compare(bool agrees);
+
+  const ReplayFile* file_;
+  const Library* library_;
+  Runner runner_;
+  Steps steps_;
+  Tick unproven_from_;
+  uint64_t next_index_;
+  std::optional<Fault> fault_;
+  std::vector<Refusal> refusals_;
+  uint64_t refusal_count_ = 0;
+  bool transplanted_ = false;
+  bool used_embedded_content_;
+};
+
+// Opens a keyframe's save under its own pack. `record` is the keyframe's, or any after it and
+// before the next upgrade.
+Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save);
+
+// A message with each id under its name in `catalog`. One that cannot be carried stays as it is.
+std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes);
+
+// The first tick up to `last_tick` at which two playbacks' states differ, where it leaves them
+// both. An id that the second's pack renames is no difference. They are compared about 60 times
+// from one keyframe to the next, so a difference that heals in between may be missed.
+Result<std::optional<Tick>> first_departure(Playback& a, Playback& b, Tick last_tick);
+
+}  // namespace reprise

@@ -1,0 +1,103 @@
+#include "replay/file/recorder.h"
+
+#include <algorithm>
+
+#include "sim/kernel/base/hash.h"
+
+namespace reprise {
+namespace {
+
+constexpr int64_t kHashesPerKeyframe = 12;
+constexpr int64_t kMostKeyframes = 2048;
+
+Tick keyframe_gap(const GameInfo& info, Tick expected_ticks) {
+  const Tick usual{std::max<int64_t>(info.keyframe_ticks / kHashesPerKeyframe, 1) *
+                   kHashesPerKeyframe};
+  return usual * (1 + (expected_ticks / usual / kMostKeyframes));
+}
+
+std::vector<ContentFile> files_to_embed(const Pack& pack, const Recording& recording) {
+  const bool wanted = recording.embed_content &&
+                      (recording.embed_builtin || pack.source != ContentSource::kBuiltIn);
+  return wanted ? pack.files : std::vector<ContentFile>();
+}
+
+Header header_for(const Pack& pack, Save start, const Recording& recording) {
+  return {kReplayFormat,
+          std::move(start),
+          recording.detail,
+          std::string(build_name()),
+          std::string(platform_name()),
+          files_to_embed(pack, recording)};
+}
+
+}  // namespace
+
+std::string_view build_name() { return REPRISE_BUILD; }
+std::string_view platform_name() { return REPRISE_PLATFORM; }
+
+Recorder::Recorder(Runner& runner, Save start, Recording recording)
+    : recording_(std::move(recording)),
+      first_tick_(runner.tick()),
+      keyframe_gap_(keyframe_gap(runner.table().info, recording_.expected_ticks)),
+      hash_gap_{recording_.detail == Detail::kSparse ? keyframe_gap_.count / kHashesPerKeyframe
+                                                     : 1},
+      last_state_(recording_.detail == Detail::kFields ? runner.state_bytes() : ""),
+      writer_(header_for(*runner.pack(), std::move(start), recording_)) {
+  runner.record_to(this);
+}
+
+void Recorder::command(Tick tick, std::string_view command, Issuer issuer) {
+  if (issuer == Issuer::kPlayer) {
+    writer_.command(tick, command);
+  } else {
+    writer_.add(ServerCommand{tick, {std::string(command)}});
+  }
+}
+
+void Recorder::upgrade(Tick tick, const Pack& pack) {
+  writer_.add(
+      Upgrade{tick, pack.rules.info().rules_version, pack.hash, files_to_embed(pack, recording_)});
+}
+
+Status Recorder::mark(const Runner& runner) {
+  std::string state = runner.state_bytes();
+  const uint64_t hash = hash_bytes(state);
+  if (recording_.detail != Detail::kFields) {
+    writer_.hash(runner.tick(), hash, nullptr);
+    return {};
+  }
+  FieldChanges changes;
+  if (state != last_state_) {
+    const Type& type = *runner.table().state.type;
+    REPRISE_LET(const Value before, value_from_bytes(type, last_state_));
+    REPRISE_LET(const Value after, value_from_bytes(type, state));
+    changes.fields = diff(type, before, after);
+    last_state_ = std::move(state);
+  }
+  writer_.hash(runner.tick(), hash, &changes);
+  return {};
+}
+
+Result<Tick> Recorder::leave_tick(const Runner& runner) {
+  const Tick tick = runner.tick();
+  if (tick % hash_gap_ == Tick{0}) REPRISE_TRY(mark(runner));
+  if (tick % keyframe_gap_ == Tick{0} && tick != first_tick_)
+    writer_.add(Keyframe{runner.snapshot()});
+  if (writer_.size() > recording_.most_bytes) {
+    return fail_with(ErrorCode::kTooLarge, "the replay passed ", recording_.most_bytes,
+                     " bytes at tick ", tick.count, "; record fewer ticks, or less detail");
+  }
+  return tick - tick % hash_gap_ + hash_gap_;
+}
+
+std::string Recorder::finish(Runner& runner) {
+  runner.record_to(nullptr);
+  // The last keyframe says all that this would, should the state be too large to compare.
+  static_cast<void>(mark(runner));
+  writer_.finish(runner.snapshot(), {.finished = runner.finished(), .scores = runner.scores()},
+                 recording_.signer);
+  return writer_.take();
+}
+
+}  // namespace reprise

@@ -1,0 +1,52 @@
+// Records what a runner does.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "replay/file/replay_writer.h"
+#include "replay/run/runner.h"
+
+namespace reprise {
+
+// "reprise 1.0.0, GCC 12.2.0" and "x86-64 Linux".
+std::string_view build_name();
+std::string_view platform_name();
+
+struct Recording {
+  Detail detail = Detail::kSparse;
+  bool embed_content = false;
+  bool embed_builtin = true;  // With `embed_content`, even a pack that every build has.
+  // How long play will be, if that is known. A very long run gets its keyframes further apart.
+  Tick expected_ticks = {};
+  size_t most_bytes = size_t{1} << 30U;
+  Signer signer = {};
+};
+
+class Recorder final : public Observer {
+ public:
+  // Follows `runner`, which was opened from `start`, until `finish`. A copy follows no runner
+  // until one is told to record to it.
+  Recorder(Runner& runner, Save start, Recording recording);
+
+  // Ends the replay, and returns what `writer().take()` has not had.
+  std::string finish(Runner& runner);
+  ReplayWriter& writer() { return writer_; }
+
+  void command(Tick tick, std::string_view command, Issuer issuer) override;
+  void epoch_move(Tick tick, Timestamp epoch) override { writer_.add(EpochMove{tick, epoch}); }
+  void upgrade(Tick tick, const Pack& pack) override;
+  Result<Tick> leave_tick(const Runner& runner) override;
+
+ private:
+  Status mark(const Runner& runner);
+
+  Recording recording_;
+  Tick first_tick_;
+  Tick keyframe_gap_;
+  Tick hash_gap_;
+  std::string last_state_;  // At the `fields` level only.
+  ReplayWriter writer_;
+};
+
+}  // namespace reprise

@@ -1,0 +1,172 @@
+#include "replay/rules/library.h"
+
+#include <algorithm>
+
+namespace reprise {
+
+Status Library::add_game(const GameTable& table) {
+  REPRISE_LET(const Rules* rules, add_rules(table));
+  listed_.push_back(rules);
+  REPRISE_TRY(builtin_pack(*rules));
+  return {};
+}
+
+Status Library::add_games(std::span<const GameTable* const> games,
+                          std::span<const GameTable* const> older_rules) {
+  for (const GameTable* table : games) {
+    REPRISE_LET(const Rules* rules, add_rules(*table));
+    listed_.push_back(rules);
+  }
+  for (const GameTable* table : older_rules) REPRISE_TRY(add_rules(*table));
+  return {};
+}
+
+Result<PackRef> Library::add_content(std::string_view game, const std::vector<ContentFile>& files) {
+  REPRISE_TRY(rules(game));
+  PackRef newest;
+  std::vector<Problem> problems;
+  for (const Rules* version : versions_of(game)) {
+    auto pack = load_pack(*version, files, ContentSource::kFolder);
+    if (pack) newest = packs_.emplace_back(std::move(*pack));
+    if (!pack) problems = std::move(pack.error());
+  }
+  if (!newest) return Failure(problems_error(problems));
+  return newest;
+}
+
+std::vector<const Rules*> Library::versions_of(std::string_view game) const {
+  std::vector<const Rules*> versions;
+  for (const std::unique_ptr<Rules>& rules : games_) {
+    if (rules->info().name != game) continue;
+    const auto later = std::ranges::find_if(versions, [&](const Rules* other) {
+      return other->info().rules_version > rules->info().rules_version;
+    });
+    versions.insert(later, rules.get());
+  }
+  return versions;
+}
+
+Result<const Rules*> Library::add_rules(const GameTable& table) {
+  for (const std::unique_ptr<Rules>& known : games_) {
+    if (std::string_view(known->info().name) != table.info.name ||
+        known->info().rules_version != table.info.rules_version)
+      continue;
+    return fail_with(ErrorCode::kExists, "version ", table.info.rules_version, " of the rules of ",
+                     table.info.name, " is loaded already; another build needs another version");
+  }
+  games_.push_back(std::make_unique<Rules>(table));
+  builtins_.push_back(std::make_unique<Builtin>());
+  return games_.back().get();
+}
+
+Result<PackRef> Library::builtin_pack(const Rules& rules) const {
+  const auto game = std::ranges::find(games_, &rules, &std::unique_ptr<Rules>::get);
+  std::atomic<const PackRef*>& slot = builtins_[static_cast<size_t>(game - games_.begin())]->pack;
+  const PackRef* first = slot;
+  if (first != nullptr) return *first;
+  REPRISE_LET(
+      PackRef pack,
+      at(load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn).map_error(problems_error),
+         rules.info().name));
+  auto own = std::make_unique<const PackRef>(std::move(pack));
+  return *(slot.compare_exchange_strong(first, own.get()) ? own.release() : first);
+}
+
+Result<std::vector<PackRef>> Library::packs_of(const Rules& rules) const {
+  std::vector<PackRef> packs;
+  REPRISE_LET(packs.emplace_back(), builtin_pack(rules));
+  for (const PackRef& pack : packs_) {
+    if (&pack->rules == &rules) packs.push_back(pack);
+  }
+  return packs;
+}
+
+Result<const Rules*> Library::rules(std::string_view game, uint32_t version) const {
+  const Rules* newest = nullptr;
+  for (const std::unique_ptr<Rules>& rules : games_) {
+    if (rules->info().name != game) continue;
+    if (rules->info().rules_version == version) return rules.get();
+    if (newest == nullptr || rules->info().rules_version > newest->info().rules_version)
+      newest = rules.get();
+  }
+  if (newest != nullptr && version == 0) return newest;
+  if (newest != nullptr) {
+    return fail_with(ErrorCode::kNotFound, "this needs version ", version, " of the rules of ",
+                     game, ", and the newest in this build is ", newest->info().rules_version);
+  }
+  std::vector<std::string> names;
+  names.reserve(listed_.size());
+  for (const Rules* rules : listed_) names.emplace_back(rules->info().name);
+  return fail_with(ErrorCode::kNotFound, "there is no game ", quote(game), "; the games are ",
+                   join(names, ", "));
+}
+
+Result<PackRef> Library::pack(std::string_view game, uint32_t version,
+                              std::string_view hash) const {
+  REPRISE_LET(const Rules* found, rules(game, version));
+  Result<PackRef> pack = pack_under(*found, hash);
+  if (pack || version != 0) return pack;
+  // A hash that was noted under earlier rules still names its pack.
+  const std::vector<const Rules*> versions = versions_of(game);
+  for (auto older = versions.rbegin() + 1; older != versions.rend(); ++older) {
+    if (Result<PackRef> earlier = pack_under(**older, hash)) return earlier;
+  }
+  return pack;
+}
+
+Result<PackRef> Library::pack_under(const Rules& rules, std::string_view hash) const {
+  REPRISE_LET(PackRef newest, builtin_pack(rules));
+  if (newest->hash == hash) return newest;
+  for (const PackRef& pack : packs_) {
+    if (&pack->rules != &rules) continue;
+    if (pack->hash == hash) return pack;
+    newest = pack;
+  }
+  if (hash.empty()) return newest;
+  if (Result<PackRef> further = finder_ ? finder_(rules, hash) : nullptr; !further || *further)
+    return further;
+  return fail_with(ErrorCode::kNotFound, "this needs the ", rules.info().name,
+                   " content with hash ", quote(hash),
+                   ", which is not loaded; give its folder with --content");
+}
+
+Result<PackRef> Library::pack_of(const Save& save, std::span<const ContentFile> embedded) const {
+  if (save.game.empty() || save.rules_version == 0 || save.content_hash.empty()) {
+    return fail("the save does not name its game, its rules version and its content hash");
+  }
+  Result<PackRef> known = pack(save.game, save.rules_version, save.content_hash);
+  if (known || embedded.empty()) return known;
+  REPRISE_LET(const Rules* found, rules(save.game, save.rules_version));
+  REPRISE_LET(PackRef loaded,
+              at(load_pack(*found, {embedded.begin(), embedded.end()}, ContentSource::kReplay)
+                     .map_error(problems_error),
+                 "in the replay"));
+  if (loaded->hash != save.content_hash) {
+    return fail("the content in the replay has hash ", loaded->hash, ", not the ",
+                quote(save.content_hash), " that it needs");
+  }
+  return loaded;
+}
+
+Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) const {
+  const Rules* best = nullptr;
+  // Shared names, and then the fewest missing. A later game wins a tie, as a plug-in should.
+  std::pair<ptrdiff_t, ptrdiff_t> most;
+  for (const Rules* game : listed_) {
+    const std::span builtin(game->table().builtin_files, game->table().builtin_file_count);
+    const ptrdiff_t shared = std::ranges::count_if(builtin, [&](const FileSlice& file) {
+      return std::ranges::find(files, file.name.view(), &ContentFile::name) != files.end();
+    });
+    const std::pair likeness(shared, shared - std::ssize(builtin));
+    if (shared == 0 || likeness < most) continue;
+    most = likeness;
+    best = game;
+  }
+  if (best == nullptr)
+    return fail(
+        "it holds no file of any game's content; `reprise content export` writes a pack to start "
+        "from");
+  return rules(best->info().name);
+}
+
+}  // namespace reprise

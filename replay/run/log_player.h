@@ -1,0 +1,90 @@
+// Playing a command log on a save.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "replay/run/clock.h"
+#include "replay/run/findings.h"
+#include "replay/run/runner.h"
+
+namespace reprise {
+
+Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,
+                   std::string reason);
+
+// Where in the log the runner resumes.
+Result<size_t> resume_index(const Runner& runner, const CommandLog& log);
+
+// Applies commands from `first` until one is refused or is stamped after `last_tick`, and returns
+// the refusal. `first` is left at the command that it stopped on. No clock bounds it.
+Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, size_t& first,
+                                        Tick last_tick, bool from_server = false);
+
+// Adds the log's commands from `first` up to `end`, none of which was applied.
+void hand_back(const Runner& runner, const CommandLog& log, size_t first, size_t end,
+               std::string_view reason, Returned& returned);
+
+struct VerifyClock {
+  int64_t now = 0;
+  int64_t tolerance = kDefaultToleranceMs;
+  // What the last judgement of this save held. Unset if the caller keeps nothing but saves.
+  std::optional<int64_t> held_ms = {};
+};
+
+// What became of a log's time and of its commands.
+struct LogOutcome {
+  Tick allowed_tick = {};
+  int64_t lost_ms = 0;  // To the cap, for good.
+  int64_t held_ms = 0;  // Past the cap, unless the next log shows that somebody was there.
+  uint64_t carried_count = 0;
+  Returned returned = {};
+};
+
+// Plays a player's log as far as the clock allows, and accounts for every command in it.
+class LogPlayer {
+ public:
+  // `first` is the log's resume_index. The runner and the log must outlive this.
+  LogPlayer(Runner& runner, const CommandLog& log, size_t first, VerifyClock clock);
+
+  // It grows as the log shows that somebody was there.
+  [[nodiscard]] Tick allowed_tick() const { return outcome_.allowed_tick; }
+
+  // Stops at the first command that is refused, and returns the refusal.
+  Result<std::optional<Refusal>> play_to(Tick last);
+  // For a log that was played under another pack, where a refusal is no fault of the player's: it
+  // hands each refused command back and goes on.
+  Status play_leniently_to(Tick last);
+  // The commands from here on name their ids as the runner's new pack does.
+  void follow_renames();
+
+  // The first command not played, which is refused for coming after the claim.
+  [[nodiscard]] std::optional<Refusal> refuse_next(Tick claimed) const;
+
+  // Each ends the log. After a claim that was cut, the commands left are applied where it was cut,
+  // if the game is one in which they mean the same there.
+  LogOutcome finish_cut() &&;
+  // Hands back whatever is left.
+  LogOutcome finish(std::string_view reason) &&;
+
+ private:
+  [[nodiscard]] bool has_next() const { return next_ < log_.commands.size(); }
+  Status apply_next();
+  void hand_back_next(std::string_view reason);
+  void note_presence();
+  void work_out_allowed_tick();
+  Result<bool> pass_marks_to(Tick last);
+  LogOutcome end(std::string_view reason, bool was_cut);
+
+  Runner& runner_;
+  const CommandLog& log_;
+  VerifyClock clock_;
+  size_t next_;
+  size_t next_mark_ = 0;
+  bool somebody_came_ = false;
+  std::vector<PackRef> renaming_;
+  LogOutcome outcome_;
+};
+
+}  // namespace reprise

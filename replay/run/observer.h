@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "replay/rules/rules.h"
+
+namespace reprise {
+
+class Runner;
+
+enum class Issuer : uint8_t { kPlayer, kServer };
+
+// Is told of everything that a runner does, in order.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void command(Tick tick, std::string_view command, Issuer issuer) = 0;
+  virtual void epoch_move(Tick tick, Timestamp epoch) = 0;
+  virtual void upgrade(Tick tick, const Pack& pack) = 0;
+  // Called when a tick has had all its commands. Returns the next tick that must be stopped at.
+  virtual Result<Tick> leave_tick(const Runner& runner) = 0;
+};
+
+}  // namespace reprise

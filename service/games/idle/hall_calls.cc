@@ -1,0 +1,173 @@
+// The Halls service.
+#include "service/games/idle/halls.h"
+
+namespace reprise::dealings {
+namespace {
+
+Status check_homeless(const Dealer& dealer) {
+  return dealer.hall == 0 ? Status() : refuse(quote(dealer.player), " is in a hall already");
+}
+
+Status depart(Dealer& dealer) {
+  REPRISE_TRY(check_member(dealer));
+  REPRISE_TRY(leave_hall(dealer));
+  REPRISE_TRY(send_news(dealer.sql, dealer.player, {}, {}, dealer.now));
+  return dealer.store();
+}
+
+Result<bool> is_at_door(Dealer& guest, int64_t hall, bool invited) {
+  return guest.sql
+      .run("SELECT 1 FROM doors WHERE player = $1 AND hall = $2 AND invited = $3",
+           {guest.player, hall, invited})
+      .map([](int64_t rows) { return rows > 0; });
+}
+
+// Notes an invitation or a request, and admits a guest who now has both.
+Result<bool> knock(Register& reg, Dealer& guest, const HallRecord& hall, bool invited) {
+  REPRISE_TRY(check_homeless(guest));
+  REPRISE_LET(const bool both, is_at_door(guest, hall.number, !invited));
+  if (both) return enter_hall(reg, guest, hall).map([] { return true; });
+  REPRISE_TRY(guest.sql.run("INSERT INTO doors VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                            {guest.player, hall.number, invited}));
+  return false;
+}
+
+Result<bool> turn_away(Dealer& guest, int64_t hall) {
+  REPRISE_LET(const int64_t rows, guest.sql.run("DELETE FROM doors WHERE player = $1 AND hall = $2",
+                                                {guest.player, hall}));
+  if (rows == 0) return refuse(quote(guest.player), " is neither invited to that hall nor asking");
+  return false;
+}
+
+// Each of these two says whether someone was admitted.
+Result<bool> move_alone(Register& reg, Sql& sql, const v1::ChangeMembershipRequest& request) {
+  REPRISE_LET(Dealer dealer, Dealer::lock(sql, request.player(), reg.sim.clock()));
+  if (request.move() == v1::HALL_MOVE_LEAVE) return depart(dealer).map([] { return false; });
+  if (request.move() == v1::HALL_MOVE_DECLINE) return turn_away(dealer, request.hall());
+  REPRISE_LET(const HallRecord hall, lock_hall(sql, request.hall()));
+  return knock(reg, dealer, hall, false);
+}
+
+Result<bool> move_other(Register& reg, Sql& sql, const v1::ChangeMembershipRequest& request) {
+  REPRISE_TRY(check_name("other", request.other()));
+  REPRISE_LET(auto both, Dealer::lock(sql, request.player(), request.other(), reg.sim.clock()));
+  auto& [member, other] = both;
+  REPRISE_TRY(check_member(member));
+  REPRISE_LET(const HallRecord hall, lock_hall(sql, member.hall));
+  if (request.move() == v1::HALL_MOVE_INVITE) return knock(reg, other, hall, true);
+  REPRISE_LET(const std::vector<std::string> members, members_of(sql, hall.number));
+  if (members.front() != member.player)
+    return refuse("only the founder, ", quote(members.front()), ", may do that");
+  if (request.move() == v1::HALL_MOVE_REFUSE) return turn_away(other, hall.number);
+  if (request.move() == v1::HALL_MOVE_EXPEL) {
+    if (other.hall != hall.number) return refuse(quote(other.player), " is not a member");
+    return depart(other).map([] { return false; });
+  }
+  REPRISE_LET(const bool asking, is_at_door(other, hall.number, false));
+  if (!asking) return refuse(quote(other.player), " has not asked to join");
+  return knock(reg, other, hall, true);
+}
+
+Status change_membership(Register& reg, const v1::ChangeMembershipRequest& request,
+                         v1::ChangeMembershipResponse& reply, const Call& /*call*/) {
+  const v1::HallMove move = request.move();
+  if (move == v1::HALL_MOVE_UNSPECIFIED || !v1::HallMove_IsValid(move))
+    return fail("move: it is missing, or unknown");
+  const bool alone =
+      move == v1::HALL_MOVE_ASK || move == v1::HALL_MOVE_DECLINE || move == v1::HALL_MOVE_LEAVE;
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
+    return (alone ? move_alone : move_other)(reg, sql, request).map([](bool admitted) {
+      return Outcome{.number = admitted ? 1 : 0};
+    });
+  }));
+  reply.set_admitted(outcome.number != 0);
+  return {};
+}
+
+Status found_hall(Register& reg, const v1::FoundHallRequest& request, v1::FoundHallResponse& reply,
+                  const Call& /*call*/) {
+  REPRISE_LET(const std::string name, at(checked_hall_name(request.name()), "name"));
+  REPRISE_LET(const RequestId id, RequestId::of(request));
+  const int64_t now = reg.sim.clock();
+  REPRISE_LET(const Outcome outcome, id.once(*reg.store, now, [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(Dealer founder, Dealer::lock(sql, request.player(), now));
+    REPRISE_TRY(check_homeless(founder));
+    HallRecord hall{name};
+    REPRISE_LET(const bool added, add_hall(sql, hall, now));
+    if (!added) return name_taken(name);
+    REPRISE_TRY(enter_hall(reg, founder, hall));
+    return Outcome{.number = hall.number};
+  }));
+  reply.set_hall(outcome.number);
+  return {};
+}
+
+Result<HallRecord> put_hall_heading(Sql& sql, int64_t number, v1::Hall& shown) {
+  REPRISE_LET(HallRecord hall, select_hall(sql, number, false));
+  REPRISE_LET(const std::vector<std::string> members, members_of(sql, number));
+  shown.set_number(number);
+  shown.set_name(hall.name);
+  shown.mutable_members()->Assign(members.begin(), members.end());
+  return hall;
+}
+
+Status put_hall(Register& reg, Sql& sql, int64_t number, v1::Hall& shown) {
+  REPRISE_LET(HallRecord hall, put_hall_heading(sql, number, shown));
+  REPRISE_TRY(
+      sql.run("SELECT player, invited FROM doors WHERE hall = $1 ORDER BY player LIMIT 1000",
+              {number}, [&](Row row) {
+                *(row[1].number != 0 ? shown.add_invited() : shown.add_asking()) = row[0].text();
+              }));
+  REPRISE_LET(const PackRef pack, pack_in_force(reg, sql, reg.sim.clock()));
+  for (const idle::RoomId id : content_of(*pack).rooms.ids()) {
+    const RoomRecord& room = room_of(hall, *pack, id);
+    v1::Hall::Room& listed = *shown.add_rooms();
+    listed.set_room(std::string(pack->catalog.name(id)));
+    listed.set_tier(room.tier);
+    for (v1::Hall::Need& need : needs_of(room, *pack, id)) *listed.add_needs() = std::move(need);
+  }
+  return {};
+}
+
+Status get_hall(Register& reg, const v1::GetHallRequest& request, v1::GetHallResponse& reply,
+                const Call& /*call*/) {
+  if (request.player().empty() == (request.hall() == 0))
+    return fail("give a hall or a player, not both");
+  return reg.store->read([&](Sql& sql) -> Status {
+    if (request.hall() != 0) return put_hall(reg, sql, request.hall(), *reply.mutable_hall());
+    REPRISE_LET(const Dealer dealer, Dealer::read(sql, request.player(), 0));
+    REPRISE_TRY(
+        sql.run("SELECT hall FROM doors JOIN halls ON number = hall WHERE player = $1 AND invited "
+                "= 1 ORDER "
+                "BY hall LIMIT 1000",
+                {dealer.player}, [&](Row row) { reply.add_invitations(row[0].number); }));
+    return dealer.hall == 0 ? Status() : put_hall(reg, sql, dealer.hall, *reply.mutable_hall());
+  });
+}
+
+Status list_halls(Register& reg, const v1::ListHallsRequest& request, v1::ListHallsResponse& reply,
+                  const Call& /*call*/) {
+  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  return reg.store->read([&](Sql& sql) -> Status {
+    std::vector<int64_t> numbers;
+    REPRISE_TRY(sql.run("SELECT number FROM halls WHERE number > $1 ORDER BY number LIMIT $2",
+                        {page.after, page.size},
+                        [&](Row row) { numbers.push_back(row[0].number); }));
+    for (const int64_t number : numbers)
+      REPRISE_TRY(put_hall_heading(sql, number, *reply.add_halls()));
+    if (std::ssize(numbers) == page.size) reply.set_next_page_token(cat(numbers.back()));
+    return {};
+  });
+}
+
+}  // namespace
+
+void add_hall_methods(Register& reg, Methods& methods) {
+  methods.add(reg, found_hall, Lane::kStore, kGameServer);
+  methods.add(reg, change_membership, Lane::kStore, kGameServer | kSupport);
+  methods.add(reg, get_hall, Lane::kStoreRead, kAnyRole);
+  methods.add(reg, list_halls, Lane::kStoreRead, kAnyRole);
+}
+
+}  // namespace reprise::dealings

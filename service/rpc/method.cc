@@ -1,0 +1,82 @@
+#include "service/rpc/method.h"
+
+#include <google/protobuf/descriptor.h>
+#include <grpc/status.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+namespace reprise {
+namespace {
+
+struct CodePair {
+  ErrorCode error;
+  int status;
+};
+
+constexpr std::array<CodePair, 12> kCodes = {{
+    {ErrorCode::kInvalid, GRPC_STATUS_INVALID_ARGUMENT},
+    {ErrorCode::kNotFound, GRPC_STATUS_NOT_FOUND},
+    {ErrorCode::kDamaged, GRPC_STATUS_DATA_LOSS},
+    {ErrorCode::kRefused, GRPC_STATUS_FAILED_PRECONDITION},
+    {ErrorCode::kUnproven, GRPC_STATUS_PERMISSION_DENIED},
+    {ErrorCode::kTooLarge, GRPC_STATUS_OUT_OF_RANGE},
+    {ErrorCode::kCancelled, GRPC_STATUS_CANCELLED},
+    {ErrorCode::kUnavailable, GRPC_STATUS_UNAVAILABLE},
+    {ErrorCode::kExists, GRPC_STATUS_ALREADY_EXISTS},
+    {ErrorCode::kUnknownCaller, GRPC_STATUS_UNAUTHENTICATED},
+    {ErrorCode::kBusy, GRPC_STATUS_RESOURCE_EXHAUSTED},
+    {ErrorCode::kBroken, GRPC_STATUS_INTERNAL},
+}};
+
+}  // namespace
+
+const google::protobuf::MethodDescriptor& method_taking(
+    const google::protobuf::Descriptor& request) {
+  for (int s = 0; s < request.file()->service_count(); ++s) {
+    const google::protobuf::ServiceDescriptor& service = *request.file()->service(s);
+    for (int i = 0; i < service.method_count(); ++i) {
+      if (service.method(i)->input_type() == &request) return *service.method(i);
+    }
+  }
+  std::abort();  // Only our own code chooses the type.
+}
+
+const google::protobuf::FieldDescriptor* unset_request_id(const Message& request) {
+  const google::protobuf::FieldDescriptor* field =
+      request.GetDescriptor()->FindFieldByName("request_id");
+  return field != nullptr && request.GetReflection()->GetString(request, field).empty() ? field
+                                                                                        : nullptr;
+}
+
+const Method* Methods::find(const Message& request) const {
+  const google::protobuf::Descriptor* type = request.GetDescriptor();
+  const auto found = std::ranges::find_if(
+      methods_, [&](const Method& method) { return method.descriptor->input_type() == type; });
+  return found == methods_.end() ? nullptr : &*found;
+}
+
+const Method* Methods::find(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      methods_, [&](const Method& method) { return method.descriptor->full_name() == name; });
+  return found == methods_.end() ? nullptr : &*found;
+}
+
+Status LocalBackend::send(const Message& request, Message& response, const ByteSource* replay) {
+  const Method* method = methods_.find(request);
+  if (method == nullptr)
+    return fail("give the register with --store URL, or a server with --server ADDRESS");
+  return method->run(request, response, Call{.pool = pool_, .replay = replay});
+}
+
+int status_code(ErrorCode code) {
+  return std::ranges::find(kCodes, code, &CodePair::error)->status;
+}
+
+ErrorCode error_code(int status_code) {
+  const auto* found = std::ranges::find(kCodes, status_code, &CodePair::status);
+  return found == kCodes.end() ? ErrorCode::kUnavailable : found->error;
+}
+
+}  // namespace reprise

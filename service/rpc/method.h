@@ -1,0 +1,124 @@
+// An RPC as a plain function from its request to its reply. gRPC's handlers and the command line
+// are both thin callers of these.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "replay/file/byte_source.h"
+#include "service/rpc/worker_pool.h"
+#include "sim/kernel/base/result.h"
+
+namespace reprise {
+
+using Message = google::protobuf::Message;
+
+// A set of roles.
+using Roles = unsigned;
+inline constexpr Roles kGameServer = 1;
+inline constexpr Roles kSupport = 2;
+inline constexpr Roles kAuditor = 4;
+inline constexpr Roles kAnyRole = kGameServer | kSupport | kAuditor;
+
+struct Caller {
+  std::string name = {};  // Of their token.
+  Roles roles = kAnyRole;
+};
+
+// Each lane has threads and a queue of its own, so that short calls do not wait behind long ones.
+enum class Lane : uint8_t {
+  kAtOnce,  // Less work than handing it to another thread.
+  kShort,
+  kLong,
+  kStore,
+  kStoreRead,  // Goes on while writes are stalled.
+};
+
+// What one call runs with.
+struct Call {
+  WorkerPool& pool;
+  std::function<bool()> cancelled = {};
+  Caller caller = {};
+  // In place of a CheckReplayRequest's own `replay`, one that need not fit in memory.
+  const ByteSource* replay = nullptr;
+};
+
+struct Method {
+  const google::protobuf::MethodDescriptor* descriptor = nullptr;
+  const Message* request = nullptr;  // Prototypes.
+  const Message* response = nullptr;
+  std::function<Status(const Message& request, Message& response, const Call& call)> run;
+  std::function<Lane(const Message& request)> lane;
+  Roles roles = 0;
+};
+
+// The RPC that takes this request. Each has a request type of its own.
+const google::protobuf::MethodDescriptor& method_taking(
+    const google::protobuf::Descriptor& request);
+
+// The `request_id` field of a write that has left it empty, and is so not safe to send twice. Null
+// for any other request.
+const google::protobuf::FieldDescriptor* unset_request_id(const Message& request);
+
+class Methods {
+ public:
+  // `lane` is a Lane, or a function that chooses one for a request.
+  template <class Service, class Request, class Response, class Choice>
+  void add(Service& service, Status (*function)(Service&, const Request&, Response&, const Call&),
+           Choice lane, Roles roles = kAnyRole) {
+    const auto run = [&service, function](const Message& request, Message& response,
+                                          const Call& call) {
+      return function(service, static_cast<const Request&>(request),
+                      static_cast<Response&>(response), call);
+    };
+    const auto choose = [lane]([[maybe_unused]] const Message& request) {
+      if constexpr (std::is_same_v<Choice, Lane>) {
+        return lane;
+      } else {
+        return lane(static_cast<const Request&>(request));
+      }
+    };
+    methods_.push_back({&method_taking(*Request::descriptor()), &Request::default_instance(),
+                        &Response::default_instance(), run, choose, roles});
+  }
+
+  [[nodiscard]] const std::vector<Method>& all() const { return methods_; }
+
+  [[nodiscard]] const Method* find(const Message& request) const;
+  [[nodiscard]] const Method* find(std::string_view name) const;
+
+ private:
+  std::vector<Method> methods_;
+};
+
+// Somewhere to send a request: this process, or a server.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  // Several threads may call at once.
+  Status call(const Message& request, Message& response) {
+    return send(request, response, nullptr);
+  }
+  // Likewise, with a `replay` as a Call has.
+  virtual Status send(const Message& request, Message& response, const ByteSource* replay) = 0;
+};
+
+class LocalBackend final : public Backend {
+ public:
+  LocalBackend(const Methods& methods, WorkerPool& pool) : methods_(methods), pool_(pool) {}
+  Status send(const Message& request, Message& response, const ByteSource* replay) override;
+
+ private:
+  const Methods& methods_;
+  WorkerPool& pool_;
+};
+
+// To and from gRPC's status codes.
+int status_code(ErrorCode code);
+ErrorCode error_code(int status_code);
+
+}  // namespace reprise

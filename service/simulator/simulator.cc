@@ -1,0 +1,195 @@
+#include "service/simulator/simulator.h"
+
+#include <algorithm>
+
+#include "replay/analysis/check.h"
+#include "service/simulator/convert.h"
+#include "sim/games/builtin.h"
+#include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/value_json.h"
+
+namespace reprise {
+namespace {
+
+template <auto Single, class Request, class Response>
+Status batch(const Simulator& sim, const Request& request, Response& reply, const Call& call) {
+  if (request.requests_size() > kLargestBatch) {
+    return fail_with(ErrorCode::kTooLarge, "a batch holds at most ", kLargestBatch,
+                     " requests, not ", request.requests_size());
+  }
+  for (int i = 0; i < request.requests_size(); ++i) reply.add_results();
+  const auto cancelled = [&] { return call.cancelled && call.cancelled(); };
+  call.pool.for_each(static_cast<size_t>(request.requests_size()), [&](size_t index) {
+    if (cancelled()) return;
+    auto& result = *reply.mutable_results(static_cast<int>(index));
+    const Status status =
+        Single(sim, request.requests(static_cast<int>(index)), *result.mutable_response(), call);
+    if (status) return;
+    result.clear_response();
+    put_status(status.error(), *result.mutable_status());
+  });
+  if (cancelled()) return fail_with(ErrorCode::kCancelled, "the batch was cancelled");
+  return {};
+}
+
+Lane bout_lane(const v1::ResolveBoutRequest& request) {
+  return request.has_record() || request.has_caller_save() || request.has_called_save()
+             ? Lane::kShort
+             : Lane::kAtOnce;
+}
+
+// A game's cap keeps its ticks to some milliseconds, unless each is stepped or recorded.
+template <class Request>
+Lane lane_within_cap(const Request& request) {
+  return request.plain() || request.has_record() ? Lane::kLong : Lane::kShort;
+}
+
+Lane verify_lane(const v1::VerifySaveRequest& request) {
+  constexpr int64_t kLongTolerance = 3600;
+  return request.tolerance().seconds() > kLongTolerance ? Lane::kLong : lane_within_cap(request);
+}
+
+Lane question_lane(const Library& library, const v1::AskRequest& request) {
+  const Result<const Question*> question =
+      library.rules(request.game()).and_then([&](const Rules* rules) {
+        return rules->question(request.question());
+      });
+  return question && (*question)->is_long ? Lane::kLong : Lane::kShort;
+}
+
+// A line of worked cases holds its answer beside its question, and can be asked as it is.
+Result<std::string> question_bytes(const Question& question, const v1::Payload& payload) {
+  if (!payload.has_json()) return payload.data();
+  REPRISE_LET(Json json, parse_json(payload.json()));
+  std::erase_if(json.items, [&](const Json& member) {
+    return !find_field(*question.request.type, member.key) &&
+           find_field(*question.answer.type, member.key);
+  });
+  return json_to_bytes(*question.request.type, json);
+}
+
+}  // namespace
+
+Status Simulator::add_builtin_games() {
+  return library.add_games(builtin_games(), builtin_older_rules());
+}
+
+Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget& budget) const {
+  REPRISE_LET(Save read, save_from(library, save));
+  REPRISE_LET(PackRef pack, library.pack_of(read));
+  REPRISE_LET(const bool sealed, keys.check(pack->rules, read));
+  REPRISE_LET(Runner runner, Runner::open(std::move(pack), read, budget));
+  return Opened{std::move(read), std::move(runner), sealed};
+}
+
+Result<Simulator::Opened> Simulator::open_to_seal(const v1::Payload& save, const Budget& budget,
+                                                  const Call& call) const {
+  REPRISE_LET(Opened opened, open(save, budget));
+  if (opened.sealed || !sealer(call).seals() || seal_unproven ||
+      is_fresh(opened.runner.pack(), opened.save))
+    return opened;
+  return fail_with(ErrorCode::kUnproven,
+                   "it has no seal and is not a new game, so it may have been edited; ",
+                   "--seal-unproven vouches for such saves");
+}
+
+Result<int64_t> Simulator::plausible(const google::protobuf::Timestamp& now) const {
+  REPRISE_LET(const int64_t given, millis_from(now));
+  const int64_t lead = given - clock();
+  if (!most_clock_lead || lead <= *most_clock_lead) return given;
+  return fail_with(ErrorCode::kTooLarge, format_timestamp(Timestamp::from_millis(given)), " is ",
+                   format_duration(lead), " past the server's own clock; --max-clock-lead allows ",
+                   format_duration(*most_clock_lead));
+}
+
+const Keyring& Simulator::sealer(const Call& call) const {
+  static const Keyring kNoKeys;
+  return (call.caller.roles & kGameServer) != 0 ? keys : kNoKeys;
+}
+
+void Simulator::add_methods(Methods& methods) const {
+  methods.add(*this, rpc::list_games, Lane::kAtOnce);
+  methods.add(*this, rpc::resolve_bout, bout_lane);
+  methods.add(*this, rpc::verify_save, verify_lane);
+  methods.add(*this, rpc::advance_offline,
+              [](const v1::AdvanceOfflineRequest& request) { return lane_within_cap(request); });
+  methods.add(*this, rpc::ask,
+              [this](const v1::AskRequest& request) { return question_lane(library, request); });
+  methods.add(*this, rpc::new_save, Lane::kShort);
+  methods.add(*this, rpc::import_save, Lane::kShort);
+  methods.add(*this, rpc::upgrade_save, Lane::kShort);
+  methods.add(*this, rpc::simulate, Lane::kLong);
+  methods.add(*this, rpc::estimate_odds, Lane::kLong);
+  methods.add(*this, rpc::check_replay, Lane::kLong);
+  methods.add(*this, rpc::diff_replays, Lane::kLong);
+  methods.add(*this,
+              &batch<rpc::verify_save, v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse>,
+              Lane::kLong);
+  methods.add(
+      *this,
+      &batch<rpc::advance_offline, v1::BatchAdvanceOfflineRequest, v1::BatchAdvanceOfflineResponse>,
+      Lane::kLong);
+  methods.add(
+      *this, &batch<rpc::resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>,
+      Lane::kLong);
+  methods.add(
+      *this, &batch<rpc::check_replay, v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse>,
+      Lane::kLong);
+}
+
+Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,
+                       v1::ListGamesResponse& reply, const Call& /*call*/) {
+  for (const Rules* rules : sim.library.games()) {
+    const GameInfo& info = rules->info();
+    v1::Game& game = *reply.add_games();
+    game.set_name(info.name);
+    game.set_summary(info.summary);
+    game.set_rules_version(info.rules_version);
+    game.set_ticks_per_second(info.ticks_per_second);
+    game.set_catches_up(info.clock == Clock::kAlwaysOn);
+    game.set_has_fighter(rules->table().fighter != nullptr);
+    REPRISE_LET(const std::vector<PackRef> packs, sim.library.packs_of(*rules));
+    for (const PackRef& pack : packs) game.add_content_hashes(pack->hash);
+    for (const Question& question : rules->questions()) {
+      v1::Question& listed = *game.add_questions();
+      listed.set_name(question.name);
+      listed.set_summary(question.doc);
+      listed.set_save_count(question.saves);
+      listed.set_request_type(question.request.type->name);
+      listed.set_answer_type(question.answer.type->name);
+    }
+  }
+  return {};
+}
+
+Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResponse& reply,
+                const Call& call) {
+  const Budget budget = sim.budget(call);
+  REPRISE_LET(PackRef pack, sim.library.pack(request.game(), 0, request.content_hash()));
+  // The saves choose the rules, so they are opened before the question can say how many it wants.
+  constexpr int kMostSaves = 16;
+  std::vector<Runner> runners;
+  for (int i = 0; i < std::min(request.saves_size(), kMostSaves); ++i) {
+    REPRISE_LET(Simulator::Opened opened, at(sim.open(request.saves(i), budget), "save ", i + 1));
+    if (opened.save.game != request.game() || (i > 0 && opened.runner.pack() != pack)) {
+      return fail_with(ErrorCode::kRefused, "the saves must all be of ", request.game(),
+                       ", under one version of its rules and one pack");
+    }
+    pack = runners.emplace_back(std::move(opened.runner)).pack();
+  }
+  REPRISE_LET(const Question* question, pack->rules.question(request.question()));
+  if (static_cast<uint32_t>(request.saves_size()) != question->saves ||
+      runners.size() != question->saves) {
+    return fail("the question ", question->name, " is about ", question->saves,
+                question->saves == 1 ? " save" : " saves", ", and was given ",
+                request.saves_size());
+  }
+  std::vector<Subject> saves(runners.size());
+  std::ranges::transform(runners, saves.begin(), &Runner::subject);
+  REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
+  REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data(), call.cancelled));
+  return PayloadWriter(request.reply_form(), request.request())
+      .write(*question->answer.type, std::move(answer), *reply.mutable_answer());
+}
+
+}  // namespace reprise

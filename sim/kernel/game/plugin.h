@@ -1,0 +1,24 @@
+// What a plug-in exports: `extern "C" const reprise::Plugin* reprise_plugin()`.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/kernel/game/game_table.h"
+
+namespace reprise {
+
+// Goes up with any change to GameTable, to Type, or to what their functions mean. A release loads
+// the plug-ins of every release before it, so the loader then keeps the old layout and converts it.
+inline constexpr uint32_t kPluginInterface = 1;
+
+// The first member never moves, and the rest is read only if it is a known version.
+struct Plugin {
+  uint32_t interface_version = kPluginInterface;
+  uint32_t table_size = sizeof(GameTable);
+  uint32_t type_size = sizeof(Type);
+  const GameTable* table = nullptr;
+};
+
+inline constexpr const char* kPluginSymbol = "reprise_plugin";
+
+}  // namespace reprise

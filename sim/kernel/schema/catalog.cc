@@ -1,0 +1,32 @@
+#include "sim/kernel/schema/catalog.h"
+
+#include <algorithm>
+
+namespace reprise {
+
+uint16_t IdTable::find(std::string_view name) const {
+  const auto found = std::lower_bound(names.begin(), names.end(), name);
+  if (found == names.end() || *found != name) return 0;
+  return static_cast<uint16_t>(found - names.begin() + 1);
+}
+
+std::string_view IdTable::successor(std::string_view name) const {
+  if (const uint16_t number = find(name)) return names[number - 1U];
+  const auto found = std::ranges::lower_bound(renames, name, {}, &Rename::from);
+  return found != renames.end() && found->from == name ? std::string_view(found->to) : "";
+}
+
+const IdTable& Catalog::table(uint32_t kind) const {
+  static const IdTable kEmpty;
+  return kind < kinds.size() ? kinds[kind] : kEmpty;
+}
+
+void Catalog::define(uint32_t kind, std::vector<std::string> names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.resize(std::min(names.size(), kMostIds));
+  kinds.resize(std::max(kinds.size(), size_t{kind} + 1));
+  kinds[kind].names = std::move(names);
+}
+
+}  // namespace reprise
