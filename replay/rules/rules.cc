@@ -79,7 +79,7 @@ Result<std::string> Pack::ask(const Question& question, std::string_view request
   if (!question.ask(content.get(), asked.get(), saves, cancellation, answer.get(),
                     Output::into(why))) {
     return cancellation.requested() ? fail_with(ErrorCode::kCancelled, "the question was cancelled")
-                                    : fail("request: ", why);
+                                    : at<std::string>(fail(why), "request");
   }
   return answer.encode(catalog);
 }

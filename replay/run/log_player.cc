@@ -24,7 +24,8 @@ Result<size_t> resume_index(const Runner& runner, const CommandLog& log) {
   const uint64_t applied = runner.envelope().commands_applied;
   const uint64_t first = log.first_index.value_or(applied);
   if (first > applied)
-    return fail("log: it begins at command ", first, ", but the save has applied only ", applied);
+    return at<size_t>(
+        fail("it begins at command ", first, ", but the save has applied only ", applied), "log");
   return static_cast<size_t>(std::min<uint64_t>(applied - first, log.commands.size()));
 }
 

@@ -12,6 +12,7 @@
 #include "service_config.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/base/json.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise {
 namespace {
@@ -56,6 +57,13 @@ bool becomes_ready(grpc::Channel& channel) {
   }
 }
 
+size_t place_size_of(const grpc::ClientContext& context) {
+  const auto& trailers = context.GetServerTrailingMetadata();
+  const auto found = trailers.find(kPlaceSizeKey);
+  if (found == trailers.end()) return 0;
+  return parse_unsigned({found->second.data(), found->second.size()}).value_or(0);
+}
+
 class RemoteBackend final : public Backend {
  public:
   explicit RemoteBackend(ClientOptions options)
@@ -88,9 +96,9 @@ class RemoteBackend final : public Backend {
             : in_pieces(channel, context, method, request, replay, response));
     if (status.ok()) return {};
     const ErrorCode code = error_code(status.error_code());
-    return fail_with(
-        code, code == ErrorCode::kUnavailable ? cat("the server at ", options_.address, ": ") : "",
-        status.error_message());
+    Status failed = Failure(Error{code, status.error_message(), place_size_of(context)});
+    return code == ErrorCode::kUnavailable ? at(failed, "the server at ", options_.address)
+                                           : failed;
   }
 
  private:

@@ -23,8 +23,9 @@
 namespace reprise {
 namespace {
 
-grpc::Status to_grpc(const Status& status) {
+grpc::Status to_grpc(const Status& status, grpc::CallbackServerContext& context) {
   if (status) return grpc::Status::OK;
+  context.AddTrailingMetadata(kPlaceSizeKey, cat(printable(status.error().place(), true).size()));
   // It travels in a header, where a byte may take three, and clients refuse headers past 8 KiB.
   constexpr size_t kLongestStatus = 2000;
   const std::string message = printable(status.error().message, true);
@@ -51,10 +52,11 @@ grpc::ServerUnaryReactor* dispatch_unary(Dispatcher& dispatcher,
                                          const Message* request, Message* response) {
   Draining::wait_for(context);
   grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-  dispatcher.dispatch({dispatcher.methods().find(*request), request, response,
-                       authorization_of(*context), [context] { return context->IsCancelled(); },
-                       [reactor](const Status& status) { reactor->Finish(to_grpc(status)); },
-                       nullptr, is_resent(*context)});
+  dispatcher.dispatch(
+      {dispatcher.methods().find(*request), request, response, authorization_of(*context),
+       [context] { return context->IsCancelled(); },
+       [reactor, context](const Status& status) { reactor->Finish(to_grpc(status, *context)); },
+       nullptr, is_resent(*context)});
   return reactor;
 }
 
@@ -70,7 +72,7 @@ class StreamedCall final
 
   void OnReadDone(bool ok) override {
     const Status status = ok ? take_piece() : run();
-    if (!status) Finish(to_grpc(status));
+    if (!status) Finish(to_grpc(status, *context_));
   }
 
   void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
@@ -105,7 +107,7 @@ class StreamedCall final
   void reply(Status status) {
     if (status && !response_->SerializeToString(&bytes_))
       status = fail_with(ErrorCode::kTooLarge, "the reply is past 2 GiB");
-    status ? write_next() : Finish(to_grpc(status));
+    status ? write_next() : Finish(to_grpc(status, *context_));
   }
 
   void write_next() {
@@ -154,7 +156,7 @@ class RoundStream final : public grpc::ServerWriteReactor<v1::WatchRoundsRespons
     dispatcher_.dispatch(
         {dispatcher_.methods().find(request_), &request_, &table_, authorization_of(*context_),
          [this] { return context_->IsCancelled(); },
-         [this](const Status& status) { status ? tell() : Finish(to_grpc(status)); }});
+         [this](const Status& status) { status ? tell() : Finish(to_grpc(status, *context_)); }});
   }
 
   void tell() {

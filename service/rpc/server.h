@@ -12,6 +12,8 @@ namespace reprise {
 inline constexpr size_t kLargestMessage = size_t{64} << 20U;
 inline constexpr size_t kLargestStream = size_t{1} << 30U;
 inline constexpr size_t kStreamPiece = size_t{1} << 20U;
+// The trailing metadata that carries an Error's `place_size`.
+inline constexpr const char* kPlaceSizeKey = "reprise-place-size";
 
 // In PEM.
 struct Tls {

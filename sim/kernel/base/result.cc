@@ -1,13 +1,29 @@
 #include "sim/kernel/base/result.h"
 
-namespace reprise::detail {
+#include <algorithm>
+
+namespace reprise {
+
+constexpr std::string_view kAfterPlace = ": ";
+
+std::string_view Error::place() const { return std::string_view(message).substr(0, place_size); }
+
+std::string_view Error::reason() const {
+  const size_t start = place_size == 0 ? 0 : place_size + kAfterPlace.size();
+  return std::string_view(message).substr(std::min(start, message.size()));
+}
+
+namespace detail {
 
 Failure failure(ErrorCode code, std::initializer_list<Piece> message) {
   return Failure(Error{code, concatenate(message)});
 }
 
 void put_place(Error& error, std::initializer_list<Piece> place) {
-  error.message = cat(concatenate(place), ": ", error.message);
+  const std::string text = concatenate(place);
+  error.message = cat(text, kAfterPlace, error.message);
+  error.place_size = text.size();
 }
 
-}  // namespace reprise::detail
+}  // namespace detail
+}  // namespace reprise

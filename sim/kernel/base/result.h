@@ -28,6 +28,13 @@ enum class ErrorCode : uint8_t {
 struct Error {
   ErrorCode code = ErrorCode::kInvalid;
   std::string message;
+  // How much of the message is the place that `at` last put in front of it.
+  size_t place_size = 0;
+
+  // Such as a field of a request, or empty.
+  [[nodiscard]] std::string_view place() const;
+  // The rest of the message.
+  [[nodiscard]] std::string_view reason() const;
 };
 
 template <class T>
