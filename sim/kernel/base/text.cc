@@ -67,20 +67,6 @@ void append_escape(std::string& out, std::string_view bytes) {
   }
 }
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (const char c : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 bool starts_character(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80; }
 
 }  // namespace
@@ -212,6 +198,20 @@ std::string printable(std::string_view text, bool keep_lines) {
 std::string quote(std::string_view text) {
   constexpr size_t kLongest = 80;
   return cat('"', printable(text.substr(0, kLongest)), text.size() > kLongest ? "...\"" : "\"");
+}
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char c : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> known) {

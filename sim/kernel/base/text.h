@@ -80,6 +80,9 @@ std::string printable(std::string_view text, bool keep_lines = false);
 // Someone else's text, fit for an error message: printable, short and in quotes.
 std::string quote(std::string_view text);
 
+// How many bytes must be added, dropped or changed to make one the other.
+size_t edit_distance(std::string_view a, std::string_view b);
+
 // "; did you mean ...?" if one of `known` is a slip of the finger away from `word`, or nothing.
 std::string suggestion(std::string_view word, std::span<const std::string> known);
 

@@ -39,18 +39,16 @@ bool is_slip(std::string_view given, std::string_view wanted) {
   if (wanted.size() < kShortest || given.size() > kLongestId || given.starts_with('$'))
     return false;
   if (same_name(given, wanted)) return true;
-  const std::string a = snake_name(given);
+  std::string a = snake_name(given);
   const std::string b = snake_name(wanted);
-  size_t from = 0;
-  size_t end_a = a.size();
-  size_t end_b = b.size();
-  while (from < std::min(end_a, end_b) && a[from] == b[from]) ++from;
-  for (; from < std::min(end_a, end_b) && a[end_a - 1] == b[end_b - 1]; --end_a) --end_b;
-  const size_t unlike = end_a + end_b - (2 * from);
-  if ((end_a < end_b ? b : a)[from] < 'a') return false;
-  return unlike == 1 ||
-         (end_a == end_b && ((unlike == 2 && end_a < a.size()) ||
-                             (unlike == 4 && a[from] == b[from + 1] && a[from + 1] == b[from])));
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  if (a == b || (a.size() < b.size() ? *in_b : *in_a) < 'a') return false;
+  if (a.size() != b.size())
+    return (a.size() == b.size() + 1 || b.size() == a.size() + 1) && edit_distance(a, b) == 1;
+  if (in_a + 1 == a.end()) return false;
+  if (edit_distance(a, b) == 1) return true;
+  std::iter_swap(in_a, in_a + 1);
+  return a == b;
 }
 
 std::string misspelt(std::string_view given, std::string_view wanted) {
