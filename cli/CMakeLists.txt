@@ -5,39 +5,56 @@ pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 set(template ${CMAKE_CURRENT_BINARY_DIR}/template.cc)
 add_executable(reprise
   app.cc
+  app_command.cc
   audit/audit.cc
   audit/cases.cc
   audit/impact.cc
   audit/players.cc
+  audit/progress_bar.cc
   audit/report.cc
+  commands/ask.cc
+  commands/check.cc
+  commands/completion.cc
+  commands/cut.cc
   commands/demo.cc
+  commands/diff.cc
   commands/game_commands.cc
+  commands/import_players.cc
   commands/init.cc
   commands/patch_commands.cc
+  commands/player_commands.cc
+  commands/register_calls.cc
   commands/register_commands.cc
-  commands/replay_commands.cc
   commands/save_commands.cc
   commands/seal_commands.cc
   commands/serve.cc
   commands/show.cc
+  commands/support_commands.cc
+  commands/synctest.cc
   commands/version.cc
   commands/view.cc
-  games/idle/dealings_commands.cc
-  games/ring/draw_bout.cc
-  games/ring/ring_commands.cc
+  execute.cc
+  flags.cc
   io/files.cc
   io/lines.cc
+  io/payloads.cc
   io/plugins.cc
   io/print.cc
-  io/settings.cc
   main.cc
+  parser.cc
+  shared_flags.cc
+  terminal/game_clock.cc
+  terminal/parse_command.cc
   terminal/play.cc
+  terminal/play_by_keys.cc
   terminal/play_typed.cc
+  terminal/save_slots.cc
   terminal/session.cc
   terminal/sound.cc
   terminal/terminal.cc
   terminal/watch.cc
   ${template})
+add_subdirectory(games)
 reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
 target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr PkgConfig::ncurses
@@ -45,5 +62,7 @@ target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr Pkg
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
 target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
+# Every batch would parse protobuf's headers again.
+set_target_properties(reprise PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # These keep CLI11 and the macros of curses to themselves.
-set_source_files_properties(main.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(parser.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

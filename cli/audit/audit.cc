@@ -3,10 +3,12 @@
 #include <fstream>
 #include <future>
 
-#include "cli/app.h"
+#include "cli/app_command.h"
 #include "cli/audit/cases.h"
 #include "cli/audit/players.h"
+#include "cli/audit/progress_bar.h"
 #include "cli/audit/report.h"
+#include "cli/commands/families.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/print.h"
 #include "service/register/store_audit.h"
@@ -18,6 +20,17 @@ namespace {
 constexpr size_t kRound = 2048;
 constexpr size_t kShare = 16;
 constexpr size_t kBatchBytes = size_t{2} << 20U;
+
+struct AuditOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> players;
+  bool trusted = false;
+  bool untrusted = false;
+  bool resume = false;
+  std::string jsonl;
+  std::string csv;
+  std::string html;
+};
 
 void set_error(Finding& finding, std::string message) {
   finding.verdict = "error";
@@ -59,9 +72,9 @@ void fill(Finding& finding, const v1::VerifySaveResponse& reply, bool untrusted)
 
 // Gathers requests of one kind, and sends them when they are large enough.
 template <class Request, class Response>
-class Batch {
+class RequestBatch {
  public:
-  explicit Batch(App& app) : app_(app) {}
+  RequestBatch(App& app, bool untrusted) : app_(app), untrusted_(untrusted) {}
 
   template <class Item>
   Status add(Result<Item> item, Finding& finding) {
@@ -83,7 +96,7 @@ class Batch {
     auto finding = findings_.begin();
     for (const auto& result : reply.results()) {
       if (result.status().code() != 0) set_error(**finding, result.status().message());
-      if (result.status().code() == 0) fill(**finding, result.response(), app_.options.untrusted);
+      if (result.status().code() == 0) fill(**finding, result.response(), untrusted_);
       ++finding;
     }
     request_.Clear();
@@ -94,6 +107,7 @@ class Batch {
 
  private:
   App& app_;
+  bool untrusted_;
   Request request_;
   std::vector<Finding*> findings_;
   size_t bytes_ = 0;
@@ -107,21 +121,24 @@ Result<v1::CheckReplayRequest> replay_request(const Case& replay, bool untrusted
 }
 
 // Fails only if a server does. A bad file is a finding.
-Status judge(App& app, std::span<const Case> cases, std::span<Finding> findings) {
+Status judge_cases(App& app, const AuditOptions& options, std::span<const Case> cases,
+                   std::span<Finding> findings) {
   if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
-  if (app.options.files.empty()) {
+  if (options.paths.empty()) {
     for (size_t i = 0; i < cases.size(); ++i) {
-      REPRISE_LET(findings[i], audit_one_player(app, cases[i].name));
+      REPRISE_LET(findings[i], audit_one_player(app, cases[i].name, options.untrusted));
     }
     return {};
   }
-  Batch<v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse> replays(app);
-  Batch<v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse> claims(app);
+  RequestBatch<v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse> replays(
+      app, options.untrusted);
+  RequestBatch<v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse> claims(app,
+                                                                                 options.untrusted);
   for (size_t i = 0; i < cases.size(); ++i) {
     findings[i].name = printable(cases[i].name);
     REPRISE_TRY(cases[i].line
                     ? claims.add(claim_request(cases[i]), findings[i])
-                    : replays.add(replay_request(cases[i], !app.options.trusted), findings[i]));
+                    : replays.add(replay_request(cases[i], !options.trusted), findings[i]));
   }
   REPRISE_TRY(replays.send());
   return claims.send();
@@ -129,19 +146,22 @@ Status judge(App& app, std::span<const Case> cases, std::span<Finding> findings)
 
 class Audit {
  public:
-  explicit Audit(App& app)
-      : app_(app), o_(app.options), ours_{o_.jsonl, o_.csv, o_.html}, progress_(o_.files, ours_) {}
+  Audit(App& app, const AuditOptions& options)
+      : app_(app),
+        options_(options),
+        reports_{options_.jsonl, options_.csv, options_.html},
+        progress_(options_.paths, reports_) {}
 
   Result<Exit> run() {
     REPRISE_TRY(open_reports());
-    Status walked = o_.files.empty() ? walk_players() : walk_files();
+    Status walked = options_.paths.empty() ? walk_players() : walk_files();
     progress_.erase();
     if (!walked && journal_.is_open())
-      walked.error().message += cat("; ", o_.jsonl, " holds ", counted(totals_.cases, "case"),
+      walked.error().message += cat("; ", options_.jsonl, " holds ", counted(totals_.cases, "case"),
                                     ", and --resume goes on from there");
     REPRISE_TRY(walked);
-    if (totals_.cases == 0 && !o_.files.empty())
-      return fail("there are no replays or claims under ", o_.files[0]);
+    if (totals_.cases == 0 && !options_.paths.empty())
+      return fail("there are no replays or claims under ", options_.paths[0]);
     if (csv_) REPRISE_TRY(csv_->commit());
     if (html_) REPRISE_TRY(html_->write(totals_.html()).and_then([&] { return html_->commit(); }));
     print_totals();
@@ -154,20 +174,21 @@ class Audit {
   Status walk_files() {
     std::future<Status> round;
     const auto finish_round = [&] { return round.valid() ? round.get() : Status(); };
-    Status walked = walk_cases(o_.files, ours_, kRound, [&](std::vector<Case>& cases) -> Status {
-      if (app_.pool.threads() == 1) return run_round(cases);
-      REPRISE_TRY(finish_round());
-      round = std::async(std::launch::async,
-                         [this, found = std::move(cases)] { return run_round(found); });
-      return {};
-    });
+    Status walked =
+        walk_cases(options_.paths, reports_, kRound, [&](std::vector<Case>& cases) -> Status {
+          if (app_.pool.threads() == 1) return run_round(cases);
+          REPRISE_TRY(finish_round());
+          round = std::async(std::launch::async,
+                             [this, found = std::move(cases)] { return run_round(found); });
+          return {};
+        });
     REPRISE_TRY(finish_round());
     return walked;
   }
 
   Status walk_players() {
-    std::vector<std::string> ids = o_.players;
-    for (std::string last; o_.players.empty() || !ids.empty(); ids.clear()) {
+    std::vector<std::string> ids = options_.players;
+    for (std::string last; options_.players.empty() || !ids.empty(); ids.clear()) {
       if (ids.empty()) {
         REPRISE_LET(ids, list_players(*app_.reg, last, kRound));
       }
@@ -178,7 +199,7 @@ class Audit {
       REPRISE_TRY(run_round(cases));
       last = ids.back();
     }
-    return o_.players.empty() ? audit_books() : Status();
+    return options_.players.empty() ? audit_books() : Status();
   }
 
   // They belong to no one player, and are checked afresh even by a resumed audit.
@@ -188,19 +209,19 @@ class Audit {
     progress_.erase();
     for (const std::string& fault : faults)
       REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));
-    if (faults.empty() && !o_.json) say("the books balance");
+    if (faults.empty() && !app_.json()) say("the books balance");
     return {};
   }
 
   Status open_reports() {
-    if (!o_.csv.empty()) {
-      REPRISE_LET(csv_, OutputFile::open(o_.csv));
+    if (!options_.csv.empty()) {
+      REPRISE_LET(csv_, OutputFile::open(options_.csv));
       REPRISE_TRY(csv_->write(csv_header()));
     }
-    if (!o_.html.empty()) {
-      REPRISE_LET(html_, OutputFile::open(o_.html));
+    if (!options_.html.empty()) {
+      REPRISE_LET(html_, OutputFile::open(options_.html));
     }
-    if (o_.resume) earlier_.open(o_.jsonl, std::ios::binary);
+    if (options_.resume) earlier_.open(options_.jsonl, std::ios::binary);
     return {};
   }
 
@@ -212,10 +233,11 @@ class Audit {
                            std::getline(earlier_, line) && !earlier_.eof();
          ++known) {
       REPRISE_LET(const Finding finding,
-                  at(from_json<Finding>(line), o_.jsonl, ": line ", totals_.cases + 1));
+                  at(from_json<Finding>(line), options_.jsonl, ": line ", totals_.cases + 1));
       if (finding.name != printable(cases[known].name)) {
-        return fail(o_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name, ", not ",
-                    cases[known].name, ", so the cases have changed; run again without --resume");
+        return fail(options_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name,
+                    ", not ", cases[known].name,
+                    ", so the cases have changed; run again without --resume");
       }
       journal_bytes_ += line.size() + 1;
       REPRISE_TRY(report(finding));
@@ -225,13 +247,13 @@ class Audit {
   }
 
   Status keep(std::string_view lines) {
-    if (o_.jsonl.empty() || lines.empty()) return {};
+    if (options_.jsonl.empty() || lines.empty()) return {};
     if (!journal_.is_open()) {
       std::error_code absent;
-      std::filesystem::resize_file(o_.jsonl, journal_bytes_, absent);
-      journal_.open(o_.jsonl, std::ios::binary | std::ios::app);
+      std::filesystem::resize_file(options_.jsonl, journal_bytes_, absent);
+      journal_.open(options_.jsonl, std::ios::binary | std::ios::app);
     }
-    if (!(journal_ << lines << std::flush)) return system_failure("write", o_.jsonl);
+    if (!(journal_ << lines << std::flush)) return system_failure("write", options_.jsonl);
     return {};
   }
 
@@ -250,8 +272,9 @@ class Audit {
     };
     app_.pool.for_each(statuses.size(), [&](size_t index) {
       statuses[index] =
-          judge(app_, cases.subspan(index * share, findings_of(index).size()), findings_of(index));
-      if (o_.jsonl.empty()) return;
+          judge_cases(app_, options_, cases.subspan(index * share, findings_of(index).size()),
+                      findings_of(index));
+      if (options_.jsonl.empty()) return;
       for (const Finding& finding : findings_of(index))
         lines[index] += print_json(json_of(finding)) + '\n';
     });
@@ -267,16 +290,16 @@ class Audit {
 
   Status report(const Finding& finding) {
     totals_.add(finding);
-    if (o_.json) print_line(json_of(finding));
-    if (!o_.json && finding.failed()) say(finding.name, ": error: ", finding.message);
-    if (!o_.json && !finding.failed() && !finding.accepted())
+    if (app_.json()) print_line(json_of(finding));
+    if (!app_.json() && finding.failed()) say(finding.name, ": error: ", finding.message);
+    if (!app_.json() && !finding.failed() && !finding.accepted())
       say(finding.name, ": ", finding.verdict, " at tick ", finding.tick.count, ": ",
           finding.reason());
     return csv_ ? csv_->write(csv_row(finding)) : Status();
   }
 
   void print_totals() const {
-    if (o_.json) {
+    if (app_.json()) {
       Json json = Json::object();
       json.add("totals", totals_.json());
       print_line(json);
@@ -290,10 +313,10 @@ class Audit {
   }
 
   App& app_;
-  const Options& o_;
+  const AuditOptions& options_;
   Interrupts interrupts_;
-  std::vector<std::string> ours_;
-  Progress progress_;
+  std::vector<std::string> reports_;
+  ProgressBar progress_;
   AuditTotals totals_;
   std::ifstream earlier_;
   std::ofstream journal_;
@@ -302,14 +325,43 @@ class Audit {
   std::optional<OutputFile> html_;
 };
 
+struct AuditCommand : CallCommand {
+  static constexpr Help kHelp = {"audit", "Check many replays and claims, on every core",
+                                 "audit uploads/ --jsonl audit.jsonl --html audit.html"};
+
+  AuditOptions options;
+  StoreFlags store;
+
+  void add_flags(Flags& flags) override {
+    flags.texts("PATH", options.paths, "", kCasesHelp);
+    store.declare(flags);
+    flags.texts("--player", options.players, "ID",
+                "Play this player's history again; with --store alone, every player's");
+    flags
+        .toggle("--trusted", options.trusted,
+                "The replays are your own, so ask only that they re-run")
+        .excludes("--untrusted");
+    flags.toggle("--untrusted", options.untrusted,
+                 "Also reject a claim or a stored player whose first save is unproven");
+    flags.toggle("--resume", options.resume, "Go on from where that file stops").needs("--jsonl");
+    flags.text("--jsonl", options.jsonl, "FILE",
+               "Write a line of JSON for each case, as it is judged");
+    flags.text("--csv", options.csv, "FILE", "Write a row for each case");
+    flags.text("--html", options.html, "FILE", "Write one page with totals and charts");
+  }
+
+  [[nodiscard]] Needs needs() const override { return {keys, remote, store, StoreAccess::kRead}; }
+
+  Result<Exit> run(App& app) override {
+    const bool reaches_players = app.reg || (!options.players.empty() && !remote.servers.empty());
+    if (options.paths.empty() ? !reaches_players : !options.players.empty())
+      return fail("give files or folders; or --store URL; or --player ID with --store or --server");
+    return Audit(app, options).run();
+  }
+};
+
 }  // namespace
 
-Result<Exit> audit(App& app) {
-  const Options& o = app.options;
-  if (o.files.empty() ? !app.reg && (o.players.empty() || o.servers.empty()) : !o.players.empty()) {
-    return fail("give files or folders; or --store URL; or --player ID with --store or --server");
-  }
-  return Audit(app).run();
-}
+void add_audit_command(CommandTree& program) { program.add<AuditCommand>(); }
 
 }  // namespace reprise::cli

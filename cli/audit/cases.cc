@@ -1,16 +1,15 @@
 #include "cli/audit/cases.h"
 
 #include <dirent.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 
-#include "cli/app.h"
+#include "cli/commands/claim_clock.h"
 #include "cli/io/lines.h"
-#include "cli/io/print.h"
+#include "cli/io/payloads.h"
 #include "replay/file/replay_file.h"
 #include "service/simulator/convert.h"
 #include "sim/kernel/schema/names.h"
@@ -30,20 +29,20 @@ struct ManifestLine {
 };
 REPRISE_FIELDS(ManifestLine, "One claim to verify.", (1, save), (2, log), (3, claim), (4, now));
 
-struct Entry {
+struct FolderEntry {
   std::string name;
   unsigned char type = DT_UNKNOWN;
 
-  friend auto operator<=>(const Entry&, const Entry&) = default;
+  friend auto operator<=>(const FolderEntry&, const FolderEntry&) = default;
 };
 
 // The first `most` entries of a folder whose names come after `last`, in order, and how many there
 // are in all. Reading a huge folder a few times over costs less than holding its names.
-Result<std::vector<Entry>> entries_after(const std::string& folder, const std::string& last,
-                                         size_t most, size_t& total) {
+Result<std::vector<FolderEntry>> entries_after(const std::string& folder, const std::string& last,
+                                               size_t most, size_t& total) {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
   if (!listing) return system_failure("read", folder);
-  std::vector<Entry> heap;
+  std::vector<FolderEntry> heap;
   total = 0;
   while (const dirent* entry = readdir(listing.get())) {
     const std::string_view name = entry->d_name;
@@ -67,10 +66,10 @@ bool begins_as_replay(const std::string& path) {
   return is_replay(head);
 }
 
-class Walker {
+class CaseWalker {
  public:
-  Walker(const std::vector<std::string>& ours, size_t most,
-         const std::function<Status(std::vector<Case>&)>& visit)
+  CaseWalker(const std::vector<std::string>& ours, size_t most,
+             const std::function<Status(std::vector<Case>&)>& visit)
       : ours_(ours), most_(most), visit_(visit) {}
 
   Status walk(const std::string& path) {
@@ -108,7 +107,7 @@ class Walker {
     });
   }
 
-  Status visit_entry(const std::string& parent, const Entry& entry, bool has_parts) {
+  Status visit_entry(const std::string& parent, const FolderEntry& entry, bool has_parts) {
     const std::string path = cat(parent, parent.ends_with('/') ? "" : "/", entry.name);
     std::error_code error;
     // A link to a folder is not followed: it may lead back here.
@@ -127,8 +126,8 @@ class Walker {
     has_parts = has_parts || fs::exists(fs::path(path) / kManifestName, error);
     std::string last;
     for (size_t window = 16'384, total = 0;; window = std::max(window, total / kMostPasses)) {
-      REPRISE_LET(const std::vector<Entry> entries, entries_after(path, last, window, total));
-      for (const Entry& entry : entries) REPRISE_TRY(visit_entry(path, entry, has_parts));
+      REPRISE_LET(const std::vector<FolderEntry> entries, entries_after(path, last, window, total));
+      for (const FolderEntry& entry : entries) REPRISE_TRY(visit_entry(path, entry, has_parts));
       if (entries.size() < window) return {};
       last = entries.back().name;
     }
@@ -144,7 +143,7 @@ class Walker {
 
 Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::string>& ours,
                   size_t most, const std::function<Status(std::vector<Case>&)>& visit) {
-  Walker walker(ours, most, visit);
+  CaseWalker walker(ours, most, visit);
   for (const std::string& path : paths) REPRISE_TRY(walker.walk(path));
   return walker.flush();
 }
@@ -168,30 +167,6 @@ Result<v1::VerifySaveRequest> claim_request(const Case& claim) {
     bound_by_present(request);
   }
   return request;
-}
-
-Progress::Progress(const std::vector<std::string>& paths, const std::vector<std::string>& ours) {
-  if (isatty(STDERR_FILENO) == 0) return;
-  // The walk that does the work reports any fault.
-  static_cast<void>(walk_cases(paths, ours, 1024, [&](const std::vector<Case>& cases) {
-    total_ += static_cast<int64_t>(cases.size());
-    return Status();
-  }));
-}
-
-void Progress::show(int64_t done) const {
-  constexpr int64_t kWidth = 40;
-  if (total_ == 0) return;
-  const auto filled = static_cast<size_t>(std::min(done * kWidth / total_, kWidth));
-  std::fflush(stdout);
-  std::fputs(cat("\r[", padded(std::string(filled, '#'), kWidth), "] ", with_commas(done), " of ",
-                 with_commas(total_))
-                 .c_str(),
-             stderr);
-}
-
-void Progress::erase() const {
-  if (total_ != 0) std::fputs("\r\x1B[K", stderr);
 }
 
 }  // namespace reprise::cli

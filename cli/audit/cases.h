@@ -1,7 +1,6 @@
 // The cases that audit and impact work through, in a fixed order and in bounded memory.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -29,19 +28,8 @@ Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::
 // Reads the files that a manifest's line names.
 Result<v1::VerifySaveRequest> claim_request(const Case& claim);
 
-// A bar on standard error, if that is a terminal.
-class Progress {
- public:
-  Progress(const std::vector<std::string>& paths, const std::vector<std::string>& ours);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
-
-  void show(int64_t done) const;
-  void erase() const;
-
- private:
-  int64_t total_ = 0;  // 0 if there is no bar.
-};
+// What help says of the paths of cases.
+inline constexpr const char* kCasesHelp =
+    R"(Replays, folders of them, and manifests: JSON Lines of {"save", "log", "claim", "now"})";
 
 }  // namespace reprise::cli

@@ -1,9 +1,11 @@
 // impact.
 #include "replay/analysis/impact.h"
 
-#include "cli/app.h"
+#include "cli/app_command.h"
 #include "cli/audit/cases.h"
+#include "cli/audit/progress_bar.h"
 #include "cli/audit/report.h"
+#include "cli/commands/families.h"
 #include "cli/io/print.h"
 #include "sim/kernel/math/decimal.h"
 
@@ -11,7 +13,7 @@ namespace reprise::cli {
 namespace {
 
 // Nothing for a run of another game.
-using Outcome = Result<std::optional<Impact>>;
+using RunImpact = Result<std::optional<Impact>>;
 
 Result<std::string> replay_of(App& app, const Case& run) {
   if (!run.line) return read_file(run.name);
@@ -20,18 +22,18 @@ Result<std::string> replay_of(App& app, const Case& run) {
   return app.call<v1::VerifySaveResponse>(request).map(&v1::VerifySaveResponse::replay);
 }
 
-Outcome weigh(App& app, const Case& run, const PackRef& next) {
+RunImpact impact_on(App& app, const Case& run, const PackRef& next) {
   REPRISE_LET(const std::string bytes, replay_of(app, run));
   REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
   if (file.header().start.game != next->rules.info().name) return std::nullopt;
   const Budget budget = app.budget();
-  return reprise::impact({file, app.library(), budget}, next);
+  return impact({file, app.library(), budget}, next);
 }
 
 std::string signed_number(int64_t n) { return cat(n > 0 ? "+" : "", with_commas(n)); }
 
 // How one score moves over all the runs.
-struct Movement {
+struct ScoreMovement {
   int64_t runs = 0;
   int64_t up = 0;
   int64_t down = 0;
@@ -63,7 +65,7 @@ struct Movement {
                down, "; from ", signed_number(least), " to ", signed_number(most));
   }
 };
-REPRISE_FIELDS(Movement, "How one score moves.", (1, runs), (2, up), (3, down), (4, before),
+REPRISE_FIELDS(ScoreMovement, "How one score moves.", (1, runs), (2, up), (3, down), (4, before),
                (5, after), (6, least), (7, most));
 
 void print_impact(const std::string& name, const Impact& found) {
@@ -95,23 +97,23 @@ class ImpactReport {
 
   [[nodiscard]] int64_t seen() const { return runs_ + errors_ + other_games_; }
 
-  void add(const std::string& name, const Outcome& outcome) {
-    if (outcome && !*outcome) {
+  void add(const std::string& name, const RunImpact& result) {
+    if (result && !*result) {
       ++other_games_;
       return;
     }
     if (json_) {
-      Json line = outcome ? json_of(**outcome) : Json::object();
+      Json line = result ? json_of(**result) : Json::object();
       line.add("name", Json::string(name));
-      if (!outcome) line.add("error", Json::string(outcome.error().message));
+      if (!result) line.add("error", Json::string(result.error().message));
       print_line(line);
     }
-    if (outcome) {
-      count(**outcome);
-      if (!json_ && (*outcome)->changed) print_impact(name, **outcome);
+    if (result) {
+      count(**result);
+      if (!json_ && (*result)->changed) print_impact(name, **result);
     } else {
       ++errors_;
-      complain(cat(name, ": ", outcome.error().message));
+      complain(cat(name, ": ", result.error().message));
     }
   }
 
@@ -168,35 +170,51 @@ class ImpactReport {
   Tally fields_;
   Tally reasons_;
   Tally outcomes_;
-  std::map<std::string, Movement> scores_;
+  std::map<std::string, ScoreMovement> scores_;
 };
 
-Result<PackRef> changed_pack(const App& app) {
-  if (!app.options.with.empty()) return app.read_pack(app.options.with);
-  if (app.options.plugins.empty())
-    return fail("give the changed content with --with, or two builds of a game with --plugin");
-  return app.library().pack(app.library().games().back()->info().name);
-}
+struct ImpactCommand : AppCommand {
+  static constexpr Help kHelp = {"impact",
+                                 "Play recorded runs again under changed content or rules",
+                                 "impact runs/ --with next-patch"};
+
+  std::vector<std::string> paths;
+  std::string changed_folder;
+
+  void add_flags(Flags& flags) override {
+    flags.texts("PATH", paths, "", kCasesHelp).required();
+    flags.text("--with", changed_folder, "DIR",
+               "The changed pack, loaded under the newest rules [the last plug-in's own]");
+  }
+
+  [[nodiscard]] Result<PackRef> changed_pack(const App& app) const {
+    if (!changed_folder.empty()) return app.read_pack(changed_folder);
+    if (common.plugins.empty())
+      return fail("give the changed content with --with, or two builds of a game with --plugin");
+    return app.library().pack(app.library().games().back()->info().name);
+  }
+
+  Result<Exit> run(App& app) override {
+    constexpr size_t kRunsAtOnce = 128;
+    REPRISE_LET(const PackRef next, changed_pack(app));
+    ImpactReport report(app.json());
+    const ProgressBar progress(paths, {});
+    REPRISE_TRY(walk_cases(paths, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {
+      std::vector<RunImpact> impacts(runs.size());
+      app.pool.for_each(runs.size(), [&](size_t i) { impacts[i] = impact_on(app, runs[i], next); });
+      progress.erase();
+      for (size_t i = 0; i < runs.size(); ++i) report.add(runs[i].name, impacts[i]);
+      progress.show(report.seen());
+      return Status();
+    }));
+    progress.erase();
+    if (report.seen() == 0) return fail("there are no replays or claims under ", paths[0]);
+    return report.finish();
+  }
+};
 
 }  // namespace
 
-Result<Exit> impact(App& app) {
-  constexpr size_t kRunsAtOnce = 128;
-  const Options& o = app.options;
-  REPRISE_LET(const PackRef next, changed_pack(app));
-  ImpactReport report(o.json);
-  const Progress progress(o.files, {});
-  REPRISE_TRY(walk_cases(o.files, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {
-    std::vector<Outcome> outcomes(runs.size());
-    app.pool.for_each(runs.size(), [&](size_t i) { outcomes[i] = weigh(app, runs[i], next); });
-    progress.erase();
-    for (size_t i = 0; i < runs.size(); ++i) report.add(runs[i].name, outcomes[i]);
-    progress.show(report.seen());
-    return Status();
-  }));
-  progress.erase();
-  if (report.seen() == 0) return fail("there are no replays or claims under ", o.files[0]);
-  return report.finish();
-}
+void add_impact_command(CommandTree& program) { program.add<ImpactCommand>(); }
 
 }  // namespace reprise::cli

@@ -78,7 +78,7 @@ class RemoteAudit {
 
 }  // namespace
 
-Result<Finding> audit_one_player(App& app, const std::string& id) {
+Result<Finding> audit_one_player(App& app, const std::string& id, bool reject_unproven) {
   Result<AuditedPlayer> audited = app.reg ? audit_player(*app.reg, id) : RemoteAudit(app, id).run();
   if (!audited && audited.error().code == ErrorCode::kDamaged)
     audited = AuditedPlayer{.fault = audited.error().message};
@@ -93,7 +93,7 @@ Result<Finding> audit_one_player(App& app, const std::string& id) {
                   .origin = enum_word(v1::Origin_Name(static_cast<v1::Origin>(audited->origin))),
                   .tick = audited->tick,
                   .message = audited->fault};
-  if (finding.accepted() && app.options.untrusted && audited->origin != Origin::kFresh) {
+  if (finding.accepted() && reject_unproven && audited->origin != Origin::kFresh) {
     finding.verdict = "untrusted";
     finding.message = "its oldest save is unproven";
   }

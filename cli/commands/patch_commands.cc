@@ -1,7 +1,6 @@
 // The commands of `reprise register` that store packs and activate them.
-#include "cli/app.h"
+#include "cli/commands/families.h"
 #include "cli/commands/register_calls.h"
-#include "cli/io/print.h"
 
 namespace reprise::cli {
 namespace {
@@ -13,65 +12,146 @@ void print_activation(const v1::Activation& one, std::string_view standing) {
       "  rules ", one.rules_version(), one.fix() ? ", a fix" : "", ": ", standing);
 }
 
+struct PutContentCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"put-content", "Store a pack, and print its hash",
+                                 "register put-content idle my-pack --store sqlite:reprise.db"};
+
+  std::string game;
+  std::string folder;
+
+  void add_write_flags(Flags& flags) override {
+    declare_game(flags, game);
+    flags.argument("DIR", folder, "The pack's folder");
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::PutContentRequest>();
+    request.set_game(game);
+    REPRISE_LET(const std::vector<ContentFile> files, read_folder(folder));
+    put(files, *request.mutable_files());
+    REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
+    return show_reply(app, reply, [&] {
+      const auto list = [](std::string_view label, const auto& problems) {
+        for (const v1::Problem& one : problems)
+          complain(cat(label, Problem{one.file(), one.path(), one.message()}.to_string()));
+      };
+      list("note: ", reply.unread());
+      list("audit: ", reply.findings());
+      say(reply.content_hash());
+    });
+  }
+};
+
+struct GetContentCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"get-content", "Write a stored pack to a folder",
+                                 "register get-content idle live-pack --store sqlite:reprise.db"};
+
+  std::string game;
+  std::string folder;
+  std::string content_hash;
+
+  void add_flags(Flags& flags) override {
+    declare_game(flags, game);
+    flags.argument("DIR", folder, "The folder to write");
+    flags.text("--hash", content_hash, "HASH", "The pack [the active one]");
+  }
+
+  Result<Exit> run(App& app) override {
+    v1::GetContentRequest request;
+    request.set_game(game);
+    request.set_content_hash(content_hash);
+    REPRISE_LET(auto reply, app.call<v1::GetContentResponse>(request));
+    std::vector<ContentFile> files;
+    for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
+    REPRISE_TRY(write_folder(folder, files));
+    reply.clear_files();
+    return show_reply(app, reply, [&] { say(folder, ": content ", reply.content_hash()); });
+  }
+};
+
+struct ActivateCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"activate", "Make a pack the one that saves move to",
+                                 "register activate idle HASH --store sqlite:reprise.db"};
+
+  std::string game;
+  std::string content_hash;
+  std::optional<int64_t> start_ms;
+  uint64_t rules_version = 0;
+  bool is_fix = false;
+
+  void add_write_flags(Flags& flags) override {
+    declare_game(flags, game);
+    flags.text("HASH", content_hash, "", "From put-content [the pack in force]");
+    flags.time("--at", start_ms, "When it takes effect, up to 30 days ahead [now]");
+    declare_rules_version(flags, rules_version);
+    flags.toggle("--fix", is_fix, "Run all play that arrives later under it, with no grace");
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::ActivateContentRequest>();
+    request.set_game(game);
+    request.set_content_hash(content_hash);
+    if (start_ms) set_millis(*request.mutable_start_time(), *start_ms);
+    request.set_fix(is_fix);
+    request.set_rules_version(static_cast<uint32_t>(rules_version));
+    REPRISE_LET(const auto reply, app.call<v1::ActivateContentResponse>(request));
+    return show_reply(app, reply, [&] {
+      say(reply.content_hash(), " is active from ", time_text(reply.start_time()), ", under rules ",
+          reply.rules_version());
+      for (const v1::Activation& later : reply.later()) print_activation(later, "will replace it");
+    });
+  }
+};
+
+struct PatchesCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"patches", "List activations, past and scheduled",
+                                 "register patches idle --store sqlite:reprise.db"};
+
+  std::string game;
+
+  void add_flags(Flags& flags) override { declare_game(flags, game); }
+
+  Result<Exit> run(App& app) override {
+    v1::ListActivationsRequest request;
+    request.set_game(game);
+    REPRISE_LET(const auto reply, app.call<v1::ListActivationsResponse>(request));
+    return show_reply(app, reply, [&] {
+      for (int i = 0; i < reply.started_size(); ++i)
+        print_activation(reply.started(i), i + 1 == reply.started_size() ? "in force" : "replaced");
+      for (const v1::Activation& one : reply.scheduled()) print_activation(one, "scheduled");
+    });
+  }
+};
+
+struct CancelCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"cancel", "Call off a scheduled activation",
+                                 "register cancel idle 3 --store sqlite:reprise.db"};
+
+  std::string game;
+  uint64_t number = 0;
+
+  void add_write_flags(Flags& flags) override {
+    declare_game(flags, game);
+    flags.number("NUMBER", number, 1, kMaxInt64, "From `register patches`").required();
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::CancelActivationRequest>();
+    request.set_game(game);
+    request.set_number(number);
+    REPRISE_LET(const auto reply, app.call<v1::CancelActivationResponse>(request));
+    return show_reply(app, reply, [&] { say("activation ", number, " is cancelled"); });
+  }
+};
+
 }  // namespace
 
-Result<Exit> put_content(App& app) {
-  auto request = request_for<v1::PutContentRequest>(app.options);
-  REPRISE_LET(const std::vector<ContentFile> files, read_folder(app.options.file));
-  put(files, *request.mutable_files());
-  REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
-  return show_reply(app, reply, [&] {
-    const auto list = [](std::string_view label, const auto& problems) {
-      for (const v1::Problem& one : problems)
-        complain(cat(label, Problem{one.file(), one.path(), one.message()}.to_string()));
-    };
-    list("note: ", reply.unread());
-    list("audit: ", reply.findings());
-    say(reply.content_hash());
-  });
-}
-
-Result<Exit> get_content(App& app) {
-  auto request = request_for<v1::GetContentRequest>(app.options);
-  request.set_content_hash(app.options.with);
-  REPRISE_LET(auto reply, app.call<v1::GetContentResponse>(request));
-  std::vector<ContentFile> files;
-  for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
-  REPRISE_TRY(write_folder(app.options.file, files));
-  reply.clear_files();
-  return show_reply(app, reply, [&] { say(app.options.file, ": content ", reply.content_hash()); });
-}
-
-Result<Exit> activate_content(App& app) {
-  auto request = request_for<v1::ActivateContentRequest>(app.options);
-  request.set_content_hash(app.options.with);
-  request.clear_now();
-  if (app.options.now) set_millis(*request.mutable_start_time(), *app.options.now);
-  request.set_fix(app.options.fix);
-  request.set_rules_version(static_cast<uint32_t>(app.options.rules_version.value_or(0)));
-  REPRISE_LET(const auto reply, app.call<v1::ActivateContentResponse>(request));
-  return show_reply(app, reply, [&] {
-    say(reply.content_hash(), " is active from ", time_text(reply.start_time()), ", under rules ",
-        reply.rules_version());
-    for (const v1::Activation& later : reply.later()) print_activation(later, "will replace it");
-  });
-}
-
-Result<Exit> list_activations(App& app) {
-  REPRISE_LET(const auto reply, app.call<v1::ListActivationsResponse>(
-                                    request_for<v1::ListActivationsRequest>(app.options)));
-  return show_reply(app, reply, [&] {
-    for (int i = 0; i < reply.started_size(); ++i)
-      print_activation(reply.started(i), i + 1 == reply.started_size() ? "in force" : "replaced");
-    for (const v1::Activation& one : reply.scheduled()) print_activation(one, "scheduled");
-  });
-}
-
-Result<Exit> cancel_activation(App& app) {
-  auto request = request_for<v1::CancelActivationRequest>(app.options);
-  request.set_number(*app.options.count);
-  REPRISE_LET(const auto reply, app.call<v1::CancelActivationResponse>(request));
-  return show_reply(app, reply, [&] { say("activation ", request.number(), " is cancelled"); });
+void add_patch_commands(CommandTree& family) {
+  family.add<PutContentCommand>();
+  family.add<GetContentCommand>();
+  family.add<ActivateCommand>();
+  family.add<PatchesCommand>();
+  family.add<CancelCommand>();
 }
 
 }  // namespace reprise::cli

@@ -1,71 +1,103 @@
 // What the commands that call the register, or a service on it, have in common.
 #pragma once
 
-#include "cli/app.h"
+#include "cli/app_command.h"
+#include "cli/io/payloads.h"
 #include "cli/io/print.h"
 
 namespace reprise::cli {
 
-template <class Request>
-Request request_for(const Options& o) {
-  Request request;
-  if constexpr (requires { request.player(); }) request.set_player(o.player);
-  if constexpr (requires { request.game(); }) request.set_game(o.game);
-  if constexpr (requires { request.device(); }) request.set_device(o.device);
-  if constexpr (requires { request.request_id(); }) request.set_request_id(o.request_id);
-  if constexpr (requires { request.dry_run(); }) request.set_dry_run(o.dry_run);
-  if constexpr (requires { request.reply_form(); }) request.set_reply_form(v1::PAYLOAD_FORM_JSON);
-  if constexpr (requires { request.actor(); }) {
-    request.set_actor(o.actor);
-    request.set_reason(o.reason);
+struct StoreReadCommand : StoreCommand {
+  [[nodiscard]] StoreAccess access() const final { return StoreAccess::kRead; }
+};
+
+// A write that can be given a request id.
+struct StoreWriteCommand : StoreCommand {
+  std::string request_id;
+
+  // Those after --request-id.
+  virtual void add_write_flags(Flags& flags) = 0;
+
+  void add_flags(Flags& flags) final {
+    flags.text("--request-id", request_id, "ID", "Makes the write safe to repeat");
+    add_write_flags(flags);
   }
-  if constexpr (requires { request.now(); }) {
-    if (o.now) set_millis(*request.mutable_now(), *o.now);
+  [[nodiscard]] StoreAccess access() const override { return StoreAccess::kWrite; }
+
+  template <class Request>
+  [[nodiscard]] Request new_request() const {
+    Request request;
+    request.set_request_id(request_id);
+    return request;
   }
-  return request;
+};
+
+// The time of a call, in place of the server's clock.
+struct NowFlag {
+  std::optional<int64_t> millis;
+
+  void declare(Flags& flags) { flags.time("--now", millis, "RFC 3339 [the server's clock]"); }
+
+  template <class Request>
+  void set_in(Request& request) const {
+    if (millis) set_millis(*request.mutable_now(), *millis);
+  }
+};
+
+inline Flag& declare_player(Flags& flags, std::string& player) {
+  return flags.argument("PLAYER", player, "The player's id");
 }
 
-// Prints a reply: as JSON, or by `tell`. Writes its head to -o.
-template <class Response, class Tell>
-Result<Exit> show_reply(App& app, const Response& reply, Tell tell, Exit exit = Exit::kDone) {
-  if constexpr (requires { reply.head(); }) {
-    REPRISE_LET(const Save save, save_from(app.library(), reply.head().save()));
-    v1::Payload bytes;
-    bytes.set_data(encode(save));
-    Outputs outputs;
-    REPRISE_TRY(app.add_save(outputs, app.options.output, bytes));
-    REPRISE_TRY(outputs.commit());
+// How much of a board to show. A size of 0 leaves it to the server.
+struct BoardFlags {
+  std::string player;
+  int64_t size = 0;
+
+  void declare(Flags& flags) {
+    flags.text("--player", player, "ID", "Add this player's own standing");
+    flags.number("--size", size, 1, 1000, "How many from the top [100]");
   }
-  if (app.options.json) return print_reply(reply).map([&] { return exit; });
-  tell();
-  if constexpr (requires { reply.head(); }) {
-    const v1::Head& head = reply.head();
-    say(app.options.player, ": counter ", head.counter(), ", tick ", head.tick(), ", state ",
-        head.state_hash(), ", content ", head.content_hash());
+
+  template <class Request>
+  void set_in(Request& request) const {
+    request.set_player(player);
+    request.set_page_size(static_cast<int32_t>(size));
+  }
+};
+
+// Prints a reply: as JSON, or by `print_words`.
+template <class PrintWords>
+Result<Exit> show_reply(const App& app, const Message& reply, PrintWords print_words,
+                        Exit exit = Exit::kDone) {
+  if (app.json()) {
+    REPRISE_TRY(print_reply(reply));
+  } else {
+    print_words();
   }
   return exit;
 }
 
-inline std::string time_text(const google::protobuf::Timestamp& time) {
-  return format_timestamp(Timestamp::from_millis(millis_from(time).value_or(0)));
-}
-
-// Calls for page after page.
-template <class Response, class Request, class Tell>
-Result<Exit> each_page(App& app, Request request, Tell tell) {
+// Calls for page after page, and shows each.
+template <class Response, class Request, class PrintWords>
+Result<Exit> show_pages(App& app, Request request, PrintWords print_words) {
   do {
-    REPRISE_LET(Response page, app.call<Response>(request));
+    REPRISE_LET(const Response page, app.call<Response>(request));
     request.set_page_token(page.next_page_token());
-    if constexpr (requires { page.clear_replay(); }) {
-      REPRISE_TRY(tell.keep(page));
-      page.clear_replay();
-    }
-    REPRISE_TRY(show_reply(app, page, [&] { tell(page); }));
+    REPRISE_TRY(show_reply(app, page, [&] { print_words(page); }));
   } while (!request.page_token().empty());
   return Exit::kDone;
 }
 
-// "bout 1, ada against bob: the caller wins ...; copper-sword goes to ada".
-std::string describe_staked_bout(const v1::Bout& bout);
+// Where to write the head that a reply holds.
+struct HeadOutput {
+  std::string path;
+
+  void declare(Flags& flags) { flags.output(path, "SAVE", "Write the head"); }
+  [[nodiscard]] Status write(const App& app, const v1::Head& head) const;
+};
+
+void print_head(const std::string& player, const v1::Head& head);
+void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& commands);
+std::string time_text(const google::protobuf::Timestamp& time);
 
 }  // namespace reprise::cli

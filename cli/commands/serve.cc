@@ -5,7 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "cli/app.h"
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
 #include "cli/io/print.h"
 #include "service/rpc/heap.h"
 #include "service/rpc/monitor.h"
@@ -19,23 +20,6 @@ constexpr size_t kSqliteThreads = 64;
 constexpr std::chrono::seconds kStoreTimeout(4);
 // Past the ten that calls in progress are given.
 constexpr unsigned kLongestStopSeconds = 15;
-
-Result<ServerOptions> server_options(const App& app) {
-  const Options& o = app.options;
-  ServerOptions options{
-      .listen = o.listen, .dispatch = {.threads = app.pool.threads()}, .insecure = o.insecure};
-  // On SQLite they bound how many writes share a sync, and on PostgreSQL each costs a connection.
-  if (!o.store.starts_with("postgres")) options.dispatch.store_threads = kSqliteThreads;
-  options.dispatch.store_threads = o.store_threads.value_or(options.dispatch.store_threads);
-  options.dispatch.longest_queue = o.longest_queue.value_or(options.dispatch.longest_queue);
-  if (o.connection_age) options.connection_age = std::chrono::milliseconds(*o.connection_age);
-  REPRISE_LET(options.tls, app.read_tls());
-  if (!o.tokens.empty()) {
-    REPRISE_LET(const std::string file, read_small_text(o.tokens));
-    REPRISE_LET(options.dispatch.tokens, at(Tokens::parse(file), o.tokens));
-  }
-  return options;
-}
 
 // A signal handler. It loses nothing, since whatever has been acknowledged is stored.
 template <Exit kExit>
@@ -53,10 +37,89 @@ sigset_t block_stop_signals() {
   return stops;
 }
 
-}  // namespace
+struct ServeCommand : AppCommand {
+  static constexpr Help kHelp = {"serve", "Serve gRPC until interrupted",
+                                 "serve --listen 127.0.0.1:7420"};
 
-Result<Exit> serve(App& app) {
-  const Options& o = app.options;
+  std::string listen = "127.0.0.1:7420";
+  StoreFlags store;
+  std::string tokens;
+  TlsFlags tls;
+  bool insecure = false;
+  std::string metrics;
+  std::string log_level = "info";
+  std::optional<int64_t> grace_ms;
+  std::optional<int64_t> retention_ms;
+  std::optional<int64_t> tolerance_ms;
+  std::optional<uint64_t> store_threads;
+  std::optional<int64_t> connection_age_ms;
+  std::optional<uint64_t> longest_queue;
+  KeyFlags keys;
+
+  void add_flags(Flags& flags) override {
+    flags.text("--listen", listen, "ADDRESS",
+               "HOST:PORT; port 0 takes any that is free [127.0.0.1:7420]");
+    flags.text("--store", store.url, "URL",
+               "sqlite:FILE, postgresql://..., or none [sqlite:reprise.db]");
+    flags.settings_file(
+        "--config",
+        "Lines of NAME = VALUE for any flag here. A variable such as REPRISE_LISTEN "
+        "overrides it, and a flag both");
+    flags.text("--tokens", tokens, "FILE",
+               "Lines of ROLE NAME TOKEN; a role is game-server, support or auditor");
+    tls.declare(flags, "Require a client certificate from this authority");
+    flags.toggle("--insecure", insecure, "Listen beyond loopback without TLS and tokens");
+    flags.text("--metrics", metrics, "ADDRESS",
+               "Serve Prometheus metrics at /metrics on this HOST:PORT");
+    flags.text("--log-level", log_level, "LEVEL", "At debug, every call is logged [info]")
+        .one_of({"debug", "info", "warn", "error", "off"});
+    flags.length("--grace", grace_ms, "How long a replaced pack may still be played under [1d]");
+    flags.length("--retention", retention_ms, "How much history to keep, at least 2d [all]");
+    flags.length("--tolerance", tolerance_ms, "How far a commit may run past the clock [5s]");
+    store.declare_clock_lead(flags);
+    flags.number("--store-threads", store_threads, 1, 1024,
+                 "Writes at once; reads get half as many more [64 on SQLite, 16 on PostgreSQL]");
+    store.declare_timeout(flags, "The longest wait for the store's answer [4s]");
+    flags.period("--connection-age", connection_age_ms,
+                 "When a client is asked to connect again, and so finds new replicas [5m]");
+    flags.number("--queue", longest_queue, 1, 1'000'000, "Calls that may wait in each lane [1024]");
+    keys.declare(flags);
+  }
+
+  // A server opens its store last, when all else is in order.
+  [[nodiscard]] Needs needs() const override { return {keys}; }
+
+  Result<Exit> run(App& app) override;
+
+  [[nodiscard]] Result<ServerOptions> server_options(const App& app) const {
+    ServerOptions options{
+        .listen = listen, .dispatch = {.threads = app.pool.threads()}, .insecure = insecure};
+    // On SQLite they bound how many writes share a sync, and on PostgreSQL each costs a connection.
+    if (!store.url.starts_with("postgres")) options.dispatch.store_threads = kSqliteThreads;
+    options.dispatch.store_threads = store_threads.value_or(options.dispatch.store_threads);
+    options.dispatch.longest_queue = longest_queue.value_or(options.dispatch.longest_queue);
+    if (connection_age_ms) options.connection_age = std::chrono::milliseconds(*connection_age_ms);
+    REPRISE_LET(options.tls, tls.read());
+    if (!tokens.empty()) {
+      REPRISE_LET(const std::string file, read_small_text(tokens));
+      REPRISE_LET(options.dispatch.tokens, at(Tokens::parse(file), tokens));
+    }
+    return options;
+  }
+
+  Status open_store(App& app) {
+    app.sim.most_clock_lead = store.max_clock_lead_ms.value_or(kDayMs);
+    if (store.url == "none") return {};
+    if (store.url.empty()) store.url = "sqlite:reprise.db";
+    RegisterOptions chosen;
+    chosen.grace_ms = grace_ms.value_or(chosen.grace_ms);
+    chosen.retention_ms = retention_ms.value_or(chosen.retention_ms);
+    chosen.tolerance_ms = tolerance_ms.value_or(chosen.tolerance_ms);
+    return app.open_register(store, {StoreAccess::kCreate, kStoreTimeout}, chosen);
+  }
+};
+
+Result<Exit> ServeCommand::run(App& app) {
   // Opening the store may be a long migration, which is undone if it is cut short.
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, exit_at_once<Exit::kDone>);
   // A full disk, or a log that nobody reads any more, is an error to report and no reason to die.
@@ -65,13 +128,9 @@ Result<Exit> serve(App& app) {
 
   REPRISE_LET(ServerOptions options, server_options(app));
   REPRISE_TRY(check_exposure(options));
-  app.sim.most_clock_lead = o.clock_lead.value_or(kDayMs);
-  if (o.store != "none") {
-    REPRISE_TRY(app.open_register(o.store.empty() ? "sqlite:reprise.db" : o.store,
-                                  {StoreAccess::kCreate, kStoreTimeout}));
-  }
+  REPRISE_TRY(open_store(app));
   const sigset_t stops = block_stop_signals();
-  REPRISE_LET(const std::unique_ptr<Monitor> monitor, Monitor::start(o.log_level, o.metrics));
+  REPRISE_LET(const std::unique_ptr<Monitor> monitor, Monitor::start(log_level, metrics));
   options.dispatch.observe = [&](const CallRecord& call) { monitor->observe(call); };
   std::optional<Upkeep> upkeep;
   if (app.reg) {
@@ -90,7 +149,7 @@ Result<Exit> serve(App& app) {
   report_health();
   Json json = Json::object();
   json.add("address", Json::string(server->address()));
-  o.json ? print_line(json) : say("listening on ", server->address());
+  app.json() ? print_line(json) : say("listening on ", server->address());
   std::fflush(stdout);
   monitor->note("serving", server->address());
 
@@ -111,5 +170,9 @@ Result<Exit> serve(App& app) {
   alarm(0);
   return Exit::kDone;
 }
+
+}  // namespace
+
+void add_serve_command(CommandTree& program) { program.add<ServeCommand>(); }
 
 }  // namespace reprise::cli

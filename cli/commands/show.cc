@@ -1,5 +1,7 @@
 // show.
-#include "cli/app.h"
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
+#include "cli/io/payloads.h"
 #include "cli/io/print.h"
 #include "replay/analysis/inspect.h"
 #include "replay/rules/forms.h"
@@ -31,26 +33,6 @@ Status print_save(const Rules& rules, const Save& save) {
     say("setup ", summarise_bytes(*rules.table().setup.type, save.setup.data));
   say("state ", to_hex(hash_bytes(state)));
   return print_fields(*rules.table().state.type, state, "  ");
-}
-
-Status show_save(const App& app, const Rules& rules, Save save, const PackRef& known_pack) {
-  if (app.options.show_picture) {
-    const Budget budget;
-    REPRISE_LET(PackRef pack, known_pack ? known_pack : app.library().pack_of(save));
-    REPRISE_LET(const Runner runner, Runner::open(std::move(pack), save, budget));
-    print_text(runner.picture());
-    return {};
-  }
-  return app.options.json ? save_to_json(rules, save).map(print_line) : print_save(rules, save);
-}
-
-Status show_tick(const App& app, const Replay& replay, Tick tick) {
-  REPRISE_LET(const Playback playback, Playback::seek(replay, tick));
-  if (playback.fault())
-    complain(cat("note: this build has diverged from the recording by tick ",
-                 playback.fault()->tick.count, "; this is its own state"));
-  const Runner& runner = playback.runner();
-  return show_save(app, runner.pack()->rules, runner.snapshot(), runner.pack());
 }
 
 // All that was recorded but the build and the platform, so that equal runs read the same.
@@ -85,7 +67,7 @@ Status show_summary(const App& app, const Replay& replay) {
                            [&](const Moment& /*action*/) { ++commands; }));
   const std::string detail =
       enum_word(display(kTypeOf<Detail>, {.number = static_cast<uint64_t>(header.detail)}));
-  if (app.options.json) {
+  if (app.json()) {
     Json json = Json::object();
     REPRISE_LET(Json start, save_to_json(*rules, header.start));
     json.add("start", std::move(start));
@@ -116,74 +98,120 @@ Status show_summary(const App& app, const Replay& replay) {
   return {};
 }
 
-Status show_lists(const App& app, const Replay& replay) {
-  const Options& o = app.options;
-  const Tick from =
-      std::max(as_tick(o.from.value_or(o.tick.value_or(0))), replay.file.first_tick());
-  const Tick to = as_tick(o.to.value_or(o.tick.value_or(kLastTick.count)));
-  const MomentSink print = [&](const Moment& moment) {
-    o.json ? print_line(json_of(moment)) : say(moment.tick.count, ' ', moment.text);
-  };
-  if (!o.field.empty()) return list_history(replay, o.field, from, to, print);
-  if (!o.show_events) return list_actions(replay, from, to, print);
-  // A command comes after the events of its tick's step, and before those of later ticks.
-  std::deque<Moment> commands;
-  if (o.show_commands)
-    REPRISE_TRY(list_actions(replay, from, to, [&](const Moment& moment) {
-      commands.push_back({moment.tick, "> " + moment.text});
+struct ShowCommand : AppCommand {
+  static constexpr Help kHelp = {"show", "Look into a save or a replay",
+                                 "show run.replay --field 'bank[copper-ore]' --to 600"};
+
+  std::string path;
+  std::optional<Tick> tick;
+  bool draws_picture = false;
+  bool lists_commands = false;
+  bool lists_events = false;
+  std::string field;
+  bool as_text = false;
+  std::optional<Tick> from;
+  std::optional<Tick> to;
+
+  void add_flags(Flags& flags) override {
+    flags.argument("FILE", path, "A save or a replay");
+    flags.ticks("--tick", tick, "The state at this tick");
+    flags.toggle("--picture", draws_picture, "Draw the state");
+    flags.toggle("--commands", lists_commands, "List the commands");
+    flags.toggle("--events", lists_events, "List the events");
+    flags.text("--field", field, "PATH", "List each change at or under this path");
+    flags.toggle("--text", as_text, "All that was recorded, in a stable form for `git diff`");
+    flags.ticks("--from", from, "The first tick to list");
+    flags.ticks("--to", to, "The last tick to list");
+  }
+
+  Result<Exit> run(App& app) override {
+    REPRISE_LET(std::string bytes, read_file(path));
+    REPRISE_TRY(at(show_file(app, std::move(bytes)), path));
+    return Exit::kDone;
+  }
+
+  [[nodiscard]] bool lists() const { return lists_commands || lists_events || !field.empty(); }
+
+  Status show_file(const App& app, std::string bytes) const {
+    if (is_replay(bytes)) return show_replay(app, bytes);
+    REPRISE_LET(const v1::Payload payload, payload_of(std::move(bytes)));
+    REPRISE_LET(Save save, save_from(app.library(), payload));
+    if (lists() || (tick && *tick != save.tick)) {
+      return fail("it is a save at tick ", save.tick.count,
+                  "; only a replay has other ticks, commands and events");
+    }
+    REPRISE_LET(const Rules* rules, app.library().rules(save.game, save.rules_version));
+    if (!save.state) return fail("the save holds no state; it is cut short, or is only a claim");
+    return show_save(app, *rules, std::move(save), nullptr);
+  }
+
+  Status show_replay(const App& app, std::string_view bytes) const {
+    REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
+    const Budget budget = app.budget();
+    const Replay replay{file, app.library(), budget};
+    if (as_text) {
+      REPRISE_TRY(show_text(replay));
+    } else if (lists()) {
+      REPRISE_TRY(show_lists(app, replay));
+    } else if (from || to) {
+      return fail("--from and --to go with --commands, --events or --field");
+    } else if (tick || draws_picture) {
+      REPRISE_TRY(show_tick(app, replay, tick.value_or(file.last_tick())));
+    } else {
+      REPRISE_TRY(show_summary(app, replay));
+    }
+    return file.require_whole();
+  }
+
+  Status show_save(const App& app, const Rules& rules, Save save, const PackRef& known_pack) const {
+    if (draws_picture) {
+      const Budget budget;
+      REPRISE_LET(PackRef pack, known_pack ? known_pack : app.library().pack_of(save));
+      REPRISE_LET(const Runner runner, Runner::open(std::move(pack), save, budget));
+      print_text(runner.picture());
+      return {};
+    }
+    return app.json() ? save_to_json(rules, save).map(print_line) : print_save(rules, save);
+  }
+
+  Status show_tick(const App& app, const Replay& replay, Tick wanted) const {
+    REPRISE_LET(const Playback playback, Playback::seek(replay, wanted));
+    if (playback.fault())
+      complain(cat("note: this build has diverged from the recording by tick ",
+                   playback.fault()->tick.count, "; this is its own state"));
+    const Runner& runner = playback.runner();
+    return show_save(app, runner.pack()->rules, runner.snapshot(), runner.pack());
+  }
+
+  Status show_lists(const App& app, const Replay& replay) const {
+    const Tick first = std::max(from.value_or(tick.value_or(Tick{})), replay.file.first_tick());
+    const Tick last = to.value_or(tick.value_or(kLastTick));
+    const MomentSink print = [&](const Moment& moment) {
+      app.json() ? print_line(json_of(moment)) : say(moment.tick.count, ' ', moment.text);
+    };
+    if (!field.empty()) return list_history(replay, field, first, last, print);
+    if (!lists_events) return list_actions(replay, first, last, print);
+    // A command comes after the events of its tick's step, and before those of later ticks.
+    std::deque<Moment> commands;
+    if (lists_commands)
+      REPRISE_TRY(list_actions(replay, first, last, [&](const Moment& moment) {
+        commands.push_back({moment.tick, "> " + moment.text});
+      }));
+    const auto print_commands_before = [&](Tick end) {
+      for (; !commands.empty() && commands.front().tick < end; commands.pop_front())
+        print(commands.front());
+    };
+    REPRISE_TRY(list_events(replay, first, last, [&](const Moment& event) {
+      print_commands_before(event.tick);
+      print(event);
     }));
-  const auto print_commands_before = [&](Tick tick) {
-    for (; !commands.empty() && commands.front().tick < tick; commands.pop_front())
-      print(commands.front());
-  };
-  REPRISE_TRY(list_events(replay, from, to, [&](const Moment& event) {
-    print_commands_before(event.tick);
-    print(event);
-  }));
-  print_commands_before(to + Tick{1});
-  return {};
-}
-
-Status show_replay(const App& app, std::string_view bytes) {
-  const Options& o = app.options;
-  REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
-  const Budget budget = app.budget();
-  const Replay replay{file, app.library(), budget};
-  if (o.show_text) {
-    REPRISE_TRY(show_text(replay));
-  } else if (o.show_commands || o.show_events || !o.field.empty()) {
-    REPRISE_TRY(show_lists(app, replay));
-  } else if (o.from || o.to) {
-    return fail("--from and --to go with --commands, --events or --field");
-  } else if (o.tick || o.show_picture) {
-    REPRISE_TRY(show_tick(app, replay, o.tick ? as_tick(*o.tick) : file.last_tick()));
-  } else {
-    REPRISE_TRY(show_summary(app, replay));
+    print_commands_before(last + Tick{1});
+    return {};
   }
-  return file.require_whole();
-}
-
-Status show_file(const App& app, std::string bytes) {
-  const Options& o = app.options;
-  if (is_replay(bytes)) return show_replay(app, bytes);
-  REPRISE_LET(const v1::Payload payload, payload_of(std::move(bytes)));
-  REPRISE_LET(Save save, save_from(app.library(), payload));
-  if (o.show_commands || o.show_events || !o.field.empty() ||
-      (o.tick && as_tick(*o.tick) != save.tick)) {
-    return fail("it is a save at tick ", save.tick.count,
-                "; only a replay has other ticks, commands and events");
-  }
-  REPRISE_LET(const Rules* rules, app.library().rules(save.game, save.rules_version));
-  if (!save.state) return fail("the save holds no state; it is cut short, or is only a claim");
-  return show_save(app, *rules, std::move(save), nullptr);
-}
+};
 
 }  // namespace
 
-Result<Exit> show(App& app) {
-  REPRISE_LET(std::string bytes, read_file(app.options.file));
-  REPRISE_TRY(at(show_file(app, std::move(bytes)), app.options.file));
-  return Exit::kDone;
-}
+void add_show_command(CommandTree& program) { program.add<ShowCommand>(); }
 
 }  // namespace reprise::cli

@@ -1,5 +1,5 @@
 // --version: all that decides whether a file or a plug-in will work with this program.
-#include "cli/commands.h"
+#include "cli/commands/families.h"
 #include "replay/file/records.h"
 #include "reprise/reprise.h"
 #include "sim/games/builtin.h"

@@ -5,7 +5,8 @@
 
 #include <filesystem>
 
-#include "cli/app.h"
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
 #include "cli/io/print.h"
 #include "replay/file/replay_file.h"
 #include "sim/games/builtin.h"
@@ -46,9 +47,9 @@ Json pack_attachment(const Pack& pack) {
 }
 
 // A page that could not run its replay is of no use on a ticket, so that is an error here.
-Status check_runnable(const App& app, std::string_view replay) {
+Status check_runnable(const App& app, std::string_view replay, bool has_module) {
   REPRISE_LET(const ReplayFile file, ReplayFile::open(replay));
-  if (!app.options.module.empty()) return {};
+  if (has_module) return {};
   const Header& header = file.header();
   const bool built_in = std::ranges::any_of(
       builtin_games(), [&](const GameTable* game) { return game->info.name == header.start.game; });
@@ -60,23 +61,23 @@ Status check_runnable(const App& app, std::string_view replay) {
   return {};
 }
 
-Result<Json> attachments(const App& app) {
-  const Options& o = app.options;
+Result<Json> attachments(const App& app, std::initializer_list<std::string> replay_paths,
+                         const std::string& module_path) {
   Json json = Json::object();
   Json replays = Json::array();
-  for (const std::string& path : {o.file, o.second_file}) {
+  for (const std::string& path : replay_paths) {
     if (path.empty()) continue;
     REPRISE_LET(const std::string bytes, read_file(path));
-    REPRISE_TRY(at(check_runnable(app, bytes), printable(path)));
+    REPRISE_TRY(at(check_runnable(app, bytes, !module_path.empty()), printable(path)));
     replays.items.push_back(attachment(printable(fs::path(path).filename().native()), bytes));
   }
   json.add("replays", std::move(replays));
   Json& packs = json.add("packs", Json::array());
   for (const PackRef& pack : app.given_packs) packs.items.push_back(pack_attachment(*pack));
-  if (o.module.empty()) return json;
-  REPRISE_LET(const std::string module, read_file(o.module));
+  if (module_path.empty()) return json;
+  REPRISE_LET(const std::string module, read_file(module_path));
   if (!module.starts_with(std::string_view("\0asm", 4)))
-    return fail(printable(o.module), ": it is not a WebAssembly module");
+    return fail(printable(module_path), ": it is not a WebAssembly module");
   json.add("module", Json::string(to_base64(module)));
   return json;
 }
@@ -106,20 +107,40 @@ bool open_in_browser(std::string path) {
          waitpid(child, &status, 0) == child && status == 0;
 }
 
-}  // namespace
+struct ViewCommand : AppCommand {
+  static constexpr Help kHelp = {"view", "Draw a replay in a browser, or two side by side",
+                                 "view run.replay -o ticket.html"};
 
-Result<Exit> view(App& app) {
-  const Options& o = app.options;
-  REPRISE_LET(const Json attached, attachments(app));
+  std::string replay;
+  std::string other_replay;
+  std::string module_path;
+  std::string output;
+
+  void add_flags(Flags& flags) override {
+    flags.argument("REPLAY", replay, "The replay");
+    flags.text("OTHER", other_replay, "", "Another, to compare it with");
+    flags.text("--module", module_path, "FILE", "The WebAssembly build of a plug-in's game");
+    flags.output(output, "FILE", "Write one self-contained page, instead of opening it");
+  }
+
+  Result<Exit> run(App& app) override;
+};
+
+Result<Exit> ViewCommand::run(App& app) {
+  REPRISE_LET(const Json attached, attachments(app, {replay, other_replay}, module_path));
   REPRISE_LET(std::string viewer, read_viewer());
   REPRISE_LET(const std::string page, fill_page(std::move(viewer), attached));
-  REPRISE_LET(const std::string path, o.output.empty() ? temporary_page() : o.output);
+  REPRISE_LET(const std::string path, output.empty() ? temporary_page() : output);
   REPRISE_TRY(write_file(path, page));
-  const bool opened = o.output.empty() && open_in_browser(path);
+  const bool opened = output.empty() && open_in_browser(path);
   Json json = Json::object();
   json.add("page", Json::string(path));
-  o.json ? print_line(json) : say(path, opened ? ": opened" : ": open it in a browser");
+  app.json() ? print_line(json) : say(path, opened ? ": opened" : ": open it in a browser");
   return Exit::kDone;
 }
+
+}  // namespace
+
+void add_view_command(CommandTree& program) { program.add<ViewCommand>(); }
 
 }  // namespace reprise::cli

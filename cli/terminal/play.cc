@@ -1,163 +1,54 @@
 // play.
-#include <map>
+#include "cli/terminal/play.h"
 
-#include "cli/io/print.h"
-#include "cli/terminal/session.h"
-#include "cli/terminal/terminal.h"
-#include "replay/run/catch_up.h"
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
+#include "cli/io/payloads.h"
 
 namespace reprise::cli {
 namespace {
 
-using Steady = std::chrono::steady_clock;
+struct PlayCommand : AppCommand {
+  static constexpr Help kHelp = {
+      "play", "Play a game; it is always recorded, and resumes from its save", "play mossvale"};
 
-constexpr auto kCheckpointGap = std::chrono::seconds(5);
-constexpr auto kMessageTime = std::chrono::seconds(4);
+  PlayOptions options;
 
-// A terminal reports no releases. So a key counts as held for a moment after it or its repeat
-// arrives, and a capital holds its key down until that key, or 0, is pressed.
-class Keyboard {
- public:
-  void take(char key, Tick now, Tick second) {
-    if (key == '0') {
-      until_.clear();
-      return;
-    }
-    const auto lower = static_cast<char>(std::tolower(key));
-    const auto held = until_.find(lower);
-    const bool is_held = held != until_.end() && held->second > now;
-    if (!is_held || second < Tick{30}) pressed_ += lower;
-    const bool latches = lower != key && (!is_held || held->second != kLastTick);
-    // Pressing one direction lets go of its opposite.
-    constexpr std::string_view kOpposites = "adws";
-    if (const size_t at = kOpposites.find(lower); at != std::string_view::npos)
-      until_.erase(kOpposites[at ^ 1U]);
-    until_[lower] = latches ? kLastTick : now + Tick{std::max<int64_t>(second.count / 6, 1)};
+  void add_flags(Flags& flags) override {
+    declare_game(flags, options.game);
+    flags.text("--save", options.save, "SAVE",
+               "The save to resume and to write [GAME.save], or a typed game's folder of slots "
+               "[GAME-saves]");
+    flags.text("--assets", options.assets, "DIR", "Your own sprites and sounds, for a typed game");
+    flags.text(
+        "--sound-player", options.sound_player, "PROGRAM",
+        "What plays its sounds, with any arguments; {file}, {volume} and {gain} are filled in");
+    flags.number("--seed", options.seed, 0, kMaxUint64, "The seed of a new game [drawn at random]");
+    flags.text("--setup", options.setup, "FILE", "The Setup of a new game, as JSON");
+    flags.text("--replay", options.replay, "FILE",
+               "The replay to write [GAME-N.replay, for the first free N]");
   }
 
-  [[nodiscard]] std::string held(Tick now) const {
-    std::string keys;
-    for (const auto& [key, until] : until_) {
-      if (until > now) keys += key;
-    }
-    return keys;
+  Result<Exit> run(App& app) override {
+    REPRISE_LET(const Rules* const rules, app.library().rules(options.game));
+    if (rules->table().interpret != nullptr) return play_typed(app, options);
+    return play_by_keys(app, options);
   }
-  std::string take_pressed() { return std::exchange(pressed_, {}); }
-
- private:
-  std::map<char, Tick> until_;
-  std::string pressed_;
-};
-
-class Player {
- public:
-  explicit Player(Sitting& sitting)
-      : sitting_(sitting), info_(sitting.runner().table().info), pacer_(info_) {}
-
-  Status run() {
-    REPRISE_LET(const CaughtUp caught, catch_up(sitting_.runner(), wall_clock()));
-    if (caught.ticks > pacer_.seconds(60)) show_until_key(caught.text);
-    for (Steady::time_point saved; !quitting_ && !Interrupts::raised();) {
-      if (Steady::now() - saved > kCheckpointGap) {
-        REPRISE_TRY(sitting_.checkpoint());
-        saved = Steady::now();
-      }
-      draw();
-      for (const char key : Terminal::read_keys()) REPRISE_TRY(take_key(key));
-      REPRISE_TRY(run_ticks(pacer_.due()));
-    }
-    return {};
-  }
-
- private:
-  void draw() {
-    const Runner& runner = sitting_.runner();
-    constexpr std::string_view kHelp =
-        "? keys  p pause  . step  + - speed  , back 5 s  : command  q save and quit";
-    Terminal::draw(runner.picture(),
-                   cat(' ', info_.name, "  tick ", runner.tick().count, "  ", pacer_.status(),
-                       runner.finished() ? "  FINISHED" : ""),
-                   Steady::now() < message_until_ ? message_ : kHelp);
-  }
-
-  void show_until_key(std::string_view text) {
-    std::string keys;
-    while (keys.empty() && !Interrupts::raised()) {
-      Terminal::draw(text, "", "Press any key.");
-      keys = Terminal::read_keys();
-    }
-    quitting_ = keys.find('q') != std::string::npos;
-    pacer_.restart();
-  }
-
-  void give(const Result<std::string>& command) {
-    const Status applied =
-        command.and_then([&](const std::string& bytes) { return sitting_.runner().apply(bytes); });
-    if (applied) return;
-    message_ = applied.error().message;
-    message_until_ = Steady::now() + kMessageTime;
-  }
-
-  Status take_key(char key) {
-    Runner& runner = sitting_.runner();
-    if (pacer_.take_key(key)) return {};
-    switch (key) {
-      case 'q': quitting_ = true; break;
-      case '?':
-        show_until_key(cat(
-            info_.keys,
-            "\n\nA capital letter, or Shift with an arrow, holds its key down; 0 lets go of all.\n"
-            "After a colon, type any command of `reprise schema ",
-            info_.name, "` with its arguments."));
-        break;
-      case ',': keyboard_ = {}; return sitting_.rewind_to(runner.tick() - pacer_.seconds(5));
-      case ':':
-        if (const std::optional<std::string> line = Terminal::prompt(":"))
-          give(parse_command(*runner.table().command.type, *line));
-        pacer_.restart();
-        break;
-      default: keyboard_.take(key, runner.tick(), pacer_.seconds(1));
-    }
-    return {};
-  }
-
-  Status run_ticks(Tick count) {
-    Runner& runner = sitting_.runner();
-    for (; count > Tick{0}; --count) {
-      if (const std::optional<std::string> command =
-              runner.press(keyboard_.held(runner.tick()), keyboard_.take_pressed()))
-        give(*command);
-      REPRISE_TRY(runner.run_to(runner.tick() + Tick{1}));
-    }
-    return {};
-  }
-
-  Sitting& sitting_;
-  const GameInfo& info_;
-  Pacer pacer_;
-  Keyboard keyboard_;
-  std::string message_;  // A refusal, which takes the place of the help for a while.
-  Steady::time_point message_until_;
-  bool quitting_ = false;
 };
 
 }  // namespace
 
-Result<Exit> play(App& app) {
-  const std::string save_path =
-      app.options.file.empty() ? app.options.game + ".save" : app.options.file;
-  REPRISE_LET(const Rules* const rules, app.library().rules(app.options.game));
-  if (rules->table().interpret != nullptr) return play_typed(app);
-  REPRISE_LET(const std::unique_ptr<Sitting> sitting, Sitting::open(app, save_path));
-  REPRISE_LET(std::unique_ptr<Terminal> terminal, Terminal::open());
-  const Status played = Player(*sitting).run();
-  const Status closed = sitting->close();
-  terminal.reset();
-  REPRISE_TRY(played);
-  REPRISE_TRY(closed);
-  say("saved ", save_path, " at tick ", sitting->runner().tick().count, "; its replay is ",
-      sitting->replay_path());
-  return Exit::kDone;
+Result<v1::Payload> new_game(App& app, const PlayOptions& options) {
+  v1::NewSaveRequest request;
+  request.set_game(options.game);
+  if (options.seed) request.set_seed(*options.seed);
+  if (!options.setup.empty()) {
+    REPRISE_LET(*request.mutable_setup(), inline_or_file_payload(options.setup));
+  }
+  return app.call<v1::NewSaveResponse>(request, {{"setup", options.setup}})
+      .map(&v1::NewSaveResponse::save);
 }
+
+void add_play_command(CommandTree& program) { program.add<PlayCommand>(); }
 
 }  // namespace reprise::cli

@@ -1,4 +1,4 @@
-// play, for a game that takes typed lines. It reads standard input, so a script can play too.
+// play, for a game that takes typed lines.
 #include <poll.h>
 #include <unistd.h>
 
@@ -7,17 +7,15 @@
 #include "cli/io/interrupt.h"
 #include "cli/io/lines.h"
 #include "cli/io/print.h"
-#include "cli/terminal/session.h"
+#include "cli/terminal/save_slots.h"
 #include "cli/terminal/sound.h"
-#include "replay/file/playback.h"
 #include "sim/kernel/math/decimal.h"
 
 namespace reprise::cli {
 namespace {
 
-constexpr int kSlots = 10;
 constexpr size_t kLongestTyped = 4096;  // All that a terminal lets anyone type.
-constexpr std::string_view kAutosave = "autosave";
+constexpr std::string_view kAutosave = SaveSlots::kAutosave;
 constexpr std::string_view kTypedHelp =
     "Saving     save [1-10], load [1-10], load kept N, save list, continue, new game, quit\n"
     "Sound      bgm on, bgm off, volume 0-100\n";
@@ -30,9 +28,6 @@ std::string without_case_or_spaces(std::string_view line) {
   return word;
 }
 
-std::string slot_name(uint64_t number) { return cat("slot-", number); }
-std::string kept_name(uint64_t number) { return cat("kept-", number); }
-
 // False after an interrupt.
 bool await_typing() {
   for (pollfd input{STDIN_FILENO, POLLIN, 0}; !Interrupts::raised();) {
@@ -41,132 +36,11 @@ bool await_typing() {
   return false;
 }
 
-// A game and its slots. Each slot is a save, and a replay of all the play that led to it.
-class SaveSlots {
+// Reads lines, and gives each to the slots, the sound or the game.
+class LineLoop {
  public:
-  SaveSlots(App& app, std::string folder) : app_(app), folder_(std::move(folder)) {}
-
-  Runner& runner() { return *runner_; }
-  [[nodiscard]] std::string path(std::string_view slot, std::string_view ending = ".save") const {
-    return cat(folder_, '/', slot, ending);
-  }
-  [[nodiscard]] bool has(std::string_view slot) const {
-    std::error_code unknown;
-    return std::filesystem::exists(path(slot), unknown);
-  }
-
-  // The numbered slots, empty or not, and then the games that were kept.
-  [[nodiscard]] std::vector<std::string> names() const {
-    std::vector<std::string> slots;
-    for (int number = 1; number <= kSlots; ++number) slots.push_back(slot_name(number));
-    std::error_code unknown;
-    for (const auto& file : std::filesystem::directory_iterator(folder_, unknown)) {
-      const std::string name = file.path().stem().string();
-      if (name.starts_with("kept-") && file.path().extension() == ".save") slots.push_back(name);
-    }
-    std::ranges::sort(std::span(slots).subspan(kSlots), {},
-                      [](const std::string& name) { return std::pair(name.size(), name); });
-    return slots;
-  }
-
-  // For a game that is being left, since the next one will take over the autosave.
-  Status keep_unsaved_play() {
-    const auto holds_it = [&](const std::string& slot) {
-      const Result<Simulator::Opened> opened = open(slot);
-      return opened && is_current(opened->save);
-    };
-    if (runner_->tick() == Tick{} || std::ranges::any_of(names(), holds_it)) return {};
-    uint64_t number = 1;
-    while (has(kept_name(number))) ++number;
-    REPRISE_TRY(save(kept_name(number)));
-    say("The game that you left is kept. To go back to it, type load kept ", number, '.');
-    return {};
-  }
-
-  Status begin() {
-    REPRISE_LET(Simulator::Opened opened, new_game(app_).and_then([&](const v1::Payload& save) {
-      return app_.sim.open(save, budget_);
-    }));
-    record_from(std::move(opened));
-    return {};
-  }
-
-  Result<Simulator::Opened> open(std::string_view slot) {
-    if (!has(slot)) return fail(slot, " is empty");
-    REPRISE_LET(const v1::Payload payload, read_payload(path(slot)));
-    REPRISE_LET(Simulator::Opened opened, at(app_.sim.open(payload, budget_), path(slot)));
-    if (opened.save.game != app_.options.game)
-      return fail(path(slot), ": it is a save of ", opened.save.game);
-    return opened;
-  }
-
-  Status load(std::string_view slot) {
-    REPRISE_LET(Simulator::Opened opened, open(slot));
-    const Status resumed =
-        read_file(path(slot, ".replay")).and_then([&](const std::string& replay) {
-          return resume(replay);
-        });
-    if (resumed && is_current(opened.save)) return {};
-    say("The replay of ", slot, " does not lead to its save, so a new one begins here.");
-    record_from(std::move(opened));
-    return {};
-  }
-
-  Status save(std::string_view slot) {
-    const std::string replay = recorder_->finish(*runner_);
-    REPRISE_TRY(resume(replay));
-    std::error_code unknown;  // Writing will tell of it.
-    std::filesystem::create_directories(folder_, unknown);
-    v1::Payload payload;
-    payload.set_data(encode(runner_->child_of(start_)));
-    Outputs outputs;
-    REPRISE_TRY(outputs.add(path(slot, ".replay"), replay));
-    REPRISE_TRY(app_.add_save(outputs, path(slot), payload));
-    return outputs.commit();
-  }
-
- private:
-  bool is_current(const Save& save) {
-    return runner_->tick() == save.tick && runner_->state_bytes() == save.state->data;
-  }
-
-  void record_from(Simulator::Opened opened) {
-    start_ = std::move(opened.save);
-    runner_ = std::move(opened.runner);
-    begin_recording();
-  }
-
-  void begin_recording() {
-    recorder_.emplace(
-        *runner_, start_,
-        Recording{.embed_content = runner_->pack()->source != ContentSource::kBuiltIn});
-  }
-
-  // A finished replay cannot be added to, so it is played into a new recording.
-  Status resume(std::string_view replay) {
-    REPRISE_LET(const ReplayFile file, ReplayFile::open(replay));
-    REPRISE_LET(Playback playback, Playback::begin({file, app_.library(), budget_}));
-    start_ = file.header().start;
-    runner_ = playback.runner();
-    begin_recording();
-    playback.runner().record_to(&*recorder_);
-    REPRISE_TRY(playback.play_to(file.last_tick()));
-    runner_ = playback.runner();
-    return {};
-  }
-
-  App& app_;
-  std::string folder_;
-  Budget budget_{.most_ticks = kLastTick};
-  Save start_;
-  std::optional<Runner> runner_;
-  std::optional<Recorder> recorder_;
-};
-
-class Typist {
- public:
-  Typist(SaveSlots& slots, const Options& options)
-      : slots_(slots), folder_(options.assets), speakers_(folder_, options.sound_player) {}
+  LineLoop(SaveSlots& slots, const PlayOptions& options)
+      : slots_(slots), folder_(options.assets), sound_(folder_, options.sound_player) {}
 
   Status run() {
     REPRISE_LET(InputFile input, InputFile::open("-"));
@@ -200,18 +74,18 @@ class Typist {
     if (word == "continue" || word == "loadautosave") return load(kAutosave);
     if (word == "savelist" || word == "load") return list_slots();
     if (word == "save") return save_again();
-    if (const auto kept = number_after("loadkept", word)) return leave_for(kept_name(*kept));
+    if (const auto kept = number_after("loadkept", word)) return leave_for(SaveSlots::kept(*kept));
     if (const auto slot = number_after("save", word)) return use_slot(*slot, true);
     if (const auto slot = number_after("load", word)) return use_slot(*slot, false);
     if (word == "bgmon" || word == "bgmoff") {
-      speakers_.switch_music(word == "bgmon");
+      sound_.switch_music(word == "bgmon");
       say("Music is ", word.substr(3), '.');
       return {};
     }
     if (word.starts_with("volume")) {
       const uint64_t percent = number_after("volume", word).value_or(101);
       if (percent > 100) return fail("the volume is from 0 to 100");
-      speakers_.set_volume(static_cast<int>(percent));
+      sound_.set_volume(static_cast<int>(percent));
       say("Volume ", percent, '.');
       return {};
     }
@@ -222,8 +96,9 @@ class Typist {
   }
 
   Status use_slot(uint64_t number, bool saving) {
-    if (number < 1 || number > kSlots) return fail("the slots are 1 to ", kSlots);
-    const std::string slot = slot_name(number);
+    if (number < 1 || number > SaveSlots::kNumbered)
+      return fail("the slots are 1 to ", SaveSlots::kNumbered);
+    const std::string slot = SaveSlots::numbered(number);
     REPRISE_TRY(saving ? slots_.save(slot) : leave_for(slot));
     if (saving) say("Saved to slot ", number, '.');
     slot_ = number;
@@ -233,8 +108,8 @@ class Typist {
   // A slot that this game has not used may hold another.
   Status save_again() {
     if (slot_) return use_slot(*slot_, true);
-    for (int number = 1; number <= kSlots; ++number) {
-      if (!slots_.has(slot_name(number))) return use_slot(number, true);
+    for (int number = 1; number <= SaveSlots::kNumbered; ++number) {
+      if (!slots_.has(SaveSlots::numbered(number))) return use_slot(number, true);
     }
     return fail("every slot is in use, so say which to replace, as in save 1");
   }
@@ -313,31 +188,30 @@ class Typist {
     REPRISE_LET(Telling telling, decode<Telling>(bytes));
     print_text(telling.text);
     if (!telling.keeps_shortcuts) shortcuts_ = std::move(telling.shortcuts);
-    if (!telling.music.empty()) speakers_.play_music(telling.music);
-    speakers_.play_sounds(telling.sounds);
+    if (!telling.music.empty()) sound_.play_music(telling.music);
+    sound_.play_sounds(telling.sounds);
     return telling.autosave ? slots_.save(kAutosave) : Status();
   }
 
   SaveSlots& slots_;
   AssetFolder folder_;
-  Speakers speakers_;
+  SoundPlayer sound_;
   std::vector<Shortcut> shortcuts_;
   std::optional<uint64_t> slot_;  // The one that this game was last saved to or loaded from.
 };
 
 }  // namespace
 
-Result<Exit> play_typed(App& app) {
-  const Options& o = app.options;
+Result<Exit> play_typed(App& app, const PlayOptions& options) {
   std::error_code unknown;
-  if (!o.assets.empty() && !std::filesystem::is_directory(o.assets, unknown))
-    return fail(o.assets, ": it is not a folder");
-  if (!o.replay.empty())
-    return fail("--replay is not for ", o.game, ", whose every slot has its replay");
-  const std::string folder = o.file.empty() ? o.game + "-saves" : o.file;
-  SaveSlots slots(app, folder);
+  if (!options.assets.empty() && !std::filesystem::is_directory(options.assets, unknown))
+    return fail(options.assets, ": it is not a folder");
+  if (!options.replay.empty())
+    return fail("--replay is not for ", options.game, ", whose every slot has its replay");
+  const std::string folder = options.save.empty() ? options.game + "-saves" : options.save;
+  SaveSlots slots(app, options, folder);
   const bool resuming = slots.has(kAutosave);
-  if (resuming && (o.seed || !o.setup.empty())) {
+  if (resuming && options.asks_for_new_game()) {
     return fail(folder,
                 ": its autosave would be resumed; for a new game, give another folder with --save");
   }
@@ -345,7 +219,7 @@ Result<Exit> play_typed(App& app) {
   say(resuming ? "Continuing from the autosave. Type new game to start again, or help."
                : "A new game. Type help for the commands.");
   const Interrupts interrupts;
-  REPRISE_TRY(Typist(slots, o).run());
+  REPRISE_TRY(LineLoop(slots, options).run());
   say("saved ", slots.path(kAutosave), "; its replay is ", slots.path(kAutosave, ".replay"));
   return Exit::kDone;
 }

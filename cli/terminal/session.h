@@ -1,4 +1,4 @@
-// One sitting at a game: it is resumed from its save, and recorded as it goes.
+// One spell of play: it is resumed from its save, and recorded as it goes.
 #pragma once
 
 #include <fstream>
@@ -6,28 +6,29 @@
 #include <optional>
 #include <string>
 
-#include "cli/app.h"
+#include "cli/terminal/play.h"
 #include "replay/file/recorder.h"
 
 namespace reprise::cli {
 
-class Sitting {
+class PlaySession {
  public:
   // Resumes `save_path`, or starts a new game if there is no such file. Nothing is written yet.
-  static Result<std::unique_ptr<Sitting>> open(App& app, const std::string& save_path);
+  static Result<std::unique_ptr<PlaySession>> open(App& app, const PlayOptions& options,
+                                                   const std::string& save_path);
 
   Runner& runner() { return *runner_; }
   [[nodiscard]] const std::string& replay_path() const { return replay_path_; }
 
   // Writes the save, and the replay so far, which `repair` can finish after a crash.
   Status checkpoint();
-  // Goes back to an earlier tick of this sitting. The replay then holds only what led there.
+  // Goes back to an earlier tick of this session. The replay then holds only what led there.
   Status rewind_to(Tick tick);
   // Writes the save and ends the replay.
   Status close();
 
  private:
-  Sitting(App& app, std::string save_path) : app_(app), save_path_(std::move(save_path)) {}
+  PlaySession(App& app, std::string save_path) : app_(app), save_path_(std::move(save_path)) {}
   void begin_recording();
   Status append(std::string_view bytes);
   Status write_save();
@@ -42,13 +43,5 @@ class Sitting {
   std::string recorded_;  // What the replay's file holds.
   std::ofstream file_;
 };
-
-// The first save of the game that the options describe.
-Result<v1::Payload> new_game(App& app);
-
-// A typed line as a command: JSON, or a name and its arguments, each in order or as key=value.
-//   start copper-vein
-//   sell item=copper-ore qty=5
-Result<std::string> parse_command(const Type& command, std::string_view line);
 
 }  // namespace reprise::cli

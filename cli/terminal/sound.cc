@@ -70,12 +70,12 @@ Assets AssetFolder::assets() {
           }};
 }
 
-Speakers::Speakers(const AssetFolder& folder, std::string_view player) : folder_(folder) {
+SoundPlayer::SoundPlayer(const AssetFolder& folder, std::string_view player) : folder_(folder) {
   std::istringstream words{std::string(player)};
   for (std::string word; words >> word;) player_.push_back(word);
 }
 
-std::optional<Speakers::Arguments> Speakers::arguments_for(const std::string& name) const {
+std::optional<SoundPlayer::Arguments> SoundPlayer::arguments_for(const std::string& name) const {
   const std::optional<std::string> file = folder_.find(name);
   if (!file || player_.empty() || volume_ == 0) return std::nullopt;
   Arguments arguments = player_;
@@ -89,7 +89,7 @@ std::optional<Speakers::Arguments> Speakers::arguments_for(const std::string& na
   return arguments;
 }
 
-void Speakers::restart_music() {
+void SoundPlayer::restart_music() {
   music_ = {};
   const std::optional<Arguments> track = music_on_ ? arguments_for(track_) : std::nullopt;
   if (!track) return;
@@ -99,11 +99,11 @@ void Speakers::restart_music() {
   });
 }
 
-void Speakers::play_music(const std::string& name) {
+void SoundPlayer::play_music(const std::string& name) {
   if (std::exchange(track_, name) != name) restart_music();
 }
 
-void Speakers::play_sounds(const std::vector<std::string>& names) {
+void SoundPlayer::play_sounds(const std::vector<std::string>& names) {
   std::vector<Arguments> queue;
   for (const std::string& name : names) {
     if (std::optional<Arguments> sound = arguments_for(name)) queue.push_back(std::move(*sound));
@@ -117,11 +117,11 @@ void Speakers::play_sounds(const std::vector<std::string>& names) {
   });
 }
 
-void Speakers::switch_music(bool on) {
+void SoundPlayer::switch_music(bool on) {
   if (std::exchange(music_on_, on) != on) restart_music();
 }
 
-void Speakers::set_volume(int percent) {
+void SoundPlayer::set_volume(int percent) {
   volume_ = percent;
   sounds_ = {};
   restart_music();

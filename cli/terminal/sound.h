@@ -25,11 +25,11 @@ class AssetFolder {
 };
 
 // One channel of music and one of sounds. The player is run directly, never through a shell.
-class Speakers {
+class SoundPlayer {
  public:
   // `player` is a program and its arguments, between spaces. In them {file} stands for the file,
   // which otherwise comes last, {volume} for 0 to 100 and {gain} for 0 to 1.
-  Speakers(const AssetFolder& folder, std::string_view player);
+  SoundPlayer(const AssetFolder& folder, std::string_view player);
 
   // Loops the file, unless it is the one already playing.
   void play_music(const std::string& name);

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <clocale>
 
 #define NCURSES_NOMACROS
@@ -110,42 +109,6 @@ std::optional<std::string> Terminal::prompt(std::string_view label) {
     }
   }
   return std::nullopt;
-}
-
-// A turn-based game is watched at a turn a second.
-Pacer::Pacer(const GameInfo& info) : ticks_per_second_(std::max(info.ticks_per_second, 1U)) {}
-
-bool Pacer::take_key(char key) {
-  switch (key) {
-    case 'p': paused_ = !paused_; return true;
-    case '+': doublings_ = std::min(doublings_ + 1, 12); return true;
-    case '-': doublings_ = std::max(doublings_ - 1, -4); return true;
-    case '.':
-      paused_ = true;
-      ++steps_;
-      return true;
-    default: return false;
-  }
-}
-
-Tick Pacer::due() {
-  constexpr int64_t kMillion = 1'000'000;
-  const auto then = last_;
-  restart();
-  // After a suspension the game goes on from where it was.
-  const int64_t micros = std::min(
-      std::chrono::duration_cast<std::chrono::microseconds>(last_ - then).count(), kMillion / 4);
-  if (!paused_)
-    owed_ += doublings_ >= 0 ? (micros * ticks_per_second_) << doublings_
-                             : (micros * ticks_per_second_) >> -doublings_;
-  const int64_t ticks = (owed_ / kMillion) + std::exchange(steps_, 0);
-  owed_ %= kMillion;
-  return Tick{ticks};
-}
-
-std::string Pacer::status() const {
-  return cat(doublings_ >= 0 ? cat('x', 1 << doublings_) : cat("x1/", 1 << -doublings_),
-             paused_ ? "  PAUSED" : "");
 }
 
 }  // namespace reprise::cli

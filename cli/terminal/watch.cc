@@ -1,5 +1,7 @@
 // watch.
-#include "cli/app.h"
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
+#include "cli/terminal/game_clock.h"
 #include "cli/terminal/terminal.h"
 #include "replay/file/playback.h"
 #include "sim/kernel/math/decimal.h"
@@ -7,20 +9,20 @@
 namespace reprise::cli {
 namespace {
 
-constexpr std::string_view kHelp =
+constexpr std::string_view kWatchKeys =
     "p pause  . , step  + - speed  arrows seek  0-9 jump  : go to tick  q quit";
 
 // Where a key asks to go, if it is one that seeks.
-std::optional<Tick> sought(char key, Tick now, const Pacer& pacer, const ReplayFile& file) {
+std::optional<Tick> sought(char key, Tick now, const GameClock& clock, const ReplayFile& file) {
   if (key >= '0' && key <= '9')
     return file.first_tick() +
            Tick{(file.last_tick() - file.first_tick()).count * (key - '0') / 10};
   switch (key) {
     case ',': return now - Tick{1};
-    case 'a': return now - pacer.seconds(5);
-    case 'd': return now + pacer.seconds(5);
-    case 's': return now - pacer.seconds(60);
-    case 'w': return now + pacer.seconds(60);
+    case 'a': return now - clock.seconds(5);
+    case 'd': return now + clock.seconds(5);
+    case 's': return now - clock.seconds(60);
+    case 'w': return now + clock.seconds(60);
     case ':':
       return Tick{
           parse_scaled(Terminal::prompt("go to tick: ").value_or(""), 0).value_or(now.count)};
@@ -28,10 +30,10 @@ std::optional<Tick> sought(char key, Tick now, const Pacer& pacer, const ReplayF
   }
 }
 
-std::string status_of(const Playback& playback, const Pacer& pacer, const ReplayFile& file) {
+std::string status_of(const Playback& playback, const GameClock& clock, const ReplayFile& file) {
   const Tick tick = playback.runner().tick();
   return cat(' ', file.header().start.game, "  tick ", tick.count, " of ", file.last_tick().count,
-             "  ", pacer.status(), tick == file.last_tick() ? "  END" : "",
+             "  ", clock.status(), tick == file.last_tick() ? "  END" : "",
              file.end() ? "" : "  (the file is damaged)",
              playback.fault() ? cat("  DIVERGED by tick ", playback.fault()->tick.count) : "");
 }
@@ -40,33 +42,43 @@ Status watch_replay(const Replay& replay) {
   const ReplayFile& file = replay.file;
   REPRISE_LET(Playback playback, Playback::seek(replay, file.first_tick()));
   REPRISE_LET(const std::unique_ptr<Terminal> terminal, Terminal::open());
-  Pacer pacer(playback.runner().table().info);
+  GameClock clock(playback.runner().table().info);
   while (!Interrupts::raised()) {
-    Terminal::draw(playback.runner().picture(), status_of(playback, pacer, file), kHelp);
+    Terminal::draw(playback.runner().picture(), status_of(playback, clock, file), kWatchKeys);
     for (const char key : Terminal::read_keys()) {
       if (key == 'q') return {};
-      if (key == ',') pacer.pause();
-      if (pacer.take_key(key == ' ' ? 'p' : key)) continue;
-      if (const std::optional<Tick> tick = sought(key, playback.runner().tick(), pacer, file)) {
+      if (key == ',') clock.pause();
+      if (clock.take_key(key == ' ' ? 'p' : key)) continue;
+      if (const std::optional<Tick> tick = sought(key, playback.runner().tick(), clock, file)) {
         REPRISE_LET(playback,
                     Playback::seek(replay, std::clamp(*tick, file.first_tick(), file.last_tick())));
-        pacer.restart();
+        clock.restart();
       }
     }
-    REPRISE_TRY(playback.play_to(playback.runner().tick() + pacer.due()));
+    REPRISE_TRY(playback.play_to(playback.runner().tick() + clock.due()));
   }
   return {};
 }
 
+struct WatchCommand : AppCommand {
+  static constexpr Help kHelp = {"watch", "Watch a replay, with pause, step, speed and seek",
+                                 "watch run.replay"};
+
+  std::string path;
+
+  void add_flags(Flags& flags) override { flags.argument("REPLAY", path, "The replay"); }
+
+  Result<Exit> run(App& app) override {
+    REPRISE_LET(const std::string bytes, read_file(path));
+    REPRISE_LET(const ReplayFile file, at(ReplayFile::open(bytes), path));
+    const Budget budget{.most_ticks = kLastTick};
+    REPRISE_TRY(at(watch_replay({file, app.library(), budget}), path));
+    return Exit::kDone;
+  }
+};
+
 }  // namespace
 
-Result<Exit> watch(App& app) {
-  const std::string& path = app.options.file;
-  REPRISE_LET(const std::string bytes, read_file(path));
-  REPRISE_LET(const ReplayFile file, at(ReplayFile::open(bytes), path));
-  const Budget budget{.most_ticks = kLastTick};
-  REPRISE_TRY(at(watch_replay({file, app.library(), budget}), path));
-  return Exit::kDone;
-}
+void add_watch_command(CommandTree& program) { program.add<WatchCommand>(); }
 
 }  // namespace reprise::cli

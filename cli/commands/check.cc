@@ -1,0 +1,88 @@
+// check.
+#include "cli/app_command.h"
+#include "cli/commands/families.h"
+#include "cli/io/print.h"
+
+namespace reprise::cli {
+namespace {
+
+std::string describe_origin(const v1::CheckReplayResponse& reply) {
+  switch (reply.origin()) {
+    case v1::ORIGIN_FRESH: return cat("fresh from seed ", reply.seed());
+    case v1::ORIGIN_SEALED: return "sealed by a trusted key";
+    case v1::ORIGIN_IMPORTED: return "imported, by its own account";
+    default: return "unproven";
+  }
+}
+
+// A forger's replay runs again as well as anyone's, so that alone is not acceptance.
+std::string_view standing_of(const v1::CheckReplayResponse& reply) {
+  if (!reply.doubts().empty()) return "rejected";
+  return reply.reservations().empty() ? "accepted" : "re-runs, but is unproven";
+}
+
+void print_check(const std::string& path, const v1::CheckReplayResponse& reply) {
+  if (reply.has_divergence()) {
+    say(path, ": diverged ", when(reply.divergence()));
+    print_divergence(reply.divergence(), "recorded", "this build");
+  } else {
+    say(path, ": ", standing_of(reply), reply.state_hash().empty() ? "" : ", final state ",
+        reply.state_hash());
+  }
+  for (const std::string& doubt : reply.doubts()) say("  not trusted: ", doubt);
+  for (const std::string& doubt : reply.reservations())
+    say("  --untrusted would reject it: ", doubt);
+  say("  ", reply.game(), ", rules ", reply.rules_version(), ", ticks ", reply.first_tick(), " to ",
+      reply.last_tick(), ", ", counted(static_cast<int64_t>(reply.command_count()), "command"),
+      reply.finished() ? ", finished" : "",
+      reply.repaired() ? "; repaired, so its true ending is lost" : "");
+  say("  origin: ", describe_origin(reply));
+  if (reply.setup().json() != "{}") say("  setup: ", reply.setup().json());
+  say("  content: ", reply.content_hash(), ", ",
+      enum_word(v1::ContentSource_Name(reply.content_source()), 2));
+  for (const v1::Moment& command : reply.server_commands())
+    say("  tick ", command.tick(), ", ", command.text());
+  print_scores(reply.scores());
+}
+
+struct CheckCommand : CallCommand {
+  static constexpr Help kHelp = {"check", "Run replays again and compare every hash",
+                                 "check run.replay --untrusted"};
+
+  std::vector<std::string> replays;
+  bool untrusted = false;
+  bool plain = false;
+
+  void add_flags(Flags& flags) override {
+    flags.texts("REPLAY", replays, "", "Replay files").required();
+    flags.toggle(
+        "--untrusted", untrusted,
+        "Reject an unproven start, content known only from the file, server commands and upgrades");
+    declare_plain(flags, plain);
+  }
+
+  Result<Exit> run(App& app) override {
+    return judge_each(app, replays, [&](const std::string& path) { return check_one(app, path); });
+  }
+
+  Result<Exit> check_one(App& app, const std::string& path) const {
+    v1::CheckReplayRequest request;
+    REPRISE_LET(const ByteSource replay, open_source(path));
+    request.set_untrusted(untrusted);
+    request.set_plain(plain);
+    v1::CheckReplayResponse reply;
+    REPRISE_TRY(app.call(request, reply, {{"", path}}, &replay));
+    if (app.json()) {
+      REPRISE_TRY(print_reply(reply));
+    } else {
+      print_check(path, reply);
+    }
+    return reply.verdict() == v1::REPLAY_VERDICT_ACCEPTED ? Exit::kDone : Exit::kRejected;
+  }
+};
+
+}  // namespace
+
+void add_check_command(CommandTree& program) { program.add<CheckCommand>(); }
+
+}  // namespace reprise::cli

@@ -1,0 +1,255 @@
+// The commands of `reprise register` that a support desk would give.
+#include <filesystem>
+
+#include "cli/commands/families.h"
+#include "cli/commands/register_calls.h"
+#include "cli/commands/verdict.h"
+
+namespace reprise::cli {
+namespace {
+
+// Who changes a player's save, and why. The register keeps both.
+struct AttributionFlags {
+  std::string actor;
+  std::string reason;
+
+  void declare(Flags& flags) {
+    flags.text("--actor", actor, "NAME", "Who is doing this").required();
+    flags.text("--reason", reason, "TEXT", "Why").required();
+  }
+
+  template <class Request>
+  void set_in(Request& request) const {
+    request.set_actor(actor);
+    request.set_reason(reason);
+  }
+};
+
+struct SendCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {
+      "send", "Queue a server command",
+      R"(register send ada '{"grant": {"coins": 500}}' --actor shop --reason order --receipt 81 )"
+      "--store sqlite:reprise.db"};
+
+  std::string player;
+  std::string command;
+  std::string receipt;
+  AttributionFlags attribution;
+
+  void add_write_flags(Flags& flags) override {
+    declare_player(flags, player);
+    flags.argument("COMMAND", command, "JSON, or a file of it");
+    flags.text("--receipt", receipt, "KEY", "Apply it once, for ever, for this key");
+    attribution.declare(flags);
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::SendServerCommandRequest>();
+    request.set_player(player);
+    request.set_receipt(receipt);
+    attribution.set_in(request);
+    REPRISE_LET(*request.mutable_command(), inline_or_file_payload(command));
+    REPRISE_LET(const auto reply, app.call<v1::SendServerCommandResponse>(request));
+    return show_reply(app, reply, [&] {
+      say(reply.duplicate() ? "this receipt was spent already, on" : "queued as",
+          " server command ", reply.number());
+    });
+  }
+};
+
+struct ListQueuedCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"commands", "List a player's server commands",
+                                 "register commands ada --store sqlite:reprise.db"};
+
+  std::string player;
+
+  void add_flags(Flags& flags) override { declare_player(flags, player); }
+
+  Result<Exit> run(App& app) override {
+    v1::ListServerCommandsRequest request;
+    request.set_player(player);
+    request.set_reply_form(v1::PAYLOAD_FORM_JSON);
+    return show_pages<v1::ListServerCommandsResponse>(
+        app, request, [](const auto& page) { print_queued("", page.commands()); });
+  }
+};
+
+struct RestoreCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"restore", "Go back to a point in a player's history",
+                                 "register restore ada --counter 3 --actor desk --reason mistake "
+                                 "--dry-run --store sqlite:reprise.db"};
+
+  std::string player;
+  uint64_t counter = 0;
+  bool dry_run = false;
+  AttributionFlags attribution;
+  NowFlag now;
+  HeadOutput output;
+
+  void add_write_flags(Flags& flags) override {
+    declare_player(flags, player);
+    flags.number("--counter", counter, 0, kMaxInt64, "The save to go back to").required();
+    flags.toggle("--dry-run", dry_run, "Only say what it would cross");
+    attribution.declare(flags);
+    now.declare(flags);
+    output.declare(flags);
+  }
+
+  [[nodiscard]] StoreAccess access() const override {
+    return dry_run ? StoreAccess::kRead : StoreAccess::kWrite;
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::RestorePlayerRequest>();
+    request.set_player(player);
+    request.set_counter(counter);
+    request.set_dry_run(dry_run);
+    request.set_reply_form(v1::PAYLOAD_FORM_JSON);
+    attribution.set_in(request);
+    now.set_in(request);
+    REPRISE_LET(const auto reply, app.call<v1::RestorePlayerResponse>(request));
+    REPRISE_TRY(output.write(app, reply.head()));
+    return show_reply(app, reply, [&] {
+      print_queued("crosses server command ", reply.crossed());
+      if (dry_run) say("Nothing was changed. It would be:");
+      print_head(player, reply.head());
+    });
+  }
+};
+
+struct HideCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"hide", "Take a player off the boards",
+                                 "register hide ada --store sqlite:reprise.db"};
+
+  std::string player;
+  bool undo = false;
+
+  void add_write_flags(Flags& flags) override {
+    declare_player(flags, player);
+    flags.toggle("--undo", undo, "Put them back");
+  }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::HidePlayerRequest>();
+    request.set_player(player);
+    request.set_hidden(!undo);
+    REPRISE_LET(const auto reply, app.call<v1::HidePlayerResponse>(request));
+    return show_reply(app, reply,
+                      [&] { say(player, undo ? " is on the boards" : " is off the boards"); });
+  }
+};
+
+struct DeleteCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"delete", "Delete a player's data, for good",
+                                 "register delete ada --store sqlite:reprise.db"};
+
+  std::string player;
+
+  void add_write_flags(Flags& flags) override { declare_player(flags, player); }
+
+  Result<Exit> run(App& app) override {
+    auto request = new_request<v1::DeletePlayerRequest>();
+    request.set_player(player);
+    REPRISE_LET(const auto reply, app.call<v1::DeletePlayerResponse>(request));
+    return show_reply(app, reply, [&] { say(player, " is deleted"); });
+  }
+};
+
+void print_history_entry(const v1::HistoryEntry& e) {
+  say(padded(cat(e.counter()), 6), ' ', padded(time_text(e.time()), 24), ' ',
+      padded(enum_word(v1::HistoryChange_Name(e.change()), 2), 9), " tick ", e.tick(),
+      e.writer().empty() ? "" : " by " + e.writer(),
+      e.verdict() == v1::VERDICT_UNSPECIFIED ? "" : ": " + enum_word(v1::Verdict_Name(e.verdict())),
+      e.change() == v1::HISTORY_CHANGE_RESTORED
+          ? cat(": to counter ", e.restored_counter(), ", ", quote(e.reason()))
+          : "",
+      e.has_unconnected()
+          ? cat(", ", format_duration(millis_from(e.unconnected()).value_or(0)), " unconnected")
+          : "");
+}
+
+struct HistoryCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"history", "List what made each of a player's saves",
+                                 "register history ada -o ada-history --store sqlite:reprise.db"};
+
+  std::string player;
+  std::string folder;
+
+  void add_flags(Flags& flags) override {
+    declare_player(flags, player);
+    flags.output(folder, "DIR", "Write it as replays");
+  }
+
+  Result<Exit> run(App& app) override {
+    v1::ListHistoryRequest request;
+    request.set_player(player);
+    request.set_page_size(1000);
+    do {
+      REPRISE_LET(auto page, app.call<v1::ListHistoryResponse>(request));
+      request.set_page_token(page.next_page_token());
+      REPRISE_TRY(write_replay(page));
+      page.clear_replay();
+      REPRISE_TRY(show_reply(app, page,
+                             [&] { std::ranges::for_each(page.entries(), print_history_entry); }));
+    } while (!request.page_token().empty());
+    return Exit::kDone;
+  }
+
+  [[nodiscard]] Status write_replay(const v1::ListHistoryResponse& page) const {
+    if (folder.empty() || page.entries().empty()) return {};
+    std::error_code reported_by_write;
+    std::filesystem::create_directories(folder, reported_by_write);
+    const std::string counter = cat(page.entries(0).counter());
+    return write_file(
+        std::filesystem::path(folder) /
+            cat(std::string(9 - std::min<size_t>(counter.size(), 9), '0'), counter, ".replay"),
+        page.replay());
+  }
+};
+
+struct ClaimsCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"claims", "List failed claims; --json adds the evidence",
+                                 "register claims ada --store sqlite:reprise.db"};
+
+  std::string player;
+  std::string kind = "failed";
+
+  void add_flags(Flags& flags) override {
+    flags.text("PLAYER", player, "", "Only this player's");
+    flags
+        .text("--kind", kind, "KIND",
+              "Or those cut to the clock, or logs that were handed back [failed]")
+        .one_of({"failed", "cut", "returned"});
+  }
+
+  Result<Exit> run(App& app) override {
+    v1::ListFailedClaimsRequest request;
+    request.set_player(player);
+    request.set_return_evidence(app.json());
+    if (kind == "cut") request.set_kind(v1::CLAIM_KIND_CUT);
+    if (kind == "returned") request.set_kind(v1::CLAIM_KIND_RETURNED);
+    return show_pages<v1::ListFailedClaimsResponse>(app, request, [](const auto& page) {
+      for (const v1::FailedClaim& claim : page.claims()) {
+        say(claim.player(), ", counter ", claim.counter(), ", at ", time_text(claim.time()),
+            " from ", claim.device());
+        if (!claim.error().empty()) say("no verdict: ", claim.error());
+        claim.verdict() == v1::VERDICT_UNSPECIFIED ? print_leftovers(claim)
+                                                   : print_rejection(claim);
+      }
+    });
+  }
+};
+
+}  // namespace
+
+void add_support_commands(CommandTree& family) {
+  family.add<SendCommand>();
+  family.add<ListQueuedCommand>();
+  family.add<RestoreCommand>();
+  family.add<HideCommand>();
+  family.add<DeleteCommand>();
+  family.add<HistoryCommand>();
+  family.add<ClaimsCommand>();
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,10 @@
+# Every folder here is a game's commands.
+file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+file(GLOB games CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */commands.cc)
+list(TRANSFORM games REPLACE "/.*" "_commands()" OUTPUT_VARIABLE calls)
+list(TRANSFORM calls REPLACE ".+" "GameCommands \\0" OUTPUT_VARIABLE declarations)
+list(JOIN declarations ";\n" declarations)
+string(APPEND declarations ";")
+list(JOIN calls ", " calls)
+configure_file(games.cc.in games.cc @ONLY)
+target_sources(reprise PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/games.cc)

@@ -1,0 +1,25 @@
+// What a game's folder adds to the program. Each folder here, NAME, defines
+// `GameCommands NAME_commands()`, and CMake lists those that exist.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace reprise::cli {
+
+class Demo;
+
+struct GameCommands {
+  // Commands that help lists under a heading of the game's own, which this sets.
+  void (*add_section)(CommandTree& program) = [](CommandTree& /*program*/) {};
+  // Commands that call what the game adds to the register. Help lists them with the service.
+  void (*add_to_service)(CommandTree& program) = [](CommandTree& /*program*/) {};
+  // Its steps of `reprise demo`.
+  Status (*show_demo)(Demo& demo) = [](Demo& /*demo*/) { return Status(); };
+};
+
+// In the order of the folders' names.
+std::vector<GameCommands> game_commands();
+
+}  // namespace reprise::cli

@@ -1,0 +1,43 @@
+#include "cli/terminal/parse_command.h"
+
+#include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/value_json.h"
+
+namespace reprise::cli {
+namespace {
+
+std::string_view take_word(std::string_view& line) {
+  const std::string_view word = line.substr(0, line.find(' '));
+  line = trim(line.substr(word.size()));
+  return word;
+}
+
+}  // namespace
+
+Result<std::string> parse_command(const Type& command, std::string_view line) {
+  line = trim(line);
+  if (line.starts_with('{'))
+    return parse_json(line).and_then(
+        [&](const Json& json) { return json_to_bytes(command, json); });
+  const std::string_view name = take_word(line);
+  REPRISE_LET(const size_t index, require_field(command, name));
+  const Type& arguments = *command.fields()[index].type;
+  Json json = Json::object();
+  Json& given = json.add(std::string(name), Json::object());
+  for (size_t position = 0; !line.empty(); ++position) {
+    // The last argument may have spaces in it, as a name does.
+    const bool is_last = position + 1 == arguments.field_count;
+    const std::string_view word = is_last ? std::exchange(line, {}) : take_word(line);
+    if (const size_t equals = word.find('='); equals != std::string_view::npos) {
+      given.add(std::string(word.substr(0, equals)),
+                Json::string(std::string(word.substr(equals + 1))));
+    } else if (position < arguments.field_count) {
+      given.add(arguments.fields()[position].name, Json::string(std::string(word)));
+    } else {
+      return fail(name, " takes no ", quote(word));
+    }
+  }
+  return json_to_bytes(command, json);
+}
+
+}  // namespace reprise::cli
