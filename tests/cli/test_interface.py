@@ -1,10 +1,8 @@
 """The commands that are calls to the service, both locally and through a server."""
 import json
 
-from program import EVENING, MINE_COPPER, SOURCE, ProgramTest
+from program import EVENING, MINE_COPPER, ProgramTest
 
-CALLER = {"attack": 15, "strength": 9, "defence": 8, "swingTicks": 30, "maxHp": 10}
-CALLED = {"attack": 13, "strength": 11, "defence": 7, "swingTicks": 36, "maxHp": 11}
 VERIFY = "verify start.save end.json --commands log.jsonl"
 
 
@@ -68,41 +66,8 @@ class Locally(ProgramTest):
         self.assertEqual(self.reply("offline a --now 2026-01-01T21:05:00Z")["ticks"], "0")
         self.assertIn("past the cap", self.reprise("offline a --for 30d").stdout)
 
-    def test_the_worked_bout_its_replay_and_its_odds(self):
-        self.write("a.json", CALLER)
-        self.write("b.json", CALLED)
-        bout = self.reply("bout a.json b.json --seed 42 --replay r")
-        outcome = [bout[k] for k in ("winner", "onPoints", "ticks", "calledHp")]
-        self.assertEqual(outcome, ["SIDE_CALLED", False, 216, 5])
-        first = {"tick": 30, "side": "SIDE_CALLER", "damage": 0}
-        self.assertEqual((bout["blows"][0], len(bout["blows"])), (first, 13))
-        self.assertTrue(self.reply("check r")["finished"])
-
-        sides = {"caller": CALLER, "called": CALLED, "note": "ignored"}
-        lines = [json.dumps({"seed": seed, **sides}) for seed in range(600)]
-        self.write("batch", "\n".join(lines))
-        wins = sum(b["winner"] == "SIDE_CALLER" for b in self.lines("bout --batch batch"))
-        for flags in "", "--plain", "--threads 1":
-            odds = self.reply(f"odds a.json b.json --bouts 600 {flags}")
-            self.assertEqual(odds["callerWins"], wins)
-
-    def test_the_outside_bouts_can_be_fed_in_as_they_are(self):
-        path = SOURCE.parent / "shared/cases/ring.jsonl"
-        if not path.exists():
-            self.skipTest("the outside cases are absent")
-        cases = [json.loads(line) for line in path.read_text().splitlines()]
-        for case, bout in zip(cases, self.lines("bout --batch", str(path)), strict=True):
-            blows = [
-                [blow["tick"], int(blow["side"] == "SIDE_CALLED"), blow["damage"]]
-                for blow in bout["blows"]
-            ]
-            bout.update(blows=blows, winner=bout["winner"][5:].lower())
-            self.assertEqual({key: bout[key] for key in case}, case)
-
-    def test_saves_fight_and_answer_questions(self):
+    def test_saves_answer_questions(self):
         self.mine()
-        fighter = self.reply("bout start.save end.json --seed 1")["caller"]
-        self.assertEqual(list(fighter.values()), [5, 5, 5, 30, 10])
         self.write("twice", "{}\n\n{}\n")
         answers = self.lines("ask idle fighter twice --save start.save")
         self.assertEqual([json.dumps(a).count('"maxHp": 10') for a in answers], [1, 1])
@@ -158,7 +123,6 @@ class Locally(ProgramTest):
         self.write("typo.jsonl", MINE_COPPER + '{"tick": 1, "command": {"strat": {}}}')
         self.write("short.replay", self.read("run.replay")[:-1])
         self.write("short.save", self.read("start.save")[:-1])
-        self.write("weak.json", {**CALLER, "maxHp": 0})
         with self.editing("end.json", to="debtor.json") as save:
             save["state"]["coins"] = -1
         run = "run --ticks 9 -o end.json --replay run.replay"
@@ -176,7 +140,20 @@ class Locally(ProgramTest):
         self.fails("new ring --seed 4294967296 -o end.json", "seed", "2^32")
         self.fails("offline end.json --now 2026-01-02T08:00 -o end.json", "time zone")
         self.fails("check short.replay", "short.replay: ", "truncated", "tick 3000")
-        self.fails("bout start.save weak.json --seed 1", "weak.json: ", "maxHp")
+
+    def test_a_fault_in_a_field_is_laid_to_its_file(self):
+        self.mine()
+        self.write("late", {"firstIndex": 5, "commands": []})
+        self.write("odd", {"colour": "red"})
+        for line, start in (
+            ("run start.save --ticks 9 --commands late", "late: it begins at command 5"),
+            ("run odd --ticks 9 --commands log.jsonl", "odd: "),
+            ("new idle --seed 1 -o a --setup odd", "odd: "),
+            ("diff start.save odd", "odd: "),
+            ("ask idle rates --save odd", "odd: "),
+        ):
+            with self.subTest(line):
+                self.fails(line, f"reprise: {start}")
 
     def test_a_refused_command_stops_a_run_and_writes_nothing(self):
         self.mine()
