@@ -52,17 +52,7 @@ if(REPRISE_PROGRAM)
 
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
-  file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
-  foreach(script IN LISTS scripts)
-    cmake_path(GET script STEM module)
-    string(REPLACE test_ cli_ name ${module})
-    add_test(NAME ${name} COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose ${module}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT REPRISE=$<TARGET_FILE:reprise>)
-  endforeach()
-  add_test(NAME cli_released COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_released
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/released)
-  set_tests_properties(cli_released PROPERTIES ENVIRONMENT REPRISE=$<TARGET_FILE:reprise>)
+  add_subdirectory(cli)
   add_subdirectory(register)
   add_subdirectory(sdk)
   add_subdirectory(slow)
