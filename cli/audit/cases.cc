@@ -13,6 +13,7 @@
 #include "replay/file/replay_file.h"
 #include "service/simulator/convert.h"
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/value_json.h"
 
 namespace reprise::cli {
 namespace {

@@ -13,7 +13,7 @@ void print_bets(std::string_view label, const Repeated<v1::Bet>& bets) {
   for (const v1::Bet& bet : bets) say(label, with_commas(bet.chips()), " on ", bet.spot());
 }
 
-struct WheelTableCommand : StoreReadCommand {
+struct WheelTableCommand : StoreCommand {
   static constexpr Help kHelp = {"table", "Show the round, the last pockets and a player's chips",
                                  "wheel table ada --store sqlite:reprise.db"};
 
@@ -22,6 +22,9 @@ struct WheelTableCommand : StoreReadCommand {
   void add_flags(Flags& flags) override {
     flags.text("PLAYER", player, "", "Add this player's chips and bets");
   }
+
+  // Looking at the table settles the rounds that are due.
+  [[nodiscard]] StoreAccess access() const override { return StoreAccess::kWrite; }
 
   Result<Exit> run(App& app) override {
     v1::GetTableRequest request;

@@ -43,6 +43,7 @@ class Dealings(ProgramTest):
         self.reprise("books check")
 
         self.flags = ["--store", STORE]
+        self.assertIn("ada has 0 chips", self.reprise("wheel table ada").stdout)
         self.assertIn("the books balance", self.reprise("audit").stdout)
         with contextlib.closing(sqlite3.connect(self.folder / "dealings.db")) as db, db:
             db.execute("UPDATE transfers SET qty = 41 WHERE qty = 40")
