@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/kernel/base/json.h"
-#include "sim/kernel/schema/value.h"
+#include "sim/kernel/base/limits.h"
 
 namespace reprise {
 namespace {

@@ -25,9 +25,9 @@ void read_kind(const Place& kind, IdTable& table) {
   std::ranges::sort(table.renames, {}, &Rename::from);
 }
 
-class Carrier {
+class IdRenamer {
  public:
-  explicit Carrier(const Catalog& next) : next_(next) {}
+  explicit IdRenamer(const Catalog& next) : next_(next) {}
 
   [[nodiscard]] const PathError& error() const { return error_; }
 
@@ -111,8 +111,8 @@ void read_renames(ContentReader& files, const Type& state, Catalog& catalog) {
 }
 
 Status carry_ids(const Type& type, const Catalog& next, Value& value) {
-  Carrier carrier(next);
-  if (!carrier.carry(type, value)) return carrier.error().failure();
+  IdRenamer renamer(next);
+  if (!renamer.carry(type, value)) return renamer.error().failure();
   return {};
 }
 

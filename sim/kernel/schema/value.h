@@ -8,13 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/kernel/base/limits.h"
 #include "sim/kernel/base/result.h"
 #include "sim/kernel/schema/type.h"
 
 namespace reprise {
-
-// The most values in one message, which bounds the memory that a small input can claim.
-inline constexpr size_t kMostValues = size_t{1} << 21U;
 
 // Value{} is the zero of every type.
 struct Value {
