@@ -1,6 +1,7 @@
-# What the SDK needs: three libraries of headers, which serve a cross build as they are.
+# What the SDK needs: four libraries of headers, which serve a cross build as they are.
 set(reprise_header_folders "")
-foreach(need tl/expected.hpp:libexpected-dev xxhash.h:libxxhash-dev nlohmann/json.hpp:nlohmann-json3-dev)
+foreach(need tl/expected.hpp:libexpected-dev xxhash.h:libxxhash-dev nlohmann/json.hpp:nlohmann-json3-dev
+    utf8cpp/utf8/unchecked.h:libutfcpp-dev)
   string(REPLACE : ";" need ${need})
   list(GET need 0 header)
   list(GET need 1 package)

@@ -66,7 +66,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A server needs none of these. They are for building a game.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "g++, cmake (>= 3.25), make, libexpected-dev, libhwy-dev, libxxhash-dev, nlohmann-json3-dev")
+  "g++, cmake (>= 3.25), make, libexpected-dev, libhwy-dev, libxxhash-dev, nlohmann-json3-dev, libutfcpp-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "clang-19, lld-19, wasi-libc, libc++-19-dev-wasm32, libc++abi-19-dev-wasm32, libclang-rt-19-dev-wasm32, binaryen, xdg-utils")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

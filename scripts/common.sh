@@ -7,12 +7,12 @@ CDPATH='' cd -P "$(dirname "${BASH_SOURCE[0]}")/.."
 cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 # What sim/ and replay/ need, and what the whole tree needs.
-core_packages=(g++ cmake ninja-build libexpected-dev libxxhash-dev nlohmann-json3-dev)
+core_packages=(g++ cmake ninja-build libexpected-dev libxxhash-dev nlohmann-json3-dev libutfcpp-dev)
 # shellcheck disable=SC2034
 build_packages=(
   "${core_packages[@]}" pkgconf libhwy-dev libgrpc++-dev libprotobuf-dev protobuf-compiler
   protobuf-compiler-grpc libsodium-dev libcli11-dev libncurses-dev libsqlite3-dev libpq-dev
-  libspdlog-dev prometheus-cpp-dev catch2 libbenchmark-dev
+  libabsl-dev libkainjow-mustache-dev libspdlog-dev prometheus-cpp-dev catch2 libbenchmark-dev
 )
 # shellcheck disable=SC2034
 test_packages=(git openssl python3 python3-{grpcio,protobuf,jsonschema,xxhash})

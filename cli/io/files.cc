@@ -11,6 +11,7 @@
 
 #include "replay/file/replay_file.h"
 #include "service/rpc/spool.h"
+#include "sim/kernel/base/encoding.h"
 
 namespace reprise::cli {
 namespace {

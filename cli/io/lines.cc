@@ -1,11 +1,10 @@
 #include "cli/io/lines.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace reprise::cli {
 namespace {
-
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-constexpr std::string_view kLittleMark = "\xFF\xFE";
-constexpr std::string_view kBigMark = "\xFE\xFF";
 
 bool opens_document(std::string_view line) {
   return line.starts_with('[') ||
@@ -36,75 +35,42 @@ Result<Json> parse_record(size_t number, std::string_view text) {
   return fail("line ", number, ": ", why);
 }
 
-// A UTF-16 unit as one byte, or '\0' if it needs both.
-char narrow(const char* unit, bool big_endian) {
-  const size_t low = big_endian ? 1 : 0;
-  return unit[1 - low] == '\0' ? unit[low] : '\0';
-}
-
 }  // namespace
 
-Result<bool> LineReader::have(size_t count) {
+Status LineReader::read_more() {
   constexpr size_t kAtOnce = size_t{64} << 10U;
-  while (buffer_.size() - start_ < count && !ended_) {
-    buffer_.erase(0, std::exchange(start_, 0));
-    if (await_ && !await_()) {
-      // Half a line is not obeyed.
-      buffer_.clear();
-      ended_ = true;
-      break;
-    }
-    REPRISE_LET(const size_t got, file_.append_to(buffer_, kAtOnce));
-    ended_ = got == 0;
+  text_.erase(0, std::exchange(start_, 0));
+  if (await_ && !await_()) {
+    // Half a line is not obeyed.
+    text_.clear();
+    ended_ = true;
+    return {};
   }
-  return buffer_.size() - start_ >= count;
-}
-
-Status LineReader::find_encoding() {
-  // Someone at a terminal may have typed only one byte, so more is awaited only after a mark's
-  // first.
-  REPRISE_LET(const bool any, have(1));
-  if (any && (buffer_[0] == '\0' || static_cast<uint8_t>(buffer_[0]) >= 0xEF)) REPRISE_TRY(have(3));
-  mark_ = kUtf8Mark;
-  if (buffer_.size() >= 2 && (buffer_[0] == '\0') != (buffer_[1] == '\0'))
-    mark_ = buffer_[0] == '\0' ? kBigMark : kLittleMark;
-  for (const std::string_view mark : {kUtf8Mark, kLittleMark, kBigMark}) {
-    if (!buffer_.starts_with(mark)) continue;
-    mark_ = mark;
-    start_ = mark.size();
-  }
+  std::string bytes;
+  REPRISE_TRY(file_.append_to(bytes, kAtOnce));
+  ended_ = bytes.empty();
+  REPRISE_LET(const std::string text, at(decoder_.decode(bytes), name()));
+  text_ += text;
   return {};
 }
 
 Result<std::optional<std::string>> LineReader::next() {
-  if (mark_.empty()) REPRISE_TRY(find_encoding());
-  const size_t width = mark_ == kUtf8Mark ? 1 : 2;
   size_t size = 0;
-  size_t ending = 0;
-  while (ending == 0) {
-    if (size > longest_ * width) {
+  for (;;) {
+    const size_t end = text_.find('\n', start_ + size);
+    size = std::min(end, text_.size()) - start_;
+    if (size > longest_) {
       return fail_with(ErrorCode::kTooLarge, name(), ": line ", number_ + 1, " is longer than ",
-                       with_commas(static_cast<int64_t>(longest_)), " characters");
+                       with_commas(static_cast<int64_t>(longest_)), " bytes");
     }
-    if (buffer_.size() - start_ < size + width) {
-      REPRISE_LET(const bool more, have(size + width));
-      if (!more) break;
-    }
-    const char* unit = buffer_.data() + start_ + size;
-    const char c = width == 1 ? *unit : narrow(unit, mark_ == kBigMark);
-    const bool was_return = std::exchange(after_return_, c == '\r');
-    if (c == '\n' && was_return) {
-      start_ += width;
-    } else {
-      (c == '\n' || c == '\r' ? ending : size) += width;
-    }
+    if (end != std::string::npos || ended_) break;
+    REPRISE_TRY(read_more());
   }
-  if (ending == 0) size = buffer_.size() - start_;
-  if (size + ending == 0) return std::nullopt;
-  const std::string_view line = std::string_view(buffer_).substr(start_, size);
-  start_ += size + ending;
+  if (start_ == text_.size()) return std::nullopt;
+  std::string line = text_.substr(start_, size);
+  start_ = std::min(start_ + size + 1, text_.size());
   ++number_;
-  return width == 1 ? std::string(line) : normalise_text(cat(mark_, line));
+  return line;
 }
 
 Status for_each_record(const std::string& path,

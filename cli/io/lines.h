@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/io/decoder.h"
 #include "cli/io/files.h"
 #include "sim/kernel/base/json.h"
 
@@ -15,7 +16,8 @@ namespace reprise::cli {
 // Takes text in any encoding, and with any line ending, that `normalise_text` does.
 class LineReader {
  public:
-  // `await` is called before each read, and may end the input there by returning false.
+  // `longest` is in bytes of UTF-8. `await` is called before each read, and may end the input there
+  // by returning false.
   LineReader(InputFile file, size_t longest, std::function<bool()> await = {})
       : file_(std::move(file)), longest_(longest), await_(std::move(await)) {}
 
@@ -26,18 +28,15 @@ class LineReader {
   [[nodiscard]] const std::string& name() const { return file_.name(); }
 
  private:
-  // Whether `count` bytes past `start_` have come before the end.
-  Result<bool> have(size_t count);
-  Status find_encoding();
+  Status read_more();
 
   InputFile file_;
   size_t longest_;
   std::function<bool()> await_;
-  std::string buffer_;
+  TextDecoder decoder_;
+  std::string text_;  // Decoded, and given out as far as `start_`.
   size_t start_ = 0;
   size_t number_ = 0;
-  std::string_view mark_;  // The byte-order mark of the encoding, once that is known.
-  bool after_return_ = false;
   bool ended_ = false;
 };
 

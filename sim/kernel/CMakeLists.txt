@@ -1,4 +1,5 @@
 reprise_pure_library(reprise_kernel
+  base/encoding.cc
   base/hash.cc
   base/json.cc
   base/json_parse.cc

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/kernel/base/encoding.h"
 #include "sim/kernel/base/result.h"
 
 namespace reprise {

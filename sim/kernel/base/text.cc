@@ -1,7 +1,8 @@
 #include "sim/kernel/base/text.h"
 
+#include <utf8cpp/utf8/unchecked.h>
+
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 namespace reprise {
@@ -9,49 +10,6 @@ namespace {
 
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-void append_utf8(std::string& out, char32_t point) {
-  if (point < 0x80) {
-    out += static_cast<char>(point);
-    return;
-  }
-  const unsigned trailing = 1U + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
-  constexpr std::array<char32_t, 4> kLead = {0, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(kLead[trailing] | (point >> (6 * trailing)));
-  for (unsigned i = trailing; i-- > 0;) {
-    out += static_cast<char>(0x80U | ((point >> (6 * i)) & 0x3FU));
-  }
-}
-
-// A lone surrogate or a stray last byte comes out as bad UTF-8, for the reader to refuse.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) {
-    const char32_t high = static_cast<uint8_t>(bytes[big_endian ? at : at + 1]);
-    const char32_t low = static_cast<uint8_t>(bytes[big_endian ? at + 1 : at]);
-    return static_cast<char32_t>((high << 8U) | low);
-  };
-  std::string out;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t point = unit(at);
-    if (point >> 10U == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10U == 0x37) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    }
-    append_utf8(out, point);
-  }
-  if (bytes.size() % 2 != 0) out += '\xFF';
-  return out;
-}
-
-std::string to_utf8(std::string_view file) {
-  if (file.starts_with("\xEF\xBB\xBF")) return std::string(file.substr(3));
-  if (file.starts_with("\xFF\xFE")) return from_utf16(file.substr(2), false);
-  if (file.starts_with("\xFE\xFF")) return from_utf16(file.substr(2), true);
-  if (file.size() >= 2 && (file[0] == '\0') != (file[1] == '\0')) {
-    return from_utf16(file, file[0] == '\0');
-  }
-  return std::string(file);
-}
 
 bool is_control(char32_t point) {
   const bool reorders =
@@ -67,7 +25,10 @@ void append_escape(std::string& out, std::string_view bytes) {
   }
 }
 
-bool starts_character(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80; }
+// A byte that is not UTF-8 counts as one.
+void skip_character(std::string_view& text) {
+  if (!take_code_point(text)) text.remove_prefix(1);
+}
 
 }  // namespace
 
@@ -129,54 +90,29 @@ std::string with_commas(int64_t number) {
 }
 
 std::optional<char32_t> take_code_point(std::string_view& text) {
+  constexpr size_t kLongestSequence = 4;
   if (text.empty()) return std::nullopt;
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) {
-    text.remove_prefix(1);
-    return lead;
-  }
-  const size_t trailing = 1U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-  if (lead < 0xC0 || lead > 0xF4 || text.size() <= trailing) return std::nullopt;
-  char32_t point = lead & (0x3FU >> trailing);
-  for (size_t i = 1; i <= trailing; ++i) {
-    const auto byte = static_cast<uint8_t>(text[i]);
-    if ((byte & 0xC0U) != 0x80) return std::nullopt;
-    point = (point << 6U) | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 4> kLeast = {0, 0x80, 0x800, 0x10000};
-  const bool surrogate = point >= 0xD800 && point <= 0xDFFF;
-  if (point < kLeast[trailing] || point > 0x10FFFF || surrogate) return std::nullopt;
-  text.remove_prefix(trailing + 1);
+  const bool is_ascii = static_cast<uint8_t>(text[0]) < 0x80;
+  const std::string_view head = text.substr(0, kLongestSequence);
+  auto at = head.begin();
+  if (!is_ascii && utf8::find_invalid(at, head.end()) == at) return std::nullopt;
+  const char32_t point = utf8::unchecked::next(at);
+  text.remove_prefix(static_cast<size_t>(at - head.begin()));
   return point;
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    if (!take_code_point(text)) return false;
-  }
-  return true;
-}
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
 size_t count_characters(std::string_view text) {
-  return static_cast<size_t>(std::ranges::count_if(text, starts_character));
+  size_t count = 0;
+  for (; !text.empty(); ++count) skip_character(text);
+  return count;
 }
 
 std::string_view first_characters(std::string_view text, size_t count) {
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (starts_character(text[i]) && count-- == 0) return text.substr(0, i);
-  }
-  return text;
-}
-
-std::string normalise_text(std::string_view file) {
-  std::string text = to_utf8(file);
-  size_t size = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && at + 1 < text.size() && text[at + 1] == '\n') continue;
-    text[size++] = text[at] == '\r' ? '\n' : text[at];
-  }
-  text.resize(size);
-  return text;
+  std::string_view rest = text;
+  for (; count > 0 && !rest.empty(); --count) skip_character(rest);
+  return text.substr(0, text.size() - rest.size());
 }
 
 std::string printable(std::string_view text, bool keep_lines) {

@@ -70,10 +70,6 @@ bool is_utf8(std::string_view text);
 size_t count_characters(std::string_view text);
 std::string_view first_characters(std::string_view text, size_t count);
 
-// A file as an editor may have saved it (UTF-8 or UTF-16, with or without a byte-order mark, with
-// any line ending) as UTF-8 with line feeds.
-std::string normalise_text(std::string_view file);
-
 // Escapes whatever a terminal would obey rather than show. Line feeds are kept only on request.
 std::string printable(std::string_view text, bool keep_lines = false);
 
@@ -86,6 +82,7 @@ size_t edit_distance(std::string_view a, std::string_view b);
 // "; did you mean ...?" if one of `known` is a slip of the finger away from `word`, or nothing.
 std::string suggestion(std::string_view word, std::span<const std::string> known);
 
+// For the bytes of the JSON mapping, which reads either alphabet, padded or not.
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 

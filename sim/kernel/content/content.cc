@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/kernel/base/encoding.h"
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/schema/memory.h"
 #include "sim/kernel/schema/names.h"
