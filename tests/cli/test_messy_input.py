@@ -67,6 +67,20 @@ class Json(ProgramTest):
         self.write("batch", " \n")
         self.fails("bout --batch batch", "batch: it is empty")
 
+    def test_a_character_or_a_line_ending_may_lie_across_two_reads(self):
+        line = json.dumps({**BOUT, "note": "\U0001f600" * 40_000}, ensure_ascii=False)
+        for lead in "", " ":
+            self.write("batch", f"{lead}{line}\r\n{line}".encode("utf-16"))
+            self.assertEqual([outcome(b) for b in self.lines("bout --batch batch")], [OUTCOME] * 2)
+            self.write("batch", (lead + "\r\n" * 40_000 + "{seed: 1}").encode("utf-16-be"))
+            self.fails("bout --batch batch", "batch: line 40001, column 2")
+
+    def test_malformed_utf16_is_refused_at_its_line(self):
+        half = '\n{"note": "\ud83d"}\n'.encode("utf-16-le", "surrogatepass")
+        for file in half, f"\n{json.dumps(BOUT)}".encode("utf-16-le") + b" ":
+            self.write("batch", file)
+            self.fails("bout --batch batch", "batch: line 2, ")
+
     def test_questions(self):
         # Level 50, a base of 100 and a DV of 15 give 115 + 5, and 115 + 50 + 10 hitpoints.
         mew = {"species": "MEW", "level": 50, "statExp": 0}
@@ -275,6 +289,57 @@ class Typed(ProgramTest):
         self.fails("offline a --now 2026-01-02", '"2026-01-02" is not', "T08:00:00Z")
         self.fails("offline a --for 1h30", "30 needs a unit")
         self.fails("run a --ticks 1.000", '"1.000"', "digits alone")
+
+    def test_each_form_of_a_time(self):
+        for text, time in (
+            ("2026-01-01T20:00:00Z", EVENING),
+            ("2026-01-01t20:00z", EVENING),
+            ("2026-01-01 21:00 +0100", EVENING),
+            ("2026-01-01 21:30:00.250+01:30", "2026-01-01T20:00:00.250Z"),
+            ("2024-02-28T19:00:00,5-05:00", "2024-02-29T00:00:00.500Z"),
+        ):
+            self.assertEqual(
+                self.reply("new idle --seed 1 -o a --clock", text)["save"]["epoch"], time
+            )
+        for text, words in (
+            ("2026-01-01T20:00:00", "has no time zone"),
+            ("2026-01-01 20:00", "has no time zone"),
+            ("1969-12-31T23:59:59Z", "outside the years"),
+            ("2026-02-29T00:00:00Z", "is not an RFC 3339 time"),
+            ("2026-01-01T24:00:00Z", "is not an RFC 3339 time"),
+            ("2026-01-01T20:00:00Zx", "is not an RFC 3339 time"),
+            ("2026-01-01T20:00.5Z", "is not an RFC 3339 time"),
+            ("2026-01-01 20:00 EST", "is not an RFC 3339 time"),
+            ("2026-01-01 20:00 UTC+1", "is not an RFC 3339 time"),
+            ("2026-01-120:00Z", "is not an RFC 3339 time"),
+            ("01/02/2026", "is not an RFC 3339 time"),
+        ):
+            self.assertIn(
+                words, self.reprise("new idle --seed 1 -o a --clock", text, code=2).stderr
+            )
+
+    def test_each_form_of_a_length(self):
+        self.reprise("new idle --seed 1 -o a")
+        ninety = "1h30m", "1.5 Hours", "1 hr 30 mins", "90 MIN", "PT1H30M", "P0DT90M", ".5h 60m"
+        for text, since_1970 in (
+            *((text, "01T01:30:00") for text in ninety),
+            ("2.5d", "03T12:00:00"),
+            ("1w1d12h", "09T12:00:00"),
+            ("1 min 250ms", "01T00:01:00.250"),
+        ):
+            self.assertEqual(self.reply("offline a --for", text)["now"], f"1970-01-{since_1970}Z")
+        for texts, words in (
+            (
+                ("", "h", ".h", "-1h", "8 years", "1,5h", "1:30", "PT", "inf"),
+                "not a length of time",
+            ),
+            (("8", "0", "1 30m"), "needs a unit"),
+            (("1h1h", "1h 2 hours"), "twice"),
+            (("0.5ms",), "finer than a millisecond"),
+            (("1M", "P1M", "P1MT1H"), "M could be months"),
+        ):
+            for text in texts:
+                self.assertIn(words, self.reprise("offline a --for", text, code=2).stderr, text)
 
 
 class Settings(ProgramTest):

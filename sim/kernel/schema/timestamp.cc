@@ -1,32 +1,19 @@
+// The calendar is std::chrono's, and only the digits are read here. The libraries that read times
+// do it through streams, locales and floating point, which the WebAssembly module must do without.
 #include "sim/kernel/schema/timestamp.h"
 
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <utility>
-
-#include "sim/kernel/math/decimal.h"
 
 namespace reprise {
 namespace {
 
 constexpr int64_t kSecondsPerDay = 86'400;
 
-struct Unit {
-  std::string_view shown;
-  std::string_view names;  // Each between spaces.
-  int64_t millis;
-};
-constexpr std::array<Unit, 6> kUnits = {{{"", " w week weeks ", 604'800'000},
-                                         {"d", " d day days ", 86'400'000},
-                                         {"h", " h hr hrs hour hours ", 3'600'000},
-                                         {"min", " m min mins minute minutes ", 60'000},
-                                         {"s", " s sec secs second seconds ", 1000},
-                                         {"ms", " ms millisecond milliseconds ", 1}}};
-
-class Scanner {
+class TimeScanner {
  public:
-  explicit Scanner(std::string_view text) : rest_(text) {}
+  explicit TimeScanner(std::string_view text) : rest_(text) {}
 
   [[nodiscard]] bool ok() const { return ok_; }
   [[nodiscard]] bool done() const { return rest_.empty(); }
@@ -53,14 +40,14 @@ class Scanner {
   bool ok_ = true;
 };
 
-uint32_t scan_nanos(Scanner& in) {
+uint32_t scan_nanos(TimeScanner& in) {
   if (!in.take(".,")) return 0;
   int nanos = in.number(1, 9) * 100'000'000;
   for (int unit = 10'000'000; in.at_digit(); unit /= 10) nanos += in.number(1, 9) * unit;
   return static_cast<uint32_t>(nanos);
 }
 
-int scan_zone_seconds(Scanner& in) {
+int scan_zone_seconds(TimeScanner& in) {
   in.take(" ");
   if (in.take("Zz")) return 0;
   const bool west = in.take("-");
@@ -75,23 +62,6 @@ std::string padded(uint64_t n, size_t width) {
   return std::string(width - std::min(width, digits.size()), '0') + digits;
 }
 
-// In lower case, and without the P and T of ISO 8601.
-Result<std::string> plain_duration(std::string_view text) {
-  std::string words(trim(text));
-  // In ISO 8601 an M is months before the T, and minutes after it.
-  const bool iso = words.starts_with('P');
-  const size_t minutes_from = iso ? words.find('T') : std::string::npos;
-  for (size_t i = 0; i < words.size(); ++i) {
-    const char c = words[i];
-    const bool alone = i + 1 == words.size() || words[i + 1] < 'A' || i + 1 == minutes_from;
-    if (c == 'M' && alone && i < minutes_from)
-      return fail(quote(text), ": M could be months; write m for minutes, or d for days");
-    if (c >= 'A' && c <= 'Z') words[i] = static_cast<char>(c - 'A' + 'a');
-    if (iso && (i == 0 || i == minutes_from)) words[i] = ' ';
-  }
-  return words;
-}
-
 }  // namespace
 
 Timestamp Timestamp::from_millis(int64_t millis) {
@@ -100,8 +70,8 @@ Timestamp Timestamp::from_millis(int64_t millis) {
   return {kept / 1000, static_cast<uint32_t>(kept % 1000) * 1'000'000};
 }
 
-Result<Timestamp> parse_timestamp(std::string_view text) {
-  Scanner in(trim(text));
+Result<Timestamp> parse_json_time(std::string_view text) {
+  TimeScanner in(trim(text));
   const std::chrono::year year(in.number(4, 9999));
   in.expect("-");
   const std::chrono::month month(static_cast<unsigned>(in.number(2, 12)));
@@ -139,38 +109,14 @@ std::string format_timestamp(Timestamp time) {
              fraction.empty() ? "" : ".", fraction, 'Z');
 }
 
-Result<int64_t> parse_duration(std::string_view text) {
-  const auto malformed = [&] {
-    return fail(quote(text), " is not a length of time such as 8h, 1h30m or 45s");
-  };
-  REPRISE_LET(const std::string words, plain_duration(text));
-  std::string_view rest = trim(words);
-  if (rest.empty()) return malformed();
-  int64_t total = 0;
-  std::array<bool, kUnits.size()> seen{};
-  while (!rest.empty()) {
-    const std::string_view amount = rest.substr(0, rest.find_first_not_of("0123456789."));
-    rest = trim(rest.substr(amount.size()));
-    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789. "));
-    rest = trim(rest.substr(name.size()));
-    const auto unit = std::ranges::find_if(kUnits, [&](const Unit& u) {
-      return u.names.find(cat(' ', name, ' ')) != std::string_view::npos;
-    });
-    const Result<int64_t> thousandths = parse_scaled(cat('0', amount), 3);
-    if (amount.find_first_not_of('.') == std::string_view::npos || !thousandths) return malformed();
-    if (name.empty()) return fail(quote(text), ": ", amount, " needs a unit: w, d, h, m, s or ms");
-    if (unit == kUnits.end()) return malformed();
-    if (std::exchange(seen[static_cast<size_t>(unit - kUnits.begin())], true))
-      return fail(quote(text), " gives the unit ", name, " twice");
-    if (unit->millis == 1 && *thousandths % 1000 != 0)
-      return fail(quote(text), " is finer than a millisecond");
-    total = saturating_add(total, mul_div(*thousandths, unit->millis, 1000));
-  }
-  return total;
-}
-
 std::string format_duration(int64_t millis) {
-  for (size_t i = 1; i + 1 < kUnits.size(); ++i) {
+  struct Unit {
+    std::string_view shown;
+    int64_t millis;
+  };
+  constexpr std::array<Unit, 5> kUnits = {
+      {{"d", 86'400'000}, {"h", 3'600'000}, {"min", 60'000}, {"s", 1000}, {"ms", 1}}};
+  for (size_t i = 0; i + 1 < kUnits.size(); ++i) {
     const Unit& unit = kUnits[i];
     const Unit& next = kUnits[i + 1];
     if (millis < unit.millis) continue;

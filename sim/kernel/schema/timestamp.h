@@ -27,13 +27,10 @@ struct Timestamp {
 };
 REPRISE_FIELDS(Timestamp, "A moment in UTC.", (1, seconds), (2, nanos));
 
-// RFC 3339. A time without a zone is an error, since it would mean different things on two
-// machines.
-Result<Timestamp> parse_timestamp(std::string_view text);
+// A time in a save's JSON: RFC 3339, perhaps with spaces or without seconds. A time with no zone is
+// an error, since it would mean different things on two machines.
+Result<Timestamp> parse_json_time(std::string_view text);
 std::string format_timestamp(Timestamp time);
-
-// "8h", "1h30m", "2.5d", "90s" or "250ms", in milliseconds.
-Result<int64_t> parse_duration(std::string_view text);
 
 // "8 h 30 min", to the two largest units.
 std::string format_duration(int64_t millis);

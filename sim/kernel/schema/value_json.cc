@@ -55,7 +55,7 @@ Result<Value> read_leaf(const Type& type, const Json& json) {
   }
   if (json.form != Form::kString) return expected("a string", json);
   if (type.is_time) {
-    REPRISE_LET(const Timestamp time, parse_timestamp(json.text));
+    REPRISE_LET(const Timestamp time, parse_json_time(json.text));
     return Value{.items = {Value{.number = time.seconds}, Value{.number = time.nanos}}};
   }
   if (type.kind != Kind::kBytes) return Value{.text = json.text};
