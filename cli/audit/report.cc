@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "cli/io/html.h"
 #include "cli/io/print.h"
+#include "report_page.h"
 
 namespace reprise::cli {
 namespace {
@@ -10,49 +12,19 @@ namespace {
 constexpr size_t kMostKept = 1000;
 constexpr size_t kMostBars = 15;
 
-constexpr std::string_view kPageHead = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Reprise audit</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
-body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { font-size: 1.05rem; margin: 2rem 0 .5rem; }
-table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; padding: .2rem .8rem .2rem 0; vertical-align: top; overflow-wrap: anywhere; }
-.cases td:first-child { min-width: 16em; }
-.chart th { font-weight: normal; width: 30%; }
-.chart .count { width: 6rem; text-align: right; font-variant-numeric: tabular-nums; }
-.bar { height: 1.1rem; min-width: 2px; margin-top: .2rem; background: #3b7dd8; border-radius: 0 3px 3px 0; }
-.cases tr { border-top: 1px solid #8884; }
-.cases td:nth-child(2), .cases td:nth-child(3) { white-space: nowrap; }
-</style>
-<h1>Reprise audit</h1>
-)";
-
-std::string html_text(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    out += std::string_view("<>&\"'").find(c) == std::string_view::npos ? cat(c)
-                                                                        : cat("&#", int{c}, ';');
-  }
-  return out;
-}
-
-std::string chart(std::string_view title, const Tally& tally) {
+void add_chart(Json& charts, std::string title, const Tally& tally) {
   const auto rows = tally.sorted();
-  if (rows.empty()) return "";
-  std::string out = cat("<h2>", title, "</h2>\n<table class=\"chart\">\n");
+  if (rows.empty()) return;
+  Json& chart = charts.items.emplace_back(Json::object());
+  chart.add("title", Json::string(std::move(title)));
+  if (rows.size() > kMostBars) chart.add("rarer", Json::string(cat(rows.size() - kMostBars)));
+  Json& bars = chart.add("bars", Json::array());
   for (const auto& [label, count] : std::span(rows).first(std::min(rows.size(), kMostBars))) {
-    out +=
-        cat("<tr><th>", html_text(label), "<td class=\"count\">", with_commas(count),
-            R"(<td><div class="bar" style="width:)", count * 100 / rows[0].second, "%\"></div>\n");
+    Json& bar = bars.items.emplace_back(Json::object());
+    bar.add("label", Json::string(label));
+    bar.add("count", Json::string(with_commas(count)));
+    bar.add("percent", Json::number(count * 100 / rows[0].second));
   }
-  return cat(
-      out, "</table>\n",
-      rows.size() > kMostBars ? cat("<p>And ", rows.size() - kMostBars, " rarer.</p>\n") : "");
 }
 
 // A spreadsheet would run a cell that begins like a formula, quoted or not.
@@ -131,20 +103,24 @@ Json AuditTotals::json() const {
 }
 
 std::string AuditTotals::html() const {
-  std::string page = cat(kPageHead, "<p>", headline(), ".</p>\n", chart("By verdict", verdicts),
-                         chart("By first forged field", fields), chart("By origin", origins));
-  if (listed.empty()) return page;
-  page += cat("<h2>Not accepted",
-              std::ssize(listed) < rejected + errors
-                  ? cat(": the first ", with_commas(std::ssize(listed)))
-                  : "",
-              "</h2>\n<table class=\"cases\">\n<tr><th>Case<th>Verdict<th>Tick<th>Why\n");
+  Json page = Json::object();
+  page.add("headline", Json::string(headline()));
+  Json& charts = page.add("charts", Json::array());
+  add_chart(charts, "By verdict", verdicts);
+  add_chart(charts, "By first forged field", fields);
+  add_chart(charts, "By origin", origins);
+  page.add("anyListed", Json::boolean(!listed.empty()));
+  if (std::ssize(listed) < rejected + errors)
+    page.add("first", Json::string(with_commas(std::ssize(listed))));
+  Json& rows = page.add("listed", Json::array());
   for (const Finding& finding : listed) {
-    page += cat("<tr><td>", html_text(finding.name), "<td>", html_text(finding.verdict), "<td>",
-                finding.failed() ? "" : cat(finding.tick.count), "<td>",
-                html_text(finding.reason()), '\n');
+    Json& row = rows.items.emplace_back(Json::object());
+    row.add("name", Json::string(finding.name));
+    row.add("verdict", Json::string(finding.verdict));
+    if (!finding.failed()) row.add("tick", Json::string(cat(finding.tick.count)));
+    row.add("reason", Json::string(finding.reason()));
   }
-  return page + "</table>\n";
+  return render_html(kReportPage, page);
 }
 
 std::string csv_header() { return "name,verdict,origin,tick,field,claimed,simulated,message\r\n"; }

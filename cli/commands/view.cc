@@ -1,4 +1,5 @@
 // view: the viewer's page, with replays and all that they need put into it.
+#include <absl/strings/str_replace.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,13 +83,15 @@ Result<Json> attachments(const App& app, std::initializer_list<std::string> repl
   return json;
 }
 
+// The viewer must also work as it is, so it cannot be a template.
 Result<std::string> fill_page(std::string page, const Json& json) {
-  const size_t tag = page.find(cat(kAttachmentsTag, "{}</script>"));
-  if (tag == std::string::npos) return fail("viewer.html has no place for attachments");
-  std::string text;
-  // With no `<` in it, a file's name cannot end the element.
-  for (const char c : print_json(json)) c == '<' ? append(text, "\\u003c") : append(text, c);
-  return page.replace(tag + kAttachmentsTag.size(), 2, text);
+  // HTML's escapes mean nothing in a script. With no `<` in it, a file's name cannot end the
+  // element.
+  const std::string text = absl::StrReplaceAll(print_json(json), {{"<", "\\u003c"}});
+  const std::string empty = cat(kAttachmentsTag, "{}</script>");
+  if (absl::StrReplaceAll({{empty, cat(kAttachmentsTag, text, "</script>")}}, &page) == 0)
+    return fail("viewer.html has no place for attachments");
+  return page;
 }
 
 Result<std::string> temporary_page() {

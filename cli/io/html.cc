@@ -1,0 +1,32 @@
+#include "cli/io/html.h"
+
+#include <kainjow/mustache.hpp>
+
+namespace reprise::cli {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+mustache::data mustache_data(const Json& json) {
+  if (json.form == Json::Form::kArray) {
+    mustache::data list(mustache::data::type::list);
+    for (const Json& item : json.items) list.push_back(mustache_data(item));
+    return list;
+  }
+  if (json.form == Json::Form::kObject) {
+    mustache::data object;
+    for (const Json& member : json.items) object.set(member.key, mustache_data(member));
+    return object;
+  }
+  if (json.form == Json::Form::kString || json.form == Json::Form::kNumber)
+    return printable(json.text);
+  return json.text == "true";
+}
+
+}  // namespace
+
+std::string render_html(std::string_view page_template, const Json& values) {
+  return mustache::mustache(std::string(page_template)).render(mustache_data(values));
+}
+
+}  // namespace reprise::cli
