@@ -1,4 +1,6 @@
+find_package(absl CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_path(REPRISE_MUSTACHE kainjow/mustache.hpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 
@@ -35,11 +37,14 @@ add_executable(reprise
   commands/view.cc
   execute.cc
   flags.cc
+  io/decoder.cc
   io/files.cc
+  io/html.cc
   io/lines.cc
   io/payloads.cc
   io/plugins.cc
   io/print.cc
+  io/times.cc
   main.cc
   parser.cc
   shared_flags.cc
@@ -58,7 +63,7 @@ add_subdirectory(games)
 reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
 target_link_libraries(reprise PRIVATE reprise_service CLI11::CLI11 gRPC::gpr PkgConfig::ncurses
-  ${CMAKE_DL_LIBS})
+  absl::strings absl::time ${CMAKE_DL_LIBS})
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
 target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
@@ -66,3 +71,11 @@ target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
 set_target_properties(reprise PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # These keep CLI11 and the macros of curses to themselves.
 set_source_files_properties(parser.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Mustache is all templates, and makes one page in a run.
+set_source_files_properties(io/html.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+target_include_directories(reprise SYSTEM PRIVATE ${REPRISE_MUSTACHE})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS audit/report_page.mustache)
+file(READ audit/report_page.mustache report_page)
+configure_file(audit/report_page.h.in report_page.h @ONLY)
+target_include_directories(reprise PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

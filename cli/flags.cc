@@ -1,5 +1,6 @@
 #include "cli/flags.h"
 
+#include "cli/io/times.h"
 #include "service/simulator/wall_clock.h"
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/schema/names.h"

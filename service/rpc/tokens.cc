@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "service/simulator/crypto.h"
+#include "sim/kernel/base/encoding.h"
 #include "sim/kernel/schema/names.h"
 
 namespace reprise {

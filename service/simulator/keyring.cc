@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "service/simulator/crypto.h"
+#include "sim/kernel/base/encoding.h"
 #include "sim/kernel/schema/codec.h"
 
 namespace reprise {

@@ -125,7 +125,7 @@ class Audit(ProgramTest):
         self.assertEqual([row["verdict"] for row in rows], ["mismatch"] + ["error"] * 3)
         self.assertEqual(rows[1]["name"], "'" + names[0])
         page = self.read("out.html").decode()
-        self.assertIn("&#60;script&#62;alert(1)", page)
+        self.assertIn("&lt;script&gt;alert(1)", page)
         self.assertIn('class="bar"', page)
         for markup in "<script", "<img", "http:", "https:":
             self.assertNotIn(markup, page)
