@@ -1,15 +1,19 @@
 import { readBuiltInModule } from "@reprise/client";
 import { html } from "./dom.ts";
 import { App } from "./shell/app.ts";
-import { readAttachments } from "./shell/intake.ts";
-import { Shelf } from "./shell/shelf.ts";
+import { readAttachments } from "./shell/input-files.ts";
+import { LoadedGames } from "./shell/loaded-games.ts";
 import "./shell/page.css";
-import "./shell/theatre.css";
+import "./shell/replay-view.css";
 import { messageOf } from "./words.ts";
 
 try {
-  const shelf = await Shelf.load({ builtIn: await readBuiltInModule(), modules: [], packs: [] });
-  const app = new App(document.body, shelf);
+  const loaded = await LoadedGames.load({
+    builtIn: await readBuiltInModule(),
+    modules: [],
+    packs: [],
+  });
+  const app = new App(document.body, loaded);
   await app.take(readAttachments(), "open");
 } catch (error) {
   const text = `The viewer could not start. ${messageOf(error)}`;

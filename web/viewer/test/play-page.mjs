@@ -47,7 +47,7 @@ export class PlayPage {
   }
 
   async ready() {
-    await this.page.locator(".sitting").waitFor();
+    await this.page.locator(".play-session").waitFor();
     await this.page.evaluate(() => window.showFrames?.([0]));
   }
 

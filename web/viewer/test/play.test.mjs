@@ -226,6 +226,6 @@ describe("playing in the page", () => {
     await play.button("Watch").click();
     await page.locator(".pane").getByText("Potions × 0").waitFor();
     await page.goBack();
-    await page.locator(".sitting").getByText("Potions × 0").waitFor();
+    await page.locator(".play-session").getByText("Potions × 0").waitFor();
   });
 });

@@ -145,7 +145,7 @@ describe("the viewer", () => {
       await page.locator(".idle-feed li", { hasText: "+1 Copper ore" }).count(),
       Number(ore),
     );
-    assert.match(await page.locator(".ledger .command").textContent(), /start.*copper-vein/);
+    assert.match(await page.locator(".event-log .command").textContent(), /start.*copper-vein/);
     await page.getByLabel("Find a field").fill("bank.copper");
     assert.deepEqual(await page.locator(".inspector .row").allTextContents(), [
       `bank.copper-ore ${ore}`,
@@ -206,7 +206,7 @@ describe("the viewer", () => {
     reprise("run", save, "--ticks", 5, "--commands", log, "--replay", replay, "-o", save);
     await pick(replay);
     await click("To the end");
-    for (const where of [".pane h2", ".idle-feed", ".ledger"]) {
+    for (const where of [".pane h2", ".idle-feed", ".event-log"]) {
       assert.ok((await page.locator(where).textContent()).includes(MARKUP), where);
     }
 

@@ -1,7 +1,7 @@
 // The keyboard and the on-screen pads, as the characters of a game's own key bindings.
 import { html } from "../dom.ts";
 import type { Point } from "./brush.ts";
-import { whenClickedByKey } from "./parts.ts";
+import { whenClickedByKey } from "./widgets.ts";
 
 /** By `KeyboardEvent.code`, so that a key keeps its place on any layout. */
 export type Bindings = Readonly<Record<string, string>>;

@@ -4,11 +4,17 @@ import type { StartPlay } from "../scene.ts";
 import { messageOf } from "../words.ts";
 import { listenForDrops, type Placing } from "./drop.ts";
 import { moduleOf } from "./games.ts";
-import { readDropped, readPicked, type Intake, type NamedBytes, type Pack } from "./intake.ts";
+import {
+  readDropped,
+  readPicked,
+  type InputFiles,
+  type NamedBytes,
+  type Pack,
+} from "./input-files.ts";
 import { buildLobby, recordSample } from "./lobby.ts";
-import { Reel } from "./reel.ts";
-import type { Shelf } from "./shelf.ts";
-import { Theatre, type Showing } from "./theatre.ts";
+import { Playback } from "./playback.ts";
+import type { LoadedGames } from "./loaded-games.ts";
+import { ReplayView, type ShownReplay } from "./replay-view.ts";
 
 function download(name: string, bytes: Uint8Array): void {
   const href = URL.createObjectURL(new Blob([bytes.slice()]));
@@ -20,9 +26,9 @@ function playedGame(): string | null {
   return new URLSearchParams(location.hash.slice(1)).get("play");
 }
 
-/** The page: what it has been given, and which of the lobby, the theatre or a game it shows. */
+/** The page: what it has been given, and which of the lobby, a replay or a game it shows. */
 export class App {
-  readonly #shelf: Shelf;
+  readonly #loaded: LoadedGames;
   readonly #main = html("main");
   readonly #notices = html("div", { class: "notices", "aria-live": "polite" });
   readonly #compare = button("", () => this.#pick(this.#filePicker, "compare"), "Compare…");
@@ -38,8 +44,8 @@ export class App {
   #replays: NamedBytes[] = [];
   #view: { dispose(): void } | undefined;
 
-  constructor(root: HTMLElement, shelf: Shelf) {
-    this.#shelf = shelf;
+  constructor(root: HTMLElement, loaded: LoadedGames) {
+    this.#loaded = loaded;
     for (const picker of [this.#filePicker, this.#folderPicker]) {
       picker.addEventListener("change", () => {
         this.#takeWhenRead(readPicked(picker.files ?? []), this.#placing);
@@ -72,13 +78,13 @@ export class App {
       this.#notices,
       this.#main,
       listenForDrops(
-        () => this.#view instanceof Theatre,
+        () => this.#view instanceof ReplayView,
         (transfer, placing) => this.#takeWhenRead(readDropped(transfer), placing),
       ),
     );
   }
 
-  async take({ replays, packs, modules }: Intake, placing: Placing): Promise<void> {
+  async take({ replays, packs, modules }: InputFiles, placing: Placing): Promise<void> {
     this.#notices.replaceChildren();
     for (const module of modules) await this.#addModule(module);
     for (const pack of packs) this.#addPack(pack);
@@ -92,8 +98,8 @@ export class App {
     this.#show();
   }
 
-  #takeWhenRead(intake: Promise<Intake>, placing: Placing): void {
-    intake
+  #takeWhenRead(input: Promise<InputFiles>, placing: Placing): void {
+    input
       .then((read) => this.take(read, placing))
       .catch((error: unknown) => this.#notify("bad", "That could not be read.", messageOf(error)));
   }
@@ -105,7 +111,7 @@ export class App {
 
   async #addModule({ name, data }: NamedBytes): Promise<void> {
     try {
-      const games = await this.#shelf.addModule(data);
+      const games = await this.#loaded.addModule(data);
       this.#notify("good", `${name} brings ${games.join(", ")}.`);
     } catch (error) {
       this.#notify("bad", `${name} could not be loaded.`, messageOf(error));
@@ -113,10 +119,10 @@ export class App {
   }
 
   #addPack(pack: Pack): void {
-    const offers = this.#shelf.addPack(pack);
-    const taken = new Set(offers.flatMap(({ game, hash }) => (hash ? `${game} (${hash})` : [])));
+    const results = this.#loaded.addPack(pack);
+    const taken = new Set(results.flatMap(({ game, hash }) => (hash ? `${game} (${hash})` : [])));
     if (taken.size > 0) return this.#notify("good", `Added content for ${[...taken].join(", ")}.`);
-    const reasons = offers.map(({ game, problems }) =>
+    const reasons = results.map(({ game, problems }) =>
       html("details", {}, html("summary", {}, `As content for ${game}`), html("pre", {}, problems)),
     );
     this.#notify("bad", `No game here takes the folder ${pack.name} as its content.`, ...reasons);
@@ -156,21 +162,22 @@ export class App {
     const startPlay = played === null ? undefined : moduleOf(played)?.startPlay;
     if (played !== null && !startPlay) this.#notify("warn", `${played} cannot be played here.`);
 
-    const showings = startPlay ? [] : [...this.#replays].flatMap((file) => this.#open(file) ?? []);
-    this.#compare.hidden = showings.length === 0;
-    const subject = startPlay ? played : showings.map(({ name }) => name).join(" and ");
+    const shown = startPlay ? [] : [...this.#replays].flatMap((file) => this.#open(file) ?? []);
+    this.#compare.hidden = shown.length === 0;
+    const subject = startPlay ? played : shown.map(({ name }) => name).join(" and ");
     document.title = subject ? `${subject} · Reprise` : "Reprise viewer";
 
     if (startPlay) this.#showPlay(startPlay);
-    else if (showings.length > 0) this.#view = new Theatre(this.#main, showings, this.#shelf.stock);
+    else if (shown.length > 0)
+      this.#view = new ReplayView(this.#main, shown, this.#loaded.gameFiles);
     else this.#showLobby();
   }
 
-  #open(file: NamedBytes): Showing | undefined {
+  #open(file: NamedBytes): ShownReplay | undefined {
     const others = (): NamedBytes[] => this.#replays.filter((each) => each !== file);
     try {
-      const reel = new Reel(this.#shelf.open(file.data));
-      return { ...file, reel, close: () => this.#replace(others()) };
+      const playback = new Playback(this.#loaded.open(file.data));
+      return { ...file, playback, close: () => this.#replace(others()) };
     } catch (error) {
       const waits = error instanceof RepriseError && error.code === "not-found";
       const advice =
@@ -191,7 +198,7 @@ export class App {
     const root = this.#main.appendChild(html("div", "playing"));
     try {
       this.#view = startPlay(root, {
-        library: this.#shelf.builtIn,
+        library: this.#loaded.builtIn,
         download,
         watch: (data) => this.#watch({ name, data }),
       });
@@ -209,11 +216,11 @@ export class App {
         this.#notify("bad", `The bot could not play ${game.name}.`, messageOf(error));
       }
     };
-    this.#main.append(buildLobby({ libraries: this.#shelf.libraries, pick, watchBot }));
+    this.#main.append(buildLobby({ libraries: this.#loaded.libraries, pick, watchBot }));
   }
 
   #watch(file: NamedBytes): void {
     this.#replace([file]);
-    if (this.#view instanceof Theatre) this.#view.transport.play();
+    if (this.#view instanceof ReplayView) this.#view.controls.play();
   }
 }

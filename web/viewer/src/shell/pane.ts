@@ -5,8 +5,8 @@ import { count, enumWords, messageOf } from "../words.ts";
 import { checkFinding, finding } from "./findings.ts";
 import { createTextScene, moduleOf } from "./games.ts";
 import { Inspector } from "./inspector.ts";
-import { Ledger } from "./ledger.ts";
-import type { Reel } from "./reel.ts";
+import { EventLog } from "./event-log.ts";
+import type { Playback } from "./playback.ts";
 
 export interface PaneOptions {
   name: string;
@@ -24,20 +24,20 @@ export class Pane {
   readonly #stage = html("div", "stage");
   readonly #hash = html("code", { class: "hash", title: "The state's hash on this tick" });
   readonly #inspector = new Inspector();
-  readonly #ledger: Ledger;
+  readonly #eventLog: EventLog;
   #scene: Scene | undefined;
   /** The scene read its names and maps from this pack, which an upgrade replaces. */
   #contentHash = "";
   #stuck = false;
 
   constructor(
-    readonly reel: Reel,
+    readonly playback: Playback,
     private readonly options: PaneOptions,
   ) {
     const { name, letter, goTo, close } = options;
-    const { game, detail, build, platform } = reel.outline;
-    this.#ledger = new Ledger((from, to) => reel.replay.commands(from, to), goTo);
-    const length = `${count(reel.last - reel.first)} ${reel.ticksPerSecond > 0 ? "ticks" : "turns"}`;
+    const { game, detail, build, platform } = playback.outline;
+    this.#eventLog = new EventLog((from, to) => playback.replay.commands(from, to), goTo);
+    const length = `${count(playback.last - playback.first)} ${playback.ticksPerSecond > 0 ? "ticks" : "turns"}`;
     const facts = html(
       "p",
       { title: `Recorded by ${build} on ${platform}` },
@@ -63,7 +63,7 @@ export class Pane {
           "section",
           "panel",
           html("header", {}, html("h3", {}, "Commands and events")),
-          this.#ledger.element,
+          this.#eventLog.element,
         ),
         html(
           "section",
@@ -76,37 +76,37 @@ export class Pane {
   }
 
   showCheck(check: ReplayCheck | string): void {
-    setChildren(this.#verdict, checkFinding(this.reel.outline, check, this.options.goTo));
+    setChildren(this.#verdict, checkFinding(this.playback.outline, check, this.options.goTo));
   }
 
   seek(tick: number): void {
     this.#stuck = false;
     this.#trouble.replaceChildren();
-    const led = this.#attempt(() => this.reel.seek(tick));
+    const led = this.#attempt(() => this.playback.seek(tick));
     const events = led?.events ?? [];
-    this.#ledger.restart(led?.since ?? this.reel.game.tick);
-    this.#ledger.hear(events);
+    this.#eventLog.restart(led?.since ?? this.playback.game.tick);
+    this.#eventLog.hear(events);
     this.#draw(null, events);
   }
 
   advanceTo(tick: number): void {
     if (this.#stuck) return;
-    const events = this.#attempt(() => this.reel.advanceTo(tick)) ?? [];
-    this.#ledger.hear(events);
+    const events = this.#attempt(() => this.playback.advanceTo(tick)) ?? [];
+    this.#eventLog.hear(events);
     this.#draw(events);
   }
 
   /** Brings the text up to date, which need not be done on every frame. */
   updatePanels(other: Pane | undefined): void {
-    const { game } = this.reel;
-    this.#ledger.update(game.tick);
-    this.#inspector.update(game.state(), other && { value: other.reel.game.state() });
+    const { game } = this.playback;
+    this.#eventLog.update(game.tick);
+    this.#inspector.update(game.state(), other && { value: other.playback.game.state() });
     setText(this.#hash, game.stateHash());
   }
 
   dispose(): void {
     this.#scene?.dispose();
-    this.reel.replay.free();
+    this.playback.replay.free();
   }
 
   /** A replay that has diverged may hold a command that this build refuses. */
@@ -115,7 +115,7 @@ export class Pane {
       return move();
     } catch (error) {
       this.#stuck = true;
-      this.#report(`It cannot be played past tick ${count(this.reel.game.tick)}`, error);
+      this.#report(`It cannot be played past tick ${count(this.playback.game.tick)}`, error);
       return undefined;
     }
   }
@@ -125,7 +125,7 @@ export class Pane {
   }
 
   #draw(events: readonly LoggedEvent[] | null, recalled: readonly LoggedEvent[] = []): void {
-    const { game } = this.reel;
+    const { game } = this.playback;
     const { contentHash } = game.envelope();
     try {
       if (contentHash !== this.#contentHash) {
@@ -146,6 +146,6 @@ export class Pane {
     this.#scene?.dispose();
     this.#scene = undefined;
     this.#stage.replaceChildren();
-    this.#scene = create(this.#stage, this.reel.game);
+    this.#scene = create(this.#stage, this.playback.game);
   }
 }

@@ -2,7 +2,7 @@
 import type { mossvale } from "@reprise/client";
 import { html } from "../../dom.ts";
 import { Brush } from "../../play/brush.ts";
-import { tapButton } from "../../play/parts.ts";
+import { tapButton } from "../../play/widgets.ts";
 import type { Moment } from "./field.ts";
 import * as figures from "./figures.ts";
 import { GRAIN } from "./terrain.ts";

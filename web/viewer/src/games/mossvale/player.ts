@@ -2,8 +2,8 @@
 import type { Games, LoggedEvent, mossvale, Play } from "@reprise/client";
 import { html } from "../../dom.ts";
 import { type Keys, letters, WALKING } from "../../play/keys.ts";
-import { tapButton } from "../../play/parts.ts";
-import type { Playable, Seat, Sitting } from "../../play/sitting.ts";
+import { tapButton } from "../../play/widgets.ts";
+import type { Playable, PlayerView, PlaySession } from "../../play/session.ts";
 import { capitalised, messageOf } from "../../words.ts";
 import type { Send } from "./panels.ts";
 import { View } from "./view.ts";
@@ -15,33 +15,33 @@ const LEGEND = "WASD / Arrows · Space attack · E talk · I inventory";
 // The rules' own bindings pass over a refusal in silence, and these two owe the player an answer.
 const OWN_KEYS: Readonly<Record<string, mossvale.Command>> = { k: { save: {} }, l: { load: {} } };
 
-function openStored(sitting: Sitting): Play | undefined {
+function openStored(session: PlaySession): Play | undefined {
   let play: Play | undefined;
   try {
     const stored = localStorage.getItem(STORAGE_KEY);
     if (stored === null) return undefined;
-    play = sitting.library.openSave(stored);
+    play = session.library.openSave(stored);
     play.as("mossvale").send({ load: {} });
     return play;
   } catch (error) {
     play?.free();
-    sitting.warn(`The game saved in this browser cannot be opened. ${messageOf(error)}`);
+    session.warn(`The game saved in this browser cannot be opened. ${messageOf(error)}`);
     return undefined;
   }
 }
 
-class Player implements Seat {
+class Player implements PlayerView {
   private readonly view: View;
-  /** Cleared when a load hands the sitting to another play. */
-  private seated = true;
+  /** Cleared when a load hands the session to another play. */
+  private current = true;
 
   constructor(
     root: HTMLElement,
     private readonly play: Play<Games["mossvale"]>,
-    private readonly sitting: Sitting,
+    private readonly session: PlaySession,
   ) {
     this.view = new View(root, play.game, {
-      controls: this.controls(sitting.keys),
+      controls: this.controls(session.keys),
       send: this.send,
     });
   }
@@ -53,7 +53,7 @@ class Player implements Seat {
       if (command) this.send(command);
       else if (key === ESCAPE) this.play.send({ resume: {} });
       else this.play.press(held, key);
-      if (!this.seated) return;
+      if (!this.current) return;
     }
     this.play.press(held, "");
   }
@@ -63,7 +63,7 @@ class Player implements Seat {
   }
 
   dispose(): void {
-    this.seated = false;
+    this.current = false;
     this.view.dispose();
   }
 
@@ -74,17 +74,17 @@ class Player implements Seat {
       return;
     }
     // A new game's slot is empty, though the browser may hold an earlier game's.
-    const stored = command.load && openStored(this.sitting);
-    if (stored) this.sitting.replace(stored);
+    const stored = command.load && openStored(this.session);
+    if (stored) this.session.replace(stored);
     else this.view.remark(capitalised(outcome.reason));
   };
 
   private store(): void {
     try {
       localStorage.setItem(STORAGE_KEY, JSON.stringify(this.play.game.save()));
-      this.sitting.warn("");
+      this.session.warn("");
     } catch (error) {
-      this.sitting.warn(`This save will last only until the page is closed. ${messageOf(error)}`);
+      this.session.warn(`This save will last only until the page is closed. ${messageOf(error)}`);
     }
   }
 
@@ -117,5 +117,5 @@ export const playable: Playable = {
     Escape: ESCAPE,
   },
   saved: openStored,
-  seat: (root, play, sitting) => new Player(root, play.as("mossvale"), sitting),
+  createView: (root, play, session) => new Player(root, play.as("mossvale"), session),
 };

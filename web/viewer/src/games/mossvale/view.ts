@@ -1,7 +1,7 @@
 // Mossvale's column: the header, the playfield with its captions and modals, and any controls.
 import type { Game, Games, LoggedEvent, mossvale } from "@reprise/client";
 import { html, setText } from "../../dom.ts";
-import { enclose, Gauge } from "../../play/parts.ts";
+import { enclose, Gauge } from "../../play/widgets.ts";
 import type { Scene } from "../../scene.ts";
 import { Field, type Moment } from "./field.ts";
 import { Panels, type Send } from "./panels.ts";

@@ -1,7 +1,7 @@
 // The platformer with a player at it: a legend of keys, and buttons for a touch screen.
 import { html } from "../../dom.ts";
 import { type Keys, letters, WALKING } from "../../play/keys.ts";
-import type { Playable } from "../../play/sitting.ts";
+import type { Playable } from "../../play/session.ts";
 import { View } from "./view.ts";
 
 const ACTIONS = [
@@ -30,7 +30,7 @@ export const playable: Playable = {
   name: "platformer",
   width: 1080,
   bindings: { ...WALKING, ...letters("jkliohu"), Space: " " },
-  seat(root, play, { keys }) {
+  createView(root, play, { keys }) {
     const view = new View(root, play.game.as("platformer"), [legend(), touchControls(keys)]);
     return {
       steer: (held, pressed) => play.press(held, pressed),

@@ -7,7 +7,7 @@ import { Scenery, TileMap } from "../../play/tiles.ts";
 import { pointOf } from "../../play/units.ts";
 import { Backdrop } from "./backdrop.ts";
 import { drawCreature, type Kind } from "./creatures.ts";
-import { flourishes } from "./flourishes.ts";
+import { effectsOf } from "./event-effects.ts";
 import { drawAura, drawHero, drawShoot, MIST } from "./hero.ts";
 import { bud, drawFixtures, paintRock, ROCK, SIDE, vine } from "./level.ts";
 
@@ -68,7 +68,7 @@ export class Stage {
     }
     for (const { tick, event } of events ?? []) {
       if (event.enemyHit) this.hits.set(event.enemyHit.enemy, Number(tick));
-      for (const [ticks, effect] of flourishes(event, moment.scene)) {
+      for (const [ticks, effect] of effectsOf(event, moment.scene)) {
         this.effects.add(Number(tick), ticks, effect);
       }
     }

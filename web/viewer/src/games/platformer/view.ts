@@ -3,7 +3,7 @@ import type { Game, Games, LoggedEvent, platformer } from "@reprise/client";
 import { html, setText } from "../../dom.ts";
 import { Brush } from "../../play/brush.ts";
 import { TICKS_PER_SECOND } from "../../play/loop.ts";
-import { enclose, Gauge } from "../../play/parts.ts";
+import { enclose, Gauge } from "../../play/widgets.ts";
 import { pointOf } from "../../play/units.ts";
 import type { Scene } from "../../scene.ts";
 import { clock } from "../../words.ts";

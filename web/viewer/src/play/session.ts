@@ -4,11 +4,11 @@ import { button, html } from "../dom.ts";
 import type { PlayHost, Scene } from "../scene.ts";
 import { type Bindings, Keys } from "./keys.ts";
 import { startLoop } from "./loop.ts";
-import { enclose } from "./parts.ts";
-import css from "./sitting.css?inline";
+import { enclose } from "./widgets.ts";
+import css from "./session.css?inline";
 
 /** What a game shows its player, and what it makes of their keys. */
-export interface Seat extends Scene {
+export interface PlayerView extends Scene {
   /** Called before each tick. */
   steer(held: string, pressed: string): void;
 }
@@ -19,28 +19,28 @@ export interface Playable {
   readonly width: number;
   readonly bindings: Bindings;
   /** The game that an earlier visit saved, if any. */
-  saved?(sitting: Sitting): Play | undefined;
-  seat(root: HTMLElement, play: Play, sitting: Sitting): Seat;
+  saved?(session: PlaySession): Play | undefined;
+  createView(root: HTMLElement, play: Play, session: PlaySession): PlayerView;
 }
 
 const PAUSE_KEY = "p";
 
-// A run outlives its sitting, so that watching it or looking at another game does not end it.
+// A run outlives its session, so that watching it or looking at another game does not end it.
 const runs = new WeakMap<Library, Map<string, Play>>();
 
-export class Sitting {
+export class PlaySession {
   readonly keys: Keys;
   readonly library: Library;
   private readonly listeners = new AbortController();
   private readonly stage = html("div");
   private readonly warning = html("p", "warning");
-  private readonly veil = button("paused", () => this.pause(false), "Paused");
+  private readonly pauseOverlay = button("paused", () => this.pause(false), "Paused");
   private readonly pauseButton = button("", () => this.pause(!this.paused), "Pause");
   private readonly holder: HTMLElement;
   private readonly stopLoop: () => void;
   private readonly runs: Map<string, Play>;
   private play: Play;
-  private seat: Seat;
+  private view: PlayerView;
   private paused = false;
 
   constructor(
@@ -54,18 +54,18 @@ export class Sitting {
     this.runs = runs.get(host.library) ?? new Map<string, Play>();
     runs.set(host.library, this.runs);
     this.play = this.runs.get(game.name) ?? this.record(game.saved?.(this) ?? this.fresh());
-    this.seat = game.seat(this.stage, this.play, this);
-    this.seat.draw(null);
+    this.view = game.createView(this.stage, this.play, this);
+    this.view.draw(null);
     this.stopLoop = startLoop((ticks) => this.run(ticks));
   }
 
   /** Ends the run, and records another from `play`. */
   replace(play: Play): void {
-    this.seat.dispose();
+    this.view.dispose();
     this.play.free();
     this.play = this.record(play);
-    this.seat = this.game.seat(this.stage, play, this);
-    this.seat.draw(null);
+    this.view = this.game.createView(this.stage, play, this);
+    this.view.draw(null);
     this.pause(false);
   }
 
@@ -77,7 +77,7 @@ export class Sitting {
   dispose(): void {
     this.stopLoop();
     this.listeners.abort();
-    this.seat.dispose();
+    this.view.dispose();
     this.holder.remove();
   }
 
@@ -102,10 +102,10 @@ export class Sitting {
         "New game",
       ),
     );
-    const stage = html("div", "stage", this.stage, this.veil);
-    const whole = html("div", "sitting", this.warning, stage, bar);
+    const stage = html("div", "stage", this.stage, this.pauseOverlay);
+    const whole = html("div", "play-session", this.warning, stage, bar);
     this.warning.role = "alert";
-    this.veil.hidden = true;
+    this.pauseOverlay.hidden = true;
     whole.style.setProperty("--width", `${this.game.width}px`);
     // A button that kept the focus after a click would take the space bar from the game.
     whole.tabIndex = -1;
@@ -130,7 +130,7 @@ export class Sitting {
 
   private pause(paused: boolean): void {
     this.paused = paused;
-    this.veil.hidden = !paused;
+    this.pauseOverlay.hidden = !paused;
     this.stage.inert = paused;
     this.pauseButton.textContent = paused ? "Resume" : "Pause";
   }
@@ -140,9 +140,9 @@ export class Sitting {
       const { held, pressed } = this.keys.take();
       if (pressed.includes(PAUSE_KEY)) this.pause(!this.paused);
       if (this.paused) return;
-      this.seat.steer(held, pressed);
+      this.view.steer(held, pressed);
       this.play.advance(1);
     }
-    this.seat.draw(this.play.game.takeEvents().events);
+    this.view.draw(this.play.game.takeEvents().events);
   }
 }

@@ -1,5 +1,5 @@
 import type { Game, LoggedEvent, Replay, ReplayOutline } from "@reprise/client";
-import type { Opened } from "./shelf.ts";
+import type { Opened } from "./loaded-games.ts";
 
 /** To hear every event the game runs tick by tick, so a longer stride hears the notable alone. */
 const LONGEST_FULL_HEARING = 2000;
@@ -7,7 +7,7 @@ const LONGEST_FULL_HEARING = 2000;
 const LEAD_IN = { ticks: 1200, turns: 30 };
 
 /** A replay that is being watched: moving through it, and hearing what happens. */
-export class Reel {
+export class Playback {
   readonly replay: Replay;
   readonly game: Game;
   readonly outline: ReplayOutline;

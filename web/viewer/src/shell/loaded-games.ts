@@ -1,52 +1,52 @@
 import { Library, RepriseError, type Replay } from "@reprise/client";
-import type { Pack } from "./intake.ts";
+import type { Pack } from "./input-files.ts";
 
 export interface Opened {
   replay: Replay;
   library: Library;
 }
 
-/** What a shelf holds, as bytes that can be sent to a worker. */
-export interface Stock {
+/** What has been loaded, as bytes that can be sent to a worker. */
+export interface GameFiles {
   builtIn: Uint8Array;
   modules: Uint8Array[];
   packs: Pack[];
 }
 
 /** The modules and content packs that the page has been given. */
-export class Shelf {
+export class LoadedGames {
   /** Newest first, so that a dropped build of a built-in game is the one that runs. */
   readonly libraries: Library[];
-  readonly stock: Stock;
+  readonly gameFiles: GameFiles;
 
   private constructor(
     readonly builtIn: Library,
     bytes: Uint8Array,
   ) {
     this.libraries = [builtIn];
-    this.stock = { builtIn: bytes, modules: [], packs: [] };
+    this.gameFiles = { builtIn: bytes, modules: [], packs: [] };
   }
 
-  static async load({ builtIn, modules, packs }: Stock): Promise<Shelf> {
-    const shelf = new Shelf(await Library.load(builtIn), builtIn);
-    for (const module of modules) await shelf.addModule(module);
-    for (const pack of packs) shelf.addPack(pack);
-    return shelf;
+  static async load({ builtIn, modules, packs }: GameFiles): Promise<LoadedGames> {
+    const loaded = new LoadedGames(await Library.load(builtIn), builtIn);
+    for (const module of modules) await loaded.addModule(module);
+    for (const pack of packs) loaded.addPack(pack);
+    return loaded;
   }
 
   /** Gives the names of its games. */
   async addModule(bytes: Uint8Array): Promise<string[]> {
     const library = await Library.load(bytes);
     this.libraries.unshift(library);
-    this.stock.modules.push(bytes);
-    for (const pack of this.stock.packs) offer(pack, library);
+    this.gameFiles.modules.push(bytes);
+    for (const pack of this.gameFiles.packs) tryPack(pack, library);
     return library.games().map(({ name }) => name);
   }
 
   /** Gives the pack to every game that takes it, now or in a later module, and says how it went. */
-  addPack(pack: Pack): Offer[] {
-    this.stock.packs.push(pack);
-    return this.libraries.flatMap((library) => offer(pack, library));
+  addPack(pack: Pack): PackResult[] {
+    this.gameFiles.packs.push(pack);
+    return this.libraries.flatMap((library) => tryPack(pack, library));
   }
 
   open(file: Uint8Array): Opened {
@@ -64,14 +64,14 @@ export class Shelf {
   }
 }
 
-export interface Offer {
+export interface PackResult {
   game: string;
   /** The pack's hash, if the game took it. */
   hash?: string;
   problems?: string;
 }
 
-function offer(pack: Pack, library: Library): Offer[] {
+function tryPack(pack: Pack, library: Library): PackResult[] {
   const games = new Set(library.games().map(({ name }) => name));
   return [...games]
     .filter((game) => game === (pack.game ?? game))

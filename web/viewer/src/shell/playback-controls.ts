@@ -36,7 +36,7 @@ export interface Timeline {
 }
 
 /** The one clock that every pane follows, and its controls. */
-export class Transport {
+export class PlaybackControls {
   readonly element: HTMLElement;
   readonly #play = button({ class: "primary play", "aria-keyshortcuts": "Space" }, () =>
     this.toggle(),
@@ -74,7 +74,7 @@ export class Transport {
       button({ "aria-label": label, title: label }, act, glyph(name));
     this.element = html(
       "div",
-      { class: "transport", role: "group", "aria-label": "Playback" },
+      { class: "playback-controls", role: "group", "aria-label": "Playback" },
       html(
         "div",
         "buttons",

@@ -45,8 +45,8 @@ function commandRow({ tick, text }: Moment): Row {
 }
 
 /** The latest commands and events, newest first. A row's tick leads to it. */
-export class Ledger {
-  readonly element = html("ol", { class: "ledger", "aria-label": "Commands and events" });
+export class EventLog {
+  readonly element = html("ol", { class: "event-log", "aria-label": "Commands and events" });
   #unlisted: LoggedEvent[] = [];
   #nextCommandTick = 0;
 

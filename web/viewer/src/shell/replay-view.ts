@@ -1,41 +1,41 @@
 import { html, setChildren } from "../dom.ts";
 import { diffFinding, finding, firstDifference } from "./findings.ts";
-import type { NamedBytes } from "./intake.ts";
-import { judge, type Ruling } from "./judge.ts";
+import type { NamedBytes } from "./input-files.ts";
+import { checkReplays, type CheckReport } from "./check.ts";
 import { Pane } from "./pane.ts";
-import type { Reel } from "./reel.ts";
-import type { Stock } from "./shelf.ts";
-import { Transport } from "./transport.ts";
+import type { Playback } from "./playback.ts";
+import type { GameFiles } from "./loaded-games.ts";
+import { PlaybackControls } from "./playback-controls.ts";
 
 /** While playing, the panels of text change no faster than they can be read. */
 const PANEL_INTERVAL_MS = 200;
 
-export interface Showing extends NamedBytes {
-  reel: Reel;
+export interface ShownReplay extends NamedBytes {
+  playback: Playback;
   close: () => void;
 }
 
 /** One replay, or two side by side, under one clock. */
-export class Theatre {
-  readonly transport: Transport;
+export class ReplayView {
+  readonly controls: PlaybackControls;
   readonly #panes: Pane[];
   readonly #comparison = html("div", { class: "comparison", role: "status" });
   readonly #listening = new AbortController();
   #difference: number | undefined;
   #panelTimer: number | undefined;
 
-  constructor(root: HTMLElement, showings: readonly Showing[], stock: Stock) {
-    const two = showings.length > 1;
-    const reels = showings.map(({ reel }) => reel);
-    const first = Math.min(...reels.map((reel) => reel.first));
-    this.#panes = showings.map(
-      ({ name, reel, close }, i) =>
-        new Pane(reel, { name, letter: two ? "AB"[i] : undefined, close, goTo: this.#goTo }),
+  constructor(root: HTMLElement, shown: readonly ShownReplay[], gameFiles: GameFiles) {
+    const two = shown.length > 1;
+    const playbacks = shown.map(({ playback }) => playback);
+    const first = Math.min(...playbacks.map((playback) => playback.first));
+    this.#panes = shown.map(
+      ({ name, playback, close }, i) =>
+        new Pane(playback, { name, letter: two ? "AB"[i] : undefined, close, goTo: this.#goTo }),
     );
-    this.transport = new Transport({
+    this.controls = new PlaybackControls({
       first,
-      last: Math.max(...reels.map((reel) => reel.last)),
-      ticksPerSecond: reels[0]?.ticksPerSecond ?? 0,
+      last: Math.max(...playbacks.map((playback) => playback.last)),
+      ticksPerSecond: playbacks[0]?.ticksPerSecond ?? 0,
       seek: (tick) => this.#panes.forEach((pane) => pane.seek(tick)),
       advanceTo: (tick) => this.#panes.forEach((pane) => pane.advanceTo(tick)),
       moved: (playing) => {
@@ -48,27 +48,27 @@ export class Theatre {
       two ? "panes two" : "panes",
       ...this.#panes.map((pane) => pane.element),
     );
-    root.append(html("div", "theatre", two && this.#comparison, panes, this.transport.element));
+    root.append(html("div", "replay-view", two && this.#comparison, panes, this.controls.element));
     this.#comparison.append(finding("warn", "Comparing them…", null));
-    this.transport.seek(first);
-    this.transport.focus();
+    this.controls.seek(first);
+    this.controls.focus();
 
     const { signal } = this.#listening;
     addEventListener("keydown", this.#onKey, { signal });
-    judge({ stock, files: showings.map(({ data }) => data) }, this.#hear, signal);
+    checkReplays({ gameFiles, files: shown.map(({ data }) => data) }, this.#showReport, signal);
   }
 
   dispose(): void {
     this.#listening.abort();
-    this.transport.pause();
+    this.controls.pause();
     clearTimeout(this.#panelTimer);
     for (const pane of this.#panes) pane.dispose();
   }
 
-  readonly #hear = (ruling: Ruling): void => {
-    if ("check" in ruling) return this.#panes[ruling.file]?.showCheck(ruling.check);
-    const { diff } = ruling;
-    const [left, right] = this.#panes.map((pane) => pane.reel.outline);
+  readonly #showReport = (report: CheckReport): void => {
+    if ("check" in report) return this.#panes[report.file]?.showCheck(report.check);
+    const { diff } = report;
+    const [left, right] = this.#panes.map((pane) => pane.playback.outline);
     if (typeof diff === "string") {
       setChildren(
         this.#comparison,
@@ -76,12 +76,12 @@ export class Theatre {
       );
     } else if (left && right) {
       this.#difference = firstDifference(diff, left, right);
-      if (this.#difference !== undefined) this.transport.mark(this.#difference);
+      if (this.#difference !== undefined) this.controls.mark(this.#difference);
       setChildren(this.#comparison, diffFinding(diff, this.#difference, this.#goTo));
     }
   };
 
-  readonly #goTo = (tick: number): void => this.transport.goTo(tick);
+  readonly #goTo = (tick: number): void => this.controls.goTo(tick);
 
   readonly #updatePanels = (): void => {
     clearTimeout(this.#panelTimer);
@@ -96,6 +96,6 @@ export class Theatre {
     if (ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(owners)))
       return;
     if (key === "d" && this.#difference !== undefined) this.#goTo(this.#difference);
-    else if (this.transport.press(event)) event.preventDefault();
+    else if (this.controls.press(event)) event.preventDefault();
   };
 }

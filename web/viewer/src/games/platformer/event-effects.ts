@@ -14,7 +14,7 @@ function middleOf({ column, row }: platformer.Cell): Point {
 }
 
 /** Each effect comes with the ticks that it lasts. */
-export function flourishes(event: platformer.Event, scene: platformer.Scene): [number, Effect][] {
+export function effectsOf(event: platformer.Event, scene: platformer.Scene): [number, Effect][] {
   const hero = pointOf(scene.hero.centre);
   const feet = { x: hero.x, y: hero.y + fromFixed(scene.hero.half.y) };
   const over = ({ x, y }: Point): Point => ({ x, y: y - 20 });

@@ -13,7 +13,7 @@ export interface Pack {
   files: ContentFile[];
 }
 
-export interface Intake {
+export interface InputFiles {
   replays: NamedBytes[];
   packs: Pack[];
   modules: NamedBytes[];
@@ -35,28 +35,28 @@ function checkLimits(found: readonly Found[]): void {
 }
 
 /** Files go by their bytes, not their names. Whatever else is in a folder is a pack. */
-async function sort(found: readonly Found[]): Promise<Intake> {
+async function sort(found: readonly Found[]): Promise<InputFiles> {
   checkLimits(found);
-  const intake: Intake = { replays: [], packs: [], modules: [] };
+  const input: InputFiles = { replays: [], packs: [], modules: [] };
   for (const [path, file] of found) {
     const [folder = "", ...inside] = path.split("/");
     if (inside.some((name) => name.startsWith("."))) continue;
     const data = new Uint8Array(await file.arrayBuffer());
     const begins = (magic: number[]): boolean => magic.every((byte, i) => data[i] === byte);
     if (begins(MODULE_MAGIC)) {
-      intake.modules.push({ name: file.name, data });
+      input.modules.push({ name: file.name, data });
     } else if (begins(REPLAY_MAGIC) || inside.length === 0) {
-      intake.replays.push({ name: file.name, data });
+      input.replays.push({ name: file.name, data });
     } else {
-      let pack = intake.packs.find(({ name }) => name === folder);
-      if (!pack) intake.packs.push((pack = { name: folder, files: [] }));
+      let pack = input.packs.find(({ name }) => name === folder);
+      if (!pack) input.packs.push((pack = { name: folder, files: [] }));
       pack.files.push({ name: inside.join("/"), data });
     }
   }
-  return intake;
+  return input;
 }
 
-export function readPicked(files: Iterable<File>): Promise<Intake> {
+export function readPicked(files: Iterable<File>): Promise<InputFiles> {
   return sort([...files].map((file) => [file.webkitRelativePath || file.name, file]));
 }
 
@@ -79,7 +79,7 @@ async function walk(entry: FileSystemEntry, found: Found[]): Promise<void> {
   }
 }
 
-export async function readDropped(transfer: DataTransfer): Promise<Intake> {
+export async function readDropped(transfer: DataTransfer): Promise<InputFiles> {
   // The browser empties the transfer at the first await.
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return readPicked(transfer.files);
@@ -95,7 +95,7 @@ interface Attachments {
   module?: string;
 }
 
-export function readAttachments(): Intake {
+export function readAttachments(): InputFiles {
   const text = document.getElementById("attachments")?.textContent ?? "{}";
   const { replays = [], packs = [], module } = JSON.parse(text) as Attachments;
   const decode = ({ name, data }: { name: string; data: string }): NamedBytes => ({

@@ -1,6 +1,6 @@
 // The pieces of page that both real-time games are built from.
 import { html, Meter, setText } from "../dom.ts";
-import partsCss from "./parts.css?inline";
+import partsCss from "./widgets.css?inline";
 
 /** Adds `content` to `root` behind a shadow root, which neither side's styles cross. */
 export function enclose(root: HTMLElement, css: string, content: HTMLElement): HTMLElement {
