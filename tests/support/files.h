@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 namespace reprise::test {
@@ -9,7 +8,8 @@ namespace reprise::test {
 std::string source_file(const std::string& path);
 
 // Results from programs that we did not write, kept beside the checkout. If the file is absent,
-// says that the test is skipped.
-std::optional<std::string> outside_cases(const std::string& name);
+// ends the test in a way that ctest shows as skipped. The test needs a tag [.outside_NAME] of its
+// own: see outside_cases.cmake.
+std::string outside_cases(const std::string& name);
 
 }  // namespace reprise::test

@@ -1,6 +1,8 @@
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
+#include <cstdlib>
 #include <fstream>
+#include <optional>
 #include <sstream>
 
 #include "tests/support/files.h"
@@ -9,7 +11,7 @@ namespace reprise::test {
 namespace {
 
 std::optional<std::string> read(const std::string& path) {
-  const std::ifstream file(REPRISE_SOURCE_DIR "/" + path, std::ios::binary);
+  const std::ifstream file(path, std::ios::binary);
   if (!file) return std::nullopt;
   std::ostringstream text;
   text << file.rdbuf();
@@ -19,15 +21,17 @@ std::optional<std::string> read(const std::string& path) {
 }  // namespace
 
 std::string source_file(const std::string& path) {
-  const std::optional<std::string> text = read(path);
+  const std::optional<std::string> text = read(REPRISE_SOURCE_DIR "/" + path);
   if (!text) throw std::runtime_error("cannot read " + path);
   return *text;
 }
 
-std::optional<std::string> outside_cases(const std::string& name) {
-  std::optional<std::string> text = read("../shared/cases/" + name);
-  if (!text) WARN("skipped: the outside cases " << name << " are absent");
-  return text;
+std::string outside_cases(const std::string& name) {
+  const char* const given = std::getenv("REPRISE_TEST_CASES");
+  const std::string folder = given != nullptr ? given : REPRISE_SOURCE_DIR "/../shared/cases";
+  const std::optional<std::string> text = read(folder + "/" + name);
+  if (!text) FAIL("skipped: the outside cases " << name << " are absent");
+  return text.value();
 }
 
 }  // namespace reprise::test
