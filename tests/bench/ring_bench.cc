@@ -1,6 +1,6 @@
 #include <array>
 
-#include "sim/games/ring/listing.h"
+#include "sim/games/ring/bout.h"
 #include "sim/kernel/math/dice.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"

@@ -1,1 +1,1 @@
-reprise_builtin_game(ring SOURCES bout.cc game.cc listing.cc VECTOR_SOURCES odds_vector.cc)
+reprise_builtin_game(ring SOURCES bout.cc game.cc VECTOR_SOURCES odds_vector.cc)

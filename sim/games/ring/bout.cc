@@ -4,6 +4,16 @@
 #include <utility>
 
 namespace reprise::ring {
+namespace {
+
+template <class Generator, class OnBlow>
+BoutResult fight(const Fighter& caller, const Fighter& called, Generator dice, OnBlow on_blow) {
+  Hitpoints hp{caller.max_hp, called.max_hp};
+  const int32_t ended = play_ticks(caller, called, hp, dice, 0, kBoutTicks, on_blow);
+  return result_of(caller, called, hp, ended);
+}
+
+}  // namespace
 
 Status check_fighter(const Fighter& fighter) {
   const std::array<std::pair<const char*, int32_t>, 5> figures = {
@@ -21,11 +31,20 @@ Status check_fighter(const Fighter& fighter) {
   return {};
 }
 
+BoutResult fight_and_list(const Fighter& caller, const Fighter& called, uint32_t seed,
+                          std::vector<Blow>& blows) {
+  blows.clear();
+  // Member by member: a copy of the whole would wait for its members to reach memory.
+  const auto list = [&](Blow blow) { blows.push_back({blow.tick, blow.side, blow.damage}); };
+  return fight(caller, called, Sfc32Ahead(Sfc32::seeded(seed)), list);
+}
+
 uint32_t count_wins_plain(const Fighter& caller, const Fighter& called, uint32_t first_seed,
                           uint32_t bouts) {
   uint32_t wins = 0;
   for (uint32_t i = 0; i < bouts; ++i) {
-    if (fight(caller, called, first_seed + i, [](const Blow&) {}).winner == Side::kCaller) ++wins;
+    const BoutResult result = fight(caller, called, Sfc32::seeded(first_seed + i), [](Blow) {});
+    if (result.winner == Side::kCaller) ++wins;
   }
   return wins;
 }

@@ -14,21 +14,6 @@ Status check_corner(const Corner& corner) {
   return {};
 }
 
-void take_turn(const Game::Context& context, Sfc32& dice, Side side, Corner& swinger,
-               Corner& target) {
-  const auto tick = static_cast<int32_t>(context.tick.count);
-  if (tick % swinger.fighter.swing_ticks != 0 || swinger.hp == 0) return;
-  swinger.last_swing = tick;
-  swinger.last_damage = swing(dice, reach(swinger.fighter, target.fighter), target.hp);
-  target.hp -= swinger.last_damage;
-  context.emit(Blow{tick, side, swinger.last_damage});
-}
-
-Tick next_swing(const Corner& corner, Tick now) {
-  const Tick step{corner.fighter.swing_ticks};
-  return now - now % step + step;
-}
-
 std::string draw_corner(std::string_view name, const Corner& corner) {
   constexpr int64_t kBar = 40;
   const Fighter& fighter = corner.fighter;
@@ -70,31 +55,35 @@ Status Game::apply(Context& /*context*/, State& /*state*/, const Command& /*comm
 }
 
 void Game::step(Context& context, State& state) {
-  if (finished(state)) return;
-  take_turn(context, state.dice, Side::kCaller, state.caller, state.called);
-  take_turn(context, state.dice, Side::kCalled, state.called, state.caller);
-  if (state.caller.hp == 0 || state.called.hp == 0 || context.tick == Tick{kBoutTicks}) {
-    state.ended = static_cast<int32_t>(context.tick.count);
-  }
+  Context before{context.content, context.tick - Tick{1}, context.listener};
+  advance(before, state, Tick{1});
 }
 
 void Game::advance(Context& context, State& state, Tick count) {
-  const Tick last = context.tick + count;
-  while (!finished(state) && context.tick < last) {
-    context.tick = std::min({next_swing(state.caller, context.tick),
-                             next_swing(state.called, context.tick), Tick{kBoutTicks}, last});
-    step(context, state);
-  }
+  if (finished(state)) return;
+  const auto after = static_cast<int32_t>(context.tick.count);
+  const auto last = static_cast<int32_t>(std::min(context.tick + count, Tick{kBoutTicks}).count);
+  Hitpoints hp{state.caller.hp, state.called.hp};
+  const auto on_blow = [&](Blow blow) {
+    Corner& swinger = blow.side == Side::kCaller ? state.caller : state.called;
+    swinger.last_swing = blow.tick;
+    swinger.last_damage = blow.damage;
+    context.tick = Tick{blow.tick};
+    context.emit(blow);
+  };
+  state.ended =
+      play_ticks(state.caller.fighter, state.called.fighter, hp, state.dice, after, last, on_blow);
+  state.caller.hp = hp[Side::kCaller];
+  state.called.hp = hp[Side::kCalled];
 }
 
 BotMove<Command> Game::bot(const Content& /*content*/, Saved<State> /*save*/, Dice& /*dice*/) {
   return {.wait = kLastTick};
 }
 
-Outcome outcome(const State& state) {
-  return {leader(state.caller.fighter, state.caller.hp, state.called.fighter, state.called.hp),
-          state.caller.hp > 0 && state.called.hp > 0, state.ended, state.caller.hp,
-          state.called.hp};
+BoutResult outcome(const State& state) {
+  return result_of(state.caller.fighter, state.called.fighter, {state.caller.hp, state.called.hp},
+                   state.ended);
 }
 
 std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {
@@ -111,7 +100,7 @@ std::string Game::picture(const Content& /*content*/, Saved<State> save) {
   const std::string corners =
       draw_corner("caller", state.caller) + draw_corner("called", state.called);
   if (!finished(state)) return cat(corners, format_scaled(save.tick.count, 1), " s gone\n");
-  const Outcome end = outcome(state);
+  const BoutResult end = outcome(state);
   return cat(corners, end.winner == Side::kCaller ? "The caller" : "The called", " wins ",
              end.on_points ? "on points" : "by a knockout", " on tick ", end.ticks, ".\n");
 }

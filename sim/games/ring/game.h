@@ -73,6 +73,6 @@ struct Game {
 };
 
 // Of a bout that has finished.
-Outcome outcome(const State& state);
+BoutResult outcome(const State& state);
 
 }  // namespace reprise::ring

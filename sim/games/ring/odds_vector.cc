@@ -1,4 +1,8 @@
 // One bout in each lane. Every lane has the same order of swings, so only the dice differ.
+//
+// It restates Sfc32, `swing` and the knockout of `play_ticks`, and calls the other rules of bout.h.
+// The tests that begin "every path agrees", in tests/games/ring/ring_test.cc, hold it equal to
+// `count_wins_plain` on each instruction set.
 #include <array>
 
 #include "sim/games/ring/bout.h"
@@ -64,10 +68,9 @@ struct Reaches {
   Lanes max_hit;
 };
 
-// Its threshold must not be 0.
+// Some output must hit.
 HWY_INLINE Reaches in_lanes(Reach reach) {
-  return {all(static_cast<uint32_t>(((uint64_t{reach.threshold} << 32U) - 1) / kHitFaces)),
-          all(reach.max_hit)};
+  return {all(static_cast<uint32_t>(reach.hitting_outputs - 1)), all(reach.max_hit)};
 }
 
 // For each set of eight lanes, the order that brings them to the front.
@@ -93,13 +96,14 @@ HWY_INLINE Lanes packed(Lanes lanes, Mask kept) {
 // few bouts end before that for packing to pay.
 int opening_swings(const Fighter& caller, const Fighter& called) {
   const std::array reaches = {reach(caller, called), reach(called, caller)};
+  const std::array thresholds = {hit_threshold(caller, called), hit_threshold(called, caller)};
   const std::array<int64_t, 2> target_hp = {called.max_hp, caller.max_hp};
   std::array<int64_t, 2> most{};
   int swings = 0;
   for (Turns turns(caller, called); !turns.over(); turns.next(), ++swings) {
     const auto side = static_cast<size_t>(turns.side());
     most[side] += reaches[side].max_hit;
-    const int64_t expected = most[side] * reaches[side].threshold / (int64_t{2} * kHitFaces);
+    const int64_t expected = most[side] * thresholds[side] / (int64_t{2} * kHitFaces);
     if (most[side] > INT32_MAX || expected * 3 > target_hp[side] * 2) break;
   }
   return swings;
@@ -205,7 +209,7 @@ class Field {
 
 uint32_t count_wins_in_lanes(const Fighter& caller, const Fighter& called, uint32_t first_seed,
                              uint32_t bouts) {
-  if (reach(caller, called).threshold == 0 || reach(called, caller).threshold == 0)
+  if (hit_threshold(caller, called) == 0 || hit_threshold(called, caller) == 0)
     return count_wins_plain(caller, called, first_seed, bouts);
   const Reaches caller_reach = in_lanes(reach(caller, called));
   const Reaches called_reach = in_lanes(reach(called, caller));

@@ -4,8 +4,8 @@
 
 #include "reprise/testing.h"
 #include "sim/games/ring/game.h"
-#include "sim/games/ring/listing.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/games/ring/worked_bouts.h"
 #include "tests/support/effort.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"
@@ -24,20 +24,18 @@ std::array<int32_t, 3> row(const Blow& blow) {
   return {blow.tick, static_cast<int32_t>(blow.side), blow.damage};
 }
 
-auto figures(const Outcome& o) {
+auto figures(const BoutResult& o) {
   return std::tuple(o.winner, o.on_points, o.ticks, o.caller_hp, o.called_hp);
 }
 
-// Fights from swing to swing, and checks that listing, stepping and advancing agree.
-std::pair<Outcome, Blows> fight_every_way(const Fighter& caller, const Fighter& called,
-                                          uint32_t seed) {
-  Blows blows;
-  const Outcome end =
-      fight(caller, called, seed, [&](const Blow& blow) { blows.push_back(row(blow)); });
-
+// Lists a bout, and checks that stepping, advancing and the plain odds agree.
+std::pair<BoutResult, Blows> fight_every_way(const Fighter& caller, const Fighter& called,
+                                             uint32_t seed) {
   std::vector<Blow> listed(1);
-  REQUIRE((figures(fight_and_list(caller, called, seed, listed)) == figures(end)));
-  REQUIRE(std::ranges::equal(listed, blows, {}, row));
+  const BoutResult end = fight_and_list(caller, called, seed, listed);
+  Blows blows;
+  for (const Blow& blow : listed) blows.push_back(row(blow));
+  REQUIRE(count_wins_plain(caller, called, seed, 1) == (end.winner == Side::kCaller ? 1 : 0));
 
   test::Play<Game> stepped(kContent, seed, {caller, called});
   test::Play<Game> advanced = stepped;
@@ -101,9 +99,19 @@ TEST_CASE("sfc32 gives the published outputs") {
   }
 }
 
+TEST_CASE("the outputs that hit are those whose roll is within the threshold") {
+  for (uint32_t threshold = 1; threshold < kHitFaces; ++threshold) {
+    const auto first_miss = static_cast<uint32_t>(outputs_up_to(threshold, kHitFaces));
+    REQUIRE(die(first_miss - 1, kHitFaces) == threshold);
+    REQUIRE(die(first_miss, kHitFaces) == threshold + 1);
+  }
+  CHECK(outputs_up_to(0, kHitFaces) == 0);
+  CHECK(outputs_up_to(kHitFaces, kHitFaces) == uint64_t{1} << 32U);
+}
+
 TEST_CASE("the worked example") {
-  CHECK(reach(kCaller, kCalled).threshold == 6538);
-  CHECK(reach(kCalled, kCaller).threshold == 6000);
+  CHECK(hit_threshold(kCaller, kCalled) == 6538);
+  CHECK(hit_threshold(kCalled, kCaller) == 6000);
   const auto [end, blows] = fight_every_way(kCaller, kCalled, 42);
   CHECK(blows == Blows{{30, 0, 0},
                        {36, 1, 0},
@@ -127,10 +135,8 @@ TEST_CASE("a tie on points goes to the called") {
          figures({Side::kCalled, true, 6000, 10, 10})));
 }
 
-TEST_CASE("the original game's bouts come out blow for blow") {
-  const std::optional<std::string> cases = test::outside_cases("ring.jsonl");
-  if (!cases) return;
-  const std::vector<JsonLine> lines = must(parse_json_lines(*cases));
+void check_bouts(std::string_view cases) {
+  const std::vector<JsonLine> lines = must(parse_json_lines(cases));
   REQUIRE(!lines.empty());
   for (const JsonLine& line : lines) {
     INFO("line " << line.number);
@@ -154,6 +160,12 @@ TEST_CASE("the original game's bouts come out blow for blow") {
   }
 }
 
+TEST_CASE("the original game's bouts come out blow for blow", "[.outside_bouts]") {
+  check_bouts(test::outside_cases("ring.jsonl"));
+}
+
+TEST_CASE("bouts worked by hand come out blow for blow") { check_bouts(test::kWorkedBouts); }
+
 TEST_CASE("every path agrees on random fighters") {
   Dice dice(Stream{7, 7});
   for (int round = 0; round < 150; ++round) {
@@ -174,8 +186,11 @@ TEST_CASE("listing agrees with every figure at either end of its range") {
     const Fighter caller{figure(0), figure(1), figure(2), figure(3), figure(4)};
     const Fighter called{figure(5), figure(6), figure(7), figure(8), figure(9)};
     Blows blows;
-    const Outcome end =
-        fight(caller, called, corner, [&](const Blow& blow) { blows.push_back(row(blow)); });
+    Hitpoints hp{caller.max_hp, called.max_hp};
+    Sfc32 dice = Sfc32::seeded(corner);
+    const int32_t ended = play_ticks(caller, called, hp, dice, 0, kBoutTicks,
+                                     [&](Blow blow) { blows.push_back(row(blow)); });
+    const BoutResult end = result_of(caller, called, hp, ended);
     REQUIRE((figures(fight_and_list(caller, called, corner, listed)) == figures(end)));
     REQUIRE(std::ranges::equal(listed, blows, {}, row));
   }
@@ -184,8 +199,8 @@ TEST_CASE("listing agrees with every figure at either end of its range") {
 TEST_CASE("every path agrees where a swing is sure to hit, or to miss") {
   const Fighter sure{kLargestStat, 3, kLargestStat, 30, 10};
   const Fighter hopeless{1, 3, 1, 20, 40};
-  REQUIRE(reach(sure, hopeless).threshold == kHitFaces);
-  REQUIRE(reach(hopeless, sure).threshold == 0);
+  REQUIRE(hit_threshold(sure, hopeless) == kHitFaces);
+  REQUIRE(hit_threshold(hopeless, sure) == 0);
   const Fighter wild{kLargestStat, 3, 1, 30, 10};
   // Its blows go on falling on the fallen, whose hitpoints must not wrap round.
   const Fighter giant{kLargestStat, kLargestStat, 1, 1, 1};
