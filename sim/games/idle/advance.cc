@@ -1,6 +1,10 @@
 // The fast path. It passes over ticks in which only clocks move, and plays runs of quiet cycles
 // (see hauls.h) in passes, each of which may end in a level. Whatever else happens, it hands that
 // tick to Game::step.
+//
+// It calls the rules of rules.h and hero.h with counts. Where it has to restate one, a comment says
+// which, and "advance equals stepping on random packs", in tests/games/idle/advance_test.cc, holds
+// the two equal.
 #include "sim/games/idle/game.h"
 #include "sim/games/idle/hauls.h"
 #include "sim/games/idle/melee.h"
@@ -35,6 +39,7 @@ Run run_to_pass(std::span<const uint32_t> draws, Chance chance, int64_t wanted) 
   return run;
 }
 
+// Restates which draws `swing` reads.
 std::span<const uint32_t> blows_of(Reach reach, std::span<const uint32_t> draws,
                                    std::vector<uint32_t>& buffer) {
   const std::span<uint32_t> damage = room_for(buffer, draws.size() / 2);
@@ -66,7 +71,8 @@ class FastPath {
     return state_.combat.fight && state_.combat.fight->monster == state_.action->activity;
   }
 
-  // The first tick in which more than clocks may move.
+  // The first tick in which more than clocks may move. Restates when `Game::step`, `face_monster`
+  // and `end_tick` act.
   [[nodiscard]] Tick next_event() const {
     const Tick now = context_.tick;
     if (!state_.action) return last_;
@@ -81,13 +87,14 @@ class FastPath {
     return std::min(next, last_quiet_second(std::max<int64_t>(favour - 1, 0)) + Tick{1});
   }
 
-  // The last tick before favour has drained for more than `seconds`.
+  // The last tick before favour has drained for more than `seconds`. Restates that `face_monster`
+  // drains it on each whole second.
   [[nodiscard]] Tick last_quiet_second(int64_t seconds) const {
     return next_beat(context_.tick, kTicksPerSecond) +
            Tick{(std::min(seconds, kLastTick.count) * kTicksPerSecond) - 1};
   }
 
-  // Does what time alone does to the hero.
+  // Does what time alone does to the hero, in the place of `end_tick` or `face_monster`.
   void pass_to(Tick to) {
     if (!hero_.fighting()) {
       rest(content_, state_, context_.tick, to);
@@ -97,6 +104,7 @@ class FastPath {
     context_.tick = to;
   }
 
+  // Nothing falls due on the way, so the clocks of the cycle and the monster only count.
   void skip_to(Tick to) {
     const int64_t ticks = (to - context_.tick).count;
     if (ticks == 0) return;
@@ -105,7 +113,7 @@ class FastPath {
     pass_to(to);
   }
 
-  // Whole cycles that end by a tick, short of the last of a count.
+  // Whole cycles that end by a tick, short of the last of a count, which `complete_cycle` ends.
   [[nodiscard]] int64_t cycles_until(Tick end) const {
     const Action& action = *state_.action;
     const int64_t cycles = (std::min(end, last_) - context_.tick).count / action.duration_ticks;
@@ -130,7 +138,8 @@ class FastPath {
     }
   }
 
-  // Cycles after which every input is still more than enough for another.
+  // Cycles after which every input is still more than enough for another. Restates what `craft`
+  // uses and `Hero::obstacle` asks for.
   [[nodiscard]] int64_t cycles_supplied() const {
     int64_t cycles = kMaxInt64;
     for (const Stack& input : activity().inputs) {
@@ -145,6 +154,8 @@ class FastPath {
   }
 
   // Each kind of pass says whether another can follow on the same plan.
+  //
+  // Restates `complete_work`: which draw decides a cycle, and that each success earns the same xp.
   bool work_pass(int64_t xp) {
     const ActivityId id = state_.action->activity;
     const Activity& work = activity();
@@ -195,6 +206,7 @@ class FastPath {
   }
 
   // How much can be added to what the next first step counts, if it counts this, short of its goal.
+  // Restates the test in `Hero::step_due`.
   [[nodiscard]] int64_t short_of_step(Goal goal, ActivityId monster = {}) const {
     const FirstStep* step = hero_.next_step();
     const bool counted = step != nullptr && step->goal == goal && step->monster == monster;
@@ -202,6 +214,7 @@ class FastPath {
   }
 
   // The last tick through which the boon is sure to stay as it is, on spare offerings alone.
+  // Restates how long `drain_favour` makes them last.
   [[nodiscard]] Tick boon_steady_until() const {
     const Combat& combat = state_.combat;
     if (combat.favour == 0) return hero_.stock(combat.offering) == 0 ? last_ : context_.tick;
@@ -230,6 +243,7 @@ class FastPath {
     return xp_table_;
   }
 
+  // melee.h plays the swings. This restates that `swing_at_monster` uses ammunition on each hit.
   bool fight_pass() {
     const ActivityId id = state_.action->activity;
     const Activity& monster = activity();
@@ -252,8 +266,8 @@ class FastPath {
                             hero_.xp_within_level(content_.hitpoints)};
     const Defence defence{duel, state_.combat.hp, spare(state_.combat.food), hero_.regen_period(),
                           context_.tick};
-    room_for(kill_ticks_, static_cast<size_t>(swings.count) + 1);
-    room_for(foe_ticks_, static_cast<size_t>(swings.count * plan.foe_swings_a_cycle()) + 1);
+    room_for(kill_ticks_, static_cast<size_t>(swings.count));
+    room_for(foe_ticks_, static_cast<size_t>(swings.count * plan.foe_swings_a_cycle()));
 
     auto blows =
         blows_of(duel.hero, swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2),
@@ -278,6 +292,7 @@ class FastPath {
     }
   }
 
+  // Restates the draw in `swing_at_monster`, and that `Hero::kill_coins` adds nothing off the road.
   int64_t coins_of(Stretch kills) {
     const Range purse = activity().foe.coins;
     if (purse.most == 0) return 0;
@@ -288,6 +303,7 @@ class FastPath {
     return coins;
   }
 
+  // Restates that `eat` uses one of the food.
   bool commit(const Attacked& attacked, const Defended& defended, Stretch kills) {
     Combat& combat = state_.combat;
     const Tick start = context_.tick;

@@ -14,13 +14,11 @@ int64_t swing(Reach reach, Stream stream, int64_t nth) {
   return reach.damage(block[first], block[first + 1]);
 }
 
-Fight fresh(ActivityId id, const Foe& foe) { return {id, foe.hp, foe.speed}; }
-
 Fight take_up_fight(Combat& combat, ActivityId id, const Foe& foe) {
-  if (!combat.unfinished) return fresh(id, foe);
+  if (!combat.unfinished) return fresh_fight(id, foe);
   std::vector<Fight>& fights = combat.unfinished->fights;
   const auto waiting = std::ranges::find(fights, id, &Fight::monster);
-  if (waiting == fights.end()) return fresh(id, foe);
+  if (waiting == fights.end()) return fresh_fight(id, foe);
   const Fight fight = *waiting;
   fights.erase(waiting);
   if (fights.empty()) combat.unfinished.reset();
@@ -72,7 +70,7 @@ void die(const Context& context, State& state) {
 void take_blow(const Context& context, State& state, const Activity& monster) {
   const Hero hero{context.content, state};
   const Duel duel = hero.duel(monster.foe);
-  if (duel.margin(state.combat.hp) < 0) eat(context, state);
+  if (duel.is_hungry(state.combat.hp)) eat(context, state);
   const int64_t nth = state.counts.monster_swings[state.action->activity]++;
   const int64_t damage = swing(duel.foe, hero.stream(monster, Purpose::kFoeSwing), nth);
   context.emit(Swung{false, damage});
@@ -170,9 +168,7 @@ void face_monster(const Context& context, State& state) {
   if (const int64_t period = hero.regen_period(); period > 0 && context.tick.count % period == 0) {
     combat.hp = mended(combat.hp, 1, hero.max_hp());
   }
-  if (--combat.fight->swing_in > 0) return;
-  combat.fight->swing_in = monster.foe.speed;
-  take_blow(context, state, monster);
+  if (swings_due(*combat.fight, monster.foe, 1) > 0) take_blow(context, state, monster);
 }
 
 bool swing_at_monster(const Context& context, State& state) {
@@ -186,10 +182,9 @@ bool swing_at_monster(const Context& context, State& state) {
   context.emit(Swung{true, damage});
   if (damage == 0) return false;
 
-  const int64_t dealt = std::min(damage, fight.hp);
+  const int64_t dealt = wound_monster(fight, damage);
   use_ammo(content, state, 1);
   gain_blow_xp(content, state, blow_xp(monster, hero.blow_rates(), dealt));
-  fight.hp -= dealt;
   if (fight.hp > 0) return false;
 
   std::vector<Stack> haul = take_haul(context, state);
@@ -198,7 +193,7 @@ bool swing_at_monster(const Context& context, State& state) {
                              state.counts.successes[fight.monster]));
   earn(state, coins);
   context.emit(Killed{fight.monster, std::move(haul), coins});
-  fight = fresh(fight.monster, monster.foe);
+  fight = fresh_fight(fight.monster, monster.foe);
   return true;
 }
 

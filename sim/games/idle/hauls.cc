@@ -1,3 +1,5 @@
+// Where this has to restate a rule, a comment says which, and "advance equals stepping on random
+// packs", in tests/games/idle/advance_test.cc, holds the two equal.
 #include "sim/games/idle/hauls.h"
 
 #include "sim/games/idle/tally.h"
@@ -56,6 +58,7 @@ void Hauls::add_track(const Table& table, Stream picks, bool doubles, bool finds
   track.tell = first_draw(table, [&](const Drop& drop) { return heard && drop.rare; });
 }
 
+// Restates which dice `record_catch` reads, for the most fish that `take_haul` could give.
 void Hauls::plan_scales() {
   std::vector<Stack> most;
   hero_.each_table(*source_, [&](const Table& table, Stream /*picks*/, bool own) {
@@ -86,14 +89,11 @@ void Hauls::plan() {
   hero_.each_table(source, [&](const Table& table, Stream picks, bool own) {
     add_track(table, picks, own, false);
   });
-  if (const SkillId finder = hero_.finder_of(source)) {
-    for (int64_t look = 0, looks = hero_.looks(); look < looks; ++look) {
-      add_track(hero_.content.skills[finder].finds, hero_.stream(source, Purpose::kFind, look),
-                false, true);
-    }
-  }
+  hero_.each_look(source,
+                  [&](const Table& finds, Stream picks) { add_track(finds, picks, false, true); });
 }
 
+// Restates which draws `roll` reads, as do the three ways to collect.
 int64_t Hauls::count_quiet(Track& track, Stretch successes) {
   if (track.watch == kDraws) return successes.count;
   const Table& table = *track.table;
@@ -106,6 +106,7 @@ int64_t Hauls::count_quiet(Track& track, Stretch successes) {
   return static_cast<int64_t>(at) / table.rolls;
 }
 
+// Restates that `record_catch` does nothing with a fish that is no heavier than the best.
 int64_t Hauls::count_quiet(Scale& scale, Stretch successes) {
   const int64_t level = hero_.level(source_->skill);
   if (std::exchange(scale.level, level) != level) scale.watch = 0;
@@ -130,6 +131,8 @@ int64_t Hauls::count_quiet(Stretch successes) {
   return successes.count;
 }
 
+// Restates the draw by which `take_haul` doubles a success. Each way to collect restates the
+// doubling.
 std::span<const uint32_t> Hauls::doubles(Stretch successes) {
   return successes.on(double_tape_, hero_.stream(*source_, Purpose::kDouble));
 }
@@ -141,7 +144,8 @@ void Hauls::collect_sure(Track& track, Stretch successes) {
   obtain(state_, drop.item, (successes.count + twice) * track.table->rolls * drop.qty.least);
 }
 
-// A pass for each drop, and another for the successes that count twice.
+// A pass for each drop, and another for the successes that count twice. Restates `pick` and
+// `within`.
 void Hauls::collect_dense(Track& track, Stretch successes) {
   const Table& table = *track.table;
   std::span<const uint32_t> twice =
@@ -173,7 +177,7 @@ void Hauls::collect_dense(Track& track, Stretch successes) {
   }
 }
 
-// Goes through the draws from a bound up, one by one.
+// Goes through the draws from a bound up, one by one. Restates which drops `take_haul` tells of.
 void Hauls::collect_singly(Track& track, Stretch successes, uint64_t from, bool bank) {
   if (from == kDraws) return;
   const Table& table = *track.table;

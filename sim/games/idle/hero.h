@@ -24,8 +24,8 @@ struct Duel {
   int64_t hungry_below = 0;  // 0 with no food to hand.
   int64_t meal = 0;
 
-  // The hero eats while this is negative.
-  [[nodiscard]] constexpr int64_t margin(int64_t hp) const { return hp - hungry_below; }
+  // Whether the hero eats before the monster's swing.
+  [[nodiscard]] constexpr bool is_hungry(int64_t hp) const { return hp < hungry_below; }
 };
 
 constexpr int64_t mended(int64_t hp, int64_t amount, int64_t max_hp) {
@@ -130,6 +130,15 @@ struct Hero {
     for (size_t i = 0; i < god.extra_drops.size(); ++i) {
       if (god.extra_drops[i].skill != source.skill) continue;
       visit(god.extra_drops[i].table, stream(source, Purpose::kGodDrop, god.dice + i), false);
+    }
+  }
+  // Calls `visit(table, stream)` for each look that a success has for finds.
+  template <class Visit>
+  void each_look(const Activity& source, Visit visit) const {
+    const SkillId finder = finder_of(source);
+    if (!finder) return;
+    for (int64_t look = 0, count = looks(); look < count; ++look) {
+      visit(content.skills[finder].finds, stream(source, Purpose::kFind, look));
     }
   }
   [[nodiscard]] Stream stream(const Activity& source, Purpose purpose, uint64_t ordinal = 0) const {

@@ -1,8 +1,9 @@
 // The fast path's inner loops for a fight. Until the hero falls, the hero's swings do not depend on
-// the monster's, so each side gets a loop of its own, with no branch that depends on the dice.
+// the monster's, so each side gets a loop of its own. They take their plans by value, so that what
+// they write cannot seem to change them.
 #pragma once
 
-#include "sim/games/idle/hero.h"
+#include "sim/games/idle/rules.h"
 
 namespace reprise::idle {
 
@@ -28,9 +29,9 @@ struct Attacked {
 };
 
 // Plays swings that roll the given damage. Stops before a kill too many, and after a swing that
-// gains a level. Writes the tick of each kill and of each of the monster's swings, and may scribble
-// on one place more.
-Attacked attack(const Attack& plan, std::span<const uint32_t> blows, int64_t* kill_ticks,
+// gains a level. Writes the tick of each kill and of each of the monster's swings. `foe_ticks`
+// needs room for `foe_swings_a_cycle` for each blow.
+Attacked attack(Attack plan, std::span<const uint32_t> blows, int64_t* kill_ticks,
                 int64_t* foe_ticks);
 
 struct Defence {
@@ -49,7 +50,7 @@ struct Defended {
 
 // Takes the monster's swings at the given ticks, and regenerates up to tick `end`. If a swing would
 // kill or need a meal too many, all that holds of the result is the number of those before it.
-Defended defend(const Defence& plan, std::span<const uint32_t> blows,
-                std::span<const int64_t> ticks, int64_t end);
+Defended defend(Defence plan, std::span<const uint32_t> blows, std::span<const int64_t> ticks,
+                int64_t end);
 
 }  // namespace reprise::idle

@@ -1,5 +1,5 @@
-// The rules that change a state. Those that take a count are the only statement of their rule: a
-// tick calls them with 1, and the fast path with many.
+// The rules that change a state. A tick calls those that take a count with 1, and the fast path
+// with many.
 #pragma once
 
 #include "sim/games/idle/commands.h"
@@ -98,6 +98,24 @@ bool end_tick(const Context& context, State& state);
 void rest(const Content& content, State& state, Tick from, Tick to);
 
 // Fights.
+
+constexpr Fight fresh_fight(ActivityId id, const Foe& foe) { return {id, foe.hp, foe.speed}; }
+
+// Runs the monster's clock on, and returns how many swings fall due.
+constexpr int64_t swings_due(Fight& fight, const Foe& foe, int64_t ticks) {
+  const int64_t whole_swings = ticks / foe.speed;
+  fight.swing_in -= ticks - (whole_swings * foe.speed);
+  const int64_t one_more = fight.swing_in <= 0 ? 1 : 0;
+  fight.swing_in += one_more * foe.speed;
+  return whole_swings + one_more;
+}
+
+// Returns what the blow dealt, which is no more than the monster had left.
+constexpr int64_t wound_monster(Fight& fight, int64_t damage) {
+  const int64_t dealt = std::min(damage, fight.hp);
+  fight.hp -= dealt;
+  return dealt;
+}
 
 // Under version 1 the monster is forgotten. From version 2 it waits with its wounds and its clock,
 // or starting afresh would dodge every blow.

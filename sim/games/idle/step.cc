@@ -174,15 +174,13 @@ void tell_level(const Context& context, const State& state, SkillId skill, int64
 void roll_finds(const Context& context, State& state, int64_t nth) {
   const Hero hero{context.content, state};
   const Activity& source = context.content.activities[state.action->activity];
-  const SkillId skill = hero.finder_of(source);
-  if (!skill) return;
-  const Table& table = context.content.skills[skill].finds;
   std::vector<Stack> found;
-  for (int64_t look = 0, looks = hero.looks(); look < looks; ++look) {
-    roll(table, hero.stream(source, Purpose::kFind, look), nth,
-         [&](const Drop& drop, int64_t qty) { merge(found, drop.item, qty); });
-  }
-  if (found.empty() || !hero.has_room(table)) return;
+  hero.each_look(source, [&](const Table& finds, Stream picks) {
+    roll(finds, picks, nth, [&](const Drop& drop, int64_t qty) { merge(found, drop.item, qty); });
+  });
+  if (found.empty()) return;
+  const SkillId skill = hero.finder_of(source);
+  if (!hero.has_room(context.content.skills[skill].finds)) return;
   obtain(state, found);
   announce(context, Found{skill, std::move(found)});
 }

@@ -21,7 +21,7 @@ struct Filter {
 };
 
 // The sum of least + below(amounts[i], width) over the places that pass both filters, whose draws
-// are as many as the amounts.
+// are as many as the amounts. Each term restates `within`.
 int64_t tally(std::span<const uint32_t> amounts, int64_t least, uint32_t width, const Filter& a,
               const Filter& b);
 

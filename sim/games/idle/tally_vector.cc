@@ -1,5 +1,8 @@
 // The vector forms of tally.h. Highway compiles this file once per instruction set and picks one at
 // run time.
+//
+// They restate `below`, `Chance::passes` and `Reach::damage`. "each way to read dice in vectors
+// equals its plain loop", in tests/games/idle/advance_test.cc, holds them equal to tally.cc.
 #include <algorithm>
 #include <array>
 #include <bit>
