@@ -1,14 +1,24 @@
 # Makes reprise_game_NAME from reprise::NAME::Game in the current folder. CONTENT names another
 # folder than content/, for a game that shares its pack.
+#
+# COLD_SOURCES are those where little time is spent: loading content, importers, audits, questions
+# and text. GCC spends little time optimising them.
 function(reprise_builtin_game game)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONTENT" "SOURCES;VECTOR_SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONTENT" "SOURCES;COLD_SOURCES;VECTOR_SOURCES")
   if(NOT arg_CONTENT)
     set(arg_CONTENT content)
   endif()
   cmake_path(ABSOLUTE_PATH arg_CONTENT NORMALIZE)
-  reprise_rules_library(reprise_game_${game} NAMESPACE reprise::${game}
+  set(rules reprise_game_${game})
+  reprise_rules_library(${rules} NAMESPACE reprise::${game}
     HEADER sim/games/${game}/game.h CONTENT ${arg_CONTENT} SOURCES ${arg_SOURCES})
-  reprise_vector_sources(reprise_game_${game} ${arg_VECTOR_SOURCES})
+  reprise_vector_sources(${rules} ${arg_VECTOR_SOURCES})
+  if(arg_COLD_SOURCES)
+    set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    target_sources(${rules} PRIVATE ${here}/cold_begin.cc ${arg_COLD_SOURCES} ${here}/cold_end.cc)
+  endif()
+  # One batch, since another would read the game's headers and instantiate its templates again.
+  set_target_properties(${rules} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Every folder here is a game.

@@ -36,7 +36,7 @@ void read_types(const Place& file, Dex& dex) {
   }
 }
 
-void check_move(const Place& place, const Move& move) {
+void check_move_entry(const Place& place, const Move& move) {
   require(place, "name");
   bound(place, "accuracy", move.accuracy, 1, 100);
   bound(place, "pp", move.pp, 1, 40);
@@ -52,7 +52,7 @@ void check_move(const Place& place, const Move& move) {
   }
 }
 
-void check_species(const Place& place, Species& species) {
+void check_species_entry(const Place& place, Species& species) {
   require(place, "name");
   bound(place, "number", species.number, 1, 999);
   for (size_t i = 0; i < kEnumSize<Stat>; ++i) {
@@ -130,8 +130,8 @@ Dex load_dex(ContentReader& files, std::string_view folder, Catalog& catalog) {
   const std::vector<Place> moves = list_entries<MoveKind>(files, moves_file, catalog);
   Dex dex{.rules_version = files.rules_version()};
   read_types(files.required(cat(folder, "types.json")), dex);
-  read_entries(moves, catalog, dex.moves, check_move);
-  read_entries(species, catalog, dex.species, check_species);
+  read_entries(moves, catalog, dex.moves, check_move_entry);
+  read_entries(species, catalog, dex.species, check_species_entry);
   link_evolutions(files, species_file, dex);
   if (!dex.first_rules())
     read_team_rules(files.optional(cat(folder, "teams.json")), catalog, dex.teams);

@@ -1,2 +1,3 @@
 reprise_builtin_game(platformer
-  SOURCES bot.cc combat.cc content.cc enemies.cc game.cc movement.cc validate.cc view.cc vine.cc)
+  SOURCES bot.cc combat.cc enemies.cc game.cc movement.cc validate.cc vine.cc
+  COLD_SOURCES content.cc view.cc)
