@@ -267,7 +267,7 @@ class FastPath {
     const Defence defence{duel, state_.combat.hp, spare(state_.combat.food), hero_.regen_period(),
                           context_.tick};
     room_for(kill_ticks_, static_cast<size_t>(swings.count));
-    room_for(foe_ticks_, static_cast<size_t>(swings.count * plan.foe_swings_a_cycle()));
+    room_for(foe_ticks_, static_cast<size_t>(swings.count * plan.foe_swings_a_cycle()) + 1);
 
     auto blows =
         blows_of(duel.hero, swings.on(cycle_tape_, hero_.stream(monster, Purpose::kHeroSwing), 2),

@@ -40,8 +40,10 @@ Attacked attack(const Attack plan, std::span<const uint32_t> blows, int64_t* kil
     if (kill_tick == kill_ticks + plan.most_kills && kills) break;
 
     // The monster's clock runs. Each swing that it might make is written, and those due are kept.
-    for (int64_t i = 0; i < most_foe_swings; ++i)
-      foe_tick[i] = now + fight.swing_in + (i * plan.foe.speed);
+    // There are seldom more than two.
+    foe_tick[0] = now + fight.swing_in;
+    foe_tick[1] = foe_tick[0] + plan.foe.speed;
+    for (int64_t i = 2; i < most_foe_swings; ++i) foe_tick[i] = foe_tick[i - 1] + plan.foe.speed;
     foe_tick += swings_due(fight, plan.foe, plan.swing_ticks);
     now += plan.swing_ticks;
 

@@ -30,7 +30,7 @@ struct Attacked {
 
 // Plays swings that roll the given damage. Stops before a kill too many, and after a swing that
 // gains a level. Writes the tick of each kill and of each of the monster's swings. `foe_ticks`
-// needs room for `foe_swings_a_cycle` for each blow.
+// needs room for `foe_swings_a_cycle` for each blow, and one place more.
 Attacked attack(Attack plan, std::span<const uint32_t> blows, int64_t* kill_ticks,
                 int64_t* foe_ticks);
 
