@@ -108,9 +108,12 @@ Status check_unfinished(const Content& content, const Combat& combat) {
   if (combat.fight) met[combat.fight->monster] = true;
   const std::vector<Fight>& fights = combat.unfinished->fights;
   for (size_t i = 0; i < fights.size(); ++i) {
+    // Its place is spelt out only if something is wrong, since every save is checked.
+    if (check_fight(content, "", fights[i]) && !std::exchange(met[fights[i].monster], true))
+      continue;
     const std::string field = cat("combat.unfinished.fights[", i, ']');
     REPRISE_TRY(check_fight(content, field, fights[i]));
-    if (std::exchange(met[fights[i].monster], true)) return fail(field, ".monster is there twice");
+    return fail(field, ".monster is there twice");
   }
   return {};
 }
