@@ -1,4 +1,5 @@
 find_package(Catch2 2 CONFIG REQUIRED)
+include(support/outside_cases.cmake)
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(sanitized ON)
@@ -22,6 +23,7 @@ function(reprise_add_tests name folder)
   # Tests spend their time in the libraries, and Catch2's macros are slow to optimise.
   target_compile_options(test_${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test_${name})
+  reprise_add_outside_tests(${name} ${sources})
   add_dependencies(unit_tests test_${name})
 endfunction()
 

@@ -10,6 +10,7 @@
 #include "service/games/ring/bout_message.h"
 #include "service/rpc/streamed_request.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/games/ring/worked_bouts.h"
 #include "tests/service/loopback.h"
 #include "tests/support/files.h"
 
@@ -38,11 +39,7 @@ std::string bout_line(const v1::ResolveBoutResponse& bout) {
   return line;
 }
 
-TEST_CASE_METHOD(Loopback, "the original game's bouts come out blow for blow through the service") {
-  const std::optional<std::string> cases = outside_cases("ring.jsonl");
-  if (!cases) return;
-  const std::vector<JsonLine> lines = must(parse_json_lines(*cases));
-  REQUIRE(lines.size() > 100);
+void check_bouts(Loopback& server, const std::vector<JsonLine>& lines) {
   for (const auto& [number, json] : lines) {
     v1::ResolveBoutRequest request;
     request.set_seed(static_cast<uint32_t>(std::stoul(json.find("seed")->text)));
@@ -58,13 +55,26 @@ TEST_CASE_METHOD(Loopback, "the original game's bouts come out blow for blow thr
       for (const Json& part : blow.items) expected += part.text + ' ';
     }
     CAPTURE(number);
-    const auto bout = must(call<v1::ResolveBoutResponse>(request));
+    const auto bout = must(server.call<v1::ResolveBoutResponse>(request));
     REQUIRE(bout_line(bout) == expected);
-    const v1::CheckReplayResponse checked = must(check(bout.replay(), true));
+    const v1::CheckReplayResponse checked = must(server.check(bout.replay(), true));
     REQUIRE(checked.verdict() == v1::REPLAY_VERDICT_ACCEPTED);
     REQUIRE(checked.scores(1).value() == bout.caller_hp());
     REQUIRE(checked.scores(2).value() == bout.called_hp());
   }
+}
+
+TEST_CASE_METHOD(Loopback, "the original game's bouts come out blow for blow through the service",
+                 "[.outside_bouts]") {
+  const std::vector<JsonLine> lines = must(parse_json_lines(outside_cases("ring.jsonl")));
+  REQUIRE(lines.size() > 100);
+  check_bouts(*this, lines);
+}
+
+TEST_CASE_METHOD(Loopback, "bouts worked by hand come out blow for blow through the service") {
+  const std::vector<JsonLine> lines = must(parse_json_lines(kWorkedBouts));
+  REQUIRE(lines.size() == 4);
+  check_bouts(*this, lines);
 }
 
 TEST_CASE_METHOD(Loopback, "a bout with no seed has one drawn that the saves do not decide") {

@@ -5,7 +5,6 @@
 #include "service/simulator/convert.h"
 #include "service/simulator/simulator.h"
 #include "sim/games/ring/game.h"
-#include "sim/games/ring/listing.h"
 
 namespace reprise::rpc {
 namespace {
@@ -61,7 +60,7 @@ Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
       request.has_seed() ? request.seed() : static_cast<uint32_t>(sim.draw_seed());
   // One for each thread, so that a bout allocates nothing but its reply.
   thread_local std::vector<ring::Blow> blows;
-  const ring::Outcome outcome = ring::fight_and_list(caller, called, seed, blows);
+  const ring::BoutResult outcome = ring::fight_and_list(caller, called, seed, blows);
   if (!request.omit_blows()) {
     reply.mutable_blows()->Reserve(static_cast<int>(blows.size()));
     for (const ring::Blow& blow : blows) put_blow(blow, *reply.add_blows());

@@ -26,8 +26,8 @@ inline void put_blow(const ring::Blow& blow, v1::Blow& message) {
   message.set_damage(blow.damage);
 }
 
-inline void put_outcome(const Fighter& caller, const Fighter& called, const ring::Outcome& outcome,
-                        v1::ResolveBoutResponse& reply) {
+inline void put_outcome(const Fighter& caller, const Fighter& called,
+                        const ring::BoutResult& outcome, v1::ResolveBoutResponse& reply) {
   reply.set_winner(side_message(outcome.winner));
   reply.set_on_points(outcome.on_points);
   reply.set_ticks(outcome.ticks);
