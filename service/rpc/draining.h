@@ -3,6 +3,7 @@
 // listening.
 #pragma once
 
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
 
 #include <atomic>
@@ -36,8 +37,12 @@ class Draining final : public grpc::ContextAllocator {
   }
 
   grpc::CallbackServerContext* NewCallbackServerContext() override { return new Context(calls_); }
-  using grpc::ContextAllocator::Release;
+  // For a method that is not served. gRPC would otherwise have us release a context of its own.
+  grpc::GenericCallbackServerContext* NewGenericCallbackServerContext() override {
+    return new grpc::GenericCallbackServerContext();
+  }
   void Release(grpc::CallbackServerContext* context) override { delete context; }
+  void Release(grpc::GenericCallbackServerContext* context) override { delete context; }
 
  private:
   class Context final : public grpc::CallbackServerContext {

@@ -5,6 +5,7 @@ REPRISE_KILLS is how many times the server is killed.
 
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -159,6 +160,18 @@ class Operations(ServerTest):
         ]
         self.assertEqual(calls, [("", 16), ("web", 0), ("web", 6)])
         self.assertNotIn(TOKEN, server.log.read_text())
+
+    def test_reflection_lists_what_is_served_and_any_other_call_is_unimplemented(self):
+        server = self.serve("--store", "none")
+        for _ in range(20):
+            self.refusal(server, "GetSave", "UNIMPLEMENTED", player="ada")
+        reflect = server.channel.stream_stream(
+            "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo"
+        )
+        list_services = b"\x3a\x00"  # Field 7, empty.
+        (listed,) = reflect(iter([list_services]), timeout=60)
+        self.assertEqual(re.findall(rb"reprise\.v1\.\w+", listed), [b"reprise.v1.Simulator"])
+        self.assertEqual(server.health(), SERVING)
 
     def test_no_name_can_forge_a_line_of_the_log(self):
         server = self.serve("--log-level", "debug")
