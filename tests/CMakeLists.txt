@@ -15,9 +15,10 @@ target_compile_options(reprise_test_main PRIVATE -O0)
 add_custom_target(unit_tests)
 add_dependencies(unit_tests check_golden)
 
-# Makes the program test_NAME from the .cc files of a folder.
-function(reprise_add_tests name folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+# Makes the program test_NAME from the .cc files of a folder, or of a list of folders.
+function(reprise_add_tests name folders)
+  list(TRANSFORM folders APPEND /*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE reprise_test_main ${ARGN})
   # Tests spend their time in the libraries, and Catch2's macros are slow to optimise.
@@ -47,15 +48,10 @@ target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/rpc/worker
 add_subdirectory(bench)
 
 if(REPRISE_PROGRAM)
-  reprise_add_tests(service service reprise_service)
-  target_compile_definitions(test_service PRIVATE REPRISE_PROTOC="$<TARGET_FILE:protobuf::protoc>")
-
-  reprise_add_tests(dealings dealings reprise_dealings)
-
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
   add_subdirectory(cli)
-  add_subdirectory(register)
+  add_subdirectory(service)
   add_subdirectory(sdk)
   add_subdirectory(slow)
 endif()

@@ -98,7 +98,7 @@ Status put_content(Register& reg, const v1::PutContentRequest& request,
   REPRISE_LET(const PackRef pack,
               load_pack(*rules, std::move(files), ContentSource::kStore).map_error(problems_error));
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
-    return store_pack(sql, *pack).map([] { return Outcome{}; });
+    return store_pack(sql, *pack).map([] { return WriteResult{}; });
   }));
   reply.set_content_hash(pack->hash);
   put(pack->audit(), *reply.mutable_findings());
@@ -141,7 +141,7 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
                      " days ahead");
   REPRISE_LET(const PackRef pack, pack_to_activate(reg, request, start));
   Activation added = activation_of(*pack, start, request.fix());
-  const auto activate = [&](Sql& sql) -> Result<Outcome> {
+  const auto activate = [&](Sql& sql) -> Result<WriteResult> {
     REPRISE_LET(std::vector<Activation> activations, lock_activations(sql, request.game()));
     if (activations.empty() || activations.front().number == 0) {
       // What has been in force is written down, so that going back to it is a patch too.
@@ -158,9 +158,9 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
     if (stored.empty() && pack->source != ContentSource::kBuiltIn)
       REPRISE_TRY(store_pack(sql, *pack));
     REPRISE_LET(const int64_t number, add_activation(sql, request.game(), added));
-    return Outcome{.number = number, .now = start};
+    return WriteResult{.number = number, .now = start};
   };
-  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), activate));
+  REPRISE_LET(const WriteResult outcome, id.once(*reg.store, reg.sim.clock(), activate));
 
   REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
   for (const Activation& one : activations) {
@@ -193,7 +193,7 @@ Status cancel_activation(Register& reg, const v1::CancelActivationRequest& reque
   REPRISE_TRY(reg.sim.library.rules(request.game()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
     REPRISE_LET(const std::vector<Activation> activations, lock_activations(sql, request.game()));
     const auto found = std::ranges::find(activations, request.number(), &Activation::number);
     if (found == activations.end()) {
@@ -206,7 +206,7 @@ Status cancel_activation(Register& reg, const v1::CancelActivationRequest& reque
     }
     REPRISE_TRY(sql.run("UPDATE activations SET cancelled = 1 WHERE game = $1 AND number = $2",
                         {request.game(), request.number()}));
-    return Outcome{};
+    return WriteResult{};
   }));
   return {};
 }

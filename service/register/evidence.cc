@@ -1,6 +1,6 @@
 #include "service/register/evidence.h"
 
-#include "service/register/register.h"
+#include "replay/run/findings.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
@@ -62,45 +62,6 @@ Status Evidence::keep(Sql& sql) const {
               "$3, $4, $5)",
               {player_, Blob{summary_}, Blob{sent_}, kind_, digest_}));
   return {};
-}
-
-Status rpc::list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& request,
-                               v1::ListFailedClaimsResponse& reply, const Call& /*call*/) {
-  constexpr size_t kPageBytes = size_t{2} << 20U;
-  REPRISE_TRY(check_name("player", request.player(), 0));
-  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
-  if (!v1::ClaimKind_IsValid(request.kind()))
-    return fail("kind: there is no kind ", int{request.kind()});
-  const v1::ClaimKind kind = std::max(request.kind(), v1::CLAIM_KIND_FAILED);
-  const std::string choose =
-      cat("SELECT number FROM failed_claims WHERE number > $1 AND ",
-          request.player().empty() ? "$3 = '' AND kind" : "player = $3 AND kind + 0",
-          " = $4 ORDER BY number LIMIT $2");
-  const std::string fetch =
-      cat("SELECT player, summary", request.return_evidence() ? ", evidence" : "",
-          " FROM failed_claims WHERE number = $1");
-  return reg.store->read([&](Sql& sql) -> Status {
-    // Row by row, since a store's client holds all of an answer at once.
-    std::vector<int64_t> numbers;
-    REPRISE_TRY(sql.run(choose, {page.after, page.size, request.player(), int{kind}},
-                        [&](Row row) { numbers.push_back(row[0].number); }));
-    size_t bytes = 0;
-    for (const int64_t number : numbers) {
-      REPRISE_TRY(sql.run(fetch, {number}, [&](Row row) {
-        // Messages that follow one another merge.
-        const std::string parts = row[1].text() + (row.size() > 2 ? row[2].text() : "");
-        bytes += parts.size();
-        v1::FailedClaim& claim = *reply.add_claims();
-        claim.ParseFromString(parts);
-        claim.set_player(row[0].text());
-        claim.set_kind(kind);
-      }));
-      if (bytes <= kPageBytes && reply.claims_size() < page.size) continue;
-      reply.set_next_page_token(cat(number));
-      break;
-    }
-    return {};
-  });
 }
 
 }  // namespace reprise

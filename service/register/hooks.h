@@ -1,39 +1,38 @@
-// How something that is built on the register keeps its own tables in step with the saves.
+// How a game's server side keeps its own tables in step with that game's saves.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "replay/run/runner.h"
 #include "service/register/players.h"
 
 namespace reprise {
 
 // A notable event, and the number of the server command that caused it, or 0.
 struct PlayedEvent {
-  Object event;
+  std::string event;  // Its bytes.
   int64_t command = 0;
 };
 
 // A save that is becoming a player's head.
 struct NewHead {
   const std::string& player;
-  const Runner& runner;
+  const Pack& pack;
+  std::string_view state;  // Its canonical bytes.
   uint64_t counter = 0;
   int64_t now = 0;
 };
 
-// Each but `audit` runs once, inside the write that it tells of, with the player's row locked. An
-// error undoes that write.
+// They are told only of their own game's players, and keep rows about no others. Each but `audit`
+// runs once, inside the write that it tells of, with the player's row locked. An error undoes that
+// write. Several may run at once.
 class Hooks {
  public:
   virtual ~Hooks() = default;
 
-  // The rest are told only of this game's saves.
-  [[nodiscard]] virtual std::string_view game() const = 0;
-
-  // A player was created or imported.
+  // A player was created or imported, or was there before the game's tables were.
   virtual Status joined(Sql& sql, const NewHead& head) = 0;
   // A commit or a catch-up. The events are those of the verified log and of the server commands;
   // those of time away go to the recap alone.
@@ -41,12 +40,16 @@ class Hooks {
                         std::span<const Queued> delivered) = 0;
   // The head has the state that the save at `target` had.
   virtual Status restored(Sql& sql, const NewHead& head, uint64_t target) = 0;
-  // A player of any game is about to be deleted. Their row is not yet locked, since others' may
-  // have to come first.
+  // A player is about to be deleted. Their row is not yet locked, since others' may have to come
+  // first.
   virtual Status deleting(Sql& sql, const std::string& player) = 0;
 
   // All that is wrong in its own tables.
   virtual Result<std::vector<std::string>> audit(Sql& sql) = 0;
 };
+
+// For a game that has tables in the store and no server side in this build. They refuse every
+// write, which would put those tables out of step.
+std::unique_ptr<Hooks> refusing_hooks(const std::string& game);
 
 }  // namespace reprise

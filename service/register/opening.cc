@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "service/store/bulk.h"
+
 namespace reprise {
 namespace {
 
@@ -19,37 +21,13 @@ Result<std::shared_ptr<const std::string>> make_scratch_folder() {
   });
 }
 
-Result<int64_t> copy_table(Sql& from, Sql& to, const TableOutline& table) {
-  REPRISE_LET(const int64_t taken, to.run(cat("SELECT 1 FROM ", table.name, " LIMIT 1")));
-  if (taken != 0) {
-    return fail_with(ErrorCode::kRefused, "the store to be written is not empty: it has ",
-                     table.name);
-  }
-  std::string insert;
-  Result<int64_t> written = 0;
-  REPRISE_LET(const int64_t rows, from.run(cat("SELECT * FROM ", table.name), {}, [&](Row row) {
-    if (insert.empty()) {
-      for (size_t i = 1; i <= row.size(); ++i)
-        insert += i == 1 ? cat("INSERT INTO ", table.name, " VALUES ($1") : cat(", $", i);
-      insert += ')';
-    }
-    if (written) written = to.execute(insert, row, {});
-  }));
-  REPRISE_TRY(written);
-  if (to.dialect() == Dialect::kPostgres && table.is_numbered) {
-    REPRISE_TRY(to.run(cat("SELECT setval(pg_get_serial_sequence('", table.name,
-                           "', 'number'), MAX(number)) FROM ", table.name)));
-  }
-  return rows;
-}
-
-Result<int64_t> copy_rows(Store& from, Store& to) {
+Result<int64_t> copy_rows(Store& from, Store& to, const Schema& schema) {
   int64_t rows = 0;
   REPRISE_TRY(from.read([&](Sql& source) {
     return to.write([&](Sql& target) -> Status {
-      REPRISE_LET(const size_t version, tables_version(source));
-      REPRISE_TRY(make_tables(target, version));
-      for (const TableOutline& table : tables_of(version)) {
+      REPRISE_LET(const TableVersions versions, schema.versions_in(source));
+      REPRISE_TRY(schema.make_tables(target, versions));
+      for (const TableOutline& table : schema.tables_at(versions)) {
         REPRISE_LET(const int64_t copied, copy_table(source, target, table));
         rows += copied;
       }
@@ -70,42 +48,56 @@ Status erase_free_pages(const Connector& connector) {
 }
 
 Result<std::unique_ptr<Store>> open_migrated_copy(Store& old, StoreOptions options,
-                                                  GameMigration game) {
+                                                  const Schema& schema) {
   REPRISE_LET(const std::shared_ptr<const std::string> folder, make_scratch_folder());
   REPRISE_LET(const Connector writer,
               sqlite_connector(*folder + "/register.db", {StoreAccess::kCreate, options.timeout}));
   REPRISE_LET(const std::unique_ptr<Store> copy, Store::connect(writer));
-  REPRISE_TRY(copy_rows(old, *copy));
-  REPRISE_TRY(copy->write([&](Sql& sql) { return migrate(sql, game); }));
+  REPRISE_TRY(copy_rows(old, *copy, schema));
+  REPRISE_TRY(copy->write([&](Sql& sql) { return schema.migrate(sql); }));
   return Store::connect({options, [folder, connect = writer.connect] { return connect(); }});
 }
 
 Failure no_register() { return fail_with(ErrorCode::kNotFound, "the store holds no register"); }
 
+Result<TableVersions> versions_in(Store& store, const Schema& schema) {
+  return store.get<TableVersions>([&](Sql& sql) { return schema.versions_in(sql); });
+}
+
+// A copy would leave a source's unknown tables behind, and a target's out of step with its players.
+Result<TableVersions> versions_to_copy(Store& store, const Schema& schema) {
+  REPRISE_LET(TableVersions versions, versions_in(store, schema));
+  const std::vector<std::string> unknown = schema.unknown_games(versions);
+  if (unknown.empty()) return versions;
+  return fail_with(ErrorCode::kRefused, "the store has tables for ", printable(join(unknown, ", ")),
+                   ", whose server side this build lacks; copy it with a build that has that");
+}
+
 }  // namespace
 
-Result<std::unique_ptr<Store>> open_store(Connector connector, GameMigration game) {
+Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& schema) {
   REPRISE_LET(std::unique_ptr<Store> store, Store::connect(connector));
-  REPRISE_LET(const size_t version, store->get<size_t>(tables_version));
-  if (version == kTablesVersion) return store;
+  REPRISE_LET(const TableVersions versions, versions_in(*store, schema));
+  if (!versions.is_behind(schema.newest())) return store;
   if (connector.options.access == StoreAccess::kRead)
-    return version == 0 ? no_register() : open_migrated_copy(*store, connector.options, game);
+    return versions.own == 0 ? no_register()
+                             : open_migrated_copy(*store, connector.options, schema);
   // First, so that it is tried again if it fails.
-  if (version == 1 || version == 2) REPRISE_TRY(erase_free_pages(connector));
-  REPRISE_TRY(store->write([&](Sql& sql) { return migrate(sql, game); }));
+  if (versions.own == 1 || versions.own == 2) REPRISE_TRY(erase_free_pages(connector));
+  REPRISE_TRY(store->write([&](Sql& sql) { return schema.migrate(sql); }));
   return store;
 }
 
-Result<int64_t> copy_store(const Connector& from, const Connector& to, GameMigration game) {
+Result<int64_t> copy_store(const Connector& from, const Connector& to, const Schema& schema) {
   REPRISE_LET(std::unique_ptr<Store> source, at(Store::connect(from), "FROM"));
-  REPRISE_LET(const size_t version, at(source->get<size_t>(tables_version), "FROM"));
-  if (version == 0) return at(Result<int64_t>(no_register()), "FROM");
+  REPRISE_LET(const TableVersions versions, at(versions_to_copy(*source, schema), "FROM"));
+  if (versions.own == 0) return at(Result<int64_t>(no_register()), "FROM");
   REPRISE_LET(const std::unique_ptr<Store> target, at(Store::connect(to), "TO"));
-  REPRISE_LET(const size_t made, at(target->get<size_t>(tables_version), "TO"));
-  if (made > version) {
-    REPRISE_LET(source, open_migrated_copy(*source, from.options, game));
+  REPRISE_LET(const TableVersions made, at(versions_to_copy(*target, schema), "TO"));
+  if (versions.is_behind(made)) {
+    REPRISE_LET(source, open_migrated_copy(*source, from.options, schema));
   }
-  return copy_rows(*source, *target);
+  return copy_rows(*source, *target, schema);
 }
 
 }  // namespace reprise

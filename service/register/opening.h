@@ -1,18 +1,19 @@
 // Opening a store of any version, and copying one whole.
 #pragma once
 
-#include "service/register/tables.h"
+#include "service/register/schema.h"
 #include "service/store/store.h"
 
 namespace reprise {
 
-// With its tables at this build's version. An older store that is only to be read is left as it is,
-// since an older release may be serving it: what is read is then a private copy, under TMPDIR.
-Result<std::unique_ptr<Store>> open_store(Connector connector, GameMigration game = nullptr);
+// With its tables at the schema's newest versions. An older store that is only to be read is left
+// as it is, since an older release may be serving it: what is read is then a private copy, under
+// TMPDIR.
+Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& schema = {});
 
 // Copies one snapshot of a store, which may be in use, into another that is empty. They may be of
-// different kinds. A new one gets the same version of the tables. Returns the number of rows.
-Result<int64_t> copy_store(const Connector& from, const Connector& to,
-                           GameMigration game = nullptr);
+// different kinds. A new one gets the same versions of the tables. It is refused if either has
+// tables that the schema lacks. Returns the number of rows.
+Result<int64_t> copy_store(const Connector& from, const Connector& to, const Schema& schema = {});
 
 }  // namespace reprise

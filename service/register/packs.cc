@@ -7,8 +7,6 @@
 namespace reprise {
 namespace {
 
-constexpr size_t kMostCachedPacks = 64;
-
 struct StoredPack {
   std::vector<ContentFile> files;
 };
@@ -88,13 +86,7 @@ Result<std::vector<ContentFile>> read_pack_files(Sql& sql, std::string_view game
 
 Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
   const std::pair key(&rules, std::string(hash));
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto known = cached_.find(key); known != cached_.end()) {
-      known->second.last_use = ++uses_;
-      return known->second.pack;
-    }
-  }
+  if (PackRef known = cached_.find(key)) return known;
   REPRISE_LET(auto files, store_.get<std::vector<ContentFile>>([&](Sql& sql) {
     return read_pack_files(sql, rules.info().name, hash);
   }));
@@ -104,11 +96,7 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
     return fail_with(ErrorCode::kDamaged, "the stored pack ", hash,
                      " is not what its hash says, under version ", rules.info().rules_version,
                      " of the rules; put it again");
-  const std::scoped_lock lock(mutex_);
-  if (cached_.size() == kMostCachedPacks)
-    cached_.erase(std::ranges::min_element(
-        cached_, {}, [](const auto& entry) { return entry.second.last_use; }));
-  return cached_.emplace(key, Cached{pack, ++uses_}).first->second.pack;
+  return cached_.add(key, pack);
 }
 
 Result<PackRef> active_pack(const Library& library, std::string_view game,

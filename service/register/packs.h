@@ -1,12 +1,11 @@
 // The content packs in the store, and which of them is active when.
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "replay/rules/library.h"
+#include "service/register/lru_cache.h"
 #include "service/store/store.h"
 
 namespace reprise {
@@ -42,6 +41,8 @@ Status store_pack(Sql& sql, const Pack& pack);
 Result<std::vector<ContentFile>> read_pack_files(Sql& sql, std::string_view game,
                                                  std::string_view hash);
 
+inline constexpr size_t kMostCachedPacks = 64;
+
 // Loads stored packs on first use, and keeps the recent ones. A hash names one pack for ever, so
 // replicas need tell each other nothing.
 class PackCache {
@@ -52,15 +53,8 @@ class PackCache {
   Result<PackRef> find(const Rules& rules, std::string_view hash);
 
  private:
-  struct Cached {
-    PackRef pack;
-    uint64_t last_use = 0;
-  };
-
   Store& store_;
-  std::mutex mutex_;
-  std::map<std::pair<const Rules*, std::string>, Cached> cached_;
-  uint64_t uses_ = 0;
+  LruCache<std::pair<const Rules*, std::string>, Pack> cached_{kMostCachedPacks};
 };
 
 // A move to another pack that has fallen due.

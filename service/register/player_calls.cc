@@ -8,21 +8,21 @@ namespace {
 constexpr int kMostImported = 1000;
 
 // What a game's new players start on.
-struct Intake {
+struct StartingPack {
   PackRef pack;
   Footing footing;
   bool is_pinned = false;
 };
 
-Result<Intake> intake_of(Register& reg, const std::string& game, int64_t now) {
+Result<StartingPack> starting_pack(Register& reg, const std::string& game, int64_t now) {
   REPRISE_TRY(reg.sim.library.rules(game));
   REPRISE_LET(const auto activations, reg.store->get<std::vector<Activation>>(
                                           [&](Sql& sql) { return read_activations(sql, game); }));
   REPRISE_LET(PackRef pack, active_pack(reg.sim.library, game, activations, now));
   const std::span started = started_by(activations, now);
-  return Intake{std::move(pack),
-                {.activation = started.empty() ? 0 : started.back().number},
-                !activations.empty()};
+  return StartingPack{std::move(pack),
+                      {.activation = started.empty() ? 0 : started.back().number},
+                      !activations.empty()};
 }
 
 Failure id_taken(const std::string& id) {
@@ -30,15 +30,16 @@ Failure id_taken(const std::string& id) {
 }
 
 // Returns false, and does nothing, if the id is taken.
-Result<bool> admit(Register& reg, Sql& sql, const Intake& intake, const Player& player,
+Result<bool> admit(Register& reg, Sql& sql, const StartingPack& start, const Player& player,
                    const Runner& runner, Entry entry) {
   entry.time = player.joined;
   entry.arrived = reg.sim.clock();
   REPRISE_LET(const bool added, add_player(sql, player, entry, runner.scores()));
   if (!added) return false;
-  if (!intake.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
+  if (!start.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
   if (Hooks* hooks = reg.hooks_for(player.game))
-    REPRISE_TRY(hooks->joined(sql, {player.id, runner, 0, player.joined}));
+    REPRISE_TRY(
+        hooks->joined(sql, {player.id, *start.pack, player.head.state->data, 0, player.joined}));
   return true;
 }
 
@@ -58,11 +59,11 @@ Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcom
   return first.empty() ? "" : first[0].writer;
 }
 
-Status import_one(Register& reg, const Intake& intake, const v1::ImportPlayersRequest& request,
+Status import_one(Register& reg, const StartingPack& start, const v1::ImportPlayersRequest& request,
                   int index, int64_t now, v1::ImportPlayersResponse::Result& result) {
   const v1::ImportPlayersRequest::Item& item = request.items(index);
   REPRISE_TRY(check_name("player", item.player()));
-  const PackRef& pack = intake.pack;
+  const PackRef& pack = start.pack;
   REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.seed_for(pack->rules)));
   const Budget budget;
   REPRISE_LET(Runner runner, Runner::open(pack, imported.save, budget));
@@ -79,13 +80,13 @@ Status import_one(Register& reg, const Intake& intake, const v1::ImportPlayersRe
                       .joined = now,
                       .import_digest = digest({item.file()}),
                       .head = runner.snapshot(),
-                      .footing = intake.footing};
+                      .footing = start.footing};
   const Entry entry{.change = Change::kImported,
                     .writer = request.request_id(),
                     .request = RequestId::none().mark()};
   const Store::Work move_in = [&](Sql& sql) -> Status {
     REPRISE_LET(const bool added,
-                request.dry_run() ? false : admit(reg, sql, intake, player, runner, entry));
+                request.dry_run() ? false : admit(reg, sql, start, player, runner, entry));
     if (added) return {};
     REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
     result.set_already_imported(by && (by->empty() || *by != request.request_id()));
@@ -101,8 +102,8 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  REPRISE_LET(const Intake intake, intake_of(reg, request.game(), now));
-  const PackRef& pack = intake.pack;
+  REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), now));
+  const PackRef& pack = start.pack;
   REPRISE_LET(const std::string setup,
               at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
   const Budget budget;
@@ -113,14 +114,14 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
                 .game = request.game(),
                 .joined = now,
                 .head = runner.snapshot(),
-                .footing = intake.footing};
+                .footing = start.footing};
   bool is_first = false;
-  REPRISE_LET(const Outcome outcome,
-              id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-                REPRISE_LET(is_first, admit(reg, sql, intake, player, runner,
+  REPRISE_LET(const WriteResult outcome,
+              id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
+                REPRISE_LET(is_first, admit(reg, sql, start, player, runner,
                                             {.change = Change::kCreated, .request = id.mark()}));
                 if (!is_first) return id_taken(player.id);
-                return Outcome{};
+                return WriteResult{};
               }));
   if (!is_first) {
     REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) {
@@ -141,16 +142,17 @@ Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
   REPRISE_LET(const int64_t asked_at, reg.sim.now_of(request));
   // Each player is a write of their own that is safe to repeat, so the id only fixes the body and
   // the time.
-  REPRISE_LET(const Outcome first,
-              request.dry_run() ? Outcome{.now = asked_at}
-                                : id.once(*reg.store, reg.sim.clock(),
-                                          [&](Sql& /*sql*/) { return Outcome{.now = asked_at}; }));
-  REPRISE_LET(const Intake intake, intake_of(reg, request.game(), first.now));
+  REPRISE_LET(const WriteResult first,
+              request.dry_run() ? WriteResult{.now = asked_at}
+                                : id.once(*reg.store, reg.sim.clock(), [&](Sql& /*sql*/) {
+                                    return WriteResult{.now = asked_at};
+                                  }));
+  REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), first.now));
   for (int i = 0; i < request.items_size(); ++i) {
     if (call.cancelled && call.cancelled())
       return fail_with(ErrorCode::kCancelled, "the import was cancelled");
     v1::ImportPlayersResponse::Result& result = *reply.add_results();
-    const Status status = import_one(reg, intake, request, i, first.now, result);
+    const Status status = import_one(reg, start, request, i, first.now, result);
     if (is_store_failure(status)) return status;
     if (!status) put_status(status.error(), *result.mutable_status());
   }
@@ -181,7 +183,7 @@ Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveRes
 Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
                    v1::HidePlayerResponse& /*reply*/, const Call& /*call*/) {
   REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
     const Budget budget;
     REPRISE_LET(Player player, lock_player(sql, request.player()));
     REPRISE_LET(const Runner runner, reg.load(player.head, budget));
@@ -189,7 +191,7 @@ Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
     REPRISE_TRY(
         sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
     REPRISE_TRY(rewrite_scores(sql, player, runner.scores(), {.time = player.joined}));
-    return Outcome{};
+    return WriteResult{};
   }));
   return {};
 }
@@ -198,16 +200,19 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
                      v1::DeletePlayerResponse& /*reply*/, const Call& /*call*/) {
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
-    if (reg.hooks != nullptr) REPRISE_TRY(reg.hooks->deleting(sql, request.player()));
+  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
+    std::string game;
+    REPRISE_TRY(sql.run("SELECT game FROM players WHERE id = $1", {request.player()},
+                        [&](Row row) { game = row[0].text(); }));
+    if (Hooks* hooks = reg.hooks_for(game)) REPRISE_TRY(hooks->deleting(sql, request.player()));
     sql.allow(std::chrono::minutes(1));
     // Their other rows go with this one. Receipts and request ids hold only digests.
-    REPRISE_LET(const int64_t deleted,
-                sql.run("DELETE FROM players WHERE id = $1", {request.player()}));
+    REPRISE_LET(const int64_t deleted, sql.run("DELETE FROM players WHERE id = $1 AND game = $2",
+                                               {request.player(), game}));
     if (deleted == 0)
       return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
     sql.erase_deleted();
-    return Outcome{};
+    return WriteResult{};
   }));
   return {};
 }

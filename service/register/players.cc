@@ -75,7 +75,10 @@ Result<bool> lock_player_row(Sql& sql, const std::string& id) {
 }
 
 NextHead::NextHead(const Save& save, Entry made)
-    : entry(std::move(made)), encoded(encode(save)), hash(to_hex(hash_bytes(encoded))) {
+    : entry(std::move(made)),
+      state(save.state->data),
+      encoded(encode(save)),
+      hash(to_hex(hash_bytes(encoded))) {
   entry.counter = save.counter;
   entry.tick = save.tick;
   entry.state_hash = hash_bytes(save.state->data);
@@ -141,7 +144,7 @@ Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& 
   return {};
 }
 
-Result<int64_t> enqueue(Sql& sql, std::string_view player, const Paperwork& sent) {
+Result<int64_t> enqueue(Sql& sql, std::string_view player, const SentCommand& sent) {
   return sql.number(
       "INSERT INTO server_commands (player, applied_counter, record) VALUES ($1, 0, $2) RETURNING "
       "number",
@@ -166,7 +169,7 @@ Result<std::vector<Queued>> read_queue(Sql& sql, std::string_view player, uint64
       "WHERE player = $1 AND applied_counter BETWEEN $2 AND $3 AND number > $4 ORDER BY number "
       "LIMIT $5",
       {player, first, last, after, most}, [&](Row row) {
-        Result<Paperwork> sent = decode<Paperwork>(row[2].bytes);
+        Result<SentCommand> sent = decode<SentCommand>(row[2].bytes);
         if (sent) queue.push_back({row[0].number, row[1].count(), std::move(*sent), row[2].text()});
         if (!sent)
           sound = fail_with(ErrorCode::kDamaged, "server command ", row[0].number, " is damaged");

@@ -37,6 +37,7 @@ struct NextHead {
   NextHead(const Save& save, Entry made);
 
   Entry entry;
+  std::string state;  // The bytes of its state alone.
   std::string encoded;
   std::string hash;
   Footing footing;
@@ -52,7 +53,7 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
 Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
                       const Entry& cause);
 
-struct Paperwork {
+struct SentCommand {
   Bytes command;
   std::string sender = {};
   std::string actor = {};
@@ -61,18 +62,18 @@ struct Paperwork {
   int64_t queued_at = 0;
   std::vector<Bytes> events = {};  // Those that applying it raised.
 };
-REPRISE_FIELDS(Paperwork, "A server command, who sent it and why.", (1, command), (2, sender),
+REPRISE_FIELDS(SentCommand, "A server command, who sent it and why.", (1, command), (2, sender),
                (3, actor), (4, reason), (5, receipt), (6, queued_at), (7, events));
 
 struct Queued {
   int64_t number = 0;
   uint64_t applied_counter = 0;
-  Paperwork sent;
+  SentCommand sent;
   std::string record = {};  // `sent`, as it was read.
 };
 
 // Returns its number. It leaves the head alone, so it never makes a save stale.
-Result<int64_t> enqueue(Sql& sql, std::string_view player, const Paperwork& sent);
+Result<int64_t> enqueue(Sql& sql, std::string_view player, const SentCommand& sent);
 
 // Compare and swap: returns false, and does nothing, if its row has changed since it was read.
 Result<bool> update_queued(Sql& sql, const Queued& queued);

@@ -14,18 +14,74 @@ Register::Register(Simulator& simulator, std::unique_ptr<Store> opened, Register
 Register::~Register() { sim.library.look_further({}); }
 
 Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector connector,
-                                                 RegisterOptions options) {
+                                                 RegisterOptions options, const Schema& schema) {
   // A retry's reply is made again from the history.
   if (options.retention_ms != 0 && options.retention_ms < 2 * kRequestLifeMs)
     return fail("history must be kept for at least 2 days");
   const bool writes = connector.options.access != StoreAccess::kRead;
-  REPRISE_LET(std::unique_ptr<Store> store,
-              open_store(std::move(connector), options.game_migration));
+  REPRISE_LET(std::unique_ptr<Store> store, open_store(std::move(connector), schema));
   for (const PackRef& pack : sim.library.added_packs()) {
     if (writes && pack->source == ContentSource::kFolder)
       REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
   }
-  return std::unique_ptr<Register>(new Register(sim, std::move(store), options));
+  std::unique_ptr<Register> reg(new Register(sim, std::move(store), options));
+  reg->writes_ = writes;
+  REPRISE_LET(reg->versions_,
+              reg->store->get<TableVersions>([&](Sql& sql) { return schema.versions_in(sql); }));
+  for (const std::string& game : schema.unknown_games(reg->versions_))
+    reg->hooks_[game] = refusing_hooks(game);
+  return reg;
+}
+
+Status Register::add_hooks(std::string_view game, std::unique_ptr<Hooks> hooks) {
+  hooks_[std::string(game)] = std::move(hooks);
+  if (!writes_ || !versions_.untold.contains(game)) return {};
+  return store->write([&](Sql& sql) { return tell_of_earlier_players(sql, game); });
+}
+
+Status Register::tell_of_earlier_players(Sql& sql, std::string_view game) {
+  REPRISE_LET(const bool is_ours, mark_told(sql, game));
+  if (!is_ours) return {};
+  std::vector<std::string> ids;
+  REPRISE_TRY(sql.run("SELECT id FROM players WHERE game = $1 ORDER BY id", {game},
+                      [&](Row row) { ids.push_back(row[0].text()); }));
+  for (const std::string& id : ids) {
+    const auto join = [&]() -> Status {
+      REPRISE_LET(const Player player, lock_player(sql, id));
+      const Save& head = player.head;
+      REPRISE_LET(const PackRef pack, sim.library.pack_of(head));
+      return hooks_for(game)->joined(sql, {id, *pack, head.state->data, head.counter, sim.clock()});
+    };
+    REPRISE_TRY(at(join(), "adding ", quote(id), " to the new tables for ", game));
+  }
+  return {};
+}
+
+Hooks* Register::hooks_for(std::string_view game) const {
+  const auto found = hooks_.find(game);
+  return found == hooks_.end() ? nullptr : found->second.get();
+}
+
+Result<std::vector<std::string>> Register::audit_game_tables() {
+  std::vector<std::string> faults;
+  REPRISE_TRY(store->read([&](Sql& sql) -> Status {
+    for (const auto& [game, hooks] : hooks_) {
+      REPRISE_LET(const std::vector<std::string> found, hooks->audit(sql));
+      faults.insert(faults.end(), found.begin(), found.end());
+    }
+    return {};
+  }));
+  return faults;
+}
+
+Status Register::probe() {
+  return store->probe([&](Sql& sql) -> Status {
+    REPRISE_TRY(check_unchanged(sql, versions_));
+    // Every commit needs these, and would wait for whoever had locked one whole.
+    for (const char* table : {"requests", "players", "history"})
+      REPRISE_TRY(sql.run(cat("DELETE FROM ", table, " WHERE 1 = 0")));
+    return {};
+  });
 }
 
 void Register::add_methods(Methods& methods) {
@@ -55,7 +111,7 @@ void Register::add_methods(Methods& methods) {
   methods.add(*this, rpc::list_history, Lane::kLong, kSupport | kAuditor);
 }
 
-Status Register::keep_house() {
+Status Register::do_housekeeping() {
   constexpr int64_t kIdsAtOnce = 1000;
   constexpr int64_t kCheckpointsAtOnce = 8;
   constexpr int kMostRounds = 50;

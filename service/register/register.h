@@ -1,6 +1,7 @@
 // The Register service, free of gRPC. Any number of these can share one PostgreSQL.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "reprise/v1/register.pb.h"
@@ -8,7 +9,7 @@
 #include "service/register/packs.h"
 #include "service/register/players.h"
 #include "service/register/requests.h"
-#include "service/register/tables.h"
+#include "service/register/schema.h"
 #include "service/simulator/convert.h"
 #include "service/simulator/simulator.h"
 
@@ -20,23 +21,34 @@ struct RegisterOptions {
   int64_t grace_ms = kDayMs;  // How long a replaced pack may still be played under.
   int64_t retention_ms = 0;   // How much history is kept. 0 is all.
   int64_t tolerance_ms = kDefaultToleranceMs;
-  GameMigration game_migration = nullptr;
 };
 
 class Register {
  public:
   // From here on `sim` finds the store's packs too, and the store keeps the packs that `sim` has.
+  // Each game of the schema must be given its hooks before any call, as `open_register` does.
   static Result<std::unique_ptr<Register>> open(Simulator& sim, Connector connector,
-                                                RegisterOptions options = {});
+                                                RegisterOptions options = {},
+                                                const Schema& schema = {});
   Register(const Register&) = delete;
   Register& operator=(const Register&) = delete;
   ~Register();
 
   void add_methods(Methods& methods);
 
+  // Before any call. They are first told of any players who are older than the game's tables.
+  Status add_hooks(std::string_view game, std::unique_ptr<Hooks> hooks);
+  // Null if there are none for this game.
+  [[nodiscard]] Hooks* hooks_for(std::string_view game) const;
+  // All that the games' hooks find wrong in their own tables, in one snapshot.
+  Result<std::vector<std::string>> audit_game_tables();
+
+  // Whether the store can be written now, and its tables are still as they were opened.
+  Status probe();
+
   // Forgets old request ids and prunes old history, a bounded amount at a time. It does nothing
   // while another replica is at it.
-  Status keep_house();
+  Status do_housekeeping();
 
   // Loads a stored save under its own pack.
   [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget) const;
@@ -45,20 +57,18 @@ class Register {
   Status put_commands(std::string_view game, std::span<const Queued> queue,
                       const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
 
-  // Null if there are none for this game.
-  [[nodiscard]] Hooks* hooks_for(std::string_view game) const {
-    return hooks != nullptr && hooks->game() == game ? hooks : nullptr;
-  }
-
-  Hooks* hooks = nullptr;  // Set before any call.
   Simulator& sim;
   const std::unique_ptr<Store> store;
   const RegisterOptions options;
 
  private:
   Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given);
+  Status tell_of_earlier_players(Sql& sql, std::string_view game);
 
   PackCache packs_;
+  bool writes_ = false;
+  TableVersions versions_;
+  std::map<std::string, std::unique_ptr<Hooks>, std::less<>> hooks_;
 };
 
 // A page of a listing. Its token is the last number that the page before held.

@@ -1,6 +1,6 @@
 #include "service/register/requests.h"
 
-#include "service/simulator/crypto.h"
+#include "service/rpc/crypto.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/schema/codec.h"
 
@@ -25,7 +25,7 @@ RequestId::RequestId(std::string id, const Message& body)
 uint64_t RequestId::mark() const { return hash_bytes(digest_, hash_bytes(id_)) | 1U; }
 
 Result<Entry> RequestId::entry_made(Sql& sql, std::string_view player,
-                                    const Outcome& outcome) const {
+                                    const WriteResult& outcome) const {
   REPRISE_LET(std::vector<Entry> found,
               read_history(sql, player, static_cast<uint64_t>(outcome.number), 1));
   const auto is_ours = [&](const Entry& entry) {
@@ -37,13 +37,14 @@ Result<Entry> RequestId::entry_made(Sql& sql, std::string_view player,
   return fail_with(ErrorCode::kNotFound, "the player that this request wrote to has been deleted");
 }
 
-Result<std::optional<Outcome>> RequestId::recall(Sql& sql) const {
-  Result<std::optional<Outcome>> found = std::nullopt;
+Result<std::optional<WriteResult>> RequestId::recall(Sql& sql) const {
+  Result<std::optional<WriteResult>> found = std::nullopt;
   if (id_.empty()) return found;
   REPRISE_TRY(sql.run("SELECT digest, outcome FROM requests WHERE id = $1", {key_}, [&](Row row) {
     if (row[0].bytes == digest_) {
-      found =
-          decode<Outcome>(row[1].bytes).map([](Outcome outcome) { return std::optional(outcome); });
+      found = decode<WriteResult>(row[1].bytes).map([](WriteResult outcome) {
+        return std::optional(outcome);
+      });
     } else {
       found = fail("requestId: ", quote(id_), " has been used for a different request");
     }
@@ -51,7 +52,7 @@ Result<std::optional<Outcome>> RequestId::recall(Sql& sql) const {
   return found;
 }
 
-Result<bool> RequestId::claim(Sql& sql, const Outcome& outcome, int64_t time) const {
+Result<bool> RequestId::claim(Sql& sql, const WriteResult& outcome, int64_t time) const {
   if (id_.empty()) return true;
   REPRISE_LET(const int64_t added,
               sql.run("INSERT INTO requests VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
@@ -59,14 +60,14 @@ Result<bool> RequestId::claim(Sql& sql, const Outcome& outcome, int64_t time) co
   return added == 1;
 }
 
-Result<Outcome> RequestId::once(Store& store, int64_t time,
-                                const std::function<Result<Outcome>(Sql&)>& work) const {
-  Outcome outcome;
+Result<WriteResult> RequestId::once(Store& store, int64_t time,
+                                    const std::function<Result<WriteResult>(Sql&)>& work) const {
+  WriteResult outcome;
   REPRISE_TRY(store.write([&](Sql& sql) -> Status {
     // A twin that is in flight on another replica makes this wait, and then lose.
     REPRISE_LET(const bool first, claim(sql, outcome, time));
     if (!first) {
-      REPRISE_LET(const std::optional<Outcome> earlier, recall(sql));
+      REPRISE_LET(const std::optional<WriteResult> earlier, recall(sql));
       if (!earlier) return fail_with(ErrorCode::kUnavailable, "the request's id has just expired");
       outcome = *earlier;
       return {};

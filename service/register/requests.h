@@ -11,13 +11,13 @@
 
 namespace reprise {
 
-struct Outcome {
+struct WriteResult {
   int64_t number = 0;  // A counter, or a place in a queue.
   int64_t now = 0;
   uint64_t activations = 0;  // How many its game had had.
   bool repeated = false;     // It found its work already done.
 };
-REPRISE_FIELDS(Outcome, "What a write did.", (1, number), (2, now), (3, activations),
+REPRISE_FIELDS(WriteResult, "What a write did.", (1, number), (2, now), (3, activations),
                (4, repeated));
 
 // Text that is stored and shown: from `least` to 128 bytes, all of it printable.
@@ -48,17 +48,17 @@ class RequestId {
   [[nodiscard]] uint64_t mark() const;
   // The entry that `outcome` tells of. It is an error if the player has been deleted since, even if
   // another has been made under the same id.
-  Result<Entry> entry_made(Sql& sql, std::string_view player, const Outcome& outcome) const;
+  Result<Entry> entry_made(Sql& sql, std::string_view player, const WriteResult& outcome) const;
 
   // The first outcome, if this is a retry.
-  Result<std::optional<Outcome>> recall(Sql& sql) const;
+  Result<std::optional<WriteResult>> recall(Sql& sql) const;
 
   // Returns false if the id is taken. `time` is the server's own, by which it expires.
-  Result<bool> claim(Sql& sql, const Outcome& outcome, int64_t time) const;
+  Result<bool> claim(Sql& sql, const WriteResult& outcome, int64_t time) const;
 
   // Runs `work` in one write, unless this is a retry.
-  Result<Outcome> once(Store& store, int64_t time,
-                       const std::function<Result<Outcome>(Sql&)>& work) const;
+  Result<WriteResult> once(Store& store, int64_t time,
+                           const std::function<Result<WriteResult>(Sql&)>& work) const;
 
  private:
   RequestId() = default;

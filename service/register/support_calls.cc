@@ -9,7 +9,7 @@ constexpr size_t kLongestReason = 2000;
 constexpr size_t kLargestServerCommand = size_t{64} << 10U;
 
 template <class Request>
-Status check_paperwork(const Request& request) {
+Status check_actor_and_reason(const Request& request) {
   REPRISE_TRY(check_name("actor", request.actor()));
   if (request.reason().empty() || request.reason().size() > kLongestReason)
     return fail("reason: give one, of up to ", kLongestReason, " bytes");
@@ -76,10 +76,9 @@ Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry en
 Status tell_restored(Register& reg, Sql& sql, const Player& player, const NextHead& next) {
   Hooks* hooks = reg.hooks_for(player.game);
   if (hooks == nullptr) return {};
-  const Budget budget;
-  REPRISE_LET(Save save, decode<Save>(next.encoded));
-  REPRISE_LET(const Runner runner, reg.load(save, budget));
-  return hooks->restored(sql, {player.id, runner, save.counter, next.entry.time},
+  REPRISE_LET(const Save save, decode<Save>(next.encoded));
+  REPRISE_LET(const PackRef pack, reg.sim.library.pack_of(save));
+  return hooks->restored(sql, {player.id, *pack, next.state, save.counter, next.entry.time},
                          next.entry.restored_counter);
 }
 
@@ -87,14 +86,15 @@ Status tell_restored(Register& reg, Sql& sql, const Player& player, const NextHe
 
 Status send_server_command(Register& reg, const v1::SendServerCommandRequest& request,
                            v1::SendServerCommandResponse& reply, const Call& call) {
-  REPRISE_TRY(check_paperwork(request));
+  REPRISE_TRY(check_actor_and_reason(request));
   if (request.ByteSizeLong() > kLargestServerCommand)
     return fail_with(ErrorCode::kTooLarge, "the request may be at most ", kLargestServerCommand,
                      " bytes");
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   REPRISE_LET(
-      const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+      const WriteResult outcome,
+      id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
         REPRISE_LET(const Player player, lock_player(sql, request.player()));
         REPRISE_LET(const Rules* rules, reg.sim.library.rules(player.game));
         const Type& type = *rules->table().command.type;
@@ -109,7 +109,7 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
             request.receipt().empty()
                 ? 0
                 : take_receipt(sql, receipt, digest({request.receipt(), player.id, command})));
-        if (spent_on != 0) return Outcome{.number = spent_on, .repeated = true};
+        if (spent_on != 0) return WriteResult{.number = spent_on, .repeated = true};
         REPRISE_TRY(check_server_command(sql, reg.sim.library, player, command, now));
         REPRISE_LET(const int64_t number, enqueue(sql, player.id,
                                                   {{command},
@@ -121,7 +121,7 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
         if (!request.receipt().empty())
           REPRISE_TRY(sql.run("UPDATE receipts SET number = $2 WHERE digest = $1",
                               {Blob{receipt}, number}));
-        return Outcome{.number = number};
+        return WriteResult{.number = number};
       }));
   reply.set_number(outcome.number);
   reply.set_duplicate(outcome.repeated);
@@ -130,7 +130,7 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
 
 Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
                       v1::RestorePlayerResponse& reply, const Call& call) {
-  REPRISE_TRY(check_paperwork(request));
+  REPRISE_TRY(check_actor_and_reason(request));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   const Entry entry{.change = Change::kRestored,
@@ -144,14 +144,14 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
                     .arrived = reg.sim.clock()};
   // Before the write, which other players may be waiting for.
   REPRISE_LET(const Save old, save_to_restore(reg, request, call));
-  Outcome outcome;
+  WriteResult outcome;
   if (!request.dry_run()) {
-    REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<Outcome> {
+    REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
       REPRISE_LET(Player player, lock_player(sql, request.player()));
       REPRISE_LET(const NextHead next, restored_head(reg, player, old, entry));
       REPRISE_TRY(move_head(sql, player, next));
       REPRISE_TRY(tell_restored(reg, sql, player, next));
-      return Outcome{.number = static_cast<int64_t>(next.entry.counter)};
+      return WriteResult{.number = static_cast<int64_t>(next.entry.counter)};
     }));
   }
   const PayloadWriter payloads(request.reply_form(), {});

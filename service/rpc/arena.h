@@ -5,7 +5,7 @@
 
 namespace reprise {
 
-// Blocks double in size up to a limit. At the default of 8 KiB a batch of bouts takes a thousand,
+// Blocks double in size up to a limit. At the default of 8 KiB a large batch takes a thousand,
 // and one thread walks and frees them all while the others wait.
 inline google::protobuf::ArenaOptions call_arena_options() {
   google::protobuf::ArenaOptions options;

@@ -2,13 +2,14 @@
 
 #include <google/protobuf/descriptor.h>
 #include <grpcpp/grpcpp.h>
+#include <grpcpp/support/sync_stream.h>
 
-#include "reprise/v1/simulator.grpc.pb.h"
+#include "reprise/v1/simulator.pb.h"
 #include "service/rpc/address.h"
+#include "service/rpc/crypto.h"
 #include "service/rpc/server.h"
 #include "service/rpc/streamed_request.h"
 #include "service/rpc/unary_call.h"
-#include "service/simulator/crypto.h"
 #include "service_config.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/base/json.h"
@@ -68,7 +69,7 @@ class RemoteBackend final : public Backend {
  public:
   explicit RemoteBackend(ClientOptions options)
       : options_(std::move(options)),
-        running_(open_channel(options_, v1::Simulator::service_full_name())),
+        running_(open_channel(options_, simulator_service())),
         healthy_(open_channel(options_, "")) {}
 
   Status send(const Message& request, Message& response, const ByteSource* replay) override {
@@ -87,13 +88,11 @@ class RemoteBackend final : public Backend {
     const std::string& service = method.service()->full_name();
     // When no replica is healthy, any of them may still answer a read, or say what is wrong.
     const std::shared_ptr<grpc::Channel>& channel =
-        service != v1::Simulator::service_full_name() && becomes_ready(*healthy_) ? healthy_
-                                                                                  : running_;
-    REPRISE_LET(
-        const grpc::Status status,
-        replay == nullptr && request.ByteSizeLong() < 4 * kStreamPiece
-            ? call_unary(channel, context, cat('/', service, '/', method.name()), request, response)
-            : in_pieces(channel, context, method, request, replay, response));
+        service != simulator_service() && becomes_ready(*healthy_) ? healthy_ : running_;
+    REPRISE_LET(const grpc::Status status,
+                replay == nullptr && request.ByteSizeLong() < 4 * kStreamPiece
+                    ? call_unary(channel, context, path_of(method), request, response)
+                    : in_pieces(channel, context, method, request, replay, response));
     if (status.ok()) return {};
     const ErrorCode code = error_code(status.error_code());
     Status failed = Failure(Error{code, status.error_message(), place_size_of(context)});
@@ -108,8 +107,12 @@ class RemoteBackend final : public Backend {
                                         const google::protobuf::MethodDescriptor& method,
                                         const Message& request, const ByteSource* replay,
                                         Message& response) {
-    v1::Simulator::Stub stub(channel);
-    const auto stream = stub.StreamCall(&context);
+    using Pieces =
+        grpc::internal::ClientReaderWriterFactory<v1::StreamCallRequest, v1::StreamCallResponse>;
+    const std::string path = path_of(method_taking(*v1::StreamCallRequest::descriptor()));
+    const std::unique_ptr<grpc::ClientReaderWriter<v1::StreamCallRequest, v1::StreamCallResponse>>
+        stream(Pieces::Create(channel.get(),
+                              {path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING}, &context));
     std::string bytes = request.SerializeAsString();
     if (replay != nullptr) bytes += replay_field_head(replay->size());
     v1::StreamCallRequest out;

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstdlib>
 
+#include "reprise/v1/simulator.pb.h"
+
 namespace reprise {
 namespace {
 
@@ -43,6 +45,14 @@ const google::protobuf::MethodDescriptor& method_taking(
   std::abort();  // Only our own code chooses the type.
 }
 
+std::string path_of(const google::protobuf::MethodDescriptor& method) {
+  return cat('/', method.service()->full_name(), '/', method.name());
+}
+
+const std::string& simulator_service() {
+  return method_taking(*v1::ListGamesRequest::descriptor()).service()->full_name();
+}
+
 const google::protobuf::FieldDescriptor* unset_request_id(const Message& request) {
   const google::protobuf::FieldDescriptor* field =
       request.GetDescriptor()->FindFieldByName("request_id");
@@ -50,16 +60,29 @@ const google::protobuf::FieldDescriptor* unset_request_id(const Message& request
                                                                                         : nullptr;
 }
 
+Method& Methods::add(const Message& request, Method::Form form) {
+  const google::protobuf::MethodDescriptor& method = method_taking(*request.GetDescriptor());
+  const Message* response =
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(method.output_type());
+  return methods_.emplace_back(Method{&method, &request, response, form});
+}
+
+void Methods::add_stream_call() {
+  add(v1::StreamCallRequest::default_instance(), Method::Form::kPieces);
+}
+
 const Method* Methods::find(const Message& request) const {
   const google::protobuf::Descriptor* type = request.GetDescriptor();
-  const auto found = std::ranges::find_if(
-      methods_, [&](const Method& method) { return method.descriptor->input_type() == type; });
+  const auto found = std::ranges::find_if(methods_, [&](const Method& method) {
+    return method.descriptor->input_type() == type && method.form == Method::Form::kUnary;
+  });
   return found == methods_.end() ? nullptr : &*found;
 }
 
 const Method* Methods::find(std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      methods_, [&](const Method& method) { return method.descriptor->full_name() == name; });
+  const auto found = std::ranges::find_if(methods_, [&](const Method& method) {
+    return method.descriptor->full_name() == name && method.form == Method::Form::kUnary;
+  });
   return found == methods_.end() ? nullptr : &*found;
 }
 

@@ -4,7 +4,9 @@
 
 #include <google/protobuf/message.h>
 
+#include <chrono>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,29 +49,64 @@ struct Call {
   const ByteSource* replay = nullptr;
 };
 
+// The replies of one call that streams them. It holds no thread: the server asks a unary call now
+// and then, on the caller's behalf and under that call's roles, and the feed says what is new.
+class Feed {
+ public:
+  virtual ~Feed() = default;
+
+  // The unary call's request.
+  [[nodiscard]] virtual const Message& poll() const = 0;
+  // The next reply that `polled` gives rise to, valid until the next call. Null once there is none.
+  virtual const Message* next(const Message& polled) = 0;
+  // How long until another poll could bring news.
+  [[nodiscard]] virtual std::chrono::milliseconds quiet_time(const Message& polled) const = 0;
+};
+
 struct Method {
+  enum class Form : uint8_t {
+    kUnary,
+    kFeed,
+    kPieces,  // StreamCall, which carries any unary call in pieces.
+  };
+
   const google::protobuf::MethodDescriptor* descriptor = nullptr;
   const Message* request = nullptr;  // Prototypes.
   const Message* response = nullptr;
-  std::function<Status(const Message& request, Message& response, const Call& call)> run;
-  std::function<Lane(const Message& request)> lane;
+  Form form = Form::kUnary;
+
+  // Of a unary call.
+  std::function<Status(const Message& request, Message& response, const Call& call)> run = {};
+  std::function<Lane(const Message& request)> lane = {};
   Roles roles = 0;
+  bool uses_arena = false;  // For a reply of many small messages.
+
+  std::function<std::unique_ptr<Feed>(const Message& request)> open_feed = {};
 };
 
 // The RPC that takes this request. Each has a request type of its own.
 const google::protobuf::MethodDescriptor& method_taking(
     const google::protobuf::Descriptor& request);
 
+// What gRPC calls it: /PACKAGE.SERVICE/NAME.
+std::string path_of(const google::protobuf::MethodDescriptor& method);
+
+// The full name of the one service that needs no store.
+const std::string& simulator_service();
+
 // The `request_id` field of a write that has left it empty, and is so not safe to send twice. Null
 // for any other request.
 const google::protobuf::FieldDescriptor* unset_request_id(const Message& request);
 
+// Every call that a process answers. A server serves exactly these.
 class Methods {
  public:
-  // `lane` is a Lane, or a function that chooses one for a request.
+  // `lane` is a Lane, or a function that chooses one for a request. The result is valid until the
+  // next method is added.
   template <class Service, class Request, class Response, class Choice>
-  void add(Service& service, Status (*function)(Service&, const Request&, Response&, const Call&),
-           Choice lane, Roles roles = kAnyRole) {
+  Method& add(Service& service,
+              Status (*function)(Service&, const Request&, Response&, const Call&), Choice lane,
+              Roles roles = kAnyRole) {
     const auto run = [&service, function](const Message& request, Message& response,
                                           const Call& call) {
       return function(service, static_cast<const Request&>(request),
@@ -82,16 +119,31 @@ class Methods {
         return lane(static_cast<const Request&>(request));
       }
     };
-    methods_.push_back({&method_taking(*Request::descriptor()), &Request::default_instance(),
-                        &Response::default_instance(), run, choose, roles});
+    Method& method = add(Request::default_instance(), Method::Form::kUnary);
+    method.run = run;
+    method.lane = choose;
+    method.roles = roles;
+    return method;
   }
+
+  // The call that the feed polls must be added too.
+  template <class Request>
+  void add_feed(std::unique_ptr<Feed> (*open)(const Request&)) {
+    add(Request::default_instance(), Method::Form::kFeed).open_feed =
+        [open](const Message& request) { return open(static_cast<const Request&>(request)); };
+  }
+
+  void add_stream_call();
 
   [[nodiscard]] const std::vector<Method>& all() const { return methods_; }
 
+  // Each finds only a unary call.
   [[nodiscard]] const Method* find(const Message& request) const;
   [[nodiscard]] const Method* find(std::string_view name) const;
 
  private:
+  Method& add(const Message& request, Method::Form form);
+
   std::vector<Method> methods_;
 };
 

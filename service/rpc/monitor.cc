@@ -92,15 +92,15 @@ class LiveMonitor final : public Monitor {
     write(Level::info, event, detail);
   }
 
-  void store_is(const Status& status) override {
+  void report_store(const Status& status) override {
     store_up_.Set(status ? 1 : 0);
     if (std::exchange(store_was_up_, status.has_value()) == status.has_value()) return;
     write(status ? Level::info : Level::err, status ? "store-up" : "store-down",
           status ? "" : status.error().message);
   }
 
-  void housekeeping_is(const Status& status) override {
-    if (std::exchange(house_was_kept_, status.has_value()) && !status)
+  void report_housekeeping(const Status& status) override {
+    if (std::exchange(housekeeping_was_ok_, status.has_value()) && !status)
       write(Level::warn, "housekeeping-failed", status.error().message);
   }
 
@@ -155,7 +155,7 @@ class LiveMonitor final : public Monitor {
   std::mutex mutex_;
   std::map<std::tuple<const std::string*, int, std::string>, Series> series_;
   bool store_was_up_ = true;
-  bool house_was_kept_ = true;
+  bool housekeeping_was_ok_ = true;
 };
 
 }  // namespace

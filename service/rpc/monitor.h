@@ -20,8 +20,8 @@ class Monitor {
   virtual void observe(const CallRecord& call) = 0;
   virtual void note(std::string_view event, std::string_view detail) = 0;
   // Each logs only a change.
-  virtual void store_is(const Status& status) = 0;
-  virtual void housekeeping_is(const Status& status) = 0;
+  virtual void report_store(const Status& status) = 0;
+  virtual void report_housekeeping(const Status& status) = 0;
 };
 
 }  // namespace reprise

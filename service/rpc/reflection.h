@@ -2,23 +2,34 @@
 // is passed on to that.
 #pragma once
 
+#include <grpcpp/support/method_handler.h>
+
 #include <future>
 
-#include "reflection.grpc.pb.h"
+#include "reflection.pb.h"
 #include "service/rpc/unary_call.h"
 
 namespace reprise {
 
-class ReflectionService final : public grpc::reflection::v1::ServerReflection::Service {
+class ReflectionService final : public grpc::Service {
   using Request = grpc::reflection::v1::ServerReflectionRequest;
   using Response = grpc::reflection::v1::ServerReflectionResponse;
 
  public:
+  ReflectionService() {
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+        grpc::internal::RpcMethod::BIDI_STREAMING,
+        new grpc::internal::BidiStreamingHandler<ReflectionService, Request, Response>(
+            &ReflectionService::answer, this)));
+  }
+
   // Once the server has started. Calls wait until then.
   void answer_from(grpc::Server& server) { connected_.set_value(server.InProcessChannel({})); }
 
-  grpc::Status ServerReflectionInfo(grpc::ServerContext* context,
-                                    grpc::ServerReaderWriter<Response, Request>* stream) override {
+ private:
+  grpc::Status answer(grpc::ServerContext* context,
+                      grpc::ServerReaderWriter<Response, Request>* stream) {
     for (Request request; stream->Read(&request);) {
       Response response;
       grpc::Status status = call_unary(
@@ -30,7 +41,6 @@ class ReflectionService final : public grpc::reflection::v1::ServerReflection::S
     return grpc::Status::OK;
   }
 
- private:
   std::promise<std::shared_ptr<grpc::Channel>> connected_;
   std::shared_future<std::shared_ptr<grpc::Channel>> channel_ = connected_.get_future();
 };

@@ -38,7 +38,7 @@ Status check_exposure(const ServerOptions& options);
 // progress up to ten seconds to end.
 class Server {
  public:
-  // `methods` must outlive it. The register is served if they include it.
+  // `methods` must outlive it, and not change.
   static Result<std::unique_ptr<Server>> start(const Methods& methods,
                                                const ServerOptions& options);
   virtual ~Server() = default;

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "service/simulator/crypto.h"
+#include "service/rpc/crypto.h"
 #include "sim/kernel/base/encoding.h"
 #include "sim/kernel/schema/names.h"
 

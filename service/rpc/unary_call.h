@@ -2,6 +2,7 @@
 
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <future>
 
@@ -9,7 +10,7 @@
 
 namespace reprise {
 
-// Sends one message to a method that has no stub, and waits for one in reply.
+// Sends one message to a method, and waits for one in reply.
 inline grpc::Status call_unary(const std::shared_ptr<grpc::Channel>& channel,
                                grpc::ClientContext& context, const std::string& path,
                                const Message& request, Message& response) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "service/simulator/crypto.h"
+#include "service/rpc/crypto.h"
 #include "sim/kernel/base/encoding.h"
 #include "sim/kernel/schema/codec.h"
 

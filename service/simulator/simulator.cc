@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "replay/analysis/check.h"
+#include "service/simulator/batch.h"
 #include "service/simulator/convert.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/schema/names.h"
@@ -10,33 +11,6 @@
 
 namespace reprise {
 namespace {
-
-template <auto Single, class Request, class Response>
-Status batch(const Simulator& sim, const Request& request, Response& reply, const Call& call) {
-  if (request.requests_size() > kLargestBatch) {
-    return fail_with(ErrorCode::kTooLarge, "a batch holds at most ", kLargestBatch,
-                     " requests, not ", request.requests_size());
-  }
-  for (int i = 0; i < request.requests_size(); ++i) reply.add_results();
-  const auto cancelled = [&] { return call.cancelled && call.cancelled(); };
-  call.pool.for_each(static_cast<size_t>(request.requests_size()), [&](size_t index) {
-    if (cancelled()) return;
-    auto& result = *reply.mutable_results(static_cast<int>(index));
-    const Status status =
-        Single(sim, request.requests(static_cast<int>(index)), *result.mutable_response(), call);
-    if (status) return;
-    result.clear_response();
-    put_status(status.error(), *result.mutable_status());
-  });
-  if (cancelled()) return fail_with(ErrorCode::kCancelled, "the batch was cancelled");
-  return {};
-}
-
-Lane bout_lane(const v1::ResolveBoutRequest& request) {
-  return request.has_record() || request.has_caller_save() || request.has_called_save()
-             ? Lane::kShort
-             : Lane::kAtOnce;
-}
 
 // A game's cap keeps its ticks to some milliseconds, unless each is stepped or recorded.
 template <class Request>
@@ -109,7 +83,6 @@ const Keyring& Simulator::sealer(const Call& call) const {
 
 void Simulator::add_methods(Methods& methods) const {
   methods.add(*this, rpc::list_games, Lane::kAtOnce);
-  methods.add(*this, rpc::resolve_bout, bout_lane);
   methods.add(*this, rpc::verify_save, verify_lane);
   methods.add(*this, rpc::advance_offline,
               [](const v1::AdvanceOfflineRequest& request) { return lane_within_cap(request); });
@@ -119,7 +92,6 @@ void Simulator::add_methods(Methods& methods) const {
   methods.add(*this, rpc::import_save, Lane::kShort);
   methods.add(*this, rpc::upgrade_save, Lane::kShort);
   methods.add(*this, rpc::simulate, Lane::kLong);
-  methods.add(*this, rpc::estimate_odds, Lane::kLong);
   methods.add(*this, rpc::check_replay, Lane::kLong);
   methods.add(*this, rpc::diff_replays, Lane::kLong);
   methods.add(*this,
@@ -130,11 +102,9 @@ void Simulator::add_methods(Methods& methods) const {
       &batch<rpc::advance_offline, v1::BatchAdvanceOfflineRequest, v1::BatchAdvanceOfflineResponse>,
       Lane::kLong);
   methods.add(
-      *this, &batch<rpc::resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>,
-      Lane::kLong);
-  methods.add(
       *this, &batch<rpc::check_replay, v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse>,
       Lane::kLong);
+  methods.add_stream_call();
 }
 
 Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,

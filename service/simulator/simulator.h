@@ -7,9 +7,9 @@
 #include "replay/rules/library.h"
 #include "replay/run/runner.h"
 #include "reprise/v1/simulator.pb.h"
+#include "service/rpc/crypto.h"
 #include "service/rpc/method.h"
 #include "service/simulator/convert.h"
-#include "service/simulator/crypto.h"
 #include "service/simulator/keyring.h"
 #include "service/simulator/wall_clock.h"
 
@@ -63,6 +63,7 @@ struct Simulator {
 
   // Adds every game of this build.
   Status add_builtin_games();
+  // Without those that extensions add to the service.
   void add_methods(Methods& methods) const;
 };
 
@@ -86,18 +87,11 @@ Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& re
 Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
                     v1::UpgradeSaveResponse& reply, const Call& call);
 
-Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
-                    v1::ResolveBoutResponse& reply, const Call& call);
-Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& request,
-                     v1::EstimateOddsResponse& reply, const Call& call);
-
 Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
                     v1::CheckReplayResponse& reply, const Call& call);
 Status diff_replays(const Simulator& sim, const v1::DiffReplaysRequest& request,
                     v1::DiffReplaysResponse& reply, const Call& call);
 
 }  // namespace rpc
-
-inline constexpr int kLargestBatch = 10'000;
 
 }  // namespace reprise

@@ -1,6 +1,6 @@
 #include "service/store/store.h"
 
-#include "service/register/tables.h"
+#include "service/store/migration.h"
 
 namespace reprise {
 
@@ -34,12 +34,9 @@ Status Store::write(const Work& work) {
   return writes_.attempt([&] { return write_unguarded(work); });
 }
 
-Status Store::probe() {
-  REPRISE_TRY(write_unguarded([](Sql& sql) -> Status {
-    REPRISE_TRY(check_tables_current(sql));
-    // Every commit needs these, and would wait for whoever had locked one whole.
-    for (const char* table : {"requests", "players", "history"})
-      REPRISE_TRY(sql.run(cat("DELETE FROM ", table, " WHERE 1 = 0")));
+Status Store::probe(const Work& check) {
+  REPRISE_TRY(write_unguarded([&](Sql& sql) -> Status {
+    if (check) REPRISE_TRY(check(sql));
     return touch(sql);
   }));
   reads_.clear();

@@ -30,8 +30,9 @@ class Store {
   // run on another thread, and must not call `write`.
   Status write(const Work& work);
 
-  // Whether the store can be written now. It takes no lock that another replica could hold.
-  Status probe();
+  // Whether the store can be written now, and `check` passes within that write. It takes no lock
+  // that another replica could hold.
+  Status probe(const Work& check = {});
 
   template <class T, class Function>
   Result<T> get(Function function) {

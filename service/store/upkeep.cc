@@ -2,16 +2,17 @@
 
 namespace reprise {
 
-Upkeep::Upkeep(std::function<Status()> probe, std::function<void()> keep_house) {
+Upkeep::Upkeep(std::function<Status()> probe, std::function<void()> do_housekeeping) {
   take_probe(probe);
   prober_ = std::jthread([this, ask = std::move(probe)](const std::stop_token& stop) {
     while (rest(stop)) take_probe(ask);
   });
-  housekeeper_ = std::jthread([this, chores = std::move(keep_house)](const std::stop_token& stop) {
-    do {
-      if (health()) chores();
-    } while (rest(stop));
-  });
+  housekeeper_ =
+      std::jthread([this, chores = std::move(do_housekeeping)](const std::stop_token& stop) {
+        do {
+          if (health()) chores();
+        } while (rest(stop));
+      });
 }
 
 void Upkeep::take_probe(const std::function<Status()>& probe) {

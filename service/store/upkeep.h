@@ -1,5 +1,5 @@
-// What a server does for its store while nobody is calling: probing it, and keeping house. Each has
-// a thread of its own, so that neither a stalled store nor a long chore holds up anything else.
+// What a server does for its store while nobody is calling: probing it, and its housekeeping. Each
+// has a thread of its own, so that neither a stalled store nor a long chore holds up anything else.
 #pragma once
 
 #include <chrono>
@@ -18,7 +18,7 @@ class Upkeep {
   static constexpr std::chrono::seconds kOldestGoodProbe{5};
 
   // It returns after the first probe.
-  Upkeep(std::function<Status()> probe, std::function<void()> keep_house);
+  Upkeep(std::function<Status()> probe, std::function<void()> do_housekeeping);
 
   // Good if the last probe was, and is recent.
   [[nodiscard]] Status health(Clock::time_point now = Clock::now()) const;

@@ -4,10 +4,10 @@
 #include <catch2/catch.hpp>
 
 #include "reprise/testing.h"
+#include "service/extension.h"
 #include "service/rpc/client.h"
 #include "service/rpc/server.h"
-#include "service/simulator/convert.h"
-#include "service/simulator/simulator.h"
+#include "tests/service/sample_bouts.h"
 
 namespace reprise::test {
 
@@ -38,7 +38,7 @@ struct Loopback {
   Loopback() {
     must(sim.add_builtin_games());
     sim.clock = [] { return 3'600'000; };
-    sim.add_methods(methods);
+    add_simulator_methods(sim, builtin_extensions(), methods);
     server = must(Server::start(methods, {"127.0.0.1:0", {.threads = 2}}));
     client = connect({server->address()});
   }

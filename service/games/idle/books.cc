@@ -1,5 +1,5 @@
-// The Books service. Each line of the ledger balances by its form, so the check is of the ledger
-// against everything that is kept apart from it.
+#include "service/games/idle/books.h"
+
 #include <map>
 
 #include "service/games/idle/halls.h"
@@ -53,23 +53,23 @@ class BookCheck {
 
   void held(const Key& key, int64_t qty) { idle::add(figures_[key].elsewhere, qty); }
 
-  // One side of some lines that share a dealer, a reason, a subject and an item.
-  void enter(Row row, int64_t account, int64_t qty) {
-    const int64_t dealer = row[0].number;
+  // One side of some lines that share a player, a reason, a subject and an item.
+  void enter(Row row, int64_t side, int64_t qty) {
+    const int64_t account = row[0].number;
     const int64_t reason = row[1].number;
     const std::string item = row[3].text();
     const auto book = [&](const Key& key, int64_t n) { idle::add(figures_[key].ledger, n); };
-    idle::add(totals_[{account, item}], qty);
-    if (account == v1::LEDGER_ACCOUNT_DUE) book({Of::kDue, dealer, item}, qty);
-    if (account == v1::LEDGER_ACCOUNT_CHIPS) book({Of::kChips, dealer}, qty);
-    if (account == v1::LEDGER_ACCOUNT_STAKED) book({Of::kStaked, dealer}, qty);
-    if (account == v1::LEDGER_ACCOUNT_HALL) book({Of::kHall, row[2].number, item}, qty);
-    if (account == v1::LEDGER_ACCOUNT_RING) book({Of::kBout, dealer, item, row[2].number}, -qty);
-    if (account != v1::LEDGER_ACCOUNT_SAVE) return;
-    if (reason == v1::TRANSFER_REASON_BUY_IN) book({Of::kBoughtIn, dealer}, -qty);
-    if (reason == v1::TRANSFER_REASON_PAYOUT) book({Of::kCashedOut, dealer}, qty);
+    idle::add(totals_[{side, item}], qty);
+    if (side == v1::LEDGER_ACCOUNT_DUE) book({Of::kDue, account, item}, qty);
+    if (side == v1::LEDGER_ACCOUNT_CHIPS) book({Of::kChips, account}, qty);
+    if (side == v1::LEDGER_ACCOUNT_STAKED) book({Of::kStaked, account}, qty);
+    if (side == v1::LEDGER_ACCOUNT_HALL) book({Of::kHall, row[2].number, item}, qty);
+    if (side == v1::LEDGER_ACCOUNT_RING) book({Of::kBout, account, item, row[2].number}, -qty);
+    if (side != v1::LEDGER_ACCOUNT_SAVE) return;
+    if (reason == v1::TRANSFER_REASON_BUY_IN) book({Of::kBoughtIn, account}, -qty);
+    if (reason == v1::TRANSFER_REASON_PAYOUT) book({Of::kCashedOut, account}, qty);
     if (reason == v1::TRANSFER_REASON_SETTLEMENT)
-      book({Of::kSettled, dealer, item, row[2].number}, qty);
+      book({Of::kSettled, account, item, row[2].number}, qty);
   }
 
   Status read_ledger() {
@@ -118,16 +118,16 @@ class BookCheck {
   }
 
   // Returns how many of them are settlements.
-  Result<int64_t> count_dues(const Dealer& dealer) {
-    REPRISE_LET(const std::vector<Queued> queue, read_queue(sql_, dealer.player, 0, 0));
+  Result<int64_t> count_dues(const PlayerAccount& account) {
+    REPRISE_LET(const std::vector<Queued> queue, read_queue(sql_, account.player, 0, 0));
     int64_t settlements = 0;
-    for (const Due& due : dealer.dues) {
+    for (const Due& due : account.dues) {
       if (std::ranges::count(queue, due.command, &Queued::number) == 0)
-        fault(quote(dealer.player), ": server command ", due.command,
+        fault(quote(account.player), ": server command ", due.command,
               " is due, and is not waiting");
-      held({Of::kDue, dealer.number, due.item}, due.qty);
+      held({Of::kDue, account.number, due.item}, due.qty);
       if (due.bout == 0) continue;
-      held({Of::kSettled, dealer.number, due.item, due.bout}, -due.qty);
+      held({Of::kSettled, account.number, due.item, due.bout}, -due.qty);
       ++settlements;
     }
     return settlements;
@@ -135,20 +135,20 @@ class BookCheck {
 
   Status count_player(const std::string& id) {
     const Budget budget;
-    REPRISE_LET(const Dealer dealer, Dealer::read(sql_, id, 0));
+    REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql_, id, 0));
     REPRISE_LET(Player player, read_player(sql_, id));
-    REPRISE_LET(const Runner runner, at(reg_.load(player.head, budget), quote(id)));
-    REPRISE_LET(const int64_t waiting, count_dues(dealer));
+    REPRISE_TRY(at(reg_.load(player.head, budget), quote(id)));
+    REPRISE_LET(const int64_t waiting, count_dues(account));
     REPRISE_LET(const int64_t staked,
                 sql_.number("SELECT CAST(SUM(chips) AS BIGINT) FROM bets WHERE player = $1", {id}));
-    const idle::Stats& stats = state_of(runner).stats;
-    const DealerRecord& record = dealer.record;
-    held({Of::kChips, dealer.number}, record.chips);
-    held({Of::kStaked, dealer.number}, staked);
-    held({Of::kBoughtIn, dealer.number}, stats.bought_in - record.first_bought_in);
-    held({Of::kCashedOut, dealer.number}, stats.cashed_out - record.first_cashed_out);
+    REPRISE_LET(const StatsView stats, StatsView::of(player.head.state->data));
+    const AccountRecord& record = account.record;
+    held({Of::kChips, account.number}, record.chips);
+    held({Of::kStaked, account.number}, staked);
+    held({Of::kBoughtIn, account.number}, stats.bought_in - record.first_bought_in);
+    held({Of::kCashedOut, account.number}, stats.cashed_out - record.first_cashed_out);
     // It may have more, since support can send a settlement by hand.
-    if (stats.bouts - record.first_bouts + waiting < bouts_[dealer.number])
+    if (stats.bouts - record.first_bouts + waiting < bouts_[account.number])
       fault(quote(id), ": a bout is neither settled in the save nor waiting");
     return {};
   }
@@ -178,74 +178,10 @@ class BookCheck {
   std::map<int64_t, int64_t> bouts_;
 };
 
-Status check_books_call(Register& reg, const v1::CheckBooksRequest& /*request*/,
-                        v1::CheckBooksResponse& reply, const Call& /*call*/) {
-  return reg.store->read([&](Sql& sql) { return check_books(reg, sql, reply); });
-}
-
-void put_transfer(Row row, v1::Transfer& transfer) {
-  transfer.set_number(row[0].number);
-  set_millis(*transfer.mutable_time(), row[1].number);
-  transfer.set_reason(static_cast<v1::TransferReason>(row[2].number));
-  transfer.set_source(static_cast<v1::LedgerAccount>(row[3].number));
-  transfer.set_target(static_cast<v1::LedgerAccount>(row[4].number));
-  transfer.set_item(row[5].text());
-  transfer.set_qty(row[6].number);
-  transfer.set_subject(row[7].number);
-  transfer.set_counter(row[8].count());
-  transfer.set_reversal(row[9].number != 0);
-  transfer.set_charged(row[10].number);
-}
-
-Status list_transfers(Register& reg, const v1::ListTransfersRequest& request,
-                      v1::ListTransfersResponse& reply, const Call& /*call*/) {
-  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
-  return reg.store->read([&](Sql& sql) -> Status {
-    REPRISE_LET(const Dealer dealer, Dealer::read(sql, request.player(), 0));
-    REPRISE_TRY(sql.run(
-        "SELECT number, time, reason, source, target, item, qty, subject, counter, reversal, "
-        "charged FROM transfers WHERE dealer = $1 AND number > $2 ORDER BY number LIMIT $3",
-        {dealer.number, page.after, page.size}, [&](Row row) {
-          put_transfer(row, *reply.add_transfers());
-          if (reply.transfers_size() == page.size) reply.set_next_page_token(cat(row[0].number));
-        }));
-    return {};
-  });
-}
-
-Status import_holdings(Register& reg, const v1::ImportHoldingsRequest& request,
-                       v1::ImportHoldingsResponse& reply, const Call& /*call*/) {
-  constexpr int64_t kMostChips = 1'000'000'000'000'000;
-  if (request.chips() < 0 || request.chips() > kMostChips)
-    return fail("chips: it must be from 0 to ", with_commas(kMostChips));
-  REPRISE_LET(const RequestId id, RequestId::of(request));
-  const int64_t now = reg.sim.clock();
-  REPRISE_LET(const Outcome outcome, id.once(*reg.store, now, [&](Sql& sql) -> Result<Outcome> {
-    REPRISE_LET(Dealer dealer, Dealer::lock(sql, request.player(), now));
-    REPRISE_LET(const Player player, read_player(sql, request.player()));
-    if (player.import_digest.empty()) return refuse(quote(player.id), " was not imported");
-    if (std::exchange(dealer.record.holdings_imported, true)) return Outcome{.repeated = true};
-    dealer.post({v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE, v1::LEDGER_ACCOUNT_CHIPS,
-                 request.chips()});
-    if (!request.hall_name().empty() || !request.progress().empty())
-      REPRISE_TRY(import_hall(reg, dealer, request));
-    REPRISE_TRY(dealer.store());
-    return Outcome{};
-  }));
-  reply.set_already_imported(outcome.repeated);
-  return {};
-}
-
 }  // namespace
 
 Status check_books(Register& reg, Sql& sql, v1::CheckBooksResponse& found) {
   return BookCheck(reg, sql, found).run();
-}
-
-void add_book_methods(Register& reg, Methods& methods) {
-  methods.add(reg, list_transfers, Lane::kStoreRead, kSupport | kAuditor);
-  methods.add(reg, check_books_call, Lane::kLong, kAuditor);
-  methods.add(reg, import_holdings, Lane::kStore, kSupport);
 }
 
 }  // namespace reprise::dealings

@@ -1,21 +1,22 @@
 // The Halls service.
+#include "service/games/idle/calls.h"
 #include "service/games/idle/halls.h"
 
 namespace reprise::dealings {
 namespace {
 
-Status check_homeless(const Dealer& dealer) {
-  return dealer.hall == 0 ? Status() : refuse(quote(dealer.player), " is in a hall already");
+Status check_in_no_hall(const PlayerAccount& account) {
+  return account.hall == 0 ? Status() : refuse(quote(account.player), " is in a hall already");
 }
 
-Status depart(Dealer& dealer) {
-  REPRISE_TRY(check_member(dealer));
-  REPRISE_TRY(leave_hall(dealer));
-  REPRISE_TRY(send_news(dealer.sql, dealer.player, {}, {}, dealer.now));
-  return dealer.store();
+Status depart(PlayerAccount& account) {
+  REPRISE_TRY(check_member(account));
+  REPRISE_TRY(leave_hall(account));
+  REPRISE_TRY(send_news(account.sql, account.player, {}, {}, account.now));
+  return account.store();
 }
 
-Result<bool> is_at_door(Dealer& guest, int64_t hall, bool invited) {
+Result<bool> is_invited_or_asking(PlayerAccount& guest, int64_t hall, bool invited) {
   return guest.sql
       .run("SELECT 1 FROM doors WHERE player = $1 AND hall = $2 AND invited = $3",
            {guest.player, hall, invited})
@@ -23,16 +24,17 @@ Result<bool> is_at_door(Dealer& guest, int64_t hall, bool invited) {
 }
 
 // Notes an invitation or a request, and admits a guest who now has both.
-Result<bool> knock(Register& reg, Dealer& guest, const HallRecord& hall, bool invited) {
-  REPRISE_TRY(check_homeless(guest));
-  REPRISE_LET(const bool both, is_at_door(guest, hall.number, !invited));
+Result<bool> invite_or_ask(Register& reg, PlayerAccount& guest, const HallRecord& hall,
+                           bool invited) {
+  REPRISE_TRY(check_in_no_hall(guest));
+  REPRISE_LET(const bool both, is_invited_or_asking(guest, hall.number, !invited));
   if (both) return enter_hall(reg, guest, hall).map([] { return true; });
   REPRISE_TRY(guest.sql.run("INSERT INTO doors VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
                             {guest.player, hall.number, invited}));
   return false;
 }
 
-Result<bool> turn_away(Dealer& guest, int64_t hall) {
+Result<bool> turn_away(PlayerAccount& guest, int64_t hall) {
   REPRISE_LET(const int64_t rows, guest.sql.run("DELETE FROM doors WHERE player = $1 AND hall = $2",
                                                 {guest.player, hall}));
   if (rows == 0) return refuse(quote(guest.player), " is neither invited to that hall nor asking");
@@ -41,20 +43,21 @@ Result<bool> turn_away(Dealer& guest, int64_t hall) {
 
 // Each of these two says whether someone was admitted.
 Result<bool> move_alone(Register& reg, Sql& sql, const v1::ChangeMembershipRequest& request) {
-  REPRISE_LET(Dealer dealer, Dealer::lock(sql, request.player(), reg.sim.clock()));
-  if (request.move() == v1::HALL_MOVE_LEAVE) return depart(dealer).map([] { return false; });
-  if (request.move() == v1::HALL_MOVE_DECLINE) return turn_away(dealer, request.hall());
+  REPRISE_LET(PlayerAccount account, PlayerAccount::lock(sql, request.player(), reg.sim.clock()));
+  if (request.move() == v1::HALL_MOVE_LEAVE) return depart(account).map([] { return false; });
+  if (request.move() == v1::HALL_MOVE_DECLINE) return turn_away(account, request.hall());
   REPRISE_LET(const HallRecord hall, lock_hall(sql, request.hall()));
-  return knock(reg, dealer, hall, false);
+  return invite_or_ask(reg, account, hall, false);
 }
 
 Result<bool> move_other(Register& reg, Sql& sql, const v1::ChangeMembershipRequest& request) {
   REPRISE_TRY(check_name("other", request.other()));
-  REPRISE_LET(auto both, Dealer::lock(sql, request.player(), request.other(), reg.sim.clock()));
+  REPRISE_LET(auto both,
+              PlayerAccount::lock(sql, request.player(), request.other(), reg.sim.clock()));
   auto& [member, other] = both;
   REPRISE_TRY(check_member(member));
   REPRISE_LET(const HallRecord hall, lock_hall(sql, member.hall));
-  if (request.move() == v1::HALL_MOVE_INVITE) return knock(reg, other, hall, true);
+  if (request.move() == v1::HALL_MOVE_INVITE) return invite_or_ask(reg, other, hall, true);
   REPRISE_LET(const std::vector<std::string> members, members_of(sql, hall.number));
   if (members.front() != member.player)
     return refuse("only the founder, ", quote(members.front()), ", may do that");
@@ -63,9 +66,9 @@ Result<bool> move_other(Register& reg, Sql& sql, const v1::ChangeMembershipReque
     if (other.hall != hall.number) return refuse(quote(other.player), " is not a member");
     return depart(other).map([] { return false; });
   }
-  REPRISE_LET(const bool asking, is_at_door(other, hall.number, false));
+  REPRISE_LET(const bool asking, is_invited_or_asking(other, hall.number, false));
   if (!asking) return refuse(quote(other.player), " has not asked to join");
-  return knock(reg, other, hall, true);
+  return invite_or_ask(reg, other, hall, true);
 }
 
 Status change_membership(Register& reg, const v1::ChangeMembershipRequest& request,
@@ -76,9 +79,9 @@ Status change_membership(Register& reg, const v1::ChangeMembershipRequest& reque
   const bool alone =
       move == v1::HALL_MOVE_ASK || move == v1::HALL_MOVE_DECLINE || move == v1::HALL_MOVE_LEAVE;
   REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_LET(const Outcome outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
+  REPRISE_LET(const WriteResult outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
     return (alone ? move_alone : move_other)(reg, sql, request).map([](bool admitted) {
-      return Outcome{.number = admitted ? 1 : 0};
+      return WriteResult{.number = admitted ? 1 : 0};
     });
   }));
   reply.set_admitted(outcome.number != 0);
@@ -90,15 +93,16 @@ Status found_hall(Register& reg, const v1::FoundHallRequest& request, v1::FoundH
   REPRISE_LET(const std::string name, at(checked_hall_name(request.name()), "name"));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   const int64_t now = reg.sim.clock();
-  REPRISE_LET(const Outcome outcome, id.once(*reg.store, now, [&](Sql& sql) -> Result<Outcome> {
-    REPRISE_LET(Dealer founder, Dealer::lock(sql, request.player(), now));
-    REPRISE_TRY(check_homeless(founder));
-    HallRecord hall{name};
-    REPRISE_LET(const bool added, add_hall(sql, hall, now));
-    if (!added) return name_taken(name);
-    REPRISE_TRY(enter_hall(reg, founder, hall));
-    return Outcome{.number = hall.number};
-  }));
+  REPRISE_LET(const WriteResult outcome,
+              id.once(*reg.store, now, [&](Sql& sql) -> Result<WriteResult> {
+                REPRISE_LET(PlayerAccount founder, PlayerAccount::lock(sql, request.player(), now));
+                REPRISE_TRY(check_in_no_hall(founder));
+                HallRecord hall{name};
+                REPRISE_LET(const bool added, add_hall(sql, hall, now));
+                if (!added) return name_taken(name);
+                REPRISE_TRY(enter_hall(reg, founder, hall));
+                return WriteResult{.number = hall.number};
+              }));
   reply.set_hall(outcome.number);
   return {};
 }
@@ -119,13 +123,13 @@ Status put_hall(Register& reg, Sql& sql, int64_t number, v1::Hall& shown) {
               {number}, [&](Row row) {
                 *(row[1].number != 0 ? shown.add_invited() : shown.add_asking()) = row[0].text();
               }));
-  REPRISE_LET(const PackRef pack, pack_in_force(reg, sql, reg.sim.clock()));
-  for (const idle::RoomId id : content_of(*pack).rooms.ids()) {
-    const RoomRecord& room = room_of(hall, *pack, id);
+  REPRISE_LET(const ContentRef content, content_in_force(reg, sql, reg.sim.clock()));
+  for (const idle::RoomId id : content->rooms.ids()) {
+    const RoomRecord& room = room_of(hall, *content, id);
     v1::Hall::Room& listed = *shown.add_rooms();
-    listed.set_room(std::string(pack->catalog.name(id)));
+    listed.set_room(std::string(content->catalog.name(id)));
     listed.set_tier(room.tier);
-    for (v1::Hall::Need& need : needs_of(room, *pack, id)) *listed.add_needs() = std::move(need);
+    for (v1::Hall::Need& need : needs_of(room, *content, id)) *listed.add_needs() = std::move(need);
   }
   return {};
 }
@@ -136,13 +140,13 @@ Status get_hall(Register& reg, const v1::GetHallRequest& request, v1::GetHallRes
     return fail("give a hall or a player, not both");
   return reg.store->read([&](Sql& sql) -> Status {
     if (request.hall() != 0) return put_hall(reg, sql, request.hall(), *reply.mutable_hall());
-    REPRISE_LET(const Dealer dealer, Dealer::read(sql, request.player(), 0));
+    REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql, request.player(), 0));
     REPRISE_TRY(
         sql.run("SELECT hall FROM doors JOIN halls ON number = hall WHERE player = $1 AND invited "
                 "= 1 ORDER "
                 "BY hall LIMIT 1000",
-                {dealer.player}, [&](Row row) { reply.add_invitations(row[0].number); }));
-    return dealer.hall == 0 ? Status() : put_hall(reg, sql, dealer.hall, *reply.mutable_hall());
+                {account.player}, [&](Row row) { reply.add_invitations(row[0].number); }));
+    return account.hall == 0 ? Status() : put_hall(reg, sql, account.hall, *reply.mutable_hall());
   });
 }
 

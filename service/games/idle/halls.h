@@ -1,15 +1,15 @@
 // A hall's row, and what commits, restores, imports and deletions do to it.
 #pragma once
 
-#include "service/games/idle/dealer.h"
+#include "service/games/idle/player_account.h"
 
 namespace reprise::dealings {
 
 struct Share {
-  int64_t dealer = 0;
+  int64_t account = 0;
   int64_t qty = 0;
 };
-REPRISE_FIELDS(Share, "What one player gave of some goods.", (1, dealer), (2, qty));
+REPRISE_FIELDS(Share, "What one player gave of some goods.", (1, account), (2, qty));
 
 // Rooms and items keep the names that they came under, and are carried to a pack when read.
 struct HeldGoods {
@@ -44,35 +44,37 @@ Failure name_taken(std::string_view name);
 Result<bool> add_hall(Sql& sql, HallRecord& hall, int64_t now);
 // The founder comes first.
 Result<std::vector<std::string>> members_of(Sql& sql, int64_t hall);
-RoomRecord& room_of(HallRecord& hall, const Pack& pack, idle::RoomId id);
+RoomRecord& room_of(HallRecord& hall, const idle::Content& content, idle::RoomId id);
 // What a room's next tier wants, and how much of that it has. Empty for a finished room.
-std::vector<v1::Hall::Need> needs_of(const RoomRecord& room, const Pack& pack, idle::RoomId id);
+std::vector<v1::Hall::Need> needs_of(const RoomRecord& room, const idle::Content& content,
+                                     idle::RoomId id);
 Status send_news(Sql& sql, const std::string& player, const idle::SyncHall& news,
                  const Catalog& catalog, int64_t now);
 // The hall must be locked.
-Status enter_hall(Register& reg, Dealer& dealer, const HallRecord& hall);
-Status check_member(const Dealer& dealer);
+Status enter_hall(Register& reg, PlayerAccount& account, const HallRecord& hall);
+Status check_member(const PlayerAccount& account);
 
 // Decides how much of each gift the giver's hall keeps.
-Status take_gifts(Register& reg, Dealer& dealer, const Runner& runner,
+Status take_gifts(Register& reg, PlayerAccount& account, const SaveView& save,
                   std::span<const idle::Gave> gifts);
-// The dealer's hall, and those that they gave to last. Call it before locking any hall: it takes
+// The player's hall, and those that they gave to last. Call it before locking any hall: it takes
 // them in order, so that no two writes wait for each other.
-Result<std::vector<int64_t>> lock_halls_given_to(Dealer& dealer);
-// Takes back into the dealer's dues up to `most` of an item, or of coins, that they gave towards
+Result<std::vector<int64_t>> lock_halls_given_to(PlayerAccount& account);
+// Takes back into the player's dues up to `most` of an item, or of coins, that they gave towards
 // tiers of that hall which have not risen. Returns how much that was.
-Result<int64_t> recall_gifts(Dealer& dealer, int64_t number, const std::string& item, int64_t most);
+Result<int64_t> recall_gifts(PlayerAccount& account, int64_t number, const std::string& item,
+                             int64_t most);
 // Queues news of the hall, and the answers to gifts, if the new head lacks any of it.
-Status sync_hall(Dealer& dealer, const Runner& runner);
+Status sync_hall(PlayerAccount& account, const SaveView& save);
 // Gives each gift on a restored cart the answer that it had in the save at `target`.
-Status restore_cart(Dealer& dealer, const Runner& runner, uint64_t target);
+Status restore_cart(PlayerAccount& account, const SaveView& save, uint64_t target);
 
 // Puts an imported player in the hall that their save names, making it if they are the first.
-Status join_old_hall(Register& reg, Dealer& dealer, const Runner& runner);
+Status join_old_hall(Register& reg, PlayerAccount& account, const SaveView& save);
 // Makes them the founder of that hall, and gives it its name and its progress.
-Status import_hall(Register& reg, Dealer& dealer, const v1::ImportHoldingsRequest& request);
+Status import_hall(Register& reg, PlayerAccount& account, const v1::ImportHoldingsRequest& request);
 
-// The caller stores the dealer.
-Status leave_hall(Dealer& dealer);
+// The caller stores the account.
+Status leave_hall(PlayerAccount& account);
 
 }  // namespace reprise::dealings

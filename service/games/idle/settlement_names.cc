@@ -3,9 +3,7 @@
 #include <map>
 #include <set>
 
-#include "service/register/players.h"
-#include "sim/games/idle/commands.h"
-#include "sim/games/idle/events.h"
+#include "service/games/idle/save_view.h"
 #include "sim/kernel/schema/value.h"
 
 namespace reprise::dealings {
@@ -24,10 +22,10 @@ Result<Settlements> select_settlements(Sql& sql, std::string_view query,
   return found;
 }
 
-// `one_of` is the type of a command or of an event.
-Status clear_opponent(const Type& one_of, Bytes& message) {
+// `one_of` is the type of a command or of an event, and `settlement` its alternative with a name.
+Status clear_opponent(const Type& one_of, std::string_view settlement, Bytes& message) {
+  if (alternative_in(one_of, message.data) != settlement) return {};
   REPRISE_LET(Value value, value_from_bytes(one_of, message.data));
-  if (value.items.empty()) return {};
   const std::span<const Field> fields = one_of.fields()[value.number].type->fields();
   std::vector<Value>& members = value.items[0].items;
   for (size_t i = 0; i < std::min(fields.size(), members.size()); ++i) {
@@ -54,8 +52,9 @@ Status clear_in_history(Sql& sql, const std::string& player, uint64_t counter,
 
 Status clear_settlement(Sql& sql, const std::string& player, Queued queued) {
   const std::string named = queued.sent.command.data;
-  REPRISE_TRY(clear_opponent(kTypeOf<idle::Command>, queued.sent.command));
-  for (Bytes& event : queued.sent.events) REPRISE_TRY(clear_opponent(kTypeOf<idle::Event>, event));
+  REPRISE_TRY(clear_opponent(kTypeOf<idle::Command>, "settle_bout", queued.sent.command));
+  for (Bytes& event : queued.sent.events)
+    REPRISE_TRY(clear_opponent(kTypeOf<idle::Event>, "settled", event));
   if (queued.applied_counter != 0)
     REPRISE_TRY(clear_in_history(sql, player, queued.applied_counter, named, queued.sent.command));
   REPRISE_TRY(update_queued(sql, queued));

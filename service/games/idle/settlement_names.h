@@ -14,7 +14,7 @@ inline std::string settlement_reason(int64_t bout) { return cat("bout ", bout); 
 // Locks a player and all whom they have fought, and takes their name out of those settlements.
 Status forget_name(Sql& sql, const std::string& player);
 
-// The same for all who were deleted before version 3 of the tables.
+// The same for all who were deleted under version 1 of these tables.
 Status forget_deleted_names(Sql& sql);
 
 }  // namespace reprise::dealings

@@ -1,9 +1,9 @@
-// The tables of the ring, the halls and the wheel, as one of the register's migrations.
+// Version 1 of the tables of the ring, the halls and the wheel. A dealer is a player's account.
 #pragma once
 
 #include <string_view>
 
-namespace reprise {
+namespace reprise::dealings {
 
 // Players and halls take their numbers from `serials`, which only grows, so none is ever used
 // twice. Bouts and transfers know a player by number alone, and outlive them.
@@ -94,4 +94,4 @@ CREATE TABLE bets (
 CREATE INDEX bets_by_round ON bets (round);
 )";
 
-}  // namespace reprise
+}  // namespace reprise::dealings

@@ -24,16 +24,17 @@ struct Spot {
 };
 
 int draw_pocket(const std::function<uint64_t()>& draw);
+std::string draw_nonce(const std::function<uint64_t()>& draw);
 std::string commitment_to(int64_t round, int pocket, std::string_view nonce);
 
 // How long the table will stay as it is.
 int64_t quiet_ms(const v1::GetTableResponse& table);
 
 // Turns looks at the table into a stream that does not depend on when they were taken.
-class RoundTeller {
+class RoundSequence {
  public:
   // 0 is the round in play at the first look.
-  explicit RoundTeller(int64_t first_round) : round_(first_round) {}
+  explicit RoundSequence(int64_t first_round) : round_(first_round) {}
 
   // The next thing to tell, if the table has any.
   std::optional<v1::Round> next(const v1::GetTableResponse& table);

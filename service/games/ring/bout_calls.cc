@@ -1,12 +1,13 @@
-// The ring's calls.
+#include "service/games/ring/bout_calls.h"
+
 #include <atomic>
 
+#include "service/extension.h"
 #include "service/games/ring/bout_message.h"
-#include "service/simulator/convert.h"
-#include "service/simulator/simulator.h"
+#include "service/simulator/batch.h"
 #include "sim/games/ring/game.h"
 
-namespace reprise::rpc {
+namespace reprise::ring {
 namespace {
 
 Result<Fighter> fighter_from(const Simulator& sim, const v1::Fighter& figures,
@@ -16,12 +17,9 @@ Result<Fighter> fighter_from(const Simulator& sim, const v1::Fighter& figures,
   if (save != nullptr) {
     const Budget budget;
     REPRISE_LET(const Simulator::Opened opened, sim.open(*save, budget));
-    const Runner& runner = opened.runner;
-    if (runner.table().fighter == nullptr)
-      return fail_with(ErrorCode::kRefused, "a save of ", opened.save.game, " has no fighter");
-    runner.table().fighter(runner.content(), runner.subject().state, &fighter);
+    REPRISE_LET(fighter, fighter_of(opened.runner));
   }
-  REPRISE_TRY(ring::check_fighter(fighter));
+  REPRISE_TRY(check_fighter(fighter));
   return fighter;
 }
 
@@ -38,10 +36,10 @@ Result<std::pair<Fighter, Fighter>> fighters_from(const Simulator& sim, const Re
   return std::pair(caller, called);
 }
 
-Result<std::string> record_bout(const Simulator& sim, const ring::Setup& setup, uint32_t seed,
-                                Tick ticks, const v1::RecordOptions& options, const Call& call) {
+Result<std::string> record_bout(const Simulator& sim, const Setup& setup, uint32_t seed, Tick ticks,
+                                const v1::RecordOptions& options, const Call& call) {
   const Budget budget;
-  REPRISE_LET(const PackRef pack, sim.library.pack(ring::Game::kInfo.name));
+  REPRISE_LET(const PackRef pack, sim.library.pack(Game::kInfo.name));
   REPRISE_LET(Runner runner, Runner::start(pack, seed, encode(setup), {}, budget));
   REPRISE_LET(Recording recording, recording_from(options));
   recording.signer = sim.sealer(call).signer();
@@ -50,37 +48,13 @@ Result<std::string> record_bout(const Simulator& sim, const ring::Setup& setup, 
   return recorder.finish(runner);
 }
 
-}  // namespace
-
-Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
-                    v1::ResolveBoutResponse& reply, const Call& call) {
-  REPRISE_LET(const auto fighters, fighters_from(sim, request));
-  const auto& [caller, called] = fighters;
-  const uint32_t seed =
-      request.has_seed() ? request.seed() : static_cast<uint32_t>(sim.draw_seed());
-  // One for each thread, so that a bout allocates nothing but its reply.
-  thread_local std::vector<ring::Blow> blows;
-  const ring::BoutResult outcome = ring::fight_and_list(caller, called, seed, blows);
-  if (!request.omit_blows()) {
-    reply.mutable_blows()->Reserve(static_cast<int>(blows.size()));
-    for (const ring::Blow& blow : blows) put_blow(blow, *reply.add_blows());
-  }
-  put_outcome(caller, called, outcome, reply);
-  reply.set_seed(seed);
-  if (request.has_record()) {
-    REPRISE_LET(*reply.mutable_replay(), record_bout(sim, {caller, called}, seed,
-                                                     Tick{outcome.ticks}, request.record(), call));
-  }
-  return {};
-}
-
 Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& request,
                      v1::EstimateOddsResponse& reply, const Call& call) {
   // Even of the longest bouts, this many take only some milliseconds.
   constexpr uint64_t kShare = 2048;
   REPRISE_LET(const auto fighters, fighters_from(sim, request));
   if (request.bouts() == 0) return fail("bouts: it must be at least 1");
-  const auto count_wins = request.plain() ? ring::count_wins_plain : ring::count_wins;
+  const auto count_wins = request.plain() ? count_wins_plain : count_wins;
   std::atomic<uint32_t> wins = 0;
   std::atomic<bool> cancelled = false;
   call.pool.for_each((request.bouts() + kShare - 1) / kShare, [&](size_t share) {
@@ -99,4 +73,55 @@ Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& reques
   return {};
 }
 
-}  // namespace reprise::rpc
+Lane bout_lane(const v1::ResolveBoutRequest& request) {
+  return request.has_record() || request.has_caller_save() || request.has_called_save()
+             ? Lane::kShort
+             : Lane::kAtOnce;
+}
+
+void add_bout_methods(const Simulator& sim, Methods& methods) {
+  // Each blow would otherwise be an allocation of its own.
+  methods.add(sim, resolve_bout, bout_lane).uses_arena = true;
+  const auto bouts =
+      batch<resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>;
+  methods.add(sim, bouts, Lane::kLong).uses_arena = true;
+  methods.add(sim, estimate_odds, Lane::kLong);
+}
+
+}  // namespace
+
+Result<Fighter> fighter_of(const Runner& runner) {
+  if (runner.table().fighter == nullptr)
+    return fail_with(ErrorCode::kRefused, "a save of ", runner.envelope().game, " has no fighter");
+  Fighter fighter;
+  runner.table().fighter(runner.content(), runner.subject().state, &fighter);
+  return fighter;
+}
+
+Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
+                    v1::ResolveBoutResponse& reply, const Call& call) {
+  REPRISE_LET(const auto fighters, fighters_from(sim, request));
+  const auto& [caller, called] = fighters;
+  const uint32_t seed =
+      request.has_seed() ? request.seed() : static_cast<uint32_t>(sim.draw_seed());
+  // One for each thread, so that a bout allocates nothing but its reply.
+  thread_local std::vector<Blow> blows;
+  const BoutResult outcome = fight_and_list(caller, called, seed, blows);
+  if (!request.omit_blows()) {
+    reply.mutable_blows()->Reserve(static_cast<int>(blows.size()));
+    for (const Blow& blow : blows) put_blow(blow, *reply.add_blows());
+  }
+  put_outcome(caller, called, outcome, reply);
+  reply.set_seed(seed);
+  if (request.has_record()) {
+    REPRISE_LET(*reply.mutable_replay(), record_bout(sim, {caller, called}, seed,
+                                                     Tick{outcome.ticks}, request.record(), call));
+  }
+  return {};
+}
+
+Extension extension() {
+  return {.game = Game::kInfo.name, .add_simulator_methods = add_bout_methods};
+}
+
+}  // namespace reprise::ring

@@ -1,9 +1,9 @@
 // The calls as plain functions, with no gRPC, and libprotobuf on the same saves.
 #include "reprise/games/idle/v1/idle.pb.h"
 #include "reprise/testing.h"
+#include "service/extension.h"
 #include "service/games/ring/bout_message.h"
 #include "service/rpc/arena.h"
-#include "service/simulator/simulator.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/service/requests.h"
 
@@ -35,7 +35,7 @@ void call_on_threads(benchmark::State& state, const Message& request, int64_t it
     return sim;
   }();
   Methods methods;
-  kSim.add_methods(methods);
+  add_simulator_methods(kSim, builtin_extensions(), methods);
   WorkerPool pool(static_cast<size_t>(state.range(0)));
   for ([[maybe_unused]] auto iteration : state) {
     google::protobuf::Arena arena(call_arena_options());

@@ -3,9 +3,9 @@
 
 #include "replay/run/import.h"
 #include "reprise/testing.h"
-#include "service/games/idle/dealer.h"
+#include "service/games/idle/player_account.h"
 #include "tests/bench/service/scratch_register.h"
-#include "tests/dealings/old_save.h"
+#include "tests/service/games/idle/old_save.h"
 
 namespace reprise::bench {
 namespace {
@@ -47,16 +47,19 @@ class FullRing : ScratchRegister {
                     .save;
     const Runner runner = must(reg->load(save, budget));
     claim = encode(save);
+    const Pack& pack = *runner.pack();
+    REPRISE_LET(const auto view, dealings::SaveView::of(pack, save.state->data));
     for (int64_t i = 0; i < kRingPlayers; ++i) {
       const Player player{.id = cat('p', i), .game = "idle", .joined = kRingNow, .head = save};
       REPRISE_TRY(add_player(sql, player, {.change = Change::kImported, .time = kRingNow}, {}));
-      REPRISE_LET(dealings::Dealer dealer,
-                  dealings::Dealer::enrol(sql, {player.id, runner, 0, kRingNow}));
-      dealer.seen -= i % 2 == 1 && i > kRingPlayers / 2 ? 30 * kDayMs : 0;
-      dealer.record.level = 1 + (i % 99);
-      dealer.record.bouts = i % 200;
-      dealer.record.wins = dealer.record.bouts * (i % 7) / 7;
-      REPRISE_TRY(dealer.store());
+      REPRISE_LET(dealings::PlayerAccount account,
+                  dealings::PlayerAccount::create(
+                      sql, {player.id, pack, save.state->data, 0, kRingNow}, view));
+      account.seen -= i % 2 == 1 && i > kRingPlayers / 2 ? 30 * kDayMs : 0;
+      account.record.level = 1 + (i % 99);
+      account.record.bouts = i % 200;
+      account.record.wins = account.record.bouts * (i % 7) / 7;
+      REPRISE_TRY(account.store());
     }
     return {};
   }

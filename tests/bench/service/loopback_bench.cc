@@ -53,7 +53,7 @@ void loopback_simulator(benchmark::State& state) {
   Simulator sim;
   must(sim.add_builtin_games());
   Methods methods;
-  sim.add_methods(methods);
+  add_simulator_methods(sim, builtin_extensions(), methods);
   const std::unique_ptr<Server> server = must(Server::start(methods, {"127.0.0.1:0"}));
   const std::string ours = server->address();
   Echo echo;
@@ -108,7 +108,8 @@ class BusyRegister : ScratchRegister {
                               .joined = static_cast<int64_t>(added),
                               .head = runner.snapshot()};
           REPRISE_TRY(add_player(sql, player, {.change = Change::kImported}, runner.scores()));
-          REPRISE_TRY(reg->hooks->joined(sql, {player.id, runner, 0, time_of(runner)}));
+          REPRISE_TRY(reg->hooks_for("idle")->joined(
+              sql, {player.id, *runner.pack(), player.head.state->data, 0, time_of(runner)}));
         }
         return {};
       }));

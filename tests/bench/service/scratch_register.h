@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "reprise/testing.h"
-#include "service/games/idle/dealings.h"
+#include "service/extension.h"
 
 namespace reprise::bench {
 
@@ -19,11 +19,9 @@ class ScratchRegister {
     folder_ = std::filesystem::temp_directory_path() / cat("reprise-bench-", getpid(), '-', ++made);
     std::filesystem::create_directories(folder_);
     must(sim.add_builtin_games());
-    reg = must(Register::open(
-        sim, must(connector_for("sqlite:" + (folder_ / "db").string(), {StoreAccess::kCreate}))));
-    dealings_ = std::make_unique<Dealings>(*reg);
-    reg->add_methods(methods);
-    dealings_->add_methods(methods);
+    const std::string url = "sqlite:" + (folder_ / "db").string();
+    reg = must(open_register(sim, builtin_extensions(),
+                             must(connector_for(url, {StoreAccess::kCreate})), {}, methods));
   }
   ScratchRegister(const ScratchRegister&) = delete;
   ScratchRegister& operator=(const ScratchRegister&) = delete;
@@ -38,7 +36,6 @@ class ScratchRegister {
 
  private:
   std::filesystem::path folder_;
-  std::unique_ptr<Dealings> dealings_;
 };
 
 }  // namespace reprise::bench

@@ -1,0 +1,25 @@
+# Methods, callers and threads, with no gRPC in them.
+add_library(reprise_rpc STATIC address.cc crypto.cc dispatcher.cc method.cc spool.cc
+  streamed_request.cc tokens.cc worker_pool.cc)
+target_link_libraries(reprise_rpc PUBLIC reprise_messages reprise_replay PRIVATE PkgConfig::sodium)
+target_compile_options(reprise_rpc PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# gRPC's standard services, as far as the library lacks them.
+reprise_message_library(reprise_standard_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR}
+  FILES health reflection)
+target_compile_options(reprise_standard_messages PRIVATE -O0)
+
+# The server and the client. No other library reads gRPC's headers, which are slow to compile.
+find_package(spdlog CONFIG REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
+add_library(reprise_grpc STATIC client.cc grpc_services.cc monitor.cc server.cc)
+target_link_libraries(reprise_grpc PUBLIC reprise_rpc
+  PRIVATE reprise_standard_messages gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog
+          PkgConfig::prometheus)
+set(config_file ${PROJECT_SOURCE_DIR}/proto/reprise/service_config.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${config_file})
+file(READ ${config_file} service_config)
+configure_file(service_config.h.in service_config.h @ONLY)
+target_include_directories(reprise_grpc PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# A call's time goes inside the libraries on either side.
+target_compile_options(reprise_grpc PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -1,0 +1,340 @@
+// It registers handlers just as generated stubs do. gRPC's generic service would hide the methods
+// from reflection, and make every unary call a stream.
+#include "service/rpc/grpc_services.h"
+
+#include <google/protobuf/descriptor.h>
+#include <grpcpp/alarm.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/impl/codegen/server_callback_handlers.h>
+#include <grpcpp/support/message_allocator.h>
+
+#include <deque>
+#include <map>
+
+#include "reprise/v1/simulator.pb.h"
+#include "service/rpc/arena.h"
+#include "service/rpc/draining.h"
+#include "service/rpc/server.h"
+#include "service/rpc/streamed_request.h"
+
+namespace reprise {
+
+// gRPC's unary handler wants a type that it could construct, which Message is not.
+struct MessageRef {
+  Message* message = nullptr;
+};
+
+}  // namespace reprise
+
+template <>
+class grpc::SerializationTraits<reprise::MessageRef> {
+  using Traits = SerializationTraits<reprise::Message>;
+
+ public:
+  static Status Serialize(const reprise::MessageRef& from, ByteBuffer* to, bool* owns_buffer) {
+    return Traits::Serialize(*from.message, to, owns_buffer);
+  }
+  static Status Deserialize(ByteBuffer* from, reprise::MessageRef* to) {
+    return Traits::Deserialize(from, to->message);
+  }
+};
+
+namespace reprise {
+namespace {
+
+grpc::Status to_grpc(const Status& status, grpc::CallbackServerContext& context) {
+  if (status) return grpc::Status::OK;
+  context.AddTrailingMetadata(kPlaceSizeKey, cat(printable(status.error().place(), true).size()));
+  // It travels in a header, where a byte may take three, and clients refuse headers past 8 KiB.
+  constexpr size_t kLongestStatus = 2000;
+  const std::string message = printable(status.error().message, true);
+  std::string_view rest = message;
+  while (message.size() - rest.size() < kLongestStatus && take_code_point(rest)) {
+  }
+  return {static_cast<grpc::StatusCode>(status_code(status.error().code)),
+          message.substr(0, message.size() - rest.size())};
+}
+
+// One call from a client, of any form. A stop waits for it.
+class ClientCall {
+ public:
+  ClientCall(Dispatcher& dispatcher, grpc::CallbackServerContext* context)
+      : dispatcher_(dispatcher), context_(context) {
+    Draining::wait_for(context);
+  }
+
+  [[nodiscard]] const Methods& methods() const { return dispatcher_.methods(); }
+  [[nodiscard]] Result<Caller> admit(const Method& method) const {
+    return dispatcher_.admit(method, authorization());
+  }
+
+  void dispatch(const Method& method, const Message& request, Message& response,
+                std::function<void(const Status&)> done, const ByteSource* replay = nullptr) const {
+    dispatcher_.dispatch({&method, &request, &response, authorization(),
+                          [context = context_] { return context->IsCancelled(); }, std::move(done),
+                          replay,
+                          context_->client_metadata().contains("grpc-previous-rpc-attempts")});
+  }
+
+ private:
+  [[nodiscard]] std::string_view authorization() const {
+    const auto found = context_->client_metadata().find("authorization");
+    return found == context_->client_metadata().end()
+               ? std::string_view()
+               : std::string_view(found->second.data(), found->second.size());
+  }
+
+  Dispatcher& dispatcher_;
+  grpc::CallbackServerContext* context_;
+};
+
+// Makes the request and the reply of each call of one unary method.
+class UnaryMessages final : public grpc::MessageAllocator<MessageRef, MessageRef> {
+ public:
+  explicit UnaryMessages(const Method& method) : method_(method) {}
+
+  grpc::MessageHolder<MessageRef, MessageRef>* AllocateMessages() override {
+    return new Holder(method_);
+  }
+
+ private:
+  class Holder final : public grpc::MessageHolder<MessageRef, MessageRef> {
+   public:
+    explicit Holder(const Method& method) {
+      google::protobuf::Arena* arena =
+          method.uses_arena ? &arena_.emplace(call_arena_options()) : nullptr;
+      in_.message = method.request->New(arena);
+      out_.message = method.response->New(arena);
+      set_request(&in_);
+      set_response(&out_);
+    }
+
+    void Release() override {
+      if (!arena_) {
+        delete in_.message;
+        delete out_.message;
+      }
+      delete this;
+    }
+
+   private:
+    std::optional<google::protobuf::Arena> arena_;
+    MessageRef in_;
+    MessageRef out_;
+  };
+
+  const Method& method_;
+};
+
+// Gathers a request from its pieces, runs it, and sends the reply in pieces.
+class CallInPieces final
+    : public grpc::ServerBidiReactor<v1::StreamCallRequest, v1::StreamCallResponse> {
+ public:
+  explicit CallInPieces(ClientCall call) : call_(call) { StartRead(&piece_in_); }
+
+  void OnReadDone(bool ok) override {
+    const Status status = ok ? take_piece() : run();
+    if (!status) Finish(to_grpc(status, *context_));
+  }
+
+  void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
+  void OnDone() override { delete this; }
+
+ private:
+  Status take_piece() {
+    if (method_ == nullptr) {
+      method_ = call_.methods().find(piece_in_.method());
+      if (method_ == nullptr) return fail("method: there is no call ", quote(piece_in_.method()));
+      // Before a stranger's bytes are kept.
+      REPRISE_TRY(call_.admit(*method_));
+      REPRISE_TRY(pieces_.expect(piece_in_.size()));
+    }
+    REPRISE_TRY(pieces_.append(piece_in_.data()));
+    StartRead(&piece_in_);
+    return {};
+  }
+
+  Status run() {
+    if (method_ == nullptr) return fail("the stream held no pieces");
+    request_.reset(method_->request->New());
+    response_.reset(method_->response->New());
+    REPRISE_TRY(pieces_.parse(*request_));
+    call_.dispatch(
+        *method_, *request_, *response_, [this](const Status& status) { reply(status); },
+        pieces_.replay());
+    return {};
+  }
+
+  void reply(Status status) {
+    if (status && !response_->SerializeToString(&bytes_))
+      status = fail_with(ErrorCode::kTooLarge, "the reply is past 2 GiB");
+    status ? write_next() : Finish(to_grpc(status, *context_));
+  }
+
+  void write_next() {
+    if (sent_ >= bytes_.size()) {
+      Finish(grpc::Status::OK);
+      return;
+    }
+    piece_out_.set_data(bytes_.substr(sent_, kStreamPiece));
+    sent_ += kStreamPiece;
+    StartWrite(&piece_out_);
+  }
+
+  ClientCall call_;
+  const Method* method_ = nullptr;
+  std::unique_ptr<Message> request_;
+  std::unique_ptr<Message> response_;
+  v1::StreamCallRequest piece_in_;
+  v1::StreamCallResponse piece_out_;
+  StreamedRequest pieces_;
+  std::string bytes_;  // The reply.
+  size_t sent_ = 0;
+};
+
+// Polls, writes what is new, and sleeps on an alarm, so it holds no thread. Only one of those three
+// is ever under way.
+class FeedCall final : public grpc::ServerWriteReactor<Message> {
+ public:
+  FeedCall(ClientCall call, std::unique_ptr<Feed> feed, const std::atomic<bool>& stopping)
+      : call_(call),
+        feed_(std::move(feed)),
+        stopping_(stopping),
+        method_(*call_.methods().find(feed_->poll())),
+        polled_(method_.response->New()) {
+    poll();
+  }
+
+  void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
+  void OnDone() override { delete this; }
+
+ private:
+  void poll() {
+    if (stopping_) {
+      Finish({grpc::StatusCode::UNAVAILABLE, "the server is stopping"});
+      return;
+    }
+    polled_->Clear();
+    call_.dispatch(method_, feed_->poll(), *polled_, [this](const Status& status) {
+      status ? write_next() : Finish(to_grpc(status, *context_));
+    });
+  }
+
+  void write_next() {
+    if (const Message* news = feed_->next(*polled_)) {
+      StartWrite(news);
+      return;
+    }
+    // A caller who has left, or a server that is stopping, is noticed within this.
+    constexpr std::chrono::milliseconds kLongestSleep(1000);
+    const std::chrono::milliseconds sleep = std::min(feed_->quiet_time(*polled_), kLongestSleep);
+    const std::scoped_lock lock(mutex_);
+    alarm_ = std::make_unique<grpc::Alarm>();
+    alarm_->Set(std::chrono::system_clock::now() + sleep, [this](bool /*rang*/) {
+      {
+        const std::scoped_lock set(mutex_);
+      }
+      poll();
+    });
+  }
+
+  ClientCall call_;
+  std::unique_ptr<Feed> feed_;
+  const std::atomic<bool>& stopping_;
+  const Method& method_;
+  std::unique_ptr<Message> polled_;
+  std::mutex mutex_;  // An alarm may ring before the thread that set it has let go.
+  std::unique_ptr<grpc::Alarm> alarm_;
+};
+
+class ListedService final : public grpc::Service {
+ public:
+  ListedService(Dispatcher& dispatcher, const std::atomic<bool>& stopping)
+      : dispatcher_(dispatcher), stopping_(stopping) {}
+
+  void add(const Method& method) {
+    switch (method.form) {
+      case Method::Form::kUnary: add_unary(method); break;
+      case Method::Form::kFeed: add_feed(method); break;
+      case Method::Form::kPieces: add_pieces(method); break;
+    }
+  }
+
+ private:
+  using RpcMethod = grpc::internal::RpcMethod;
+
+  void add_unary(const Method& method) {
+    auto* handler = new grpc::internal::CallbackUnaryHandler<MessageRef, MessageRef>(
+        [this, &method](grpc::CallbackServerContext* context, const MessageRef* request,
+                        MessageRef* response) {
+          const ClientCall call(dispatcher_, context);
+          grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+          call.dispatch(method, *request->message, *response->message,
+                        [reactor, context](const Status& status) {
+                          reactor->Finish(to_grpc(status, *context));
+                        });
+          return reactor;
+        });
+    handler->SetMessageAllocator(&messages_.emplace_back(method));
+    add_handler(method, RpcMethod::NORMAL_RPC, handler);
+  }
+
+  void add_feed(const Method& method) {
+    const auto open = [this, &method](grpc::CallbackServerContext* context,
+                                      const grpc::ByteBuffer* sent) -> FeedCall* {
+      const std::unique_ptr<Message> request(method.request->New());
+      grpc::ByteBuffer bytes = *sent;
+      // gRPC then answers as it does to any request that does not parse.
+      if (!grpc::SerializationTraits<Message>::Deserialize(&bytes, request.get()).ok())
+        return nullptr;
+      return new FeedCall({dispatcher_, context}, method.open_feed(*request), stopping_);
+    };
+    add_handler(
+        method, RpcMethod::SERVER_STREAMING,
+        new grpc::internal::CallbackServerStreamingHandler<grpc::ByteBuffer, Message>(open));
+  }
+
+  void add_pieces(const Method& method) {
+    add_handler(
+        method, RpcMethod::BIDI_STREAMING,
+        new grpc::internal::CallbackBidiHandler<v1::StreamCallRequest, v1::StreamCallResponse>(
+            [this](grpc::CallbackServerContext* context) {
+              return new CallInPieces({dispatcher_, context});
+            }));
+  }
+
+  // The service comes to own the handler.
+  void add_handler(const Method& method, RpcMethod::RpcType type,
+                   grpc::internal::MethodHandler* handler) {
+    const std::string& path = paths_.emplace_back(path_of(*method.descriptor));
+    AddMethod(new grpc::internal::RpcServiceMethod(path.c_str(), type, nullptr));
+    MarkMethodCallback(static_cast<int>(paths_.size() - 1), handler);
+  }
+
+  Dispatcher& dispatcher_;
+  const std::atomic<bool>& stopping_;
+  // gRPC keeps pointers into both.
+  std::deque<std::string> paths_;
+  std::deque<UnaryMessages> messages_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<grpc::Service>> grpc_services(Dispatcher& dispatcher,
+                                                          const std::atomic<bool>& stopping) {
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  std::map<std::string, ListedService*> by_name;
+  for (const Method& method : dispatcher.methods().all()) {
+    ListedService*& service = by_name[method.descriptor->service()->full_name()];
+    if (service == nullptr) {
+      auto added = std::make_unique<ListedService>(dispatcher, stopping);
+      service = added.get();
+      services.push_back(std::move(added));
+    }
+    service->add(method);
+  }
+  return services;
+}
+
+}  // namespace reprise

@@ -1,0 +1,18 @@
+pkg_check_modules(stores REQUIRED IMPORTED_TARGET sqlite3 libpq)
+
+add_library(reprise_store STATIC
+  bulk.cc
+  connector.cc
+  group_commit.cc
+  migration.cc
+  postgres.cc
+  postgres_link.cc
+  sqlite.cc
+  sqlite_blanking.cc
+  sqlite_file.cc
+  sqlite_handle.cc
+  stall_guard.cc
+  store.cc
+  upkeep.cc)
+target_link_libraries(reprise_store PUBLIC reprise_kernel PRIVATE PkgConfig::stores)
+target_compile_options(reprise_store PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,1 @@
+target_sources(test_service PRIVATE bouts_test.cc)

@@ -1,0 +1,253 @@
+// The client library's sync against a real register.
+#include "sim/games/builtin.h"
+#include "tests/service/register/synced_device.h"
+
+namespace reprise::test {
+namespace {
+
+struct Synced {
+  explicit Synced(const std::string& game = "idle") {
+    must(library.add_games(builtin_games(), builtin_older_rules()));
+    rig.create("ada", game);
+    phone.wall_error = -400 * kDayMs;
+    phone.open();
+  }
+
+  static void give(SyncedDevice& device, const std::string& json) {
+    device.update();
+    must(device.sync().check_playable());
+    v1::Payload payload;
+    payload.set_json(json);
+    must(device.play().send(
+        must(bytes_from(*device.play().runner().table().command.type, payload))));
+    device.update();
+  }
+
+  // With the game open.
+  void pass(int64_t ms) {
+    for (int64_t step = 0; ms > 0; ms -= step) {
+      step = std::min(ms, 60 * kSecond);
+      rig.now += step;
+      phone.update();
+    }
+  }
+
+  std::string stored(std::string_view path) { return field_of(rig, rig.head_of("ada"), path); }
+
+  void check_in_step() {
+    phone.is_connected = true;
+    phone.flush();
+    CHECK(phone.status.state == SyncState::kSaved);
+    CHECK(state_hash_of(phone.play().runner().snapshot()) == rig.head_of("ada").state_hash());
+    CHECK(phone.handed_back().empty());
+    CHECK(rig.claims().empty());
+    CHECK(rig.claims(v1::CLAIM_KIND_CUT).empty());
+    CHECK(rig.audit().empty());
+  }
+
+  // The next call takes effect, and then the connection is gone.
+  void lose_next_reply() {
+    phone.network = [this, lost = false](const Message& request, Message& reply) mutable -> Status {
+      REPRISE_TRY(rig.call(request, reply));
+      if (std::exchange(lost, true)) return {};
+      phone.is_connected = false;
+      return fail_with(ErrorCode::kUnavailable, "the reply was lost");
+    };
+  }
+
+  Rig rig{Dialect::kSqlite};
+  Library library;
+  SyncedDevice phone{rig, library, "ada"};
+};
+
+TEST_CASE_METHOD(Synced, "sync: an order is sent at once, and the state says what is true") {
+  give(phone, kMine);
+  CHECK(stored("action.activity") == "copper-vein");
+  CHECK(phone.status.state == SyncState::kSaved);
+  give(phone, kChop);
+  CHECK(phone.status.state == SyncState::kSaving);
+  CHECK((phone.status.unsent_count == 1 && phone.status.unstored_count == 0));
+  pass(kSecond);
+  CHECK(stored("action.activity") == "pine-stand");
+
+  phone.is_connected = false;
+  phone.storing = REPRISE_STORE_FAILED;
+  pass(kSecond);
+  give(phone, kMine);
+  CHECK(phone.status.state == SyncState::kOffline);
+  CHECK((phone.status.unsent_count == 1 && phone.status.unstored_count == 1));
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: ten quiet hours offline are kept, through a restart") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  pass(5 * kHour);
+  phone.open();
+  pass(5 * kHour);
+  check_in_step();
+  CHECK(rig.head_of("ada").tick() == 360'000);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a week asleep earns one cap, with or without a server to ask") {
+  give(phone, kMine);
+  phone.is_connected = GENERATE(true, false);
+  const std::string how = GENERATE("shut", "suspended", "hibernated");
+  rig.now += 7 * kDayMs;
+  if (how == "hibernated") phone.slept += 7 * kDayMs;
+  how == "shut" ? phone.open() : phone.update();
+  const News back = phone.heard(NewsKind::kCaughtUp).back();
+  CHECK(back.lost_ms == (7 * kDayMs) - (4 * kHour));
+  CHECK_THAT(back.recaps.at(0), Catch::Contains(R"("ticks":"144000")"));
+  give(phone, kChop);
+  pass(kHour);
+  check_in_step();
+  CHECK(rig.head_of("ada").tick() == 180'000);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a commit in flight when the program is shut is applied once") {
+  give(phone, kMine);
+  pass(60 * kSecond);
+  lose_next_reply();
+  give(phone, kSellOre);
+  give(phone, kSellOre);
+  phone.shut();
+  rig.now += GENERATE(0, 3) * kDayMs;
+  must(rig.reg().do_housekeeping());
+  phone.is_connected = true;
+  phone.open();
+  CHECK(stored("stats.sold") == "2");
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: play goes on after a catch-up whose reply was lost") {
+  give(phone, kMine);
+  rig.now += 9 * kHour;
+  lose_next_reply();
+  phone.update();
+  REQUIRE(rig.head_of("ada").tick() == 144'000);
+  give(phone, kChop);
+  pass(6 * kHour);
+  check_in_step();
+  CHECK(rig.head_of("ada").tick() == 360'000);
+  CHECK(stored("action.activity") == "pine-stand");
+}
+
+TEST_CASE_METHOD(Synced, "sync: a late device hands back every order, and support has them") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  give(phone, kChop);
+  SyncedDevice laptop(rig, library, "ada");
+  laptop.open();
+  phone.is_connected = true;
+  const bool is_reopened = GENERATE(false, true);
+  is_reopened ? phone.open() : phone.flush();
+  REQUIRE(phone.handed_back().size() == 2);
+  CHECK(phone.handed_back()[1].command == "start{activity: pine-stand}");
+  CHECK(rig.claims(v1::CLAIM_KIND_RETURNED).size() == 2);
+  // Only the player takes the game back.
+  CHECK(phone.status.playable == is_reopened);
+  CHECK(phone.status.stop == (is_reopened ? SyncStop::kUnspecified : SyncStop::kSuperseded));
+  phone.open();
+  CHECK(phone.handed_back().size() == 2);
+}
+
+TEST_CASE_METHOD(Synced,
+                 "sync: a tab whose record is taken hands back only what it had not stored") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  phone.storing = REPRISE_STORE_TAKEN;
+  give(phone, kChop);
+  CHECK(phone.status.stop == SyncStop::kSuperseded);
+  REQUIRE(phone.handed_back().size() == 1);
+  CHECK(phone.handed_back()[0].command == "start{activity: pine-stand}");
+  phone.storing = REPRISE_STORE_DONE;
+  phone.is_connected = true;
+  phone.open();
+  CHECK(stored("action.activity") == "copper-vein");
+}
+
+TEST_CASE_METHOD(Synced, "sync: a patch is fetched, and kept for playing offline") {
+  give(phone, kMine);
+  const std::string hash = rig.patch_xp(21);
+  pass(10 * kSecond);
+  CHECK(phone.heard(NewsKind::kPatched).size() == 1);
+  Library fresh;
+  must(fresh.add_games(builtin_games(), builtin_older_rules()));
+  SyncedDevice restarted(rig, fresh, "ada");
+  restarted.record = phone.record;
+  restarted.is_connected = GENERATE(false, true);
+  if (!restarted.is_connected) restarted.pack = phone.pack;
+  restarted.open();
+  REQUIRE(restarted.status.playable);
+  CHECK(restarted.play().runner().pack()->hash == hash);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a flight is kept though a fix comes out during it") {
+  give(phone, kMine);
+  phone.is_connected = false;
+  pass(kHour);
+  const std::string hash = rig.patch_xp(21, true);
+  pass(9 * kHour);
+  check_in_step();
+  CHECK(rig.head_of("ada").tick() == 360'000);
+  CHECK(rig.head_of("ada").content_hash() == hash);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a save under newer rules stops the client, and loses nothing") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  Library older;
+  must(older.add_games(builtin_older_rules(), {}));
+  SyncedDevice outdated(rig, older, "ada");
+  outdated.record = phone.record;
+  outdated.open();
+  CHECK(outdated.status.stop == SyncStop::kOutdated);
+  phone.record = outdated.record;
+  phone.is_connected = true;
+  phone.open();
+  CHECK(stored("action.activity") == "copper-vein");
+}
+
+TEST_CASE_METHOD(Synced, "sync: a damaged record is told of, and shuts nobody out") {
+  give(phone, kMine);
+  phone.record.resize(phone.record.size() / 2);
+  phone.open();
+  REQUIRE(phone.handed_back().size() == 1);
+  CHECK_THAT(phone.handed_back()[0].reason, Catch::Contains("damaged"));
+  CHECK(phone.status.playable);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a log that the register will never take is handed back") {
+  phone.network = [this](const Message& request, Message& reply) -> Status {
+    if (request.GetDescriptor() != v1::CommitSaveRequest::descriptor())
+      return rig.call(request, reply);
+    return fail_with(ErrorCode::kTooLarge, "it is too large");
+  };
+  give(phone, kMine);
+  REQUIRE(phone.handed_back().size() == 1);
+  CHECK(phone.handed_back()[0].reason == "it is too large");
+  CHECK(phone.status.playable);
+}
+
+TEST_CASE("sync: two hours of a real-time game go up in slices") {
+  Synced synced("mossvale");
+  SyncedDevice& phone = synced.phone;
+  phone.is_connected = false;
+  for (int minute = 0; minute < 120; ++minute) {
+    synced.pass(60 * kSecond);
+    const Tick due = phone.play().ticks_due(synced.rig.now);
+    must(phone.play().let_bot_play(1, minute < 5 ? due : Tick{0}));
+    must(phone.play().advance(phone.play().ticks_due(synced.rig.now)));
+    for (int i = 0; i < 40; ++i) must(phone.play().press(i % 2 == 0 ? "w" : "", ""));
+  }
+  const size_t commands = phone.play().log().commands.size();
+  REQUIRE(commands > 4096);
+  synced.check_in_step();
+  const Runner& runner = phone.play().runner();
+  CHECK(runner.tick().count == int64_t{7200} * runner.table().info.ticks_per_second);
+  CHECK(runner.envelope().commands_applied == commands);
+}
+
+}  // namespace
+}  // namespace reprise::test
