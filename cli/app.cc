@@ -7,7 +7,6 @@
 
 #include "cli/io/plugins.h"
 #include "cli/io/print.h"
-#include "service/register/opening.h"
 #include "service/rpc/client.h"
 
 namespace reprise::cli {
@@ -40,26 +39,18 @@ Status App::start() {
   for (const std::string& folder : options.content) REPRISE_TRY(add_content(folder));
   REPRISE_TRY(load_keys());
   sim.most_ticks = options.max_ticks;
-  sim.add_methods(methods);
+  add_simulator_methods(sim, builtin_extensions(), methods);
   REPRISE_TRY(connect_servers());
   if (backends_.empty()) backends_.push_back(std::make_unique<LocalBackend>(methods, pool));
   return open_needed_store();
 }
 
 Status App::open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen) {
-  REPRISE_TRY(Dealings::check_rules(library()));
   sim.most_clock_lead = store.max_clock_lead_ms.value_or(kDayMs);
-  chosen.game_migration = Dealings::migrate_rows;
   REPRISE_LET(Connector connector, store.connector(usual));
-  REPRISE_LET(reg, Register::open(sim, std::move(connector), chosen));
-  reg->add_methods(methods);
-  dealings = std::make_unique<Dealings>(*reg);
-  dealings->add_methods(methods);
+  REPRISE_LET(reg, reprise::open_register(sim, builtin_extensions(), std::move(connector), chosen,
+                                          methods));
   return {};
-}
-
-Result<int64_t> App::copy_register(const Connector& from, const Connector& to) {
-  return copy_store(from, to, Dealings::migrate_rows);
 }
 
 Status App::open_needed_store() {

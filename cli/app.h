@@ -10,8 +10,7 @@
 
 #include "cli/io/files.h"
 #include "cli/shared_flags.h"
-#include "service/games/idle/dealings.h"
-#include "service/register/register.h"
+#include "service/extension.h"
 #include "service/simulator/simulator.h"
 
 namespace reprise::cli {
@@ -38,9 +37,8 @@ class App {
 
   const CommonFlags& options;
   Simulator sim;
-  std::unique_ptr<Register> reg;       // If there is a store.
-  std::unique_ptr<Dealings> dealings;  // Likewise.
-  std::vector<PackRef> given_packs;    // One for each --content.
+  std::unique_ptr<Register> reg;     // If there is a store.
+  std::vector<PackRef> given_packs;  // One for each --content.
   Methods methods;
   WorkerPool pool;
 
@@ -60,8 +58,6 @@ class App {
               std::initializer_list<FieldFile> files = {}, const ByteSource* replay = nullptr);
 
   Status open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen = {});
-  // Says how many rows it copied.
-  static Result<int64_t> copy_register(const Connector& from, const Connector& to);
 
   // The pack in a folder, under the newest rules of the game that it looks like.
   [[nodiscard]] Result<PackRef> read_pack(const std::string& folder) const;

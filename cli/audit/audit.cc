@@ -204,8 +204,7 @@ class Audit {
 
   // They belong to no one player, and are checked afresh even by a resumed audit.
   Status audit_books() {
-    REPRISE_LET(const auto faults, app_.reg->store->get<std::vector<std::string>>(
-                                       [&](Sql& sql) { return app_.reg->hooks->audit(sql); }));
+    REPRISE_LET(const auto faults, app_.reg->audit_game_tables());
     progress_.erase();
     for (const std::string& fault : faults)
       REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));

@@ -1,6 +1,7 @@
 // `reprise register`: its list of commands, and those that are about the whole of it.
 #include "cli/commands/families.h"
 #include "cli/commands/register_calls.h"
+#include "service/register/opening.h"
 
 namespace reprise::cli {
 namespace {
@@ -60,7 +61,7 @@ struct CopyCommand : AppCommand {
     to.timeout_ms = from.timeout_ms;
     REPRISE_LET(const Connector source, at(from.connector({StoreAccess::kRead}), "FROM"));
     REPRISE_LET(const Connector target, at(to.connector({StoreAccess::kCreate}), "TO"));
-    REPRISE_LET(const int64_t rows, App::copy_register(source, target));
+    REPRISE_LET(const int64_t rows, copy_store(source, target, schema_of(builtin_extensions())));
     Json json = Json::object();
     json.add("rows", Json::number(rows));
     app.json() ? print_line(json) : say("copied ", counted(rows, "row"));

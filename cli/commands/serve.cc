@@ -134,15 +134,15 @@ Result<Exit> ServeCommand::run(App& app) {
   options.dispatch.observe = [&](const CallRecord& call) { monitor->observe(call); };
   std::optional<Upkeep> upkeep;
   if (app.reg) {
-    upkeep.emplace([&] { return app.reg->store->probe(); },
-                   [&] { monitor->housekeeping_is(app.reg->keep_house()); });
+    upkeep.emplace([&] { return app.reg->probe(); },
+                   [&] { monitor->report_housekeeping(app.reg->do_housekeeping()); });
   }
   REPRISE_LET(std::unique_ptr<Server> server, Server::start(app.methods, options));
   // gRPC tells every watcher each time that it is told.
   auto report_health = [&, was_healthy = true]() mutable {
     if (!upkeep) return;
     const Status health = upkeep->health();
-    monitor->store_is(health);
+    monitor->report_store(health);
     if (std::exchange(was_healthy, health.has_value()) != health.has_value())
       server->set_store_healthy(health.has_value());
   };

@@ -12,15 +12,16 @@ constexpr size_t kMostEventsKept = 64;
 
 // The first outcome, if this is a retry. A device may stay shut for longer than ids are kept, so a
 // commit is also known by the mark that it left in the history.
-Result<std::optional<Outcome>> first_outcome(Sql& sql, const RequestId& id, const Player& player,
-                                             std::optional<uint64_t> counter) {
-  REPRISE_LET(std::optional<Outcome> first, id.recall(sql));
+Result<std::optional<WriteResult>> first_outcome(Sql& sql, const RequestId& id,
+                                                 const Player& player,
+                                                 std::optional<uint64_t> counter) {
+  REPRISE_LET(std::optional<WriteResult> first, id.recall(sql));
   if (first || !id.is_given() || !counter || *counter >= player.head.counter) return first;
   REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
   if (*counter < oldest) return std::nullopt;
   REPRISE_LET(const std::vector<Entry> next, read_history(sql, player.id, *counter + 1, 1));
   if (next.empty() || next[0].request != id.mark()) return std::nullopt;
-  return Outcome{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
+  return WriteResult{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
 }
 
 uint64_t last_number(std::span<const Activation> activations) {
@@ -34,7 +35,8 @@ Result<Situation> read_situation(Register& reg, const std::string& player, const
   return reg.store->get<Situation>([&](Sql& sql) -> Result<Situation> {
     Situation seen{.player = {}, .now = now};
     REPRISE_LET(seen.player, read_player(sql, player));
-    REPRISE_LET(const std::optional<Outcome> first, first_outcome(sql, id, seen.player, counter));
+    REPRISE_LET(const std::optional<WriteResult> first,
+                first_outcome(sql, id, seen.player, counter));
     REPRISE_LET(seen.activations, read_activations(sql, seen.player.game));
     const auto made = static_cast<uint64_t>(first ? first->number : 0);
     REPRISE_LET(seen.waiting, read_queue(sql, player, made, made, 0, kMostDelivered));
@@ -63,9 +65,9 @@ Turn::Turn(Register& reg, const RequestId& id, Situation seen, const Call& call)
       budget_(reg.sim.budget(call)),
       footing_(seen_.player.footing),
       hear_([this](Tick /*tick*/, const void* event) {
-        Object heard(runner_->table().event, event);
+        std::string heard = encode(*runner_->table().event.type, runner_->pack()->catalog, event);
         if (delivering_ != nullptr && delivering_->sent.events.size() < kMostEventsKept)
-          delivering_->sent.events.push_back({heard.encode(runner_->pack()->catalog)});
+          delivering_->sent.events.push_back({heard});
         heard_.push_back({std::move(heard), delivering_ == nullptr ? 0 : delivering_->number});
       }) {}
 
@@ -169,7 +171,7 @@ Result<std::optional<Save>> Turn::confirm_stored() {
 
 Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
   const Entry& entry = next.entry;
-  const Outcome outcome{static_cast<int64_t>(entry.counter), entry.time, entry.activations};
+  const WriteResult outcome{static_cast<int64_t>(entry.counter), entry.time, entry.activations};
   bool lost = false;
   const Status written = reg_.store->write([&](Sql& sql) -> Status {
     REPRISE_LET(const bool first, id_.claim(sql, outcome, entry.arrived));
@@ -182,8 +184,9 @@ Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
     }
     if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
     if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
-      REPRISE_TRY(hooks->played(sql, {seen_.player.id, *runner_, entry.counter, seen_.now}, heard_,
-                                delivered_));
+      REPRISE_TRY(hooks->played(
+          sql, {seen_.player.id, *runner_->pack(), next.state, entry.counter, seen_.now}, heard_,
+          delivered_));
     }
     return more ? more(sql) : Status();
   });

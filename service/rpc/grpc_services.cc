@@ -43,19 +43,6 @@ class grpc::SerializationTraits<reprise::MessageRef> {
 namespace reprise {
 namespace {
 
-grpc::Status to_grpc(const Status& status, grpc::CallbackServerContext& context) {
-  if (status) return grpc::Status::OK;
-  context.AddTrailingMetadata(kPlaceSizeKey, cat(printable(status.error().place(), true).size()));
-  // It travels in a header, where a byte may take three, and clients refuse headers past 8 KiB.
-  constexpr size_t kLongestStatus = 2000;
-  const std::string message = printable(status.error().message, true);
-  std::string_view rest = message;
-  while (message.size() - rest.size() < kLongestStatus && take_code_point(rest)) {
-  }
-  return {static_cast<grpc::StatusCode>(status_code(status.error().code)),
-          message.substr(0, message.size() - rest.size())};
-}
-
 // One call from a client, of any form. A stop waits for it.
 class ClientCall {
  public:
@@ -75,6 +62,21 @@ class ClientCall {
                           [context = context_] { return context->IsCancelled(); }, std::move(done),
                           replay,
                           context_->client_metadata().contains("grpc-previous-rpc-attempts")});
+  }
+
+  // What to finish with. An error's place goes with it.
+  [[nodiscard]] grpc::Status ending(const Status& status) const {
+    if (status) return grpc::Status::OK;
+    const Error& error = status.error();
+    context_->AddTrailingMetadata(kPlaceSizeKey, cat(printable(error.place(), true).size()));
+    // It travels in a header, where a byte may take three, and clients refuse headers past 8 KiB.
+    constexpr size_t kLongestStatus = 2000;
+    const std::string message = printable(error.message, true);
+    std::string_view rest = message;
+    while (message.size() - rest.size() < kLongestStatus && take_code_point(rest)) {
+    }
+    return {static_cast<grpc::StatusCode>(status_code(error.code)),
+            message.substr(0, message.size() - rest.size())};
   }
 
  private:
@@ -135,7 +137,7 @@ class CallInPieces final
 
   void OnReadDone(bool ok) override {
     const Status status = ok ? take_piece() : run();
-    if (!status) Finish(to_grpc(status, *context_));
+    if (!status) Finish(call_.ending(status));
   }
 
   void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
@@ -169,7 +171,7 @@ class CallInPieces final
   void reply(Status status) {
     if (status && !response_->SerializeToString(&bytes_))
       status = fail_with(ErrorCode::kTooLarge, "the reply is past 2 GiB");
-    status ? write_next() : Finish(to_grpc(status, *context_));
+    status ? write_next() : Finish(call_.ending(status));
   }
 
   void write_next() {
@@ -217,7 +219,7 @@ class FeedCall final : public grpc::ServerWriteReactor<Message> {
     }
     polled_->Clear();
     call_.dispatch(method_, feed_->poll(), *polled_, [this](const Status& status) {
-      status ? write_next() : Finish(to_grpc(status, *context_));
+      status ? write_next() : Finish(call_.ending(status));
     });
   }
 
@@ -270,10 +272,9 @@ class ListedService final : public grpc::Service {
                         MessageRef* response) {
           const ClientCall call(dispatcher_, context);
           grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-          call.dispatch(method, *request->message, *response->message,
-                        [reactor, context](const Status& status) {
-                          reactor->Finish(to_grpc(status, *context));
-                        });
+          call.dispatch(
+              method, *request->message, *response->message,
+              [reactor, call](const Status& status) { reactor->Finish(call.ending(status)); });
           return reactor;
         });
     handler->SetMessageAllocator(&messages_.emplace_back(method));

@@ -29,7 +29,7 @@ if(REPRISE_PROGRAM)
   file(GLOB sources CONFIGURE_DEPENDS service/*.cc)
   add_executable(reprise_service_bench EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(reprise_service_bench
-    PRIVATE reprise_bench_main reprise_idle_messages reprise_service gRPC::grpc++)
+    PRIVATE reprise_bench_main reprise_idle_messages reprise_service reprise_grpc gRPC::grpc++)
   # Like the server's own glue, so that the bare echo is built as it is.
   target_compile_options(reprise_service_bench PRIVATE -Og)
 endif()
