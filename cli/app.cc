@@ -145,10 +145,8 @@ Status App::call(const Message& request, Message& response, std::initializer_lis
 Result<PackRef> App::read_pack(const std::string& folder) const {
   REPRISE_LET(std::vector<ContentFile> files, read_folder(folder));
   REPRISE_LET(const Rules* rules, at(library().guess_game(files), printable(folder)));
-  REPRISE_LET(
-      PackRef pack,
-      at(load_pack(*rules, std::move(files), ContentSource::kFolder).map_error(problems_error),
-         printable(folder)));
+  REPRISE_LET(PackRef pack,
+              at(load_pack(*rules, std::move(files), ContentSource::kFolder), printable(folder)));
   note_unread(folder, *pack);
   return pack;
 }

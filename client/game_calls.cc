@@ -8,14 +8,22 @@ using namespace reprise::abi;
 namespace {
 
 Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_form form) {
-  const Type& save = runner.pack()->rules.save_type();
+  const Rules& rules = runner.rules();
   switch (part) {
-    case REPRISE_PART_SAVE: return to_form(save, encode(runner.snapshot()), form);
-    case REPRISE_PART_ENVELOPE: return to_form(save, encode(runner.envelope()), form);
-    case REPRISE_PART_STATE: return to_form(*runner.table().state.type, runner.state_bytes(), form);
-    case REPRISE_PART_SCORES:
-      return to_form(kTypeOf<Scores>, encode(Scores{runner.scores()}), form);
-    case REPRISE_PART_STATE_HASH: return to_hex(hash_bytes(runner.state_bytes()));
+    case REPRISE_PART_SAVE: {
+      REPRISE_LET(const Save save, runner.snapshot());
+      return to_form(rules.save_type(), encode(save), form);
+    }
+    case REPRISE_PART_ENVELOPE: return to_form(rules.save_type(), encode(runner.envelope()), form);
+    case REPRISE_PART_STATE: {
+      REPRISE_LET(std::string state, runner.state_bytes());
+      return to_form(rules.state_type(), std::move(state), form);
+    }
+    case REPRISE_PART_SCORES: {
+      REPRISE_LET(std::vector<Score> scores, runner.scores());
+      return to_form(kTypeOf<Scores>, encode(Scores{std::move(scores)}), form);
+    }
+    case REPRISE_PART_STATE_HASH: return runner.state_hash().map(to_hex);
     case REPRISE_PART_PICTURE: return runner.picture();
     default: return fail("part: there is no part ", part);
   }
@@ -24,14 +32,13 @@ Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_f
 Result<std::string> answer_question(const Runner& runner, std::string_view name,
                                     std::string_view request, reprise_form form) {
   const Pack& pack = *runner.pack();
-  REPRISE_LET(const Question* question, pack.rules.question(name));
+  REPRISE_LET(const QuestionInfo* question, pack.rules.question(name));
   if (question->saves > 1)
     return fail("the question ", name, " is about ", question->saves, " saves; ask the server");
-  REPRISE_LET(const std::string bytes,
-              at(from_form(*question->request.type, request, form), "request"));
-  const Subject save = runner.subject();
-  REPRISE_LET(std::string answered, pack.ask(*question, bytes, &save));
-  return to_form(*question->answer.type, std::move(answered), form);
+  REPRISE_LET(const std::string bytes, at(from_form(*question->request, request, form), "request"));
+  REPRISE_LET(std::string answered,
+              ask_question(pack, *question, bytes, {&runner, question->saves}));
+  return to_form(*question->answer, std::move(answered), form);
 }
 
 }  // namespace
@@ -39,7 +46,7 @@ Result<std::string> answer_question(const Runner& runner, std::string_view name,
 int64_t reprise_game_tick(const reprise_game* game) { return game->runner().tick().count; }
 
 int32_t reprise_game_finished(const reprise_game* game) {
-  return game->runner().finished() ? 1 : 0;
+  return game->runner().finished().value_or(false) ? 1 : 0;
 }
 
 reprise_status reprise_game_read(const reprise_game* game, reprise_part part, reprise_form form,
@@ -66,7 +73,7 @@ reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
   if (level < REPRISE_HEAR_NOTHING || level > REPRISE_HEAR_ALL)
     return answer(Status(fail("level: there is no level ", level)), out);
   game->level = static_cast<Listening>(level);
-  game->listen(game->listener());
+  game->listen(game->event_sink());
   return answer(Status(), out);
 }
 

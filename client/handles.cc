@@ -44,16 +44,12 @@ Result<std::string> from_form(const Type& type, std::string_view given, reprise_
 
 }  // namespace reprise::abi
 
-reprise::Listener reprise_game::listener() {
-  return {
-      level, this, [](void* user, int64_t tick, const void* event) {
-        auto& game = *static_cast<reprise_game*>(user);
-        if (game.events.size() == kMostKept) {
-          game.events.pop_front();
-          ++game.dropped;
-        }
-        const reprise::Pack& pack = *game.runner().pack();
-        game.events.push_back({reprise::Tick{tick},
-                               {reprise::encode(*pack.table().event.type, pack.catalog, event)}});
-      }};
+reprise::EventSink reprise_game::event_sink() {
+  return {level, [this](reprise::Tick tick, std::string_view event) {
+            if (events.size() == kMostKept) {
+              events.pop_front();
+              ++dropped;
+            }
+            events.push_back({tick, {std::string(event)}});
+          }};
 }

@@ -18,7 +18,7 @@ struct reprise_library {
   reprise::Library games;
 };
 
-// It is never copied or moved, since a runner's listener points at it.
+// It is never copied or moved, since a runner's event sink points at it.
 struct reprise_game {
   static constexpr size_t kMostKept = 65'536;
 
@@ -28,9 +28,9 @@ struct reprise_game {
   virtual ~reprise_game() = default;
 
   [[nodiscard]] virtual const reprise::Runner& runner() const = 0;
-  virtual void listen(reprise::Listener listener) = 0;
+  virtual void listen(reprise::EventSink sink) = 0;
 
-  [[nodiscard]] reprise::Listener listener();
+  [[nodiscard]] reprise::EventSink event_sink();
   void forget_events() {
     events.clear();
     dropped = 0;
@@ -45,14 +45,14 @@ struct reprise_play final : reprise_game {
   explicit reprise_play(const reprise::Play& original) : play(original) {}
 
   [[nodiscard]] const reprise::Runner& runner() const override { return play.runner(); }
-  void listen(reprise::Listener to) override { play.listen(to); }
+  void listen(reprise::EventSink sink) override { play.listen(std::move(sink)); }
 
   reprise::Play play;
 };
 
 struct reprise_replay final : reprise_game {
   [[nodiscard]] const reprise::Runner& runner() const override { return playback->runner(); }
-  void listen(reprise::Listener to) override { playback->runner().listen(to); }
+  void listen(reprise::EventSink sink) override { playback->runner().listen(std::move(sink)); }
   [[nodiscard]] reprise::Replay whole() const { return {*file, *library, budget}; }
 
   const reprise::Library* library = nullptr;

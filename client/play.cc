@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "replay/rules/forms.h"
 #include "replay/run/bot.h"
 #include "replay/run/clock.h"
 #include "replay/run/log_player.h"
@@ -34,24 +35,24 @@ Play::Play(const Play& other)
 }
 
 void Play::attach() {
-  runner_.listen(listener_);
+  runner_.listen(sink_);
   runner_.record_to(recorder_ ? &*recorder_ : nullptr);
 }
 
-void Play::listen(Listener listener) {
-  listener_ = listener;
+void Play::listen(EventSink sink) {
+  sink_ = std::move(sink);
   attach();
 }
 
 Status Play::send(std::string command) {
-  if (const Status applied = runner_.apply(command); !applied)
-    return fail_with(ErrorCode::kRefused, applied.error().message);
+  REPRISE_LET(const std::optional<std::string> refusal, runner_.offer(command));
+  if (refusal) return fail_with(ErrorCode::kRefused, *refusal);
   log_.commands.push_back({runner_.tick(), {std::move(command)}});
   return {};
 }
 
 Status Play::press(std::string_view held, std::string_view pressed) {
-  std::optional<std::string> command = runner_.press(held, pressed);
+  REPRISE_LET(std::optional<std::string> command, runner_.live().press(held, pressed));
   return command ? send(std::move(*command)) : Status();
 }
 
@@ -68,8 +69,7 @@ Status Play::advance(Tick ticks) {
   REPRISE_LET(const Tick last, tick_after(ticks));
   REPRISE_TRY(runner_.run_to(last));
   // One long stride is a device that slept, and shows nobody.
-  if (ticks_to_millis(runner_.table().info, ticks) <= kLongestPauseMs) mark_if_quiet();
-  return {};
+  return ticks_to_millis(runner_.info(), ticks) <= kLongestPauseMs ? mark_if_quiet() : Status();
 }
 
 CommandLog Play::log_to_send() const {
@@ -85,17 +85,19 @@ void Play::mark() {
     log_.marks.push_back(runner_.tick());
 }
 
-void Play::mark_if_quiet() {
+Status Play::mark_if_quiet() {
   constexpr int64_t kQuietSeconds = 300;
-  const GameInfo& info = runner_.table().info;
-  if (info.clock == Clock::kNone) return;
+  const GameInfo& info = runner_.info();
+  if (info.clock == Clock::kNone) return {};
+  REPRISE_LET(const Tick cap, cap_of(runner_));
   live_until_ = runner_.tick();
   Tick last = log_start_;
   if (!log_.commands.empty()) last = std::max(last, log_.commands.back().tick);
   if (!log_.marks.empty()) last = std::max(last, log_.marks.back());
   // Well within the cap, since the server's last sign may be from before the log began.
-  const Tick gap{std::min(kQuietSeconds * info.ticks_per_second, cap_of(runner_).count / 4)};
+  const Tick gap{std::min(kQuietSeconds * info.ticks_per_second, cap.count / 4)};
   if (runner_.tick() - last > gap) mark();
+  return {};
 }
 
 Result<CaughtUp> Play::catch_up(int64_t now) {
@@ -135,7 +137,7 @@ void Play::set_clock(int64_t server_now, int64_t local_now) {
 }
 
 Tick Play::ticks_due(int64_t local_now) const {
-  if (runner_.table().info.clock == Clock::kNone) return {};
+  if (runner_.info().clock == Clock::kNone) return {};
   return last_tick_by(runner_, saturating_add(local_now, clock_offset_)) - runner_.tick();
 }
 
@@ -149,7 +151,7 @@ Result<Rebased> Play::rebase(Save head, size_t answered) {
   const auto reached = static_cast<size_t>(
       std::ranges::count_if(std::span(log_.commands).first(answered),
                             [&](const LoggedCommand& logged) { return logged.tick <= head.tick; }));
-  const bool carried = runner_.table().info.clock == Clock::kAlwaysOn &&
+  const bool carried = runner_.info().clock == Clock::kAlwaysOn &&
                        head.commands_applied > log_.first_index.value_or(0) + reached;
   return rebase(std::move(head), carried ? answered : reached, Resume::kAtStamps);
 }
@@ -160,10 +162,12 @@ Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
   REPRISE_LET(PackRef pack, library_->pack_of(head));
   REPRISE_LET(Runner opened, Runner::open(pack, head, budget()));
   Play next(*library_, std::move(opened));
-  if (recorder_) next.recorder_ = recorder_->restarted(next.runner_);
+  if (recorder_) {
+    REPRISE_LET(next.recorder_, recorder_->restarted(next.runner_));
+  }
   next.attach();
 
-  const Type& type = *pack->table().command.type;
+  const Type& type = pack->rules.command_type();
   const auto resume = [&](const LoggedCommand& logged) -> Status {
     if (how == Resume::kNever) return fail("the server has gone back to an earlier save");
     if (how == Resume::kAtHead && pack->rules.info().clock != Clock::kAlwaysOn)
@@ -174,7 +178,9 @@ Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
   Rebased outcome;
   for (size_t index = answered; index < log_.commands.size(); ++index) {
     const LoggedCommand& logged = log_.commands[index];
-    if (const Status sent = resume(logged); !sent) {
+    const Status sent = resume(logged);
+    REPRISE_TRY(unless_rules_failed(sent));
+    if (!sent) {
       outcome.refusals.push_back(
           refusal_of(runner_, index, logged.tick, logged.command.data, sent.error().message));
     }
@@ -196,10 +202,14 @@ void Play::forget(const Save& head, size_t answered) {
   log_start_ = head.tick;
 }
 
-void Play::record(Detail detail, size_t most_bytes) {
-  recorder_.reset();
-  if (detail != Detail::kUnspecified) recorder_.emplace(runner_, detail, most_bytes);
+Status Play::record(Detail detail, size_t most_bytes) {
+  if (detail == Detail::kUnspecified) {
+    recorder_.reset();
+  } else {
+    REPRISE_LET(recorder_, RollingRecorder::begin(runner_, detail, most_bytes));
+  }
   attach();
+  return {};
 }
 
 Result<std::string> Play::recording() const {

@@ -33,7 +33,7 @@ class Play {
   // The same, with a mark if it was live and would show nobody. A server that keeps only saves
   // would take such a log, if it came late, for the start of an absence.
   [[nodiscard]] CommandLog log_to_send() const;
-  void listen(Listener listener);
+  void listen(EventSink sink);
 
   Status send(std::string command);
   Status press(std::string_view held, std::string_view pressed);
@@ -63,31 +63,33 @@ class Play {
   void forget(const Save& head, size_t answered);
 
   // kUnspecified stops the recording.
-  void record(Detail detail, size_t most_bytes);
+  Status record(Detail detail, size_t most_bytes);
   [[nodiscard]] Result<std::string> recording() const;
   // For a long stretch that would be slow to record. The recording begins again after it.
   template <class Work>
-  auto unrecorded(Work work) {
+  auto unrecorded(Work work) -> decltype(work()) {
     const std::optional<RollingRecorder> paused = std::exchange(recorder_, std::nullopt);
     attach();
     auto result = work();
-    if (paused) recorder_ = paused->restarted(runner_);
+    if (paused) {
+      REPRISE_LET(recorder_, paused->restarted(runner_));
+    }
     attach();
     return result;
   }
 
  private:
-  // Points the runner at this object's own listener and recorder.
+  // Points the runner at this object's own event sink and recorder.
   void attach();
   [[nodiscard]] Result<Tick> tick_after(Tick ticks) const;
-  void mark_if_quiet();
+  Status mark_if_quiet();
 
   const Library* library_;
   Runner runner_;
   Tick log_start_;
   CommandLog log_;
   std::optional<RollingRecorder> recorder_;
-  Listener listener_;
+  EventSink sink_;
   int64_t clock_offset_ = 0;
   Tick live_until_;  // Where the last short advance ended.
 };

@@ -13,7 +13,7 @@ reprise_status reprise_play_start(const reprise_library* library, const char* ga
     if (time.millis() != epoch) return fail("epoch: ", epoch, " is outside the years 1970 to 9999");
     REPRISE_LET(PackRef pack, library->games.pack(text_at(game)));
     REPRISE_LET(const std::string bytes,
-                at(from_form(*pack->table().setup.type, bytes_at(setup, size), form), "setup"));
+                at(from_form(pack->rules.setup_type(), bytes_at(setup, size), form), "setup"));
     REPRISE_LET(Runner runner, Runner::start(std::move(pack), seed, bytes, time, Play::budget()));
     *play = new reprise_play(Play(library->games, std::move(runner)));
     return {};
@@ -39,7 +39,7 @@ reprise_game* reprise_play_game(reprise_play* play) { return play; }
 reprise_status reprise_play_send(reprise_play* play, reprise_form form, const char* command,
                                  size_t size, reprise_buffer* out) {
   const auto send = [&]() -> Status {
-    const Type& type = *play->runner().table().command.type;
+    const Type& type = play->runner().rules().command_type();
     REPRISE_LET(const std::string given, from_form(type, bytes_at(command, size), form));
     // What is malformed is an invalid argument, and not the rules' refusal.
     REPRISE_LET(std::string bytes, canonicalise(type, given));
@@ -109,8 +109,7 @@ reprise_status reprise_play_record(reprise_play* play, reprise_detail detail, si
                                    reprise_buffer* out) {
   if (detail < REPRISE_RECORD_NOTHING || detail > REPRISE_RECORD_FIELDS)
     return answer(Status(fail("detail: there is no level ", detail)), out);
-  play->play.record(static_cast<Detail>(detail), most_bytes);
-  return answer(Status(), out);
+  return answer(play->play.record(static_cast<Detail>(detail), most_bytes), out);
 }
 
 reprise_status reprise_play_recording(const reprise_play* play, reprise_buffer* out) {

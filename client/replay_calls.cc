@@ -1,6 +1,7 @@
 // The C interface: replays.
 #include "client/handles.h"
 #include "replay/analysis/inspect.h"
+#include "replay/analysis/trust.h"
 
 using namespace reprise;
 using namespace reprise::abi;
@@ -35,11 +36,12 @@ reprise_status reprise_replay_outline(const reprise_replay* replay, reprise_form
 
 reprise_status reprise_replay_check(const reprise_replay* replay, reprise_form form,
                                     reprise_buffer* out) {
-  const auto outcome = [](const Checked& checked) {
+  const auto outcome = [](const JudgedReplay& judged) {
+    const Checked& checked = judged.checked;
     return ReplayCheck{checked.divergence, checked.state_hash, checked.finished,
-                       checked.scores,     checked.origin,     doubts(checked)};
+                       checked.scores,     checked.origin,     judged.reservations};
   };
-  return report(check(replay->whole()).map(outcome), form, out);
+  return report(judge_replay(replay->whole(), {}).map(outcome), form, out);
 }
 
 reprise_status reprise_replay_diff(const reprise_replay* left, const reprise_replay* right,
@@ -65,7 +67,7 @@ reprise_status reprise_replay_seek(reprise_replay* replay, int64_t tick, reprise
   const auto seek = [&]() -> Status {
     REPRISE_LET(replay->playback, Playback::seek(replay->whole(), Tick{tick}));
     replay->forget_events();
-    replay->listen(replay->listener());
+    replay->listen(replay->event_sink());
     return {};
   };
   return answer(seek(), out);

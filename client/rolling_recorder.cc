@@ -6,13 +6,15 @@ namespace reprise {
 namespace {
 
 // A recorder attaches itself to the runner that it is given, so these two give it a copy.
-Recorder recorder_at(Runner runner, Detail detail) {
-  return {runner,
-          runner.snapshot(),
-          {.detail = detail, .most_bytes = std::numeric_limits<size_t>::max()}};
+Result<Recorder> recorder_at(Runner runner, Detail detail) {
+  REPRISE_LET(Save start, runner.snapshot());
+  return Recorder(runner, std::move(start),
+                  {.detail = detail, .most_bytes = std::numeric_limits<size_t>::max()});
 }
 
-std::string finished_at(Runner runner, Recorder recorder) { return recorder.finish(runner); }
+Result<std::string> finished_at(Runner runner, Recorder recorder) {
+  return recorder.finish(runner);
+}
 
 // Copies the steps after tick `after`, all but the last keyframe.
 Status copy_steps(const ReplayFile& file, Tick after, ReplayWriter& writer) {
@@ -28,19 +30,23 @@ Status copy_steps(const ReplayFile& file, Tick after, ReplayWriter& writer) {
 
 }  // namespace
 
-RollingRecorder::RollingRecorder(const Runner& runner, Detail detail, size_t most_bytes)
-    : detail_(detail), most_bytes_(most_bytes), newer_(recorder_at(runner, detail)) {}
+Result<RollingRecorder> RollingRecorder::begin(const Runner& runner, Detail detail,
+                                               size_t most_bytes) {
+  REPRISE_LET(Recorder first, recorder_at(runner, detail));
+  return RollingRecorder(detail, most_bytes, std::move(first));
+}
 
 Result<Tick> RollingRecorder::leave_tick(const Runner& runner) {
   if (newer_.writer().size() > most_bytes_ / 2) {
-    older_ = std::make_shared<const std::string>(finished_at(runner, std::move(newer_)));
-    newer_ = recorder_at(runner, detail_);
+    REPRISE_LET(std::string older, finished_at(runner, newer_));
+    REPRISE_LET(newer_, recorder_at(runner, detail_));
+    older_ = std::make_shared<const std::string>(std::move(older));
   }
   return newer_.leave_tick(runner);
 }
 
 Result<std::string> RollingRecorder::replay(const Runner& runner) const {
-  std::string newer = finished_at(runner, newer_);
+  REPRISE_LET(std::string newer, finished_at(runner, newer_));
   if (!older_) return newer;
   REPRISE_LET(const ReplayFile first, ReplayFile::open(*older_));
   REPRISE_LET(const ReplayFile second, ReplayFile::open(newer));
@@ -48,7 +54,9 @@ Result<std::string> RollingRecorder::replay(const Runner& runner) const {
   REPRISE_TRY(copy_steps(first, Tick{-1}, writer));
   writer.add(Keyframe{second.header().start});
   REPRISE_TRY(copy_steps(second, first.last_tick(), writer));
-  writer.finish(runner.snapshot(), {.finished = runner.finished(), .scores = runner.scores()});
+  REPRISE_LET(Save last, runner.snapshot());
+  REPRISE_LET(End end, ending_of(runner));
+  writer.finish(std::move(last), std::move(end));
   return writer.take();
 }
 

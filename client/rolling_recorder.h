@@ -11,11 +11,11 @@ namespace reprise {
 // It records in two halves. When the newer is full, the older is dropped.
 class RollingRecorder final : public Observer {
  public:
-  RollingRecorder(const Runner& runner, Detail detail, size_t most_bytes);
+  static Result<RollingRecorder> begin(const Runner& runner, Detail detail, size_t most_bytes);
 
   // The same kind of recording, begun again from where `runner` stands.
-  [[nodiscard]] RollingRecorder restarted(const Runner& runner) const {
-    return {runner, detail_, most_bytes_};
+  [[nodiscard]] Result<RollingRecorder> restarted(const Runner& runner) const {
+    return begin(runner, detail_, most_bytes_);
   }
   // Both halves as one whole replay, which ends where `runner` stands.
   [[nodiscard]] Result<std::string> replay(const Runner& runner) const;
@@ -28,6 +28,9 @@ class RollingRecorder final : public Observer {
   Result<Tick> leave_tick(const Runner& runner) override;
 
  private:
+  RollingRecorder(Detail detail, size_t most_bytes, Recorder first)
+      : detail_(detail), most_bytes_(most_bytes), newer_(std::move(first)) {}
+
   Detail detail_;
   size_t most_bytes_;
   std::shared_ptr<const std::string> older_;  // A whole replay, which snapshots share.

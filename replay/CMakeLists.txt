@@ -6,12 +6,15 @@ reprise_pure_library(reprise_replay
   analysis/impact.cc
   analysis/inspect.cc
   analysis/synctest.cc
+  analysis/trust.cc
   file/playback.cc
   file/recorder.cc
   file/replay_file.cc
   file/replay_writer.cc
+  file/replayer.cc
   rules/forms.cc
   rules/library.cc
+  rules/native.cc
   rules/rules.cc
   run/bot.cc
   run/catch_up.cc

@@ -11,6 +11,7 @@
 #include "cli/commands/families.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/print.h"
+#include "replay/analysis/trust.h"
 #include "service/register/store_audit.h"
 
 namespace reprise::cli {
@@ -59,8 +60,7 @@ void fill(Finding& finding, const v1::VerifySaveResponse& reply, bool untrusted)
   if (reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK)
     finding.message = cat("it claims tick ", reply.claimed_tick(), ", and the clock allows ",
                           reply.allowed_tick());
-  if (untrusted && finding.accepted() && reply.origin() != v1::ORIGIN_FRESH &&
-      reply.origin() != v1::ORIGIN_SEALED) {
+  if (untrusted && finding.accepted() && !is_proven(static_cast<Origin>(reply.origin()))) {
     finding.verdict = "untrusted";
     finding.message = "its start is unproven";
   }
@@ -199,7 +199,7 @@ class Audit {
       REPRISE_TRY(run_round(cases));
       last = ids.back();
     }
-    return options_.players.empty() ? audit_books() : Status();
+    return options_.players.empty() && app_.reg->has_hooks() ? audit_books() : Status();
   }
 
   // They belong to no one player, and are checked afresh even by a resumed audit.

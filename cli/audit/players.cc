@@ -1,6 +1,7 @@
 #include "cli/audit/players.h"
 
 #include "cli/io/print.h"
+#include "replay/analysis/trust.h"
 #include "service/register/store_audit.h"
 #include "sim/kernel/base/hash.h"
 
@@ -93,7 +94,7 @@ Result<Finding> audit_one_player(App& app, const std::string& id, bool reject_un
                   .origin = enum_word(v1::Origin_Name(static_cast<v1::Origin>(audited->origin))),
                   .tick = audited->tick,
                   .message = audited->fault};
-  if (finding.accepted() && reject_unproven && audited->origin != Origin::kFresh) {
+  if (finding.accepted() && reject_unproven && !is_proven(audited->origin)) {
     finding.verdict = "untrusted";
     finding.message = "its oldest save is unproven";
   }

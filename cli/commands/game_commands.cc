@@ -72,9 +72,11 @@ struct CheckContentCommand : AppCommand {
   Result<Exit> run(App& app) override {
     REPRISE_LET(std::vector<ContentFile> files, read_folder(folder));
     REPRISE_LET(const Rules* rules, at(app.library().guess_game(files), folder));
-    const auto pack = load_pack(*rules, std::move(files), ContentSource::kFolder);
-    const std::vector<Problem> problems = pack ? std::vector<Problem>() : pack.error();
-    const std::vector<Problem> findings = pack ? (*pack)->audit() : std::vector<Problem>();
+    std::vector<Problem> problems;
+    const auto pack = load_pack(*rules, std::move(files), ContentSource::kFolder, &problems);
+    REPRISE_TRY(unless_rules_failed(pack));
+    REPRISE_LET(const std::vector<Problem> findings,
+                pack ? (*pack)->content->audit() : std::vector<Problem>());
     const std::vector<Problem> unread = pack ? (*pack)->unread : std::vector<Problem>();
     if (app.json()) {
       Json json = Json::object();

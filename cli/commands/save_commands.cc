@@ -38,7 +38,7 @@ struct SaveCommand : CallCommand {
     REPRISE_LET(const Rules* rules, rules_of(app.library(), reply.save()));
     return print_reply(reply, {{"save", &rules->save_type()},
                                {"log", &rules->log_type()},
-                               {"recap", rules->table().recap_data.type}});
+                               {"recap", rules->description().recap}});
   }
 };
 

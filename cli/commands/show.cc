@@ -22,17 +22,16 @@ Status print_fields(const Type& type, std::string_view bytes, std::string_view p
 Status print_save(const Rules& rules, const Save& save) {
   if (!save.state) return fail("the save holds no state");
   REPRISE_LET(const std::string state,
-              at(canonicalise(*rules.table().state.type, save.state->data), "state"));
+              at(canonicalise(rules.state_type(), save.state->data), "state"));
   say("game ", save.game, ", rules ", save.rules_version, ", content ", save.content_hash);
   say("tick ", save.tick.count, ", epoch ", format_timestamp(save.epoch), ", ",
       counted(static_cast<int64_t>(save.commands_applied), "command"), " applied");
   say("counter ", save.counter, ", parent ", save.parent_hash.empty() ? "none" : save.parent_hash,
       ", seed ", save.seed, save.imported ? ", imported" : "",
       save.seal ? ", sealed by " + save.seal->key_id : "");
-  if (!save.setup.data.empty())
-    say("setup ", summarise_bytes(*rules.table().setup.type, save.setup.data));
+  if (!save.setup.data.empty()) say("setup ", summarise_bytes(rules.setup_type(), save.setup.data));
   say("state ", to_hex(hash_bytes(state)));
-  return print_fields(*rules.table().state.type, state, "  ");
+  return print_fields(rules.state_type(), state, "  ");
 }
 
 // All that was recorded but the build and the platform, so that equal runs read the same.
@@ -45,7 +44,7 @@ Status show_text(const Replay& replay) {
     if (step.is_action()) say(step.tick.count, ' ', describe_action(*rules, step));
     if (step.is == Step::Is::kHash) say(step.tick.count, " hash ", to_hex(step.hash));
     if (step.is == Step::Is::kKeyframe) {
-      REPRISE_TRY(print_fields(*rules->table().state.type,
+      REPRISE_TRY(print_fields(rules->state_type(),
                                std::get<Keyframe>(*step.record).save.state->data,
                                cat(step.tick.count, " keyframe ")));
     }
@@ -168,8 +167,7 @@ struct ShowCommand : AppCommand {
       const Budget budget;
       REPRISE_LET(PackRef pack, known_pack ? known_pack : app.library().pack_of(save));
       REPRISE_LET(const Runner runner, Runner::open(std::move(pack), save, budget));
-      print_text(runner.picture());
-      return {};
+      return runner.picture().map(print_text);
     }
     return app.json() ? save_to_json(rules, save).map(print_line) : print_save(rules, save);
   }
@@ -180,7 +178,8 @@ struct ShowCommand : AppCommand {
       complain(cat("note: this build has diverged from the recording by tick ",
                    playback.fault()->tick.count, "; this is its own state"));
     const Runner& runner = playback.runner();
-    return show_save(app, runner.pack()->rules, runner.snapshot(), runner.pack());
+    REPRISE_LET(Save save, runner.snapshot());
+    return show_save(app, runner.rules(), std::move(save), runner.pack());
   }
 
   Status show_lists(const App& app, const Replay& replay) const {

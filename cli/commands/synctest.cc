@@ -36,7 +36,7 @@ struct SynctestCommand : AppCommand {
     REPRISE_LET(const v1::Payload given,
                 setup.empty() ? v1::Payload() : inline_or_file_payload(setup));
     REPRISE_LET(const std::string setup_bytes,
-                at(bytes_from(*pack->table().setup.type, given), setup));
+                at(bytes_from(pack->rules.setup_type(), given), setup));
     const Tick ticks = length.value_or(Tick{pack->rules.info().keyframe_ticks});
     // One thread, so that state hidden in a static shows the same way on every run.
     for (int64_t i = 0; i < seed_count; ++i) {
@@ -51,7 +51,7 @@ struct SynctestCommand : AppCommand {
     app.json() ? print_line(json)
                : say(game, ": ", counted(seed_count, "seed"), " of ", counted(ticks.count, "tick"),
                      " agree when repeated, reloaded, rolled back, ",
-                     pack->table().has_fast_path ? "advanced " : "", "and listened to");
+                     pack->rules.description().has_fast_path ? "advanced " : "", "and listened to");
     return Exit::kDone;
   }
 

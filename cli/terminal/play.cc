@@ -31,7 +31,7 @@ struct PlayCommand : AppCommand {
 
   Result<Exit> run(App& app) override {
     REPRISE_LET(const Rules* const rules, app.library().rules(options.game));
-    if (rules->table().interpret != nullptr) return play_typed(app, options);
+    if (rules->description().takes_typed_lines) return play_typed(app, options);
     return play_by_keys(app, options);
   }
 };

@@ -54,7 +54,7 @@ class HeldKeys {
 class KeyLoop {
  public:
   explicit KeyLoop(PlaySession& session)
-      : session_(session), info_(session.runner().table().info), clock_(info_) {}
+      : session_(session), info_(session.runner().info()), clock_(info_) {}
 
   Status run() {
     REPRISE_LET(const CaughtUp caught, catch_up(session_.runner(), wall_clock()));
@@ -64,7 +64,7 @@ class KeyLoop {
         REPRISE_TRY(session_.checkpoint());
         saved = Steady::now();
       }
-      draw();
+      REPRISE_TRY(draw());
       for (const char key : Terminal::read_keys()) REPRISE_TRY(take_key(key));
       REPRISE_TRY(run_ticks(clock_.due()));
     }
@@ -72,14 +72,16 @@ class KeyLoop {
   }
 
  private:
-  void draw() {
+  Status draw() {
     const Runner& runner = session_.runner();
+    REPRISE_LET(const Reading* seen, runner.read(Reading::kPicture | Reading::kFinished));
     constexpr std::string_view kHelp =
         "? keys  p pause  . step  + - speed  , back 5 s  : command  q save and quit";
-    Terminal::draw(runner.picture(),
+    Terminal::draw(seen->picture,
                    cat(' ', info_.name, "  tick ", runner.tick().count, "  ", clock_.status(),
-                       runner.finished() ? "  FINISHED" : ""),
+                       seen->finished ? "  FINISHED" : ""),
                    Steady::now() < message_until_ ? message_ : kHelp);
+    return {};
   }
 
   void show_until_key(std::string_view text) {
@@ -92,12 +94,14 @@ class KeyLoop {
     clock_.restart();
   }
 
-  void give(const Result<std::string>& command) {
+  Status give(const Result<std::string>& command) {
     const Status applied =
         command.and_then([&](const std::string& bytes) { return session_.runner().apply(bytes); });
-    if (applied) return;
+    REPRISE_TRY(unless_rules_failed(applied));
+    if (applied) return {};
     message_ = applied.error().message;
     message_until_ = Steady::now() + kMessageTime;
+    return {};
   }
 
   Status take_key(char key) {
@@ -115,7 +119,7 @@ class KeyLoop {
       case ',': keys_ = {}; return session_.rewind_to(runner.tick() - clock_.seconds(5));
       case ':':
         if (const std::optional<std::string> line = Terminal::prompt(":"))
-          give(parse_command(*runner.table().command.type, *line));
+          REPRISE_TRY(give(parse_command(runner.rules().command_type(), *line)));
         clock_.restart();
         break;
       default: keys_.take(key, runner.tick(), clock_.seconds(1));
@@ -126,9 +130,9 @@ class KeyLoop {
   Status run_ticks(Tick count) {
     Runner& runner = session_.runner();
     for (; count > Tick{0}; --count) {
-      if (const std::optional<std::string> command =
-              runner.press(keys_.held(runner.tick()), keys_.take_pressed()))
-        give(*command);
+      REPRISE_LET(const std::optional<std::string> command,
+                  runner.live().press(keys_.held(runner.tick()), keys_.take_pressed()));
+      if (command) REPRISE_TRY(give(*command));
       REPRISE_TRY(runner.run_to(runner.tick() + Tick{1}));
     }
     return {};

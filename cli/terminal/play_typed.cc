@@ -57,7 +57,9 @@ class LineLoop {
       if (!line || isatty(STDIN_FILENO) == 0) say(line.value_or(""));
       const std::string word = without_case_or_spaces(line.value_or("quit"));
       if (word == "quit" || word == "exit") return slots_.save(kAutosave);
-      if (const Status done = obey(*line, word); !done) say("Sorry: ", done.error().message, '.');
+      const Status done = obey(*line, word);
+      REPRISE_TRY(unless_rules_failed(done));
+      if (!done) say("Sorry: ", done.error().message, '.');
     }
   }
 
@@ -143,7 +145,8 @@ class LineLoop {
         continue;
       }
       std::string summary = cat("turn ", opened->save.tick.count);
-      for (const Score& score : opened->runner.scores()) {
+      REPRISE_LET(const std::vector<Score> scores, opened->runner.scores());
+      for (const Score& score : scores) {
         if (score.value != 0) summary += cat(", ", score.name, ' ', score.value);
       }
       say(padded(slot, 10), summary);
@@ -154,38 +157,30 @@ class LineLoop {
   Status play_line(const std::string& line) {
     if (!is_utf8(line)) return fail("that is not UTF-8 text");
     Runner& runner = slots_.runner();
-    const GameTable& table = runner.table();
-    Object command(table.command);
-    std::string reply;
-    if (!table.interpret(runner.content(), runner.subject().state, Slice::of(line),
-                         folder_.assets(), command.get(), Output::into(reply))) {
-      return perform(reply);
-    }
-    std::vector<Object> events;
-    auto hear = [&](Tick /*tick*/, const void* event) { events.emplace_back(table.event, event); };
-    runner.listen(listener_for(Listening::kAll, hear));
-    const Status played = runner.apply(command.encode(runner.pack()->catalog)).and_then([&] {
+    REPRISE_LET(Interpretation typed, runner.live().interpret(line, folder_.assets()));
+    if (!typed.command) return perform(std::move(typed.reply));
+    std::vector<LoggedEvent> events;
+    runner.listen({Listening::kAll, [&](Tick /*tick*/, std::string_view event) {
+                     events.push_back({{}, {std::string(event)}});
+                   }});
+    const Status played = runner.apply(*typed.command).and_then([&] {
       return runner.run_to(runner.tick() + Tick{1});
     });
     runner.listen({});
     REPRISE_TRY(played);
-    return narrate(events);
+    return narrate(std::move(events));
   }
 
-  Status narrate(std::span<const Object> events) {
+  // All the events of a turn are told as of its end.
+  Status narrate(std::vector<LoggedEvent> events) {
     const Runner& runner = slots_.runner();
-    std::vector<HeardEvent> heard;
-    heard.reserve(events.size());
-    for (const Object& event : events) heard.push_back({runner.tick().count, event.get()});
-    std::string telling;
-    runner.table().narrate(runner.content(), runner.subject().state, heard.data(), heard.size(),
-                           folder_.assets(), Output::into(telling));
+    for (LoggedEvent& event : events) event.tick = runner.tick();
+    REPRISE_LET(Telling telling, runner.live().narrate(events, folder_.assets()));
     shortcuts_.clear();
-    return perform(telling);
+    return perform(std::move(telling));
   }
 
-  Status perform(std::string_view bytes) {
-    REPRISE_LET(Telling telling, decode<Telling>(bytes));
+  Status perform(Telling telling) {
     print_text(telling.text);
     if (!telling.keeps_shortcuts) shortcuts_ = std::move(telling.shortcuts);
     if (!telling.music.empty()) sound_.play_music(telling.music);

@@ -30,7 +30,7 @@ std::vector<std::string> SaveSlots::names() const {
 Status SaveSlots::keep_unsaved_play() {
   const auto holds_it = [&](const std::string& slot) {
     const Result<Simulator::Opened> opened = open(slot);
-    return opened && is_current(opened->save);
+    return opened && is_current(opened->save).value_or(false);
   };
   if (runner_->tick() == Tick{} || std::ranges::any_of(names(), holds_it)) return {};
   uint64_t number = 1;
@@ -63,25 +63,29 @@ Status SaveSlots::load(std::string_view slot) {
   const Status resumed = read_file(path(slot, ".replay")).and_then([&](const std::string& replay) {
     return resume(replay);
   });
-  if (resumed && is_current(opened.save)) return {};
+  REPRISE_TRY(unless_rules_failed(resumed));
+  REPRISE_LET(const bool leads_there, resumed ? is_current(opened.save) : false);
+  if (leads_there) return {};
   say("The replay of ", slot, " does not lead to its save, so a new one begins here.");
   record_from(std::move(opened));
   return {};
 }
 
 Status SaveSlots::save(std::string_view slot) {
-  const std::string replay = recorder_->finish(*runner_);
+  REPRISE_LET(const std::string replay, recorder_->finish(*runner_));
   REPRISE_TRY(resume(replay));
   std::error_code unknown;  // Writing will tell of it.
   std::filesystem::create_directories(folder_, unknown);
   Outputs outputs;
   REPRISE_TRY(outputs.add(path(slot, ".replay"), replay));
-  REPRISE_TRY(add_save(outputs, path(slot), app_.library(), encode(runner_->child_of(start_))));
+  REPRISE_LET(const Save save, runner_->child_of(start_));
+  REPRISE_TRY(add_save(outputs, path(slot), app_.library(), encode(save)));
   return outputs.commit();
 }
 
-bool SaveSlots::is_current(const Save& save) {
-  return runner_->tick() == save.tick && runner_->state_bytes() == save.state->data;
+Result<bool> SaveSlots::is_current(const Save& save) {
+  REPRISE_LET(const std::string state, runner_->state_bytes());
+  return runner_->tick() == save.tick && state == save.state->data;
 }
 
 void SaveSlots::record_from(Simulator::Opened opened) {

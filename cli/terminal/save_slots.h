@@ -40,7 +40,7 @@ class SaveSlots {
   Status save(std::string_view slot);
 
  private:
-  bool is_current(const Save& save);
+  Result<bool> is_current(const Save& save);
   void record_from(Simulator::Opened opened);
   void begin_recording();
   Status resume(std::string_view replay);

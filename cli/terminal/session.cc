@@ -54,7 +54,8 @@ Status PlaySession::append(std::string_view bytes) {
 
 Status PlaySession::write_save() {
   Outputs outputs;
-  REPRISE_TRY(add_save(outputs, save_path_, app_.library(), encode(runner_->child_of(start_))));
+  REPRISE_LET(const Save save, runner_->child_of(start_));
+  REPRISE_TRY(add_save(outputs, save_path_, app_.library(), encode(save)));
   return outputs.commit();
 }
 
@@ -65,7 +66,8 @@ Status PlaySession::checkpoint() {
 }
 
 Status PlaySession::rewind_to(Tick tick) {
-  const std::string whole = recorded_ + recorder_->finish(*runner_);
+  REPRISE_LET(const std::string rest, recorder_->finish(*runner_));
+  const std::string whole = recorded_ + rest;
   REPRISE_LET(const ReplayFile file, ReplayFile::open(whole));
   REPRISE_LET(Playback playback, Playback::begin({file, app_.library(), budget_}));
   runner_ = playback.runner();
@@ -78,7 +80,8 @@ Status PlaySession::rewind_to(Tick tick) {
 
 Status PlaySession::close() {
   REPRISE_TRY(write_save());
-  return append(recorder_->finish(*runner_));
+  REPRISE_LET(const std::string rest, recorder_->finish(*runner_));
+  return append(rest);
 }
 
 }  // namespace reprise::cli

@@ -42,9 +42,10 @@ Status watch_replay(const Replay& replay) {
   const ReplayFile& file = replay.file;
   REPRISE_LET(Playback playback, Playback::seek(replay, file.first_tick()));
   REPRISE_LET(const std::unique_ptr<Terminal> terminal, Terminal::open());
-  GameClock clock(playback.runner().table().info);
+  GameClock clock(playback.runner().info());
   while (!Interrupts::raised()) {
-    Terminal::draw(playback.runner().picture(), status_of(playback, clock, file), kWatchKeys);
+    REPRISE_LET(const std::string picture, playback.runner().picture());
+    Terminal::draw(picture, status_of(playback, clock, file), kWatchKeys);
     for (const char key : Terminal::read_keys()) {
       if (key == 'q') return {};
       if (key == ',') clock.pause();

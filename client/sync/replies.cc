@@ -136,7 +136,12 @@ bool Sync::can_open(const Save& save) {
     stop(SyncStop::kOutdated, rules.error().message);
     return false;
   }
-  if (library_.pack_of(save)) return true;
+  const Result<PackRef> pack = library_.pack_of(save);
+  if (pack) return true;
+  if (!unless_rules_failed(pack)) {
+    stop(SyncStop::kFailed, pack.error().message);
+    return false;
+  }
   missing_pack_ = ContentRequest{save.game, save.content_hash, save.rules_version};
   return false;
 }
@@ -177,8 +182,8 @@ void Sync::hand_back_from(size_t first, std::string_view reason) {
   const Result<const Rules*> rules = record_.head ? library_.rules(record_.head->game) : fail("");
   for (size_t i = first; rules && i < log().commands.size(); ++i) {
     const auto& [tick, command] = log().commands[i];
-    refusals.push_back({i, tick, summarise_bytes(*(*rules)->table().command.type, command.data),
-                        std::string(reason)});
+    refusals.push_back(
+        {i, tick, summarise_bytes((*rules)->command_type(), command.data), std::string(reason)});
   }
   tell_refusals(std::move(refusals));
 }
@@ -214,15 +219,15 @@ void Sync::tell_refusals(std::vector<Refusal> refusals) {
 void Sync::tell_landed(const std::vector<QueuedCommand>& commands) {
   for (const QueuedCommand& landed : commands) {
     const Result<Json> json =
-        bytes_to_json(*play().runner().table().command.type, landed.command.data.data);
+        bytes_to_json(play().runner().rules().command_type(), landed.command.data.data);
     if (json) news_.push_back({.kind = NewsKind::kLanded, .command = print_json(*json)});
   }
 }
 
 void Sync::add_recap(News& news, std::string_view recap) const {
-  const GameTable& table = play().runner().table();
-  if (table.recap == nullptr) return;
-  if (const Result<Json> json = bytes_to_json(*table.recap_data.type, recap))
+  const Type* type = play().runner().rules().description().recap;
+  if (type == nullptr) return;
+  if (const Result<Json> json = bytes_to_json(*type, recap))
     news.recaps.push_back(print_json(*json));
 }
 

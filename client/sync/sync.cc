@@ -70,6 +70,8 @@ Sync::Sync(Library& library, std::string nonce, std::string_view record, std::st
 void Sync::open_record() {
   if (!can_open(*record_.head)) return;
   const Result<Play> made = play_again(library_, *record_.head, record_.log, record_.tick);
+  // The record is kept for rules that work.
+  if (!unless_rules_failed(made)) return stop(SyncStop::kFailed, made.error().message);
   if (made) {
     handle_ = std::make_unique<reprise_play>(*made);
     commands_seen_ = made->log().commands.size();
@@ -102,7 +104,7 @@ void Sync::pace() {
   play().set_clock(server_now_ - record_.lost_ms, steady_);
   if (!is_playable() || clock() != Clock::kAlwaysOn) return;
   const Tick due = play().ticks_due(steady_);
-  if (ticks_to_millis(play().runner().table().info, due) > kLongestPauseMs) {
+  if (ticks_to_millis(play().runner().info(), due) > kLongestPauseMs) {
     begin_absence();
   } else if (const Status ran = play().advance(due); !ran) {
     stop(SyncStop::kFailed, ran.error().message);
@@ -121,19 +123,22 @@ void Sync::resolve_absence() {
   is_away_ = false;
   takes_over_ = false;
   ++version_;
-  if (clock() == Clock::kAlwaysOn) {
-    const Runner& runner = play().runner();
-    const int64_t lost = past_cap(runner, server_now_ - record_.lost_ms);
-    const int64_t cap = ticks_to_millis(runner.table().info, cap_of(runner));
-    record_.lost_ms += lost;
-    Result<CaughtUp> caught = play().catch_up(server_now_ - record_.lost_ms);
-    if (!caught) return stop(SyncStop::kFailed, caught.error().message);
-    caught->add_loss(lost, cap);
-    News& news = news_.emplace_back(
-        News{.kind = NewsKind::kCaughtUp, .text = std::move(caught->text), .lost_ms = lost});
-    if (caught->recap) add_recap(news, *caught->recap);
-  }
+  if (const Status played = clock() == Clock::kAlwaysOn ? play_absence() : Status(); !played)
+    return stop(SyncStop::kFailed, played.error().message);
   pace();
+}
+
+Status Sync::play_absence() {
+  const Runner& runner = play().runner();
+  REPRISE_LET(const int64_t lost, past_cap(runner, server_now_ - record_.lost_ms));
+  REPRISE_LET(const Tick cap, cap_of(runner));
+  record_.lost_ms += lost;
+  REPRISE_LET(CaughtUp caught, play().catch_up(server_now_ - record_.lost_ms));
+  caught.add_loss(lost, ticks_to_millis(runner.info(), cap));
+  News& news = news_.emplace_back(
+      News{.kind = NewsKind::kCaughtUp, .text = std::move(caught.text), .lost_ms = lost});
+  if (caught.recap) add_recap(news, *caught.recap);
+  return {};
 }
 
 Status Sync::check_playable() const {
@@ -186,9 +191,11 @@ Status Sync::compose_commit() {
   request.more = end < runner.tick() || slice.commands.size() < log().commands.size();
   if (request.more) {
     REPRISE_LET(const Play earlier, play_again(library_, *record_.head, slice, end));
-    request.claim = {{encode(earlier.runner().snapshot())}};
+    REPRISE_LET(const Save claim, earlier.runner().snapshot());
+    request.claim = {{encode(claim)}};
   } else {
-    request.claim = {{encode(runner.snapshot())}};
+    REPRISE_LET(const Save claim, runner.snapshot());
+    request.claim = {{encode(claim)}};
     is_flushing_ = false;
     log_is_sent_ = true;
   }

@@ -52,7 +52,7 @@ class Sync {
   };
 
   [[nodiscard]] Play& play() const { return handle_->play; }
-  [[nodiscard]] Clock clock() const { return play().runner().table().info.clock; }
+  [[nodiscard]] Clock clock() const { return play().runner().info().clock; }
   [[nodiscard]] bool has_game() const { return handle_ && record_.head && !is_opening_; }
   [[nodiscard]] bool is_playable() const { return has_game() && !is_away_ && !is_stopped(); }
   [[nodiscard]] bool is_stopped() const { return stop_ != SyncStop::kUnspecified; }
@@ -64,6 +64,7 @@ class Sync {
   void pace();
   void begin_absence();
   void resolve_absence();
+  Status play_absence();
   void choose_call();
   void begin_call(reprise_task task, std::string request);
   Status compose_commit();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "replay/analysis/inspect.h"
+#include "replay/file/recorder.h"
 #include "replay/run/clock.h"
 #include "sim/kernel/base/hash.h"
 
@@ -18,6 +19,11 @@ Result<Steps> find_step(const ReplayFile& file, Tick tick, Test test) {
   return steps;
 }
 
+Result<Value> state_value(const Runner& runner) {
+  REPRISE_LET(const std::string bytes, runner.state_bytes());
+  return value_from_bytes(runner.rules().state_type(), bytes);
+}
+
 // From a recording of every tick's changes. Empty if there is none, or it does not differ.
 Result<std::vector<Difference>> fields_from_changes(const Replay& replay, const Runner& runner) {
   const Tick tick = runner.tick();
@@ -29,9 +35,9 @@ Result<std::vector<Difference>> fields_from_changes(const Replay& replay, const 
   REPRISE_LET(const Playback before, tick == replay.file.first_tick()
                                          ? Playback::begin(replay)
                                          : Playback::seek(replay, tick - Tick{1}));
-  const Type& type = *runner.table().state.type;
-  REPRISE_LET(const Value from, value_from_bytes(type, before.runner().state_bytes()));
-  REPRISE_LET(const Value to, value_from_bytes(type, runner.state_bytes()));
+  const Type& type = runner.rules().state_type();
+  REPRISE_LET(const Value from, state_value(before.runner()));
+  REPRISE_LET(const Value to, state_value(runner));
   return diff_changes(recorded.get().changes->fields, diff(type, from, to));
 }
 
@@ -43,13 +49,12 @@ Status fields_from_keyframe(const Replay& replay, Playback& playback, Divergence
   const Save& recorded = std::get<Keyframe>(*steps.get().record).save;
   REPRISE_TRY(playback.play_to(recorded.tick));
   divergence.fields_tick = recorded.tick;
-  const Save simulated = playback.runner().snapshot();
+  REPRISE_LET(const Save simulated, playback.runner().snapshot());
   const Rules& rules = playback.runner().pack()->rules;
-  REPRISE_LET(
-      divergence.fields,
-      recorded.state->data != simulated.state->data
-          ? diff_bytes(*rules.table().state.type, recorded.state->data, simulated.state->data)
-          : diff_bytes(rules.save_type(), encode(recorded), encode(simulated)));
+  REPRISE_LET(divergence.fields,
+              recorded.state->data != simulated.state->data
+                  ? diff_bytes(rules.state_type(), recorded.state->data, simulated.state->data)
+                  : diff_bytes(rules.save_type(), encode(recorded), encode(simulated)));
   return {};
 }
 
@@ -69,17 +74,21 @@ Status count_commands(const Replay& replay, const Rules& rules, Checked& checked
 
 }  // namespace
 
-Origin origin_of(const PackRef& pack, const Save& start, bool sealed) {
+Result<Origin> origin_of(const PackRef& pack, const Save& start, bool sealed) {
   if (sealed) return Origin::kSealed;
-  if (is_fresh(pack, start)) return Origin::kFresh;
+  REPRISE_LET(const bool fresh, is_fresh(pack, start));
+  if (fresh) return Origin::kFresh;
   return start.imported ? Origin::kImported : Origin::kUnproven;
 }
 
-bool is_fresh(const PackRef& pack, const Save& save) {
+Result<bool> is_fresh(const PackRef& pack, const Save& save) {
   if (save.tick != Tick{0} || save.commands_applied != 0 || !save.state) return false;
   const Budget budget;
   const Result<Runner> fresh = Runner::start(pack, save.seed, save.setup.data, save.epoch, budget);
-  return fresh && fresh->state_bytes() == save.state->data;
+  REPRISE_TRY(unless_rules_failed(fresh));
+  if (!fresh) return false;
+  REPRISE_LET(const std::string state, fresh->state_bytes());
+  return state == save.state->data;
 }
 
 std::vector<Difference> diff_changes(std::span<const Difference> left,
@@ -135,7 +144,8 @@ Result<Checked> check(const Replay& replay, bool sealed) {
   REPRISE_TRY(file.require_whole());
   REPRISE_LET(Playback playback, Playback::begin(replay));
   const PackRef pack = playback.runner().pack();
-  Checked checked{.origin = origin_of(pack, file.header().start, sealed)};
+  Checked checked;
+  REPRISE_LET(checked.origin, origin_of(pack, file.header().start, sealed));
   REPRISE_TRY(count_commands(replay, pack->rules, checked));
   REPRISE_TRY(playback.check_to(file.last_tick()));
   checked.content_source = playback.used_embedded_content() ? ContentSource::kReplay : pack->source;
@@ -145,10 +155,12 @@ Result<Checked> check(const Replay& replay, bool sealed) {
   }
 
   const Runner& runner = playback.runner();
+  REPRISE_LET(End ending, ending_of(runner));
+  REPRISE_LET(const uint64_t hash, runner.state_hash());
   End expected = *file.end();
-  expected.state_hash = to_hex(hash_bytes(runner.state_bytes()));
-  expected.finished = runner.finished();
-  expected.scores = runner.scores();
+  expected.state_hash = to_hex(hash);
+  expected.finished = ending.finished;
+  expected.scores = std::move(ending.scores);
   const std::string recorded = encode(*file.end());
   if (const std::string simulated = encode(expected); recorded != simulated) {
     REPRISE_LET(std::vector<Difference> fields, diff_bytes(kTypeOf<End>, recorded, simulated));
@@ -158,25 +170,9 @@ Result<Checked> check(const Replay& replay, bool sealed) {
   }
   checked.state_hash = std::move(expected.state_hash);
   checked.finished = expected.finished;
-  if (runner.table().info.clock != Clock::kNone) checked.end_time = time_of(runner);
+  if (runner.info().clock != Clock::kNone) checked.end_time = time_of(runner);
   checked.scores = std::move(expected.scores);
   return checked;
-}
-
-std::vector<std::string> doubts(const Checked& checked) {
-  std::vector<std::string> found;
-  if (checked.origin != Origin::kFresh && checked.origin != Origin::kSealed) {
-    found.emplace_back(
-        "its start is unproven: it is neither fresh from its seed nor sealed by a trusted key");
-  }
-  if (checked.content_source == ContentSource::kReplay)
-    found.emplace_back("its content is known only from the file itself");
-  if (checked.server_command_count > 0)
-    found.push_back(cat("it holds server commands (", checked.server_command_count, ')'));
-  // A player could otherwise pick the best pack for each part of a run, and collect its refunds.
-  if (checked.upgrade_count > 0)
-    found.push_back(cat("it moves to other content or rules (", checked.upgrade_count, ')'));
-  return found;
 }
 
 }  // namespace reprise

@@ -36,13 +36,10 @@ struct Checked {
 // damaged file is an error.
 Result<Checked> check(const Replay& replay, bool sealed = false);
 
-// Why a run like this could not stand on a leaderboard. Empty if it could.
-std::vector<std::string> doubts(const Checked& checked);
-
-Origin origin_of(const PackRef& pack, const Save& start, bool sealed);
+Result<Origin> origin_of(const PackRef& pack, const Save& start, bool sealed);
 
 // Whether the save is just what its seed and setup make.
-bool is_fresh(const PackRef& pack, const Save& save);
+Result<bool> is_fresh(const PackRef& pack, const Save& save);
 
 // Explains the fault that `playback` has stopped at, as closely as the recording allows.
 Result<Divergence> explain_fault(const Replay& replay, Playback playback);

@@ -109,9 +109,12 @@ class Comparer {
     if (first_ > last_) return {};
     const Result<Playback> a = Playback::seek(left_, first_);
     const Result<Playback> b = Playback::seek(right_, first_);
+    REPRISE_TRY(unless_rules_failed(a));
+    REPRISE_TRY(unless_rules_failed(b));
     if (!a || !b) return {};  // run_both says why.
-    REPRISE_LET(Comparison there,
-                compare_saves(left_.library, a->runner().snapshot(), b->runner().snapshot()));
+    REPRISE_LET(const Save left, a->runner().snapshot());
+    REPRISE_LET(const Save right, b->runner().snapshot());
+    REPRISE_LET(Comparison there, compare_saves(left_.library, left, right));
     if (there.cause == Cause::kNone) found_ = std::move(there);
     return {};
   }
@@ -170,7 +173,9 @@ class Comparer {
   }
 
   // If this build agrees with just one of them, that one can be run again in any detail.
-  static std::optional<Divergence> blame_one(const OwnFault& left, const OwnFault& right) {
+  static Result<std::optional<Divergence>> blame_one(const OwnFault& left, const OwnFault& right) {
+    REPRISE_TRY(unless_rules_failed(left));
+    REPRISE_TRY(unless_rules_failed(right));
     if (!left || !right || left->has_value() == right->has_value()) return std::nullopt;
     Divergence divergence = *left ? **left : **right;
     if (*right) swap_sides(divergence);
@@ -182,7 +187,7 @@ class Comparer {
   Status narrow(const Step& left, const Step& right) {
     const OwnFault left_fault = own_fault(left_, left.tick);
     const OwnFault right_fault = own_fault(right_, left.tick);
-    found_.divergence = blame_one(left_fault, right_fault);
+    REPRISE_LET(found_.divergence, blame_one(left_fault, right_fault));
     if (found_.divergence) return {};
     Divergence& divergence =
         found_.divergence.emplace(Divergence{left.tick, unproven_from_, left.tick});
@@ -205,7 +210,8 @@ class Comparer {
     REPRISE_TRY(
         skip_to(steps, [&](const Step& step) { return step.is_mark() && step.tick >= last_; }));
     const Tick next_hash = steps.get().tick;
-    found_.divergence = blame_one(own_fault(left_, next_hash), own_fault(right_, next_hash));
+    REPRISE_LET(found_.divergence,
+                blame_one(own_fault(left_, next_hash), own_fault(right_, next_hash)));
     if (found_.divergence && found_.divergence->tick > last_) found_.divergence.reset();
     return {};
   }
@@ -226,7 +232,7 @@ class Comparer {
         return std::string_view(std::get<Keyframe>(*steps.get().record).save.state->data);
       };
       divergence.fields_tick = a.get().tick;
-      REPRISE_LET(divergence.fields, diff_bytes(*rules_.table().state.type, state(a), state(b)));
+      REPRISE_LET(divergence.fields, diff_bytes(rules_.state_type(), state(a), state(b)));
       break;
     }
     return {};
@@ -245,7 +251,9 @@ class Comparer {
       const Pack& theirs = *b.runner().pack();
       if (&ours.rules != &theirs.rules || ours.hash != theirs.hash)
         return first_departure(a, b, last_);
-      if (a.runner().state_bytes() != b.runner().state_bytes()) return tick;
+      REPRISE_LET(const std::string our_state, a.runner().state_bytes());
+      REPRISE_LET(const std::string their_state, b.runner().state_bytes());
+      if (our_state != their_state) return tick;
       const auto is_later = [&](const Step& step) { return step.is_action() && step.tick > tick; };
       REPRISE_TRY(skip_to(left, is_later));
       REPRISE_TRY(skip_to(right, is_later));
@@ -257,6 +265,7 @@ class Comparer {
   Status run_both(Tick from) {
     Result<Playback> a = Playback::seek(left_, from);
     Result<Playback> b = Playback::seek(right_, from);
+    REPRISE_TRY(unless_rules_failed(b));
     if (!a || !b) {
       const Error& error = a ? b.error() : a.error();
       if (error.code != ErrorCode::kNotFound) return Failure(error);
@@ -267,8 +276,9 @@ class Comparer {
     REPRISE_LET(const std::optional<Tick> tick, first_difference(*a, *b));
     if (!tick) return {};
     Divergence& divergence = found_.divergence.emplace(Divergence{*tick, *tick, *tick});
-    REPRISE_LET(divergence.fields, diff_bytes(*rules_.table().state.type, a->runner().state_bytes(),
-                                              b->runner().state_bytes()));
+    REPRISE_LET(const std::string left, a->runner().state_bytes());
+    REPRISE_LET(const std::string right, b->runner().state_bytes());
+    REPRISE_LET(divergence.fields, diff_bytes(rules_.state_type(), left, right));
     return {};
   }
 
@@ -300,7 +310,7 @@ Result<Comparison> compare_saves(const Library& library, const Save& left, const
                                        envelope_bytes(right, same_game)));
   if (same_game) {
     REPRISE_LET(std::vector<Difference> fields,
-                diff_bytes(*rules->table().state.type, left.state->data, right.state->data));
+                diff_bytes(rules->state_type(), left.state->data, right.state->data));
     if (!fields.empty())
       found.divergence = Divergence{left.tick, left.tick, left.tick, std::move(fields)};
   }

@@ -1,6 +1,6 @@
 #include "replay/analysis/cut.h"
 
-#include "replay/file/replay_writer.h"
+#include "replay/file/recorder.h"
 
 namespace reprise {
 namespace {
@@ -13,7 +13,7 @@ Result<Header> header_at(const Replay& replay, const Playback& playback) {
                      fault->earliest_tick.count - 1, " or before");
   }
   Header header = replay.file.header();
-  header.start = playback.runner().snapshot();
+  REPRISE_LET(header.start, playback.runner().snapshot());
   if (!header.content.empty()) header.content = playback.runner().pack()->files;
   return header;
 }
@@ -49,12 +49,16 @@ Result<Cut> cut(const Replay& replay, Tick from, Tick to) {
   }
   REPRISE_TRY(playback.play_to(to));
   // The outcome is the recording's own, where its last keyframe loads.
-  const Runner ending = last ? open_keyframe(replay, file.keyframe_before(to).value_or(0), *last)
-                                   .value_or(playback.runner())
-                             : playback.runner();
-  const bool repaired = !file.end() || file.end()->repaired;
-  writer.finish(last.value_or(ending.snapshot()),
-                {.finished = ending.finished(), .scores = ending.scores(), .repaired = repaired});
+  const Result<Runner> recorded =
+      last ? open_keyframe(replay, file.keyframe_before(to).value_or(0), *last) : playback.runner();
+  REPRISE_TRY(unless_rules_failed(recorded));
+  const Runner& ending = recorded ? *recorded : playback.runner();
+  REPRISE_LET(End end, ending_of(ending));
+  end.repaired = !file.end() || file.end()->repaired;
+  if (!last) {
+    REPRISE_LET(last, ending.snapshot());
+  }
+  writer.finish(std::move(*last), std::move(end));
   return Cut{writer.take(), from, to};
 }
 

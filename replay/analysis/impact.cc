@@ -4,14 +4,17 @@
 
 #include "replay/analysis/check.h"
 #include "replay/analysis/inspect.h"
+#include "replay/file/recorder.h"
+#include "replay/rules/forms.h"
 
 namespace reprise {
 namespace {
 
 Result<Runner> start_under(const PackRef& next, const Save& start, Runner old) {
-  if (next->rules.info().name == start.game && is_fresh(old.pack(), start)) {
+  REPRISE_LET(const bool fresh, is_fresh(old.pack(), start));
+  if (fresh && next->rules.info().name == start.game) {
     return Runner::start(next, start.seed,
-                         with_renames(*next->table().setup.type, next->catalog, start.setup.data),
+                         with_renames(next->rules.setup_type(), next->catalog, start.setup.data),
                          start.epoch, old.budget());
   }
   REPRISE_TRY(old.upgrade(next));
@@ -45,10 +48,10 @@ Result<Impact> impact(const Replay& replay, const PackRef& next) {
   REPRISE_LET(const std::optional<Tick> tick, first_departure(before, after, file.last_tick()));
   if (tick) {
     Divergence& departure = found.departure.emplace(Divergence{*tick, *tick, *tick});
-    const Type& type = *next->table().state.type;
-    REPRISE_LET(departure.fields,
-                diff_bytes(type, with_renames(type, next->catalog, before.runner().state_bytes()),
-                           after.runner().state_bytes()));
+    const Type& type = next->rules.state_type();
+    REPRISE_LET(const std::string was, before.runner().state_bytes());
+    REPRISE_LET(const std::string is, after.runner().state_bytes());
+    REPRISE_LET(departure.fields, diff_bytes(type, with_renames(type, next->catalog, was), is));
     REPRISE_TRY(add_context(replay, departure));
   }
   REPRISE_TRY(before.play_to(file.last_tick()));
@@ -59,9 +62,11 @@ Result<Impact> impact(const Replay& replay, const PackRef& next) {
   }
   found.illegal_count = after.refusal_count();
   found.illegal = after.refusals();
-  found.finished_before = before.runner().finished();
-  found.finished_after = after.runner().finished();
-  found.scores = pair_scores(before.runner().scores(), after.runner().scores());
+  REPRISE_LET(const End old_end, ending_of(before.runner()));
+  REPRISE_LET(const End new_end, ending_of(after.runner()));
+  found.finished_before = old_end.finished;
+  found.finished_after = new_end.finished;
+  found.scores = pair_scores(old_end.scores, new_end.scores);
   found.changed = tick || found.illegal_count > 0 ||
                   std::ranges::any_of(found.scores, [](const ScoreChange& score) {
                     return score.before != score.after;

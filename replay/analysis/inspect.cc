@@ -63,7 +63,7 @@ std::string describe_action(const Rules& rules, const Step& step) {
                printable(upgrade.content_hash));
   }
   return cat(step.is == Step::Is::kServerCommand ? "server: " : "",
-             summarise_bytes(*rules.table().command.type, step.command));
+             summarise_bytes(rules.command_type(), step.command));
 }
 
 Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
@@ -81,20 +81,19 @@ Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& 
 Status list_events(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
   REPRISE_LET(Playback playback, approach(replay, from));
   const Runner& runner = playback.runner();
-  auto hear = [&](Tick tick, const void* event) {
-    const Type& type = *runner.table().event.type;
-    sink({tick, summarise_bytes(type, encode(type, runner.pack()->catalog, event))});
+  const auto hear = [&](Tick tick, std::string_view event) {
+    sink({tick, summarise_bytes(runner.rules().event_type(), event)});
   };
-  playback.runner().listen(listener_for(Listening::kAll, hear));
+  playback.runner().listen({Listening::kAll, hear});
   return playback.play_to(to);
 }
 
 Status list_history(const Replay& replay, std::string_view path, Tick from, Tick to,
                     const MomentSink& sink) {
   REPRISE_LET(Playback playback, Playback::seek(replay, from));
-  const Type& type = *playback.runner().table().state.type;
+  const Type& type = playback.runner().rules().state_type();
   REPRISE_LET(const Type* leaf, type_at(&type, path));
-  std::string bytes = playback.runner().state_bytes();
+  REPRISE_LET(std::string bytes, playback.runner().state_bytes());
   REPRISE_LET(Value state, value_from_bytes(type, bytes));
   const auto report = [&](Tick tick, const std::vector<Difference>& fields) {
     bool any = false;
@@ -109,7 +108,7 @@ Status list_history(const Replay& replay, std::string_view path, Tick from, Tick
     sink({from, cat(printable(path), " = ", display(*leaf, {}))});
   for (Tick tick = from + Tick{1}; tick <= std::min(to, replay.file.last_tick()); ++tick) {
     REPRISE_TRY(playback.play_to(tick));
-    std::string next_bytes = playback.runner().state_bytes();
+    REPRISE_LET(std::string next_bytes, playback.runner().state_bytes());
     if (next_bytes == bytes) continue;
     bytes = std::move(next_bytes);
     REPRISE_LET(Value next, value_from_bytes(type, bytes));
@@ -130,8 +129,8 @@ Status add_context(const Replay& replay, Divergence& divergence) {
     if (tick - back <= replay.file.first_tick()) break;
   }
   // Events take the content and a keyframe that loads. The report is of use without them.
-  static_cast<void>(list_events(replay, tick - window, tick, keep_last(divergence.events_before)));
-  return {};
+  return unless_rules_failed(
+      list_events(replay, tick - window, tick, keep_last(divergence.events_before)));
 }
 
 }  // namespace reprise

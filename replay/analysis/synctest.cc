@@ -12,7 +12,7 @@ namespace reprise {
 namespace {
 
 using Commands = std::vector<LoggedCommand>;
-using Outcome = Result<std::optional<Desync>>;
+using TrialResult = Result<std::optional<Desync>>;
 
 const Budget& fast_budget() {
   static const Budget kBudget;
@@ -32,7 +32,7 @@ struct Run {
   Status play_to(Tick tick) {
     for (; !rest.empty() && rest.front().tick <= tick; rest = rest.subspan(1)) {
       REPRISE_TRY(runner.run_to(rest.front().tick));
-      static_cast<void>(runner.apply(rest.front().command.data));
+      REPRISE_TRY(runner.offer(rest.front().command.data));
     }
     return runner.run_to(tick);
   }
@@ -56,34 +56,34 @@ class Tester {
     REPRISE_LET(Run run, begin(plain_budget()));
     for (Tick tick{0}; tick <= last_tick_; ++tick) {
       REPRISE_TRY(run.play_to(tick));
-      std::string state = run.runner.state_bytes();
+      REPRISE_LET(std::string state, run.runner.state_bytes());
       if (states_.empty() || state != states_.rbegin()->second)
         states_.emplace(tick, std::move(state));
     }
     return {};
   }
 
-  Outcome attempt(Trial trial) {
-    Outcome outcome = trial == Trial::kAdvance ? try_advance() : try_each_tick(trial);
-    if (outcome && *outcome) (*outcome)->trial = trial;
-    return outcome;
+  TrialResult attempt(Trial trial) {
+    TrialResult result = trial == Trial::kAdvance ? try_advance() : try_each_tick(trial);
+    if (result && *result) (*result)->trial = trial;
+    return result;
   }
 
  private:
-  [[nodiscard]] Outcome compare(const Runner& runner) const {
+  [[nodiscard]] TrialResult compare(const Runner& runner) const {
     const std::string& expected = std::prev(states_.upper_bound(runner.tick()))->second;
-    const std::string state = runner.state_bytes();
+    REPRISE_LET(const std::string state, runner.state_bytes());
     if (state == expected) return std::nullopt;
     REPRISE_LET(std::vector<Difference> fields,
-                diff_bytes(*pack_->table().state.type, expected, state));
+                diff_bytes(pack_->rules.state_type(), expected, state));
     return Desync{.tick = runner.tick(), .fields = std::move(fields)};
   }
 
-  Outcome try_each_tick(Trial trial) {
+  TrialResult try_each_tick(Trial trial) {
     constexpr Tick kRollback{4};
     REPRISE_LET(Run run, begin(plain_budget()));
-    auto ignore = [](Tick /*tick*/, const void* /*event*/) {};
-    if (trial == Trial::kListen) run.runner.listen(listener_for(Listening::kAll, ignore));
+    const auto ignore = [](Tick /*tick*/, std::string_view /*event*/) {};
+    if (trial == Trial::kListen) run.runner.listen({Listening::kAll, ignore});
     for (Tick tick{0}; tick <= last_tick_; ++tick) {
       if (trial == Trial::kRollback) {
         const Run snapshot = run;
@@ -92,14 +92,15 @@ class Tester {
       }
       REPRISE_TRY(run.play_to(tick));
       if (trial == Trial::kReload) {
-        Save save = run.runner.snapshot();
+        REPRISE_LET(Save save, run.runner.snapshot());
         Result<Runner> reloaded = Runner::open(pack_, save, plain_budget());
+        REPRISE_TRY(unless_rules_failed(reloaded));
         if (!reloaded)
           return Desync{.tick = tick,
                         .fields = {{"(the save)", "loads", reloaded.error().message}}};
         run.runner = std::move(*reloaded);
       }
-      if (Outcome outcome = compare(run.runner); !outcome || *outcome) return outcome;
+      if (TrialResult result = compare(run.runner); !result || *result) return result;
     }
     return std::nullopt;
   }
@@ -107,27 +108,27 @@ class Tester {
   // The notable events of playing on to a tick.
   Result<std::string> play_and_hear(Run& run, Tick tick) const {
     std::string heard;
-    const Type& type = *pack_->table().event.type;
-    auto hear = [&](Tick at, const void* event) {
-      heard += cat(at.count, ':', summarise_bytes(type, encode(type, pack_->catalog, event)), ' ');
+    const Type& type = pack_->rules.event_type();
+    const auto hear = [&](Tick at, std::string_view event) {
+      heard += cat(at.count, ':', summarise_bytes(type, event), ' ');
     };
-    run.runner.listen(listener_for(Listening::kNotable, hear));
+    run.runner.listen({Listening::kNotable, hear});
     const Status played = run.play_to(tick);
     run.runner.listen({});
     REPRISE_TRY(played);
     return heard;
   }
 
-  Outcome try_slice(Run& fast, Run& plain, Tick tick) const {
+  TrialResult try_slice(Run& fast, Run& plain, Tick tick) const {
     REPRISE_LET(std::string skipped, play_and_hear(fast, tick));
     REPRISE_LET(std::string stepped, play_and_hear(plain, tick));
-    if (Outcome outcome = compare(fast.runner); !outcome || *outcome || skipped == stepped)
-      return outcome;
+    if (TrialResult result = compare(fast.runner); !result || *result || skipped == stepped)
+      return result;
     return Desync{.tick = tick,
                   .fields = {{"(notable events)", std::move(stepped), std::move(skipped)}}};
   }
 
-  Outcome try_advance() {
+  TrialResult try_advance() {
     REPRISE_LET(Run fast, begin(fast_budget()));
     REPRISE_LET(Run plain, begin(plain_budget()));
     for (Dice dice(Stream{start_.seed, stream_name("slices")}); fast.runner.tick() < last_tick_;) {
@@ -183,7 +184,7 @@ Result<Desync> shrink(const PackRef& pack, const Save& start, Commands& commands
   return desync;
 }
 
-Outcome report(const PackRef& pack, const Save& start, Commands& commands, Desync first) {
+TrialResult report(const PackRef& pack, const Save& start, Commands& commands, Desync first) {
   REPRISE_LET(Desync desync, shrink(pack, start, commands, std::move(first)));
   REPRISE_LET(Run run, Tester(pack, start, commands, desync.tick).begin(plain_budget()));
   Recorder recorder(
@@ -192,7 +193,7 @@ Outcome report(const PackRef& pack, const Save& start, Commands& commands, Desyn
   REPRISE_TRY(run.play_to(desync.tick));
   desync.seed = start.seed;
   desync.commands = commands.size();
-  desync.replay.data = recorder.finish(run.runner);
+  REPRISE_LET(desync.replay.data, recorder.finish(run.runner));
   return desync;
 }
 
@@ -201,13 +202,14 @@ Outcome report(const PackRef& pack, const Save& start, Commands& commands, Desyn
 Result<std::optional<Desync>> synctest(const PackRef& pack, std::string_view setup, uint64_t seed,
                                        Tick ticks) {
   REPRISE_LET(Runner runner, Runner::start(pack, seed, setup, {}, plain_budget()));
-  const Save start = runner.snapshot();
+  REPRISE_LET(const Save start, runner.snapshot());
   CommandLog log;
   REPRISE_TRY(play_bot(runner, seed, ticks, &log));
   Tester tester(pack, start, log.commands, ticks);
   REPRISE_TRY(tester.run_straight());
   for (const Trial trial : kEnumValues<Trial>) {
-    if (trial == Trial::kUnspecified || (trial == Trial::kAdvance && !pack->table().has_fast_path))
+    if (trial == Trial::kUnspecified ||
+        (trial == Trial::kAdvance && !pack->rules.description().has_fast_path))
       continue;
     REPRISE_LET(std::optional<Desync> desync, tester.attempt(trial));
     if (desync) return report(pack, start, log.commands, std::move(*desync));

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "replay/run/verify.h"
-#include "sim/kernel/base/hash.h"
-#include "sim/kernel/content/rename.h"
+#include "replay/rules/forms.h"
+#include "replay/run/log_player.h"
 
 namespace reprise {
 namespace {
@@ -13,20 +12,21 @@ Result<bool> agree_at(Playback& a, Playback& b, Tick tick) {
   REPRISE_TRY(a.play_to(tick));
   REPRISE_TRY(b.play_to(tick));
   const Runner& second = b.runner();
-  return with_renames(*second.table().state.type, second.pack()->catalog,
-                      a.runner().state_bytes()) == second.state_bytes();
+  REPRISE_LET(const std::string ours, a.runner().state_bytes());
+  REPRISE_LET(const std::string theirs, second.state_bytes());
+  return with_renames(second.rules().state_type(), second.pack()->catalog, ours) == theirs;
+}
+
+Action action_of(const Step& step) {
+  switch (step.is) {
+    case Step::Is::kCommand: return LoggedCommand{step.tick, {std::string(step.command)}};
+    case Step::Is::kServerCommand: return std::get<ServerCommand>(*step.record);
+    case Step::Is::kEpochMove: return std::get<EpochMove>(*step.record);
+    default: return std::get<Upgrade>(*step.record);
+  }
 }
 
 }  // namespace
-
-std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes) {
-  const auto renames = [](const IdTable& ids) { return !ids.renames.empty(); };
-  if (std::ranges::any_of(catalog.kinds, renames)) {
-    Result<Value> value = value_from_bytes(type, bytes);
-    if (value && carry_ids(type, catalog, *value)) return value_to_bytes(type, *value);
-  }
-  return std::string(bytes);
-}
 
 Playback::Playback(const Replay& replay, Runner runner, Steps steps)
     : file_(&replay.file),
@@ -91,14 +91,23 @@ Status Playback::play(Tick tick, bool stop_at_fault) {
   tick = std::min(tick, file_->last_tick());
   while (!steps_.done() && steps_.get().tick <= tick) {
     if (stop_at_fault && fault_) return {};
-    // Once it has disagreed, hashes have nothing more to say.
-    if (steps_.get().is_action() || !(fault_ || transplanted_)) {
-      REPRISE_TRY(runner_.run_to(steps_.get().tick));
-      REPRISE_TRY(take(steps_.get()));
+    if (takes(steps_.get())) {
+      REPRISE_TRY(take_actions(tick));
+      continue;
     }
+    if (compares(steps_.get())) REPRISE_TRY(compare_with(steps_.get()));
     REPRISE_TRY(steps_.next());
   }
   return stop_at_fault && fault_ ? Status() : runner_.run_to(tick);
+}
+
+bool Playback::takes(const Step& step) const {
+  return step.is_action() && !(transplanted_ && step.is == Step::Is::kUpgrade);
+}
+
+// Once it has disagreed, hashes have nothing more to say.
+bool Playback::compares(const Step& step) const {
+  return step.is_mark() && !fault_ && !transplanted_;
 }
 
 void Playback::compare(bool agrees) {
@@ -110,48 +119,66 @@ void Playback::compare(bool agrees) {
   }
 }
 
-Status Playback::take(const Step& step) {
-  switch (step.is) {
-    case Step::Is::kHash: compare(hash_bytes(runner_.state_bytes()) == step.hash); return {};
-    case Step::Is::kKeyframe:
-      compare(encode(runner_.snapshot()) == encode(std::get<Keyframe>(*step.record).save));
-      return {};
-    case Step::Is::kEpochMove:
-      runner_.move_epoch(std::get<EpochMove>(*step.record).epoch);
-      return {};
-    case Step::Is::kUpgrade:
-      return transplanted_ ? Status() : upgrade(std::get<Upgrade>(*step.record));
-    default: break;
+Status Playback::compare_with(const Step& mark) {
+  REPRISE_TRY(runner_.run_to(mark.tick, Reading::kState));
+  if (mark.is == Step::Is::kHash) {
+    REPRISE_LET(const uint64_t hash, runner_.state_hash());
+    compare(hash == mark.hash);
+  } else {
+    REPRISE_LET(const Save save, runner_.snapshot());
+    compare(encode(save) == encode(std::get<Keyframe>(*mark.record).save));
   }
-  const uint64_t index = next_index_++;
-  const Issuer issuer = step.is == Step::Is::kCommand ? Issuer::kPlayer : Issuer::kServer;
-  const Status applied = transplanted_
-                             ? runner_.apply(with_renames(*runner_.table().command.type,
-                                                          runner_.pack()->catalog, step.command),
-                                             issuer)
-                             : runner_.apply(step.command, issuer);
-  if (applied) return {};
-  compare(false);
-  if (++refusal_count_ <= kMostListed)
-    refusals_.push_back(
-        refusal_of(runner_, index, step.tick, step.command, applied.error().message));
   return {};
 }
 
-Status Playback::upgrade(const Upgrade& upgrade) {
-  const Save wanted{.game = runner_.envelope().game,
-                    .rules_version = upgrade.rules_version,
-                    .content_hash = upgrade.content_hash};
-  REPRISE_LET(PackRef pack, library_->pack_of(wanted, upgrade.content));
-  used_embedded_content_ = used_embedded_content_ || pack->source == ContentSource::kReplay;
-  return at(runner_.upgrade(std::move(pack)), "the upgrade at tick ", upgrade.tick.count);
+// Takes the actions that come next in one go, as far as the first that is refused.
+Status Playback::take_actions(Tick last_tick) {
+  // Those after a refusal are read again, so where there are refusals it takes few.
+  const size_t most = refusal_count_ == 0 ? 1024 : 8;
+  std::vector<Action> actions;
+  Steps ahead = steps_;
+  while (takes(ahead.get()) && ahead.get().tick <= last_tick && actions.size() < most) {
+    const bool is_upgrade = ahead.get().is == Step::Is::kUpgrade;
+    actions.push_back(action_of(ahead.get()));
+    if (transplanted_) follow_renames(actions.back());
+    REPRISE_TRY(ahead.next());
+    if (is_upgrade) break;
+  }
+  const bool reaches_mark = compares(ahead.get()) && ahead.get().tick <= last_tick;
+  const uint64_t applied_before = runner_.envelope().commands_applied;
+  REPRISE_LET(PlayResult played,
+              replay_actions(*library_, actions, reaches_mark ? ahead.get().tick : Tick{0},
+                             reaches_mark ? Reading::kState : 0, runner_));
+  next_index_ += runner_.envelope().commands_applied - applied_before;
+  if (runner_.pack()->source == ContentSource::kReplay) used_embedded_content_ = true;
+  if (!played.refusal) {
+    steps_ = std::move(ahead);
+    return {};
+  }
+  for (size_t i = 0; i < played.applied; ++i) REPRISE_TRY(steps_.next());
+  compare(false);
+  const uint64_t index = next_index_++;
+  if (++refusal_count_ <= kMostListed) {
+    refusals_.push_back(refusal_of(runner_, index, steps_.get().tick, steps_.get().command,
+                                   std::move(*played.refusal)));
+  }
+  return steps_.next();
+}
+
+void Playback::follow_renames(Action& action) const {
+  const auto rename = [&](Bytes& command) {
+    command.data =
+        with_renames(runner_.rules().command_type(), runner_.pack()->catalog, command.data);
+  };
+  if (auto* own = std::get_if<LoggedCommand>(&action)) rename(own->command);
+  if (auto* sent = std::get_if<ServerCommand>(&action)) rename(sent->command);
 }
 
 Result<std::optional<Tick>> first_departure(Playback& a, Playback& b, Tick last_tick) {
   constexpr int64_t kLooksPerKeyframe = 60;
   constexpr int64_t kMostLooks = 100'000;
   Tick agreed = std::max(a.runner().tick(), b.runner().tick());
-  const Tick longest{std::max(a.runner().table().info.keyframe_ticks / kLooksPerKeyframe,
+  const Tick longest{std::max(a.runner().info().keyframe_ticks / kLooksPerKeyframe,
                               (last_tick - agreed).count / kMostLooks)};
   REPRISE_LET(const bool at_first, agree_at(a, b, agreed));
   if (!at_first) return agreed;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/file/replay_file.h"
+#include "replay/file/replayer.h"
 #include "replay/rules/library.h"
 #include "replay/run/findings.h"
 #include "replay/run/runner.h"
@@ -56,8 +57,11 @@ class Playback {
  private:
   Playback(const Replay& replay, Runner runner, Steps steps);
   Status play(Tick tick, bool stop_at_fault);
-  Status take(const Step& step);
-  Status upgrade(const Upgrade& upgrade);
+  [[nodiscard]] bool takes(const Step& step) const;
+  [[nodiscard]] bool compares(const Step& step) const;
+  Status take_actions(Tick last_tick);
+  void follow_renames(Action& action) const;
+  Status compare_with(const Step& mark);
   void compare(bool agrees);
 
   const ReplayFile* file_;
@@ -76,9 +80,6 @@ class Playback {
 // Opens a keyframe's save under its own pack. `record` is the keyframe's, or any after it and
 // before the next upgrade.
 Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save);
-
-// A message with each id under its name in `catalog`. One that cannot be carried stays as it is.
-std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes);
 
 // The first tick up to `last_tick` at which two playbacks' states differ, where it leaves them
 // both. An id that the second's pack renames is no difference. They are compared about 60 times

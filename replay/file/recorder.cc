@@ -36,13 +36,18 @@ Header header_for(const Pack& pack, Save start, const Recording& recording) {
 std::string_view build_name() { return REPRISE_BUILD; }
 std::string_view platform_name() { return REPRISE_PLATFORM; }
 
+Result<End> ending_of(const Runner& runner) {
+  REPRISE_LET(const Reading* reading, runner.read(Reading::kFinished | Reading::kScores));
+  return End{.finished = reading->finished, .scores = reading->scores};
+}
+
 Recorder::Recorder(Runner& runner, Save start, Recording recording)
     : recording_(std::move(recording)),
       first_tick_(runner.tick()),
-      keyframe_gap_(keyframe_gap(runner.table().info, recording_.expected_ticks)),
+      keyframe_gap_(keyframe_gap(runner.info(), recording_.expected_ticks)),
       hash_gap_{recording_.detail == Detail::kSparse ? keyframe_gap_.count / kHashesPerKeyframe
                                                      : 1},
-      last_state_(recording_.detail == Detail::kFields ? runner.state_bytes() : ""),
+      last_state_(recording_.detail == Detail::kFields ? start.state->data : ""),
       writer_(header_for(*runner.pack(), std::move(start), recording_)) {
   runner.record_to(this);
 }
@@ -61,7 +66,8 @@ void Recorder::upgrade(Tick tick, const Pack& pack) {
 }
 
 Status Recorder::mark(const Runner& runner) {
-  std::string state = runner.state_bytes();
+  REPRISE_LET(const Reading* reading, runner.read(Reading::kState));
+  const std::string& state = reading->state;
   const uint64_t hash = hash_bytes(state);
   if (recording_.detail != Detail::kFields) {
     writer_.hash(runner.tick(), hash, nullptr);
@@ -69,11 +75,11 @@ Status Recorder::mark(const Runner& runner) {
   }
   FieldChanges changes;
   if (state != last_state_) {
-    const Type& type = *runner.table().state.type;
+    const Type& type = runner.rules().state_type();
     REPRISE_LET(const Value before, value_from_bytes(type, last_state_));
     REPRISE_LET(const Value after, value_from_bytes(type, state));
     changes.fields = diff(type, before, after);
-    last_state_ = std::move(state);
+    last_state_ = state;
   }
   writer_.hash(runner.tick(), hash, &changes);
   return {};
@@ -82,8 +88,10 @@ Status Recorder::mark(const Runner& runner) {
 Result<Tick> Recorder::leave_tick(const Runner& runner) {
   const Tick tick = runner.tick();
   if (tick % hash_gap_ == Tick{0}) REPRISE_TRY(mark(runner));
-  if (tick % keyframe_gap_ == Tick{0} && tick != first_tick_)
-    writer_.add(Keyframe{runner.snapshot()});
+  if (tick % keyframe_gap_ == Tick{0} && tick != first_tick_) {
+    REPRISE_LET(Save save, runner.snapshot());
+    writer_.add(Keyframe{std::move(save)});
+  }
   if (writer_.size() > recording_.most_bytes) {
     return fail_with(ErrorCode::kTooLarge, "the replay passed ", recording_.most_bytes,
                      " bytes at tick ", tick.count, "; record fewer ticks, or less detail");
@@ -91,12 +99,13 @@ Result<Tick> Recorder::leave_tick(const Runner& runner) {
   return tick - tick % hash_gap_ + hash_gap_;
 }
 
-std::string Recorder::finish(Runner& runner) {
+Result<std::string> Recorder::finish(Runner& runner) {
   runner.record_to(nullptr);
+  REPRISE_LET(End end, ending_of(runner));
+  REPRISE_LET(Save last, runner.snapshot());
   // The last keyframe says all that this would, should the state be too large to compare.
   static_cast<void>(mark(runner));
-  writer_.finish(runner.snapshot(), {.finished = runner.finished(), .scores = runner.scores()},
-                 recording_.signer);
+  writer_.finish(std::move(last), std::move(end), recording_.signer);
   return writer_.take();
 }
 

@@ -23,6 +23,9 @@ struct Recording {
   Signer signer = {};
 };
 
+// What a replay that ends where the runner stands says of the outcome.
+Result<End> ending_of(const Runner& runner);
+
 class Recorder final : public Observer {
  public:
   // Follows `runner`, which was opened from `start`, until `finish`. A copy follows no runner
@@ -30,7 +33,7 @@ class Recorder final : public Observer {
   Recorder(Runner& runner, Save start, Recording recording);
 
   // Ends the replay, and returns what `writer().take()` has not had.
-  std::string finish(Runner& runner);
+  Result<std::string> finish(Runner& runner);
   ReplayWriter& writer() { return writer_; }
 
   void command(Tick tick, std::string_view command, Issuer issuer) override;

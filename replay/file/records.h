@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "replay/rules/save.h"
-#include "sim/kernel/game/game_table.h"
+#include "sim/kernel/game/values.h"
 #include "sim/kernel/schema/diff.h"
 
 namespace reprise {

@@ -4,6 +4,7 @@
 
 #include "replay/file/replay_file.h"
 #include "sim/kernel/base/hash.h"
+#include "sim/kernel/content/rename.h"
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/schema/diff.h"
 #include "sim/kernel/schema/names.h"
@@ -90,7 +91,7 @@ Result<std::string> log_to_json_lines(const Rules& rules, const CommandLog& log)
     Json line = Json::object();
     line.add("tick", Json::number(entry.tick.count));
     REPRISE_LET(Json command,
-                bytes_to_json(*rules.table().command.type, entry.command.data, Zeros::kLeftOut));
+                bytes_to_json(rules.command_type(), entry.command.data, Zeros::kLeftOut));
     line.add("command", std::move(command));
     lines += print_json(line) + '\n';
   }
@@ -108,6 +109,15 @@ std::string save_hash(const Save& save) {
 std::string summarise_bytes(const Type& type, std::string_view bytes) {
   const Result<Value> value = value_from_bytes(type, bytes);
   return value ? summarise(type, *value) : cat("(unreadable: ", value.error().message, ')');
+}
+
+std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes) {
+  const auto renames = [](const IdTable& ids) { return !ids.renames.empty(); };
+  if (std::ranges::any_of(catalog.kinds, renames)) {
+    Result<Value> value = value_from_bytes(type, bytes);
+    if (value && carry_ids(type, catalog, *value)) return value_to_bytes(type, *value);
+  }
+  return std::string(bytes);
 }
 
 }  // namespace reprise

@@ -31,4 +31,7 @@ std::string save_hash(const Save& save);
 // A message's bytes on one line, for a person.
 std::string summarise_bytes(const Type& type, std::string_view bytes);
 
+// A message with each id under its name in `catalog`. One that cannot be carried stays as it is.
+std::string with_renames(const Type& type, const Catalog& catalog, std::string_view bytes);
+
 }  // namespace reprise

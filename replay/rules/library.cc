@@ -4,8 +4,8 @@
 
 namespace reprise {
 
-Status Library::add_game(const GameTable& table) {
-  REPRISE_LET(const Rules* rules, add_rules(table));
+Status Library::add_game(std::unique_ptr<RulesBackend> backend) {
+  REPRISE_LET(const Rules* rules, add_rules(std::move(backend)));
   listed_.push_back(rules);
   REPRISE_TRY(builtin_pack(*rules));
   return {};
@@ -14,23 +14,22 @@ Status Library::add_game(const GameTable& table) {
 Status Library::add_games(std::span<const GameTable* const> games,
                           std::span<const GameTable* const> older_rules) {
   for (const GameTable* table : games) {
-    REPRISE_LET(const Rules* rules, add_rules(*table));
+    REPRISE_LET(const Rules* rules, add_rules(native_backend(*table)));
     listed_.push_back(rules);
   }
-  for (const GameTable* table : older_rules) REPRISE_TRY(add_rules(*table));
+  for (const GameTable* table : older_rules) REPRISE_TRY(add_rules(native_backend(*table)));
   return {};
 }
 
 Result<PackRef> Library::add_content(std::string_view game, const std::vector<ContentFile>& files) {
   REPRISE_TRY(rules(game));
-  PackRef newest;
-  std::vector<Problem> problems;
+  Result<PackRef> newest = fail("");
   for (const Rules* version : versions_of(game)) {
-    auto pack = load_pack(*version, files, ContentSource::kFolder);
-    if (pack) newest = packs_.emplace_back(std::move(*pack));
-    if (!pack) problems = std::move(pack.error());
+    Result<PackRef> pack = load_pack(*version, files, ContentSource::kFolder);
+    REPRISE_TRY(unless_rules_failed(pack));
+    if (pack) packs_.push_back(*pack);
+    if (pack || !newest) newest = std::move(pack);
   }
-  if (!newest) return Failure(problems_error(problems));
   return newest;
 }
 
@@ -46,15 +45,16 @@ std::vector<const Rules*> Library::versions_of(std::string_view game) const {
   return versions;
 }
 
-Result<const Rules*> Library::add_rules(const GameTable& table) {
+Result<const Rules*> Library::add_rules(std::unique_ptr<RulesBackend> backend) {
+  const GameInfo& info = backend->description().info;
   for (const std::unique_ptr<Rules>& known : games_) {
-    if (std::string_view(known->info().name) != table.info.name ||
-        known->info().rules_version != table.info.rules_version)
+    if (std::string_view(known->info().name) != info.name ||
+        known->info().rules_version != info.rules_version)
       continue;
-    return fail_with(ErrorCode::kExists, "version ", table.info.rules_version, " of the rules of ",
-                     table.info.name, " is loaded already; another build needs another version");
+    return fail_with(ErrorCode::kExists, "version ", info.rules_version, " of the rules of ",
+                     info.name, " is loaded already; another build needs another version");
   }
-  games_.push_back(std::make_unique<Rules>(table));
+  games_.push_back(std::make_unique<Rules>(std::move(backend)));
   builtins_.push_back(std::make_unique<Builtin>());
   return games_.back().get();
 }
@@ -64,10 +64,8 @@ Result<PackRef> Library::builtin_pack(const Rules& rules) const {
   std::atomic<const PackRef*>& slot = builtins_[static_cast<size_t>(game - games_.begin())]->pack;
   const PackRef* first = slot;
   if (first != nullptr) return *first;
-  REPRISE_LET(
-      PackRef pack,
-      at(load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn).map_error(problems_error),
-         rules.info().name));
+  REPRISE_LET(PackRef pack, at(load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn),
+                               rules.info().name));
   auto own = std::make_unique<const PackRef>(std::move(pack));
   return *(slot.compare_exchange_strong(first, own.get()) ? own.release() : first);
 }
@@ -105,11 +103,14 @@ Result<PackRef> Library::pack(std::string_view game, uint32_t version,
                               std::string_view hash) const {
   REPRISE_LET(const Rules* found, rules(game, version));
   Result<PackRef> pack = pack_under(*found, hash);
+  REPRISE_TRY(unless_rules_failed(pack));
   if (pack || version != 0) return pack;
   // A hash that was noted under earlier rules still names its pack.
   const std::vector<const Rules*> versions = versions_of(game);
   for (auto older = versions.rbegin() + 1; older != versions.rend(); ++older) {
-    if (Result<PackRef> earlier = pack_under(**older, hash)) return earlier;
+    Result<PackRef> earlier = pack_under(**older, hash);
+    REPRISE_TRY(unless_rules_failed(earlier));
+    if (earlier) return earlier;
   }
   return pack;
 }
@@ -135,11 +136,11 @@ Result<PackRef> Library::pack_of(const Save& save, std::span<const ContentFile> 
     return fail("the save does not name its game, its rules version and its content hash");
   }
   Result<PackRef> known = pack(save.game, save.rules_version, save.content_hash);
+  REPRISE_TRY(unless_rules_failed(known));
   if (known || embedded.empty()) return known;
   REPRISE_LET(const Rules* found, rules(save.game, save.rules_version));
   REPRISE_LET(PackRef loaded,
-              at(load_pack(*found, {embedded.begin(), embedded.end()}, ContentSource::kReplay)
-                     .map_error(problems_error),
+              at(load_pack(*found, {embedded.begin(), embedded.end()}, ContentSource::kReplay),
                  "in the replay"));
   if (loaded->hash != save.content_hash) {
     return fail("the content in the replay has hash ", loaded->hash, ", not the ",
@@ -153,7 +154,7 @@ Result<const Rules*> Library::guess_game(std::span<const ContentFile> files) con
   // Shared names, and then the fewest missing. A later game wins a tie, as a plug-in should.
   std::pair<ptrdiff_t, ptrdiff_t> most;
   for (const Rules* game : listed_) {
-    const std::span builtin(game->table().builtin_files, game->table().builtin_file_count);
+    const std::span builtin = game->description().builtin_files;
     const ptrdiff_t shared = std::ranges::count_if(builtin, [&](const FileSlice& file) {
       return std::ranges::find(files, file.name.view(), &ContentFile::name) != files.end();
     });

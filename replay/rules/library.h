@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "replay/rules/native.h"
 #include "replay/rules/rules.h"
 
 namespace reprise {
@@ -15,7 +16,8 @@ namespace reprise {
 class Library {
  public:
   // Adds a game with its built-in pack.
-  Status add_game(const GameTable& table);
+  Status add_game(std::unique_ptr<RulesBackend> backend);
+  Status add_game(const GameTable& table) { return add_game(native_backend(table)); }
   // Adds the games of a build, and the earlier rules that it still plays. Each pack is loaded when
   // it is first needed, so that a short command does not pay for every game.
   Status add_games(std::span<const GameTable* const> games,
@@ -63,7 +65,7 @@ class Library {
     std::atomic<const PackRef*> pack = nullptr;
   };
 
-  Result<const Rules*> add_rules(const GameTable& table);
+  Result<const Rules*> add_rules(std::unique_ptr<RulesBackend> backend);
   [[nodiscard]] Result<PackRef> builtin_pack(const Rules& rules) const;
   [[nodiscard]] Result<PackRef> pack_under(const Rules& rules, std::string_view hash) const;
 

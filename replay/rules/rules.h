@@ -1,35 +1,36 @@
 // One version of one game, and the content packs that are played under it.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "replay/rules/backend.h"
 #include "replay/rules/event_log.h"
 #include "replay/rules/save.h"
-#include "sim/kernel/base/result.h"
-#include "sim/kernel/game/game_table.h"
 
 namespace reprise {
 
 class Rules {
  public:
-  explicit Rules(const GameTable& table);
+  explicit Rules(std::unique_ptr<RulesBackend> backend);
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
 
-  [[nodiscard]] const GameTable& table() const { return table_; }
-  [[nodiscard]] const GameInfo& info() const { return table_.info; }
-  [[nodiscard]] std::span<const Question> questions() const {
-    return {table_.questions, table_.question_count};
-  }
-  [[nodiscard]] Result<const Question*> question(std::string_view name) const;
+  [[nodiscard]] const RulesBackend& backend() const { return *backend_; }
+  [[nodiscard]] const GameDescription& description() const { return game_; }
+  [[nodiscard]] const GameInfo& info() const { return game_.info; }
+  [[nodiscard]] std::span<const QuestionInfo> questions() const { return game_.questions; }
+  [[nodiscard]] Result<const QuestionInfo*> question(std::string_view name) const;
   [[nodiscard]] std::vector<ContentFile> builtin_files() const;
 
+  [[nodiscard]] const Type& setup_type() const { return *game_.setup; }
+  [[nodiscard]] const Type& state_type() const { return *game_.state; }
+  [[nodiscard]] const Type& command_type() const { return *game_.command; }
+  [[nodiscard]] const Type& event_type() const { return *game_.event; }
   // Save, the two logs and LoggedCommand with this game's messages in place of bytes, which is the
-  // same on the wire. They describe bytes and JSON only, not objects.
+  // same on the wire.
   [[nodiscard]] const Type& save_type() const { return save_.type; }
   [[nodiscard]] const Type& logged_command_type() const { return logged_command_.type; }
   [[nodiscard]] const Type& log_type() const { return log_.type; }
@@ -46,7 +47,8 @@ class Rules {
     Type type;
   };
 
-  const GameTable& table_;
+  std::unique_ptr<RulesBackend> backend_;
+  const GameDescription& game_;
   Type optional_state_ = kTypeOf<std::optional<Bytes>>;
   Type command_list_ = kTypeOf<std::vector<LoggedCommand>>;
   Type event_list_ = kTypeOf<std::vector<LoggedEvent>>;
@@ -67,27 +69,15 @@ struct Pack {
   const Rules& rules;
   ContentSource source;
   std::vector<ContentFile> files;
-  std::unique_ptr<void, void (*)(void*)> content;
+  std::unique_ptr<const LoadedContent> content;
   Catalog catalog;
   std::string hash;
   std::vector<Problem> unread;  // What its files hold that the game passed over.
-
-  [[nodiscard]] const GameTable& table() const { return rules.table(); }
-  // Faults of design, in a pack that is sound enough to load.
-  [[nodiscard]] std::vector<Problem> audit() const;
-  // The answer's bytes. `saves` holds as many as the question is about.
-  [[nodiscard]] Result<std::string> ask(const Question& question, std::string_view request,
-                                        const Subject* saves,
-                                        const std::function<bool()>& cancelled = {}) const;
 };
 using PackRef = std::shared_ptr<const Pack>;
 
-// A pack, or all that is wrong with it.
-tl::expected<PackRef, std::vector<Problem>> load_pack(const Rules& rules,
-                                                      std::vector<ContentFile> files,
-                                                      ContentSource source);
-
-// The first few problems, as one error.
-Error problems_error(std::span<const Problem> problems);
+// The error gives the first few of a pack's problems. `problems`, if given, is set to them all.
+Result<PackRef> load_pack(const Rules& rules, std::vector<ContentFile> files, ContentSource source,
+                          std::vector<Problem>* problems = nullptr);
 
 }  // namespace reprise

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/kernel/schema/codec.h"
 #include "sim/kernel/schema/fields.h"
 #include "sim/kernel/schema/timestamp.h"
 

@@ -10,11 +10,12 @@ Status play_bot(Runner& runner, uint64_t seed, Tick last_tick, CommandLog* log) 
   constexpr uint32_t kMostMovesPerTick = 256;
   uint32_t moves = 0;
   while (runner.tick() < last_tick) {
-    Runner::BotMove move = runner.ask_bot(seed, moves++);
+    REPRISE_LET(BotChoice move, runner.ask_bot(seed, moves++));
     if (move.command) {
-      if (const Status applied = runner.apply(*move.command); !applied) {
-        return at(applied, "on tick ", runner.tick().count, " the rules refused their own bot's ",
-                  summarise_bytes(*runner.table().command.type, *move.command));
+      REPRISE_LET(const std::optional<std::string> refusal, runner.offer(*move.command));
+      if (refusal) {
+        return fail("on tick ", runner.tick().count, " the rules refused their own bot's ",
+                    summarise_bytes(runner.rules().command_type(), *move.command), ": ", *refusal);
       }
       if (log != nullptr) log->commands.push_back({runner.tick(), {std::move(*move.command)}});
     }

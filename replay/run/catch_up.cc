@@ -14,35 +14,31 @@ void CaughtUp::add_loss(int64_t ms, int64_t cap_ms) {
 }
 
 Result<CaughtUp> catch_up(Runner& runner, int64_t now) {
-  const GameTable& table = runner.table();
-  const int64_t lost = spill(runner, past_cap(runner, now));
+  REPRISE_LET(const int64_t lost, past_cap(runner, now));
+  spill(runner, lost);
   CaughtUp caught;
-  if (table.info.clock != Clock::kAlwaysOn) {
+  if (runner.info().clock != Clock::kAlwaysOn) {
     caught.lost_ms = lost;
     caught.text = "Nothing happens in this game while nobody plays.\n";
     return caught;
   }
 
-  const Object before(table.state, runner.subject().state);
-  const Tick from = runner.tick();
-  std::vector<Object> events;
-  std::vector<HeardEvent> heard;
-  auto hear = [&](Tick tick, const void* event) {
-    heard.push_back({tick.count, events.emplace_back(table.event, event).get()});
-  };
-  runner.listen(listener_for(Listening::kNotable, hear));
+  const Runner before = runner;
+  std::vector<LoggedEvent> notable;
+  runner.listen({Listening::kNotable, [&](Tick tick, std::string_view event) {
+                   notable.push_back({tick, {std::string(event)}});
+                 }});
   const Status ran = runner.run_to(last_tick_by(runner, now));
   runner.listen({});
   REPRISE_TRY(ran);
 
-  caught.ticks = runner.tick() - from;
-  if (table.recap != nullptr) {
-    Object recap(table.recap_data);
-    table.recap(runner.content(), {before.get(), from.count}, runner.subject(), heard.data(),
-                heard.size(), recap.get(), Output::into(caught.text));
-    caught.recap = recap.encode(runner.pack()->catalog);
+  caught.ticks = runner.tick() - before.tick();
+  if (runner.rules().description().recap != nullptr) {
+    REPRISE_LET(RecapReply recap, runner.live().recap(before.live(), notable));
+    caught.recap = std::move(recap.data);
+    caught.text = std::move(recap.text);
   }
-  caught.add_loss(lost, ticks_to_millis(table.info, caught.ticks));
+  caught.add_loss(lost, ticks_to_millis(runner.info(), caught.ticks));
   return caught;
 }
 

@@ -9,27 +9,29 @@ int64_t ticks_to_millis(const GameInfo& info, Tick ticks) {
 }
 
 int64_t time_of(const Runner& runner) {
-  return runner.envelope().epoch.millis() + ticks_to_millis(runner.table().info, runner.tick());
+  return runner.envelope().epoch.millis() + ticks_to_millis(runner.info(), runner.tick());
 }
 
-Tick cap_of(const Runner& runner) {
-  const GameTable& table = runner.table();
-  if (table.info.clock == Clock::kNone) return {};
-  return std::clamp(Tick{table.cap(runner.content(), runner.subject().state)}, Tick{0}, kLastTick);
+Result<Tick> cap_of(const Runner& runner) {
+  if (runner.info().clock == Clock::kNone) return Tick{0};
+  REPRISE_LET(const Reading* reading, runner.read(Reading::kCap));
+  return std::clamp(reading->cap, Tick{0}, kLastTick);
 }
 
-int64_t past_cap(const Runner& runner, int64_t now) {
-  const GameInfo& info = runner.table().info;
+Result<int64_t> past_cap(const Runner& runner, int64_t now) {
+  const GameInfo& info = runner.info();
   if (info.clock == Clock::kNone) return 0;
+  REPRISE_LET(const Tick cap, cap_of(runner));
   const int64_t reach =
-      runner.envelope().epoch.millis() + ticks_to_millis(info, runner.tick() + cap_of(runner));
+      runner.envelope().epoch.millis() + ticks_to_millis(info, runner.tick() + cap);
   return std::max<int64_t>(now - reach, 0);
 }
 
-int64_t unaccounted(const Runner& runner, int64_t now, int64_t held_ms) {
-  if (runner.table().info.clock == Clock::kNone) return 0;
+Result<int64_t> unaccounted(const Runner& runner, int64_t now, int64_t held_ms) {
+  if (runner.info().clock == Clock::kNone) return 0;
+  REPRISE_LET(const int64_t past, past_cap(runner, now));
   // The clock may have been set back since.
-  return std::max(past_cap(runner, now), std::min(held_ms, now - time_of(runner)));
+  return std::max(past, std::min(held_ms, now - time_of(runner)));
 }
 
 int64_t spill(Runner& runner, int64_t ms) {
@@ -38,7 +40,7 @@ int64_t spill(Runner& runner, int64_t ms) {
 }
 
 Tick last_tick_by(const Runner& runner, int64_t time) {
-  const GameInfo& info = runner.table().info;
+  const GameInfo& info = runner.info();
   if (info.clock == Clock::kNone) return kLastTick;
   const Tick tick{
       mul_div(saturating_sub(time, runner.envelope().epoch.millis()), info.ticks_per_second, 1000)};

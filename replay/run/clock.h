@@ -17,14 +17,14 @@ int64_t ticks_to_millis(const GameInfo& info, Tick ticks);
 int64_t time_of(const Runner& runner);
 
 // How far the save may run with nobody there.
-Tick cap_of(const Runner& runner);
+Result<Tick> cap_of(const Runner& runner);
 
 // How much of the time up to `now` would be past the cap, if nobody came after the runner's tick.
-int64_t past_cap(const Runner& runner, int64_t now);
+Result<int64_t> past_cap(const Runner& runner, int64_t now);
 
 // The time that no log has accounted for: what is past the cap now, or `held_ms`, which was past it
 // at an earlier call. Without that memory, each slice of an absence would earn a cap of its own.
-int64_t unaccounted(const Runner& runner, int64_t now, int64_t held_ms);
+Result<int64_t> unaccounted(const Runner& runner, int64_t now, int64_t held_ms);
 
 // Gives time up for good, by moving the epoch forward. Returns `ms`.
 int64_t spill(Runner& runner, int64_t ms);

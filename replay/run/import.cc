@@ -5,29 +5,25 @@
 namespace reprise {
 
 Result<ImportedSave> import_file(const PackRef& pack, std::string_view file, uint64_t seed) {
-  const GameTable& table = pack->table();
-  if (table.import_save == nullptr)
-    return fail_with(ErrorCode::kRefused, table.info.name, " imports no saves");
-  Object state(table.state);
-  std::string found;
-  std::string why;
-  if (!table.import_save(pack->content.get(), Slice::of(file), seed, state.get(),
-                         Output::into(found), Output::into(why)))
-    return fail(why);
-  REPRISE_LET(ImportReport report, decode<ImportReport>(found));
+  const GameInfo& info = pack->rules.info();
+  if (!pack->rules.description().imports_saves)
+    return fail_with(ErrorCode::kRefused, info.name, " imports no saves");
+  REPRISE_LET(ImportReply imported, pack->content->import_save(file, seed));
+  ImportReport& report = imported.report;
 
-  const int64_t epoch = saturating_sub(report.time_ms, ticks_to_millis(table.info, report.tick));
+  const int64_t epoch = saturating_sub(report.time_ms, ticks_to_millis(info, report.tick));
   Save save{.tick = report.tick,
             .epoch = Timestamp::from_millis(epoch),
             .seed = seed,
             .imported = true,
-            .state = Bytes{state.encode(pack->catalog)}};
+            .state = Bytes{std::move(imported.state)}};
   if (save.epoch.millis() != epoch)
     report.notes.emplace_back(
         "its clock puts tick 0 outside the years 1970 to 9999, and was moved inside them");
   const Budget budget;
   REPRISE_LET(const Runner runner, Runner::open(pack, save, budget));
-  return ImportedSave{runner.snapshot(), std::move(report.notes)};
+  REPRISE_LET(save, runner.snapshot());
+  return ImportedSave{std::move(save), std::move(report.notes)};
 }
 
 }  // namespace reprise

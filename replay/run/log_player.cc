@@ -2,21 +2,35 @@
 
 #include <algorithm>
 
-#include "replay/file/playback.h"
 #include "replay/rules/forms.h"
 
 namespace reprise {
 namespace {
 
-std::string stamped_too_early(const Runner& runner) {
-  return cat("it is stamped before tick ", runner.tick().count, ", which has passed");
+// Plays a player's commands as far as they are stamped up to `last`, and then runs to `until`. One
+// that is stamped before the one that it follows is refused.
+Result<PlayResult> play_stamped(Runner& runner, std::span<const LoggedCommand> logged, Tick last,
+                                Tick until, Reading::Parts wanted) {
+  std::vector<TimedCommand> commands;
+  Tick reached = runner.tick();
+  bool goes_back = false;
+  for (const auto& [tick, command] : logged) {
+    if (tick > last) break;
+    goes_back = tick < reached;
+    if (goes_back) break;
+    commands.push_back({reached = tick, command.data});
+  }
+  REPRISE_LET(PlayResult played, runner.play(commands, goes_back ? reached : until, wanted));
+  if (goes_back && !played.refusal)
+    played.refusal = cat("it is stamped before tick ", reached.count, ", which has passed");
+  return played;
 }
 
 }  // namespace
 
 Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,
                    std::string reason) {
-  return {index, tick, clipped(summarise_bytes(*runner.table().command.type, command)),
+  return {index, tick, clipped(summarise_bytes(runner.rules().command_type(), command)),
           clipped(std::move(reason))};
 }
 
@@ -31,16 +45,26 @@ Result<size_t> resume_index(const Runner& runner, const CommandLog& log) {
 
 Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, size_t& first,
                                         Tick last_tick, bool from_server) {
-  for (; first < log.commands.size() && log.commands[first].tick <= last_tick; ++first) {
+  // After a stop they go one by one, or a log of server commands would be read again for each.
+  for (size_t most = log.commands.size();;) {
+    const std::span rest = std::span(log.commands).subspan(first);
+    REPRISE_LET(PlayResult played, play_stamped(runner, rest.first(std::min(most, rest.size())),
+                                                last_tick, runner.tick(), 0));
+    first += played.applied;
+    if (!played.refusal && played.applied == 0) return std::nullopt;
+    if (!played.refusal) continue;
     const auto& [tick, command] = log.commands[first];
-    if (tick < runner.tick())
-      return refusal_of(runner, first, tick, command.data, stamped_too_early(runner));
-    REPRISE_TRY(runner.run_to(tick));
-    const Status applied =
-        runner.apply(command.data, from_server ? runner.issuer_of(command.data) : Issuer::kPlayer);
-    if (!applied) return refusal_of(runner, first, tick, command.data, applied.error().message);
+    if (from_server && tick == runner.tick()) {
+      REPRISE_LET(const Issuer issuer, runner.issuer_of(command.data));
+      if (issuer == Issuer::kServer) {
+        REPRISE_LET(played.refusal, runner.offer(command.data, issuer));
+      }
+    }
+    if (played.refusal)
+      return refusal_of(runner, first, tick, command.data, std::move(*played.refusal));
+    ++first;
+    most = 1;
   }
-  return std::nullopt;
 }
 
 void hand_back(const Runner& runner, const CommandLog& log, size_t first, size_t end,
@@ -52,14 +76,16 @@ void hand_back(const Runner& runner, const CommandLog& log, size_t first, size_t
   }
 }
 
-LogPlayer::LogPlayer(Runner& runner, const CommandLog& log, size_t first, VerifyClock clock)
-    : runner_(runner), log_(log), clock_(clock), next_(first) {
-  outcome_.held_ms = unaccounted(runner, clock.now, clock.held_ms.value_or(0));
-  work_out_allowed_tick();
+Result<LogPlayer> LogPlayer::begin(Runner& runner, const CommandLog& log, size_t first,
+                                   VerifyClock clock) {
+  LogPlayer player(runner, log, first, clock);
+  REPRISE_LET(player.outcome_.held_ms, unaccounted(runner, clock.now, clock.held_ms.value_or(0)));
+  player.work_out_allowed_tick();
+  return player;
 }
 
 void LogPlayer::work_out_allowed_tick() {
-  if (runner_.table().info.clock != Clock::kNone) {
+  if (runner_.info().clock != Clock::kNone) {
     outcome_.allowed_tick =
         last_tick_by(runner_, saturating_add(clock_.now - outcome_.held_ms, clock_.tolerance));
     return;
@@ -71,11 +97,13 @@ void LogPlayer::work_out_allowed_tick() {
   outcome_.allowed_tick = std::min(Tick{saturating_add(runner_.tick().count, turns)}, kLastTick);
 }
 
-void LogPlayer::note_presence() {
+Status LogPlayer::note_presence() {
   somebody_came_ = true;
-  if (outcome_.held_ms == 0) return;
-  outcome_.held_ms = std::min(outcome_.held_ms, past_cap(runner_, clock_.now));
+  if (outcome_.held_ms == 0) return {};
+  REPRISE_LET(const int64_t past, past_cap(runner_, clock_.now));
+  outcome_.held_ms = std::min(outcome_.held_ms, past);
   work_out_allowed_tick();
+  return {};
 }
 
 // Runs to the last mark up to `last`, and says whether there was one. Marks matter only while time
@@ -87,18 +115,26 @@ Result<bool> LogPlayer::pass_marks_to(Tick last) {
     if (log_.marks[next_mark_] >= runner_.tick()) latest = log_.marks[next_mark_];
   }
   if (!latest) return false;
-  REPRISE_TRY(runner_.run_to(*latest));
-  note_presence();
+  REPRISE_TRY(runner_.run_to(*latest, Reading::kCap));
+  REPRISE_TRY(note_presence());
   return true;
 }
 
-Status LogPlayer::apply_next() {
-  const std::string& logged = log_.commands[next_].command.data;
-  if (renaming_.empty()) return runner_.apply(logged);
-  std::string command = logged;
+std::string LogPlayer::next_command() const {
+  std::string command = log_.commands[next_].command.data;
   for (const PackRef& pack : renaming_)
-    command = with_renames(*pack->table().command.type, pack->catalog, command);
-  return runner_.apply(command);
+    command = with_renames(pack->rules.command_type(), pack->catalog, command);
+  return command;
+}
+
+// All the commands that are due go together, if they can. While time is held, each may move the
+// allowed tick. And once one has been handed back, so may all the rest be.
+Result<PlayResult> LogPlayer::play_next(Tick reach, Reading::Parts wanted) {
+  if (outcome_.held_ms == 0 && renaming_.empty() && outcome_.returned.count == 0)
+    return play_stamped(runner_, std::span(log_.commands).subspan(next_), reach, reach, wanted);
+  const LoggedCommand next{log_.commands[next_].tick, {next_command()}};
+  return play_stamped(runner_, {&next, 1}, reach, next.tick,
+                      outcome_.held_ms == 0 ? 0 : Reading::kCap);
 }
 
 void LogPlayer::hand_back_next(std::string_view reason) {
@@ -108,22 +144,24 @@ void LogPlayer::hand_back_next(std::string_view reason) {
 
 void LogPlayer::follow_renames() { renaming_.push_back(runner_.pack()); }
 
-Result<std::optional<Refusal>> LogPlayer::play_to(Tick last) {
+Result<std::optional<Refusal>> LogPlayer::play_to(Tick last, Reading::Parts wanted) {
   for (;;) {
     const Tick reach = std::min(last, allowed_tick());
     const bool is_due = has_next() && log_.commands[next_].tick <= reach;
     const Tick stop = is_due ? log_.commands[next_].tick : reach;
     REPRISE_LET(const bool marked, pass_marks_to(stop));
     if (marked) continue;
-    REPRISE_TRY(runner_.run_to(stop));
-    if (!is_due) return std::nullopt;
-    const Status applied = stop < runner_.tick() ? fail(stamped_too_early(runner_)) : apply_next();
-    if (!applied) {
-      return refusal_of(runner_, next_, stop, log_.commands[next_].command.data,
-                        applied.error().message);
+    if (!is_due) {
+      REPRISE_TRY(runner_.run_to(reach, wanted));
+      return std::nullopt;
     }
-    ++next_;
-    note_presence();
+    REPRISE_LET(PlayResult played, play_next(reach, wanted));
+    next_ += played.applied;
+    if (played.applied > 0) REPRISE_TRY(note_presence());
+    if (played.refusal) {
+      const auto& [tick, command] = log_.commands[next_];
+      return refusal_of(runner_, next_, tick, command.data, std::move(*played.refusal));
+    }
   }
 }
 
@@ -132,7 +170,7 @@ Status LogPlayer::play_leniently_to(Tick last) {
     REPRISE_LET(const std::optional<Refusal> refusal, play_to(last));
     if (!refusal) return {};
     hand_back_next(refusal->reason);
-    note_presence();
+    REPRISE_TRY(note_presence());
   }
 }
 
@@ -143,17 +181,17 @@ std::optional<Refusal> LogPlayer::refuse_next(Tick claimed) const {
                     cat("it is stamped after the claimed tick, ", claimed.count));
 }
 
-LogOutcome LogPlayer::finish_cut() && {
+Result<LogOutcome> LogPlayer::finish_cut() && {
   // A log that is sent again skips as many commands as were applied. Where no counter stops that,
   // those applied must stay the first of the log.
   const bool may_come_again = log_.first_index && !clock_.held_ms;
-  while (has_next() && runner_.table().info.clock == Clock::kAlwaysOn) {
-    if (const Status applied = apply_next()) {
+  while (has_next() && runner_.info().clock == Clock::kAlwaysOn) {
+    REPRISE_LET(const std::optional<std::string> refusal, runner_.offer(next_command()));
+    if (!refusal) {
       ++next_;
       ++outcome_.carried_count;
     } else {
-      hand_back_next(cat("it was carried to tick ", runner_.tick().count, ", where ",
-                         applied.error().message));
+      hand_back_next(cat("it was carried to tick ", runner_.tick().count, ", where ", *refusal));
       if (may_come_again) break;
     }
   }

@@ -46,13 +46,15 @@ struct LogOutcome {
 class LogPlayer {
  public:
   // `first` is the log's resume_index. The runner and the log must outlive this.
-  LogPlayer(Runner& runner, const CommandLog& log, size_t first, VerifyClock clock);
+  static Result<LogPlayer> begin(Runner& runner, const CommandLog& log, size_t first,
+                                 VerifyClock clock);
 
   // It grows as the log shows that somebody was there.
   [[nodiscard]] Tick allowed_tick() const { return outcome_.allowed_tick; }
 
-  // Stops at the first command that is refused, and returns the refusal.
-  Result<std::optional<Refusal>> play_to(Tick last);
+  // Stops at the first command that is refused, and returns the refusal. `wanted` is as in
+  // Runner::play.
+  Result<std::optional<Refusal>> play_to(Tick last, Reading::Parts wanted = 0);
   // For a log that was played under another pack, where a refusal is no fault of the player's: it
   // hands each refused command back and goes on.
   Status play_leniently_to(Tick last);
@@ -64,15 +66,19 @@ class LogPlayer {
 
   // Each ends the log. After a claim that was cut, the commands left are applied where it was cut,
   // if the game is one in which they mean the same there.
-  LogOutcome finish_cut() &&;
+  Result<LogOutcome> finish_cut() &&;
   // Hands back whatever is left.
   LogOutcome finish(std::string_view reason) &&;
 
  private:
+  LogPlayer(Runner& runner, const CommandLog& log, size_t first, VerifyClock clock)
+      : runner_(runner), log_(log), clock_(clock), next_(first) {}
+
   [[nodiscard]] bool has_next() const { return next_ < log_.commands.size(); }
-  Status apply_next();
+  [[nodiscard]] std::string next_command() const;
+  Result<PlayResult> play_next(Tick reach, Reading::Parts wanted);
   void hand_back_next(std::string_view reason);
-  void note_presence();
+  Status note_presence();
   void work_out_allowed_tick();
   Result<bool> pass_marks_to(Tick last);
   LogOutcome end(std::string_view reason, bool was_cut);

@@ -9,8 +9,6 @@ namespace reprise {
 
 class Runner;
 
-enum class Issuer : uint8_t { kPlayer, kServer };
-
 // Is told of everything that a runner does, in order.
 class Observer {
  public:
@@ -19,7 +17,8 @@ class Observer {
   virtual void command(Tick tick, std::string_view command, Issuer issuer) = 0;
   virtual void epoch_move(Tick tick, Timestamp epoch) = 0;
   virtual void upgrade(Tick tick, const Pack& pack) = 0;
-  // Called when a tick has had all its commands. Returns the next tick that must be stopped at.
+  // Called when a tick has had all its commands, and returns the next tick that must be stopped at.
+  // The runner may pass the ticks before that one without a call.
   virtual Result<Tick> leave_tick(const Runner& runner) = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "replay/rules/forms.h"
+#include "sim/kernel/base/hash.h"
 #include "sim/kernel/content/rename.h"
 
 namespace reprise {
@@ -13,19 +14,21 @@ namespace {
 constexpr int64_t kSkippedPerStep = 256;
 constexpr int64_t kWorkPerCall = 32;
 constexpr int64_t kWorkPerUpgrade = 8192;
+// So much is done between looks at the cancellation, and in one call of the rules.
 constexpr int64_t kWorkPerCheck = int64_t{1} << 15U;
+
+int64_t work_of(const TimedCommand& command) { return kWorkPerCall + std::ssize(command.bytes); }
 
 }  // namespace
 
-Runner::Runner(PackRef pack, Save envelope, const Budget& budget)
+Runner::Runner(PackRef pack, Save envelope, std::unique_ptr<LiveState> state, const Budget& budget)
     : pack_(std::move(pack)),
       envelope_(std::move(envelope)),
-      state_(table().state),
-      command_(table().command),
+      held_(std::move(state)),
       budget_(&budget),
       first_tick_(envelope_.tick) {
-  envelope_.game = table().info.name;
-  envelope_.rules_version = table().info.rules_version;
+  envelope_.game = info().name;
+  envelope_.rules_version = info().rules_version;
   envelope_.content_hash = pack_->hash;
   envelope_.seal.reset();
 }
@@ -37,20 +40,14 @@ Result<Runner> Runner::start(PackRef pack, uint64_t seed, std::string_view setup
     return fail("seed: ", info.name, " takes one below 2^", info.seed_bits, ", and ", seed,
                 " is not");
   }
-  Object options(pack->table().setup);
-  REPRISE_TRY(at(options.decode(pack->catalog, setup), "setup"));
+  REPRISE_LET(OpenReply started, pack->content->start(seed, setup));
   Save envelope{.epoch = Timestamp::from_millis(epoch.millis()),
                 .seed = seed,
-                .setup = {options.encode(pack->catalog)}};
-  Runner runner(std::move(pack), std::move(envelope), budget);
-  std::string why;
-  if (!runner.table().start(runner.content(), options.get(), seed, runner.state_.get(),
-                            Output::into(why)))
-    return fail(why);
-  return runner;
+                .setup = {started.canonical.value_or(std::string(setup))}};
+  return Runner(std::move(pack), std::move(envelope), std::move(started.state), budget);
 }
 
-Result<Runner> Runner::open(PackRef pack, Save& save, const Budget& budget) {
+Result<Runner> Runner::open(PackRef pack, Save& save, const Budget& budget, Reading::Parts wanted) {
   if (!save.state || save.state_hash)
     return fail("the save holds no state; it is cut short, or is only a claim");
   if (save.tick < Tick{0} || save.tick > kLastTick)
@@ -59,106 +56,178 @@ Result<Runner> Runner::open(PackRef pack, Save& save, const Budget& budget) {
   if (!save.epoch.valid()) return fail("epoch: it is out of range");
   if (!save.setup.data.empty()) {
     REPRISE_LET(save.setup.data,
-                at(canonicalise(*pack->table().setup.type, save.setup.data), "setup"));
+                at(canonicalise(pack->rules.setup_type(), save.setup.data), "setup"));
   }
-  std::optional<Bytes> state = std::exchange(save.state, std::nullopt);
-  Runner runner(std::move(pack), save, budget);
-  save.state = std::move(state);
-  REPRISE_LET(const bool canonical,
-              at(runner.state_.decode(runner.pack_->catalog, save.state->data), "state"));
-  REPRISE_TRY(runner.validate());
-  if (!canonical) save.state->data = runner.state_bytes();
+  Reading reading;
+  REPRISE_LET(OpenReply opened, pack->content->open(save.state->data, save.tick, wanted, reading));
+  Bytes state = *std::exchange(save.state, std::nullopt);
+  Runner runner(std::move(pack), save, std::move(opened.state), budget);
+  save.state = opened.canonical ? Bytes{std::move(*opened.canonical)} : std::move(state);
+  runner.held_.reading = std::move(reading);
+  runner.held_.known = wanted;
   return runner;
 }
 
-Status Runner::validate() const {
-  std::string why;
-  if (!table().validate(content(), subject(), Output::into(why))) return fail("state: ", why);
-  return {};
+Result<const Reading*> Runner::read(Reading::Parts wanted) const {
+  if (const Reading::Parts missing = wanted & ~held_.known; missing != 0) {
+    REPRISE_TRY(held_.state->read(missing, held_.reading));
+    held_.known |= missing;
+  }
+  return &held_.reading;
 }
 
-Save Runner::snapshot() const {
+Result<std::string> Runner::state_bytes() const {
+  REPRISE_LET(const Reading* reading, read(Reading::kState));
+  return reading->state;
+}
+
+Result<uint64_t> Runner::state_hash() const {
+  REPRISE_LET(const Reading* reading, read(Reading::kState));
+  return hash_bytes(reading->state);
+}
+
+Result<bool> Runner::finished() const {
+  REPRISE_LET(const Reading* reading, read(Reading::kFinished));
+  return reading->finished;
+}
+
+Result<std::vector<Score>> Runner::scores() const {
+  REPRISE_LET(const Reading* reading, read(Reading::kScores));
+  return reading->scores;
+}
+
+Result<std::string> Runner::picture() const {
+  REPRISE_LET(const Reading* reading, read(Reading::kPicture));
+  return reading->picture;
+}
+
+Result<Save> Runner::snapshot() const {
   Save save = envelope_;
-  save.state = Bytes{state_bytes()};
+  REPRISE_LET(save.state.emplace().data, state_bytes());
   return save;
 }
 
-Save Runner::child_of(const Save& parent) const {
-  Save save = snapshot();
+Result<Save> Runner::child_of(const Save& parent) const {
+  REPRISE_LET(Save save, snapshot());
   save.counter = parent.counter + 1;
   save.parent_hash = save_hash(parent);
   return save;
 }
 
-bool Runner::finished() const {
-  return table().finished != nullptr && table().finished(state_.get());
+bool Runner::skips_ticks() const {
+  return rules().description().has_fast_path && !budget_->plain && events_.level != Listening::kAll;
 }
 
-std::vector<Score> Runner::scores() const {
-  std::string bytes;
-  if (table().scores != nullptr) table().scores(content(), subject(), Output::into(bytes));
-  return decode<Scores>(bytes).value_or(Scores{}).scores;
+int64_t Runner::work_of_ticks(Tick count) const {
+  return kWorkPerCall + (skips_ticks() ? count.count / kSkippedPerStep : count.count);
 }
 
-std::string Runner::picture() const {
-  std::string text;
-  if (table().picture != nullptr) table().picture(content(), subject(), Output::into(text));
-  return text;
-}
-
-Issuer Runner::issuer_of(std::string_view command) {
-  const bool server = table().is_server_command != nullptr &&
-                      command_.decode(pack_->catalog, command) &&
-                      table().is_server_command(command_.get());
-  return server ? Issuer::kServer : Issuer::kPlayer;
-}
-
-Status Runner::apply(std::string_view command, Issuer issuer) {
-  work_ += kWorkPerCall + std::ssize(command);
-  REPRISE_LET(const bool canonical, command_.decode(pack_->catalog, command));
-  const bool for_server =
-      table().is_server_command != nullptr && table().is_server_command(command_.get());
-  if (for_server != (issuer == Issuer::kServer)) {
-    return fail(for_server ? "only the server may give this command"
-                           : "this is not a server command");
-  }
-  std::string why;
-  if (!table().apply(content(), state_.get(), tick().count, command_.get(), listener_,
-                     Output::into(why)))
-    return fail(why);
-  ++envelope_.commands_applied;
-  if (observer_ != nullptr)
-    observer_->command(tick(), canonical ? command : command_.encode(pack_->catalog), issuer);
-  return {};
-}
-
-Status Runner::run_to(Tick target) {
-  const bool skips = table().has_fast_path && !budget_->plain && listener_.level != Listening::kAll;
-  const Tick most =
-      budget_->most_ticks.value_or(skips ? Budget::kSkippedTicks : Budget::kSteppedTicks);
+Status Runner::check_within_budget(Tick target) const {
   if (target > kLastTick)
     return fail_with(ErrorCode::kTooLarge, "tick ", target.count, " is past the last, ",
                      kLastTick.count);
-  if (target > tick() && target - first_tick_ > most) {
-    return fail_with(ErrorCode::kTooLarge, "reaching tick ", target.count,
-                     " would take more than the ", most.count,
-                     " ticks that one call may run; --max-ticks raises that");
-  }
-  const int64_t ticks_per_work = skips ? kSkippedPerStep : 1;
-  while (tick() < target) {
-    Tick stop = std::min(target, tick() + Tick{kWorkPerCheck * ticks_per_work});
-    if (observer_ != nullptr) {
-      REPRISE_LET(const Tick next_mark, observer_->leave_tick(*this));
-      stop = std::min(stop, next_mark);
+  const Tick most =
+      budget_->most_ticks.value_or(skips_ticks() ? Budget::kSkippedTicks : Budget::kSteppedTicks);
+  if (target - first_tick_ <= most) return {};
+  return fail_with(ErrorCode::kTooLarge, "reaching tick ", target.count,
+                   " would take more than the ", most.count,
+                   " ticks that one call may run; --max-ticks raises that");
+}
+
+// A tick past the budget is an error only once all before it has been played, since a refusal there
+// comes first.
+Result<Runner::Portion> Runner::next_portion(std::span<const TimedCommand> commands, Tick until) {
+  const Tick longest_run{kWorkPerCheck * (skips_ticks() ? kSkippedPerStep : 1)};
+  Portion portion{0, tick()};
+  // An observer must see this tick's commands before it can say where the next stop is.
+  Tick stop = observer_ != nullptr ? tick() : kLastTick;
+  for (int64_t work = 0; work < kWorkPerCheck;) {
+    const bool has_command = portion.count < commands.size();
+    const Tick goal = has_command ? commands[portion.count].tick : until;
+    if (goal <= portion.until) {
+      if (!has_command) break;
+      work += work_of(commands[portion.count++]);
+      continue;
     }
-    const int64_t count = (stop - tick()).count;
-    table().run(content(), state_.get(), tick().count, count, budget_->plain, listener_);
-    envelope_.tick = stop;
-    work_ += kWorkPerCall + (count / ticks_per_work);
-    REPRISE_TRY(heed_cancellation());
+    if (const Status allowed = check_within_budget(goal); !allowed) {
+      if (work > 0) break;
+      return Failure(allowed.error());
+    }
+    if (work == 0 && observer_ != nullptr) {
+      REPRISE_LET(stop, observer_->leave_tick(*this));
+    }
+    const Tick next = std::min({goal, stop, portion.until + longest_run});
+    if (next == portion.until) break;
+    work += work_of_ticks(next - std::exchange(portion.until, next));
   }
-  // Any number of commands may share one tick.
-  return heed_cancellation();
+  return portion;
+}
+
+void Runner::pass_to(Tick target) {
+  if (target > tick()) work_ += work_of_ticks(target - std::exchange(envelope_.tick, target));
+}
+
+// One call of the rules, and the bookkeeping for what it did.
+Result<PlayResult> Runner::exchange(std::span<const TimedCommand> commands, Tick until,
+                                    Reading::Parts wanted) {
+  held_.known = 0;
+  REPRISE_LET(PlayReply reply,
+              held_.state->play({commands, until, budget_->plain, events_, wanted}, held_.reading));
+  std::span canonical(reply.canonical_commands);
+  for (size_t i = 0; i < reply.applied; ++i) {
+    pass_to(commands[i].tick);
+    work_ += work_of(commands[i]);
+    ++envelope_.commands_applied;
+    std::string_view bytes = commands[i].bytes;
+    if (!canonical.empty() && canonical.front().first == i) {
+      bytes = canonical.front().second;
+      canonical = canonical.subspan(1);
+    }
+    if (observer_ != nullptr) observer_->command(tick(), bytes, commands[i].issuer);
+  }
+  if (reply.refusal) {
+    pass_to(commands[reply.applied].tick);
+    work_ += work_of(commands[reply.applied]);
+  } else {
+    pass_to(until);
+    held_.known = wanted;
+  }
+  return PlayResult{reply.applied, std::move(reply.refusal)};
+}
+
+Result<PlayResult> Runner::play(std::span<const TimedCommand> commands, Tick until,
+                                Reading::Parts wanted) {
+  PlayResult played;
+  while (!commands.empty() || tick() < until) {
+    REPRISE_LET(const Portion portion, next_portion(commands, until));
+    const bool is_last = portion.count == commands.size() && portion.until >= until;
+    REPRISE_LET(PlayResult part,
+                exchange(commands.first(portion.count), portion.until, is_last ? wanted : 0));
+    played.applied += part.applied;
+    played.refusal = std::move(part.refusal);
+    REPRISE_TRY(heed_cancellation());
+    if (played.refusal) return played;
+    commands = commands.subspan(portion.count);
+  }
+  // Any number of commands may have been offered on this one tick.
+  REPRISE_TRY(heed_cancellation());
+  return played;
+}
+
+Status Runner::run_to(Tick target, Reading::Parts wanted) {
+  REPRISE_TRY(play({}, target, wanted));
+  return {};
+}
+
+Result<std::optional<std::string>> Runner::offer(std::string_view command, Issuer issuer) {
+  const TimedCommand now{tick(), command, issuer};
+  REPRISE_LET(PlayResult played, exchange({&now, 1}, tick(), 0));
+  return std::move(played.refusal);
+}
+
+Status Runner::apply(std::string_view command, Issuer issuer) {
+  REPRISE_LET(const std::optional<std::string> refusal, offer(command, issuer));
+  return refusal ? fail(*refusal) : Status();
 }
 
 Status Runner::heed_cancellation() {
@@ -176,51 +245,45 @@ void Runner::move_epoch(Timestamp epoch) {
 
 Status Runner::upgrade(PackRef next) {
   if (next == pack_) return {};
-  const GameTable& rules = next->table();
-  if (rules.info.name != envelope_.game)
-    return fail("a save of ", envelope_.game, " cannot take the content of ", rules.info.name);
-  if (rules.info.rules_version < envelope_.rules_version)
+  const GameInfo& newer = next->rules.info();
+  if (newer.name != envelope_.game)
+    return fail("a save of ", envelope_.game, " cannot take the content of ", newer.name);
+  if (newer.rules_version < envelope_.rules_version)
     return fail_with(ErrorCode::kRefused, "a save cannot move to older rules");
-  Object old = state_;
-  std::string why;
-  // Another build's content is opaque to this one's functions.
-  if (rules.refund != nullptr && rules.refund == table().refund &&
-      !rules.refund(content(), old.get(), next->content.get(), Output::into(why))) {
-    return fail_with(ErrorCode::kRefused, why);
-  }
-  REPRISE_LET(Value value, value_from_bytes(*rules.state.type, old.encode(pack_->catalog)));
-  if (const Status carried = carry_ids(*rules.state.type, next->catalog, value); !carried) {
+  const Type& type = next->rules.state_type();
+  REPRISE_LET(const std::string refunded, live().refunded(*next->content));
+  REPRISE_LET(Value value, value_from_bytes(type, refunded));
+  if (const Status carried = carry_ids(type, next->catalog, value); !carried)
     return fail_with(ErrorCode::kRefused, carried.error().message);
-  }
-  Runner moved(std::move(next), envelope_, *budget_);
-  REPRISE_TRY(moved.state_.decode(moved.pack_->catalog, value_to_bytes(*rules.state.type, value)));
-  if (rules.settle != nullptr) rules.settle(moved.content(), moved.state_.get(), tick().count);
-  if (const Status valid = moved.validate(); !valid)
-    return fail_with(ErrorCode::kRefused, "under the new content, ", valid.error().message);
-  moved.first_tick_ = first_tick_;
-  moved.work_ = work_ + kWorkPerUpgrade;
-  moved.work_at_check_ = work_at_check_;
-  moved.listener_ = listener_;
-  moved.observer_ = observer_;
-  *this = std::move(moved);
+  REPRISE_LET(OpenReply moved, next->content->adopt(value_to_bytes(type, value), tick()));
+
+  held_ = Held(std::move(moved.state));
+  envelope_.rules_version = newer.rules_version;
+  envelope_.content_hash = next->hash;
+  pack_ = std::move(next);
+  work_ += kWorkPerUpgrade;
   if (observer_ != nullptr) observer_->upgrade(tick(), *pack_);
   return {};
 }
 
-Runner::BotMove Runner::ask_bot(uint64_t seed, uint32_t move) {
-  BotMove next;
-  const uint64_t number = (static_cast<uint64_t>(tick().count) << 16U) + move;
-  if (table().bot(content(), subject(), seed, number, command_.get(), &next.wait.count))
-    next.command = command_.encode(pack_->catalog);
-  return next;
+Result<Issuer> Runner::issuer_of(std::string_view command) const {
+  const Result<Issuer> issuer = pack_->content->issuer_of(command);
+  REPRISE_TRY(unless_rules_failed(issuer));
+  return issuer.value_or(Issuer::kPlayer);
 }
 
-std::optional<std::string> Runner::press(std::string_view held, std::string_view pressed) {
-  if (table().press == nullptr || !table().press(content(), state_.get(), Slice::of(held),
-                                                 Slice::of(pressed), command_.get())) {
-    return std::nullopt;
-  }
-  return command_.encode(pack_->catalog);
+Result<BotChoice> Runner::ask_bot(uint64_t seed, uint32_t move) const {
+  return live().ask_bot(seed, (static_cast<uint64_t>(tick().count) << 16U) + move);
+}
+
+Result<std::string> ask_question(const Pack& pack, const QuestionInfo& question,
+                                 std::string_view request, std::span<const Runner> saves,
+                                 const std::function<bool()>& cancelled) {
+  std::vector<const LiveState*> states;
+  states.reserve(saves.size());
+  for (const Runner& save : saves) states.push_back(&save.live());
+  const auto index = static_cast<size_t>(&question - pack.rules.questions().data());
+  return pack.content->ask(index, request, states, cancelled);
 }
 
 }  // namespace reprise

@@ -3,11 +3,11 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "replay/rules/object.h"
 #include "replay/rules/rules.h"
 #include "replay/rules/save.h"
 #include "replay/run/observer.h"
@@ -25,20 +25,21 @@ struct Budget {
   bool plain = false;                    // Take the reference path.
 };
 
-// A copy is a snapshot: it goes its own way from there, with the same listener and observer.
+// A copy is a snapshot: it goes its own way from there, with the same event sink and observer.
+// Whatever returns a Result may call the rules, and so fail as backend.h says.
 class Runner {
  public:
   // `budget` must outlive the runner.
   static Result<Runner> start(PackRef pack, uint64_t seed, std::string_view setup, Timestamp epoch,
                               const Budget& budget);
-  // Validates the state, and leaves it canonical in `save`.
-  static Result<Runner> open(PackRef pack, Save& save, const Budget& budget);
+  // Validates the state, and leaves it canonical in `save`. `wanted` is as in `play`.
+  static Result<Runner> open(PackRef pack, Save& save, const Budget& budget,
+                             Reading::Parts wanted = Reading::kCap);
 
   [[nodiscard]] const PackRef& pack() const { return pack_; }
-  [[nodiscard]] const GameTable& table() const { return pack_->table(); }
-  [[nodiscard]] const void* content() const { return pack_->content.get(); }
+  [[nodiscard]] const Rules& rules() const { return pack_->rules; }
+  [[nodiscard]] const GameInfo& info() const { return rules().info(); }
   [[nodiscard]] const Budget& budget() const { return *budget_; }
-  [[nodiscard]] Subject subject() const { return {state_.get(), tick().count}; }
   [[nodiscard]] Tick tick() const { return envelope_.tick; }
   // Without the state.
   [[nodiscard]] const Save& envelope() const { return envelope_; }
@@ -47,61 +48,89 @@ class Runner {
   // every machine.
   [[nodiscard]] int64_t work() const { return work_; }
 
-  [[nodiscard]] std::string state_bytes() const { return state_.encode(pack_->catalog); }
+  // The rules are asked for each part once, until the state changes. So is the pointer valid.
+  [[nodiscard]] Result<const Reading*> read(Reading::Parts wanted) const;
+  [[nodiscard]] Result<std::string> state_bytes() const;
+  [[nodiscard]] Result<uint64_t> state_hash() const;
+  [[nodiscard]] Result<bool> finished() const;
+  [[nodiscard]] Result<std::vector<Score>> scores() const;
+  [[nodiscard]] Result<std::string> picture() const;
+
   // Under the counter and the parent that it was opened with.
-  [[nodiscard]] Save snapshot() const;
+  [[nodiscard]] Result<Save> snapshot() const;
   // The save that follows `parent`, which it was opened from.
-  [[nodiscard]] Save child_of(const Save& parent) const;
+  [[nodiscard]] Result<Save> child_of(const Save& parent) const;
 
-  [[nodiscard]] bool finished() const;
-  [[nodiscard]] std::vector<Score> scores() const;
-  [[nodiscard]] std::string picture() const;
-  // Who may give this command. A malformed one is left for `apply` to refuse.
-  [[nodiscard]] Issuer issuer_of(std::string_view command);
-
-  void listen(Listener listener) { listener_ = listener; }
+  void listen(EventSink events) { events_ = std::move(events); }
   void record_to(Observer* observer) { observer_ = observer; }
 
-  // An error is a refusal, and has changed nothing.
-  Status apply(std::string_view command, Issuer issuer = Issuer::kPlayer);
+  // Applies each command on its tick, and runs on to `until` unless one is refused. It takes as few
+  // calls of the rules as the budget and the observer allow, and the last reads the `wanted` parts.
+  Result<PlayResult> play(std::span<const TimedCommand> commands, Tick until,
+                          Reading::Parts wanted = 0);
   // Does nothing if `target` is past.
-  Status run_to(Tick target);
+  Status run_to(Tick target, Reading::Parts wanted = 0);
+  // Gives the reason if the rules refuse the command, and then nothing has changed.
+  Result<std::optional<std::string>> offer(std::string_view command,
+                                           Issuer issuer = Issuer::kPlayer);
+  // The same, for a caller to whom a refusal is an error.
+  Status apply(std::string_view command, Issuer issuer = Issuer::kPlayer);
   void move_epoch(Timestamp epoch);
   // Changes nothing if it fails.
   Status upgrade(PackRef next);
 
-  struct BotMove {
-    std::optional<std::string> command;
-    Tick wait;
-  };
+  // For the calls that only look, such as the bot's.
+  [[nodiscard]] const LiveState& live() const { return *held_.state; }
+  // Who may give this command. A malformed one is left for `offer` to refuse.
+  [[nodiscard]] Result<Issuer> issuer_of(std::string_view command) const;
   // `move` counts the bot's moves on this tick.
-  BotMove ask_bot(uint64_t seed, uint32_t move);
-  // The command that these keys call for, if any.
-  std::optional<std::string> press(std::string_view held, std::string_view pressed);
+  [[nodiscard]] Result<BotChoice> ask_bot(uint64_t seed, uint32_t move) const;
 
  private:
-  Runner(PackRef pack, Save envelope, const Budget& budget);
-  [[nodiscard]] Status validate() const;
+  // A state, and what has been read from it since it last changed.
+  struct Held {
+    explicit Held(std::unique_ptr<LiveState> live) : state(std::move(live)) {}
+    Held(const Held& other) : state(other.state->copy()) {}
+    Held(Held&&) = default;
+    Held& operator=(const Held& other) { return *this = Held(other); }
+    Held& operator=(Held&&) = default;
+    ~Held() = default;
+
+    std::unique_ptr<LiveState> state;
+    mutable Reading reading;
+    mutable Reading::Parts known = 0;
+  };
+
+  // The first commands of some play, and the tick to stop on after them.
+  struct Portion {
+    size_t count = 0;
+    Tick until;
+  };
+
+  Runner(PackRef pack, Save envelope, std::unique_ptr<LiveState> state, const Budget& budget);
+  [[nodiscard]] bool skips_ticks() const;
+  [[nodiscard]] int64_t work_of_ticks(Tick count) const;
+  [[nodiscard]] Status check_within_budget(Tick target) const;
+  Result<Portion> next_portion(std::span<const TimedCommand> commands, Tick until);
+  Result<PlayResult> exchange(std::span<const TimedCommand> commands, Tick until,
+                              Reading::Parts wanted);
+  void pass_to(Tick target);
   Status heed_cancellation();
 
   PackRef pack_;
   Save envelope_;
-  Object state_;
-  Object command_;  // Scratch, so that a command need not allocate.
+  Held held_;
   const Budget* budget_;
   Tick first_tick_;
   int64_t work_ = 0;
   int64_t work_at_check_ = 0;
-  Listener listener_;
+  EventSink events_;
   Observer* observer_ = nullptr;
 };
 
-// A listener that calls `hear(Tick, const void* event)`, which must outlive it.
-template <class Hear>
-Listener listener_for(Listening level, Hear& hear) {
-  return {level, &hear, [](void* user, int64_t tick, const void* event) {
-            (*static_cast<Hear*>(user))(Tick{tick}, event);
-          }};
-}
+// The answer's bytes. `saves` holds as many as the question is about, all under `pack`.
+Result<std::string> ask_question(const Pack& pack, const QuestionInfo& question,
+                                 std::string_view request, std::span<const Runner> saves,
+                                 const std::function<bool()>& cancelled = {});
 
 }  // namespace reprise

@@ -85,29 +85,32 @@ Status apply_server_commands(Runner& runner, std::span<const std::string> comman
 
 Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& log,
                          const Claim& claim, VerifyClock clock,
-                         std::span<const std::string> server_commands) {
+                         std::span<const std::string> server_commands, Reading::Parts also_wanted) {
   REPRISE_LET(const size_t first, resume_index(runner, log));
-  LogPlayer player(runner, log, first, clock);
+  REPRISE_LET(LogPlayer player, LogPlayer::begin(runner, log, first, clock));
   Judgement judged;
-  REPRISE_LET(judged.refusal, player.play_to(claim.tick));
+  REPRISE_LET(judged.refusal, player.play_to(claim.tick, Reading::kState | also_wanted));
   const bool is_cut = !judged.refusal && claim.tick > player.allowed_tick();
   if (!judged.refusal && !is_cut) judged.refusal = player.refuse_next(claim.tick);
-  judged.log = is_cut ? std::move(player).finish_cut()
-                      : std::move(player).finish("the log was stopped by an illegal command");
+  REPRISE_LET(judged.log,
+              is_cut ? std::move(player).finish_cut()
+                     : std::move(player).finish("the log was stopped by an illegal command"));
 
-  judged.true_save = runner.child_of(parent);
+  REPRISE_LET(judged.true_save, runner.child_of(parent));
   if (judged.refusal) {
     judged.verdict = Verdict::kIllegalCommand;
     judged.log.returned.listed.front() = *judged.refusal;
   } else if (is_cut) {
     judged.verdict = Verdict::kAheadOfClock;
   } else {
-    judged.mismatches = mismatches(*runner.table().state.type, claim, judged.true_save);
+    judged.mismatches = mismatches(runner.rules().state_type(), claim, judged.true_save);
     judged.verdict = judged.mismatches.empty() ? Verdict::kAccepted : Verdict::kMismatch;
   }
 
   REPRISE_TRY(apply_server_commands(runner, server_commands));
-  if (!server_commands.empty()) judged.true_save = runner.child_of(parent);
+  if (!server_commands.empty()) {
+    REPRISE_LET(judged.true_save, runner.child_of(parent));
+  }
   return judged;
 }
 

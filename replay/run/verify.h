@@ -37,10 +37,11 @@ Result<Claim> read_claim(std::string_view save);
 Result<Claim> read_json_claim(const Rules& rules, std::string_view text);
 
 // Plays `runner`, which was opened from `parent`, as far as the log is legal and the clock allows.
-// Server commands land after that, whatever the verdict.
+// Server commands land after that, whatever the verdict. `also_wanted` is read with the state.
 Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& log,
                          const Claim& claim, VerifyClock clock,
-                         std::span<const std::string> server_commands = {});
+                         std::span<const std::string> server_commands = {},
+                         Reading::Parts also_wanted = 0);
 
 Status apply_server_commands(Runner& runner, std::span<const std::string> commands);
 

@@ -13,11 +13,11 @@ constexpr int64_t kBytesPerCommand = 128;
 
 }  // namespace
 
-Allowance::Allowance(const Runner& runner, const Footing& footing, int64_t now)
-    : info_(&runner.table().info),
+Allowance::Allowance(const Runner& runner, const HeadContext& context, int64_t now)
+    : info_(&runner.info()),
       epoch_(runner.envelope().epoch.millis()),
-      time_(info_->clock == Clock::kNone ? footing.judged_at : time_of(runner)),
-      spent_(footing.spent) {
+      time_(info_->clock == Clock::kNone ? context.judged_at : time_of(runner)),
+      spent_(context.spent) {
   if (info_->clock == Clock::kNone) earn_until(now);
 }
 

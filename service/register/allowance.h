@@ -11,7 +11,7 @@ namespace reprise {
 class Allowance {
  public:
   // As it stood at a head, which `runner` has just opened.
-  Allowance(const Runner& runner, const Footing& footing, int64_t now);
+  Allowance(const Runner& runner, const HeadContext& context, int64_t now);
 
   // Stamps count only as far as `last`, so that time cannot be invented. `index` is that of the
   // first command in its log.

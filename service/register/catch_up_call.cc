@@ -7,12 +7,14 @@ namespace {
 Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
                 v1::CatchUpResponse& reply) {
   Runner& runner = turn.runner();
-  const GameInfo& info = runner.table().info;
+  const GameInfo& info = runner.info();
   const int64_t now = turn.seen().now;
-  const int64_t cap = info.clock == Clock::kAlwaysOn ? ticks_to_millis(info, cap_of(runner)) : 0;
+  REPRISE_LET(const Tick cap_ticks, cap_of(runner));
+  const int64_t cap = info.clock == Clock::kAlwaysOn ? ticks_to_millis(info, cap_ticks) : 0;
   // The cap is on the whole absence, not on each leg of it.
-  const int64_t held = std::max(turn.seen().player.footing.held_at(now), already_lost);
-  const int64_t lost = spill(runner, unaccounted(runner, now, held));
+  const int64_t held = std::max(turn.seen().player.context.held_at(now), already_lost);
+  REPRISE_LET(const int64_t lost, unaccounted(runner, now, held));
+  spill(runner, lost);
   turn.hold(0);
   const auto run_leg = [&](int64_t until, int64_t lost_ms) -> Status {
     REPRISE_LET(CaughtUp caught, catch_up(runner, until));
@@ -26,11 +28,11 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
   for (const Patch& patch : turn.patches()) {
     if (patch.is_fix) taken_at_once = std::max(taken_at_once, patch.time);
   }
-  turn.take_patches_by(taken_at_once);
+  REPRISE_TRY(turn.take_patches_by(taken_at_once));
   while (!turn.patches().empty()) {
     const int64_t until = turn.patches().front().time;
     if (until > time_of(runner)) REPRISE_TRY(run_leg(until, 0));
-    turn.take_patches_by(until);
+    REPRISE_TRY(turn.take_patches_by(until));
   }
   return run_leg(now, lost);
 }

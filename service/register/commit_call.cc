@@ -24,7 +24,7 @@ class Commit {
         payloads_(request.reply_form(), request.claim()),
         runner_(turn.runner()),
         clock_{turn.seen().now, reg.options.tolerance_ms,
-               turn.seen().player.footing.held_at(turn.seen().now)} {}
+               turn.seen().player.context.held_at(turn.seen().now)} {}
 
   // Returns false if another write got there first.
   Result<bool> run() {
@@ -37,10 +37,10 @@ class Commit {
     // The device has only the pack that it played under, so a patch that came and went is nothing
     // to it.
     turn_.skip_undone_patches(clock_.now);
-    const bool is_outdated = is_under_other_pack() || has_overdue_patch();
+    REPRISE_LET(const bool is_outdated, is_under_other_pack() ? true : has_overdue_patch());
     reply_.set_outcome(is_outdated ? v1::COMMIT_OUTCOME_UPDATE_REQUIRED
                                    : v1::COMMIT_OUTCOME_COMMITTED);
-    if (is_outdated) forgery_ = forgery_in_outdated();
+    REPRISE_LET(forgery_, is_outdated ? forgery_in_outdated() : "");
     if (is_outdated && first_ == log_.commands.size() && log_.marks.empty() && !turn_.is_retry()) {
       if (!forgery_.empty()) REPRISE_TRY(keep_alone(failure(forgery_, turn_.parent().counter)));
       return reply_with_head();
@@ -126,13 +126,14 @@ class Commit {
 
   // An outdated claim is not compared, so a forger might plead that. This says what no honest
   // device could have sent, if anything.
-  [[nodiscard]] std::string forgery_in_outdated() {
-    if (const Result<PackRef> named = reg_.sim.library.pack(turn_.parent().game, 0, named_pack());
-        !named && named.error().code == ErrorCode::kNotFound)
+  [[nodiscard]] Result<std::string> forgery_in_outdated() const {
+    const Result<PackRef> named = reg_.sim.library.pack(turn_.parent().game, 0, named_pack());
+    REPRISE_TRY(unless_rules_failed(named));
+    if (!named && named.error().code == ErrorCode::kNotFound)
       return cat("it names the pack ", quote(named_pack()), ", which the server does not have");
     for (size_t i = first_; i < log_.commands.size(); ++i) {
-      if (runner_.issuer_of(log_.commands[i].command.data) == Issuer::kServer)
-        return cat("command ", i, " is the server's to give");
+      REPRISE_LET(const Issuer issuer, runner_.issuer_of(log_.commands[i].command.data));
+      if (issuer == Issuer::kServer) return cat("command ", i, " is the server's to give");
     }
     return "";
   }
@@ -143,55 +144,60 @@ class Commit {
     constexpr Tick kPast{-1};
     if (std::ranges::any_of(patches, &Patch::is_fix)) return kPast;
     const int64_t end = patches.front().time + reg_.options.grace_ms;
-    if (end >= clock_.now || runner_.table().info.clock == Clock::kNone) return kLastTick;
+    if (end >= clock_.now || runner_.info().clock == Clock::kNone) return kLastTick;
     return end < time_of(runner_) ? kPast : last_tick_by(runner_, end);
   }
 
   // A device is never sent to update when its save could not.
-  [[nodiscard]] bool has_overdue_patch() const {
+  [[nodiscard]] Result<bool> has_overdue_patch() const {
     for (std::span patches = turn_.patches(); !patches.empty(); patches = patches.subspan(1)) {
       if (claim_.tick <= end_of_grace(patches)) return false;
       Runner trial = runner_;
       trial.record_to(nullptr);
-      if (trial.upgrade(patches.front().pack)) return true;
+      const Status moved = trial.upgrade(patches.front().pack);
+      REPRISE_TRY(unless_rules_failed(moved));
+      if (moved) return true;
     }
     return false;
   }
 
   Result<Judgement> judge() {
-    REPRISE_LET(Judgement judged, verify(runner_, turn_.parent(), log_, claim_, clock_));
+    REPRISE_LET(Judgement judged, verify(runner_, turn_.parent(), log_, claim_, clock_, {},
+                                         Reading::kScores | Reading::kCap));
     if (judged.verdict == Verdict::kAccepted) return judged;
     // Recording is left out of every accepted commit, so this plays the log once more.
     Save start = turn_.parent();
     REPRISE_LET(Runner runner, reg_.load(start, turn_.budget()));
     Recorder recorder(runner, start, {});
     REPRISE_TRY(verify(runner, start, log_, claim_, clock_));
-    reply_.set_replay(recorder.finish(runner));
+    REPRISE_LET(*reply_.mutable_replay(), recorder.finish(runner));
     return judged;
   }
 
   // Plays the log at its own stamps, moving to each patch where its grace ends. The claim cannot
   // match, so it is not compared.
   Result<Judgement> play_under_patches() {
-    LogPlayer player(runner_, log_, first_, clock_);
+    REPRISE_LET(LogPlayer player, LogPlayer::begin(runner_, log_, first_, clock_));
     if (is_under_other_pack()) player.follow_renames();
     while (!turn_.patches().empty()) {
       const Tick end = end_of_grace(turn_.patches());
       if (claim_.tick <= end) break;
       if (end >= runner_.tick()) REPRISE_TRY(player.play_leniently_to(end));
       if (runner_.tick() < end) break;
-      if (turn_.take_patch()) player.follow_renames();
+      REPRISE_LET(const bool moved, turn_.take_patch());
+      if (moved) player.follow_renames();
     }
     REPRISE_TRY(player.play_leniently_to(claim_.tick));
     if (claim_.tick <= player.allowed_tick())
       return Judgement{.log = std::move(player).finish("it is stamped after the claimed tick")};
-    return Judgement{.verdict = Verdict::kAheadOfClock, .log = std::move(player).finish_cut()};
+    REPRISE_LET(LogOutcome cut, std::move(player).finish_cut());
+    return Judgement{.verdict = Verdict::kAheadOfClock, .log = std::move(cut)};
   }
 
   // The first call was made before tables 3, when a late log was cut and the rest of it dropped. So
   // what it did is read from the history.
   Judgement as_first_judged(Judgement again) {
-    const Entry& first = turn_.seen().stored_by;
+    const HistoryEntry& first = turn_.seen().stored_by;
     reply_.set_outcome(v1::COMMIT_OUTCOME_COMMITTED);
     if (first.verdict == again.verdict && first.verdict != Verdict::kAheadOfClock) return again;
     reply_.clear_replay();
@@ -206,13 +212,12 @@ class Commit {
   }
 
   // Whether the save is still so far behind the present that more of its log may follow.
-  [[nodiscard]] bool is_behind() const {
-    const GameInfo& info = runner_.table().info;
+  [[nodiscard]] Result<bool> is_behind() const {
+    const GameInfo& info = runner_.info();
     if (info.clock == Clock::kNone) return false;
     // A real-time game is not caught up, so in live play it may trail by its cap.
-    const int64_t slack =
-        info.clock == Clock::kAlwaysOn ? 0 : ticks_to_millis(info, cap_of(runner_));
-    return clock_.now - time_of(runner_) > slack + kLateMs;
+    REPRISE_LET(const Tick slack, info.clock == Clock::kAlwaysOn ? Tick{0} : cap_of(runner_));
+    return clock_.now - time_of(runner_) > ticks_to_millis(info, slack) + kLateMs;
   }
 
   [[nodiscard]] std::optional<Evidence> evidence_of(const Judgement& judged) const {
@@ -232,13 +237,13 @@ class Commit {
     put_judgement(judged, claim_, reply_);
     set_millis(*reply_.mutable_lost_to_cap(), judged.log.lost_ms);
     turn_.hold(judged.log.held_ms);
-    const bool behind = is_behind();
+    REPRISE_LET(const bool behind, is_behind());
     const bool has_clock = rules().info().clock != Clock::kNone;
     const int64_t reached =
         behind || (request_.more() && has_clock) ? time_of(runner_) : clock_.now;
     // The rest of the log was played without this patch or these server commands, so the head
     // stays as the device knew it for as long as it may.
-    turn_.take_patches_by(request_.more() ? reached - reg_.options.grace_ms : reached);
+    REPRISE_TRY(turn_.take_patches_by(request_.more() ? reached - reg_.options.grace_ms : reached));
     if (request_.more()) turn_.put_off_delivery();
     if (!turn_.is_retry()) {
       const size_t end =

@@ -25,8 +25,8 @@ Result<PackRef> pack_to_activate(Register& reg, const v1::ActivateContentRequest
   if (&named->rules == rules) return named;
   if (named->source == ContentSource::kBuiltIn)
     return library.packs_of(*rules).map([](const auto& packs) { return packs.front(); });
-  return at(load_pack(*rules, named->files, ContentSource::kStore).map_error(problems_error),
-            "under version ", rules->info().rules_version, " of the rules");
+  return at(load_pack(*rules, named->files, ContentSource::kStore), "under version ",
+            rules->info().rules_version, " of the rules");
 }
 
 std::string time_text(int64_t time) { return format_timestamp(Timestamp::from_millis(time)); }
@@ -95,13 +95,13 @@ Status put_content(Register& reg, const v1::PutContentRequest& request,
       return fail("files.name: ", quote(file.name()), " is given twice");
     files.push_back({file.name(), {file.data()}});
   }
-  REPRISE_LET(const PackRef pack,
-              load_pack(*rules, std::move(files), ContentSource::kStore).map_error(problems_error));
+  REPRISE_LET(const PackRef pack, load_pack(*rules, std::move(files), ContentSource::kStore));
+  REPRISE_LET(const std::vector<Problem> findings, pack->content->audit());
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
     return store_pack(sql, *pack).map([] { return WriteResult{}; });
   }));
   reply.set_content_hash(pack->hash);
-  put(pack->audit(), *reply.mutable_findings());
+  put(findings, *reply.mutable_findings());
   put(pack->unread, *reply.mutable_unread());
   return {};
 }

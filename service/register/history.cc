@@ -15,22 +15,6 @@ uint64_t checksum_of(std::string_view player, std::string_view entry) {
   return hash_bytes(entry, hash_bytes(player));
 }
 
-Status redo_action(const Library& library, const Action& action, Runner& runner) {
-  REPRISE_TRY(runner.run_to(std::visit([](const auto& held) { return held.tick; }, action)));
-  if (const auto* own = std::get_if<LoggedCommand>(&action)) return runner.apply(own->command.data);
-  if (const auto* sent = std::get_if<ServerCommand>(&action))
-    return runner.apply(sent->command.data, Issuer::kServer);
-  if (const auto* move = std::get_if<EpochMove>(&action)) {
-    if (!move->epoch.valid()) return fail("its epoch is out of range");
-    runner.move_epoch(move->epoch);
-    return {};
-  }
-  const auto& upgrade = std::get<Upgrade>(action);
-  REPRISE_LET(PackRef pack,
-              library.pack(runner.envelope().game, upgrade.rules_version, upgrade.content_hash));
-  return runner.upgrade(std::move(pack));
-}
-
 // Sizes are asked for first, since a store's client holds all of an answer at once.
 Result<size_t> entries_that_fit(Sql& sql, std::string_view player, uint64_t first, size_t most) {
   constexpr int64_t kPageBytes = int64_t{4} << 20U;
@@ -58,7 +42,7 @@ void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
   }
 }
 
-Status append_history(Sql& sql, std::string_view player, const Entry& entry,
+Status append_history(Sql& sql, std::string_view player, const HistoryEntry& entry,
                       std::string_view checkpoint) {
   const std::string bytes = encode(entry);
   REPRISE_TRY(sql.run("INSERT INTO history VALUES ($1, $2, $3, $4)",
@@ -69,7 +53,7 @@ Status append_history(Sql& sql, std::string_view player, const Entry& entry,
   return {};
 }
 
-Status replace_history(Sql& sql, std::string_view player, const Entry& entry) {
+Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& entry) {
   const std::string bytes = encode(entry);
   REPRISE_TRY(
       sql.run("UPDATE history SET checksum = $3, entry = $4 WHERE player = $1 AND counter = $2",
@@ -77,10 +61,10 @@ Status replace_history(Sql& sql, std::string_view player, const Entry& entry) {
   return {};
 }
 
-Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
-                                        size_t most) {
+Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
+                                               size_t most) {
   REPRISE_LET(const size_t count, entries_that_fit(sql, player, first, most));
-  std::vector<Entry> entries;
+  std::vector<HistoryEntry> entries;
   Status sound;
   REPRISE_TRY(
       sql.run("SELECT counter, checksum, entry FROM history WHERE player = $1 AND counter >= $2 "
@@ -88,7 +72,7 @@ Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint6
               {player, first, count}, [&](Row row) {
                 if (!sound) return;
                 const uint64_t expected = first + entries.size();
-                Result<Entry> entry = decode<Entry>(row[2].bytes);
+                Result<HistoryEntry> entry = decode<HistoryEntry>(row[2].bytes);
                 if (row[0].count() != expected) {
                   sound = broken_history(expected, "the entry is missing");
                 } else if (!entry || entry->counter != expected ||
@@ -123,14 +107,13 @@ Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter
   return save;
 }
 
-Status redo(const Library& library, const Entry& entry, Runner& runner) {
-  for (const Action& action : entry.actions) {
-    Status done = redo_action(library, action, runner);
-    if (!done && done.error().code != ErrorCode::kInvalid) return done;
-    if (!done) return broken_history(entry.counter, done.error().message);
-  }
-  REPRISE_TRY(runner.run_to(entry.tick));
-  const uint64_t hash = hash_bytes(runner.state_bytes());
+Status redo(const Library& library, const HistoryEntry& entry, Runner& runner) {
+  const Result<PlayResult> played =
+      replay_actions(library, entry.actions, entry.tick, Reading::kState, runner);
+  if (!played && played.error().code != ErrorCode::kInvalid) return Failure(played.error());
+  if (!played) return broken_history(entry.counter, played.error().message);
+  if (played->refusal) return broken_history(entry.counter, *played->refusal);
+  REPRISE_LET(const uint64_t hash, runner.state_hash());
   if (hash != entry.state_hash || runner.tick() != entry.tick) {
     return broken_history(entry.counter, "playing it again gives state ", to_hex(hash), ", not ",
                           to_hex(entry.state_hash));
@@ -138,7 +121,7 @@ Status redo(const Library& library, const Entry& entry, Runner& runner) {
   return {};
 }
 
-Result<Save> redo_save(const Library& library, const Entry& entry, Save parent,
+Result<Save> redo_save(const Library& library, const HistoryEntry& entry, Save parent,
                        const std::function<bool()>& cancelled) {
   if (!entry.is_played()) return broken_history(entry.counter, "its checkpoint is missing");
   // It was allowed once, whatever --max-ticks was then.
@@ -154,10 +137,10 @@ Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view pla
   REPRISE_LET(Save save, read_checkpoint(sql, player, counter));
   while (save.counter < counter) {
     REPRISE_LET(
-        const std::vector<Entry> entries,
+        const std::vector<HistoryEntry> entries,
         read_history(sql, player, save.counter + 1, static_cast<size_t>(counter - save.counter)));
     if (entries.empty()) return broken_history(save.counter + 1, "the entry is missing");
-    for (const Entry& entry : entries) {
+    for (const HistoryEntry& entry : entries) {
       if (cancelled && cancelled())
         return fail_with(ErrorCode::kCancelled, "stopped at counter ", save.counter);
       REPRISE_LET(save, redo_save(library, entry, std::move(save), cancelled));

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "replay/file/records.h"
+#include "replay/file/replayer.h"
 #include "replay/rules/library.h"
 #include "replay/run/observer.h"
 #include "replay/run/verify.h"
@@ -25,12 +24,8 @@ enum class Change : uint8_t { kUnspecified, kCreated, kImported, kCommitted, kCa
 REPRISE_ENUM(Change, "What made a save.", kUnspecified, kCreated, kImported, kCommitted, kCaughtUp,
              kRestored);
 
-using Action = std::variant<LoggedCommand, ServerCommand, EpochMove, Upgrade>;
-REPRISE_ONE_OF(Action, "One thing done to a save.", (1, command), (2, server_command),
-               (3, epoch_move), (4, upgrade));
-
 // What the register knows of a head that the save itself does not say.
-struct Footing {
+struct HeadContext {
   int64_t held_ms = 0;      // As in a LogOutcome.
   uint64_t activation = 0;  // As in a Position.
   int64_t judged_at = 0;    // The `now` at which it was made.
@@ -41,10 +36,10 @@ struct Footing {
     return std::max<int64_t>(held_ms - std::max<int64_t>(judged_at - now, 0), 0);
   }
 };
-REPRISE_FIELDS(Footing, "Where a head stands in time and among patches.", (1, held_ms),
+REPRISE_FIELDS(HeadContext, "Where a head stands in time and among patches.", (1, held_ms),
                (2, activation), (3, judged_at), (4, spent));
 
-struct Entry {
+struct HistoryEntry {
   uint64_t counter = 0;
   Change change = Change::kUnspecified;
   int64_t time = 0;
@@ -60,7 +55,7 @@ struct Entry {
   int64_t work = 0;
   int64_t unconnected_ms = 0;
   // What it was played from, for a retry.
-  Footing parent_footing = {};
+  HeadContext parent_context = {};
   uint64_t activations = 0;
 
   // Whether its save is made from the one before, and not given whole.
@@ -68,10 +63,10 @@ struct Entry {
     return change == Change::kCommitted || change == Change::kCaughtUp;
   }
 };
-REPRISE_FIELDS(Entry, "How one save came to be.", (1, counter), (2, change), (3, time), (4, writer),
-               (5, verdict), (6, actions), (7, tick), (8, state_hash), (9, restored_counter),
-               (10, reason), (11, request), (12, arrived), (13, work), (14, unconnected_ms),
-               (15, parent_footing), (16, activations));
+REPRISE_FIELDS(HistoryEntry, "How one save came to be.", (1, counter), (2, change), (3, time),
+               (4, writer), (5, verdict), (6, actions), (7, tick), (8, state_hash),
+               (9, restored_counter), (10, reason), (11, request), (12, arrived), (13, work),
+               (14, unconnected_ms), (15, parent_context), (16, activations));
 
 // Notes what a runner does.
 class ActionLog final : public Observer {
@@ -90,16 +85,16 @@ class ActionLog final : public Observer {
 };
 
 // Adds an entry, and if `checkpoint` is not empty, keeps it as the bytes of the entry's save.
-Status append_history(Sql& sql, std::string_view player, const Entry& entry,
+Status append_history(Sql& sql, std::string_view player, const HistoryEntry& entry,
                       std::string_view checkpoint);
 
 // Overwrites the entry that has the same counter.
-Status replace_history(Sql& sql, std::string_view player, const Entry& entry);
+Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& entry);
 
 // Entries from `first`, with no gaps: up to `most`, and no more than fit in 4 MiB unless the first
 // alone is larger. A row that fails its checksum is an error.
-Result<std::vector<Entry>> read_history(Sql& sql, std::string_view player, uint64_t first,
-                                        size_t most);
+Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
+                                               size_t most);
 
 // The counter of the oldest save that is kept.
 Result<uint64_t> oldest_counter(Sql& sql, std::string_view player);
@@ -108,10 +103,10 @@ Result<uint64_t> oldest_counter(Sql& sql, std::string_view player);
 Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter);
 
 // Does what an entry did. It is an error if that does not give the hash that was stored.
-Status redo(const Library& library, const Entry& entry, Runner& runner);
+Status redo(const Library& library, const HistoryEntry& entry, Runner& runner);
 
 // The save that follows `parent` by a played entry.
-Result<Save> redo_save(const Library& library, const Entry& entry, Save parent,
+Result<Save> redo_save(const Library& library, const HistoryEntry& entry, Save parent,
                        const std::function<bool()>& cancelled = {});
 
 Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view player,

@@ -7,7 +7,7 @@
 namespace reprise::rpc {
 namespace {
 
-void put_entry(const Entry& entry, v1::HistoryEntry& listed) {
+void put_entry(const HistoryEntry& entry, v1::HistoryEntry& listed) {
   listed.set_counter(entry.counter);
   listed.set_change(static_cast<v1::HistoryChange>(entry.change));
   set_millis(*listed.mutable_time(), entry.time);
@@ -22,7 +22,7 @@ void put_entry(const Entry& entry, v1::HistoryEntry& listed) {
 }
 
 // A page ends before a restore, or once playing it again would take a few seconds.
-void end_page(std::vector<Entry>& entries) {
+void end_page(std::vector<HistoryEntry>& entries) {
   constexpr int64_t kPageWork = 64 * kCheckpointWork;
   size_t count = 1;
   for (int64_t work = entries[0].work; count < entries.size(); ++count) {
@@ -33,15 +33,15 @@ void end_page(std::vector<Entry>& entries) {
 }
 
 // Packs from the store go into the replay, so that it runs anywhere.
-Result<std::string> replay_of_history(Register& reg, Save start, std::span<const Entry> entries,
-                                      const Call& call) {
+Result<std::string> replay_of_history(Register& reg, Save start,
+                                      std::span<const HistoryEntry> entries, const Call& call) {
   const Budget budget{call.cancelled, kLastTick};
   REPRISE_LET(Runner runner, reg.load(start, budget));
   Recorder recorder(runner, start,
                     {.embed_content = true,
                      .embed_builtin = false,
                      .expected_ticks = entries.back().tick - start.tick});
-  for (const Entry& entry : entries) {
+  for (const HistoryEntry& entry : entries) {
     if (entry.counter > start.counter) REPRISE_TRY(redo(reg.sim.library, entry, runner));
     recorder.writer().hash(entry.tick, entry.state_hash, nullptr);
   }
@@ -114,7 +114,7 @@ Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& 
 Status list_history(Register& reg, const v1::ListHistoryRequest& request,
                     v1::ListHistoryResponse& reply, const Call& call) {
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
-  std::vector<Entry> entries;
+  std::vector<HistoryEntry> entries;
   Save start;
   REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(const Player player, read_player(sql, request.player()));
@@ -131,7 +131,7 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
     return {};
   }));
   if (entries.empty()) return {};
-  for (const Entry& entry : entries) put_entry(entry, *reply.add_entries());
+  for (const HistoryEntry& entry : entries) put_entry(entry, *reply.add_entries());
   REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries, call));
   return {};
 }

@@ -91,12 +91,13 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
     return read_pack_files(sql, rules.info().name, hash);
   }));
   if (files.empty()) return nullptr;
-  const PackRef pack = load_pack(rules, std::move(files), ContentSource::kStore).value_or(nullptr);
-  if (!pack || pack->hash != hash)
+  const Result<PackRef> pack = load_pack(rules, std::move(files), ContentSource::kStore);
+  REPRISE_TRY(unless_rules_failed(pack));
+  if (!pack || (*pack)->hash != hash)
     return fail_with(ErrorCode::kDamaged, "the stored pack ", hash,
                      " is not what its hash says, under version ", rules.info().rules_version,
                      " of the rules; put it again");
-  return cached_.add(key, pack);
+  return cached_.add(key, *pack);
 }
 
 Result<PackRef> active_pack(const Library& library, std::string_view game,

@@ -10,7 +10,7 @@ constexpr int kMostImported = 1000;
 // What a game's new players start on.
 struct StartingPack {
   PackRef pack;
-  Footing footing;
+  HeadContext context;
   bool is_pinned = false;
 };
 
@@ -31,10 +31,11 @@ Failure id_taken(const std::string& id) {
 
 // Returns false, and does nothing, if the id is taken.
 Result<bool> admit(Register& reg, Sql& sql, const StartingPack& start, const Player& player,
-                   const Runner& runner, Entry entry) {
+                   const Runner& runner, HistoryEntry entry) {
   entry.time = player.joined;
   entry.arrived = reg.sim.clock();
-  REPRISE_LET(const bool added, add_player(sql, player, entry, runner.scores()));
+  REPRISE_LET(const std::vector<Score> scores, runner.scores());
+  REPRISE_LET(const bool added, add_player(sql, player, entry, scores));
   if (!added) return false;
   if (!start.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
   if (Hooks* hooks = reg.hooks_for(player.game))
@@ -50,10 +51,10 @@ Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcom
   REPRISE_TRY(Result<Player>(there));
   if (there->import_digest != newcomer.import_digest || there->game != newcomer.game)
     return id_taken(newcomer.id);
-  REPRISE_LET(const std::vector<Entry> first,
+  REPRISE_LET(const std::vector<HistoryEntry> first,
               read_history(sql, newcomer.id, 0, 1).or_else([](const Error& error) {
                 // The first entry may have been pruned.
-                return error.code == ErrorCode::kDamaged ? Result<std::vector<Entry>>()
+                return error.code == ErrorCode::kDamaged ? Result<std::vector<HistoryEntry>>()
                                                          : Failure(error);
               }));
   return first.empty() ? "" : first[0].writer;
@@ -75,15 +76,16 @@ Status import_one(Register& reg, const StartingPack& start, const v1::ImportPlay
   }
   result.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
 
+  REPRISE_LET(Save head, runner.snapshot());
   const Player player{.id = item.player(),
                       .game = request.game(),
                       .joined = now,
                       .import_digest = digest({item.file()}),
-                      .head = runner.snapshot(),
-                      .footing = start.footing};
-  const Entry entry{.change = Change::kImported,
-                    .writer = request.request_id(),
-                    .request = RequestId::none().mark()};
+                      .head = std::move(head),
+                      .context = start.context};
+  const HistoryEntry entry{.change = Change::kImported,
+                           .writer = request.request_id(),
+                           .request = RequestId::none().mark()};
   const Store::Work move_in = [&](Sql& sql) -> Status {
     REPRISE_LET(const bool added,
                 request.dry_run() ? false : admit(reg, sql, start, player, runner, entry));
@@ -105,16 +107,17 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), now));
   const PackRef& pack = start.pack;
   REPRISE_LET(const std::string setup,
-              at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
+              at(bytes_from(pack->rules.setup_type(), request.setup()), "setup"));
   const Budget budget;
   REPRISE_LET(const Runner runner, Runner::start(pack, reg.sim.seed_for(pack->rules), setup,
                                                  Timestamp::from_millis(now), budget));
 
+  REPRISE_LET(Save head, runner.snapshot());
   Player player{.id = request.player(),
                 .game = request.game(),
                 .joined = now,
-                .head = runner.snapshot(),
-                .footing = start.footing};
+                .head = std::move(head),
+                .context = start.context};
   bool is_first = false;
   REPRISE_LET(const WriteResult outcome,
               id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
@@ -125,7 +128,7 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
               }));
   if (!is_first) {
     REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) {
-      return id.entry_made(sql, player.id, outcome).and_then([&](const Entry& /*entry*/) {
+      return id.entry_made(sql, player.id, outcome).and_then([&](const HistoryEntry& /*entry*/) {
         return read_checkpoint(sql, player.id, 0);
       });
     }));
@@ -190,7 +193,8 @@ Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
     player.hidden = request.hidden();
     REPRISE_TRY(
         sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
-    REPRISE_TRY(rewrite_scores(sql, player, runner.scores(), {.time = player.joined}));
+    REPRISE_LET(const std::vector<Score> scores, runner.scores());
+    REPRISE_TRY(rewrite_scores(sql, player, scores, {.time = player.joined}));
     return WriteResult{};
   }));
   return {};

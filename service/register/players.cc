@@ -74,7 +74,7 @@ Result<bool> lock_player_row(Sql& sql, const std::string& id) {
   return locked > 0;
 }
 
-NextHead::NextHead(const Save& save, Entry made)
+NextHead::NextHead(const Save& save, HistoryEntry made)
     : entry(std::move(made)),
       state(save.state->data),
       encoded(encode(save)),
@@ -84,7 +84,7 @@ NextHead::NextHead(const Save& save, Entry made)
   entry.state_hash = hash_bytes(save.state->data);
 }
 
-Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
+Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores) {
   const NextHead first(player.head, entry);
   REPRISE_LET(
@@ -92,7 +92,7 @@ Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
       sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0, 0, 0) "
               "ON CONFLICT DO NOTHING",
               {player.id, player.game, player.joined, Blob{player.import_digest}, first.hash,
-               Blob{first.encoded}, player.footing.activation}));
+               Blob{first.encoded}, player.context.activation}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
   REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
@@ -100,7 +100,7 @@ Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
 }
 
 Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
-  const Entry& entry = next.entry;
+  const HistoryEntry& entry = next.entry;
   const int64_t cost = saturating_add(player.rebuild_cost, entry.work);
   const bool keeps_whole =
       !entry.is_played() || entry.counter % kCheckpointGap == 0 || cost >= kCheckpointWork;
@@ -113,8 +113,8 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
           "WHERE id = $1 AND counter = $2 AND head_hash = $3",
           {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
            Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
-           next.footing.held_ms, next.footing.activation, keeps_whole ? 0 : cost,
-           entry.verdict == Verdict::kAheadOfClock, entry.time, next.footing.spent}));
+           next.context.held_ms, next.context.activation, keeps_whole ? 0 : cost,
+           entry.verdict == Verdict::kAheadOfClock, entry.time, next.context.spent}));
   if (moved == 0) return false;
   REPRISE_TRY(
       append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
@@ -123,7 +123,7 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
 }
 
 Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
-                      const Entry& cause) {
+                      const HistoryEntry& cause) {
   struct Held {
     int64_t score, reached, arrived;
   };

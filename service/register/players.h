@@ -17,7 +17,7 @@ struct Player {
   std::string writer = {};
   std::string head_hash = {};
   Save head = {};
-  Footing footing = {};
+  HeadContext context = {};
   int64_t rebuild_cost = 0;  // The work of the entries since the last checkpoint.
   uint64_t cuts = 0;
 };
@@ -29,18 +29,18 @@ Result<Player> lock_player(Sql& sql, const std::string& id);
 Result<bool> lock_player_row(Sql& sql, const std::string& id);
 
 // Returns false, and does nothing, if the id is taken.
-Result<bool> add_player(Sql& sql, const Player& player, const Entry& entry,
+Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores);
 
 // A save that is ready to follow a player's head.
 struct NextHead {
-  NextHead(const Save& save, Entry made);
+  NextHead(const Save& save, HistoryEntry made);
 
-  Entry entry;
+  HistoryEntry entry;
   std::string state;  // The bytes of its state alone.
   std::string encoded;
   std::string hash;
-  Footing footing;
+  HeadContext context;
   std::vector<Score> scores_before;
   std::vector<Score> scores;
 };
@@ -51,7 +51,7 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
 // Replaces the player's rows on the boards. A score that has changed was reached at the time of
 // `cause`, and any other keeps its place among those that it ties with.
 Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
-                      const Entry& cause);
+                      const HistoryEntry& cause);
 
 struct SentCommand {
   Bytes command;

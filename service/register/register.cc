@@ -135,11 +135,12 @@ Status Register::do_housekeeping() {
   return {};
 }
 
-Result<Runner> Register::load(Save& save, const Budget& budget) const {
+Result<Runner> Register::load(Save& save, const Budget& budget, Reading::Parts wanted) const {
   REPRISE_LET(PackRef pack, sim.library.pack_of(save));
-  return Runner::open(std::move(pack), save, budget).map_error([](const Error& error) {
-    return Error{ErrorCode::kDamaged, "the stored save does not load: " + error.message};
-  });
+  Result<Runner> runner = Runner::open(std::move(pack), save, budget, wanted);
+  if (runner) return runner;
+  REPRISE_TRY(unless_rules_failed(runner));
+  return fail_with(ErrorCode::kDamaged, "the stored save does not load: ", runner.error().message);
 }
 
 Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& call,
@@ -168,9 +169,9 @@ Status Register::put_commands(std::string_view game, std::span<const Queued> que
     listed.set_applied_counter(applied_counter);
     set_millis(*listed.mutable_queue_time(), sent.queued_at);
     REPRISE_TRY(
-        payloads.write(*rules->table().command.type, sent.command.data, *listed.mutable_command()));
+        payloads.write(rules->command_type(), sent.command.data, *listed.mutable_command()));
     for (const Bytes& event : sent.events)
-      REPRISE_TRY(payloads.write(*rules->table().event.type, event.data, *listed.add_events()));
+      REPRISE_TRY(payloads.write(rules->event_type(), event.data, *listed.add_events()));
   }
   return {};
 }

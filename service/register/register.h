@@ -40,6 +40,7 @@ class Register {
   Status add_hooks(std::string_view game, std::unique_ptr<Hooks> hooks);
   // Null if there are none for this game.
   [[nodiscard]] Hooks* hooks_for(std::string_view game) const;
+  [[nodiscard]] bool has_hooks() const { return !hooks_.empty(); }
   // All that the games' hooks find wrong in their own tables, in one snapshot.
   Result<std::vector<std::string>> audit_game_tables();
 
@@ -51,7 +52,8 @@ class Register {
   Status do_housekeeping();
 
   // Loads a stored save under its own pack.
-  [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget) const;
+  [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget,
+                                    Reading::Parts wanted = 0) const;
   // Fills in a reply's head, sealed if the server has a key.
   Status put_head(Save save, const PayloadWriter& payloads, const Call& call, v1::Head& head) const;
   Status put_commands(std::string_view game, std::span<const Queued> queue,

@@ -24,11 +24,11 @@ RequestId::RequestId(std::string id, const Message& body)
 
 uint64_t RequestId::mark() const { return hash_bytes(digest_, hash_bytes(id_)) | 1U; }
 
-Result<Entry> RequestId::entry_made(Sql& sql, std::string_view player,
-                                    const WriteResult& outcome) const {
-  REPRISE_LET(std::vector<Entry> found,
+Result<HistoryEntry> RequestId::entry_made(Sql& sql, std::string_view player,
+                                           const WriteResult& outcome) const {
+  REPRISE_LET(std::vector<HistoryEntry> found,
               read_history(sql, player, static_cast<uint64_t>(outcome.number), 1));
-  const auto is_ours = [&](const Entry& entry) {
+  const auto is_ours = [&](const HistoryEntry& entry) {
     // Entries from before tables 3 have no mark.
     return entry.request == 0 ? outcome.now == 0 || outcome.now == entry.time
                               : entry.request == mark();

@@ -48,7 +48,8 @@ class RequestId {
   [[nodiscard]] uint64_t mark() const;
   // The entry that `outcome` tells of. It is an error if the player has been deleted since, even if
   // another has been made under the same id.
-  Result<Entry> entry_made(Sql& sql, std::string_view player, const WriteResult& outcome) const;
+  Result<HistoryEntry> entry_made(Sql& sql, std::string_view player,
+                                  const WriteResult& outcome) const;
 
   // The first outcome, if this is a retry.
   Result<std::optional<WriteResult>> recall(Sql& sql) const;

@@ -24,8 +24,9 @@ class PlayerAudit {
     constexpr size_t kEntriesAtOnce = 1024;
     REPRISE_TRY(begin());
     for (uint64_t next = save_.counter;;) {
-      REPRISE_LET(const std::vector<Entry> entries, read_history(sql_, id_, next, kEntriesAtOnce));
-      for (const Entry& entry : entries) REPRISE_TRY(follow(entry));
+      REPRISE_LET(const std::vector<HistoryEntry> entries,
+                  read_history(sql_, id_, next, kEntriesAtOnce));
+      for (const HistoryEntry& entry : entries) REPRISE_TRY(follow(entry));
       next += entries.size();
       if (next == oldest_) return at_fault("history at counter ", next, ": the entry is missing");
       if (entries.empty()) break;
@@ -44,7 +45,7 @@ class PlayerAudit {
                                                 : error;
     }));
     REPRISE_LET(const PackRef pack, reg_.sim.library.pack_of(save_));
-    found_.origin = origin_of(pack, save_, false);
+    REPRISE_LET(found_.origin, origin_of(pack, save_, false));
     REPRISE_LET(std::vector<Queued> queue, read_queue(sql_, id_, oldest_ + 1, kMaxInt64));
     for (Queued& queued : queue) applied_[queued.applied_counter].push_back(std::move(queued));
     REPRISE_TRY(sql_.run("SELECT counter FROM checkpoints WHERE player = $1", {id_},
@@ -52,7 +53,7 @@ class PlayerAudit {
     return {};
   }
 
-  Status follow(const Entry& entry) {
+  Status follow(const HistoryEntry& entry) {
     if (entry.change == Change::kCreated && found_.origin != Origin::kFresh)
       return at_fault("its first save is not what its seed makes");
     if (entry.counter != oldest_)
@@ -64,7 +65,7 @@ class PlayerAudit {
     return {};
   }
 
-  Status follow_play(const Entry& entry) {
+  Status follow_play(const HistoryEntry& entry) {
     std::vector<std::string_view> held;
     for (const Action& action : entry.actions) {
       if (const auto* command = std::get_if<ServerCommand>(&action))
@@ -83,7 +84,7 @@ class PlayerAudit {
     return compare(checkpoint, cat("the checkpoint at counter ", entry.counter));
   }
 
-  Status follow_restore(const Entry& entry) {
+  Status follow_restore(const HistoryEntry& entry) {
     const std::string parent = save_hash(save_);
     REPRISE_LET(save_, read_checkpoint(sql_, id_, entry.counter));
     if (entry.change != Change::kRestored || save_.counter != entry.counter ||
@@ -91,7 +92,7 @@ class PlayerAudit {
       return at_fault("the save at counter ", entry.counter, " does not follow the one before");
     }
     if (entry.restored_counter < oldest_) return {};
-    REPRISE_LET(const std::vector<Entry> target,
+    REPRISE_LET(const std::vector<HistoryEntry> target,
                 read_history(sql_, id_, entry.restored_counter, 1));
     if (target.empty() || target[0].state_hash != entry.state_hash)
       return at_fault("the restore at counter ", entry.counter, " is not the save that it names");
@@ -117,8 +118,9 @@ class PlayerAudit {
     REPRISE_LET(const Runner runner, reg_.load(save_, budget));
     std::map<std::string, int64_t> expected;
     std::map<std::string, int64_t> listed;
-    for (const Score& score : player.hidden ? std::vector<Score>() : runner.scores())
-      expected.emplace(score.name, score.value);
+    REPRISE_LET(const std::vector<Score> scores,
+                player.hidden ? std::vector<Score>() : runner.scores());
+    for (const Score& score : scores) expected.emplace(score.name, score.value);
     bool marked = player.import_digest.empty() != save_.imported;
     REPRISE_TRY(sql_.run(
         "SELECT board, score, game, imported FROM scores WHERE player = $1 AND hidden = 0", {id_},
@@ -165,6 +167,7 @@ Result<AuditedPlayer> audit_player(Register& reg, const std::string& id) {
     REPRISE_LET(const int64_t exists, sql.run("SELECT 1 FROM players WHERE id = $1", {id}));
     if (exists == 0) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
     Status sound = PlayerAudit(reg, sql, id, found).run();
+    REPRISE_TRY(unless_rules_failed(sound));
     if (sound || is_store_failure(sound) || sound.error().code == ErrorCode::kNotFound)
       return sound;
     found.fault = sound.error().message;

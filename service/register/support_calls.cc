@@ -23,11 +23,9 @@ Status check_server_command(Sql& sql, const Library& library, const Player& play
   REPRISE_LET(PackRef pack, library.pack_of(player.head));
   REPRISE_LET(const std::vector<Patch> patches, patches_due(library, *pack, activations, now));
   if (!patches.empty()) pack = patches.back().pack;
-  Object command(pack->table().command);
-  REPRISE_TRY(at(command.decode(pack->catalog, bytes), "command"));
-  if (pack->table().is_server_command == nullptr || !pack->table().is_server_command(command.get()))
-    return fail("command: it is not a server command");
-  return {};
+  REPRISE_LET(const Issuer issuer, at(pack->content->issuer_of(bytes), "command"));
+  return issuer == Issuer::kServer ? Status()
+                                   : at<void>(fail("it is not a server command"), "command");
 }
 
 // The number that a receipt was spent on, or 0 if it has only now been taken.
@@ -56,7 +54,7 @@ Result<Save> save_to_restore(Register& reg, const v1::RestorePlayerRequest& requ
 
 // The old state at the time that the player had reached, so that going back earns no time away. If
 // a wrong clock put that time in the future, it becomes the present.
-Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry entry) {
+Result<NextHead> restored_head(Register& reg, Player& player, Save old, HistoryEntry entry) {
   const Budget budget;
   REPRISE_LET(const Runner present, reg.load(player.head, budget));
   if (entry.restored_counter > player.head.counter)
@@ -66,10 +64,11 @@ Result<NextHead> restored_head(Register& reg, Player& player, Save old, Entry en
   REPRISE_LET(Runner past, reg.load(old, budget));
   const int64_t reached = std::min(time_of(present), entry.time);
   past.move_epoch(Timestamp::from_millis(old.epoch.millis() + reached - time_of(past)));
-  NextHead next(past.child_of(player.head), std::move(entry));
-  next.footing.held_ms = player.footing.held_at(next.entry.time);
-  next.scores_before = present.scores();
-  next.scores = past.scores();
+  REPRISE_LET(const Save save, past.child_of(player.head));
+  NextHead next(save, std::move(entry));
+  next.context.held_ms = player.context.held_at(next.entry.time);
+  REPRISE_LET(next.scores_before, present.scores());
+  REPRISE_LET(next.scores, past.scores());
   return next;
 }
 
@@ -97,7 +96,7 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
       id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
         REPRISE_LET(const Player player, lock_player(sql, request.player()));
         REPRISE_LET(const Rules* rules, reg.sim.library.rules(player.game));
-        const Type& type = *rules->table().command.type;
+        const Type& type = rules->command_type();
         REPRISE_LET(const std::string command,
                     at(bytes_from(type, request.command()).and_then([&](const std::string& bytes) {
                       return canonicalise(type, bytes);
@@ -133,15 +132,15 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
   REPRISE_TRY(check_actor_and_reason(request));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  const Entry entry{.change = Change::kRestored,
-                    .time = now,
-                    .writer = call.caller.name.empty()
-                                  ? request.actor()
-                                  : cat(request.actor(), " (", call.caller.name, ')'),
-                    .restored_counter = request.counter(),
-                    .reason = request.reason(),
-                    .request = id.mark(),
-                    .arrived = reg.sim.clock()};
+  const HistoryEntry entry{.change = Change::kRestored,
+                           .time = now,
+                           .writer = call.caller.name.empty()
+                                         ? request.actor()
+                                         : cat(request.actor(), " (", call.caller.name, ')'),
+                           .restored_counter = request.counter(),
+                           .reason = request.reason(),
+                           .request = id.mark(),
+                           .arrived = reg.sim.clock()};
   // Before the write, which other players may be waiting for.
   REPRISE_LET(const Save old, save_to_restore(reg, request, call));
   WriteResult outcome;

@@ -19,7 +19,7 @@ Result<std::optional<WriteResult>> first_outcome(Sql& sql, const RequestId& id,
   if (first || !id.is_given() || !counter || *counter >= player.head.counter) return first;
   REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
   if (*counter < oldest) return std::nullopt;
-  REPRISE_LET(const std::vector<Entry> next, read_history(sql, player.id, *counter + 1, 1));
+  REPRISE_LET(const std::vector<HistoryEntry> next, read_history(sql, player.id, *counter + 1, 1));
   if (next.empty() || next[0].request != id.mark()) return std::nullopt;
   return WriteResult{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
 }
@@ -30,10 +30,11 @@ uint64_t last_number(std::span<const Activation> activations) {
 
 }  // namespace
 
-Result<Situation> read_situation(Register& reg, const std::string& player, const RequestId& id,
-                                 int64_t now, std::optional<uint64_t> counter, const Call& call) {
-  return reg.store->get<Situation>([&](Sql& sql) -> Result<Situation> {
-    Situation seen{.player = {}, .now = now};
+Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, const RequestId& id,
+                                    int64_t now, std::optional<uint64_t> counter,
+                                    const Call& call) {
+  return reg.store->get<TurnInputs>([&](Sql& sql) -> Result<TurnInputs> {
+    TurnInputs seen{.player = {}, .now = now};
     REPRISE_LET(seen.player, read_player(sql, player));
     REPRISE_LET(const std::optional<WriteResult> first,
                 first_outcome(sql, id, seen.player, counter));
@@ -43,11 +44,11 @@ Result<Situation> read_situation(Register& reg, const std::string& player, const
     if (!first) return seen;
 
     REPRISE_LET(seen.stored_by, id.entry_made(sql, player, *first));
-    const Entry& entry = seen.stored_by;
+    const HistoryEntry& entry = seen.stored_by;
     const Library& library = reg.sim.library;
     REPRISE_LET(seen.player.head, rebuild_save(sql, library, player, made - 1, call.cancelled));
     REPRISE_LET(seen.stored, redo_save(library, entry, seen.player.head, call.cancelled));
-    seen.player.footing = entry.parent_footing;
+    seen.player.context = entry.parent_context;
     std::erase_if(seen.activations,
                   [&](const Activation& one) { return one.number > first->activations; });
     // If there had been none, the save's own rules were pinned.
@@ -57,29 +58,31 @@ Result<Situation> read_situation(Register& reg, const std::string& player, const
   });
 }
 
-Turn::Turn(Register& reg, const RequestId& id, Situation seen, const Call& call)
+Turn::Turn(Register& reg, const RequestId& id, TurnInputs seen, const Call& call)
     : reg_(reg),
       id_(id),
       call_(call),
       seen_(std::move(seen)),
       budget_(reg.sim.budget(call)),
-      footing_(seen_.player.footing),
-      hear_([this](Tick /*tick*/, const void* event) {
-        std::string heard = encode(*runner_->table().event.type, runner_->pack()->catalog, event);
-        if (delivering_ != nullptr && delivering_->sent.events.size() < kMostEventsKept)
-          delivering_->sent.events.push_back({heard});
-        heard_.push_back({std::move(heard), delivering_ == nullptr ? 0 : delivering_->number});
-      }) {}
+      context_(seen_.player.context) {}
+
+void Turn::listen() {
+  runner_->listen(
+      {Listening::kNotable, [this](Tick /*tick*/, std::string_view event) {
+         if (delivering_ != nullptr && delivering_->sent.events.size() < kMostEventsKept)
+           delivering_->sent.events.push_back({std::string(event)});
+         heard_.push_back({std::string(event), delivering_ == nullptr ? 0 : delivering_->number});
+       }});
+}
 
 Status Turn::begin() {
-  REPRISE_LET(runner_, reg_.load(seen_.player.head, budget_));
+  REPRISE_LET(runner_, reg_.load(seen_.player.head, budget_, Reading::kCap | Reading::kScores));
   REPRISE_LET(patches_, patches_due(reg_.sim.library, *runner_->pack(), seen_.activations,
-                                    seen_.now, {footing_.activation, time_of(*runner_)}));
-  allowance_.emplace(*runner_, footing_, seen_.now);
-  scores_before_ = runner_->scores();
+                                    seen_.now, {context_.activation, time_of(*runner_)}));
+  allowance_.emplace(*runner_, context_, seen_.now);
+  REPRISE_LET(scores_before_, runner_->scores());
   runner_->record_to(&log_);
-  if (reg_.hooks_for(seen_.player.game) != nullptr)
-    runner_->listen(listener_for(Listening::kNotable, hear_));
+  if (reg_.hooks_for(seen_.player.game) != nullptr) listen();
   return {};
 }
 
@@ -87,11 +90,12 @@ bool Turn::is_anothers(std::string_view device) const {
   return !is_retry() && !seen_.player.writer.empty() && seen_.player.writer != device;
 }
 
-bool Turn::take_patch() {
+Result<bool> Turn::take_patch() {
   const Patch& patch = patches_[next_patch_++];
   const Status moved = runner_->upgrade(patch.pack);
+  REPRISE_TRY(unless_rules_failed(moved));
   upgrade_error_ = moved ? "" : printable(moved.error().message);
-  if (moved) footing_.activation = patch.number;
+  if (moved) context_.activation = patch.number;
   if (moved) undone_by_.reset();
   return moved.has_value();
 }
@@ -105,11 +109,12 @@ void Turn::skip_undone_patches(int64_t until) {
   }
 }
 
-void Turn::take_patches_by(int64_t time) {
+Status Turn::take_patches_by(int64_t time) {
   skip_undone_patches(time);
   // Until the save's time gets there, a catch-up may still owe it a spell under the undone patch.
-  if (undone_by_ && undone_by_->time <= time) footing_.activation = undone_by_->number;
-  while (!patches().empty() && patches().front().time <= time) take_patch();
+  if (undone_by_ && undone_by_->time <= time) context_.activation = undone_by_->number;
+  while (!patches().empty() && patches().front().time <= time) REPRISE_TRY(take_patch());
+  return {};
 }
 
 void Turn::put_off_delivery() {
@@ -119,9 +124,9 @@ void Turn::put_off_delivery() {
 
 // A command was checked against the pack of its day. One that names an id that has gone since keeps
 // waiting, where support can see it.
-void Turn::deliver() {
-  const Type& type = *runner_->table().command.type;
-  runner_->listen(listener_for(Listening::kNotable, hear_));
+Status Turn::deliver() {
+  const Type& type = runner_->rules().command_type();
+  listen();
   for (Queued& queued : seen_.waiting) {
     Result<Value> command = value_from_bytes(type, queued.sent.command.data);
     if (!command || !carry_ids(type, runner_->pack()->catalog, *command)) continue;
@@ -129,28 +134,31 @@ void Turn::deliver() {
     queued.sent.events.clear();
     queued.applied_counter = parent().counter + 1;
     delivering_ = &queued;
-    if (runner_->apply(queued.sent.command.data, Issuer::kServer))
-      delivered_.push_back(std::move(queued));
+    REPRISE_LET(const std::optional<std::string> refusal,
+                runner_->offer(queued.sent.command.data, Issuer::kServer));
+    if (!refusal) delivered_.push_back(std::move(queued));
   }
   delivering_ = nullptr;
+  return {};
 }
 
-Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more) {
-  deliver();
+Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work& more) {
+  REPRISE_TRY(deliver());
   if (is_retry()) return confirm_stored();
-  Save save = runner_->child_of(parent());
+  REPRISE_TRY(runner_->read(Reading::kState | Reading::kScores));
+  REPRISE_LET(Save save, runner_->child_of(parent()));
   entry.time = seen_.now;
   entry.actions = std::move(log_.actions);
   entry.request = id_.mark();
   entry.arrived = reg_.sim.clock();
   entry.work = runner_->work();
-  entry.parent_footing = seen_.player.footing;
+  entry.parent_context = seen_.player.context;
   entry.activations = last_number(seen_.activations);
   NextHead next(save, std::move(entry));
-  next.footing = footing_;
-  next.footing.spent = allowance_->spent_at(*runner_);
+  next.context = context_;
+  next.context.spent = allowance_->spent_at(*runner_);
   next.scores_before = std::move(scores_before_);
-  next.scores = runner_->scores();
+  REPRISE_LET(next.scores, runner_->scores());
   REPRISE_LET(const bool stored, store(next, more));
   return stored ? std::optional(std::move(save)) : std::nullopt;
 }
@@ -158,10 +166,10 @@ Result<std::optional<Save>> Turn::conclude(Entry entry, const Store::Work& more)
 // A commit that was given up on can be read before a standby has it, and be gone after a failover.
 // A write waits for the standby, so it is looked for again within one.
 Result<std::optional<Save>> Turn::confirm_stored() {
-  const Entry& entry = seen_.stored_by;
+  const HistoryEntry& entry = seen_.stored_by;
   bool is_there = false;
   REPRISE_TRY(reg_.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(const std::vector<Entry> found,
+    REPRISE_LET(const std::vector<HistoryEntry> found,
                 read_history(sql, seen_.player.id, entry.counter, 1));
     is_there = !found.empty() && encode(found.front()) == encode(entry);
     return {};
@@ -170,7 +178,7 @@ Result<std::optional<Save>> Turn::confirm_stored() {
 }
 
 Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
-  const Entry& entry = next.entry;
+  const HistoryEntry& entry = next.entry;
   const WriteResult outcome{static_cast<int64_t>(entry.counter), entry.time, entry.activations};
   bool lost = false;
   const Status written = reg_.store->write([&](Sql& sql) -> Status {

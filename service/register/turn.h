@@ -3,7 +3,6 @@
 // gets its first reply by playing the same again from the history.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,30 +14,30 @@
 namespace reprise {
 
 // All that a turn depends on, beside its request.
-struct Situation {
+struct TurnInputs {
   Player player;
   std::vector<Activation> activations = {};
   std::vector<Queued> waiting = {};
   int64_t now = 0;
   // For a retry: the save that the first call stored, and how.
   std::optional<Save> stored = {};
-  Entry stored_by = {};
+  HistoryEntry stored_by = {};
 };
 
 // `counter` is that of the head which a commit names.
-Result<Situation> read_situation(Register& reg, const std::string& player, const RequestId& id,
-                                 int64_t now, std::optional<uint64_t> counter, const Call& call);
+Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, const RequestId& id,
+                                    int64_t now, std::optional<uint64_t> counter, const Call& call);
 
 class Turn {
  public:
-  Turn(Register& reg, const RequestId& id, Situation seen, const Call& call);
+  Turn(Register& reg, const RequestId& id, TurnInputs seen, const Call& call);
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
   ~Turn() = default;
 
   Status begin();
 
-  [[nodiscard]] const Situation& seen() const { return seen_; }
+  [[nodiscard]] const TurnInputs& seen() const { return seen_; }
   [[nodiscard]] const Save& parent() const { return seen_.player.head; }
   [[nodiscard]] bool is_retry() const { return seen_.stored.has_value(); }
   [[nodiscard]] bool is_anothers(std::string_view device) const;
@@ -50,14 +49,14 @@ class Turn {
     return std::span(patches_).subspan(next_patch_);
   }
   // Tries the first of them. A save that cannot move plays on where it is, and nothing is lost.
-  bool take_patch();
+  Result<bool> take_patch();
   // Passes over any that were later undone, where the save would gain nothing by going there and
   // back: those up to the last, by `until`, that is the save's own pack again.
   void skip_undone_patches(int64_t until);
   // Takes those whose time has come by `time`.
-  void take_patches_by(int64_t time);
+  Status take_patches_by(int64_t time);
 
-  void hold(int64_t held_ms) { footing_.held_ms = held_ms; }
+  void hold(int64_t held_ms) { context_.held_ms = held_ms; }
   Allowance& allowance() { return *allowance_; }
   // Leaves the server commands for a later turn, unless one has waited for a day.
   void put_off_delivery();
@@ -65,7 +64,7 @@ class Turn {
   // Applies the server commands, and stores the save unless this is a retry. `more` adds to the
   // same write. Returns false if another write got there first.
   template <class Response>
-  Result<bool> finish(Entry entry, const Store::Work& more, const PayloadWriter& payloads,
+  Result<bool> finish(HistoryEntry entry, const Store::Work& more, const PayloadWriter& payloads,
                       Response& reply) {
     REPRISE_LET(std::optional<Save> save, conclude(std::move(entry), more));
     if (!save) return false;
@@ -77,21 +76,22 @@ class Turn {
   }
 
  private:
-  void deliver();
-  Result<std::optional<Save>> conclude(Entry entry, const Store::Work& more);
+  void listen();
+  Status deliver();
+  Result<std::optional<Save>> conclude(HistoryEntry entry, const Store::Work& more);
   Result<std::optional<Save>> confirm_stored();
   Result<bool> store(const NextHead& next, const Store::Work& more);
 
   Register& reg_;
   const RequestId& id_;
   const Call& call_;
-  Situation seen_;
+  TurnInputs seen_;
   Budget budget_;
   std::optional<Runner> runner_;
   std::vector<Patch> patches_;
   size_t next_patch_ = 0;
   std::optional<Patch> undone_by_;
-  Footing footing_;
+  HeadContext context_;
   std::optional<Allowance> allowance_;
   std::vector<Score> scores_before_;
   ActionLog log_;
@@ -99,7 +99,6 @@ class Turn {
   std::string upgrade_error_;
   std::vector<PlayedEvent> heard_;
   Queued* delivering_ = nullptr;
-  std::function<void(Tick, const void*)> hear_;
 };
 
 // Calls `attempt(Turn&)` until it says that it is done.
@@ -111,7 +110,7 @@ Status take_turn(Register& reg, const Request& request, std::optional<uint64_t> 
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   for (int attempts = 0; attempts < kMostAttempts; ++attempts) {
-    REPRISE_LET(Situation seen, read_situation(reg, request.player(), id, now, counter, call));
+    REPRISE_LET(TurnInputs seen, read_turn_inputs(reg, request.player(), id, now, counter, call));
     reply.Clear();
     set_millis(*reply.mutable_now(), seen.now);
     Turn turn(reg, id, std::move(seen), call);

@@ -17,7 +17,7 @@ struct CodePair {
   int status;
 };
 
-constexpr std::array<CodePair, 12> kCodes = {{
+constexpr std::array<CodePair, 13> kCodes = {{
     {ErrorCode::kInvalid, GRPC_STATUS_INVALID_ARGUMENT},
     {ErrorCode::kNotFound, GRPC_STATUS_NOT_FOUND},
     {ErrorCode::kDamaged, GRPC_STATUS_DATA_LOSS},
@@ -30,6 +30,7 @@ constexpr std::array<CodePair, 12> kCodes = {{
     {ErrorCode::kUnknownCaller, GRPC_STATUS_UNAUTHENTICATED},
     {ErrorCode::kBusy, GRPC_STATUS_RESOURCE_EXHAUSTED},
     {ErrorCode::kBroken, GRPC_STATUS_INTERNAL},
+    {ErrorCode::kRulesFailed, GRPC_STATUS_ABORTED},
 }};
 
 }  // namespace

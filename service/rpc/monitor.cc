@@ -32,6 +32,7 @@ Level level_of(const CallRecord& call) {
   if (call.status) return call.method.roles == kSupport ? Level::info : Level::debug;
   switch (call.status.error().code) {
     case ErrorCode::kBroken:
+    case ErrorCode::kRulesFailed:
     case ErrorCode::kUnavailable: return Level::err;
     case ErrorCode::kUnknownCaller:
     case ErrorCode::kUnproven:

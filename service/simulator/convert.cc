@@ -49,7 +49,7 @@ Result<std::vector<std::string>> commands_from(const Rules& rules,
   std::vector<std::string> commands;
   for (const v1::Payload& payload : payloads) {
     REPRISE_LET(std::string command,
-                at(bytes_from(*rules.table().command.type, payload), "command ", commands.size()));
+                at(bytes_from(rules.command_type(), payload), "command ", commands.size()));
     commands.push_back(std::move(command));
   }
   return commands;

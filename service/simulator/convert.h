@@ -87,7 +87,7 @@ Status put_recap(const Rules& rules, const CaughtUp& caught, const PayloadWriter
   set_millis(*reply.mutable_lost_to_cap(), caught.lost_ms);
   reply.set_recap_text(caught.text);
   return caught.recap
-             ? payloads.write(*rules.table().recap_data.type, *caught.recap, *reply.mutable_recap())
+             ? payloads.write(*rules.description().recap, *caught.recap, *reply.mutable_recap())
              : Status();
 }
 

@@ -1,6 +1,6 @@
 // The calls that read replays.
-#include "replay/analysis/check.h"
 #include "replay/analysis/compare.h"
+#include "replay/analysis/trust.h"
 #include "service/simulator/convert.h"
 #include "service/simulator/simulator.h"
 
@@ -17,9 +17,8 @@ void put_summary(const ReplayFile& file, const Rules& rules, v1::CheckReplayResp
   reply.set_last_tick(file.last_tick().count);
   reply.set_repaired(file.end()->repaired);
   // A setup that does not read makes the save fail to open, which says why.
-  static_cast<void>(
-      PayloadWriter(v1::PAYLOAD_FORM_JSON, {})
-          .write(*rules.table().setup.type, start.setup.data, *reply.mutable_setup()));
+  static_cast<void>(PayloadWriter(v1::PAYLOAD_FORM_JSON, {})
+                        .write(rules.setup_type(), start.setup.data, *reply.mutable_setup()));
 }
 
 void put_checked(const Checked& checked, v1::CheckReplayResponse& reply) {
@@ -61,27 +60,12 @@ Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
   REPRISE_LET(const Rules* rules, replay.rules());
   put_summary(file, *rules, reply);
 
-  const Result<bool> sealed = sim.keys.check(*rules, file);
-  if (!sealed) reply.add_doubts(sealed.error().message);
-  const Result<Checked> checked = check(replay, sealed.value_or(false));
-  if (checked) {
-    put_checked(*checked, reply);
-    std::vector<std::string> found = doubts(*checked);
-    REPRISE_LET(const int64_t now, sim.now_of(request));
-    // Its epoch is from the player's own clock, which may be hours wrong.
-    if (checked->end_time > now + kDayMs) {
-      found.push_back(cat("it ends in the future, at ",
-                          format_timestamp(Timestamp::from_millis(checked->end_time))));
-    }
-    for (std::string& doubt : found)
-      *(request.untrusted() ? reply.add_doubts() : reply.add_reservations()) = std::move(doubt);
-  } else if (request.untrusted() && checked.error().code == ErrorCode::kInvalid) {
-    // The checksums held, so someone wrote this on purpose: a start or a pack that cannot be.
-    reply.set_origin(v1::ORIGIN_UNPROVEN);
-    reply.add_doubts(cat("it cannot have been played: ", printable(checked.error().message)));
-  } else {
-    return Failure(checked.error());
-  }
+  REPRISE_LET(const int64_t now, sim.now_of(request));
+  REPRISE_LET(const JudgedReplay judged,
+              judge_replay(replay, {sim.keys.check(*rules, file), request.untrusted(), now}));
+  put_checked(judged.checked, reply);
+  reply.mutable_doubts()->Assign(judged.doubts.begin(), judged.doubts.end());
+  reply.mutable_reservations()->Assign(judged.reservations.begin(), judged.reservations.end());
   reply.set_verdict(reply.doubts().empty() ? v1::REPLAY_VERDICT_ACCEPTED
                                            : v1::REPLAY_VERDICT_UNTRUSTED);
   if (reply.has_divergence()) reply.set_verdict(v1::REPLAY_VERDICT_DIVERGED);

@@ -25,7 +25,12 @@ class OptionalReplay {
     return {};
   }
 
-  std::string finish(Runner& runner) { return recorder_ ? recorder_->finish(runner) : ""; }
+  template <class Response>
+  Status finish(Runner& runner, Response& reply) {
+    if (!recorder_) return {};
+    REPRISE_LET(*reply.mutable_replay(), recorder_->finish(runner));
+    return {};
+  }
 
  private:
   std::optional<Recorder> recorder_;
@@ -40,16 +45,20 @@ Status put_save(const Rules& rules, const Save& save, const Request& request, Re
       .write(rules, save, *reply.mutable_save());
 }
 
+constexpr Reading::Parts kStanding = Reading::kFinished | Reading::kScores;
+
 template <class Response>
-void put_standing(const Runner& runner, Response& reply) {
-  reply.set_finished(runner.finished());
-  put(runner.scores(), *reply.mutable_scores());
+Status put_standing(const Runner& runner, Response& reply) {
+  REPRISE_LET(const Reading* reading, runner.read(kStanding));
+  reply.set_finished(reading->finished);
+  put(reading->scores, *reply.mutable_scores());
+  return {};
 }
 
 Result<PackRef> importing_pack(const Library& library, const v1::ImportSaveRequest& request) {
   std::vector<std::string> games;
   for (const Rules* rules : library.games()) {
-    if (rules->table().import_save != nullptr &&
+    if (rules->description().imports_saves &&
         (request.game().empty() || request.game() == rules->info().name))
       games.emplace_back(rules->info().name);
   }
@@ -63,14 +72,18 @@ Result<PackRef> importing_pack(const Library& library, const v1::ImportSaveReque
 }
 
 // The state that the first `count` commands of a log leave, if all are legal.
-std::optional<std::string> state_after(Runner runner, const CommandLog& log, size_t count) {
+Result<std::optional<std::string>> state_after(Runner runner, const CommandLog& log, size_t count) {
   runner.listen({});
   runner.record_to(nullptr);
   for (const auto& [tick, command] : std::span(log.commands).first(count)) {
-    if (!runner.run_to(tick) || !runner.apply(command.data, runner.issuer_of(command.data)))
-      return std::nullopt;
+    REPRISE_LET(const Issuer issuer, runner.issuer_of(command.data));
+    const Status played = runner.run_to(tick).and_then(
+        [&, bytes = command.data] { return runner.apply(bytes, issuer); });
+    REPRISE_TRY(unless_rules_failed(played));
+    if (!played) return std::nullopt;
   }
-  return runner.state_bytes();
+  REPRISE_LET(std::string state, runner.state_bytes());
+  return state;
 }
 
 // Whether a log with no first index is the game's whole log, and not one that begins at the save.
@@ -86,9 +99,12 @@ Result<bool> is_whole_log(const CommandLog& log, const Simulator::Opened& opened
   // would change it again, either reading could be meant.
   const Result<Runner> fresh = Runner::start(opened.runner.pack(), save.seed, save.setup.data,
                                              save.epoch, opened.runner.budget());
-  if (!fresh || state_after(*fresh, log, applied) != save.state->data ||
-      state_after(opened.runner, log, applied) == save.state->data)
-    return false;
+  REPRISE_TRY(unless_rules_failed(fresh));
+  if (!fresh) return false;
+  REPRISE_LET(const std::optional<std::string> from_start, state_after(*fresh, log, applied));
+  if (from_start != save.state->data) return false;
+  REPRISE_LET(const std::optional<std::string> from_save, state_after(opened.runner, log, applied));
+  if (from_save == save.state->data) return false;
   return fail(
       "it begins with the commands that made the save, so it may be the whole log or a new ",
       R"(one; write it as {"firstIndex": N, "commands": [...]}, with 0 to skip them or )", applied,
@@ -127,7 +143,8 @@ Result<int64_t> end_of_absence(const Simulator& sim, const v1::AdvanceOfflineReq
   if (!request.has_away()) return sim.now_of(request);
   REPRISE_LET(const int64_t away, at(millis_from(request.away()), "away"));
   const int64_t now = time_of(runner) + away;
-  if (Timestamp::from_millis(now).millis() != now) return fail("away: it ends after the year 9999");
+  if (Timestamp::from_millis(now).millis() != now)
+    return at<int64_t>(fail("it ends after the year 9999"), "away");
   return now;
 }
 
@@ -139,12 +156,12 @@ Status new_save(const Simulator& sim, const v1::NewSaveRequest& request, v1::New
   REPRISE_LET(const PackRef pack,
               sim.library.pack(request.game(), request.rules_version(), request.content_hash()));
   REPRISE_LET(const std::string setup,
-              at(bytes_from(*pack->table().setup.type, request.setup()), "setup"));
+              at(bytes_from(pack->rules.setup_type(), request.setup()), "setup"));
   REPRISE_LET(const int64_t now, sim.now_of(request));
   const uint64_t seed = request.has_seed() ? request.seed() : sim.seed_for(pack->rules);
   REPRISE_LET(const Runner runner,
               Runner::start(pack, seed, setup, Timestamp::from_millis(now), budget));
-  Save save = runner.snapshot();
+  REPRISE_LET(Save save, runner.snapshot());
   sim.sealer(call).seal(save);
   reply.set_state_hash(state_hash_of(save));
   return PayloadWriter(request.reply_form(), request.setup())
@@ -176,26 +193,26 @@ Status simulate(const Simulator& sim, const v1::SimulateRequest& request,
   REPRISE_TRY(replay.begin(request, opened, ticks));
 
   const PayloadWriter payloads(request.reply_form(), request.save());
-  const Type& event_type = *runner.table().event.type;
-  auto hear = [&](Tick tick, const void* event) {
+  const Type& event_type = runner.rules().event_type();
+  const auto hear = [&](Tick tick, std::string_view event) {
     if (reply.events_size() == kMostEvents) {
       reply.set_omitted_event_count(reply.omitted_event_count() + 1);
       return;
     }
     v1::TimedEvent& timed = *reply.add_events();
     timed.set_tick(tick.count);
-    static_cast<void>(payloads.write(event_type, encode(event_type, runner.pack()->catalog, event),
-                                     *timed.mutable_event()));
+    static_cast<void>(payloads.write(event_type, std::string(event), *timed.mutable_event()));
   };
-  if (request.return_events()) runner.listen(listener_for(Listening::kAll, hear));
+  if (request.return_events()) runner.listen({Listening::kAll, hear});
 
   REPRISE_LET(const CommandLog applied, play(request, opened, runner.tick() + ticks, reply));
   if (request.return_log())
     REPRISE_TRY(payloads.write(opened.rules().log_type(), encode(applied), *reply.mutable_log()));
   reply.set_applied_count(runner.envelope().commands_applied - opened.save.commands_applied);
-  reply.set_replay(replay.finish(runner));
-  put_standing(runner, reply);
-  return put_save(opened.rules(), runner.child_of(opened.save), request, reply);
+  REPRISE_TRY(replay.finish(runner, reply));
+  REPRISE_TRY(put_standing(runner, reply));
+  REPRISE_LET(const Save save, runner.child_of(opened.save));
+  return put_save(opened.rules(), save, request, reply);
 }
 
 Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
@@ -216,13 +233,13 @@ Status verify_save(const Simulator& sim, const v1::VerifySaveRequest& request,
   REPRISE_TRY(replay.begin(request, opened));
 
   REPRISE_LET(Judgement judged,
-              verify(opened.runner, opened.save, log, claim, clock, server_commands));
+              verify(opened.runner, opened.save, log, claim, clock, server_commands, kStanding));
   put_judgement(judged, claim, reply);
-  reply.set_origin(
-      static_cast<v1::Origin>(origin_of(opened.runner.pack(), opened.save, opened.sealed)));
+  REPRISE_LET(const Origin origin, origin_of(opened.runner.pack(), opened.save, opened.sealed));
+  reply.set_origin(static_cast<v1::Origin>(origin));
   set_millis(*reply.mutable_now(), clock.now);
-  reply.set_replay(replay.finish(opened.runner));
-  put_standing(opened.runner, reply);
+  REPRISE_TRY(replay.finish(opened.runner, reply));
+  REPRISE_TRY(put_standing(opened.runner, reply));
   sim.sealer(call).seal(judged.true_save);
   return put_save(rules, judged.true_save, request, reply);
 }
@@ -243,17 +260,16 @@ Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& re
 
   REPRISE_LET(const CaughtUp caught, catch_up(runner, now));
   for (size_t i = 0; i < commands.size(); ++i) {
-    const Status applied = runner.apply(commands[i]);
-    if (!applied)
-      put(refusal_of(runner, i, runner.tick(), commands[i], applied.error().message),
-          *reply.add_refusals());
+    REPRISE_LET(const std::optional<std::string> refusal, runner.offer(commands[i]));
+    if (refusal)
+      put(refusal_of(runner, i, runner.tick(), commands[i], *refusal), *reply.add_refusals());
   }
   REPRISE_TRY(apply_server_commands(runner, server_commands));
 
   REPRISE_TRY(put_recap(rules, caught, PayloadWriter(request.reply_form(), request.save()), reply));
   set_millis(*reply.mutable_now(), now);
-  reply.set_replay(replay.finish(runner));
-  Save save = runner.child_of(opened.save);
+  REPRISE_TRY(replay.finish(runner, reply));
+  REPRISE_LET(Save save, runner.child_of(opened.save));
   sim.sealer(call).seal(save);
   return put_save(rules, save, request, reply);
 }
@@ -268,13 +284,13 @@ Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
   REPRISE_TRY(replay.begin(request, opened));
   REPRISE_TRY(opened.runner.upgrade(next));
 
-  Save save = opened.runner.child_of(opened.save);
+  REPRISE_LET(Save save, opened.runner.child_of(opened.save));
   REPRISE_LET(const std::vector<Difference> changes,
-              diff_bytes(*next->table().state.type, opened.save.state->data, save.state->data));
+              diff_bytes(next->rules.state_type(), opened.save.state->data, save.state->data));
   put(changes, *reply.mutable_changes());
   reply.set_old_content_hash(opened.save.content_hash);
   reply.set_content_hash(next->hash);
-  reply.set_replay(replay.finish(opened.runner));
+  REPRISE_TRY(replay.finish(opened.runner, reply));
   sim.sealer(call).seal(save);
   return PayloadWriter(request.reply_form(), request.save())
       .write(next->rules, save, *reply.mutable_save());

@@ -24,7 +24,7 @@ Lane verify_lane(const v1::VerifySaveRequest& request) {
 }
 
 Lane question_lane(const Library& library, const v1::AskRequest& request) {
-  const Result<const Question*> question =
+  const Result<const QuestionInfo*> question =
       library.rules(request.game()).and_then([&](const Rules* rules) {
         return rules->question(request.question());
       });
@@ -32,14 +32,13 @@ Lane question_lane(const Library& library, const v1::AskRequest& request) {
 }
 
 // A line of worked cases holds its answer beside its question, and can be asked as it is.
-Result<std::string> question_bytes(const Question& question, const v1::Payload& payload) {
+Result<std::string> question_bytes(const QuestionInfo& question, const v1::Payload& payload) {
   if (!payload.has_json()) return payload.data();
   REPRISE_LET(Json json, parse_json(payload.json()));
   std::erase_if(json.items, [&](const Json& member) {
-    return !find_field(*question.request.type, member.key) &&
-           find_field(*question.answer.type, member.key);
+    return !find_field(*question.request, member.key) && find_field(*question.answer, member.key);
   });
-  return json_to_bytes(*question.request.type, json);
+  return json_to_bytes(*question.request, json);
 }
 
 }  // namespace
@@ -59,9 +58,9 @@ Result<Simulator::Opened> Simulator::open(const v1::Payload& save, const Budget&
 Result<Simulator::Opened> Simulator::open_to_seal(const v1::Payload& save, const Budget& budget,
                                                   const Call& call) const {
   REPRISE_LET(Opened opened, open(save, budget));
-  if (opened.sealed || !sealer(call).seals() || seal_unproven ||
-      is_fresh(opened.runner.pack(), opened.save))
-    return opened;
+  if (opened.sealed || !sealer(call).seals() || seal_unproven) return opened;
+  REPRISE_LET(const bool fresh, is_fresh(opened.runner.pack(), opened.save));
+  if (fresh) return opened;
   return fail_with(ErrorCode::kUnproven,
                    "it has no seal and is not a new game, so it may have been edited; ",
                    "--seal-unproven vouches for such saves");
@@ -117,16 +116,16 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
     game.set_rules_version(info.rules_version);
     game.set_ticks_per_second(info.ticks_per_second);
     game.set_catches_up(info.clock == Clock::kAlwaysOn);
-    game.set_has_fighter(rules->table().fighter != nullptr);
+    game.set_has_fighter(rules->description().has_fighter);
     REPRISE_LET(const std::vector<PackRef> packs, sim.library.packs_of(*rules));
     for (const PackRef& pack : packs) game.add_content_hashes(pack->hash);
-    for (const Question& question : rules->questions()) {
+    for (const QuestionInfo& question : rules->questions()) {
       v1::Question& listed = *game.add_questions();
       listed.set_name(question.name);
       listed.set_summary(question.doc);
       listed.set_save_count(question.saves);
-      listed.set_request_type(question.request.type->name);
-      listed.set_answer_type(question.answer.type->name);
+      listed.set_request_type(question.request->name);
+      listed.set_answer_type(question.answer->name);
     }
   }
   return {};
@@ -147,19 +146,17 @@ Status rpc::ask(const Simulator& sim, const v1::AskRequest& request, v1::AskResp
     }
     pack = runners.emplace_back(std::move(opened.runner)).pack();
   }
-  REPRISE_LET(const Question* question, pack->rules.question(request.question()));
+  REPRISE_LET(const QuestionInfo* question, pack->rules.question(request.question()));
   if (static_cast<uint32_t>(request.saves_size()) != question->saves ||
       runners.size() != question->saves) {
     return fail("the question ", question->name, " is about ", question->saves,
                 question->saves == 1 ? " save" : " saves", ", and was given ",
                 request.saves_size());
   }
-  std::vector<Subject> saves(runners.size());
-  std::ranges::transform(runners, saves.begin(), &Runner::subject);
   REPRISE_LET(const std::string bytes, at(question_bytes(*question, request.request()), "request"));
-  REPRISE_LET(std::string answer, pack->ask(*question, bytes, saves.data(), call.cancelled));
+  REPRISE_LET(std::string answer, ask_question(*pack, *question, bytes, runners, call.cancelled));
   return PayloadWriter(request.reply_form(), request.request())
-      .write(*question->answer.type, std::move(answer), *reply.mutable_answer());
+      .write(*question->answer, std::move(answer), *reply.mutable_answer());
 }
 
 }  // namespace reprise

@@ -4,7 +4,7 @@ add_library(reprise_bench_main STATIC main.cc samples.cc)
 target_link_libraries(reprise_bench_main PUBLIC benchmark::benchmark reprise_replay reprise_games)
 target_compile_definitions(reprise_bench_main PUBLIC REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-file(GLOB sources CONFIGURE_DEPENDS *_bench.cc)
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cc games/*/*_bench.cc)
 add_executable(reprise_bench ${sources})
 target_link_libraries(reprise_bench PRIVATE reprise_bench_main)
 if(sanitized)
@@ -26,7 +26,7 @@ if(REPRISE_PROGRAM)
   set_target_properties(reprise_idle_messages PROPERTIES UNITY_BUILD OFF)
 
   # It is slow to compile, so only scripts/bench builds it.
-  file(GLOB sources CONFIGURE_DEPENDS service/*.cc)
+  file(GLOB sources CONFIGURE_DEPENDS service/*.cc games/*/service/*.cc)
   add_executable(reprise_service_bench EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(reprise_service_bench
     PRIVATE reprise_bench_main reprise_idle_messages reprise_service reprise_grpc gRPC::grpc++)

@@ -7,6 +7,7 @@
 #include "sim/kernel/schema/value_json.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/samples.h"
+#include "tests/support/builtin_table.h"
 
 namespace reprise::bench {
 namespace {
@@ -45,8 +46,7 @@ std::vector<ContentFile> with_more_items(int64_t count) {
 }
 
 PackRef load_idle(const Library& library, std::vector<ContentFile> files) {
-  return must(load_pack(*must(library.rules("idle")), std::move(files), ContentSource::kFolder)
-                  .map_error(problems_error));
+  return must(load_pack(*must(library.rules("idle")), std::move(files), ContentSource::kFolder));
 }
 
 void load_large_pack(benchmark::State& timer) {
@@ -58,13 +58,13 @@ BENCHMARK(load_large_pack)->Arg(1000)->Arg(10'000)->Unit(benchmark::kMillisecond
 
 void verify_large_bank(benchmark::State& timer) {
   Library library;
-  must(library.add_game(new_game("idle").table()));
+  must(library.add_game(test::builtin_table("idle")));
   library.add_pack(load_idle(library, with_more_items(timer.range(0))));
   Runner runner = must(Runner::start(must(library.pack("idle")), 1, "", {}, kNoLimit));
   for (int64_t i = 0; i < timer.range(0); ++i) {
     const Json grant = must(
         parse_json(cat(R"({"grant": {"items": [{"item": "trinket-)", i, R"(", "qty": 1000}]}})")));
-    must(runner.apply(must(json_to_bytes(*runner.table().command.type, grant)), Issuer::kServer));
+    must(runner.apply(must(json_to_bytes(runner.rules().command_type(), grant)), Issuer::kServer));
   }
   verify_bytes(timer, library, play_ten_seconds(runner));
 }
@@ -74,21 +74,22 @@ BENCHMARK(verify_large_bank)->Arg(200)->Arg(2000);
 // and half are keys pressed at random. `slip` is a tick whose input is held back by one tick.
 std::string record_play(const char* game, Tick ticks, Detail detail, Tick slip = {}) {
   Runner runner = new_game(game);
-  Recorder recorder(runner, runner.snapshot(), {.detail = detail, .expected_ticks = ticks});
+  Recorder recorder(runner, must(runner.snapshot()), {.detail = detail, .expected_ticks = ticks});
   Dice dice(Stream{1, 1});
   std::string last;
   for (Tick tick{12}; tick <= ticks; tick += Tick{12}) {
     must(runner.run_to(tick == slip ? tick + Tick{1} : tick));
     for (uint32_t attempt = 0; attempt < 32; ++attempt) {
       const std::string keys(1, "wasd "[dice.pick(5)]);
-      const std::optional<std::string> command =
-          dice.one_in(2) ? runner.ask_bot(1, attempt).command : runner.press(keys, keys);
+      const std::optional<std::string> command = dice.one_in(2)
+                                                     ? must(runner.ask_bot(1, attempt)).command
+                                                     : must(runner.live().press(keys, keys));
       if (!command || *command == last || !runner.apply(*command)) continue;
       last = *command;
       break;
     }
   }
-  return recorder.finish(runner);
+  return must(recorder.finish(runner));
 }
 
 void check_hour(benchmark::State& timer, const char* game) {

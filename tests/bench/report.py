@@ -97,7 +97,7 @@ class Report:
         self.bout = 1 / self.rate("ring_odds/plain")
 
         note("Measuring Showdown")
-        script = Path(__file__).with_name("gen1_showdown.mjs")
+        script = Path(__file__).parent / "games/gen1/gen1_showdown.mjs"
         self.showdown = json.loads(subprocess.check_output(["node", script, build / "showdown"]))
 
         note("Measuring the program")

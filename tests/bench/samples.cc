@@ -27,14 +27,14 @@ Runner new_game(const char* game) {
 }
 
 Played play_ten_seconds(Runner runner) {
-  const Save save = runner.snapshot();
+  const Save save = must(runner.snapshot());
   const std::string command = must(json_to_bytes(
-      *runner.table().command.type, must(parse_json(R"({"setEatAt": {"bp": 4000}})"))));
+      runner.rules().command_type(), must(parse_json(R"({"setEatAt": {"bp": 4000}})"))));
   must(runner.run_to(save.tick + Tick{50}));
   must(runner.apply(command));
   must(runner.run_to(save.tick + Tick{100}));
   return {encode(save), encode(CommandLog{{{save.tick + Tick{50}, {command}}}}),
-          encode(runner.snapshot()), time_of(runner)};
+          encode(must(runner.snapshot())), time_of(runner)};
 }
 
 const Played& late_idle_play() {

@@ -212,7 +212,7 @@ TEST_CASE_METHOD(Client, "A rebase keeps later commands, and reports those now r
   const Save first = save(play);
   ok(send(play, kMine));
   advance(play, 600);
-  const Type& command = *must(server().rules("idle"))->table().command.type;
+  const Type& command = must(server().rules("idle"))->command_type();
   const bool revoked = GENERATE(false, true);
   const std::string revoke = must(json_to_bytes(
       command, must(parse_json(R"({"revoke": {"items": [{"item": "copper-ore", "qty": 99}]}})"))));

@@ -71,8 +71,8 @@ class Caller {
     if (way == 1) edit_file(in_, given);
     return given;
   }
-  std::string made_up(const Root& root) {
-    return edit_message(in_, *root.type, sample_.pack->catalog, "", 1 + in_.below(4));
+  std::string made_up(const Type& type) {
+    return edit_message(in_, type, sample_.pack->catalog, "", 1 + in_.below(4));
   }
 
   std::string save_now() {
@@ -97,10 +97,10 @@ class Caller {
       case 2: return reprise_game_take_events(game, as, out());
       case 3: return reprise_game_file(game, std::string(in_.text()).c_str(), out());
       default:
-        const std::span<const Question> questions = sample_.pack->rules.questions();
+        const std::span<const QuestionInfo> questions = sample_.pack->rules.questions();
         if (questions.empty()) return reprise_game_ask(game, nullptr, as, nullptr, 0, out());
-        const Question& question = in_.one_of(questions);
-        const std::string request = in_.below(2) == 0 ? made_up(question.request) : bytes();
+        const QuestionInfo& question = in_.one_of(questions);
+        const std::string request = in_.below(2) == 0 ? made_up(*question.request) : bytes();
         return reprise_game_ask(game, question.name, as, request.data(), request.size(), out());
     }
   }
@@ -108,7 +108,7 @@ class Caller {
   reprise_status play() {
     reprise_play* const play = play_.get();
     const size_t way = in_.below(7);
-    const std::string given = way == 0 ? made_up(sample_.pack->table().command) : bytes();
+    const std::string given = way == 0 ? made_up(sample_.pack->rules.command_type()) : bytes();
     const int64_t count = ticks();
     switch (way) {
       case 0:
@@ -141,7 +141,7 @@ class Caller {
       case 5: return open_play(bytes());
       default:
         const std::string setup =
-            in_.below(2) == 0 ? made_up(sample_.pack->table().setup) : bytes();
+            in_.below(2) == 0 ? made_up(sample_.pack->rules.setup_type()) : bytes();
         const uint64_t seed = edge_number(in_);
         const int64_t epoch = any_number();
         reprise_play* started = nullptr;

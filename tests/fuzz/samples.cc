@@ -10,16 +10,17 @@
 namespace reprise::fuzz {
 namespace {
 
-Sample make_sample(const Rules& rules) {
+Sample make_sample(const GameTable& table) {
   constexpr int64_t kStages = 16;
-  const std::string game = rules.info().name;
-  Sample sample{must(library().pack(game), game), source_file("tests/golden/" + game + ".replay")};
+  const std::string game = table.info.name;
+  Sample sample{&table, must(library().pack(game), game),
+                source_file("tests/golden/" + game + ".replay")};
   const ReplayFile file = must(ReplayFile::open(sample.replay), game);
   const Budget budget;
   for (int64_t stage = 0; stage < kStages; ++stage) {
     const Tick tick{file.last_tick().count * stage / (kStages - 1)};
-    sample.saves.push_back(
-        must(Playback::seek({file, library(), budget}, tick), game).runner().snapshot());
+    const Playback playback = must(Playback::seek({file, library(), budget}, tick), game);
+    sample.saves.push_back(must(playback.runner().snapshot(), game));
   }
   return sample;
 }
@@ -38,7 +39,7 @@ const Library& library() {
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> kSamples = [] {
     std::vector<Sample> made;
-    for (const Rules* rules : library().games()) made.push_back(make_sample(*rules));
+    for (const GameTable* table : builtin_games()) made.push_back(make_sample(*table));
     return made;
   }();
   return kSamples;

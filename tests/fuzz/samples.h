@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "replay/rules/library.h"
+#include "sim/kernel/game/game_table.h"
 
 namespace reprise::fuzz {
 
 struct Sample {
+  const GameTable* table = nullptr;
   PackRef pack;
   std::string replay;
   std::vector<Save> saves;  // From the start of the replay to its end.

@@ -6,6 +6,7 @@
 #include "replay/analysis/inspect.h"
 #include "replay/file/recorder.h"
 #include "replay/rules/forms.h"
+#include "replay/rules/native_object.h"
 #include "replay/run/bot.h"
 #include "replay/run/import.h"
 #include "replay/run/verify.h"
@@ -42,7 +43,7 @@ CommandLog bots_log(const Sample& sample) {
 }
 
 std::array<const Root*, 4> roots_of(const Sample& sample) {
-  const GameTable& table = sample.pack->table();
+  const GameTable& table = *sample.table;
   return {&table.state, &table.command, &table.setup, &table.event};
 }
 
@@ -53,7 +54,7 @@ void wire_bytes(Input& in) {
   const Root& root = *in.one_of(roots);
   const Type& type = *root.type;
   const std::string_view bytes = in.rest();
-  Object object(root);
+  NativeObject object(root);
   const Result<bool> was_canonical = object.decode(sample.pack->catalog, bytes);
   const Result<std::string> canonical = canonicalise(type, bytes);
   if (passes(was_canonical)) {
@@ -105,17 +106,17 @@ Seeds save_seeds() {
 // A sound save with some of its fields changed, or a new game with a setup that is made up.
 void game_state(Input& in) {
   const Sample& sample = in.one_of(samples());
-  const GameTable& table = sample.pack->table();
+  const Rules& rules = sample.pack->rules;
   const Catalog& catalog = sample.pack->catalog;
   Save save = in.one_of(sample.saves);
   const size_t edits = in.below(8);
   if (const size_t way = in.below(16); way == 15) {
-    const std::string setup = edit_message(in, *table.setup.type, catalog, "", 3 * edits);
+    const std::string setup = edit_message(in, rules.setup_type(), catalog, "", 3 * edits);
     Result<Runner> runner = Runner::start(sample.pack, in.number(1), setup, {}, small_budget());
     if (passes(runner)) exercise(std::move(*runner), in);
   } else {
     if (way == 14) save.tick = Tick{static_cast<int64_t>(edge_number(in))};
-    save.state->data = edit_message(in, *table.state.type, catalog, save.state->data, edits);
+    save.state->data = edit_message(in, rules.state_type(), catalog, save.state->data, edits);
     exercise(sample.pack, std::move(save), in);
   }
 }
@@ -136,7 +137,7 @@ void forged_state(Input& in) {
     const std::string choices = random_bytes(dice, 24);
     Input edit(choices);
     Save forged = save;
-    forged.state->data = edit_message(edit, *sample.pack->table().state.type, sample.pack->catalog,
+    forged.state->data = edit_message(edit, sample.pack->rules.state_type(), sample.pack->catalog,
                                       save.state->data, 1);
     if (passes(Runner::open(sample.pack, forged, small_budget()))) save = std::move(forged);
   }
@@ -197,11 +198,11 @@ Seeds replay_seeds() {
   for (const Sample& sample : samples()) {
     for (const Detail detail : {Detail::kSparse, Detail::kTicks, Detail::kFields}) {
       Runner runner = open_sample(sample, 0);
-      Recorder recorder(runner, runner.snapshot(), {.detail = detail});
+      Recorder recorder(runner, must(runner.snapshot(), "the rules work"), {.detail = detail});
       must(play_bot(runner, 1, Tick{detail == Detail::kSparse ? 150 : 8}, nullptr),
            "the bot plays");
       runner.move_epoch(Timestamp::from_millis(5000));
-      const std::string replay = recorder.finish(runner);
+      const std::string replay = must(recorder.finish(runner), "the rules work");
       for (const size_t way : {1, 4, 6}) seeds.push_back(seed({way, 3}, replay));
     }
   }
@@ -239,17 +240,17 @@ void content_pack(Input& in) {
   if (files.empty()) return;
   for (size_t edits = 1 + in.below(4); edits > 0; --edits)
     edit_file(in, in.one_of(files).data.data);
-  auto pack = load_pack(sample.pack->rules, files, ContentSource::kFolder);
-  if (!pack) {
-    passes(Status(Failure(problems_error(pack.error()))));
+  std::vector<Problem> problems;
+  Result<PackRef> pack = load_pack(sample.pack->rules, files, ContentSource::kFolder, &problems);
+  if (!passes(pack)) {
     const std::vector<ContentFile> refused = files;
-    move_into_range(files, pack.error());
+    move_into_range(files, problems);
     const auto text = [](const ContentFile& file) { return std::string_view(file.data.data); };
     if (std::ranges::equal(files, refused, {}, text, text)) return;
     pack = load_pack(sample.pack->rules, files, ContentSource::kFolder);
     if (!pack) return;
   }
-  if (in.below(8) == 7) (void)(*pack)->audit();
+  if (in.below(8) == 7) must((*pack)->content->audit(), "a pack is audited");
   Result<Runner> fresh = Runner::start(*pack, 1, "", {}, small_budget());
   Runner upgraded = open_sample(sample, in.below(sample.saves.size()));
   if (passes(upgraded.upgrade(*pack))) exercise(std::move(upgraded), in);
@@ -272,7 +273,7 @@ void team_text(Input& in) {
   Json setup = Json::object();
   setup.add("anyMoves", Json::boolean(in.below(2) == 0));
   setup.add("side1", Json::object()).add("paste", Json::string(std::string(in.rest())));
-  const std::string bytes = must(json_to_bytes(*pack->table().setup.type, setup), "a setup");
+  const std::string bytes = must(json_to_bytes(pack->rules.setup_type(), setup), "a setup");
   Result<Runner> runner = Runner::start(pack, 1, bytes, {}, small_budget());
   if (passes(runner)) exercise(std::move(*runner), in);
 }
@@ -289,15 +290,10 @@ Seeds team_seeds() {
 
 void typed_lines(Input& in) {
   const Sample& sample = sample_of("gen1");
-  const GameTable& table = sample.pack->table();
   Runner runner = open_sample(sample, in.below(sample.saves.size()));
   for (const std::string_view line : split_lines(in.rest())) {
-    Object command(table.command);
-    std::string reply;
-    if (!table.interpret(runner.content(), runner.subject().state, Slice::of(line), {},
-                         command.get(), Output::into(reply))) {
-      must(decode<Telling>(reply), "a reply is text");
-    } else if (passes(runner.apply(command.encode(sample.pack->catalog)))) {
+    const Interpretation typed = must(runner.live().interpret(line, {}), "a reply is text");
+    if (typed.command && passes(runner.apply(*typed.command))) {
       must(runner.run_to(runner.tick() + Tick{1}), "a turn is played");
     }
   }

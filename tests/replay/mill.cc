@@ -203,12 +203,12 @@ PackRef Referee::pack(std::string_view goods, std::string_view renames) const {
   return must(
       load_pack(builtin()->rules,
                 {{"goods.json", {std::string(goods)}}, {"renamed.json", {std::string(renames)}}},
-                ContentSource::kFolder)
-          .map_error(problems_error));
+                ContentSource::kFolder));
 }
 
 Save Referee::fresh(PackRef pack) const {
-  return must(Runner::start(pack ? std::move(pack) : builtin(), 1, "", {}, budget)).snapshot();
+  return must(
+      must(Runner::start(pack ? std::move(pack) : builtin(), 1, "", {}, budget)).snapshot());
 }
 
 Runner Referee::open(Save save, PackRef pack) const {
@@ -225,11 +225,18 @@ std::string Referee::record_from(const Save& start, const Script& script, int64_
   Runner runner = open(start, pack);
   Recorder recorder(runner, start, std::move(how));
   play_script(runner, script, last_tick);
-  return recorder.finish(runner);
+  return must(recorder.finish(runner));
 }
 
 Result<Checked> Referee::check(std::string_view bytes) const {
   return with(bytes, [](const Replay& replay) { return reprise::check(replay); });
+}
+
+std::string Referee::doubts(std::string_view bytes) const {
+  const JudgedReplay judged = must(
+      with(bytes, [](const Replay& replay) { return judge_replay(replay, {.untrusted = true}); }));
+  REQUIRE_FALSE(judged.checked.divergence);
+  return join(judged.doubts, "; ");
 }
 
 void play_script(Runner& runner, const Script& script, int64_t last_tick) {

@@ -7,7 +7,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "replay/analysis/check.h"
+#include "replay/analysis/trust.h"
 #include "replay/file/recorder.h"
 #include "reprise/testing.h"
 
@@ -79,6 +79,8 @@ struct Referee {
     return use(Replay{file, library, budget});
   }
   [[nodiscard]] Result<Checked> check(std::string_view bytes) const;
+  // Why a stranger's replay, which must run again, is not believed.
+  [[nodiscard]] std::string doubts(std::string_view bytes) const;
 };
 
 // Plays a script, server commands too, and then on to `last_tick`.

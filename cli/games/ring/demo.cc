@@ -13,13 +13,18 @@ Result<v1::ResolveBoutResponse> fight_again(const Library& library, std::string_
   REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
   const Budget budget;
   REPRISE_LET(Playback playback, Playback::begin({file, library, budget}));
-  v1::ResolveBoutResponse bout;
-  auto hear = [&](Tick /*tick*/, const void* event) {
-    put_blow(std::get<ring::Blow>(*static_cast<const ring::Event*>(event)), *bout.add_blows());
-  };
-  playback.runner().listen(listener_for(Listening::kAll, hear));
+  std::vector<std::string> events;
+  playback.runner().listen({Listening::kAll, [&](Tick /*tick*/, std::string_view event) {
+                              events.emplace_back(event);
+                            }});
   REPRISE_TRY(playback.play_to(file.last_tick()));
-  REPRISE_LET(const auto state, decode<ring::State>(playback.runner().state_bytes()));
+  v1::ResolveBoutResponse bout;
+  for (const std::string& event_bytes : events) {
+    REPRISE_LET(const auto event, decode<ring::Event>(event_bytes));
+    put_blow(std::get<ring::Blow>(event), *bout.add_blows());
+  }
+  REPRISE_LET(const std::string state_bytes, playback.runner().state_bytes());
+  REPRISE_LET(const auto state, decode<ring::State>(state_bytes));
   put_outcome(state.caller.fighter, state.called.fighter, ring::outcome(state), bout);
   return bout;
 }

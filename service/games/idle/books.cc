@@ -24,6 +24,7 @@ class BookCheck {
     for (const auto& [number, player] : names_) {
       Status counted = count_player(player);
       if (is_store_failure(counted)) return counted;
+      REPRISE_TRY(unless_rules_failed(counted));
       if (!counted) fault(counted.error().message);
     }
     for (const auto& [key, sides] : figures_) compare(key, sides);

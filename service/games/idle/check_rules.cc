@@ -43,21 +43,21 @@ Status check_alternatives(const Type& ours, const Type& theirs,
   return {};
 }
 
-Status check_messages(const GameTable& table) {
-  const Type& state = *table.state.type;
+Status check_messages(const Rules& rules) {
+  const Type& state = rules.state_type();
   for (const Field& field : kTypeOf<StateView>.fields())
     REPRISE_TRY(check_field(field, state, "state"));
   const Field* stats = field_numbered(state, StatsView::kFieldOfState);
   if (stats == nullptr) return fail("its state has no stats as field ", StatsView::kFieldOfState);
   for (const Field& field : kTypeOf<StatsView>.fields())
     REPRISE_TRY(check_field(field, *stats->type, "state.stats"));
-  REPRISE_TRY(check_alternatives(kTypeOf<idle::Event>, *table.event.type, kBookedEvents, "event"));
-  return check_alternatives(kTypeOf<idle::Command>, *table.command.type, kSentCommands, "command");
+  REPRISE_TRY(check_alternatives(kTypeOf<idle::Event>, rules.event_type(), kBookedEvents, "event"));
+  return check_alternatives(kTypeOf<idle::Command>, rules.command_type(), kSentCommands, "command");
 }
 
 Status check_plugin(const Library& library, const Rules& rules) {
-  REPRISE_TRY(check_messages(rules.table()));
-  if (rules.table().fighter == nullptr) return fail("it has no fighter");
+  REPRISE_TRY(check_messages(rules));
+  if (!rules.description().has_fighter) return fail("it has no fighter");
   REPRISE_LET(const std::vector<PackRef> packs, library.packs_of(rules));
   for (const PackRef& pack : packs) REPRISE_TRY(content_of(*pack));
   return {};

@@ -32,12 +32,17 @@ Result<UpgradedSave> upgraded_save_of(Register& reg, const PlayerAccount& accoun
   REPRISE_LET(const std::vector<Patch> patches,
               patches_due(reg.sim.library, *runner.pack(), activations, account.now));
   Status moved;
-  for (const Patch& patch : patches) moved = runner.upgrade(patch.pack);
+  for (const Patch& patch : patches) {
+    moved = runner.upgrade(patch.pack);
+    REPRISE_TRY(unless_rules_failed(moved));
+  }
   if (!moved)
     return refuse("the save of ", quote(player.id),
                   " cannot move to the active pack: ", moved.error().message);
-  REPRISE_LET(SaveView view, SaveView::of(*runner.pack(), patches.empty() ? player.head.state->data
-                                                                          : runner.state_bytes()));
+  if (!patches.empty()) {
+    REPRISE_LET(player.head.state->data, runner.state_bytes());
+  }
+  REPRISE_LET(SaveView view, SaveView::of(*runner.pack(), player.head.state->data));
   REPRISE_LET(const Fighter fighter, ring::fighter_of(runner));
   return UpgradedSave{std::move(view), fighter_message(fighter), player.hidden};
 }

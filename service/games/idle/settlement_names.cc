@@ -39,8 +39,8 @@ Status clear_in_history(Sql& sql, const std::string& player, uint64_t counter,
                         std::string_view named, const Bytes& nameless) {
   REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player));
   if (counter < oldest) return {};
-  REPRISE_LET(std::vector<Entry> entries, read_history(sql, player, counter, 1));
-  for (Entry& entry : entries) {
+  REPRISE_LET(std::vector<HistoryEntry> entries, read_history(sql, player, counter, 1));
+  for (HistoryEntry& entry : entries) {
     for (Action& action : entry.actions) {
       auto* sent = std::get_if<ServerCommand>(&action);
       if (sent != nullptr && sent->command.data == named) sent->command = nameless;

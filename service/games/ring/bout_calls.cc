@@ -43,7 +43,8 @@ Result<std::string> record_bout(const Simulator& sim, const Setup& setup, uint32
   REPRISE_LET(Runner runner, Runner::start(pack, seed, encode(setup), {}, budget));
   REPRISE_LET(Recording recording, recording_from(options));
   recording.signer = sim.sealer(call).signer();
-  Recorder recorder(runner, runner.snapshot(), std::move(recording));
+  REPRISE_LET(Save start, runner.snapshot());
+  Recorder recorder(runner, std::move(start), std::move(recording));
   REPRISE_TRY(runner.run_to(ticks));
   return recorder.finish(runner);
 }
@@ -54,7 +55,7 @@ Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& reques
   constexpr uint64_t kShare = 2048;
   REPRISE_LET(const auto fighters, fighters_from(sim, request));
   if (request.bouts() == 0) return fail("bouts: it must be at least 1");
-  const auto count_wins = request.plain() ? count_wins_plain : count_wins;
+  const auto count = request.plain() ? count_wins_plain : count_wins;
   std::atomic<uint32_t> wins = 0;
   std::atomic<bool> cancelled = false;
   call.pool.for_each((request.bouts() + kShare - 1) / kShare, [&](size_t share) {
@@ -63,8 +64,8 @@ Status estimate_odds(const Simulator& sim, const v1::EstimateOddsRequest& reques
       return;
     }
     const uint64_t first = share * kShare;
-    wins += count_wins(fighters.first, fighters.second, static_cast<uint32_t>(first),
-                       static_cast<uint32_t>(std::min(kShare, request.bouts() - first)));
+    wins += count(fighters.first, fighters.second, static_cast<uint32_t>(first),
+                  static_cast<uint32_t>(std::min(kShare, request.bouts() - first)));
   });
   if (cancelled) return fail_with(ErrorCode::kCancelled, "the count was cancelled");
   reply.set_bouts(request.bouts());
@@ -91,11 +92,10 @@ void add_bout_methods(const Simulator& sim, Methods& methods) {
 }  // namespace
 
 Result<Fighter> fighter_of(const Runner& runner) {
-  if (runner.table().fighter == nullptr)
+  if (!runner.rules().description().has_fighter)
     return fail_with(ErrorCode::kRefused, "a save of ", runner.envelope().game, " has no fighter");
-  Fighter fighter;
-  runner.table().fighter(runner.content(), runner.subject().state, &fighter);
-  return fighter;
+  REPRISE_LET(const Reading* reading, runner.read(Reading::kFighter));
+  return reading->fighter;
 }
 
 Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,

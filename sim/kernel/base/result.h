@@ -23,6 +23,7 @@ enum class ErrorCode : uint8_t {
   kUnknownCaller,  // A token is missing or wrong.
   kBusy,           // A queue is full.
   kBroken,         // A store refuses, and will until someone mends it.
+  kRulesFailed,    // The rules crashed, or ran out of time or memory. It is never a verdict.
 };
 
 struct Error {

@@ -7,8 +7,8 @@
 
 namespace reprise {
 
-// Goes up with any change to GameTable, to Type, or to what their functions mean. A release loads
-// the plug-ins of every release before it, so the loader then keeps the old layout and converts it.
+// A release loads the plug-ins of every release before it as they are. So Type keeps its layout,
+// GameTable grows only at its end, and their functions keep their meaning.
 inline constexpr uint32_t kPluginInterface = 1;
 
 // The first member never moves, and the rest is read only if it is a known version.

@@ -106,8 +106,9 @@ class BusyRegister : ScratchRegister {
           const Player player{.id = name_of(added),
                               .game = "idle",
                               .joined = static_cast<int64_t>(added),
-                              .head = runner.snapshot()};
-          REPRISE_TRY(add_player(sql, player, {.change = Change::kImported}, runner.scores()));
+                              .head = must(runner.snapshot())};
+          REPRISE_TRY(
+              add_player(sql, player, {.change = Change::kImported}, must(runner.scores())));
           REPRISE_TRY(reg->hooks_for("idle")->joined(
               sql, {player.id, *runner.pack(), player.head.state->data, 0, time_of(runner)}));
         }
@@ -134,7 +135,7 @@ class BusyRegister : ScratchRegister {
       must(play_bot(runner, 1, last_tick_by(runner, now), &log));
       request.set_counter(save.counter);
       request.mutable_log()->set_data(encode(log));
-      request.mutable_claim()->set_data(encode(runner.snapshot()));
+      request.mutable_claim()->set_data(encode(must(runner.snapshot())));
       set_millis(*request.mutable_now(), now);
     }
     return requests;

@@ -1,4 +1,5 @@
 #include "replay/rules/forms.h"
+#include "replay/rules/native.h"
 #include "replay/run/verify.h"
 #include "tests/games/gen1/harness.h"
 
@@ -41,7 +42,7 @@ struct Trip : test::Play<Game> {
 Monster mewtwo() { return trained("Mewtwo", 70, {"Swift"}); }
 
 TEST_CASE("The committed log reaches the Hall of Fame, and a forged claim is rejected by name") {
-  const Rules rules(table());
+  const Rules rules(native_backend(table()));
   const PackRef loaded =
       reprise::load_pack(rules, rules.builtin_files(), ContentSource::kBuiltIn).value();
   const CommandLog log =
@@ -51,8 +52,8 @@ TEST_CASE("The committed log reaches the Hall of Fame, and a forged claim is rej
   const Tick end = log.commands.back().tick;
   const auto judge = [&](const State& claimed) {
     Runner runner = fresh;
-    return must(
-        verify(runner, fresh.snapshot(), log, {end, Bytes{encode(claimed, pack().catalog)}}, {}));
+    return must(verify(runner, must(fresh.snapshot()), log,
+                       {end, Bytes{encode(claimed, pack().catalog)}}, {}));
   };
   const State truth = must(
       decode<State>(judge(must(Game::start(pack(), {}, 1))).true_save.state->data, pack().catalog));

@@ -1,5 +1,6 @@
 // Scores that stamps cannot move, and the way from rules 1 to rules 2.
 #include "replay/rules/forms.h"
+#include "replay/rules/native.h"
 #include "replay/run/runner.h"
 #include "tests/games/gen1/harness.h"
 
@@ -14,8 +15,8 @@ PackRef builtin(const Rules& rules) {
 }
 
 struct Versions {
-  Rules first_rules{older_tables()[0]};
-  Rules rules{table()};
+  Rules first_rules{native_backend(older_tables()[0])};
+  Rules rules{native_backend(table())};
   PackRef first = builtin(first_rules);
   PackRef second = builtin(rules);
   Budget budget;
@@ -29,7 +30,7 @@ struct Versions {
 };
 
 State state_of(const Runner& runner) {
-  return must(decode<State>(runner.state_bytes(), pack().catalog));
+  return must(decode<State>(must(runner.state_bytes()), pack().catalog));
 }
 
 TEST_CASE("champion-tick counts commands, however they are stamped") {
@@ -52,9 +53,9 @@ TEST_CASE("A journey moves to rules 2 in the middle of a battle, and ends with t
   for (const auto& entry : versions.log.commands) {
     must(runner.run_to(entry.tick));
     if (!moved && entry.tick > Tick{500} && state_of(runner).fight) {
-      const std::string before = runner.state_bytes();
+      const std::string before = must(runner.state_bytes());
       must(runner.upgrade(versions.second));
-      CHECK(runner.state_bytes() == before);
+      CHECK(must(runner.state_bytes()) == before);
       moved = true;
     }
     must(runner.apply(entry.command.data));

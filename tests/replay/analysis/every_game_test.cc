@@ -3,6 +3,7 @@
 
 #include "replay/analysis/check.h"
 #include "replay/analysis/synctest.h"
+#include "replay/analysis/trust.h"
 #include "replay/file/recorder.h"
 #include "replay/rules/forms.h"
 #include "replay/run/bot.h"
@@ -41,11 +42,11 @@ struct BotRun {
   explicit BotRun(const PackRef& pack, Detail detail = Detail::kSparse, bool plain = false)
       : budget{.plain = plain} {
     Runner runner = must(Runner::start(pack, 3, "", {}, budget));
-    start = runner.snapshot();
+    start = must(runner.snapshot());
     Recorder recorder(runner, start, {detail});
     must(play_bot(runner, 3, Tick{std::min(pack->rules.info().keyframe_ticks, 1500U)}, &log));
-    replay = recorder.finish(runner);
-    end = runner.snapshot();
+    replay = must(recorder.finish(runner));
+    end = must(runner.snapshot());
   }
 };
 
@@ -83,7 +84,7 @@ TEST_CASE("changing any one value of a claim is rejected with that value's path"
   const PackRef pack = each_pack();
   INFO(pack->rules.info().name);
   BotRun run(pack);
-  const Type& type = *pack->table().state.type;
+  const Type& type = pack->rules.state_type();
   Value state = must(value_from_bytes(type, run.end.state->data));
   const auto judge = [&] {
     Runner runner = must(Runner::open(pack, run.start, run.budget));
@@ -114,9 +115,10 @@ TEST_CASE("the plain path and every level of detail give one result, which check
     const BotRun run(pack, detail);
     CHECK(encode(run.end) == encode(usual.end));
     const ReplayFile file = must(ReplayFile::open(run.replay));
-    const Checked checked = must(check({file, every_game(), run.budget}));
-    CHECK_FALSE(checked.divergence);
-    CHECK(doubts(checked).empty());
+    const JudgedReplay judged =
+        must(judge_replay({file, every_game(), run.budget}, {.untrusted = true}));
+    CHECK_FALSE(judged.checked.divergence);
+    CHECK(judged.doubts.empty());
   }
 }
 
@@ -147,12 +149,11 @@ TEST_CASE("no picture cuts a name inside a character") {
     lengthen_names(*json, tail);
     file.data.data = print_json(*json);
   }
-  const PackRef pack =
-      must(load_pack(builtin->rules, files, ContentSource::kFolder).map_error(problems_error));
+  const PackRef pack = must(load_pack(builtin->rules, files, ContentSource::kFolder));
   const Budget budget;
   Runner runner = must(Runner::start(pack, 1, "", {}, budget));
   for (int look = 0; look < 10; ++look) {
-    CHECK(is_utf8(runner.picture()));
+    CHECK(is_utf8(must(runner.picture())));
     must(play_bot(runner, 1, runner.tick() + Tick{20}, nullptr));
   }
 }

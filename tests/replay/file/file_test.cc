@@ -60,13 +60,13 @@ struct Files : Referee {
     must(runner.run_to(Tick{100}));
     must(runner.upgrade(pack(R"({"ore": 50, "wool": 5})")));
     play_script(runner, {{130, kSellOre}}, 250);
-    return recorder.finish(runner);
+    return must(recorder.finish(runner));
   }
 
   [[nodiscard]] Save state_at(std::string_view bytes, int64_t tick) const {
     return must(with(bytes, [&](const Replay& replay) {
       return Playback::seek(replay, Tick{tick}).map([](const Playback& playback) {
-        return playback.runner().snapshot();
+        return must(playback.runner().snapshot());
       });
     }));
   }
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Files, "seeking to any tick gives what playing from the start d
   Playback straight = must(Playback::begin(replay));
   for (int64_t tick = 0; tick <= 250; ++tick) {
     must(straight.play_to(Tick{tick}));
-    REQUIRE(encode(state_at(bytes, tick)) == encode(straight.runner().snapshot()));
+    REQUIRE(encode(state_at(bytes, tick)) == encode(must(straight.runner().snapshot())));
   }
   CHECK(value_at(state_at(bytes, 59), "coins") == "0");
   CHECK(value_at(state_at(bytes, 60), "coins") == "106");
@@ -272,29 +272,24 @@ TEST_CASE_METHOD(Files, "missing content is named by its hash, and is found in a
   CHECK_FALSE(check(bare));  // The embedded pack was not kept.
   library.add_pack(patched);
   CHECK(must(check(bare)).content_source == ContentSource::kFolder);
-  CHECK(doubts(must(check(embedded))).empty());
+  CHECK(doubts(embedded).empty());
 }
 
 TEST_CASE_METHOD(Files,
                  "an edited start, a doctored pack and an invented payout are each doubted") {
-  const auto doubt = [&](const std::string& bytes) {
-    const Checked checked = must(check(bytes));
-    REQUIRE_FALSE(checked.divergence);
-    return join(doubts(checked), "; ");
-  };
-  CHECK(doubt(record(usual_script(), 300)).empty());
+  CHECK(doubts(record(usual_script(), 300)).empty());
 
   Save edited = fresh();
   edited.state->data = "\x08\x64";  // 50 coins.
-  CHECK_THAT(doubt(record_from(edited, usual_script(), 300)), Contains("start is unproven"));
+  CHECK_THAT(doubts(record_from(edited, usual_script(), 300)), Contains("start is unproven"));
   edited.imported = true;
   CHECK(must(check(record_from(edited, {}, 1))).origin == Origin::kImported);
-  CHECK_THAT(doubt(record_from(edited, {}, 1)), Contains("start is unproven"));
+  CHECK_THAT(doubts(record_from(edited, {}, 1)), Contains("start is unproven"));
 
   const PackRef rich = pack(R"({"ore": 999, "wool": 5})");
-  CHECK_THAT(doubt(record(usual_script(), 300, {.embed_content = true}, rich)),
+  CHECK_THAT(doubts(record(usual_script(), 300, {.embed_content = true}, rich)),
              Contains("known only from the file"));
-  CHECK_THAT(doubt(record({{5, kPayout}}, 300)), Contains("server commands (1)"));
+  CHECK_THAT(doubts(record({{5, kPayout}}, 300)), Contains("server commands (1)"));
 }
 
 TEST_CASE_METHOD(Files, "a run that moves to another pack is doubted, though the pack is known") {
@@ -305,9 +300,7 @@ TEST_CASE_METHOD(Files, "a run that moves to another pack is doubted, though the
   Recorder recorder(runner, start, {});
   must(runner.run_to(Tick{5}));
   must(runner.upgrade(rich));
-  const Checked checked = must(check(recorder.finish(runner)));
-  CHECK_FALSE(checked.divergence);
-  CHECK(join(doubts(checked), "; ") == "it moves to other content or rules (1)");
+  CHECK(doubts(must(recorder.finish(runner))) == "it moves to other content or rules (1)");
 }
 
 TEST_CASE_METHOD(Files, "an embedded pack cannot pass under another's hash") {

@@ -23,8 +23,8 @@ PackRef pack_under(std::string_view game, uint32_t version) {
 
 void obey(Runner& runner, std::string_view json) {
   const std::string command =
-      must(json_to_bytes(*runner.table().command.type, must(parse_json(json))));
-  must(runner.apply(command, runner.issuer_of(command)));
+      must(json_to_bytes(runner.rules().command_type(), must(parse_json(json))));
+  must(runner.apply(command, must(runner.issuer_of(command))));
 }
 
 TEST_CASE("a save moves from rules 1 to rules 2 unchanged, at any point of a bot's play") {
@@ -32,11 +32,11 @@ TEST_CASE("a save moves from rules 1 to rules 2 unchanged, at any point of a bot
   const Budget budget;
   Runner runner = must(Runner::start(pack_under(game, 1), 5, "", {}, budget));
   for (int64_t leg = 1; leg <= 20; ++leg) {
-    must(play_bot(runner, 5, Tick{leg * runner.table().info.keyframe_ticks / 7}, nullptr));
+    must(play_bot(runner, 5, Tick{leg * runner.info().keyframe_ticks / 7}, nullptr));
     Runner moved = runner;
     must(moved.upgrade(pack_under(game, 2)));
     REQUIRE(moved.envelope().rules_version == 2);
-    REQUIRE(moved.state_bytes() == runner.state_bytes());
+    REQUIRE(must(moved.state_bytes()) == must(runner.state_bytes()));
   }
 }
 
@@ -48,7 +48,7 @@ TEST_CASE("an idle hero who moves to rules 2 in mid-fight fights on as before") 
   Runner moved = stayed;
   must(moved.upgrade(pack_under("idle", 2)));
   for (Runner* runner : {&stayed, &moved}) must(runner->run_to(Tick{2'000}));
-  CHECK(moved.state_bytes() == stayed.state_bytes());
+  CHECK(must(moved.state_bytes()) == must(stayed.state_bytes()));
 }
 
 TEST_CASE("an idle save under rules 1 neither gains nor takes a key of rules 2") {
@@ -62,11 +62,11 @@ TEST_CASE("an idle save under rules 1 neither gains nor takes a key of rules 2")
        {R"({"stop": {}})", R"({"setRoad": {}})", R"({"revoke": {"coins": 5}})"}) {
     obey(runner, command);
   }
-  const Json state = must(bytes_to_json(*runner.table().state.type, runner.state_bytes()));
+  const Json state = must(bytes_to_json(runner.rules().state_type(), must(runner.state_bytes())));
   CHECK((state.find("account") != nullptr) == (version == 2));
   CHECK((state.find("combat")->find("unfinished") != nullptr) == (version == 2));
   CHECK((state.find("road")->find("ambushIn") != nullptr) == (version == 2));
-  Save save = runner.snapshot();
+  Save save = must(runner.snapshot());
   save.rules_version = 1;
   CHECK(test::why(Runner::open(pack_under("idle", 1), save, budget)) ==
         (version == 1 ? "it did not fail" : "state: account needs version 2 of the rules"));

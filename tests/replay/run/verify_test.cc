@@ -16,7 +16,7 @@ struct Server : Referee {
   [[nodiscard]] Save played(const Save& from, const Script& script, int64_t last_tick) const {
     Runner runner = open(from);
     play_script(runner, script, last_tick);
-    return runner.child_of(from);
+    return must(runner.child_of(from));
   }
   [[nodiscard]] Save mining() const { return played(fresh(), {{0, kWorkOre}}, 0); }
 
@@ -30,7 +30,7 @@ struct Server : Referee {
   [[nodiscard]] Save caught_up(const Save& save, int64_t now) const {
     Runner runner = open(save);
     must(catch_up(runner, now));
-    return runner.child_of(save);
+    return must(runner.child_of(save));
   }
 };
 
@@ -187,16 +187,16 @@ TEST_CASE_METHOD(Server, "an upgrade renames ids, merges them, and refuses to dr
   Runner runner = open(old);
   CHECK_THAT(why(runner.upgrade(pack(R"({"wool": 5})"))),
              Contains("bank[ore]") && Contains("neither renames nor refunds"));
-  CHECK(runner.state_bytes() == old.state->data);
+  CHECK(must(runner.state_bytes()) == old.state->data);
 
   const PackRef renamed = pack(R"({"zinc": 3, "wool": 5})", R"({"good": {"ore": "zinc"}})");
   must(runner.upgrade(renamed));
-  CHECK(value_at(runner.snapshot(), "bank[zinc]") == "18");
+  CHECK(value_at(must(runner.snapshot()), "bank[zinc]") == "18");
   CHECK(runner.envelope().content_hash == renamed->hash);
 
   must(runner.upgrade(pack(R"({"zinc": 3})", R"({"good": {"wool": "zinc"}})")));
-  CHECK(value_at(runner.snapshot(), "bank[zinc]") == "28");
-  CHECK(value_at(runner.snapshot(), "working") == "zinc");
+  CHECK(value_at(must(runner.snapshot()), "bank[zinc]") == "28");
+  CHECK(value_at(must(runner.snapshot()), "working") == "zinc");
 }
 
 TEST_CASE_METHOD(Server, "a save moves to newer rules, never to older, and old replays still run") {

@@ -272,7 +272,7 @@ class Device {
   void give(const std::string& json) {
     v1::Payload payload;
     payload.set_json(json);
-    const std::string command = must(bytes_from(*runner_.table().command.type, payload));
+    const std::string command = must(bytes_from(runner_.rules().command_type(), payload));
     must(runner_.apply(command));
     log_.commands.push_back({runner_.tick(), {command}});
   }
@@ -288,7 +288,7 @@ class Device {
     request.set_device(name_);
     request.set_counter(save_.counter);
     request.mutable_log()->set_data(encode(log_));
-    request.mutable_claim()->set_data(encode(runner_.snapshot()));
+    request.mutable_claim()->set_data(encode(must(runner_.snapshot())));
     return request;
   }
 
@@ -334,7 +334,7 @@ inline Device miner(Rig& rig, const std::string& player) {
 // One leaf of a head's state, by its path. A map's missing entry is "0".
 inline std::string field_of(Rig& rig, const v1::Head& head, std::string_view path) {
   const Save save = must(decode<Save>(head.save().data()));
-  const Type& type = *must(rig.library().rules(save.game))->table().state.type;
+  const Type& type = must(rig.library().rules(save.game))->state_type();
   const std::vector<Difference> fields =
       flatten(type, must(value_from_bytes(type, save.state->data)));
   const auto found = std::ranges::find(fields, path, &Difference::path);

@@ -86,7 +86,7 @@ TEST_CASE("a retry of a commit that an earlier release cut is told what was left
   as_cut.commit();
   // The rows that it left: an entry with no mark, and the request's id.
   const std::unique_ptr<Sql> sql = rig.store.connect();
-  Entry entry = must(read_history(*sql, "ada", 1, 1)).at(0);
+  HistoryEntry entry = must(read_history(*sql, "ada", 1, 1)).at(0);
   entry.request = 0;
   entry.verdict = Verdict::kAheadOfClock;
   must(sql->run("DELETE FROM history WHERE counter = 1"));
@@ -117,7 +117,7 @@ TEST_CASE("a week with nobody there earns one cap, however it is sliced") {
 TEST_CASE("two hours of a real-time game are accepted, and input past a cut is handed back") {
   Rig rig(GENERATE(dialects()));
   Device device(rig, "ada", rig.create("ada", "mossvale"));
-  const int64_t hour = int64_t{3600} * device.runner().table().info.ticks_per_second;
+  const int64_t hour = int64_t{3600} * device.runner().info().ticks_per_second;
   rig.now += 2 * kHour;
   device.log().marks = {Tick{hour / 2}, Tick{hour}, Tick{hour * 3 / 2}};
   must(device.runner().run_to(Tick{2 * hour}));

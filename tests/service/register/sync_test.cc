@@ -19,7 +19,7 @@ struct Synced {
     v1::Payload payload;
     payload.set_json(json);
     must(device.play().send(
-        must(bytes_from(*device.play().runner().table().command.type, payload))));
+        must(bytes_from(device.play().runner().rules().command_type(), payload))));
     device.update();
   }
 
@@ -38,7 +38,7 @@ struct Synced {
     phone.is_connected = true;
     phone.flush();
     CHECK(phone.status.state == SyncState::kSaved);
-    CHECK(state_hash_of(phone.play().runner().snapshot()) == rig.head_of("ada").state_hash());
+    CHECK(state_hash_of(must(phone.play().runner().snapshot())) == rig.head_of("ada").state_hash());
     CHECK(phone.handed_back().empty());
     CHECK(rig.claims().empty());
     CHECK(rig.claims(v1::CLAIM_KIND_CUT).empty());
@@ -245,7 +245,7 @@ TEST_CASE("sync: two hours of a real-time game go up in slices") {
   REQUIRE(commands > 4096);
   synced.check_in_step();
   const Runner& runner = phone.play().runner();
-  CHECK(runner.tick().count == int64_t{7200} * runner.table().info.ticks_per_second);
+  CHECK(runner.tick().count == int64_t{7200} * runner.info().ticks_per_second);
   CHECK(runner.envelope().commands_applied == commands);
 }
 

@@ -189,9 +189,9 @@ class World {
   void give_order(Bot& bot, SyncedDevice& device) {
     if (!device.status.playable) return;
     Runner runner = device.play().runner();
-    const std::optional<std::string> command = runner.ask_bot(dice_.draw(), 0).command;
+    const std::optional<std::string> command = must(runner.ask_bot(dice_.draw(), 0)).command;
     // The bot is mostly content, so it is also stopped now and then.
-    const Type& type = *runner.table().command.type;
+    const Type& type = runner.rules().command_type();
     v1::Payload stop;
     stop.set_json(R"({"stop": {}})");
     const std::string order = command ? *command : must(bytes_from(type, stop));
@@ -260,10 +260,10 @@ class World {
   // Every command is in the history or was handed back with a reason, and none is in both.
   void check_commands(Bot& bot) {
     std::multiset<std::string> accounted;
-    const Type& type = *must(library_.rules("idle"))->table().command.type;
-    const auto entries = must(rig_.reg().store->get<std::vector<Entry>>(
+    const Type& type = must(library_.rules("idle"))->command_type();
+    const auto entries = must(rig_.reg().store->get<std::vector<HistoryEntry>>(
         [&](Sql& sql) { return read_history(sql, bot.id, 0, 100'000); }));
-    for (const Entry& entry : entries) {
+    for (const HistoryEntry& entry : entries) {
       for (const Action& action : entry.actions) {
         if (const auto* own = std::get_if<LoggedCommand>(&action))
           accounted.insert(summarise_bytes(type, own->command.data));

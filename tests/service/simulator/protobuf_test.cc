@@ -111,13 +111,13 @@ TEST_CASE("libprotobuf agrees with us on every message of every game") {
     const PackRef pack = must(sim.library.pack(game->info().name));
     const Rules& rules = pack->rules;
     Schema schema(rules.proto(), pack->catalog);
-    for (const Type* root : {&rules.save_type(), &rules.log_type(), rules.table().event.type,
-                             rules.table().recap_data.type}) {
+    for (const Type* root :
+         {&rules.save_type(), &rules.log_type(), &rules.event_type(), rules.description().recap}) {
       if (root != nullptr) schema.try_root(*root);
     }
-    for (const Question& question : rules.questions()) {
-      schema.try_root(*question.request.type);
-      schema.try_root(*question.answer.type);
+    for (const QuestionInfo& question : rules.questions()) {
+      schema.try_root(*question.request);
+      schema.try_root(*question.answer);
     }
     CHECK(schema.untried().empty());
   }

@@ -219,10 +219,10 @@ TEST_CASE_METHOD(Loopback, "a long question waits with the long calls, and can b
   CHECK(ask.lane(request) == Lane::kLong);
 
   const PackRef pack = must(sim.library.pack("gen1"));
-  const Question& matchup = *must(pack->rules.question("matchup"));
-  const std::string asked = must(bytes_from(*matchup.request.type, request.request()));
+  const QuestionInfo& matchup = *must(pack->rules.question("matchup"));
+  const std::string asked = must(bytes_from(*matchup.request, request.request()));
   int looks = 0;
-  CHECK(status_of(pack->ask(matchup, asked, nullptr, [&] { return ++looks >= 3; })) ==
+  CHECK(status_of(ask_question(*pack, matchup, asked, {}, [&] { return ++looks >= 3; })) ==
         status_code(ErrorCode::kCancelled));
   CHECK(looks < 5);
 

@@ -83,7 +83,7 @@ class Crowd {
   void add_save(Goods& goods, const std::string& player) {
     Device device(hill_, player, hill_.head_of(player));
     const Catalog& catalog = device.runner().pack()->catalog;
-    const auto state = must(decode<idle::State>(device.runner().state_bytes(), catalog));
+    const auto state = must(decode<idle::State>(must(device.runner().state_bytes()), catalog));
     goods[""] += state.coins;
     const idle::Account account = state.account.value_or(idle::Account{});
     goods[""] -= account.owed;
@@ -125,7 +125,8 @@ class Crowd {
       v1::Payload payload;
       payload.set_json(command);
       Runner trial = device.runner();
-      if (trial.apply(must(bytes_from(*trial.table().command.type, payload)))) device.give(command);
+      if (trial.apply(must(bytes_from(trial.rules().command_type(), payload))))
+        device.give(command);
     }
     REQUIRE(must(send<v1::CommitSaveResponse>(device.commit_request())).verdict() ==
             v1::VERDICT_ACCEPTED);

@@ -4,6 +4,7 @@
 #include "service/games/idle/save_view.h"
 #include "service/register/opening.h"
 #include "tests/service/games/idle/hill.h"
+#include "tests/support/builtin_table.h"
 
 namespace reprise::test {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 struct IdlePlugin {
   IdlePlugin() {
     must(sim.add_builtin_games());
-    table = must(sim.library.rules("idle"))->table();
+    table = builtin_table("idle");
     table.info.rules_version = 77;
   }
 

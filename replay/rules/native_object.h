@@ -9,20 +9,22 @@
 
 namespace reprise {
 
-// Owns an object of one of a game's types, without knowing the type.
-class Object {
+// Owns an object of one of a native game's types, without knowing the type.
+class NativeObject {
  public:
-  explicit Object(const Root& root) : root_(&root), object_(root.create()) {}
-  Object(const Root& root, const void* original) : Object(root) { root.assign(object_, original); }
-  Object(const Object& other) : Object(*other.root_, other.object_) {}
-  Object(Object&& other) noexcept
+  explicit NativeObject(const Root& root) : root_(&root), object_(root.create()) {}
+  NativeObject(const Root& root, const void* original) : NativeObject(root) {
+    root.assign(object_, original);
+  }
+  NativeObject(const NativeObject& other) : NativeObject(*other.root_, other.object_) {}
+  NativeObject(NativeObject&& other) noexcept
       : root_(other.root_), object_(std::exchange(other.object_, nullptr)) {}
-  Object& operator=(Object other) noexcept {
+  NativeObject& operator=(NativeObject other) noexcept {
     std::swap(root_, other.root_);
     std::swap(object_, other.object_);
     return *this;
   }
-  ~Object() { root_->destroy(object_); }
+  ~NativeObject() { root_->destroy(object_); }
 
   [[nodiscard]] void* get() { return object_; }
   [[nodiscard]] const void* get() const { return object_; }
