@@ -37,7 +37,7 @@ Schema schema_of(std::span<const Extension> extensions) {
   std::vector<GameTables> games;
   for (const Extension& extension : extensions) {
     if (!extension.migrations.empty())
-      games.push_back({extension.game, extension.migrations, extension.was_in_register_2});
+      games.push_back({extension.game, extension.migrations, extension.was_in_register});
   }
   return Schema(std::move(games));
 }

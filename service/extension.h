@@ -21,7 +21,7 @@ struct Extension {
   // register's, but not to another game's. A build that lacks the extension leaves them alone, and
   // refuses to copy the store or to change that game's players.
   std::span<const Migration> migrations = {};
-  bool was_in_register_2 = false;  // As in GameTables.
+  bool was_in_register = false;  // As in GameTables.
 
   // Asked of each version of the game's rules, plug-ins included, before a store is touched.
   Status (*check_rules)(const Library& library, const Rules& rules) = nullptr;

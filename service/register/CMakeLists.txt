@@ -1,4 +1,4 @@
-add_library(reprise_register STATIC
+target_sources(reprise_service PRIVATE
   allowance.cc
   catch_up_call.cc
   commit_call.cc
@@ -18,6 +18,3 @@ add_library(reprise_register STATIC
   support_calls.cc
   tables.cc
   turn.cc)
-target_link_libraries(reprise_register PUBLIC reprise_simulator reprise_store)
-# The time goes in the store, the rules and the codec.
-target_compile_options(reprise_register PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -11,7 +11,8 @@ namespace {
 
 // From this version the table `reprise` records the games' tables. A table for that would need a
 // new grant to every role that opens the store.
-constexpr size_t kRecordsGames = 3;
+constexpr size_t kRecordsGames = 4;
+constexpr Migration kAddGames{"ALTER TABLE reprise ADD COLUMN games BYTEA NOT NULL DEFAULT '';"};
 
 struct GameRecord {
   std::string game;
@@ -85,17 +86,19 @@ Result<TableVersions> Schema::versions_in(Sql& sql) const {
   REPRISE_TRY(check_known("", own, register_migrations().size()));
   TableVersions versions{static_cast<size_t>(own)};
   if (versions.own >= kRecordsGames) REPRISE_TRY(read_game_versions(sql, versions));
+  const bool includes_a_game = versions.own >= 2 && versions.own < kRecordsGames;
   for (const GameTables& tables : games_) {
-    if (versions.own == 2 && tables.was_in_register_2) versions.games.emplace(tables.game, 1);
+    if (includes_a_game && tables.was_in_register)
+      versions.games.emplace(tables.game, versions.own - 1);
     REPRISE_TRY(check_known(cat(" for ", tables.game),
                             static_cast<int64_t>(versions.of(tables.game)),
                             tables.migrations.size()));
   }
   // Nothing would say whose they are, so they could be neither kept in step nor guarded.
-  if (versions.own == 2 && versions.games.empty()) {
-    return fail_with(ErrorCode::kRefused,
-                     "the store's tables are at version 2, which includes those of a game that "
-                     "this build lacks; migrate it first with a build that has every game");
+  if (includes_a_game && versions.games.empty()) {
+    return fail_with(ErrorCode::kRefused, "the store's tables are at version ", own,
+                     ", which includes those of a game that this build lacks; migrate it first "
+                     "with a build that has every game");
   }
   return versions;
 }
@@ -108,9 +111,9 @@ std::vector<std::string> Schema::unknown_games(const TableVersions& stored) cons
   return unknown;
 }
 
-Result<TableVersions> Schema::run_scripts_to(Sql& sql, const TableVersions& wanted) const {
+Status Schema::bring_to(Sql& sql, const TableVersions& wanted, Rows rows) const {
   REPRISE_TRY(lock_for_migration(sql));
-  REPRISE_LET(TableVersions stored, versions_in(sql));
+  REPRISE_LET(const TableVersions stored, versions_in(sql));
   REPRISE_TRY(store_version(sql, wanted.own));
   REPRISE_TRY(run_steps(sql, "", register_migrations(), stored.own, wanted.own));
   TableVersions made = stored;
@@ -124,23 +127,23 @@ Result<TableVersions> Schema::run_scripts_to(Sql& sql, const TableVersions& want
                 from > 0 ? 0 : sql.run("SELECT 1 FROM players WHERE game = $1 LIMIT 1", {game}));
     if (earlier_players > 0 || wanted.untold.contains(game)) made.untold.insert(game);
   }
-  if (wanted.own >= kRecordsGames) REPRISE_TRY(write_game_versions(sql, made));
-  return stored;
+  if (rows == Rows::kUpdated && stored.own > 0) {
+    REPRISE_TRY(update_rows(sql, register_migrations().subspan(stored.own)));
+    for (const GameTables& tables : games_) {
+      if (const size_t version = stored.of(tables.game); version > 0)
+        REPRISE_TRY(update_rows(sql, tables.migrations.subspan(version)));
+    }
+  }
+  if (wanted.own < kRecordsGames) return {};
+  // Last, since from here until the commit a replica that is starting cannot read the version.
+  if (stored.own < kRecordsGames) REPRISE_TRY(run_scripts(sql, {&kAddGames, 1}));
+  return write_game_versions(sql, made);
 }
 
-Status Schema::migrate(Sql& sql) const {
-  REPRISE_LET(const TableVersions before, run_scripts_to(sql, newest()));
-  if (before.own > 0) REPRISE_TRY(update_rows(sql, register_migrations().subspan(before.own)));
-  for (const GameTables& tables : games_) {
-    if (const size_t version = before.of(tables.game); version > 0)
-      REPRISE_TRY(update_rows(sql, tables.migrations.subspan(version)));
-  }
-  return {};
-}
+Status Schema::migrate(Sql& sql) const { return bring_to(sql, newest(), Rows::kUpdated); }
 
 Status Schema::make_tables(Sql& sql, const TableVersions& wanted) const {
-  REPRISE_TRY(run_scripts_to(sql, wanted));
-  return {};
+  return bring_to(sql, wanted, Rows::kNone);
 }
 
 std::vector<TableOutline> Schema::tables_at(const TableVersions& versions) const {

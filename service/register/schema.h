@@ -13,8 +13,8 @@ namespace reprise {
 struct GameTables {
   std::string_view game;
   std::span<const Migration> migrations;  // The first makes version 1.
-  // Version 2 of the register's tables included version 1 of these, and kept no record of that.
-  bool was_in_register_2 = false;
+  // Versions 2 and 3 of the register's tables included 1 and 2 of these, and kept no record of it.
+  bool was_in_register = false;
 };
 
 // What a store holds, or a build knows.
@@ -50,8 +50,8 @@ class Schema {
   [[nodiscard]] std::vector<TableOutline> tables_at(const TableVersions& versions) const;
 
  private:
-  // Returns the versions that they were at.
-  Result<TableVersions> run_scripts_to(Sql& sql, const TableVersions& wanted) const;
+  enum class Rows : uint8_t { kNone, kUpdated };
+  Status bring_to(Sql& sql, const TableVersions& wanted, Rows rows) const;
 
   std::vector<GameTables> games_;
 };

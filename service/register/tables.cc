@@ -112,8 +112,6 @@ CREATE INDEX failed_claims_by_kind ON failed_claims (kind, number);
 
 ALTER TABLE activations ADD COLUMN fix BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE activations ADD COLUMN cancelled BIGINT NOT NULL DEFAULT 0;
-
-ALTER TABLE reprise ADD COLUMN games BYTEA NOT NULL DEFAULT '';
 )";
 
 // Keeps a store's games on the rules that they had.
@@ -150,10 +148,11 @@ Status update_rows_to_3(Sql& sql) {
   return {};
 }
 
-constexpr std::array<Migration, 3> kRegisterMigrations = {{
+constexpr std::array<Migration, 4> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
+    {},  // It added the record of the games' tables, which schema.cc keeps.
 }};
 
 }  // namespace

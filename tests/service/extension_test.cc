@@ -66,7 +66,7 @@ constexpr Extension kVisits = {
         [](Register& reg, Methods& methods) { methods.add(reg, count_visits, Lane::kStoreRead); }};
 constexpr Extension kFirstVisits = {.game = "platformer",
                                     .migrations = std::span(kVisitMigrations).first(1),
-                                    .was_in_register_2 = true};
+                                    .was_in_register = true};
 constexpr Extension kNotes = {.game = "mossvale", .migrations = kLaterTables};
 
 using Extensions = std::vector<Extension>;
@@ -216,9 +216,9 @@ TEST_CASE("a build that lacks an extension serves other games, and leaves that o
 
 TEST_CASE("the register's older versions are migrated with the tables that they included") {
   const TempStore store(GENERATE(dialects()));
-  const size_t version = GENERATE(size_t{1}, size_t{2});
+  const size_t version = GENERATE(size_t{1}, size_t{2}, size_t{3});
   Extension visits = kVisits;
-  visits.was_in_register_2 = true;
+  visits.was_in_register = true;
   {
     // The same player, in the columns that those versions had.
     const TempStore recent(Dialect::kSqlite);
@@ -229,18 +229,37 @@ TEST_CASE("the register's older versions are migrated with the tables that they 
           schema_of({&visits, 1}).make_tables(sql, {version, {{"platformer", version - 1}}}));
       Result<int64_t> added = 0;
       REPRISE_TRY(recent.connect()->run("SELECT * FROM players", {}, [&](Row row) {
-        added = sql.execute("INSERT INTO players VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-                            row.first(9), {});
+        added = sql.execute(
+            "INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, "
+            "head_hash, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+            row.first(9), {});
       }));
       REPRISE_TRY(added);
-      return version == 2 ? run_one(sql, "INSERT INTO visits VALUES ('ada', 5)") : Status();
+      return version > 1 ? run_one(sql, "INSERT INTO visits VALUES ('ada', 5)") : Status();
     }));
   }
-  if (version == 2)
+  if (version > 1)
     CHECK_THAT(why(open_store(store.connector())), Contains("a game that this build lacks"));
   Build build(store, {visits});
-  CHECK(build.visits("ada") == (version == 2 ? 6 : 1));
+  CHECK(build.visits("ada") == std::array{1, 6, 5}[version - 1]);
   CHECK(build.counter("ada") == 0);
+  CHECK(recorded_versions(store) == "platformer 2");
+}
+
+TEST_CASE("a replica that is starting can read the version while another migrates the rows") {
+  static const TempStore* migrating = nullptr;
+  const TempStore store(GENERATE(dialects()));
+  migrating = &store;
+  const std::array<Migration, 2> migrations = {
+      {kVisitMigrations[0], {.update_rows = [](Sql& /*sql*/) -> Status {
+         REPRISE_LET(const int64_t version, stored_version(*migrating->connect()));
+         return version == 2 ? Status() : fail("another connection sees version ", version);
+       }}}};
+  const Extension visits{.game = "platformer", .migrations = migrations, .was_in_register = true};
+  must(must(Store::connect(store.connector()))->write([&](Sql& sql) {
+    return schema_of({&visits, 1}).make_tables(sql, {2, {{"platformer", 1}}});
+  }));
+  must(open_store(store.connector(), schema_of({&visits, 1})));
   CHECK(recorded_versions(store) == "platformer 2");
 }
 

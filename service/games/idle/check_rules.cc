@@ -69,7 +69,9 @@ Status check_rules(const Library& library, const Rules& rules) {
   // No plug-in can take a built-in version's number.
   const uint32_t version = rules.info().rules_version;
   if (version >= idle::Game::kOldestRules && version <= idle::Game::kInfo.rules_version) return {};
-  return check_plugin(library, rules).map_error([&](const Error& cause) {
+  const Status fits = check_plugin(library, rules);
+  REPRISE_TRY(unless_rules_failed(fits));
+  return fits.map_error([&](const Error& cause) {
     return Error{ErrorCode::kRefused,
                  cat("a plug-in has version ", version,
                      " of the idle game's rules, which a store's ring, halls and wheel cannot work "

@@ -97,7 +97,7 @@ namespace reprise::idle {
 Extension extension() {
   return {.game = Game::kInfo.name,
           .migrations = dealings::kDealingsMigrations,
-          .was_in_register_2 = true,
+          .was_in_register = true,
           .check_rules = dealings::check_rules,
           .make_hooks = dealings::make_hooks,
           .add_register_methods = dealings::add_methods};
