@@ -136,6 +136,7 @@ Status Playback::take_actions(Tick last_tick) {
   // Those after a refusal are read again, so where there are refusals it takes few.
   const size_t most = refusal_count_ == 0 ? 1024 : 8;
   std::vector<Action> actions;
+  actions.reserve(32);
   Steps ahead = steps_;
   while (takes(ahead.get()) && ahead.get().tick <= last_tick && actions.size() < most) {
     const bool is_upgrade = ahead.get().is == Step::Is::kUpgrade;

@@ -1,5 +1,6 @@
 #include "replay/file/replayer.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace reprise {
@@ -7,6 +8,7 @@ namespace {
 
 std::vector<TimedCommand> leading_commands(std::span<const Action> actions) {
   std::vector<TimedCommand> commands;
+  commands.reserve(std::min<size_t>(actions.size(), 64));
   for (const Action& action : actions) {
     if (const auto* own = std::get_if<LoggedCommand>(&action)) {
       commands.push_back({own->tick, own->command.data, Issuer::kPlayer});

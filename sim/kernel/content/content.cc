@@ -40,12 +40,19 @@ bool is_slip(std::string_view given, std::string_view wanted) {
   if (wanted.size() < kShortest || given.size() > kLongestId || given.starts_with('$'))
     return false;
   if (same_name(given, wanted)) return true;
+  // This is asked for every key that a pack leaves out. One slip spoils only one end of a name,
+  // though the k of a name such as kMelee hides its true start.
+  const auto end_of = [](std::string_view name) { return name.substr(name.size() - 1); };
+  if (given.empty() ||
+      !(given[0] == 'k' || wanted[0] == 'k' || same_name(given.substr(0, 1), wanted.substr(0, 1)) ||
+        same_name(end_of(given), end_of(wanted))))
+    return false;
   std::string a = snake_name(given);
   const std::string b = snake_name(wanted);
+  if (a.size() > b.size() + 1 || b.size() > a.size() + 1) return false;
   const auto [in_a, in_b] = std::ranges::mismatch(a, b);
   if (a == b || (a.size() < b.size() ? *in_b : *in_a) < 'a') return false;
-  if (a.size() != b.size())
-    return (a.size() == b.size() + 1 || b.size() == a.size() + 1) && edit_distance(a, b) == 1;
+  if (a.size() != b.size()) return edit_distance(a, b) == 1;
   if (in_a + 1 == a.end()) return false;
   if (edit_distance(a, b) == 1) return true;
   std::iter_swap(in_a, in_a + 1);

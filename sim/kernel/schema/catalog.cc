@@ -5,7 +5,12 @@
 namespace reprise {
 
 uint16_t IdTable::find(std::string_view name) const {
-  const auto found = std::lower_bound(names.begin(), names.end(), name);
+  // The first letter settles most comparisons, for far less than a call of memcmp.
+  const auto comes_before = [](const std::string& known, std::string_view sought) {
+    if (known.empty() || sought.empty() || known[0] == sought[0]) return known < sought;
+    return static_cast<uint8_t>(known[0]) < static_cast<uint8_t>(sought[0]);
+  };
+  const auto found = std::lower_bound(names.begin(), names.end(), name, comes_before);
   if (found == names.end() || *found != name) return 0;
   return static_cast<uint16_t>(found - names.begin() + 1);
 }
@@ -17,8 +22,9 @@ std::string_view IdTable::successor(std::string_view name) const {
 }
 
 const IdTable& Catalog::table(uint32_t kind) const {
+  if (kind < kinds.size()) return kinds[kind];
   static const IdTable kEmpty;
-  return kind < kinds.size() ? kinds[kind] : kEmpty;
+  return kEmpty;
 }
 
 void Catalog::define(uint32_t kind, std::vector<std::string> names) {
