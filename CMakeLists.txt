@@ -19,6 +19,8 @@ if(PROJECT_IS_TOP_LEVEL)
     -Wno-missing-field-initializers)
   # Clang raises this one inside libstdc++ 12's own stable_sort.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # GCC spends a tenth of its time collecting its own garbage, unless it may keep this many KB.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=800000>)
   find_program(CCACHE ccache)
   if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

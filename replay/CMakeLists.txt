@@ -24,6 +24,7 @@ reprise_pure_library(reprise_replay
   run/log_player.cc
   run/runner.cc
   run/verify.cc)
+set_target_properties(reprise_replay PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_library(reprise::replay ALIAS reprise_replay)
 target_link_libraries(reprise_replay PUBLIC reprise_kernel)
 target_compile_definitions(reprise_replay PRIVATE

@@ -1,5 +1,5 @@
-# Every folder here is a game's extension. It makes the library reprise_extension_NAME, which
-# defines reprise::NAME::extension().
+# Every folder here is a game's extension. It gives reprise_service a definition of
+# reprise::NAME::extension().
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM lists REPLACE "/.*" "" OUTPUT_VARIABLE games)
 set(REPRISE_EXTENSIONS ${games} CACHE INTERNAL "")
@@ -12,7 +12,4 @@ foreach(game IN LISTS games)
   string(APPEND extensions "${game}::extension(), ")
 endforeach()
 configure_file(builtin_extensions.cc.in builtin_extensions.cc @ONLY)
-
-list(TRANSFORM games PREPEND reprise_extension_)
-set(extension_libraries ${games} PARENT_SCOPE)
-set(extension_list ${CMAKE_CURRENT_BINARY_DIR}/builtin_extensions.cc PARENT_SCOPE)
+target_sources(reprise_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtin_extensions.cc)

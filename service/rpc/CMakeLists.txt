@@ -1,8 +1,6 @@
 # Methods, callers and threads, with no gRPC in them.
-add_library(reprise_rpc STATIC address.cc crypto.cc dispatcher.cc method.cc spool.cc
+target_sources(reprise_simulator PRIVATE address.cc crypto.cc dispatcher.cc method.cc spool.cc
   streamed_request.cc tokens.cc worker_pool.cc)
-target_link_libraries(reprise_rpc PUBLIC reprise_messages reprise_replay PRIVATE PkgConfig::sodium)
-target_compile_options(reprise_rpc PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # gRPC's standard services, as far as the library lacks them.
 reprise_message_library(reprise_standard_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR}
@@ -13,7 +11,7 @@ target_compile_options(reprise_standard_messages PRIVATE -O0)
 find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 add_library(reprise_grpc STATIC client.cc grpc_services.cc monitor.cc server.cc)
-target_link_libraries(reprise_grpc PUBLIC reprise_rpc
+target_link_libraries(reprise_grpc PUBLIC reprise_simulator
   PRIVATE reprise_standard_messages gRPC::grpc++ gRPC::grpc++_reflection spdlog::spdlog
           PkgConfig::prometheus)
 set(config_file ${PROJECT_SOURCE_DIR}/proto/reprise/service_config.json)

@@ -24,6 +24,7 @@ reprise_pure_library(reprise_kernel
   schema/value.cc
   schema/value_json.cc)
 reprise_vector_sources(reprise_kernel math/dice_vector.cc)
+set_target_properties(reprise_kernel PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_library(reprise::kernel ALIAS reprise_kernel)
 target_compile_features(reprise_kernel PUBLIC cxx_std_20)
 target_include_directories(reprise_kernel PUBLIC

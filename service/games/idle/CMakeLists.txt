@@ -2,7 +2,8 @@ reprise_message_library(reprise_dealings_messages ROOT ${PROJECT_SOURCE_DIR}/pro
   FILES reprise/v1/dealings)
 target_link_libraries(reprise_dealings_messages PUBLIC reprise_messages)
 
-add_library(reprise_extension_idle STATIC
+# Its players' bouts are fought by the ring's extension, which it therefore needs.
+target_sources(reprise_service PRIVATE
   book_calls.cc
   books.cc
   check_rules.cc
@@ -18,9 +19,4 @@ add_library(reprise_extension_idle STATIC
   wheel.cc
   wheel_calls.cc
   winnings.cc)
-# Its players' bouts are fought by the ring's extension.
-target_link_libraries(reprise_extension_idle
-  PUBLIC reprise_register reprise_dealings_messages reprise_game_idle
-  PRIVATE reprise_extension_ring PkgConfig::sodium)
-# The time goes in the store.
-target_compile_options(reprise_extension_idle PRIVATE $<$<CONFIG:Release>:-Og>)
+target_link_libraries(reprise_service PUBLIC reprise_dealings_messages)

@@ -1,2 +1,2 @@
-add_library(reprise_extension_ring STATIC bout_calls.cc)
-target_link_libraries(reprise_extension_ring PUBLIC reprise_simulator reprise_game_ring)
+target_sources(reprise_simulator PRIVATE bout_calls.cc)
+target_sources(reprise_service PRIVATE extension.cc)

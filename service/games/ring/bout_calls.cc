@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "service/extension.h"
 #include "service/games/ring/bout_message.h"
 #include "service/simulator/batch.h"
 #include "sim/games/ring/game.h"
@@ -80,15 +79,6 @@ Lane bout_lane(const v1::ResolveBoutRequest& request) {
              : Lane::kAtOnce;
 }
 
-void add_bout_methods(const Simulator& sim, Methods& methods) {
-  // Each blow would otherwise be an allocation of its own.
-  methods.add(sim, resolve_bout, bout_lane).uses_arena = true;
-  const auto bouts =
-      batch<resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>;
-  methods.add(sim, bouts, Lane::kLong).uses_arena = true;
-  methods.add(sim, estimate_odds, Lane::kLong);
-}
-
 }  // namespace
 
 Result<Fighter> fighter_of(const Runner& runner) {
@@ -120,8 +110,13 @@ Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
   return {};
 }
 
-Extension extension() {
-  return {.game = Game::kInfo.name, .add_simulator_methods = add_bout_methods};
+void add_bout_methods(const Simulator& sim, Methods& methods) {
+  // Each blow would otherwise be an allocation of its own.
+  methods.add(sim, resolve_bout, bout_lane).uses_arena = true;
+  const auto bouts =
+      batch<resolve_bout, v1::BatchResolveBoutsRequest, v1::BatchResolveBoutsResponse>;
+  methods.add(sim, bouts, Lane::kLong).uses_arena = true;
+  methods.add(sim, estimate_odds, Lane::kLong);
 }
 
 }  // namespace reprise::ring

@@ -11,4 +11,6 @@ Result<Fighter> fighter_of(const Runner& runner);
 Status resolve_bout(const Simulator& sim, const v1::ResolveBoutRequest& request,
                     v1::ResolveBoutResponse& reply, const Call& call);
 
+void add_bout_methods(const Simulator& sim, Methods& methods);
+
 }  // namespace reprise::ring

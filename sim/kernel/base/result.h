@@ -27,6 +27,15 @@ enum class ErrorCode : uint8_t {
 };
 
 struct Error {
+  Error() = default;
+  Error(ErrorCode kind, std::string text, size_t size_of_place = 0);
+  // Out of line, since errors are passed on in thousands of places and none of those is hot.
+  Error(const Error& other);
+  Error(Error&& other) noexcept;
+  Error& operator=(const Error& other);
+  Error& operator=(Error&& other) noexcept;
+  ~Error();
+
   ErrorCode code = ErrorCode::kInvalid;
   std::string message;
   // How much of the message is the place that `at` last put in front of it.

@@ -125,9 +125,12 @@ using ContextOf = Context<typename G::Content, typename G::Event>;
 namespace detail {
 
 template <class T>
-inline constexpr Root kRootOf = {
-    &kTypeOf<T>, []() -> void* { return new T(); },
-    [](void* object) { delete static_cast<T*>(object); },
+inline constexpr Root kRootOf = {&kTypeOf<T>, []() -> void* { return new T(); },
+                                 [](void* object) { delete static_cast<T*>(object); }};
+
+template <class T>
+inline constexpr Root kCopyableRootOf = {
+    kRootOf<T>.type, kRootOf<T>.create, kRootOf<T>.destroy,
     [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); }};
 
 template <class State>

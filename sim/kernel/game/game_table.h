@@ -22,7 +22,7 @@ struct Root {
   const Type* type = nullptr;
   void* (*create)() = nullptr;
   void (*destroy)(void* object) = nullptr;
-  void (*assign)(void* to, const void* from) = nullptr;
+  void (*assign)(void* to, const void* from) = nullptr;  // Of a state, a command or an event.
 };
 
 struct Subject {

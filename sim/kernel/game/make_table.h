@@ -23,9 +23,9 @@ class TableMaker {
   static constexpr GameTable make(std::span<const FileSlice> builtin_files) {
     GameTable table{.info = G::kInfo,
                     .setup = kRootOf<Setup>,
-                    .state = kRootOf<State>,
-                    .command = kRootOf<Command>,
-                    .event = kRootOf<Event>,
+                    .state = kCopyableRootOf<State>,
+                    .command = kCopyableRootOf<Command>,
+                    .event = kCopyableRootOf<Event>,
                     .recap_data = {},
                     .builtin_files = builtin_files.data(),
                     .builtin_file_count = builtin_files.size(),

@@ -18,6 +18,7 @@
 #include <concepts>
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -274,8 +275,12 @@ struct Describe<std::variant<Ts...>> {
          return std::visit([](auto& held) -> void* { return &held; }, *static_cast<V*>(v));
        },
        [](void* v, size_t index) {
+         // Each `emplace` would have a copy of the code that destroys any alternative.
+         V* const held = static_cast<V*>(v);
+         std::destroy_at(held);
          size_t i = 0;
-         ((i++ == index ? static_cast<void>(static_cast<V*>(v)->template emplace<Ts>()) : void()),
+         ((i++ == index ? static_cast<void>(std::construct_at(held, std::in_place_type<Ts>))
+                        : void()),
           ...);
        }});
 };
@@ -290,7 +295,10 @@ struct Describe<std::optional<T>> {
          O& optional = *static_cast<O*>(o);
          return optional ? &*optional : nullptr;
        },
-       [](void* o, size_t size) { *static_cast<O*>(o) = size == 0 ? O() : O(std::in_place); }});
+       [](void* o, size_t size) {
+         O& optional = *static_cast<O*>(o);
+         size == 0 ? optional.reset() : static_cast<void>(optional.emplace());
+       }});
 };
 
 template <class T>
@@ -350,9 +358,10 @@ struct Describe<IdMap<K, T>> {
 #define REPRISE_ENUMERATOR(name) Self::name
 #define REPRISE_SPELLING(name) #name
 
+// A template, so that a list costs no time in a file that includes it and never walks it.
 #define REPRISE_LIST(Struct, doc, entry, ...)                                            \
-  [[maybe_unused]] constexpr auto reprise_fields(std::type_identity<Struct>) {           \
-    using Self [[maybe_unused]] = Struct;                                                \
+  template <class Self = Struct>                                                         \
+  constexpr auto reprise_fields(std::type_identity<Struct>) {                            \
     return ::reprise::detail::field_list(#Struct, doc REPRISE_EACH(entry, __VA_ARGS__)); \
   }                                                                                      \
   static_assert(true)
