@@ -12,6 +12,17 @@ target_compile_definitions(reprise_test_main
   PUBLIC CATCH_CONFIG_FAST_COMPILE PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(reprise_test_main PRIVATE -O0)
 
+# These tests of the platform play the idle game as their sample. In a tree without it, ctest lists
+# them as disabled.
+function(reprise_disable_without_sample test)
+  set(tests_that_play_idle client fuzz_corpus register replay sdk service
+    cli_audit cli_defaults cli_interface cli_known_faults cli_limits cli_messy_input cli_released
+    cli_tools serve_operations serve_postgres_faults serve_replicas serve_sqlite_files)
+  if(test IN_LIST tests_that_play_idle AND NOT idle IN_LIST REPRISE_GAMES)
+    set_tests_properties(${test} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
 add_custom_target(unit_tests)
 add_dependencies(unit_tests check_golden)
 
@@ -24,6 +35,7 @@ function(reprise_add_tests name folders)
   # Tests spend their time in the libraries, and Catch2's macros are slow to optimise.
   target_compile_options(test_${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test_${name})
+  reprise_disable_without_sample(${name})
   reprise_add_outside_tests(${name} ${sources})
   add_dependencies(unit_tests test_${name})
 endfunction()

@@ -6,6 +6,7 @@ foreach(script IN LISTS scripts ITEMS ${PROJECT_SOURCE_DIR}/tests/released/test_
   string(REPLACE test_ cli_ name ${module})
   add_test(NAME ${name} COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose ${module}
            WORKING_DIRECTORY ${folder})
+  reprise_disable_without_sample(${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "REPRISE=$<TARGET_FILE:reprise>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()

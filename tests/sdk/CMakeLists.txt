@@ -14,6 +14,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
     COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_clients test_manual test_released_builds
             test_sdk
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  reprise_disable_without_sample(sdk)
   set_tests_properties(sdk PROPERTIES COST 100 ENVIRONMENT
     "REPRISE=$<TARGET_FILE:reprise>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endif()

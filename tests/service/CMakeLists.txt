@@ -23,6 +23,7 @@ foreach(script IN LISTS scripts)
   string(REPLACE test_ serve_ name ${module})
   add_test(NAME ${name} COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose ${module}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/operations)
+  reprise_disable_without_sample(${name})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "REPRISE_PROGRAM=$<TARGET_FILE:reprise>;REPRISE_KILLS=${kills}")
 endforeach()

@@ -81,7 +81,8 @@ TEST_CASE("a failure of the rules costs a player nothing, and is no finding agai
 
   const v1::CommitSaveRequest honest = mining_device().commit_request();
   CHECK(commit(honest).verdict() == v1::VERDICT_ACCEPTED);
-  CHECK(failing.call_count() == 2);
+  // One opens the save, one gives the order on its own tick, and one plays on from there.
+  CHECK(failing.call_count() == 3);
   CHECK(commit(honest).verdict() == v1::VERDICT_ACCEPTED);
 
   failing.call<v1::SendServerCommandResponse>(

@@ -1,1 +1,2 @@
 target_sources(test_service PRIVATE bouts_test.cc)
+reprise_add_outside_tests(service bouts_test.cc)
