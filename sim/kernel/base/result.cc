@@ -6,13 +6,14 @@ namespace reprise {
 
 constexpr std::string_view kAfterPlace = ": ";
 
-Error::Error(ErrorCode kind, std::string text, size_t size_of_place)
+// Inlined at link time, these would add a twentieth to the WebAssembly module.
+[[gnu::noinline]] Error::Error(ErrorCode kind, std::string text, size_t size_of_place)
     : code(kind), message(std::move(text)), place_size(size_of_place) {}
-Error::Error(const Error& other) = default;
-Error::Error(Error&& other) noexcept = default;
+[[gnu::noinline]] Error::Error(const Error& other) = default;
+[[gnu::noinline]] Error::Error(Error&& other) noexcept = default;
 Error& Error::operator=(const Error& other) = default;
 Error& Error::operator=(Error&& other) noexcept = default;
-Error::~Error() = default;
+[[gnu::noinline]] Error::~Error() = default;
 
 std::string_view Error::place() const { return std::string_view(message).substr(0, place_size); }
 
