@@ -117,6 +117,7 @@ struct Build : Replica {
 std::string recorded_versions(const TempStore& store) {
   std::vector<std::string> lines;
   const TableVersions versions = must(Schema().versions_in(*store.connect()));
+  lines.reserve(versions.games.size());
   for (const auto& [game, version] : versions.games) lines.push_back(cat(game, ' ', version));
   return join(lines, ", ");
 }
