@@ -22,7 +22,7 @@ class PlaySession {
 
   // Writes the save, and the replay so far, which `repair` can finish after a crash.
   Status checkpoint();
-  // Goes back to an earlier tick of this session. The replay then holds only what led there.
+  // Goes back to a tick played since `open`. The replay then holds only what led there.
   Status rewind_to(Tick tick);
   // Writes the save and ends the replay.
   Status close();
