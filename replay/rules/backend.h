@@ -52,6 +52,8 @@ struct GameDescription {
   bool has_fighter = false;
   bool imports_saves = false;
   bool takes_typed_lines = false;
+  // BLAKE2b-256 of a script's file, in hex, where that is known. Empty for native rules.
+  std::string bundle_hash = {};
 };
 
 // What can be read from a state. A part that the game lacks is zero.
@@ -158,6 +160,13 @@ struct OpenReply {
   std::optional<std::string> canonical = {};  // Of the bytes given, if they were in another form.
 };
 
+// A state as earlier rules wrote it.
+struct EarlierState {
+  const Type& type;
+  std::string_view bytes;
+  uint32_t rules_version = 0;
+};
+
 struct ImportReply {
   std::string state;
   ImportReport report;
@@ -179,6 +188,8 @@ class LoadedContent {
   // The same for a state of an earlier pack, whose ids have been carried over. The game settles it
   // first.
   [[nodiscard]] virtual Result<OpenReply> adopt(std::string_view state, Tick tick) const = 0;
+  // The same for a state of earlier rules, whose ids have not. The game migrates it first.
+  [[nodiscard]] virtual Result<OpenReply> migrate(const EarlierState& old, Tick tick) const = 0;
   // Only for a game that imports saves.
   [[nodiscard]] virtual Result<ImportReply> import_save(std::string_view file,
                                                         uint64_t seed) const = 0;

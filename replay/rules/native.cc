@@ -1,6 +1,7 @@
 #include "replay/rules/native.h"
 
 #include "replay/rules/native_object.h"
+#include "sim/kernel/content/rename.h"
 
 namespace reprise {
 namespace {
@@ -33,6 +34,7 @@ class NativeContent final : public LoadedContent {
   [[nodiscard]] Result<OpenReply> open(std::string_view state, Tick tick, Reading::Parts wanted,
                                        Reading& reading) const override;
   [[nodiscard]] Result<OpenReply> adopt(std::string_view state, Tick tick) const override;
+  [[nodiscard]] Result<OpenReply> migrate(const EarlierState& old, Tick tick) const override;
   [[nodiscard]] Result<ImportReply> import_save(std::string_view file,
                                                 uint64_t seed) const override;
   [[nodiscard]] Result<Issuer> issuer_of(std::string_view command) const override;
@@ -248,6 +250,14 @@ Result<OpenReply> NativeContent::adopt(std::string_view state, Tick tick) const 
   if (const Status valid = live->validate(); !valid)
     return fail_with(ErrorCode::kRefused, "under the new content, ", valid.error().message);
   return OpenReply{std::move(live)};
+}
+
+Result<OpenReply> NativeContent::migrate(const EarlierState& old, Tick tick) const {
+  const Type& type = *table.state.type;
+  REPRISE_LET(Value value, value_from_bytes(type, old.bytes));
+  if (const Status carried = carry_ids(type, catalog, value); !carried)
+    return fail_with(ErrorCode::kRefused, carried.error().message);
+  return adopt(value_to_bytes(type, value), tick);
 }
 
 Result<ImportReply> NativeContent::import_save(std::string_view file, uint64_t seed) const {

@@ -19,6 +19,14 @@ constexpr int64_t kWorkPerCheck = int64_t{1} << 15U;
 
 int64_t work_of(const TimedCommand& command) { return kWorkPerCall + std::ssize(command.bytes); }
 
+Result<OpenReply> carry_to_pack(const Pack& next, std::string_view state, Tick tick) {
+  const Type& type = next.rules.state_type();
+  REPRISE_LET(Value value, value_from_bytes(type, state));
+  if (const Status carried = carry_ids(type, next.catalog, value); !carried)
+    return fail_with(ErrorCode::kRefused, carried.error().message);
+  return next.content->adopt(value_to_bytes(type, value), tick);
+}
+
 }  // namespace
 
 Runner::Runner(PackRef pack, Save envelope, std::unique_ptr<LiveState> state, const Budget& budget)
@@ -250,12 +258,12 @@ Status Runner::upgrade(PackRef next) {
     return fail("a save of ", envelope_.game, " cannot take the content of ", newer.name);
   if (newer.rules_version < envelope_.rules_version)
     return fail_with(ErrorCode::kRefused, "a save cannot move to older rules");
-  const Type& type = next->rules.state_type();
   REPRISE_LET(const std::string refunded, live().refunded(*next->content));
-  REPRISE_LET(Value value, value_from_bytes(type, refunded));
-  if (const Status carried = carry_ids(type, next->catalog, value); !carried)
-    return fail_with(ErrorCode::kRefused, carried.error().message);
-  REPRISE_LET(OpenReply moved, next->content->adopt(value_to_bytes(type, value), tick()));
+  REPRISE_LET(OpenReply moved,
+              newer.rules_version == envelope_.rules_version
+                  ? carry_to_pack(*next, refunded, tick())
+                  : next->content->migrate(
+                        {rules().state_type(), refunded, envelope_.rules_version}, tick()));
 
   held_ = Held(std::move(moved.state));
   envelope_.rules_version = newer.rules_version;

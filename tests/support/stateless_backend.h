@@ -40,6 +40,10 @@ class StatelessContent final : public LoadedContent {
     REPRISE_TRY(calls_.note());
     return kept(inner_->adopt(state, tick), tick);
   }
+  [[nodiscard]] Result<OpenReply> migrate(const EarlierState& old, Tick tick) const override {
+    REPRISE_TRY(calls_.note());
+    return kept(inner_->migrate(old, tick), tick);
+  }
   [[nodiscard]] Result<ImportReply> import_save(std::string_view file,
                                                 uint64_t seed) const override {
     REPRISE_TRY(calls_.note());

@@ -22,6 +22,7 @@ enum class Kind : uint8_t {
   kOptional,
   kList,
   kMap,
+  kJson,  // A script's message, whose bytes are its JSON. No native object holds one.
 };
 
 // In place of a field number, in content only. Neither is hashed.
@@ -68,7 +69,15 @@ struct Type {
   [[nodiscard]] constexpr bool is_signed() const {
     return kind == Kind::kSigned || kind == Kind::kFixed;
   }
-  [[nodiscard]] constexpr bool is_container() const { return kind >= Kind::kOptional; }
+  [[nodiscard]] constexpr bool is_container() const {
+    return kind >= Kind::kOptional && kind <= Kind::kMap;
+  }
+  // Its Value holds no others.
+  [[nodiscard]] constexpr bool is_leaf() const {
+    return kind < Kind::kMessage || kind == Kind::kJson;
+  }
 };
+
+inline constexpr Type kJsonType{.kind = Kind::kJson, .name = "JSON"};
 
 }  // namespace reprise
