@@ -16,6 +16,9 @@ reprise_pure_library(reprise_replay
   rules/library.cc
   rules/native.cc
   rules/rules.cc
+  rules/script.cc
+  rules/script_content.cc
+  rules/script_reply.cc
   run/bot.cc
   run/catch_up.cc
   run/clock.cc

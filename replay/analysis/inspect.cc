@@ -17,7 +17,7 @@ bool is_under(std::string_view path, std::string_view parent) {
 
 // The type at a path, which need not be in any one state.
 Result<const Type*> type_at(const Type* type, std::string_view path) {
-  while (!path.empty()) {
+  while (!path.empty() && type->kind != Kind::kJson) {
     if (type->kind == Kind::kOptional) type = type->element;
     if (path.starts_with('[') && type->is_container() && path.find(']') != std::string_view::npos) {
       type = type->element;
@@ -104,8 +104,10 @@ Status list_history(const Replay& replay, std::string_view path, Tick from, Tick
     }
     return any;
   };
-  if (!report(from, flatten(type, state)) && leaf->kind < Kind::kMessage)
-    sink({from, cat(printable(path), " = ", display(*leaf, {}))});
+  if (!report(from, flatten(type, state)) && leaf->is_leaf()) {
+    const bool is_json = leaf->kind == Kind::kJson;
+    sink({from, cat(printable(path), " = ", is_json ? "absent" : display(*leaf, {}))});
+  }
   for (Tick tick = from + Tick{1}; tick <= std::min(to, replay.file.last_tick()); ++tick) {
     REPRISE_TRY(playback.play_to(tick));
     REPRISE_LET(std::string next_bytes, playback.runner().state_bytes());

@@ -101,6 +101,7 @@ struct PlayRequest {
 struct PlayResult {
   size_t applied = 0;
   std::optional<std::string> refusal = {};
+  bool threw = false;  // The refusal is a fault in the rules, which changed nothing.
 };
 
 struct PlayReply : PlayResult {

@@ -158,7 +158,11 @@ Result<std::optional<Refusal>> LogPlayer::play_to(Tick last, Reading::Parts want
     REPRISE_LET(PlayResult played, play_next(reach, wanted));
     next_ += played.applied;
     if (played.applied > 0) REPRISE_TRY(note_presence());
-    if (played.refusal) {
+    if (played.threw) outcome_.rules_threw = true;
+    if (played.refusal && outcome_.rules_threw) {
+      hand_back_next(*played.refusal);
+      REPRISE_TRY(note_presence());
+    } else if (played.refusal) {
       const auto& [tick, command] = log_.commands[next_];
       return refusal_of(runner_, next_, tick, command.data, std::move(*played.refusal));
     }

@@ -40,6 +40,7 @@ struct LogOutcome {
   int64_t held_ms = 0;  // Past the cap, unless the next log shows that somebody was there.
   uint64_t carried_count = 0;
   Returned returned = {};
+  bool rules_threw = false;  // At one of those. No verdict can then rest on the log.
 };
 
 // Plays a player's log as far as the clock allows, and accounts for every command in it.
@@ -52,8 +53,10 @@ class LogPlayer {
   // It grows as the log shows that somebody was there.
   [[nodiscard]] Tick allowed_tick() const { return outcome_.allowed_tick; }
 
+  [[nodiscard]] bool rules_threw() const { return outcome_.rules_threw; }
+
   // Stops at the first command that is refused, and returns the refusal. `wanted` is as in
-  // Runner::play.
+  // Runner::play. Once the rules have thrown at a command, it goes on as the next one does.
   Result<std::optional<Refusal>> play_to(Tick last, Reading::Parts wanted = 0);
   // For a log that was played under another pack, where a refusal is no fault of the player's: it
   // hands each refused command back and goes on.

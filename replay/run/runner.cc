@@ -200,7 +200,11 @@ Result<PlayResult> Runner::exchange(std::span<const TimedCommand> commands, Tick
     pass_to(until);
     held_.known = wanted;
   }
-  return PlayResult{reply.applied, std::move(reply.refusal)};
+  if (reply.threw) {
+    reply.refusal = "the rules failed: " + *reply.refusal;
+    if (!throws_are_refusals_) return fail_with(ErrorCode::kRulesFailed, *reply.refusal);
+  }
+  return PlayResult{reply.applied, std::move(reply.refusal), reply.threw};
 }
 
 Result<PlayResult> Runner::play(std::span<const TimedCommand> commands, Tick until,
@@ -213,6 +217,7 @@ Result<PlayResult> Runner::play(std::span<const TimedCommand> commands, Tick unt
                 exchange(commands.first(portion.count), portion.until, is_last ? wanted : 0));
     played.applied += part.applied;
     played.refusal = std::move(part.refusal);
+    played.threw = part.threw;
     REPRISE_TRY(heed_cancellation());
     if (played.refusal) return played;
     commands = commands.subspan(portion.count);

@@ -63,6 +63,9 @@ class Runner {
 
   void listen(EventSink events) { events_ = std::move(events); }
   void record_to(Observer* observer) { observer_ = observer; }
+  // A command at which the rules throw is an error, unless this is called. It is for a caller that
+  // hands such a command back, so that a bug cannot hold a player to one log for ever.
+  void take_throws_as_refusals() { throws_are_refusals_ = true; }
 
   // Applies each command on its tick, and runs on to `until` unless one is refused. It takes as few
   // calls of the rules as the budget and the observer allow, and the last reads the `wanted` parts.
@@ -126,6 +129,7 @@ class Runner {
   int64_t work_at_check_ = 0;
   EventSink events_;
   Observer* observer_ = nullptr;
+  bool throws_are_refusals_ = false;
 };
 
 // The answer's bytes. `saves` holds as many as the question is about, all under `pack`.

@@ -5,6 +5,7 @@
 #include "replay/rules/forms.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/script_json.h"
 #include "sim/kernel/schema/value_json.h"
 
 namespace reprise {
@@ -28,6 +29,8 @@ std::vector<Difference> mismatches(const Type& type, const Claim& claim, const S
   if (claim.state->data == state) return {};
   Result<std::vector<Difference>> fields = at(diff_bytes(type, claim.state->data, state), "state");
   if (!fields) return no_save(fields.error().message);
+  // Many a JSON library sorts keys, and nothing is gained by it: a claim is never kept.
+  std::erase_if(*fields, [](const Difference& field) { return field.path.ends_with(kKeyOrder); });
   for (Difference& field : *fields) {
     field.path = clipped(std::move(field.path));
     field.left = clipped(std::move(field.left));
@@ -91,10 +94,12 @@ Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& l
   Judgement judged;
   REPRISE_LET(judged.refusal, player.play_to(claim.tick, Reading::kState | also_wanted));
   const bool is_cut = !judged.refusal && claim.tick > player.allowed_tick();
-  if (!judged.refusal && !is_cut) judged.refusal = player.refuse_next(claim.tick);
+  if (!judged.refusal && !is_cut && !player.rules_threw())
+    judged.refusal = player.refuse_next(claim.tick);
+  const char* const why_left = judged.refusal ? "the log was stopped by an illegal command"
+                                              : "it is stamped after the claimed tick";
   REPRISE_LET(judged.log,
-              is_cut ? std::move(player).finish_cut()
-                     : std::move(player).finish("the log was stopped by an illegal command"));
+              is_cut ? std::move(player).finish_cut() : std::move(player).finish(why_left));
 
   REPRISE_LET(judged.true_save, runner.child_of(parent));
   if (judged.refusal) {
@@ -102,7 +107,7 @@ Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& l
     judged.log.returned.listed.front() = *judged.refusal;
   } else if (is_cut) {
     judged.verdict = Verdict::kAheadOfClock;
-  } else {
+  } else if (!judged.log.rules_threw) {
     judged.mismatches = mismatches(runner.rules().state_type(), claim, judged.true_save);
     judged.verdict = judged.mismatches.empty() ? Verdict::kAccepted : Verdict::kMismatch;
   }

@@ -20,6 +20,7 @@ reprise_pure_library(reprise_kernel
   schema/memory.cc
   schema/names.cc
   schema/proto_writer.cc
+  schema/script_json.cc
   schema/timestamp.cc
   schema/value.cc
   schema/value_json.cc)

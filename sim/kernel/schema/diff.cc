@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/script_json.h"
 
 namespace reprise {
 namespace {
@@ -36,6 +37,7 @@ class Differ {
       case Kind::kOptional: optional(*type.element, a, b, path); break;
       case Kind::kList: list(type, a, b, path); break;
       case Kind::kMap: map(*type.element, a, b, path); break;
+      case Kind::kJson: json(a.text, b.text, path); break;
       default:
         if (keep_equal_ || a.number != b.number || a.text != b.text) {
           found_.push_back({path, display(type, a), display(type, b)});
@@ -51,6 +53,15 @@ class Differ {
   void note(std::string path, std::string left, std::string right) {
     if (keep_equal_ || left != right)
       found_.push_back({std::move(path), std::move(left), std::move(right)});
+  }
+
+  void json(const std::string& a, const std::string& b, const std::string& path) {
+    if (!keep_equal_ && a == b) return;
+    const Result<Json> left = parse_json(a);
+    const Result<Json> right = parse_json(b);
+    for (Difference& field :
+         diff_json(left ? &*left : nullptr, right ? &*right : nullptr, path, keep_equal_))
+      found_.push_back(std::move(field));
   }
 
   void one_of(const Type& type, const Value& a, const Value& b, const std::string& path) {
@@ -124,7 +135,7 @@ std::vector<Difference> flatten(const Type& type, const Value& value) {
 }
 
 std::string summarise(const Type& type, const Value& value) {
-  if (type.kind < Kind::kMessage) return display(type, value);
+  if (type.is_leaf()) return display(type, value);
   if (type.kind == Kind::kOptional) return summarise(*type.element, value.item(0));
   if (type.kind == Kind::kOneOf) {
     return held_name(type, value) +

@@ -23,6 +23,7 @@ std::string comment(std::string_view text, std::string_view indent) {
 // What the .proto type alone would not tell a reader.
 std::string remark(const Type& type) {
   if (type.kind == Kind::kFixed) return " Fixed point, in units of 2^-32.";
+  if (type.kind == Kind::kJson) return " JSON, in UTF-8.";
   if (type.kind == Kind::kId) return cat(" The id of one ", type.name, '.');
   if (type.kind == Kind::kMap) return cat(" By ", type.name, " id.", remark(*type.element));
   if (type.fixed_length)
@@ -39,7 +40,7 @@ class ProtoWriter {
     std::string out;
     size_t written = 0;
     for (const Type* root : roots) {
-      declare(*root, root->name);
+      if (root->kind != Kind::kJson) declare(*root, root->name);
       for (; written < declared_.size(); ++written) {
         const Declared next = declared_[written];  // Writing it may declare more.
         out += cat('\n', next.type->kind == Kind::kEnum ? enumeration(*next.type) : message(next));
@@ -69,6 +70,7 @@ class ProtoWriter {
       case Kind::kFixed: return type.size == 8 ? "sint64" : "sint32";
       case Kind::kId:
       case Kind::kString: return "string";
+      case Kind::kJson:
       case Kind::kBytes: return "bytes";
       case Kind::kOptional: return "optional " + type_name(*type.element, field);
       case Kind::kList: return "repeated " + type_name(*type.element, field);

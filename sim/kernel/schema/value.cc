@@ -4,6 +4,7 @@
 
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/script_json.h"
 #include "sim/kernel/schema/wire.h"
 
 namespace reprise {
@@ -25,6 +26,7 @@ class Parser {
   [[nodiscard]] const PathError& error() const { return error_; }
 
   bool body(const Type& type, std::string_view in, Value& value) {
+    if (type.kind == Kind::kJson) return json(in, value);
     for (RawField raw; !in.empty();) {
       if (!take(in, raw)) return false;
       const auto found = std::ranges::find(type.fields(), raw.number, &Field::number);
@@ -59,6 +61,13 @@ class Parser {
     return (wire::take_varint(in, raw.varint) &&
             (raw.is_varint || wire::take_bytes(in, raw.varint, raw.bytes))) ||
            cut_short();
+  }
+
+  bool json(std::string_view text, Value& value) {
+    value.text = text;
+    if (text.empty()) return true;
+    const Result<Json> parsed = parse_json(text);
+    return parsed || error_.raise(parsed.error().message);
   }
 
   bool cut_short() { return error_.raise("the bytes end in the middle of a value"); }
@@ -137,7 +146,7 @@ void write_element(wire::Writer& out, uint32_t number, const Type& type, const V
   out.varint(wire::tag(number, type.is_varint() ? wire::kVarint : wire::kDelimited));
   if (type.is_varint()) {
     write_number(out, type, value);
-  } else if (type.kind < Kind::kMessage) {
+  } else if (type.is_leaf()) {
     out.delimited(value.text);
   } else {
     const size_t start = out.open();
@@ -147,7 +156,7 @@ void write_element(wire::Writer& out, uint32_t number, const Type& type, const V
 }
 
 bool is_zero(const Type& type, const Value& value) {
-  if (type.kind < Kind::kMessage) return value.number == 0 && value.text.empty();
+  if (type.is_leaf()) return value.number == 0 && value.text.empty();
   if (type.kind != Kind::kMessage && type.kind != Kind::kMap && !type.fixed_length)
     return value.items.empty();
   for (size_t i = 0; i < value.items.size(); ++i) {
@@ -211,6 +220,7 @@ Result<Value> value_from_bytes(const Type& type, std::string_view bytes) {
 }
 
 std::string value_to_bytes(const Type& type, const Value& value) {
+  if (type.kind == Kind::kJson) return value.text;
   wire::Writer out;
   write_body(out, type, value);
   return std::move(out).take();
@@ -249,6 +259,7 @@ std::string display(const Type& type, const Value& value) {
     case Kind::kId: return value.text.empty() ? "none" : printable(value.text);
     case Kind::kString: return cat('"', printable(value.text), '"');
     case Kind::kBytes: return cat('"', to_base64(value.text), '"');
+    case Kind::kJson: return summarise_json(parse_json(value.text).value_or(Json()));
     default: return cat(value.number);
   }
 }

@@ -5,6 +5,7 @@
 
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/script_json.h"
 #include "sim/kernel/schema/timestamp.h"
 
 namespace reprise {
@@ -49,6 +50,7 @@ Result<uint64_t> read_number(const Type& type, const Json& json) {
 }
 
 Result<Value> read_leaf(const Type& type, const Json& json) {
+  if (type.kind == Kind::kJson) return Value{.text = script_text(json)};
   if (type.is_varint()) {
     REPRISE_LET(const uint64_t n, read_number(type, json));
     return Value{.number = n};
@@ -69,7 +71,7 @@ class Reader {
   [[nodiscard]] const PathError& error() const { return error_; }
 
   bool read(const Type& type, const Json& json, Value& value) {
-    if (type.kind < Kind::kMessage || type.is_time) {
+    if (type.is_leaf() || type.is_time) {
       Result<Value> leaf = read_leaf(type, json);
       if (leaf) value = std::move(*leaf);
       return leaf || error_.raise(leaf.error().message);
@@ -120,6 +122,7 @@ class Reader {
 };
 
 Json leaf_to_json(const Type& type, const Value& value) {
+  if (type.kind == Kind::kJson) return parse_json(value.text).value_or(Json());
   if (type.kind == Kind::kBool) return Json::boolean(value.number != 0);
   if (type.kind == Kind::kEnum && value.number < type.field_count)
     return Json::string(display(type, value));
@@ -157,7 +160,7 @@ Result<Value> value_from_json(const Type& type, const Json& json) {
 }
 
 Json value_to_json(const Type& type, const Value& value, Zeros zeros) {
-  if (type.kind < Kind::kMessage) return leaf_to_json(type, value);
+  if (type.is_leaf()) return leaf_to_json(type, value);
   if (type.is_time) {
     return Json::string(
         format_timestamp({value.item(0).number, static_cast<uint32_t>(value.item(1).number)}));
