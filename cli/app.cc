@@ -24,6 +24,7 @@ void note_unread(const std::string& folder, const Pack& pack) {
 
 App::App(const CommonFlags& given, Needs needs)
     : options(given),
+      workers(given.workers(), given.threads.value_or(WorkerPool().threads())),
       // Each server is kept as busy as this machine would be.
       pool(given.threads.value_or(WorkerPool().threads() *
                                   std::max<size_t>(needs.remote.servers.size(), 1))),
@@ -35,7 +36,8 @@ Status App::start() {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   REPRISE_TRY(check_remote_flags());
   REPRISE_TRY(sim.add_builtin_games());
-  for (const std::string& path : options.plugins) REPRISE_TRY(add_plugin(sim.library, path));
+  for (const std::string& path : options.plugins)
+    REPRISE_TRY(add_plugin(sim.library, workers, path));
   for (const std::string& folder : options.content) REPRISE_TRY(add_content(folder));
   REPRISE_TRY(load_keys());
   sim.most_ticks = options.max_ticks;

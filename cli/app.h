@@ -12,6 +12,7 @@
 #include "cli/shared_flags.h"
 #include "service/extension.h"
 #include "service/simulator/simulator.h"
+#include "service/workers/node_pool.h"
 
 namespace reprise::cli {
 
@@ -36,6 +37,7 @@ class App {
   Status start();
 
   const CommonFlags& options;
+  NodePool workers;
   Simulator sim;
   std::unique_ptr<Register> reg;     // If there is a store.
   std::vector<PackRef> given_packs;  // One for each --content.

@@ -21,9 +21,21 @@ Result<std::string> read_pem(const std::string& path) {
 void CommonFlags::declare(Flags& flags) {
   flags.toggle("--json", json, "Print JSON");
   flags.texts("--content", content, "DIR", "Load a content pack; new saves use the last one given");
-  flags.texts("--plugin", plugins, "FILE", "Load a game built with the SDK; it is trusted code");
+  flags.texts("--plugin", plugins, "FILE", "Load a game's .so or .js; it is trusted code");
   flags.number("--threads", threads, 1, 1024, "Threads to work on [one for each core]");
   flags.ticks("--max-ticks", max_ticks, "The most ticks that one call may run", Tick{1});
+  flags.period("--worker-timeout", worker_timeout_ms, "Stop .js rules that are stuck so long [5s]");
+  flags.number("--worker-memory", worker_memory_mib, 128, 65'536,
+               "Stop .js rules that take so many MiB [512]");
+}
+
+WorkerOptions CommonFlags::workers() const {
+  WorkerOptions options;
+  if (const char* node = std::getenv("REPRISE_NODE"); node != nullptr && *node != '\0')
+    options.node = node;
+  options.timeout_ms = worker_timeout_ms.value_or(options.timeout_ms);
+  options.memory_mib = worker_memory_mib.value_or(options.memory_mib);
+  return options;
 }
 
 void KeyFlags::declare(Flags& flags) {

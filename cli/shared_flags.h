@@ -9,6 +9,7 @@
 #include "reprise/v1/simulator.pb.h"
 #include "service/rpc/server.h"
 #include "service/store/connector.h"
+#include "service/workers/node_worker.h"
 
 namespace reprise::cli {
 
@@ -19,8 +20,11 @@ struct CommonFlags {
   std::vector<std::string> plugins;
   std::optional<uint64_t> threads;
   std::optional<Tick> max_ticks;
+  std::optional<int64_t> worker_timeout_ms;
+  std::optional<uint64_t> worker_memory_mib;
 
   void declare(Flags& flags);
+  [[nodiscard]] WorkerOptions workers() const;
 };
 
 struct KeyFlags {

@@ -23,6 +23,7 @@ target_compile_options(reprise_service PRIVATE $<$<CONFIG:Release>:-O1>)
 # Each may use those above it.
 add_subdirectory(rpc)
 add_subdirectory(store)
+add_subdirectory(workers)
 add_subdirectory(simulator)
 add_subdirectory(register)
 add_subdirectory(games)

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cli/io/files.h"
 #include "sim/kernel/game/plugin.h"
 
 namespace reprise::cli {
@@ -47,11 +48,23 @@ bool is_game_name(std::string_view name) {
          });
 }
 
-Status add_plugin(Library& library, const std::string& path) {
+bool is_script(std::string_view path) { return path.ends_with(".js") || path.ends_with(".mjs"); }
+
+Status add_plugin(Library& library, NodePool& workers, const std::string& path) {
+  std::string bundle;
+  if (is_script(path)) {
+    REPRISE_LET(bundle, read_file(path));
+  }
   const auto add = [&]() -> Status {
-    REPRISE_LET(const GameTable* table, load_table(path));
-    REPRISE_TRY(check_game_name(table->info.name));
-    return library.add_game(*table);
+    if (path.ends_with(".ts"))
+      return fail("it is source; `npx reprise-build` makes the .js file to load");
+    REPRISE_LET(std::unique_ptr<RulesBackend> rules,
+                is_script(path) ? workers.load(std::move(bundle))
+                                : load_table(path).map([](const GameTable* table) {
+                                    return native_backend(*table);
+                                  }));
+    REPRISE_TRY(check_game_name(rules->description().info.name));
+    return library.add_game(std::move(rules));
   };
   return at(add(), printable(path));
 }

@@ -1,6 +1,7 @@
 #include "cli/terminal/parse_command.h"
 
 #include "sim/kernel/schema/names.h"
+#include "sim/kernel/schema/script_json.h"
 #include "sim/kernel/schema/value_json.h"
 
 namespace reprise::cli {
@@ -12,10 +13,26 @@ std::string_view take_word(std::string_view& line) {
   return word;
 }
 
+// `plant 3` is {"plant": 3}, and `e4` is "e4".
+Result<std::string> parse_script_command(std::string_view line) {
+  const auto value_of = [](std::string_view text) -> Result<Json> {
+    Result<Json> json = parse_json(text);
+    return json || looks_like_json(text) ? json : Json::string(std::string(text));
+  };
+  if (looks_like_json(line) || line.starts_with('"') || line.find(' ') == std::string_view::npos)
+    return value_of(line).map(script_text);
+  const std::string_view key = take_word(line);
+  REPRISE_LET(Json value, value_of(line));
+  Json json = Json::object();
+  json.add(std::string(key), std::move(value));
+  return script_text(json);
+}
+
 }  // namespace
 
 Result<std::string> parse_command(const Type& command, std::string_view line) {
   line = trim(line);
+  if (command.kind == Kind::kJson) return parse_script_command(line);
   if (line.starts_with('{'))
     return parse_json(line).and_then(
         [&](const Json& json) { return json_to_bytes(command, json); });

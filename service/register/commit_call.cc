@@ -168,6 +168,7 @@ class Commit {
     // Recording is left out of every accepted commit, so this plays the log once more.
     Save start = turn_.parent();
     REPRISE_LET(Runner runner, reg_.load(start, turn_.budget()));
+    runner.take_throws_as_refusals();
     Recorder recorder(runner, start, {});
     REPRISE_TRY(verify(runner, start, log_, claim_, clock_));
     REPRISE_LET(*reply_.mutable_replay(), recorder.finish(runner));

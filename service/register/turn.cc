@@ -82,6 +82,7 @@ Status Turn::begin() {
   allowance_.emplace(*runner_, context_, seen_.now);
   REPRISE_LET(scores_before_, runner_->scores());
   runner_->record_to(&log_);
+  runner_->take_throws_as_refusals();
   if (reg_.hooks_for(seen_.player.game) != nullptr) listen();
   return {};
 }

@@ -35,4 +35,12 @@ std::string digest(std::initializer_list<std::string_view> pieces) {
   return {out.begin(), out.end()};
 }
 
+std::string file_hash(std::string_view bytes) {
+  start_sodium();
+  std::array<unsigned char, 32> hash{};
+  crypto_generichash(hash.data(), hash.size(), unsigned_data(bytes), bytes.size(), nullptr, 0);
+  std::array<char, (2 * hash.size()) + 1> hex{};
+  return sodium_bin2hex(hex.data(), hex.size(), hash.data(), hash.size());
+}
+
 }  // namespace reprise

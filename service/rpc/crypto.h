@@ -22,4 +22,7 @@ uint64_t random_seed();
 // reach.
 std::string digest(std::initializer_list<std::string_view> pieces);
 
+// BLAKE2b-256 in hex, as `b2sum -l 256` prints it.
+std::string file_hash(std::string_view bytes);
+
 }  // namespace reprise

@@ -1,0 +1,5 @@
+target_sources(reprise_simulator PRIVATE child_process.cc node_pool.cc node_worker.cc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worker.cjs)
+file(READ worker.cjs worker_source)
+configure_file(worker_source.h.in worker_source.h @ONLY)
+target_include_directories(reprise_simulator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
