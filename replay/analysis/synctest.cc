@@ -64,12 +64,17 @@ class Tester {
   }
 
   TrialResult attempt(Trial trial) {
-    TrialResult result = trial == Trial::kAdvance ? try_advance() : try_each_tick(trial);
+    TrialResult result =
+        trial == Trial::kAdvance ? try_slices(fast_budget()) : try_each_tick(trial);
+    // A script's state is reloaded for each call, so it is long calls that do without.
+    const bool is_script = pack_->rules.state_type().kind == Kind::kJson;
+    if (result && !*result && trial == Trial::kReload && is_script)
+      result = try_slices(plain_budget());
     if (result && *result) (*result)->trial = trial;
     return result;
   }
 
- private:
+  // With the straight run, on the same tick.
   [[nodiscard]] TrialResult compare(const Runner& runner) const {
     const std::string& expected = std::prev(states_.upper_bound(runner.tick()))->second;
     REPRISE_LET(const std::string state, runner.state_bytes());
@@ -79,6 +84,7 @@ class Tester {
     return Desync{.tick = runner.tick(), .fields = std::move(fields)};
   }
 
+ private:
   TrialResult try_each_tick(Trial trial) {
     constexpr Tick kRollback{4};
     REPRISE_LET(Run run, begin(plain_budget()));
@@ -128,8 +134,8 @@ class Tester {
                   .fields = {{"(notable events)", std::move(stepped), std::move(skipped)}}};
   }
 
-  TrialResult try_advance() {
-    REPRISE_LET(Run fast, begin(fast_budget()));
+  TrialResult try_slices(const Budget& budget) {
+    REPRISE_LET(Run fast, begin(budget));
     REPRISE_LET(Run plain, begin(plain_budget()));
     for (Dice dice(Stream{start_.seed, stream_name("slices")}); fast.runner.tick() < last_tick_;) {
       const std::pair before(fast, plain);
@@ -184,6 +190,15 @@ Result<Desync> shrink(const PackRef& pack, const Save& start, Commands& commands
   return desync;
 }
 
+TrialResult try_start_again(const PackRef& pack, std::string_view setup, const Save& first) {
+  REPRISE_LET(const Runner runner, Runner::start(pack, first.seed, setup, {}, plain_budget()));
+  REPRISE_LET(const std::string state, runner.state_bytes());
+  if (state == first.state->data) return std::nullopt;
+  REPRISE_LET(std::vector<Difference> fields,
+              diff_bytes(pack->rules.state_type(), first.state->data, state));
+  return Desync{.trial = Trial::kRepeat, .tick = {}, .fields = std::move(fields)};
+}
+
 TrialResult report(const PackRef& pack, const Save& start, Commands& commands, Desync first) {
   REPRISE_LET(Desync desync, shrink(pack, start, commands, std::move(first)));
   REPRISE_LET(Run run, Tester(pack, start, commands, desync.tick).begin(plain_budget()));
@@ -203,7 +218,9 @@ Result<std::optional<Desync>> synctest(const PackRef& pack, std::string_view set
                                        Tick ticks) {
   REPRISE_LET(Runner runner, Runner::start(pack, seed, setup, {}, plain_budget()));
   REPRISE_LET(const Save start, runner.snapshot());
+  REPRISE_LET(std::optional<Desync> at_start, try_start_again(pack, setup, start));
   CommandLog log;
+  if (at_start) return report(pack, start, log.commands, std::move(*at_start));
   REPRISE_TRY(play_bot(runner, seed, ticks, &log));
   Tester tester(pack, start, log.commands, ticks);
   REPRISE_TRY(tester.run_straight());
@@ -214,7 +231,11 @@ Result<std::optional<Desync>> synctest(const PackRef& pack, std::string_view set
     REPRISE_LET(std::optional<Desync> desync, tester.attempt(trial));
     if (desync) return report(pack, start, log.commands, std::move(*desync));
   }
-  return std::nullopt;
+  // What the rules keep outside their state may be set just once, and so only in the bot's run.
+  REPRISE_LET(std::optional<Desync> once, tester.compare(runner));
+  if (!once) return std::nullopt;
+  once->trial = Trial::kRepeat;
+  return report(pack, start, log.commands, std::move(*once));
 }
 
 std::string_view likely_cause(Trial trial) {
@@ -224,7 +245,9 @@ std::string_view likely_cause(Trial trial) {
       return "the rules keep something outside their state, or copying the state loses something";
     case Trial::kAdvance: return "`advance` does not do what stepping does";
     case Trial::kListen: return "the rules act on whether anyone is listening";
-    default: return "the rules keep something outside their state, such as a static variable";
+    default:
+      return "the rules keep something outside their state, such as a static or module-level "
+             "variable";
   }
 }
 

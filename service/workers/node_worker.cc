@@ -87,7 +87,9 @@ Result<std::unique_ptr<NodeWorker>> NodeWorker::start(const WorkerOptions& optio
   if (!process) return fail_with(ErrorCode::kRulesFailed, process.error().message);
   std::unique_ptr<NodeWorker> worker(new NodeWorker(std::move(*process), options.timeout_ms));
   REPRISE_TRY(worker->call(bundle, {}).and_then(ScriptReply::parse));
-  return worker;
+  if (worker->is_usable()) return worker;
+  return fail_with(ErrorCode::kRulesFailed,
+                   "the rules take most of a worker's memory to load; --worker-memory raises it");
 }
 
 Failure NodeWorker::crash() {

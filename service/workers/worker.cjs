@@ -16,7 +16,7 @@ const { mostMs, mostBytes, shared } = workerData ?? {
   shared: new Int32Array(new SharedArrayBuffer(12)),
 };
 // What the two threads share. PROGRESS is 0 between calls, and rises as work is done.
-const [PROGRESS, BEAT_IS_DUE, HAS_GROWN] = [0, 1, 2];
+const [PROGRESS, BEAT_IS_DUE, IS_LAST_CALL] = [0, 1, 2];
 let steps = 0;
 let rules;
 
@@ -53,17 +53,26 @@ function noteProgress() {
   send(STILL_WORKING, "");
 }
 
-function finishCall(kind, reply) {
+function finishCall(reply) {
   Atomics.store(shared, PROGRESS, 0);
-  send(kind, reply);
+  send(Atomics.load(shared, IS_LAST_CALL) === 0 ? REPLY : LAST_REPLY, reply);
 }
 
-// Answers the call with a failure at the line that is running, and ends the process.
+// The host ends a worker that has given its last reply.
+function giveUp(why) {
+  try {
+    send(LAST_REPLY, JSON.stringify({ failed: why }));
+    receive();
+  } finally {
+    process.kill(process.pid, "SIGKILL");
+  }
+}
+
+// Gives up at the line that is running.
 function stop(why) {
   Error.stackTraceLimit = Infinity;
   const place = rules?.locate(new Error().stack);
-  send(LAST_REPLY, JSON.stringify({ failed: place ? `${place}: ${why}` : why }));
-  process.kill(process.pid, "SIGKILL");
+  giveUp(place ? `${place}: ${why}` : why);
 }
 
 // It runs on a thread of its own. The inspector is the one way to interrupt the
@@ -83,20 +92,23 @@ function watchdog() {
     if (now === 0) continue;
     const bytes = process.memoryUsage.rss();
     Atomics.store(shared, BEAT_IS_DUE, 1);
-    if (bytes > mostBytes * 0.75) Atomics.store(shared, HAS_GROWN, 1);
+    // What rules leak must not be blamed on a later call, so a worker that has grown gives way.
+    if (bytes > mostBytes * 0.75) Atomics.store(shared, IS_LAST_CALL, 1);
     if (bytes > mostBytes) {
       why = `they took more than ${mostBytes / 2 ** 20} MiB of memory; --worker-memory raises that`;
     } else if (cpuMs() - since > mostMs) {
       why = `they ran for ${mostMs / 1000} s and got no further, as in an endless loop`;
     }
   }
+  Atomics.store(shared, IS_LAST_CALL, 1);
+  // If the call has just ended, the next must not take its blame.
+  if (Atomics.load(shared, PROGRESS) === 0) return watchdog();
   const session = new (require("node:inspector").Session)();
   session.connectToMainThread();
   session.post("Runtime.evaluate", { expression: `repriseStop(${JSON.stringify(why)})` });
   // The main thread may be somewhere that takes no interrupt, and then there is no line to name.
   sleep(2000);
-  send(LAST_REPLY, JSON.stringify({ failed: why }));
-  process.kill(process.pid, "SIGKILL");
+  giveUp(why);
 }
 
 function watch() {
@@ -131,20 +143,16 @@ async function main() {
     const why = String(error).slice(0, 200);
     stop(`it does not load as a bundle that reprise-build made: ${why}`);
   }
-  finishCall(REPLY, "{}");
+  finishCall("{}");
   for (let request; (request = receive()) !== undefined;) {
     noteProgress();
-    const reply = answer(request);
-    // What rules leak must not be blamed on a later call, so a worker that has grown gives way.
-    const hasGrown = Atomics.load(shared, HAS_GROWN) !== 0;
-    finishCall(hasGrown ? LAST_REPLY : REPLY, reply);
-    if (hasGrown) return;
+    finishCall(answer(request));
   }
 }
 
 if (isMainThread) {
   main()
-    .catch((error) => send(LAST_REPLY, JSON.stringify({ failed: String(error) })))
+    .catch((error) => giveUp(String(error)))
     .finally(() => process.kill(process.pid, "SIGKILL"));
 } else {
   watchdog();
