@@ -32,4 +32,7 @@ if(REPRISE_PROGRAM)
     PRIVATE reprise_bench_main reprise_idle_messages reprise_service reprise_grpc gRPC::grpc++)
   # Like the server's own glue, so that the bare echo is built as it is.
   target_compile_options(reprise_service_bench PRIVATE -Og)
+
+  add_executable(reprise_script_bench EXCLUDE_FROM_ALL script/calls.cc)
+  target_link_libraries(reprise_script_bench PRIVATE reprise_simulator)
 endif()
