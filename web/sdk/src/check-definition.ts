@@ -1,0 +1,142 @@
+// esbuild checks no types, so a definition is checked as it loads.
+import { builtInClasses } from "./classes.js";
+import type { Definition, Question, SavedClass, Schema } from "./index.js";
+
+/** Gives what a value should have been, if it is not that. */
+type Rule = (value: unknown) => string | false;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null;
+
+const text: Rule = (value) => typeof value !== "string" && "a string";
+const object: Rule = (value) => !isObject(value) && "an object";
+
+const oneOf =
+  (...choices: unknown[]): Rule =>
+  (value) =>
+    !choices.includes(value) && `one of ${choices.map((c) => JSON.stringify(c)).join(", ")}`;
+
+const upTo =
+  (most: number): Rule =>
+  (value) =>
+    !(Number.isInteger(value) && Number(value) >= 1 && Number(value) <= most) &&
+    `a whole number from 1 to ${most}`;
+
+const callback: Rule = (value) => {
+  if (typeof value !== "function") return "a function";
+  return Symbol.toStringTag in value && "a plain function, neither async nor a generator";
+};
+
+const schema: Rule = (value) => {
+  const found = value as Partial<Schema & { async: boolean }> | null;
+  if (typeof found?.["~standard"]?.validate !== "function") {
+    return "a Standard Schema, such as z.object({ ... }) of zod 3.24 or later, or valibot's";
+  }
+  return found.async === true && "a schema that is not async";
+};
+
+const gameRules: Record<keyof Definition, Rule> = {
+  name: (value) =>
+    !(typeof value === "string" && /^[a-z][a-z0-9_-]{0,39}$/.test(value) && value !== "replay") &&
+    "a lower-case letter, then up to 39 of those, digits, - and _, and not `replay`",
+  summary: text,
+  rulesVersion: upTo(0xffffffff),
+  clock: oneOf("always-on", "real-time", "none"),
+  ticksPerSecond: upTo(1000),
+  keyframeTicks: upTo(0xffffffff),
+  keys: text,
+  content: callback,
+  classes: object,
+  events: object,
+  setup: schema,
+  command: schema,
+  serverCommand: schema,
+  start: callback,
+  apply: callback,
+  applyServerCommand: callback,
+  step: callback,
+  advance: callback,
+  cap: callback,
+  validate: callback,
+  finished: callback,
+  scores: callback,
+  picture: callback,
+  bot: callback,
+  press: callback,
+  questions: object,
+  recap: callback,
+  importSave: callback,
+  audit: callback,
+  settle: callback,
+  migrate: callback,
+};
+
+const questionRules: Record<keyof Question<never, never, never>, Rule> = {
+  summary: text,
+  request: schema,
+  saves: oneOf(0, 1, 2),
+  long: oneOf(true, false),
+  answer: callback,
+};
+
+const classRules: Record<keyof SavedClass, Rule> = {
+  prototype: object,
+  write: callback,
+  read: callback,
+  equal: callback,
+  mutable: oneOf(true, false),
+};
+
+function refuse(why: string): never {
+  throw new TypeError(`defineGame: ${why}`);
+}
+
+/** The known key that differs least from `key`, by the letters that they do not share. */
+function likeliest(key: string, known: string[]): string | undefined {
+  const distance = (other: string) => {
+    const rest = [...other.toLowerCase()];
+    const unmatched = [...key.toLowerCase()].filter((letter) => {
+      const at = rest.indexOf(letter);
+      return at < 0 || !rest.splice(at, 1);
+    });
+    return unmatched.length + rest.length;
+  };
+  return known.filter((other) => distance(other) <= 2).sort((a, b) => distance(a) - distance(b))[0];
+}
+
+function checkKeys(value: unknown, rules: Record<string, Rule>, needed: string[], at: string) {
+  if (!isObject(value)) refuse(`${at.slice(0, -1) || "the game"} must be an object`);
+  const known = Object.keys(rules);
+  for (const key of Object.keys(value)) {
+    if (known.includes(key)) continue;
+    const meant = likeliest(key, known);
+    const help = meant ? `did you mean \`${meant}\`?` : `the keys are ${known.join(", ")}`;
+    refuse(`\`${at}${key}\` is not a key that it knows; ${help}`);
+  }
+  for (const [key, rule] of Object.entries(rules)) {
+    const missing = value[key] === undefined;
+    const wanted = (!missing || needed.includes(key)) && rule(value[key]);
+    if (wanted) refuse(`\`${at}${key}\` ${missing ? "is missing; it " : ""}must be ${wanted}`);
+  }
+}
+
+export function checkDefinition(value: unknown): asserts value is Definition {
+  checkKeys(value, gameRules, ["name", "rulesVersion", "command", "start", "apply"], "");
+  const game = value as Definition;
+  if ((game.clock ?? "none") !== "none") {
+    if (!game.ticksPerSecond) refuse("a game with a clock must give `ticksPerSecond`");
+    if (!game.cap) refuse("a game with a clock must give `cap`, the most ticks of time away");
+  }
+  if (!game.serverCommand !== !game.applyServerCommand) {
+    refuse("`serverCommand` and `applyServerCommand` go together, and one is missing");
+  }
+  for (const [name, question] of Object.entries(game.questions ?? {})) {
+    checkKeys(question, questionRules, ["summary", "answer"], `questions.${name}.`);
+  }
+  for (const [name, saved] of Object.entries(game.classes ?? {})) {
+    if (!/^[A-Z]\w*$/.test(name)) refuse(`the class name \`${name}\` must be a capitalised word`);
+    if (name in builtInClasses) refuse(`the class name \`${name}\` is taken by the SDK's own`);
+    if (!isObject(saved) || !saved.prototype) refuse(`\`classes.${name}\` must be a savedClass()`);
+    checkKeys(saved, classRules, ["write", "read"], `classes.${name}.`);
+  }
+}

@@ -1,0 +1,103 @@
+// stdlib has these in JavaScript alone. Of the engine's Math they use only what is exact.
+import acos from "@stdlib/math-base-special-acos";
+import acosh from "@stdlib/math-base-special-acosh";
+import asin from "@stdlib/math-base-special-asin";
+import asinh from "@stdlib/math-base-special-asinh";
+import atan from "@stdlib/math-base-special-atan";
+import atan2 from "@stdlib/math-base-special-atan2";
+import atanh from "@stdlib/math-base-special-atanh";
+import cbrt from "@stdlib/math-base-special-cbrt";
+import cos from "@stdlib/math-base-special-cos";
+import cosh from "@stdlib/math-base-special-cosh";
+import exp from "@stdlib/math-base-special-exp";
+import expm1 from "@stdlib/math-base-special-expm1";
+import hypot from "@stdlib/math-base-special-hypot";
+import ln from "@stdlib/math-base-special-ln";
+import log10 from "@stdlib/math-base-special-log10";
+import log1p from "@stdlib/math-base-special-log1p";
+import log2 from "@stdlib/math-base-special-log2";
+import pow from "@stdlib/math-base-special-pow";
+import sin from "@stdlib/math-base-special-sin";
+import sinh from "@stdlib/math-base-special-sinh";
+import tan from "@stdlib/math-base-special-tan";
+import tanh from "@stdlib/math-base-special-tanh";
+
+type Unary = (x: number) => number;
+
+// Adding 0 turns -0 into 0, as saving does. The + before it coerces as the language's own do.
+function power(base: number, exponent: number): number {
+  const x = +base + 0;
+  const y = +exponent + 0;
+  // stdlib follows C here, and the language does not.
+  if (y === 0) return 1;
+  if (Math.abs(x) === 1 && !Number.isFinite(y)) return NaN;
+  return pow(x, y);
+}
+
+function length(...sides: number[]): number {
+  let sum = 0;
+  let unknown = false;
+  for (const side of sides) {
+    const size = Math.abs(side);
+    if (Number.isNaN(size)) unknown = true;
+    else sum = hypot(sum, size);
+  }
+  return unknown && sum !== Infinity ? NaN : sum;
+}
+
+/** The `**` operator. */
+export function raise(base: unknown, exponent: unknown): unknown {
+  if (typeof base === "bigint" && typeof exponent === "bigint") return base ** exponent;
+  return power(base as number, exponent as number);
+}
+
+/** A `Math` that gives the same bits in every engine. Each name is spelt out, to be inlined. */
+export function portableMath(random: () => never): Record<string, number | Unary | typeof power> {
+  /* eslint-disable @typescript-eslint/unbound-method */
+  return {
+    E: Math.E,
+    LN10: Math.LN10,
+    LN2: Math.LN2,
+    LOG10E: Math.LOG10E,
+    LOG2E: Math.LOG2E,
+    PI: Math.PI,
+    SQRT1_2: Math.SQRT1_2,
+    SQRT2: Math.SQRT2,
+    abs: Math.abs,
+    ceil: Math.ceil,
+    clz32: Math.clz32,
+    floor: Math.floor,
+    fround: Math.fround,
+    imul: Math.imul,
+    max: Math.max,
+    min: Math.min,
+    round: Math.round,
+    sign: Math.sign,
+    sqrt: Math.sqrt,
+    trunc: Math.trunc,
+    acos: (x: number) => acos(+x + 0),
+    acosh: (x: number) => acosh(+x + 0),
+    asin: (x: number) => asin(+x + 0),
+    asinh: (x: number) => asinh(+x + 0),
+    atan: (x: number) => atan(+x + 0),
+    atanh: (x: number) => atanh(+x + 0),
+    cbrt: (x: number) => cbrt(+x + 0),
+    cos: (x: number) => cos(+x + 0),
+    cosh: (x: number) => cosh(+x + 0),
+    exp: (x: number) => exp(+x + 0),
+    expm1: (x: number) => expm1(+x + 0),
+    log10: (x: number) => log10(+x + 0),
+    log1p: (x: number) => log1p(+x + 0),
+    log2: (x: number) => log2(+x + 0),
+    sin: (x: number) => sin(+x + 0),
+    sinh: (x: number) => sinh(+x + 0),
+    tan: (x: number) => tan(+x + 0),
+    tanh: (x: number) => tanh(+x + 0),
+    log: (x: number) => ln(+x + 0),
+    atan2: (y: number, x: number) => atan2(+y + 0, +x + 0),
+    hypot: length,
+    pow: power,
+    random,
+  };
+  /* eslint-enable @typescript-eslint/unbound-method */
+}
