@@ -59,13 +59,13 @@ class ScriptBackend final : public RulesBackend {
 
   Status read_info() {
     constexpr std::array<std::string_view, 3> kClocks = {"none", "real-time", "always-on"};
-    const auto* const clock = std::ranges::find(kClocks, described_.text("clock"));
-    if (clock == kClocks.end()) return malformed_reply("clock");
+    const ptrdiff_t clock = std::ranges::find(kClocks, described_.text("clock")) - kClocks.begin();
+    if (clock == std::ssize(kClocks)) return malformed_reply("clock");
     GameInfo& info = game_.info;
     info.name = described_.text("name").c_str();
     info.summary = described_.text("summary").c_str();
     info.keys = described_.text("keys").c_str();
-    info.clock = static_cast<Clock>(clock - kClocks.begin());
+    info.clock = static_cast<Clock>(clock);
     REPRISE_LET(info.rules_version, count("rulesVersion", 1));
     REPRISE_LET(info.ticks_per_second, count("ticksPerSecond", info.clock == Clock::kNone ? 0 : 1));
     REPRISE_LET(info.keyframe_ticks, count("keyframeTicks", 1));
