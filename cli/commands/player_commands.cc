@@ -120,13 +120,24 @@ struct CommitCommand : StoreWriteCommand {
     REPRISE_LET(const auto reply,
                 app.call<v1::CommitSaveResponse>(request, {{"claim", claim}, {"log", commands}}));
     REPRISE_TRY(output.write(app, reply.head()));
-    return show_reply(
-        app, reply, [&] { print_outcome(reply); },
-        reply.verdict() == v1::VERDICT_ACCEPTED ? Exit::kDone : Exit::kRejected);
+    return show_reply(app, reply, [&] { print_outcome(reply); }, exit_for(reply));
+  }
+
+  static bool rules_threw(const v1::CommitSaveResponse& reply) {
+    return reply.outcome() == v1::COMMIT_OUTCOME_COMMITTED &&
+           reply.verdict() == v1::VERDICT_UNSPECIFIED;
+  }
+
+  static Exit exit_for(const v1::CommitSaveResponse& reply) {
+    if (rules_threw(reply)) return Exit::kFailed;
+    return reply.verdict() == v1::VERDICT_ACCEPTED ? Exit::kDone : Exit::kRejected;
   }
 
   void print_outcome(const v1::CommitSaveResponse& reply) const {
-    if (reply.outcome() == v1::COMMIT_OUTCOME_COMMITTED) {
+    if (rules_threw(reply)) {
+      say("played with no verdict, since the rules threw at a command");
+      print_leftovers(reply);
+    } else if (reply.outcome() == v1::COMMIT_OUTCOME_COMMITTED) {
       print_verdict(reply, reply.head());
     } else {
       const bool was_played =

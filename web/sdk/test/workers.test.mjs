@@ -115,7 +115,7 @@ describe("workers", () => {
     writeLog("mixed.jsonl", [2, { add: 3 }], [3, { fault: "apply" }], [4, { add: 4 }]);
     writeClaim("mixed.json", "ada.json", 10, { ...HONEST, coins: 1007 });
     const commit = `register commit ada mixed.json --counter 0 --commands mixed.jsonl ${store}`;
-    const reply = JSON.parse((await run(`${commit} -o head.json --json`)).out);
+    const reply = JSON.parse(await expect(2, `${commit} -o head.json --json`));
     assert.equal(reply.verdict, "VERDICT_UNSPECIFIED");
     assert.equal(reply.returned.length, 1);
     assert.match(reply.returned[0].reason, new RegExp(lineOf("apply")));
