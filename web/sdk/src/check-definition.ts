@@ -16,11 +16,9 @@ const oneOf =
   (value) =>
     !choices.includes(value) && `one of ${choices.map((c) => JSON.stringify(c)).join(", ")}`;
 
-const upTo =
-  (most: number): Rule =>
-  (value) =>
-    !(Number.isInteger(value) && Number(value) >= 1 && Number(value) <= most) &&
-    `a whole number from 1 to ${most}`;
+const count: Rule = (value) =>
+  !(typeof value === "number" && (value | 0) === value && value >= 1) &&
+  "a whole number from 1, and under 2^31";
 
 const callback: Rule = (value) => {
   if (typeof value !== "function") return "a function";
@@ -40,10 +38,10 @@ const gameRules: Record<keyof Definition, Rule> = {
     !(typeof value === "string" && /^[a-z][a-z0-9_-]{0,39}$/.test(value) && value !== "replay") &&
     "a lower-case letter, then up to 39 of those, digits, - and _, and not `replay`",
   summary: text,
-  rulesVersion: upTo(0xffffffff),
+  rulesVersion: count,
   clock: oneOf("always-on", "real-time", "none"),
-  ticksPerSecond: upTo(1000),
-  keyframeTicks: upTo(0xffffffff),
+  ticksPerSecond: count,
+  keyframeTicks: count,
   keys: text,
   content: callback,
   classes: object,

@@ -154,7 +154,7 @@ export interface Definition<
   setup?: Setup;
   /** What a player may send. It is all that stands between `apply` and a cheat's input. */
   command: Command;
-  /** What only the server may send, such as a purchase. */
+  /** What only the server may send, such as a purchase. Nothing should fit `command` as well. */
   serverCommand?: ServerCommand;
 
   /** Makes a new game's state, which is JSON and the registered classes. */

@@ -15,14 +15,16 @@ function encodingOf([first, second]: Uint8Array): string {
   return "utf-8";
 }
 
-function readText(path: string): string {
+/** Nothing, for a file such as a picture: rules see only texts. */
+function readText(path: string): string | undefined {
   const bytes = readFileSync(path);
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true })
       .decode(bytes)
       .replace(/\r\n?/g, "\n");
   } catch {
-    throw new BuildError(`${path}: it is not text in UTF-8 or UTF-16; keep it outside the content`);
+    if (!path.endsWith(".json")) return undefined;
+    throw new BuildError(`${path}: it is not text in UTF-8 or UTF-16`);
   }
 }
 
@@ -50,7 +52,8 @@ export function readPack(folder: string): [name: string, text: string][] {
       if (!status.isFile()) throw new BuildError(`${path}: it is neither a file nor a folder`);
       size += status.size;
       if (size > LARGEST_PACK) throw new BuildError(`${folder}: it is larger than 64 MiB`);
-      files.push([[...names, name].join("/"), readText(path)]);
+      const text = readText(path);
+      if (text !== undefined) files.push([[...names, name].join("/"), text]);
     }
   };
   visit([]);

@@ -4,8 +4,6 @@ const ONE = 1n << 32n;
 const HALF = 1n << 31n;
 const MOST = (1n << 63n) - 1n;
 const LEAST = -MOST;
-const PLACES = 10; // Enough to tell any two apart.
-const PER_PLACE = 10_000_000_000n;
 
 /** To the nearest, halves away from zero. x / 0 is the most there is, and 0 / 0 is 0. */
 function divide(n: bigint, divisor: bigint): bigint {
@@ -141,11 +139,15 @@ export class Fixed {
     return Number(this.raw) / 0x1_0000_0000;
   }
 
-  /** A decimal that `parse` reads back exactly. */
+  /** The shortest decimal that `parse` reads back exactly. It has at most 10 places. */
   toString(): string {
-    const digits = String(divide(magnitude(this.raw) * PER_PLACE, ONE)).padStart(PLACES + 1, "0");
-    const text = `${digits.slice(0, -PLACES)}.${digits.slice(-PLACES)}`.replace(/\.?0*$/, "");
-    return this.raw < 0n ? `-${text}` : text;
+    const size = magnitude(this.raw);
+    for (let places = 0, scale = 1n; ; places++, scale *= 10n) {
+      const scaled = (size * scale + HALF) >> 32n;
+      if (divide(scaled << 32n, scale) !== size) continue;
+      const fraction = places === 0 ? "" : `.${String(scaled % scale).padStart(places, "0")}`;
+      return `${this.raw < 0n ? "-" : ""}${scaled / scale}${fraction}`;
+    }
   }
 
   /** Without this, `a < b` and `a + b` would work on texts. */

@@ -24,25 +24,49 @@ import tanh from "@stdlib/math-base-special-tanh";
 
 type Unary = (x: number) => number;
 
-// Adding 0 turns -0 into 0, as saving does. The + before it coerces as the language's own do.
+// In every argument, `+x` coerces as the language's own functions do, and adding 0 turns -0 into 0,
+// as saving does. The functions below also mend the cases where stdlib and the language differ.
+
 function power(base: number, exponent: number): number {
   const x = +base + 0;
   const y = +exponent + 0;
-  // stdlib follows C here, and the language does not.
   if (y === 0) return 1;
   if (Math.abs(x) === 1 && !Number.isFinite(y)) return NaN;
-  return pow(x, y);
+  if (!(x < 0)) return pow(x, y);
+  if (x !== -Infinity && Math.floor(y) !== y) return NaN;
+  return Math.abs(y % 2) === 1 ? -pow(-x, y) : pow(-x, y);
 }
 
-function length(...sides: number[]): number {
-  let sum = 0;
-  let unknown = false;
-  for (const side of sides) {
-    const size = Math.abs(side);
-    if (Number.isNaN(size)) unknown = true;
-    else sum = hypot(sum, size);
-  }
-  return unknown && sum !== Infinity ? NaN : sum;
+function angle(rise: number, run: number): number {
+  const y = +rise + 0;
+  const size = atan2(Math.abs(y), +run + 0);
+  return y < 0 ? -size : size;
+}
+
+/** Beyond this, e^x overflows a little before half of it does. */
+const NEAR_OVERFLOW = 709;
+
+function halfExp(x: number): number {
+  const root = exp(x / 2);
+  return (root / 2) * root;
+}
+
+function hyperbolicCosine(value: number): number {
+  const x = Math.abs(value);
+  return x > NEAR_OVERFLOW ? halfExp(x) : cosh(x);
+}
+
+function hyperbolicSine(value: number): number {
+  const x = +value + 0;
+  return Math.abs(x) > NEAR_OVERFLOW ? Math.sign(x) * halfExp(Math.abs(x)) : sinh(x);
+}
+
+function length(...values: number[]): number {
+  const sides = values.map(Math.abs);
+  // Where it can neither overflow nor underflow, this is quicker, and exact for whole answers.
+  const squares = sides.reduce((sum, side) => sum + side * side, 0);
+  if (squares > 1e-280 && squares < Infinity) return Math.sqrt(squares);
+  return sides.includes(Infinity) ? Infinity : sides.reduce((sum, side) => hypot(sum, side), 0);
 }
 
 /** The `**` operator. */
@@ -53,7 +77,6 @@ export function raise(base: unknown, exponent: unknown): unknown {
 
 /** A `Math` that gives the same bits in every engine. Each name is spelt out, to be inlined. */
 export function portableMath(random: () => never): Record<string, number | Unary | typeof power> {
-  /* eslint-disable @typescript-eslint/unbound-method */
   return {
     E: Math.E,
     LN10: Math.LN10,
@@ -83,21 +106,20 @@ export function portableMath(random: () => never): Record<string, number | Unary
     atanh: (x: number) => atanh(+x + 0),
     cbrt: (x: number) => cbrt(+x + 0),
     cos: (x: number) => cos(+x + 0),
-    cosh: (x: number) => cosh(+x + 0),
-    exp: (x: number) => exp(+x + 0),
+    cosh: hyperbolicCosine,
+    exp: (x: number) => (x === 1 ? Math.E : exp(+x)),
     expm1: (x: number) => expm1(+x + 0),
     log10: (x: number) => log10(+x + 0),
     log1p: (x: number) => log1p(+x + 0),
     log2: (x: number) => log2(+x + 0),
     sin: (x: number) => sin(+x + 0),
-    sinh: (x: number) => sinh(+x + 0),
+    sinh: hyperbolicSine,
     tan: (x: number) => tan(+x + 0),
     tanh: (x: number) => tanh(+x + 0),
     log: (x: number) => ln(+x + 0),
-    atan2: (y: number, x: number) => atan2(+y + 0, +x + 0),
+    atan2: angle,
     hypot: length,
     pow: power,
     random,
   };
-  /* eslint-enable @typescript-eslint/unbound-method */
 }

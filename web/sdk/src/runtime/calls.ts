@@ -1,5 +1,6 @@
 // The requests that have a pack, but for `load`. docs/workers.md says what each holds.
 import { Dice, streamName } from "../math/dice.js";
+import type { Schema } from "../types.js";
 import { problemOf } from "./content.js";
 import { Fault, Refusal, sketch, wrongResult } from "./faults.js";
 import { Imprint } from "./imprint.js";
@@ -7,7 +8,7 @@ import { fit, parseInput, readOptional } from "./input.js";
 import type { Job } from "./job.js";
 import { play } from "./play.js";
 import type { Reply } from "./protocol.js";
-import { readState, readTagged } from "./read.js";
+import { checkWritable, readState, readTagged } from "./read.js";
 import { invalidity, readWanted, refusalOf, ticksOf } from "./wanted.js";
 import { DEEPEST_STATE } from "./write.js";
 
@@ -52,6 +53,7 @@ function start(job: Job): Reply {
 function open(job: Job): Reply {
   const { game, rules } = job;
   const { tick = 0, want = [] } = job.request;
+  checkWritable(job.stateText);
   const state = job.takeState();
   const isRead = game.validate !== undefined || want.some((name) => game[name] !== undefined);
   const imprint = isRead ? new Imprint(state, rules.classes) : undefined;
@@ -65,11 +67,19 @@ function read(job: Job): Reply {
   return readWanted(job, job.takeState(), job.request.tick ?? 0);
 }
 
+/** One that a player may give is a player's, since a server command in their log is a forgery. */
 function issuer(job: Job): Reply {
-  const { serverCommand } = job.game;
+  const { command, serverCommand } = job.game;
+  const fits = (schema: Schema) => {
+    try {
+      return !fit(schema, parseInput(job.request.command ?? "", "the command")).issues;
+    } catch (thrown) {
+      if (thrown instanceof Fault) throw thrown;
+      return false;
+    }
+  };
   job.enter("in the command's schema");
-  const input = parseInput(job.request.command ?? "", "the command");
-  return { server: serverCommand !== undefined && !fit(serverCommand, input).issues };
+  return { server: serverCommand !== undefined && fits(serverCommand) && !fits(command) };
 }
 
 function commandText(job: Job, command: unknown): string | undefined {

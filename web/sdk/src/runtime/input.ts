@@ -27,7 +27,12 @@ function check(value: unknown, deepest: number, depth: number): void {
 }
 
 /** Parses JSON that can be written again unchanged. `what` names it in a refusal. */
-export function parseInput(text: string, what: string, deepest = DEEPEST_INPUT): unknown {
+export function parseInput(
+  text: string,
+  what: string,
+  deepest = DEEPEST_INPUT,
+  root = "",
+): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -38,7 +43,7 @@ export function parseInput(text: string, what: string, deepest = DEEPEST_INPUT):
   try {
     check(value, deepest, 0);
   } catch (thrown) {
-    throw thrown instanceof BadValue ? new Refusal(thrown.at("")) : thrown;
+    throw thrown instanceof BadValue ? new Refusal(thrown.at(root)) : thrown;
   }
   return value;
 }

@@ -1,0 +1,50 @@
+// Only compiled. Each line holds a type to what the definitions beside it should give.
+import { defineGame, type Bundle, type Dice, type Fixed } from "@reprise/sdk";
+import type { CommandOf, ContentOf, EventOf, SetupOf, StateOf } from "@reprise/sdk";
+import { TestGame } from "@reprise/sdk/testing";
+import type Decimal from "break_infinity.js";
+import { z } from "zod";
+import type mine from "./mine/game.js";
+import orchard from "./orchard.js";
+
+type Same<A, B> = 0 extends 1 & A ? false : [A, B] extends [B, A] ? true : false;
+type Holds<Claims extends true[]> = Claims;
+type Mine = typeof mine;
+
+export type Inferred = Holds<
+  [
+    Same<StateOf<typeof orchard>, { trees: number; apples: number }>,
+    Same<CommandOf<typeof orchard>, { plant: number }>,
+    Same<StateOf<Mine>, { miners: number; coins: Decimal; depth: Fixed; dice: Dice }>,
+    Same<SetupOf<Mine>, { miners?: number | undefined }>,
+    Same<EventOf<Mine>, { found: string } | { hired: number }>,
+    Same<ContentOf<Mine>, { ores: { id: string; price: number }[] }>,
+  ]
+>;
+
+export const bundle: Bundle = orchard;
+// @ts-expect-error It is not a command of this game's.
+TestGame.start(orchard).send({ plant: "1" });
+
+defineGame({
+  name: "wrong",
+  rulesVersion: 1,
+  command: z.object({ add: z.number() }),
+  start: () => ({ count: 0 }),
+  apply(_, state, command) {
+    // @ts-expect-error The state has no such field.
+    state.total = command.add;
+  },
+  // @ts-expect-error The bot's command does not fit.
+  bot: () => ({ command: { take: 1 } }),
+  // @ts-expect-error It must give the new state's shape.
+  migrate: () => ({ total: 0 }),
+  questions: {
+    double: {
+      summary: "",
+      request: z.object({ n: z.number() }),
+      // @ts-expect-error The request has no such field.
+      answer: (_, request) => [request.m],
+    },
+  },
+});
