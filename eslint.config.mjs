@@ -4,7 +4,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["build/", "**/dist/", "**/generated/"] },
+  // The orchard is kept as a newcomer would write it, with an untyped `migrate`.
+  { ignores: ["build/", "**/dist/", "**/generated/", "web/sdk/test/games/orchard.ts"] },
   js.configs.recommended,
   {
     // Tests hold functions that run in the page.

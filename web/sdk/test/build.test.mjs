@@ -33,6 +33,20 @@ test("a bundle is the same bytes from any folder, wherever npm put its libraries
   assert.match(code, /stdlib.*Apache[^]*Sun Microsystems/);
 });
 
+test("a later season can import an earlier one's source, with its bundle beside it", async () => {
+  const folder = project({
+    "100%.ts": source("step() { throw new Error(); }"),
+    "next.ts": `import { defineGame } from "@reprise/sdk"; import first from "./100%.js";
+      export default defineGame({ ...first, rulesVersion: 2 });`,
+  });
+  const before = await build({ entry: join(folder, "next.ts") });
+  await build({ entry: join(folder, "100%.ts"), output: join(folder, "100%.js") });
+  const { code, rules } = await build({ entry: join(folder, "next.ts") });
+  assert.ok(code === before.code);
+  assert.match(caller(rules)({ call: "play", until: 1 }, "{}").failed, /^100%.ts:3: /);
+  assert.ok(!existsSync(join(folder, "100%.d.ts")));
+});
+
 test("a bad game is not built, and the message says where and why", async () => {
   const messages = {
     "command: undefined":

@@ -3,11 +3,10 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
+import { BANNER } from "./banner.js";
 import { SDK_FOLDER, type Compiled } from "./compile.js";
 import { LINE_END, lineTable } from "./lines.js";
 import { applyEdits, HELPERS, rewrite } from "./rewrite.js";
-
-export const BANNER = "// Made by reprise-build. Change the source, and build it again.\n";
 
 const nextLine = (text: string) => (text.match(LINE_END)?.length ?? 0) + 1;
 const probe = (name: string) => `function ${name}() { return new Error().stack; }\n`;

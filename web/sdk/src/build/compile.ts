@@ -1,8 +1,10 @@
 // Has esbuild join the game, its libraries and the runtime into one script.
+import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type BuildFailure, type Message } from "esbuild";
+import { build, type BuildFailure, type Message, type Plugin } from "esbuild";
+import { isBuilt } from "./banner.js";
 import { BuildError } from "./error.js";
 
 export const SDK_FOLDER = fileURLToPath(new URL("..", import.meta.url));
@@ -16,6 +18,18 @@ export interface Compiled {
   inputs: string[];
   warnings: string[];
 }
+
+/** In a source, `./game.js` still means game.ts once a bundle of that name lies beside it. */
+const sourcesFirst: Plugin = {
+  name: "sources-first",
+  setup(build) {
+    build.onResolve({ filter: /^\.\.?\/.*\.m?js$/ }, ({ path, resolveDir }) => {
+      const named = resolve(resolveDir, path);
+      const source = named.replace(/js$/, "ts");
+      return existsSync(source) && isBuilt(named) ? { path: source } : undefined;
+    });
+  },
+};
 
 function explain({ text, location }: Message, folder: string, entry: string): string {
   const missing = /^Could not resolve "(.*)"$/.exec(text)?.[1];
@@ -56,6 +70,7 @@ export async function compile(entry: string, files: [string, string][]): Promise
         "@reprise/sdk": join(SDK_FOLDER, "index.js"),
         "@reprise/sdk/runtime": join(SDK_FOLDER, "runtime/serve.js"),
       },
+      plugins: [sourcesFirst],
       legalComments: "inline",
       sourcemap: "external",
       sourcesContent: false,

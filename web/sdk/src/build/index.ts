@@ -1,17 +1,10 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import process from "node:process";
 import { join as joinMessage, split, type Reply } from "../runtime/protocol.js";
 import type { Bundle } from "../types.js";
-import { assemble, BANNER } from "./assemble.js";
+import { assemble } from "./assemble.js";
+import { BANNER, isBuilt } from "./banner.js";
 import { compile } from "./compile.js";
 import { BuildError } from "./error.js";
 import { readPack } from "./pack.js";
@@ -94,7 +87,7 @@ function writeWhole(path: string, text: string): void {
 function writeTypes(output: string, entry: string): void {
   const path = output.replace(/\.(m?)js$/, ".d.$1ts");
   if (!/\.[cm]?ts$/.test(entry) || existsSync(output.replace(/js$/, "ts"))) return;
-  if (existsSync(path) && !readFileSync(path, "utf8").startsWith(BANNER)) return;
+  if (existsSync(path) && !isBuilt(path)) return;
   const source = relative(realPath(dirname(output)), entry).replaceAll(sep, "/");
   const from = `${source.startsWith("../") ? "" : "./"}${source.replace(/ts$/, "js")}`;
   writeWhole(

@@ -8,7 +8,7 @@ import { fit, parseInput, readOptional } from "./input.js";
 import type { Job } from "./job.js";
 import { play } from "./play.js";
 import type { Reply } from "./protocol.js";
-import { checkWritable, readState, readTagged } from "./read.js";
+import { readState, readTagged } from "./read.js";
 import { invalidity, readWanted, refusalOf, ticksOf } from "./wanted.js";
 import { DEEPEST_STATE } from "./write.js";
 
@@ -51,15 +51,16 @@ function start(job: Job): Reply {
 }
 
 function open(job: Job): Reply {
-  const { game, rules } = job;
-  const { tick = 0, want = [] } = job.request;
-  checkWritable(job.stateText);
+  const { rules, stateText: text } = job;
+  const { tick = 0 } = job.request;
   const state = job.takeState();
-  const isRead = game.validate !== undefined || want.some((name) => game[name] !== undefined);
-  const imprint = isRead ? new Imprint(state, rules.classes) : undefined;
+  const imprint = new Imprint(state, rules.classes);
+  // What could not be written again is the sender's fault, and must not pass for the rules'.
+  if (imprint.isDoubtful || text.includes("\\u"))
+    parseInput(text, "the state", DEEPEST_STATE, "state");
   requireValid(job, state, tick);
   const reply = readWanted(job, state, tick);
-  if (!imprint || imprint.holds()) rules.opened = { text: job.stateText, state };
+  if (imprint.holds()) rules.opened = { text, state };
   return reply;
 }
 

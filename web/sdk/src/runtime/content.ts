@@ -4,7 +4,7 @@ import { Refusal, wrongResult } from "./faults.js";
 import { fit, parseInput } from "./input.js";
 import { DEEPEST_STATE } from "./write.js";
 
-const MOST_PROBLEMS = 100;
+const MOST_PROBLEMS = 2000;
 
 export interface Loaded {
   content: unknown;

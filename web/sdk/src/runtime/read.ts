@@ -1,7 +1,6 @@
 // Reads a state or an event, and brings its instances back.
 import { isTag, type Classes } from "./classes.js";
 import { messageOf, Refusal } from "./faults.js";
-import { parseInput } from "./input.js";
 import { BadValue, within } from "./paths.js";
 import { DEEPEST_STATE } from "./write.js";
 
@@ -52,14 +51,6 @@ export function readTagged(text: string, classes: Classes, lenient = false): unk
   } catch (thrown) {
     throw thrown instanceof BadValue ? new Refusal(thrown.at("state")) : thrown;
   }
-}
-
-// A number with a long exponent, or the escape of a surrogate.
-const MAY_NOT_BE_WRITABLE = /[eE]\+?0*[1-9]\d\d|\\u[dD]/;
-
-/** Refuses a state from outside that would be a fault as soon as it was written. */
-export function checkWritable(text: string): void {
-  if (MAY_NOT_BE_WRITABLE.test(text)) parseInput(text, "the state", DEEPEST_STATE, "state");
 }
 
 export function readState(text: string, classes: Classes, lenient = false): object {

@@ -17,10 +17,11 @@ class Shared extends BadValue {
   }
 }
 
-// eslint-disable-next-line @typescript-eslint/unbound-method
-const { __lookupGetter__: getterOf } = Object.prototype as {
-  __lookupGetter__(this: object, key: Key): unknown;
-};
+function hasHiddenKeys(object: object, visible: number): boolean {
+  // Together these take a third of the time of Reflect.ownKeys.
+  const names = Object.getOwnPropertyNames(object);
+  return names.length !== visible || Object.getOwnPropertySymbols(object).length > 0;
+}
 
 /** One pass over a value. It gives the value itself, or a copy with tags in place of instances. */
 class Walk {
@@ -118,10 +119,11 @@ class Walk {
         if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
         count++;
         if (this.checksText) this.value(key, depth);
-        if (this.isState && getterOf.call(object, key) !== undefined) {
+        if (this.isState && Object.getOwnPropertyDescriptor(object, key)!.get !== undefined) {
           throw new BadValue("it is a getter, which JSON would make a plain value");
         }
         const member = object[key];
+        if (typeof member === "number" && member - member === 0) continue;
         if (member === undefined && !this.isState) continue;
         const next = this.value(member, depth);
         if (next === member) continue;
@@ -135,7 +137,7 @@ class Walk {
     if (count === 1 && isTag(key)) {
       throw new BadValue(`its only key is ${key}, so it would be read as an instance of a class`);
     }
-    if (this.isState && Reflect.ownKeys(object).length !== count) {
+    if (this.isState && hasHiddenKeys(object, count)) {
       throw new BadValue("it has a symbol or a hidden property for a key, which JSON would drop");
     }
     return written;

@@ -44,7 +44,7 @@ defineGame({
       summary: "",
       request: z.object({ n: z.number() }),
       // @ts-expect-error The request has no such field.
-      answer: (_, request) => [request.m],
+      answer: (_, request) => typeof request.m,
     },
   },
 });
