@@ -34,7 +34,7 @@ function directly(ticks) {
 }
 
 function byRequests(ticks) {
-  serve(`{"call":"open","want":["cap","scores"]}\n${text}`);
+  serve(`{"call":"open","want":["cap"]}\n${text}`);
   return serve(`{"call":"play","until":${ticks},"want":["scores"]}\n${text}`);
 }
 

@@ -8,7 +8,7 @@ import { fit, parseInput, readOptional } from "./input.js";
 import type { Job } from "./job.js";
 import { play } from "./play.js";
 import type { Reply } from "./protocol.js";
-import { readState, readTagged } from "./read.js";
+import { readState, readTagged, requireWritable } from "./read.js";
 import { invalidity, readWanted, refusalOf, ticksOf } from "./wanted.js";
 import { DEEPEST_STATE } from "./write.js";
 
@@ -50,17 +50,21 @@ function start(job: Job): Reply {
   return { setup: setup.text, state };
 }
 
+/** An arrow with no parameters, such as most games' `cap`, has no way to reach its arguments. */
+function seesState(callback: unknown): boolean {
+  return typeof callback === "function" && !String(callback).startsWith("() =>");
+}
+
 function open(job: Job): Reply {
-  const { rules, stateText: text } = job;
-  const { tick = 0 } = job.request;
+  const { game, rules, stateText: text } = job;
+  const { tick = 0, want = [] } = job.request;
   const state = job.takeState();
-  const imprint = new Imprint(state, rules.classes);
-  // What could not be written again is the sender's fault, and must not pass for the rules'.
-  if (imprint.isDoubtful || text.includes("\\u"))
-    parseInput(text, "the state", DEEPEST_STATE, "state");
+  requireWritable(state, text);
+  const isSeen = ["validate", ...want].some((name) => seesState(Reflect.get(game, name)));
+  const imprint = isSeen ? new Imprint(state, rules.classes) : undefined;
   requireValid(job, state, tick);
   const reply = readWanted(job, state, tick);
-  if (imprint.holds()) rules.opened = { text, state };
+  if (imprint?.holds() ?? true) rules.opened = { text, state };
   return reply;
 }
 

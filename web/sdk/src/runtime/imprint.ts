@@ -12,8 +12,6 @@ type Members = Record<string, unknown>;
  * state has changed it, as `state.items.sort()` does, for much less than parsing it again.
  */
 export class Imprint {
-  /** Whether the state may hold what could not be written: an infinity, or too deep a nest. */
-  isDoubtful = false;
   private readonly marks: unknown[] = [];
 
   constructor(
@@ -24,7 +22,7 @@ export class Imprint {
   }
 
   holds(): boolean {
-    return !this.isDoubtful && this.match(this.state, 0) === this.marks.length;
+    return this.match(this.state, 0) === this.marks.length;
   }
 
   private written(instance: object): unknown[] {
@@ -34,7 +32,7 @@ export class Imprint {
   private take(value: object, depth: number): void {
     const { marks } = this;
     if (depth > DEEPEST_STATE) {
-      this.isDoubtful = true;
+      marks.push(END); // Nothing matches that here.
     } else if (Array.isArray(value)) {
       marks.push(value.length);
       for (const item of value) this.takeMember(item, depth);
@@ -56,7 +54,6 @@ export class Imprint {
       this.marks.push(OBJECT);
       this.take(member, depth + 1);
     } else {
-      if (typeof member === "number" && member - member !== 0) this.isDoubtful = true;
       this.marks.push(member);
     }
   }

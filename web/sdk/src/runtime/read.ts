@@ -1,6 +1,7 @@
 // Reads a state or an event, and brings its instances back.
 import { isTag, type Classes } from "./classes.js";
 import { messageOf, Refusal } from "./faults.js";
+import { parseInput } from "./input.js";
 import { BadValue, within } from "./paths.js";
 import { DEEPEST_STATE } from "./write.js";
 
@@ -51,6 +52,26 @@ export function readTagged(text: string, classes: Classes, lenient = false): unk
   } catch (thrown) {
     throw thrown instanceof BadValue ? new Refusal(thrown.at("state")) : thrown;
   }
+}
+
+/** Whether it may hold an infinity, or too deep a nest. */
+function isDoubtful(value: unknown, depth: number): boolean {
+  if (typeof value === "number") return value - value !== 0;
+  if (typeof value !== "object" || value === null) return false;
+  if (depth > DEEPEST_STATE) return true;
+  if (Array.isArray(value)) return value.some((item) => isDoubtful(item, depth + 1));
+  for (const key in value) {
+    const member = (value as Members)[key];
+    if (typeof member === "number" ? member - member !== 0 : isDoubtful(member, depth + 1))
+      return true;
+  }
+  return false;
+}
+
+/** Refuses a state from outside that could not be written again, lest the rules be blamed. */
+export function requireWritable(state: object, text: string): void {
+  if (isDoubtful(state, 1) || text.includes("\\u"))
+    parseInput(text, "the state", DEEPEST_STATE, "state");
 }
 
 export function readState(text: string, classes: Classes, lenient = false): object {
