@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "replay/rules/forms.h"
+#include "replay/rules/seasons.h"
 #include "replay/run/bot.h"
 #include "replay/run/clock.h"
 #include "replay/run/log_player.h"
@@ -167,13 +168,14 @@ Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
   }
   next.attach();
 
-  const Type& type = pack->rules.command_type();
   const auto resume = [&](const LoggedCommand& logged) -> Status {
     if (how == Resume::kNever) return fail("the server has gone back to an earlier save");
     if (how == Resume::kAtHead && pack->rules.info().clock != Clock::kAlwaysOn)
       return fail("it was given ahead of the clock");
     if (how == Resume::kAtStamps) REPRISE_TRY(next.runner_.run_to(logged.tick));
-    return next.send(with_renames(type, pack->catalog, logged.command.data));
+    REPRISE_LET(const std::string command,
+                carry_command(runner_.rules(), *pack, logged.command.data));
+    return next.send(command);
   };
   Rebased outcome;
   for (size_t index = answered; index < log_.commands.size(); ++index) {
@@ -181,8 +183,8 @@ Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
     const Status sent = resume(logged);
     REPRISE_TRY(unless_rules_failed(sent));
     if (!sent) {
-      outcome.refusals.push_back(
-          refusal_of(runner_, index, logged.tick, logged.command.data, sent.error().message));
+      outcome.refusals.push_back(refusal_of(runner_.rules(), index, logged.tick,
+                                            logged.command.data, sent.error().message));
     }
   }
   if (how == Resume::kAtStamps) {

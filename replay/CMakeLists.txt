@@ -19,6 +19,7 @@ reprise_pure_library(reprise_replay
   rules/script.cc
   rules/script_content.cc
   rules/script_reply.cc
+  rules/seasons.cc
   run/bot.cc
   run/catch_up.cc
   run/clock.cc

@@ -77,6 +77,7 @@ void print_impact(const std::string& name, const Impact& found) {
     const std::vector<Difference>& fields = found.departure->fields;
     for (const Difference& field : std::span(fields).first(std::min(fields.size(), kShown)))
       say("    ", field.path, ": was ", field.left, ", now ", field.right);
+    if (!found.departure->advice.empty()) say("  ", found.departure->advice);
   }
   if (found.illegal_count > 0) {
     const Refusal& first = found.illegal[0];
@@ -127,6 +128,8 @@ class ImpactReport {
   void count(const Impact& found) {
     ++runs_;
     changed_ += found.changed ? 1 : 0;
+    if (found.old_rules_version != found.rules_version)
+      ++moves_[{found.old_rules_version, found.rules_version}];
     if (found.departure && !found.departure->fields.empty())
       fields_.add(found.departure->fields[0].path);
     if (found.illegal_count > 0) reasons_.add(found.illegal[0].reason);
@@ -139,6 +142,10 @@ class ImpactReport {
     say(changed_ > 0 ? "\n" : "", with_commas(changed_), " of ", counted(runs_, "run"),
         " would change", errors_ > 0 ? cat("; ", counted(errors_, "error")) : "",
         other_games_ > 0 ? cat("; ", other_games_, " of other games were skipped") : "");
+    for (const auto& [versions, runs] : moves_) {
+      say("rules ", versions.first, " become ", versions.second, " in ", counted(runs, "run"),
+          ", compared after migration");
+    }
     fields_.print("by the field that departs first:");
     reasons_.print("by the first command that becomes illegal:");
     outcomes_.print("by outcome:");
@@ -154,6 +161,9 @@ class ImpactReport {
     totals.add("changed", Json::number(changed_));
     totals.add("errors", Json::number(errors_));
     totals.add("skipped", Json::number(other_games_));
+    int64_t moved_runs = 0;
+    for (const auto& [versions, runs] : moves_) moved_runs += runs;
+    totals.add("rulesChanged", Json::number(moved_runs));
     totals.add("byField", fields_.json());
     totals.add("byRefusal", reasons_.json());
     totals.add("byOutcome", outcomes_.json());
@@ -167,6 +177,7 @@ class ImpactReport {
   int64_t changed_ = 0;
   int64_t errors_ = 0;
   int64_t other_games_ = 0;
+  std::map<std::pair<uint32_t, uint32_t>, int64_t> moves_;  // Runs, by old and new rules.
   Tally fields_;
   Tally reasons_;
   Tally outcomes_;

@@ -288,13 +288,13 @@ struct UpgradeCommand : SaveCommand {
     REPRISE_LET(auto reply, app.call<v1::UpgradeSaveResponse>(request, {{"save", save}}));
     REPRISE_TRY(write_results(app, reply));
     if (app.json()) return Exit::kDone;
-    REPRISE_LET(const Save before, save_from(app.library(), request.save()));
-    REPRISE_LET(const Save after, save_from(app.library(), reply.save()));
-    if (before.rules_version != after.rules_version)
-      say("rules ", before.rules_version, " become ", after.rules_version);
-    say("content ", reply.old_content_hash(),
-        reply.content_hash() == reply.old_content_hash() ? " is the one asked for already"
-                                                         : " becomes " + reply.content_hash());
+    const bool has_new_rules = reply.old_rules_version() != reply.rules_version();
+    if (has_new_rules) say("rules ", reply.old_rules_version(), " become ", reply.rules_version());
+    if (reply.content_hash() != reply.old_content_hash()) {
+      say("content ", reply.old_content_hash(), " becomes ", reply.content_hash());
+    } else if (!has_new_rules) {
+      say("content ", reply.content_hash(), " is the one asked for already");
+    }
     print_differences(reply.changes(), "was", "now");
     if (output.empty()) say("Nothing was written; -o writes the upgraded save.");
     return Exit::kDone;

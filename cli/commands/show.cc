@@ -41,9 +41,10 @@ Status show_text(const Replay& replay) {
   REPRISE_LET(Steps steps, Steps::from(replay.file));
   while (!steps.done()) {
     const Step& step = steps.get();
-    if (step.is_action()) say(step.tick.count, ' ', describe_action(*rules, step));
+    if (step.is_action()) say(step.tick.count, ' ', describe_action(replay, steps));
     if (step.is == Step::Is::kHash) say(step.tick.count, " hash ", to_hex(step.hash));
     if (step.is == Step::Is::kKeyframe) {
+      REPRISE_LET(rules, replay.rules_at(steps));
       REPRISE_TRY(print_fields(rules->state_type(),
                                std::get<Keyframe>(*step.record).save.state->data,
                                cat(step.tick.count, " keyframe ")));

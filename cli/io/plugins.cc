@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstring>
 #include <filesystem>
 
 #include "cli/io/files.h"
@@ -10,7 +11,7 @@
 namespace reprise::cli {
 namespace {
 
-Result<const GameTable*> load_table(const std::string& path) {
+Result<GameTable> load_table(const std::string& path) {
   std::error_code error;
   // Given a bare name, dlopen would search the system's folders instead.
   const std::filesystem::path file = std::filesystem::canonical(path, error);
@@ -27,9 +28,14 @@ Result<const GameTable*> load_table(const std::string& path) {
                 " of the plug-in interface, and this program has version ", kPluginInterface,
                 "; build it against this release of Reprise");
   }
-  if (plugin.table_size != sizeof(GameTable) || plugin.type_size != sizeof(Type))
+  if (plugin.table_size < kFirstTableSize || plugin.type_size != sizeof(Type))
     return fail("its tables are not laid out as this program's are; build it for this platform");
-  return plugin.table;
+  if (plugin.table_size > sizeof(GameTable))
+    return fail("it was built against a later release of Reprise; build it against this one");
+  // An earlier release's table is shorter, and has none of the functions added since.
+  GameTable table;
+  std::memcpy(&table, plugin.table, plugin.table_size);
+  return table;
 }
 
 // A name goes into paths, packages and messages.
@@ -58,11 +64,9 @@ Status add_plugin(Library& library, NodePool& workers, const std::string& path) 
   const auto add = [&]() -> Status {
     if (path.ends_with(".ts"))
       return fail("it is source; `npx reprise-build` makes the .js file to load");
-    REPRISE_LET(std::unique_ptr<RulesBackend> rules,
-                is_script(path) ? workers.load(std::move(bundle))
-                                : load_table(path).map([](const GameTable* table) {
-                                    return native_backend(*table);
-                                  }));
+    REPRISE_LET(std::unique_ptr<RulesBackend> rules, is_script(path)
+                                                         ? workers.load(std::move(bundle))
+                                                         : load_table(path).map(native_backend));
     REPRISE_TRY(check_game_name(rules->description().info.name));
     return library.add_game(std::move(rules));
   };

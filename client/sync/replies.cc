@@ -179,7 +179,8 @@ Status Sync::adopt(const Save& head, size_t answered, Play::Resume how) {
 
 void Sync::hand_back_from(size_t first, std::string_view reason) {
   std::vector<Refusal> refusals;
-  const Result<const Rules*> rules = record_.head ? library_.rules(record_.head->game) : fail("");
+  const Result<const Rules*> rules =
+      record_.head ? library_.rules(record_.head->game, record_.head->rules_version) : fail("");
   for (size_t i = first; rules && i < log().commands.size(); ++i) {
     const auto& [tick, command] = log().commands[i];
     refusals.push_back(

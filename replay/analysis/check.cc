@@ -35,10 +35,10 @@ Result<std::vector<Difference>> fields_from_changes(const Replay& replay, const 
   REPRISE_LET(const Playback before, tick == replay.file.first_tick()
                                          ? Playback::begin(replay)
                                          : Playback::seek(replay, tick - Tick{1}));
-  const Type& type = runner.rules().state_type();
   REPRISE_LET(const Value from, state_value(before.runner()));
   REPRISE_LET(const Value to, state_value(runner));
-  return diff_changes(recorded.get().changes->fields, diff(type, from, to));
+  return diff_changes(recorded.get().changes->fields, diff(before.runner().rules().state_type(),
+                                                           from, runner.rules().state_type(), to));
 }
 
 Status fields_from_keyframe(const Replay& replay, Playback& playback, Divergence& divergence) {
@@ -58,14 +58,14 @@ Status fields_from_keyframe(const Replay& replay, Playback& playback, Divergence
   return {};
 }
 
-Status count_commands(const Replay& replay, const Rules& rules, Checked& checked) {
+Status count_commands(const Replay& replay, Checked& checked) {
   REPRISE_LET(Steps steps, Steps::from(replay.file));
   while (!steps.done()) {
     const Step& step = steps.get();
     if (step.is == Step::Is::kCommand) ++checked.command_count;
     if (step.is == Step::Is::kUpgrade) ++checked.upgrade_count;
     if (step.is == Step::Is::kServerCommand && ++checked.server_command_count <= kMostListed) {
-      checked.server_commands.push_back({step.tick, describe_action(rules, step)});
+      checked.server_commands.push_back({step.tick, describe_action(replay, steps)});
     }
     REPRISE_TRY(steps.next());
   }
@@ -146,7 +146,7 @@ Result<Checked> check(const Replay& replay, bool sealed) {
   const PackRef pack = playback.runner().pack();
   Checked checked;
   REPRISE_LET(checked.origin, origin_of(pack, file.header().start, sealed));
-  REPRISE_TRY(count_commands(replay, pack->rules, checked));
+  REPRISE_TRY(count_commands(replay, checked));
   REPRISE_TRY(playback.check_to(file.last_tick()));
   checked.content_source = playback.used_embedded_content() ? ContentSource::kReplay : pack->source;
   if (playback.fault()) {

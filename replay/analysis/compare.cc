@@ -46,12 +46,25 @@ void swap_sides(Divergence& divergence) {
   for (Difference& field : divergence.fields) std::swap(field.left, field.right);
 }
 
+// A save's own rules. Without them it is read as the newest, which most often can.
+Result<const Rules*> rules_to_read(const Library& library, const Save& save) {
+  const Result<const Rules*> own = library.rules(save.game, save.rules_version);
+  return own ? own : library.rules(save.game);
+}
+
+Result<std::vector<Difference>> diff_states(const Library& library, const Save& left,
+                                            const Save& right) {
+  REPRISE_LET(const Rules* left_rules, rules_to_read(library, left));
+  REPRISE_LET(const Rules* right_rules, rules_to_read(library, right));
+  return diff_bytes(left_rules->state_type(), left.state->data, right_rules->state_type(),
+                    right.state->data);
+}
+
 class Comparer {
  public:
-  Comparer(const Replay& left, const Replay& right, const Rules& rules)
+  Comparer(const Replay& left, const Replay& right)
       : left_(left),
         right_(right),
-        rules_(rules),
         first_(std::max(left.file.first_tick(), right.file.first_tick())),
         last_(std::min(left.file.last_tick(), right.file.last_tick())),
         unproven_from_(first_) {}
@@ -132,8 +145,8 @@ class Comparer {
       const Tick tick = std::min(tick_or_never(a), tick_or_never(b));
       if (tick > to) return kNever;
       if (!same_action(a.get(), b.get())) {
-        if (!a.done()) found_.left_command = {a.get().tick, describe_action(rules_, a.get())};
-        if (!b.done()) found_.right_command = {b.get().tick, describe_action(rules_, b.get())};
+        if (!a.done()) found_.left_command = {a.get().tick, describe_action(left_, a)};
+        if (!b.done()) found_.right_command = {b.get().tick, describe_action(right_, b)};
         return tick;
       }
       REPRISE_TRY(a.next());
@@ -228,11 +241,11 @@ class Comparer {
       REPRISE_TRY(skip_to(a, wanted));
       REPRISE_TRY(skip_to(b, wanted));
       if (a.done() || tick_or_never(a) != tick_or_never(b)) continue;
-      const auto state = [](const Steps& steps) {
-        return std::string_view(std::get<Keyframe>(*steps.get().record).save.state->data);
+      const auto save = [](const Steps& steps) -> const Save& {
+        return std::get<Keyframe>(*steps.get().record).save;
       };
       divergence.fields_tick = a.get().tick;
-      REPRISE_LET(divergence.fields, diff_bytes(rules_.state_type(), state(a), state(b)));
+      REPRISE_LET(divergence.fields, diff_states(left_.library, save(a), save(b)));
       break;
     }
     return {};
@@ -275,16 +288,12 @@ class Comparer {
     }
     REPRISE_LET(const std::optional<Tick> tick, first_difference(*a, *b));
     if (!tick) return {};
-    Divergence& divergence = found_.divergence.emplace(Divergence{*tick, *tick, *tick});
-    REPRISE_LET(const std::string left, a->runner().state_bytes());
-    REPRISE_LET(const std::string right, b->runner().state_bytes());
-    REPRISE_LET(divergence.fields, diff_bytes(rules_.state_type(), left, right));
+    REPRISE_LET(found_.divergence, departure_between(a->runner(), b->runner()));
     return {};
   }
 
   const Replay& left_;
   const Replay& right_;
-  const Rules& rules_;
   Tick first_;
   Tick last_;
   Tick unproven_from_;  // The tick after the last hash on which they agree.
@@ -304,13 +313,13 @@ Result<Comparison> compare_saves(const Library& library, const Save& left, const
   if (!left.state || !right.state)
     return fail("the ", left.state ? "second" : "first", " save holds no state");
   const bool same_game = left.game == right.game;
-  REPRISE_LET(const Rules* rules, library.rules(left.game));
+  REPRISE_LET(const Rules* left_rules, rules_to_read(library, left));
+  REPRISE_LET(const Rules* right_rules, rules_to_read(library, same_game ? right : left));
   Comparison found;
-  REPRISE_LET(found.header, diff_bytes(rules->save_type(), envelope_bytes(left, same_game),
-                                       envelope_bytes(right, same_game)));
+  REPRISE_LET(found.header, diff_bytes(left_rules->save_type(), envelope_bytes(left, same_game),
+                                       right_rules->save_type(), envelope_bytes(right, same_game)));
   if (same_game) {
-    REPRISE_LET(std::vector<Difference> fields,
-                diff_bytes(rules->state_type(), left.state->data, right.state->data));
+    REPRISE_LET(std::vector<Difference> fields, diff_states(library, left, right));
     if (!fields.empty())
       found.divergence = Divergence{left.tick, left.tick, left.tick, std::move(fields)};
   }
@@ -326,8 +335,9 @@ Result<Comparison> compare_replays(const Replay& left, const Replay& right) {
   const Save& right_start = right.file.header().start;
   REPRISE_LET(Comparison starts, compare_saves(left.library, left_start, right_start));
   if (left_start.game != right_start.game) return starts;
-  REPRISE_LET(const Rules* rules, left.library.rules(left_start.game));
-  return Comparer(left, right, *rules).run(std::move(starts));
+  // Across rules, fields that differ may be no more than renamed. Running them will tell.
+  if (left_start.rules_version != right_start.rules_version) starts.divergence.reset();
+  return Comparer(left, right).run(std::move(starts));
 }
 
 }  // namespace reprise

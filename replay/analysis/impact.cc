@@ -6,6 +6,7 @@
 #include "replay/analysis/inspect.h"
 #include "replay/file/recorder.h"
 #include "replay/rules/forms.h"
+#include "replay/rules/seasons.h"
 
 namespace reprise {
 namespace {
@@ -13,9 +14,11 @@ namespace {
 Result<Runner> start_under(const PackRef& next, const Save& start, Runner old) {
   REPRISE_LET(const bool fresh, is_fresh(old.pack(), start));
   if (fresh && next->rules.info().name == start.game) {
+    REPRISE_TRY(check_succession(old.rules(), next->rules));
+    REPRISE_LET(const std::string setup, carry_setup(old.rules(), next->rules, start.setup.data));
     return Runner::start(next, start.seed,
-                         with_renames(next->rules.setup_type(), next->catalog, start.setup.data),
-                         start.epoch, old.budget());
+                         with_renames(next->rules.setup_type(), next->catalog, setup), start.epoch,
+                         old.budget());
   }
   REPRISE_TRY(old.upgrade(next));
   return old;
@@ -40,20 +43,19 @@ Result<Impact> impact(const Replay& replay, const PackRef& next) {
   const ReplayFile& file = replay.file;
   REPRISE_TRY(file.require_whole());
   REPRISE_LET(Playback before, Playback::begin(replay));
-  REPRISE_LET(Runner runner, at(start_under(next, file.header().start, before.runner()),
-                                "its first save cannot move to the new content"));
+  Impact found{.old_rules_version = file.header().start.rules_version,
+               .rules_version = next->rules.info().rules_version};
+  REPRISE_LET(Runner runner,
+              at(start_under(next, file.header().start, before.runner()),
+                 "its first save cannot move to the new ",
+                 found.rules_version == found.old_rules_version ? "content" : "rules"));
   REPRISE_LET(Playback after, Playback::transplant(replay, std::move(runner)));
 
-  Impact found;
   REPRISE_LET(const std::optional<Tick> tick, first_departure(before, after, file.last_tick()));
   if (tick) {
-    Divergence& departure = found.departure.emplace(Divergence{*tick, *tick, *tick});
-    const Type& type = next->rules.state_type();
-    REPRISE_LET(const std::string was, before.runner().state_bytes());
-    REPRISE_LET(const std::string is, after.runner().state_bytes());
-    REPRISE_LET(departure.fields, diff_bytes(type, with_renames(type, next->catalog, was), is));
-    REPRISE_TRY(add_context(replay, departure));
+    REPRISE_LET(found.departure, departure_between(before.runner(), after.runner()));
   }
+  if (found.departure) REPRISE_TRY(add_context(replay, *found.departure));
   REPRISE_TRY(before.play_to(file.last_tick()));
   REPRISE_TRY(after.play_to(file.last_tick()));
   if (before.fault()) {

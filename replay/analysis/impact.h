@@ -24,14 +24,18 @@ struct Impact {
   bool finished_before = false;
   bool finished_after = false;
   std::vector<ScoreChange> scores = {};
+  uint32_t old_rules_version = 0;
+  uint32_t rules_version = 0;
 };
-REPRISE_FIELDS(Impact, "One recorded run, played again under other content.", (1, changed),
+REPRISE_FIELDS(Impact, "One recorded run, played again under other content or rules.", (1, changed),
                (2, departure, "Where the states first differ. Left is before, and right is after."),
                (3, illegal_count, "Commands that the rules now refuse. Play goes on without them."),
                (4, illegal, "The first 200."), (5, finished_before), (6, finished_after),
-               (7, scores));
+               (7, scores), (8, old_rules_version, "Of the rules that it began under."),
+               (9, rules_version));
 
-// A run that began fresh begins fresh again; any other has its first save upgraded.
+// A run that began fresh begins fresh again; any other has its first save upgraded. Under newer
+// rules it is compared with the recorded run as `migrate` would move that at each tick.
 Result<Impact> impact(const Replay& replay, const PackRef& next);
 
 }  // namespace reprise

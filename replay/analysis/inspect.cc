@@ -39,6 +39,18 @@ Result<const Type*> type_at(const Type* type, std::string_view path) {
   return type;
 }
 
+// Whether rules that the replay moves to, from `steps` on, have this path.
+Result<bool> comes_later(const Replay& replay, Steps steps, std::string_view path) {
+  while (!steps.done()) {
+    if (steps.get().is == Step::Is::kUpgrade) {
+      const Result<const Rules*> rules = replay.rules_at(steps);
+      if (rules && type_at(&(*rules)->state_type(), path)) return true;
+    }
+    REPRISE_TRY(steps.next());
+  }
+  return false;
+}
+
 // Plays up to the tick before `from`, so that all of `from` is still to come.
 Result<Playback> approach(const Replay& replay, Tick from) {
   return from <= replay.file.first_tick() ? Playback::begin(replay)
@@ -54,7 +66,8 @@ MomentSink keep_last(std::vector<Moment>& kept) {
 
 }  // namespace
 
-std::string describe_action(const Rules& rules, const Step& step) {
+std::string describe_action(const Replay& replay, const Steps& steps) {
+  const Step& step = steps.get();
   if (step.is == Step::Is::kEpochMove)
     return cat("epoch moved to ", format_timestamp(std::get<EpochMove>(*step.record).epoch));
   if (step.is == Step::Is::kUpgrade) {
@@ -62,17 +75,18 @@ std::string describe_action(const Rules& rules, const Step& step) {
     return cat("upgraded to rules ", upgrade.rules_version, ", content ",
                printable(upgrade.content_hash));
   }
+  const Result<const Rules*> rules = replay.rules_at(steps);
   return cat(step.is == Step::Is::kServerCommand ? "server: " : "",
-             summarise_bytes(rules.command_type(), step.command));
+             rules ? summarise_bytes((*rules)->command_type(), step.command)
+                   : cat("(a command of rules ", steps.rules_version(), ", which are not loaded)"));
 }
 
 Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
-  REPRISE_LET(const Rules* rules, replay.rules());
   REPRISE_LET(Steps steps,
               Steps::from(replay.file, replay.file.keyframe_before(from - Tick{1}).value_or(0)));
   while (!steps.done() && steps.get().tick <= to) {
     const Step& step = steps.get();
-    if (step.is_action() && step.tick >= from) sink({step.tick, describe_action(*rules, step)});
+    if (step.is_action() && step.tick >= from) sink({step.tick, describe_action(replay, steps)});
     REPRISE_TRY(steps.next());
   }
   return {};
@@ -91,10 +105,14 @@ Status list_events(const Replay& replay, Tick from, Tick to, const MomentSink& s
 Status list_history(const Replay& replay, std::string_view path, Tick from, Tick to,
                     const MomentSink& sink) {
   REPRISE_LET(Playback playback, Playback::seek(replay, from));
-  const Type& type = playback.runner().rules().state_type();
-  REPRISE_LET(const Type* leaf, type_at(&type, path));
+  const Type* type = &playback.runner().rules().state_type();
+  const Result<const Type*> leaf = type_at(type, path);
+  if (!leaf) {
+    REPRISE_LET(const bool is_to_come, comes_later(replay, playback.steps(), path));
+    if (!is_to_come) return Failure(leaf.error());
+  }
   REPRISE_LET(std::string bytes, playback.runner().state_bytes());
-  REPRISE_LET(Value state, value_from_bytes(type, bytes));
+  REPRISE_LET(Value state, value_from_bytes(*type, bytes));
   const auto report = [&](Tick tick, const std::vector<Difference>& fields) {
     bool any = false;
     for (const Difference& field : fields) {
@@ -104,17 +122,19 @@ Status list_history(const Replay& replay, std::string_view path, Tick from, Tick
     }
     return any;
   };
-  if (!report(from, flatten(type, state)) && leaf->is_leaf()) {
-    const bool is_json = leaf->kind == Kind::kJson;
-    sink({from, cat(printable(path), " = ", is_json ? "absent" : display(*leaf, {}))});
+  if (!report(from, flatten(*type, state)) && (!leaf || (*leaf)->is_leaf())) {
+    const bool is_absent = !leaf || (*leaf)->kind == Kind::kJson;
+    sink({from, cat(printable(path), " = ", is_absent ? "absent" : display(**leaf, {}))});
   }
   for (Tick tick = from + Tick{1}; tick <= std::min(to, replay.file.last_tick()); ++tick) {
     REPRISE_TRY(playback.play_to(tick));
     REPRISE_LET(std::string next_bytes, playback.runner().state_bytes());
-    if (next_bytes == bytes) continue;
+    const Type* next_type = &playback.runner().rules().state_type();
+    if (next_bytes == bytes && next_type == type) continue;
     bytes = std::move(next_bytes);
-    REPRISE_LET(Value next, value_from_bytes(type, bytes));
-    report(tick, diff(type, state, next));
+    REPRISE_LET(Value next, value_from_bytes(*next_type, bytes));
+    report(tick, diff(*type, state, *next_type, next));
+    type = next_type;
     state = std::move(next);
   }
   return {};

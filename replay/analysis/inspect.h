@@ -11,7 +11,7 @@ namespace reprise {
 using MomentSink = std::function<void(Moment)>;
 
 // A command, a server command, an epoch move or an upgrade, on one line.
-std::string describe_action(const Rules& rules, const Step& step);
+std::string describe_action(const Replay& replay, const Steps& steps);
 
 // Each gives what falls from tick `from` to tick `to`, in order.
 

@@ -3,18 +3,51 @@
 #include <algorithm>
 
 #include "replay/rules/forms.h"
+#include "replay/rules/seasons.h"
 #include "replay/run/log_player.h"
+#include "sim/kernel/schema/script_json.h"
 
 namespace reprise {
 namespace {
 
+uint32_t version_of(const Runner& runner) { return runner.info().rules_version; }
+
+Result<std::string> renamed_state(const Runner& runner, const Runner& other) {
+  REPRISE_LET(const std::string state, runner.state_bytes());
+  return with_renames(other.rules().state_type(), other.pack()->catalog, state);
+}
+
+Result<std::optional<Divergence>> departure_across_rules(Runner a, Runner b) {
+  const bool first_is_older = version_of(a) < version_of(b);
+  Runner& older = first_is_older ? a : b;
+  older.record_to(nullptr);
+  const Status moved = older.upgrade((first_is_older ? b : a).pack());
+  REPRISE_TRY(unless_rules_failed(moved));
+  REPRISE_LET(const std::string left, a.state_bytes());
+  REPRISE_LET(const std::string right, b.state_bytes());
+  if (moved && left == right) return std::nullopt;
+  Divergence found{b.tick(), b.tick(), b.tick()};
+  REPRISE_LET(found.fields,
+              diff_bytes(a.rules().state_type(), left, b.rules().state_type(), right));
+  // A script's `migrate` seldom writes its keys in the order that its `start` does.
+  std::erase_if(found.fields, [](const Difference& d) { return d.path.ends_with(kKeyOrder); });
+  if (!moved)
+    found.advice = cat("The older state cannot be migrated: ", moved.error().message, '.');
+  if (moved && found.fields.empty()) return std::nullopt;
+  return found;
+}
+
 Result<bool> agree_at(Playback& a, Playback& b, Tick tick) {
   REPRISE_TRY(a.play_to(tick));
   REPRISE_TRY(b.play_to(tick));
-  const Runner& second = b.runner();
-  REPRISE_LET(const std::string ours, a.runner().state_bytes());
-  REPRISE_LET(const std::string theirs, second.state_bytes());
-  return with_renames(second.rules().state_type(), second.pack()->catalog, ours) == theirs;
+  if (version_of(a.runner()) != version_of(b.runner())) {
+    REPRISE_LET(const std::optional<Divergence> found,
+                departure_across_rules(a.runner(), b.runner()));
+    return !found;
+  }
+  REPRISE_LET(const std::string ours, renamed_state(a.runner(), b.runner()));
+  REPRISE_LET(const std::string theirs, b.runner().state_bytes());
+  return ours == theirs;
 }
 
 Action action_of(const Step& step) {
@@ -140,8 +173,12 @@ Status Playback::take_actions(Tick last_tick) {
   Steps ahead = steps_;
   while (takes(ahead.get()) && ahead.get().tick <= last_tick && actions.size() < most) {
     const bool is_upgrade = ahead.get().is == Step::Is::kUpgrade;
-    actions.push_back(action_of(ahead.get()));
-    if (transplanted_) follow_renames(actions.back());
+    Action action = action_of(ahead.get());
+    if (Status carried = transplanted_ ? carry(ahead, action) : Status(); !carried) {
+      if (actions.empty()) return refuse_step(std::move(carried.error().message));
+      break;
+    }
+    actions.push_back(std::move(action));
     REPRISE_TRY(ahead.next());
     if (is_upgrade) break;
   }
@@ -157,22 +194,44 @@ Status Playback::take_actions(Tick last_tick) {
     return {};
   }
   for (size_t i = 0; i < played.applied; ++i) REPRISE_TRY(steps_.next());
+  return refuse_step(std::move(*played.refusal));
+}
+
+Status Playback::refuse_step(std::string reason) {
   compare(false);
   const uint64_t index = next_index_++;
   if (++refusal_count_ <= kMostListed) {
-    refusals_.push_back(refusal_of(runner_, index, steps_.get().tick, steps_.get().command,
-                                   std::move(*played.refusal)));
+    REPRISE_LET(const Rules* rules, recorded_rules(steps_));
+    refusals_.push_back(
+        refusal_of(*rules, index, steps_.get().tick, steps_.get().command, std::move(reason)));
   }
   return steps_.next();
 }
 
-void Playback::follow_renames(Action& action) const {
-  const auto rename = [&](Bytes& command) {
-    command.data =
-        with_renames(runner_.rules().command_type(), runner_.pack()->catalog, command.data);
-  };
-  if (auto* own = std::get_if<LoggedCommand>(&action)) rename(own->command);
-  if (auto* sent = std::get_if<ServerCommand>(&action)) rename(sent->command);
+Result<const Rules*> Playback::recorded_rules(const Steps& steps) const {
+  if (!transplanted_) return &runner_.rules();
+  return library_->rules(file_->header().start.game, steps.rules_version());
+}
+
+// Rewrites a command for the runner that it was transplanted to.
+Status Playback::carry(const Steps& steps, Action& action) const {
+  Bytes* command = nullptr;
+  if (auto* own = std::get_if<LoggedCommand>(&action)) command = &own->command;
+  if (auto* sent = std::get_if<ServerCommand>(&action)) command = &sent->command;
+  if (command == nullptr) return {};
+  REPRISE_LET(const Rules* rules, recorded_rules(steps));
+  REPRISE_LET(command->data, carry_command(*rules, *runner_.pack(), command->data));
+  return {};
+}
+
+Result<std::optional<Divergence>> departure_between(const Runner& a, const Runner& b) {
+  if (version_of(a) != version_of(b)) return departure_across_rules(a, b);
+  REPRISE_LET(const std::string left, renamed_state(a, b));
+  REPRISE_LET(const std::string right, b.state_bytes());
+  if (left == right) return std::nullopt;
+  Divergence found{b.tick(), b.tick(), b.tick()};
+  REPRISE_LET(found.fields, diff_bytes(b.rules().state_type(), left, right));
+  return found;
 }
 
 Result<std::optional<Tick>> first_departure(Playback& a, Playback& b, Tick last_tick) {

@@ -21,6 +21,10 @@ struct Replay {
   [[nodiscard]] Result<const Rules*> rules() const {
     return library.rules(file.header().start.game, file.header().start.rules_version);
   }
+  // Those in force where `steps` stands.
+  [[nodiscard]] Result<const Rules*> rules_at(const Steps& steps) const {
+    return library.rules(file.header().start.game, steps.rules_version());
+  }
 };
 
 // It plays on past any disagreement with the recording, and remembers the first. A copy goes on
@@ -37,7 +41,8 @@ class Playback {
   static Result<Playback> begin(const Replay& replay);
   // At `tick`, after its commands, played from the keyframe before it.
   static Result<Playback> seek(const Replay& replay, Tick tick);
-  // The replay's commands played on another runner, whose content then stays as it is.
+  // The replay's commands played on another runner, whose rules and content then stay as they
+  // are. A command that cannot be carried to them is refused.
   static Result<Playback> transplant(const Replay& replay, Runner runner);
 
   // Takes every step up to and including `tick`, or the replay's last.
@@ -60,7 +65,9 @@ class Playback {
   [[nodiscard]] bool takes(const Step& step) const;
   [[nodiscard]] bool compares(const Step& step) const;
   Status take_actions(Tick last_tick);
-  void follow_renames(Action& action) const;
+  [[nodiscard]] Result<const Rules*> recorded_rules(const Steps& steps) const;
+  Status carry(const Steps& steps, Action& action) const;
+  Status refuse_step(std::string reason);
   Status compare_with(const Step& mark);
   void compare(bool agrees);
 
@@ -81,9 +88,13 @@ class Playback {
 // before the next upgrade.
 Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save);
 
-// The first tick up to `last_tick` at which two playbacks' states differ, where it leaves them
-// both. An id that the second's pack renames is no difference. They are compared about 60 times
-// from one keyframe to the next, so a difference that heals in between may be missed.
+// How two runs differ where they stand, or nothing if they agree. An id that the second's pack
+// renames is no difference. Of two versions of the rules, the older's state is migrated first.
+Result<std::optional<Divergence>> departure_between(const Runner& a, const Runner& b);
+
+// The first tick up to `last_tick` at which two playbacks' states so differ, where it leaves them
+// both. They are compared about 60 times from one keyframe to the next, so a difference that heals
+// in between may be missed.
 Result<std::optional<Tick>> first_departure(Playback& a, Playback& b, Tick last_tick);
 
 }  // namespace reprise

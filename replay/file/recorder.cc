@@ -48,6 +48,7 @@ Recorder::Recorder(Runner& runner, Save start, Recording recording)
       hash_gap_{recording_.detail == Detail::kSparse ? keyframe_gap_.count / kHashesPerKeyframe
                                                      : 1},
       last_state_(recording_.detail == Detail::kFields ? start.state->data : ""),
+      last_type_(&runner.rules().state_type()),
       writer_(header_for(*runner.pack(), std::move(start), recording_)) {
   runner.record_to(this);
 }
@@ -74,12 +75,12 @@ Status Recorder::mark(const Runner& runner) {
     return {};
   }
   FieldChanges changes;
-  if (state != last_state_) {
-    const Type& type = runner.rules().state_type();
-    REPRISE_LET(const Value before, value_from_bytes(type, last_state_));
+  if (const Type& type = runner.rules().state_type(); state != last_state_ || &type != last_type_) {
+    REPRISE_LET(const Value before, value_from_bytes(*last_type_, last_state_));
     REPRISE_LET(const Value after, value_from_bytes(type, state));
-    changes.fields = diff(type, before, after);
+    changes.fields = diff(*last_type_, before, type, after);
     last_state_ = state;
+    last_type_ = &type;
   }
   writer_.hash(runner.tick(), hash, &changes);
   return {};

@@ -49,6 +49,7 @@ class Recorder final : public Observer {
   Tick keyframe_gap_;
   Tick hash_gap_;
   std::string last_state_;  // At the `fields` level only.
+  const Type* last_type_;   // Of that state, which an upgrade leaves behind.
   ReplayWriter writer_;
 };
 

@@ -232,7 +232,9 @@ std::optional<size_t> ReplayFile::upgrade_before(size_t offset) const {
 }
 
 Steps::Steps(const ReplayFile& file, size_t first_record)
-    : file_(&file), next_record_(std::max(first_record, file.records_begin())) {
+    : file_(&file),
+      next_record_(std::max(first_record, file.records_begin())),
+      rules_version_(file.header().start.rules_version) {
   step_.tick = file.first_tick();
 }
 
@@ -269,6 +271,10 @@ Status Steps::load_record() {
   if (stretch_ != nullptr) {
     next_command_ = next_hash_ = 0;
     command_tick_ = hash_tick_ = stretch_->tick;
+  } else if (const auto* upgrade = std::get_if<Upgrade>(record_.get())) {
+    rules_version_ = upgrade->rules_version;
+  } else if (const auto* keyframe = std::get_if<Keyframe>(record_.get())) {
+    rules_version_ = keyframe->save.rules_version;
   }
   return {};
 }

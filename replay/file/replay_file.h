@@ -92,12 +92,14 @@ struct Step {
 // A replay's steps in order. A copy goes on from the same place by itself.
 class Steps {
  public:
-  // From the record at that offset, or else from the first.
+  // From the keyframe at that offset, or else from the first.
   static Result<Steps> from(const ReplayFile& file, size_t first_record = 0);
 
   [[nodiscard]] bool done() const { return step_.is == Step::Is::kNothing; }
   // Valid until `next`.
   [[nodiscard]] const Step& get() const { return step_; }
+  // Of the rules that this step's command or keyframe is written in, or that it upgrades to.
+  [[nodiscard]] uint32_t rules_version() const { return rules_version_; }
   Status next();
 
  private:
@@ -107,6 +109,7 @@ class Steps {
 
   const ReplayFile* file_;
   size_t next_record_;
+  uint32_t rules_version_;
   std::shared_ptr<const Record> record_;
   const Stretch* stretch_ = nullptr;
   size_t next_command_ = 0;

@@ -1,7 +1,7 @@
 #include "replay/rules/native.h"
 
 #include "replay/rules/native_object.h"
-#include "sim/kernel/content/rename.h"
+#include "sim/kernel/game/old_state.h"
 
 namespace reprise {
 namespace {
@@ -80,6 +80,12 @@ class NativeState final : public LiveState {
     std::string why;
     if (!table_.validate(content(), subject(), Output::into(why))) return fail("state: ", why);
     return {};
+  }
+
+  // After a move to this pack.
+  Status settle() {
+    if (table_.settle != nullptr) table_.settle(content(), state_.get(), tick_.count);
+    return validate();
   }
 
   [[nodiscard]] std::unique_ptr<LiveState> copy() const override {
@@ -246,18 +252,27 @@ Result<OpenReply> NativeContent::open(std::string_view state, Tick tick, Reading
 Result<OpenReply> NativeContent::adopt(std::string_view state, Tick tick) const {
   auto live = std::make_unique<NativeState>(*this, tick);
   REPRISE_TRY(live->object().decode(catalog, state));
-  if (table.settle != nullptr) table.settle(object.get(), live->object().get(), tick.count);
-  if (const Status valid = live->validate(); !valid)
+  if (const Status valid = live->settle(); !valid)
     return fail_with(ErrorCode::kRefused, "under the new content, ", valid.error().message);
   return OpenReply{std::move(live)};
 }
 
 Result<OpenReply> NativeContent::migrate(const EarlierState& old, Tick tick) const {
-  const Type& type = *table.state.type;
-  REPRISE_LET(Value value, value_from_bytes(type, old.bytes));
-  if (const Status carried = carry_ids(type, catalog, value); !carried)
-    return fail_with(ErrorCode::kRefused, carried.error().message);
-  return adopt(value_to_bytes(type, value), tick);
+  const uint32_t version = table.info.rules_version;
+  const EarlierSave save{&old.type, Slice::of(old.bytes), old.rules_version, tick.count};
+  auto live = std::make_unique<NativeState>(*this, tick);
+  void* state = live->object().get();
+  if (table.migrate == nullptr) {
+    const Status carried = migrate_state(save, {*table.state.type, version, catalog, state}, {});
+    if (!carried) return fail_with(ErrorCode::kRefused, carried.error().message);
+  } else if (std::string why; !table.migrate(object.get(), &save, state, Output::into(why))) {
+    return fail_with(ErrorCode::kRefused, why);
+  }
+  if (const Status valid = live->settle(); !valid) {
+    return fail_with(ErrorCode::kRefused, "under rules ", version, ", ", valid.error().message,
+                     "; `migrate` must make the state of rules ", old.rules_version, " valid");
+  }
+  return OpenReply{std::move(live)};
 }
 
 Result<ImportReply> NativeContent::import_save(std::string_view file, uint64_t seed) const {
@@ -356,7 +371,7 @@ class NativeBackend final : public RulesBackend {
   }
 
  private:
-  const GameTable& table_;
+  const GameTable table_;
   GameDescription description_;
 };
 

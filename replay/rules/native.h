@@ -9,7 +9,7 @@ namespace reprise {
 
 struct GameTable;
 
-// `table` must outlive it.
+// It keeps a copy of `table`, whose code and types must outlive it.
 std::unique_ptr<RulesBackend> native_backend(const GameTable& table);
 
 }  // namespace reprise

@@ -12,9 +12,14 @@ std::string clipped(std::string text) {
 
 Result<std::vector<Difference>> diff_bytes(const Type& type, std::string_view left,
                                            std::string_view right) {
-  REPRISE_LET(const Value a, value_from_bytes(type, left));
-  REPRISE_LET(const Value b, value_from_bytes(type, right));
-  std::vector<Difference> fields = diff(type, a, b);
+  return diff_bytes(type, left, type, right);
+}
+
+Result<std::vector<Difference>> diff_bytes(const Type& left_type, std::string_view left,
+                                           const Type& right_type, std::string_view right) {
+  REPRISE_LET(const Value a, value_from_bytes(left_type, left));
+  REPRISE_LET(const Value b, value_from_bytes(right_type, right));
+  std::vector<Difference> fields = diff(left_type, a, right_type, b);
   fields.resize(std::min(fields.size(), kMostListed));
   return fields;
 }

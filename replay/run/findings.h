@@ -66,5 +66,8 @@ std::string clipped(std::string text);
 // The fields that differ between two encodings of one type, at most kMostListed.
 Result<std::vector<Difference>> diff_bytes(const Type& type, std::string_view left,
                                            std::string_view right);
+// Likewise between two versions of a type.
+Result<std::vector<Difference>> diff_bytes(const Type& left_type, std::string_view left,
+                                           const Type& right_type, std::string_view right);
 
 }  // namespace reprise

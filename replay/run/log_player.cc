@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "replay/rules/forms.h"
+#include "replay/rules/seasons.h"
 
 namespace reprise {
 namespace {
@@ -28,9 +29,9 @@ Result<PlayResult> play_stamped(Runner& runner, std::span<const LoggedCommand> l
 
 }  // namespace
 
-Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,
+Refusal refusal_of(const Rules& rules, uint64_t index, Tick tick, std::string_view command,
                    std::string reason) {
-  return {index, tick, clipped(summarise_bytes(runner.rules().command_type(), command)),
+  return {index, tick, clipped(summarise_bytes(rules.command_type(), command)),
           clipped(std::move(reason))};
 }
 
@@ -61,18 +62,18 @@ Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, s
       }
     }
     if (played.refusal)
-      return refusal_of(runner, first, tick, command.data, std::move(*played.refusal));
+      return refusal_of(runner.rules(), first, tick, command.data, std::move(*played.refusal));
     ++first;
     most = 1;
   }
 }
 
-void hand_back(const Runner& runner, const CommandLog& log, size_t first, size_t end,
+void hand_back(const Rules& rules, const CommandLog& log, size_t first, size_t end,
                std::string_view reason, Returned& returned) {
   returned.count += end - first;
   for (size_t i = first; i < end && returned.listed.size() < Returned::kMostListed; ++i) {
     const auto& [tick, command] = log.commands[i];
-    returned.listed.push_back(refusal_of(runner, i, tick, command.data, std::string(reason)));
+    returned.listed.push_back(refusal_of(rules, i, tick, command.data, std::string(reason)));
   }
 }
 
@@ -120,10 +121,16 @@ Result<bool> LogPlayer::pass_marks_to(Tick last) {
   return true;
 }
 
-std::string LogPlayer::next_command() const {
+Result<std::string> LogPlayer::next_command() const {
   std::string command = log_.commands[next_].command.data;
-  for (const PackRef& pack : renaming_)
-    command = with_renames(pack->rules.command_type(), pack->catalog, command);
+  const Rules* rules = log_rules_;
+  for (const PackRef& pack : renaming_) {
+    // A device may be ahead of its head, which has since caught up.
+    const bool is_older = pack->rules.info().rules_version < rules->info().rules_version;
+    if (is_older && &pack != &renaming_.back()) continue;
+    REPRISE_LET(command, carry_command(*rules, *pack, command));
+    rules = &pack->rules;
+  }
   return command;
 }
 
@@ -132,13 +139,18 @@ std::string LogPlayer::next_command() const {
 Result<PlayResult> LogPlayer::play_next(Tick reach, Reading::Parts wanted) {
   if (outcome_.held_ms == 0 && renaming_.empty() && outcome_.returned.count == 0)
     return play_stamped(runner_, std::span(log_.commands).subspan(next_), reach, reach, wanted);
-  const LoggedCommand next{log_.commands[next_].tick, {next_command()}};
+  Result<std::string> command = next_command();
+  if (!command) {
+    REPRISE_TRY(runner_.run_to(log_.commands[next_].tick));
+    return PlayResult{0, std::move(command.error().message)};
+  }
+  const LoggedCommand next{log_.commands[next_].tick, {std::move(*command)}};
   return play_stamped(runner_, {&next, 1}, reach, next.tick,
                       outcome_.held_ms == 0 ? 0 : Reading::kCap);
 }
 
 void LogPlayer::hand_back_next(std::string_view reason) {
-  hand_back(runner_, log_, next_, next_ + 1, reason, outcome_.returned);
+  hand_back(*log_rules_, log_, next_, next_ + 1, reason, outcome_.returned);
   ++next_;
 }
 
@@ -164,7 +176,7 @@ Result<std::optional<Refusal>> LogPlayer::play_to(Tick last, Reading::Parts want
       REPRISE_TRY(note_presence());
     } else if (played.refusal) {
       const auto& [tick, command] = log_.commands[next_];
-      return refusal_of(runner_, next_, tick, command.data, std::move(*played.refusal));
+      return refusal_of(*log_rules_, next_, tick, command.data, std::move(*played.refusal));
     }
   }
 }
@@ -181,7 +193,7 @@ Status LogPlayer::play_leniently_to(Tick last) {
 std::optional<Refusal> LogPlayer::refuse_next(Tick claimed) const {
   if (!has_next()) return std::nullopt;
   const auto& [tick, command] = log_.commands[next_];
-  return refusal_of(runner_, next_, tick, command.data,
+  return refusal_of(*log_rules_, next_, tick, command.data,
                     cat("it is stamped after the claimed tick, ", claimed.count));
 }
 
@@ -190,7 +202,9 @@ Result<LogOutcome> LogPlayer::finish_cut() && {
   // those applied must stay the first of the log.
   const bool may_come_again = log_.first_index && !clock_.held_ms;
   while (has_next() && runner_.info().clock == Clock::kAlwaysOn) {
-    REPRISE_LET(const std::optional<std::string> refusal, runner_.offer(next_command()));
+    const Result<std::string> command = next_command();
+    REPRISE_LET(const std::optional<std::string> refusal,
+                command ? runner_.offer(*command) : std::optional(command.error().message));
     if (!refusal) {
       ++next_;
       ++outcome_.carried_count;
@@ -207,7 +221,7 @@ Result<LogOutcome> LogPlayer::finish_cut() && {
 LogOutcome LogPlayer::finish(std::string_view reason) && { return end(reason, false); }
 
 LogOutcome LogPlayer::end(std::string_view reason, bool was_cut) {
-  hand_back(runner_, log_, next_, log_.commands.size(), reason, outcome_.returned);
+  hand_back(*log_rules_, log_, next_, log_.commands.size(), reason, outcome_.returned);
   // A caller that cannot hold time gives it up, unless this looks like a slice of longer play.
   const bool is_slice = somebody_came_ && time_of(runner_) + outcome_.held_ms < clock_.now;
   if (was_cut || (!clock_.held_ms && !is_slice))

@@ -11,7 +11,8 @@
 
 namespace reprise {
 
-Refusal refusal_of(const Runner& runner, uint64_t index, Tick tick, std::string_view command,
+// `rules` are those that the command was written under.
+Refusal refusal_of(const Rules& rules, uint64_t index, Tick tick, std::string_view command,
                    std::string reason);
 
 // Where in the log the runner resumes.
@@ -23,7 +24,7 @@ Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, s
                                         Tick last_tick, bool from_server = false);
 
 // Adds the log's commands from `first` up to `end`, none of which was applied.
-void hand_back(const Runner& runner, const CommandLog& log, size_t first, size_t end,
+void hand_back(const Rules& rules, const CommandLog& log, size_t first, size_t end,
                std::string_view reason, Returned& returned);
 
 struct VerifyClock {
@@ -61,7 +62,10 @@ class LogPlayer {
   // For a log that was played under another pack, where a refusal is no fault of the player's: it
   // hands each refused command back and goes on.
   Status play_leniently_to(Tick last);
-  // The commands from here on name their ids as the runner's new pack does.
+  // For a log that was written under other rules than those that the runner began with.
+  void written_under(const Rules& rules) { log_rules_ = &rules; }
+  // The commands from here on are carried to the runner's new pack and its rules. One that cannot
+  // be is refused.
   void follow_renames();
 
   // The first command not played, which is refused for coming after the claim.
@@ -75,10 +79,10 @@ class LogPlayer {
 
  private:
   LogPlayer(Runner& runner, const CommandLog& log, size_t first, VerifyClock clock)
-      : runner_(runner), log_(log), clock_(clock), next_(first) {}
+      : runner_(runner), log_(log), log_rules_(&runner.rules()), clock_(clock), next_(first) {}
 
   [[nodiscard]] bool has_next() const { return next_ < log_.commands.size(); }
-  [[nodiscard]] std::string next_command() const;
+  [[nodiscard]] Result<std::string> next_command() const;
   Result<PlayResult> play_next(Tick reach, Reading::Parts wanted);
   void hand_back_next(std::string_view reason);
   Status note_presence();
@@ -88,6 +92,7 @@ class LogPlayer {
 
   Runner& runner_;
   const CommandLog& log_;
+  const Rules* log_rules_;
   VerifyClock clock_;
   size_t next_;
   size_t next_mark_ = 0;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "replay/rules/forms.h"
+#include "replay/rules/seasons.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/content/rename.h"
 
@@ -261,8 +262,8 @@ Status Runner::upgrade(PackRef next) {
   const GameInfo& newer = next->rules.info();
   if (newer.name != envelope_.game)
     return fail("a save of ", envelope_.game, " cannot take the content of ", newer.name);
-  if (newer.rules_version < envelope_.rules_version)
-    return fail_with(ErrorCode::kRefused, "a save cannot move to older rules");
+  REPRISE_TRY(check_succession(rules(), next->rules));
+  REPRISE_LET(std::string setup, carry_setup(rules(), next->rules, envelope_.setup.data));
   REPRISE_LET(const std::string refunded, live().refunded(*next->content));
   REPRISE_LET(OpenReply moved,
               newer.rules_version == envelope_.rules_version
@@ -273,6 +274,7 @@ Status Runner::upgrade(PackRef next) {
   held_ = Held(std::move(moved.state));
   envelope_.rules_version = newer.rules_version;
   envelope_.content_hash = next->hash;
+  envelope_.setup.data = std::move(setup);
   pack_ = std::move(next);
   work_ += kWorkPerUpgrade;
   if (observer_ != nullptr) observer_->upgrade(tick(), *pack_);

@@ -67,7 +67,8 @@ Result<Claim> read_json_claim(const Rules& rules, std::string_view text) {
   };
   const bool has_state = std::ranges::any_of(json.items, is_state);
   std::erase_if(json.items, [](const Json& member) {
-    return !same_name(member.key, "tick") && !same_name(member.key, "contentHash");
+    return !same_name(member.key, "tick") && !same_name(member.key, "contentHash") &&
+           !same_name(member.key, "rulesVersion");
   });
   const auto is_tick = [](const Json& member) { return same_name(member.key, "tick"); };
   const Result<Save> rest = json_to_bytes(kTypeOf<Save>, json).and_then([](const auto& bytes) {
@@ -75,7 +76,7 @@ Result<Claim> read_json_claim(const Rules& rules, std::string_view text) {
   });
   if (!has_state || std::ranges::none_of(json.items, is_tick) || !rest)
     return Failure(whole.error());
-  return Claim{rest->tick, {}, "", rest->content_hash, whole.error().message};
+  return Claim{rest->tick, {}, "", rest->content_hash, whole.error().message, rest->rules_version};
 }
 
 Status apply_server_commands(Runner& runner, std::span<const std::string> commands) {

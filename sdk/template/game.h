@@ -1,5 +1,5 @@
 // The game's data. Each field list gives a type its bytes, hash, JSON, diff and .proto. Once saves
-// exist, a field keeps its number for ever.
+// exist, a field keeps its number. To remove one, list its number in REPRISE_RETIRED.
 #pragma once
 
 #include <reprise/game.h>

@@ -54,9 +54,22 @@ class Commit {
  private:
   [[nodiscard]] const Rules& rules() const { return runner_.pack()->rules; }
 
+  [[nodiscard]] uint32_t named_rules_version() const {
+    const uint32_t version =
+        request_.rules_version() == 0 ? claim_.rules_version : request_.rules_version();
+    return version == 0 ? turn_.parent().rules_version : version;
+  }
+
+  // Those that the device played under.
+  [[nodiscard]] Result<const Rules*> named_rules() const {
+    return reg_.sim.library.rules(turn_.parent().game, named_rules_version());
+  }
+
+  [[nodiscard]] const Rules& log_rules() const { return *named_rules().value_or(&rules()); }
+
   Status read_request() {
     REPRISE_LET(claim_, at(claim_from(rules(), request_.claim()), "claim"));
-    REPRISE_LET(log_, at(log_from(rules(), request_.log()), "log"));
+    REPRISE_LET(log_, at(log_from(log_rules(), request_.log()), "log"));
     REPRISE_LET(first_, resume_index(runner_, log_));
     if (turn_.is_retry()) return {};
     const Tick wall = last_tick_by(runner_, clock_.now + clock_.tolerance);
@@ -101,10 +114,10 @@ class Commit {
 
   Result<bool> turn_away(v1::CommitOutcome outcome, std::string_view reason) {
     reply_.set_outcome(outcome);
-    REPRISE_LET(log_, at(log_from(rules(), request_.log()), "log"));
+    REPRISE_LET(log_, at(log_from(log_rules(), request_.log()), "log"));
     if (log_.commands.empty()) return reply_with_head();
     Returned returned;
-    hand_back(runner_, log_, 0, log_.commands.size(), reason, returned);
+    hand_back(log_rules(), log_, 0, log_.commands.size(), reason, returned);
     put_returned(returned, reply_);
     v1::FailedClaim kept = summary(v1::CLAIM_KIND_RETURNED, turn_.parent().counter);
     put_returned(returned, kept);
@@ -118,10 +131,8 @@ class Commit {
 
   // Play under another pack or other rules would be a mismatch, and no fault of the player's.
   [[nodiscard]] bool is_under_other_pack() const {
-    const uint32_t version =
-        request_.rules_version() == 0 ? claim_.rules_version : request_.rules_version();
     return (!named_pack().empty() && named_pack() != turn_.parent().content_hash) ||
-           (version != 0 && version != turn_.parent().rules_version);
+           named_rules_version() != turn_.parent().rules_version;
   }
 
   // An outdated claim is not compared, so a forger might plead that. This says what no honest
@@ -179,6 +190,13 @@ class Commit {
   // match, so it is not compared.
   Result<Judgement> play_under_patches() {
     REPRISE_LET(LogPlayer player, LogPlayer::begin(runner_, log_, first_, clock_));
+    // Field numbers mean nothing without the rules that gave them. A script's commands have names.
+    if (!named_rules() && rules().command_type().kind != Kind::kJson) {
+      return Judgement{
+          .log = std::move(player).finish(cat("it was given under rules ", named_rules_version(),
+                                              ", which the server does not have"))};
+    }
+    player.written_under(log_rules());
     if (is_under_other_pack()) player.follow_renames();
     while (!turn_.patches().empty()) {
       const Tick end = end_of_grace(turn_.patches());
@@ -207,8 +225,9 @@ class Commit {
         static_cast<size_t>(std::ranges::count_if(first.actions, [](const Action& action) {
           return std::holds_alternative<LoggedCommand>(action);
         }));
-    hand_back(runner_, log_, std::min(first_ + applied, log_.commands.size()), log_.commands.size(),
-              "it is stamped after the last tick that was allowed", judged.log.returned);
+    hand_back(log_rules(), log_, std::min(first_ + applied, log_.commands.size()),
+              log_.commands.size(), "it is stamped after the last tick that was allowed",
+              judged.log.returned);
     return judged;
   }
 

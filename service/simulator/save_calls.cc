@@ -262,7 +262,7 @@ Status advance_offline(const Simulator& sim, const v1::AdvanceOfflineRequest& re
   for (size_t i = 0; i < commands.size(); ++i) {
     REPRISE_LET(const std::optional<std::string> refusal, runner.offer(commands[i]));
     if (refusal)
-      put(refusal_of(runner, i, runner.tick(), commands[i], *refusal), *reply.add_refusals());
+      put(refusal_of(rules, i, runner.tick(), commands[i], *refusal), *reply.add_refusals());
   }
   REPRISE_TRY(apply_server_commands(runner, server_commands));
 
@@ -282,14 +282,18 @@ Status upgrade_save(const Simulator& sim, const v1::UpgradeSaveRequest& request,
               sim.library.pack(opened.save.game, request.rules_version(), request.content_hash()));
   OptionalReplay replay;
   REPRISE_TRY(replay.begin(request, opened));
+  const Rules& old_rules = opened.rules();
   REPRISE_TRY(opened.runner.upgrade(next));
 
   REPRISE_LET(Save save, opened.runner.child_of(opened.save));
   REPRISE_LET(const std::vector<Difference> changes,
-              diff_bytes(next->rules.state_type(), opened.save.state->data, save.state->data));
+              diff_bytes(old_rules.state_type(), opened.save.state->data, next->rules.state_type(),
+                         save.state->data));
   put(changes, *reply.mutable_changes());
   reply.set_old_content_hash(opened.save.content_hash);
   reply.set_content_hash(next->hash);
+  reply.set_old_rules_version(opened.save.rules_version);
+  reply.set_rules_version(save.rules_version);
   REPRISE_TRY(replay.finish(opened.runner, reply));
   sim.sealer(call).seal(save);
   return PayloadWriter(request.reply_form(), request.save())

@@ -8,11 +8,13 @@ reprise_pure_library(reprise_kernel
   content/content.cc
   content/content_unread.cc
   content/rename.cc
+  game/old_state.cc
   math/decimal.cc
   math/dice.cc
   math/fixed_math.cc
   math/tiles.cc
   math/vec2.cc
+  schema/carry.cc
   schema/catalog.cc
   schema/decode.cc
   schema/diff.cc

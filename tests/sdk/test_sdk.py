@@ -21,6 +21,30 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new))
 
 
+THIRD_HEADER = [
+    (".rules_version = 2", ".rules_version = 3"),
+    ("  int64_t waited = 0;\n", ""),
+    ("casts;\n  int64_t coins = 0;", "casts;\n  int64_t gold = 0;\n  int64_t waited = 0;"),
+    ('(3, waited, "Ticks into this cast."), ', ""),
+    ("(5, coins));", "(5, gold), (6, waited));\nREPRISE_RETIRED(State, 3);"),
+    ("std::variant<Fish, Rest>", "std::variant<Fish>"),
+    (", (2, rest));", ");\nREPRISE_RETIRED(Command, 2);"),
+    (
+        "  static Tick cap(",
+        "  static Status migrate(const Content&, OldState, State&);\n  static Tick cap(",
+    ),
+]
+THIRD_RULES = [
+    ("  if (dice.one_in(10)) return {Rest{}, Tick{10}};\n", ""),
+    (
+        "Tick Game::cap(",
+        "Status Game::migrate(const Content&, OldState old, State& state) {\n"
+        '  state.gold += old.rules_version * 1000 + old["waited"].as<int64_t>();\n'
+        "  return {};\n}\n\nTick Game::cap(",
+    ),
+]
+
+
 class OwnGame(ProgramTest):
     @classmethod
     def setUpClass(cls):
@@ -38,6 +62,17 @@ class OwnGame(ProgramTest):
         edit(cls.game / "game.cc", "(state.coins, spot.coins)", "(state.coins, 2 * spot.coins)")
         run("ninja", "-C", "build", "koi-pond_plugin", cwd=cls.game)
         cls.second = shutil.copy(cls.game / "build/koi-pond-plugin.so", cls.home / "second.so")
+
+        # The third has no resting, calls coins gold, and pays for the cast that it cuts short.
+        header, rules = cls.game / "game.h", cls.game / "game.cc"
+        cls.second_header = header.read_text()
+        for old, new in THIRD_HEADER:
+            edit(header, old, new)
+        rules.write_text(re.sub(r"state\.coins", "state.gold", rules.read_text()))
+        for old, new in THIRD_RULES:
+            edit(rules, old, new)
+        run("ninja", "-C", "build", "koi-pond_plugin", cwd=cls.game)
+        cls.third = shutil.copy(cls.game / "build/koi-pond-plugin.so", cls.home / "third.so")
 
     def play(self):
         self.flags = ["--plugin", str(self.first)]
@@ -71,6 +106,44 @@ class OwnGame(ProgramTest):
         self.assertRegex(self.reprise("impact r.replay", code=1).stdout, "1 of 1 run would change")
         self.reprise("upgrade claim.json -o next.json")
         self.assertEqual(self.reply("show next.json")["rulesVersion"], 2)
+
+    def test_a_save_skips_a_season_and_is_migrated(self):
+        self.flags = ["--plugin", str(self.first)]
+        self.reprise("new koi-pond --seed 1 -o start.json")
+        with self.editing("start.json", "old.json") as save:
+            save["tick"] = 9
+            save["state"].update(coins=20, waited=7)
+        self.flags += ["--plugin", str(self.third)]
+        told = self.reprise("upgrade old.json -o new.json --replay move.replay").stdout
+        self.assertIn("rules 1 become 3", told)
+        self.assertIn("coins: was 20, now absent", told)
+        self.assertIn("gold: was absent, now 1027", told)
+        reply = self.reply("upgrade old.json")
+        self.assertEqual((reply["oldRulesVersion"], reply["rulesVersion"]), (1, 3))
+        self.assertEqual(self.reply("upgrade new.json")["changes"], [])
+        self.reprise("check move.replay")
+        self.assertIn("keyframe gold = 1027", self.reprise("show move.replay --text").stdout)
+        self.assertIn("gold: ", self.reprise("diff old.json new.json", code=1).stdout)
+        self.assertIn("  reserved 3;", self.reprise("schema koi-pond").stdout)
+
+    def test_a_retired_command_is_handed_back(self):
+        self.flags = ["--plugin", str(self.first)]
+        store = "--store sqlite:db"
+        self.reprise(f"register create ada koi-pond -o ada.save {store}")
+        self.write("log", '{"tick": 1, "command": {"rest": {}}}')
+        self.reprise("run ada.save --ticks 2 --commands log -o claim.json --replay r.replay")
+        self.flags += ["--plugin", str(self.third)]
+        told = self.reprise("impact r.replay", code=1).stdout
+        self.assertIn("rest{}: the rules have changed", told)
+        self.assertIn("rules 1 become 3 in 1 run", told)
+
+        # The device is still in the first season when its head has reached the third.
+        self.reprise(f"register activate koi-pond {store}")
+        self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 3)
+        commit = f"register commit ada claim.json --counter 1 --commands log {store}"
+        (returned,) = self.reply(commit, code=1)["returned"]
+        self.assertEqual(returned["command"], "rest{}")
+        self.assertIn("1 accepted", self.reprise(f"audit {store}").stdout)
 
     def test_a_register_keeps_to_the_rules_that_were_activated(self):
         store = "--store sqlite:db"
@@ -121,6 +194,7 @@ class OwnGame(ProgramTest):
                 "Floats, pointers and C arrays never",
             ),
             ("(5, coins)", "(4, coins)", "none used twice"),
+            ("(5, coins));", "(5, coins));\nREPRISE_RETIRED(State, 5);", "retired field number"),
             (",\n               (5, coins)", "", "missing from its REPRISE_FIELDS"),
             ("static void step(Context& context, State& state);", "", "needs: static void step("),
         ]
@@ -132,7 +206,8 @@ class OwnGame(ProgramTest):
         )
         for old, new, words in mistakes:
             with self.subTest(new or old):
-                edit(Path(shutil.copy(self.game / "game.h", self.folder)), old, new)
+                self.write("game.h", self.second_header)
+                edit(self.folder / "game.h", old, new)
                 compiler = ["c++", "-std=c++20", "-fsyntax-only", "-w", "table.cc"]
                 compiler += [f"-I{include}", f"-I{include}/reprise/detail"]
                 done = subprocess.run(compiler, cwd=self.folder, capture_output=True, text=True)

@@ -55,6 +55,22 @@ std::string differences(const T& a, const T& b, const Catalog& catalog = {}) {
   return lines;
 }
 
+// Moves a state of earlier rules as an upgrade does. `old` is a struct of the shape that it had,
+// whose ids are those of `old_ids`.
+template <class G, class Old>
+Result<typename G::State> migrated(const typename G::Content& content, uint32_t old_version,
+                                   const Old& old, const Catalog& old_ids = {}, Tick tick = {}) {
+  typename G::State state{};
+  const std::string bytes = encode(old, old_ids);
+  REPRISE_TRY(
+      migrate_state({&kTypeOf<Old>, Slice::of(bytes), old_version, tick.count},
+                    {kTypeOf<typename G::State>, G::kInfo.rules_version, content.catalog, &state},
+                    [&](OldState from) { return G::migrate(content, std::move(from), state); }));
+  if constexpr (requires { &G::settle; }) G::settle(content, state, tick);
+  REPRISE_TRY(G::validate(content, {state, tick}));
+  return state;
+}
+
 template <class G>
 struct Play {
   using State = typename G::State;

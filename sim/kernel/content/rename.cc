@@ -27,7 +27,7 @@ void read_kind(const Place& kind, IdTable& table) {
 
 class IdRenamer {
  public:
-  explicit IdRenamer(const Catalog& next) : next_(next) {}
+  IdRenamer(const Catalog& next, const IdFilter& may_drop) : next_(next), may_drop_(may_drop) {}
 
   [[nodiscard]] const PathError& error() const { return error_; }
 
@@ -53,7 +53,7 @@ class IdRenamer {
 
   bool rename(const Type& type, std::string& id) {
     const std::string_view successor = next_.table(type.id_kind).successor(id);
-    if (successor.empty()) {
+    if (successor.empty() && !(may_drop_ && may_drop_(type.id_kind, id))) {
       return error_.raise(cat("the new content has no ", type.name, ' ', quote(id),
                               ", and neither renames nor refunds it"));
     }
@@ -62,6 +62,7 @@ class IdRenamer {
   }
 
   bool merge(const Type& element, std::vector<Value>& entries) {
+    std::erase_if(entries, [](const Value& entry) { return entry.key.empty(); });
     std::ranges::stable_sort(entries, {}, &Value::key);
     for (size_t i = entries.size(); i-- > 1;) {
       if (entries[i].key != entries[i - 1].key) continue;
@@ -89,6 +90,7 @@ class IdRenamer {
   }
 
   const Catalog& next_;
+  const IdFilter& may_drop_;
   PathError error_;
 };
 
@@ -110,8 +112,8 @@ void read_renames(ContentReader& files, const Type& state, Catalog& catalog) {
   }
 }
 
-Status carry_ids(const Type& type, const Catalog& next, Value& value) {
-  IdRenamer renamer(next);
+Status carry_ids(const Type& type, const Catalog& next, Value& value, const IdFilter& may_drop) {
+  IdRenamer renamer(next, may_drop);
   if (!renamer.carry(type, value)) return renamer.error().failure();
   return {};
 }

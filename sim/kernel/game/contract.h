@@ -46,7 +46,12 @@ constexpr bool has_functions() {
   };
   static_assert(kBot,
                 "A game needs: static BotMove<Command> bot(const Content&, Saved<State>, Dice&);");
-  return kInfo && kLoad && kStart && kValidate && kApply && kStep && kBot;
+  constexpr bool kMigrate =
+      !requires { &G::migrate; } || requires(const Content& content, OldState old, State& state) {
+        { G::migrate(content, std::move(old), state) } -> std::same_as<Status>;
+      };
+  static_assert(kMigrate, "Declare it: static Status migrate(const Content&, OldState, State&);");
+  return kInfo && kLoad && kStart && kValidate && kApply && kStep && kBot && kMigrate;
 }
 
 template <class G>

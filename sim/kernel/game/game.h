@@ -11,6 +11,7 @@
 #include "sim/kernel/base/result.h"
 #include "sim/kernel/content/content.h"
 #include "sim/kernel/game/game_table.h"
+#include "sim/kernel/game/old_state.h"
 #include "sim/kernel/math/dice.h"
 #include "sim/kernel/schema/catalog.h"
 #include "sim/kernel/schema/fields.h"
@@ -118,7 +119,8 @@ using ContextOf = Context<typename G::Content, typename G::Event>;
 //   Result<Imported<State>> import_save(const Content&, const Json&, uint64_t seed);
 //   std::vector<Problem> audit(const Content&);      Faults of design in a pack that loads.
 //   Status refund(const Content& old, State&, const Content& next);   Before an upgrade's ids move.
-//   void settle(const Content&, State&, Tick);       After they have, to make the state valid.
+//   Status migrate(const Content&, OldState, State&);    Once for a change of rules: old_state.h.
+//   void settle(const Content&, State&, Tick);       After any upgrade, to make the state valid.
 //   static constexpr uint32_t kOldestRules;          A built-in game that still plays older rules.
 //   static constexpr std::array kQuestions = {question<&function>("name", "What it tells."), ...};
 

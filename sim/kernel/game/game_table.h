@@ -35,6 +35,14 @@ struct HeardEvent {
   const void* event = nullptr;
 };
 
+// A state as earlier rules wrote it, which may be another plug-in's or a script's.
+struct EarlierSave {
+  const Type* type = nullptr;
+  Slice state;
+  uint32_t rules_version = 0;
+  int64_t tick = 0;
+};
+
 // Tells long work that its answer is no longer wanted.
 struct Cancellation {
   const void* user = nullptr;
@@ -106,6 +114,10 @@ struct GameTable {
   // Writes a Telling.
   void (*narrate)(const void* content, const void* state, const HeardEvent* events, size_t count,
                   Assets assets, Output telling) = nullptr;
+  // The table of release 1.0.0 ends here.
+
+  // Fills the whole of `state`.
+  bool (*migrate)(const void* content, const EarlierSave* old, void* state, Output why) = nullptr;
 };
 static_assert(std::is_standard_layout_v<GameTable> && std::is_trivially_copyable_v<GameTable>);
 

@@ -41,6 +41,7 @@ class TableMaker {
     table.info.rules_version = Version;
     add_views(table);
     add_upkeep(table);
+    if constexpr (requires { &G::migrate; }) table.migrate = migrate<Version>;
     return table;
   }
 
@@ -164,6 +165,16 @@ class TableMaker {
       return std::move(imported.state);
     };
     return deliver(read(), state, why);
+  }
+
+  template <uint32_t Version>
+  static bool migrate(const void* content, const EarlierSave* old, void* state, Output why) {
+    const Content& pack = content_of(content);
+    const auto own = [&](OldState from) {
+      return G::migrate(pack, std::move(from), state_of(state));
+    };
+    return deliver(migrate_state(*old, {kTypeOf<State>, Version, pack.catalog, state}, own),
+                   nullptr, why);
   }
 
   // The optional functions that look at a game.

@@ -1,6 +1,7 @@
 #include "sim/kernel/schema/diff.h"
 
 #include <algorithm>
+#include <map>
 
 #include "sim/kernel/schema/names.h"
 #include "sim/kernel/schema/script_json.h"
@@ -126,6 +127,26 @@ std::vector<Difference> diff(const Type& type, const Value& left, const Value& r
   Differ differ(false);
   differ.walk(type, left, right, "");
   return std::move(differ).take();
+}
+
+std::vector<Difference> diff(const Type& left_type, const Value& left, const Type& right_type,
+                             const Value& right) {
+  if (&left_type == &right_type) return diff(left_type, left, right);
+  std::vector<Difference> fields = flatten(left_type, left);
+  std::map<std::string, size_t> places;
+  for (Difference& field : fields) {
+    places.emplace(field.path, places.size());
+    field.right = "absent";
+  }
+  for (Difference& field : flatten(right_type, right)) {
+    if (const auto place = places.find(field.path); place != places.end()) {
+      fields[place->second].right = std::move(field.right);
+    } else {
+      fields.push_back({std::move(field.path), "absent", std::move(field.right)});
+    }
+  }
+  std::erase_if(fields, [](const Difference& field) { return field.left == field.right; });
+  return fields;
 }
 
 std::vector<Difference> flatten(const Type& type, const Value& value) {

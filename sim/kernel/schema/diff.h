@@ -22,6 +22,11 @@ REPRISE_FIELDS(Difference, "One field that differs.",
 // Every differing leaf in field order. What one side lacks is compared as zero.
 std::vector<Difference> diff(const Type& type, const Value& left, const Value& right);
 
+// The same between two versions of a type. If they are not one, leaves go by path, and what one
+// side lacks is `absent`.
+std::vector<Difference> diff(const Type& left_type, const Value& left, const Type& right_type,
+                             const Value& right);
+
 // Every leaf of a value, zeros too, as `right`.
 std::vector<Difference> flatten(const Type& type, const Value& value);
 

@@ -9,6 +9,8 @@
 //   using Command = std::variant<Start, Stop>;
 //   REPRISE_ONE_OF(Command, "What a player can do.", (1, start), (2, stop));
 //
+//   REPRISE_RETIRED(Stack, 3, 4);   // Numbers that earlier rules used, in a struct or a one-of.
+//
 // A member is a bool, a sized integer, Fixed, Tick, a listed enum, Id, std::string, Bytes, a listed
 // struct, or one std::optional, std::vector, std::array, InlineList, IdMap or EnumArray of those.
 // A container cannot hold another directly, and a one-of is held in a container or stands alone.
@@ -54,11 +56,12 @@ void cannot_be_a_field() {
                 "needs REPRISE_FIELDS and an enum REPRISE_ENUM.");
 }
 
-template <class T, bool Whole, bool Ascending, bool Distinct>
+template <class T, bool Whole, bool Ascending, bool Distinct, bool Fresh>
 void check_fields() {
   static_assert(Whole, "A member of this struct is missing from its REPRISE_FIELDS.");
   static_assert(Ascending, "Field numbers must ascend from 1, none used twice.");
   static_assert(Distinct, "A member is listed twice.");
+  static_assert(Fresh, "A retired field number is used again. Give the field a new number.");
 }
 
 template <class T>
@@ -73,11 +76,13 @@ inline constexpr const Type& kTypeOf = detail::Describe<T>::kType;
 
 namespace detail {
 
-template <size_t N>
+template <size_t N, size_t Retired = 0>
 struct FieldList {
   const char* name;
   const char* doc;
-  std::array<Field, N> fields;
+  std::array<Field, N + Retired> fields;
+
+  [[nodiscard]] constexpr std::span<const Field> live() const { return {fields.data(), N}; }
 };
 
 template <class E, size_t N>
@@ -136,12 +141,39 @@ constexpr bool members_differ(std::span<const Field> fields) {
   return true;
 }
 
-template <class T, size_t N>
-constexpr Type composite(Kind kind, const FieldList<N>& list, Access access = {}) {
+// The list of `T`, with its retired numbers after its fields.
+template <class T>
+constexpr auto listed_fields() {
+  constexpr auto kLive = reprise_fields(std::type_identity<T>{});
+  if constexpr (requires { reprise_retired(std::type_identity<T>{}); }) {
+    constexpr auto kRetired = reprise_retired(std::type_identity<T>{});
+    FieldList<kLive.fields.size(), kRetired.size()> list{kLive.name, kLive.doc, {}};
+    size_t i = 0;
+    for (const Field& field : kLive.fields) list.fields[i++] = field;
+    for (const uint32_t number : kRetired) list.fields[i++] = Field{number};
+    return list;
+  } else {
+    return kLive;
+  }
+}
+
+template <size_t N, size_t Retired>
+constexpr bool retired_are_unused(const FieldList<N, Retired>& list) {
+  for (size_t i = N; i != N + Retired; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      if (list.fields[i].number == list.fields[j].number) return false;
+    }
+  }
+  return true;
+}
+
+template <class T, size_t N, size_t Retired>
+constexpr Type composite(Kind kind, const FieldList<N, Retired>& list, Access access = {}) {
   const auto saved = [](const Field& f) { return f.number < kDisplay && f.type->saved_whole; };
   return {.kind = kind,
-          .saved_whole = kind == Kind::kEnum || std::ranges::all_of(list.fields, saved),
+          .saved_whole = kind == Kind::kEnum || std::ranges::all_of(list.live(), saved),
           .size = sizeof(T),
+          .capacity = Retired,
           .name = list.name,
           .doc = list.doc,
           .first_field = list.fields.data(),
@@ -243,12 +275,12 @@ struct Describe<EnumArray<E, T>> {
 template <class T>
   requires std::is_aggregate_v<T> && requires { reprise_fields(std::type_identity<T>{}); }
 struct Describe<T> {
-  static constexpr auto kList = reprise_fields(std::type_identity<T>{});
+  static constexpr auto kList = listed_fields<T>();
   static constexpr Type kType = [] {
     static_cast<void>(
-        &check_fields<T,
-                      !takes_initialisers<T>(std::make_index_sequence<kList.fields.size() + 1>{}),
-                      numbers_ascend(kList.fields), members_differ(kList.fields)>);
+        &check_fields<
+            T, !takes_initialisers<T>(std::make_index_sequence<kList.live().size() + 1>{}),
+            numbers_ascend(kList.live()), members_differ(kList.live()), retired_are_unused(kList)>);
     Type type = composite<T>(Kind::kMessage, kList);
     type.is_time = requires { T::kIsTime; };
     return type;
@@ -259,10 +291,11 @@ template <class... Ts>
 struct Describe<std::variant<Ts...>> {
   using V = std::variant<Ts...>;
   static constexpr auto kList = [] {
-    constexpr auto kListed = reprise_fields(std::type_identity<V>{});
-    static_cast<void>(&check_fields<V, true, numbers_ascend(kListed.fields), true>);
+    constexpr auto kListed = listed_fields<V>();
+    static_cast<void>(
+        &check_fields<V, true, numbers_ascend(kListed.live()), true, retired_are_unused(kListed)>);
     auto list = kListed;
-    static_assert(list.fields.size() == sizeof...(Ts), "List every alternative, in order.");
+    static_assert(kListed.live().size() == sizeof...(Ts), "List every alternative, in order.");
     size_t i = 0;
     ((list.fields[i++].type = &kTypeOf<Ts>), ...);
     return list;
@@ -369,6 +402,13 @@ struct Describe<IdMap<K, T>> {
 #define REPRISE_FIELDS(Struct, doc, ...) REPRISE_LIST(Struct, doc, REPRISE_MEMBER, __VA_ARGS__)
 #define REPRISE_ONE_OF(Variant, doc, ...) \
   REPRISE_LIST(Variant, doc, REPRISE_ALTERNATIVE, __VA_ARGS__)
+
+// It goes just after the type's list, and stays there for good.
+#define REPRISE_RETIRED(Type, ...)                                            \
+  [[maybe_unused]] constexpr auto reprise_retired(std::type_identity<Type>) { \
+    return std::to_array<uint32_t>({__VA_ARGS__});                            \
+  }                                                                           \
+  static_assert(true)
 
 #define REPRISE_ENUM(Enum, doc, first, ...)                                                  \
   [[maybe_unused]] constexpr auto reprise_enumerators(Enum) {                                \

@@ -100,6 +100,9 @@ class ProtoWriter {
                   ";\n");
     }
     if (one_of) body = cat("  oneof kind {\n", body, "  }\n");
+    std::vector<std::string> retired;
+    for (const Field& field : type.retired()) retired.push_back(cat(field.number));
+    if (!retired.empty()) body += cat("  reserved ", join(retired, ", "), ";\n");
     return cat(comment(type.is_table ? cat("One value for each ", type.name, '.') : type.doc, ""),
                "message ", declared.name, body.empty() ? " {" : " {\n", body, "}\n");
   }

@@ -53,7 +53,7 @@ struct Type {
   bool is_table = false;      // A message with one field per enumerator of `name`.
   bool saved_whole = true;    // No member, at any depth, is kDisplay or kDerived.
   uint32_t size = 0;          // In memory.
-  uint32_t capacity = 0;      // The most elements of a list.
+  uint32_t capacity = 0;      // The most elements of a list, or how many numbers are retired.
   uint32_t id_kind = 0;       // Of an id, or of a map's keys.
   const char* name = "";      // Of a message, an enum or a kind of id.
   const char* doc = "";
@@ -64,6 +64,11 @@ struct Type {
 
   [[nodiscard]] constexpr std::span<const Field> fields() const {
     return {first_field, field_count};
+  }
+  // Of a message or a one-of. They lie after its fields, and have nothing but their numbers.
+  [[nodiscard]] constexpr std::span<const Field> retired() const {
+    if (kind != Kind::kMessage && kind != Kind::kOneOf) return {};
+    return {first_field + field_count, capacity};
   }
   [[nodiscard]] constexpr bool is_varint() const { return kind <= Kind::kEnum; }
   [[nodiscard]] constexpr bool is_signed() const {
