@@ -3,6 +3,7 @@
 #include <utf8cpp/utf8/unchecked.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace reprise {
@@ -101,7 +102,15 @@ std::optional<char32_t> take_code_point(std::string_view& text) {
   return point;
 }
 
-bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+bool is_utf8(std::string_view text) {
+  // A script's whole state comes through here, and is mostly ASCII, which needs no decoding.
+  constexpr uint64_t kHighBits = 0x8080808080808080;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    if ((word & kHighBits) != 0) break;
+  }
+  return utf8::is_valid(text.begin(), text.end());
+}
 
 size_t count_characters(std::string_view text) {
   size_t count = 0;

@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 
 #include "sim/kernel/base/encoding.h"
+#include "sim/kernel/math/dice.h"
 
 namespace reprise {
 namespace {
@@ -32,6 +33,21 @@ TEST_CASE("text is counted and cut by characters, and a stray byte is one") {
   CHECK(count_characters(text) == 4);
   CHECK(first_characters(text, 2) == "a\xC3\xA9");
   CHECK(first_characters(text, 9) == text);
+}
+
+TEST_CASE("checking UTF-8 by the word agrees with reading it by the character") {
+  Dice dice(Stream{1, stream_name("utf-8")});
+  int valid = 0;
+  for (int i = 0; i < 2000; ++i) {
+    std::string text(dice.pick(40), 'a');
+    text.insert(dice.pick(text.size() + 1), std::string("\xF0\x9F\x98\x80", dice.pick(5)));
+    std::string_view rest = text;
+    while (!rest.empty() && take_code_point(rest)) {
+    }
+    REQUIRE(is_utf8(text) == rest.empty());
+    valid += rest.empty() ? 1 : 0;
+  }
+  CHECK((valid > 500 && valid < 1500));
 }
 
 TEST_CASE("text is shown so that a terminal obeys none of it") {
