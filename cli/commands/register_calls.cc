@@ -3,6 +3,8 @@
 namespace reprise::cli {
 
 Status HeadOutput::write(const App& app, const v1::Head& head) const {
+  // Only reading it needs the game's rules, which a caller of a server may not have.
+  if (path.empty()) return {};
   REPRISE_LET(const Save save, save_from(app.library(), head.save()));
   Outputs outputs;
   REPRISE_TRY(add_save(outputs, path, app.library(), encode(save)));

@@ -168,7 +168,9 @@ struct ShowCommand : AppCommand {
       const Budget budget;
       REPRISE_LET(PackRef pack, known_pack ? known_pack : app.library().pack_of(save));
       REPRISE_LET(const Runner runner, Runner::open(std::move(pack), save, budget));
-      return runner.picture().map(print_text);
+      REPRISE_LET(const std::string picture, runner.picture());
+      for (const std::string_view line : split_lines(picture)) say(line);
+      return {};
     }
     return app.json() ? save_to_json(rules, save).map(print_line) : print_save(rules, save);
   }

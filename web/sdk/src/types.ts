@@ -85,6 +85,10 @@ export interface Keys {
   readonly pressed: string;
 }
 
+/** Any JSON. As a context, it keeps TypeScript from widening `"shake"` in a result to `string`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+type Literal = "" | 0 | boolean | null | undefined | {} | { [key: string]: Literal };
+
 export interface BotMove<Command> {
   command?: Command | undefined;
   /** Ticks until the bot's next move: 1 unless given. It may be 0. */
@@ -197,13 +201,13 @@ export interface Definition<
     context: ReadContext<NoInfer<Content>>,
     state: NoInfer<State>,
     dice: Dice,
-  ): BotMove<InputOf<Command>>;
+  ): BotMove<InputOf<Command> & Literal>;
   /** Turns the keys of `reprise play` into a command. */
   press?(
     context: ReadContext<NoInfer<Content>>,
     state: NoInfer<State>,
     keys: Keys,
-  ): InputOf<Command> | undefined;
+  ): (InputOf<Command> & Literal) | undefined;
   questions?: {
     [Name in keyof Requests]: Question<NoInfer<Content>, NoInfer<State>, Requests[Name]>;
   };

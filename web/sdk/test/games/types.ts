@@ -48,3 +48,16 @@ defineGame({
     },
   },
 });
+
+defineGame({
+  name: "literal",
+  rulesVersion: 1,
+  command: z.discriminatedUnion("type", [
+    z.object({ type: z.literal("wait") }),
+    z.object({ type: z.literal("go"), way: z.enum(["up", "down"]) }),
+  ]),
+  start: () => ({ count: 0 }),
+  apply() {},
+  bot: () => ({ command: { type: "wait" } }),
+  press: (_, __, { pressed }) => (pressed ? { type: "go", way: "up" } : undefined),
+});
