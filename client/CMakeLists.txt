@@ -2,6 +2,7 @@
 reprise_pure_library(reprise_client
   game_calls.cc
   handles.cc
+  host_script.cc
   library_calls.cc
   no_system.cc
   play.cc
@@ -10,6 +11,7 @@ reprise_pure_library(reprise_client
   rolling_recorder.cc
   sync/replies.cc
   sync/sync.cc
+  sync/unplayed.cc
   sync_calls.cc)
 add_library(reprise::client ALIAS reprise_client)
 target_include_directories(reprise_client PUBLIC

@@ -25,6 +25,10 @@ Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_f
     }
     case REPRISE_PART_STATE_HASH: return runner.state_hash().map(to_hex);
     case REPRISE_PART_PICTURE: return runner.picture();
+    case REPRISE_PART_FINISHED: {
+      REPRISE_LET(const bool finished, runner.finished());
+      return finished ? "true" : "false";
+    }
     default: return fail("part: there is no part ", part);
   }
 }
@@ -44,6 +48,10 @@ Result<std::string> answer_question(const Runner& runner, std::string_view name,
 }  // namespace
 
 int64_t reprise_game_tick(const reprise_game* game) { return game->runner().tick().count; }
+
+uint32_t reprise_game_rules_version(const reprise_game* game) {
+  return game->runner().envelope().rules_version;
+}
 
 int32_t reprise_game_finished(const reprise_game* game) {
   return game->runner().finished().value_or(false) ? 1 : 0;
@@ -70,6 +78,7 @@ reprise_status reprise_game_ask(const reprise_game* game, const char* question, 
 
 reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
                                    reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   if (level < REPRISE_HEAR_NOTHING || level > REPRISE_HEAR_ALL)
     return answer(Status(fail("level: there is no level ", level)), out);
   game->level = static_cast<Listening>(level);
@@ -79,6 +88,7 @@ reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
 
 reprise_status reprise_game_take_events(reprise_game* game, reprise_form form,
                                         reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   const EventLog log{{game->events.begin(), game->events.end()}, game->dropped};
   const reprise_status status =
       answer(to_form(game->runner().pack()->rules.event_log_type(), encode(log), form), out);

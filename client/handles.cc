@@ -9,6 +9,7 @@ reprise_status status_of(ErrorCode code) {
     case ErrorCode::kDamaged: return REPRISE_DAMAGED;
     case ErrorCode::kRefused: return REPRISE_REFUSED;
     case ErrorCode::kTooLarge: return REPRISE_TOO_LARGE;
+    case ErrorCode::kRulesFailed: return REPRISE_RULES_FAILED;
     default: return REPRISE_INVALID;
   }
 }
@@ -31,6 +32,7 @@ reprise_status answer(const Status& status, reprise_buffer* out) {
 Result<std::string> to_form(const Type& type, std::string bytes, reprise_form form) {
   if (form == REPRISE_BYTES) return bytes;
   if (form != REPRISE_JSON) return unknown_form(form);
+  if (type.kind == Kind::kJson && !bytes.empty()) return bytes;
   REPRISE_LET(const Json json, bytes_to_json(type, bytes));
   return print_json(json);
 }

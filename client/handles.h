@@ -1,11 +1,13 @@
 // What is behind the handles of the C interface, and how results cross it.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "client/host_script.h"
 #include "client/play.h"
 #include "reprise/reprise.h"
 #include "sim/kernel/schema/value_json.h"
@@ -34,6 +36,16 @@ struct reprise_game {
   void forget_events() {
     events.clear();
     dropped = 0;
+  }
+  // For work that is undone if the rules fail, so that its events must not be heard either.
+  template <class Work>
+  reprise::Status hear_unless_undone(Work work) {
+    const uint64_t before = dropped + events.size();
+    reprise::Status done = work();
+    if (reprise::unless_rules_failed(done)) return done;
+    while (!events.empty() && dropped + events.size() > before) events.pop_back();
+    dropped = std::min(dropped, before);
+    return done;
   }
 
   reprise::Listening level = reprise::Listening::kNone;

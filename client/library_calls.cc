@@ -5,6 +5,18 @@
 using namespace reprise;
 using namespace reprise::abi;
 
+namespace {
+
+Result<GameOutline> outline_of(const Library& library, const Rules& rules) {
+  const GameInfo& info = rules.info();
+  GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
+  REPRISE_LET(const std::vector<PackRef> packs, library.packs_of(rules));
+  for (const PackRef& pack : packs) game.content_hashes.push_back(pack->hash);
+  return game;
+}
+
+}  // namespace
+
 uint32_t reprise_abi_version() { return REPRISE_ABI_VERSION; }
 
 reprise_buffer* reprise_buffer_new() { return new reprise_buffer; }
@@ -27,18 +39,18 @@ reprise_status reprise_library_new(reprise_library** library, reprise_buffer* ou
   return answer(make(), out);
 }
 
-void reprise_library_free(reprise_library* library) { delete library; }
+void reprise_library_free(reprise_library* library) {
+  if (is_inside_script()) return;
+  delete library;
+}
 
 reprise_status reprise_library_games(const reprise_library* library, reprise_form form,
                                      reprise_buffer* out) {
   GameList list;
   for (const Rules* rules : library->games.games()) {
-    const GameInfo& info = rules->info();
-    GameOutline game{info.name, info.summary, info.rules_version, info.ticks_per_second, info.keys};
-    const Result<std::vector<PackRef>> packs = library->games.packs_of(*rules);
-    if (!packs) return answer(Status(Failure(packs.error())), out);
-    for (const PackRef& pack : *packs) game.content_hashes.push_back(pack->hash);
-    list.games.push_back(std::move(game));
+    Result<GameOutline> game = outline_of(library->games, *rules);
+    if (!game) return report(game, form, out);
+    list.games.push_back(std::move(*game));
   }
   return report<GameList>(list, form, out);
 }
@@ -46,6 +58,7 @@ reprise_status reprise_library_games(const reprise_library* library, reprise_for
 reprise_status reprise_library_add_content(reprise_library* library, const char* game,
                                            const reprise_file* files, size_t count,
                                            reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   const auto add = [&]() -> Result<std::string> {
     std::vector<ContentFile> copies;
     for (const reprise_file& file : std::span(files, count)) {
@@ -56,4 +69,18 @@ reprise_status reprise_library_add_content(reprise_library* library, const char*
     return pack->hash;
   };
   return answer(add(), out);
+}
+
+reprise_status reprise_library_add_rules(reprise_library* library, reprise_script script,
+                                         void* context, reprise_form form, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
+  const auto add = [&]() -> Result<GameOutline> {
+    // A bad form must be found before anything has changed.
+    REPRISE_TRY(from_form(kTypeOf<GameOutline>, "", form));
+    if (script == nullptr) return fail("script: it is NULL");
+    REPRISE_LET(auto backend, script_backend(host_script(script, context), ""));
+    REPRISE_TRY(library->games.add_game(std::move(backend)));
+    return outline_of(library->games, *library->games.games().back());
+  };
+  return report(add(), form, out);
 }

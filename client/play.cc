@@ -40,6 +40,23 @@ void Play::attach() {
   runner_.record_to(recorder_ ? &*recorder_ : nullptr);
 }
 
+template <class Work>
+auto Play::undone_if_rules_fail(Work work) -> decltype(work()) {
+  if (!runs_script(runner_)) return work();
+  Runner runner = runner_;
+  std::optional<RollingRecorder> recorder = recorder_;
+  const size_t command_count = log_.commands.size();
+  const size_t mark_count = log_.marks.size();
+  auto result = work();
+  if (unless_rules_failed(result)) return result;
+  runner_ = std::move(runner);
+  recorder_ = std::move(recorder);
+  log_.commands.resize(command_count);
+  log_.marks.resize(mark_count);
+  attach();
+  return result;
+}
+
 void Play::listen(EventSink sink) {
   sink_ = std::move(sink);
   attach();
@@ -50,6 +67,17 @@ Status Play::send(std::string command) {
   if (refusal) return fail_with(ErrorCode::kRefused, *refusal);
   log_.commands.push_back({runner_.tick(), {std::move(command)}});
   return {};
+}
+
+Status Play::send_again(const std::string& command) {
+  Status sent = send(command);
+  if (unless_rules_failed(sent)) return sent;
+  // On a copy, since a throw at a new command must still be an error.
+  Runner lenient = runner_;
+  lenient.record_to(nullptr);
+  lenient.take_throws_as_refusals();
+  REPRISE_LET(const std::optional<std::string> refusal, lenient.offer(command));
+  return refusal ? Status(fail_with(ErrorCode::kRefused, *refusal)) : sent;
 }
 
 Status Play::press(std::string_view held, std::string_view pressed) {
@@ -68,9 +96,14 @@ Result<Tick> Play::tick_after(Tick ticks) const {
 
 Status Play::advance(Tick ticks) {
   REPRISE_LET(const Tick last, tick_after(ticks));
-  REPRISE_TRY(runner_.run_to(last));
   // One long stride is a device that slept, and shows nobody.
-  return ticks_to_millis(runner_.info(), ticks) <= kLongestPauseMs ? mark_if_quiet() : Status();
+  const bool is_live = runner_.info().clock != Clock::kNone &&
+                       ticks_to_millis(runner_.info(), ticks) <= kLongestPauseMs;
+  if (ticks == Tick{0}) return is_live ? mark_if_quiet() : Status();
+  return undone_if_rules_fail([&]() -> Status {
+    REPRISE_TRY(runner_.run_to(last, is_live ? Reading::kCap : 0));
+    return is_live ? mark_if_quiet() : Status();
+  });
 }
 
 CommandLog Play::log_to_send() const {
@@ -89,7 +122,6 @@ void Play::mark() {
 Status Play::mark_if_quiet() {
   constexpr int64_t kQuietSeconds = 300;
   const GameInfo& info = runner_.info();
-  if (info.clock == Clock::kNone) return {};
   REPRISE_LET(const Tick cap, cap_of(runner_));
   live_until_ = runner_.tick();
   Tick last = log_start_;
@@ -102,15 +134,17 @@ Status Play::mark_if_quiet() {
 }
 
 Result<CaughtUp> Play::catch_up(int64_t now) {
-  mark();
-  Result<CaughtUp> caught = unrecorded([&] { return reprise::catch_up(runner_, now); });
-  mark();
-  return caught;
+  return undone_if_rules_fail([&] {
+    mark();
+    Result<CaughtUp> caught = unrecorded([&] { return reprise::catch_up(runner_, now); });
+    mark();
+    return caught;
+  });
 }
 
 Status Play::let_bot_play(uint64_t seed, Tick ticks) {
   REPRISE_LET(const Tick last, tick_after(ticks));
-  return play_bot(runner_, seed, last, &log_);
+  return undone_if_rules_fail([&] { return play_bot(runner_, seed, last, &log_); });
 }
 
 Status Play::redo(const CommandLog& log, Tick end) {
@@ -175,7 +209,7 @@ Result<Rebased> Play::rebase(Save head, size_t answered, Resume how) {
     if (how == Resume::kAtStamps) REPRISE_TRY(next.runner_.run_to(logged.tick));
     REPRISE_LET(const std::string command,
                 carry_command(runner_.rules(), *pack, logged.command.data));
-    return next.send(command);
+    return next.send_again(command);
   };
   Rebased outcome;
   for (size_t index = answered; index < log_.commands.size(); ++index) {

@@ -16,6 +16,12 @@ namespace reprise {
 // A longer pause than this is an absence. A hidden tab's timers may fire only once a minute.
 inline constexpr int64_t kLongestPauseMs = 120'000;
 
+// Only a script can fail and then be asked again.
+inline bool runs_script(const Runner& runner) {
+  return runner.rules().state_type().kind == Kind::kJson;
+}
+
+// A call in which the rules fail changes nothing.
 class Play {
  public:
   // Play is bounded by its player, not by a budget.
@@ -81,6 +87,11 @@ class Play {
  private:
   // Points the runner at this object's own event sink and recorder.
   void attach();
+  // For work that takes several calls of the rules, and only adds to the log.
+  template <class Work>
+  auto undone_if_rules_fail(Work work) -> decltype(work());
+  // As `send`, but a command at which the rules throw is refused.
+  Status send_again(const std::string& command);
   [[nodiscard]] Result<Tick> tick_after(Tick ticks) const;
   Status mark_if_quiet();
 

@@ -33,11 +33,15 @@ reprise_status reprise_play_open(const reprise_library* library, const char* sav
   return answer(open(), out);
 }
 
-void reprise_play_free(reprise_play* play) { delete play; }
+void reprise_play_free(reprise_play* play) {
+  if (is_inside_script()) return;
+  delete play;
+}
 reprise_game* reprise_play_game(reprise_play* play) { return play; }
 
 reprise_status reprise_play_send(reprise_play* play, reprise_form form, const char* command,
                                  size_t size, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   const auto send = [&]() -> Status {
     const Type& type = play->runner().rules().command_type();
     REPRISE_LET(const std::string given, from_form(type, bytes_at(command, size), form));
@@ -50,16 +54,20 @@ reprise_status reprise_play_send(reprise_play* play, reprise_form form, const ch
 
 reprise_status reprise_play_press(reprise_play* play, const char* held, const char* pressed,
                                   reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   return answer(play->play.press(text_at(held), text_at(pressed)), out);
 }
 
 reprise_status reprise_play_advance(reprise_play* play, int64_t ticks, reprise_buffer* out) {
-  return answer(play->play.advance(Tick{ticks}), out);
+  if (is_inside_script()) return refuse_reentry(out);
+  return answer(play->hear_unless_undone([&] { return play->play.advance(Tick{ticks}); }), out);
 }
 
 reprise_status reprise_play_bot(reprise_play* play, uint64_t seed, int64_t ticks,
                                 reprise_buffer* out) {
-  return answer(play->play.let_bot_play(seed, Tick{ticks}), out);
+  if (is_inside_script()) return refuse_reentry(out);
+  const auto let_play = [&] { return play->play.let_bot_play(seed, Tick{ticks}); };
+  return answer(play->hear_unless_undone(let_play), out);
 }
 
 reprise_play* reprise_play_snapshot(const reprise_play* play) {
@@ -67,6 +75,7 @@ reprise_play* reprise_play_snapshot(const reprise_play* play) {
 }
 
 void reprise_play_roll_back(reprise_play* play, const reprise_play* snapshot) {
+  if (is_inside_script()) return;
   play->play.roll_back(snapshot->play);
   play->forget_events();
 }
@@ -96,6 +105,7 @@ int64_t reprise_play_ticks_due(const reprise_play* play, int64_t local_now) {
 
 reprise_status reprise_play_rebase(reprise_play* play, const char* head, size_t size,
                                    size_t answered, reprise_form form, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   const auto rebase = [&]() -> Result<Rebased> {
     // A bad form must be found before anything has changed.
     REPRISE_TRY(from_form(kTypeOf<Rebased>, "", form));
@@ -107,6 +117,7 @@ reprise_status reprise_play_rebase(reprise_play* play, const char* head, size_t 
 
 reprise_status reprise_play_record(reprise_play* play, reprise_detail detail, size_t most_bytes,
                                    reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   if (detail < REPRISE_RECORD_NOTHING || detail > REPRISE_RECORD_FIELDS)
     return answer(Status(fail("detail: there is no level ", detail)), out);
   return answer(play->play.record(static_cast<Detail>(detail), most_bytes), out);

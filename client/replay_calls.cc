@@ -20,7 +20,10 @@ reprise_status reprise_replay_open(const reprise_library* library, const char* f
   return answer(open(), out);
 }
 
-void reprise_replay_free(reprise_replay* replay) { delete replay; }
+void reprise_replay_free(reprise_replay* replay) {
+  if (is_inside_script()) return;
+  delete replay;
+}
 reprise_game* reprise_replay_game(reprise_replay* replay) { return replay; }
 
 reprise_status reprise_replay_outline(const reprise_replay* replay, reprise_form form,
@@ -64,6 +67,7 @@ reprise_status reprise_replay_commands(const reprise_replay* replay, int64_t fro
 }
 
 reprise_status reprise_replay_seek(reprise_replay* replay, int64_t tick, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   const auto seek = [&]() -> Status {
     REPRISE_LET(replay->playback, Playback::seek(replay->whole(), Tick{tick}));
     replay->forget_events();
@@ -74,7 +78,12 @@ reprise_status reprise_replay_seek(reprise_replay* replay, int64_t tick, reprise
 }
 
 reprise_status reprise_replay_advance(reprise_replay* replay, int64_t ticks, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   if (ticks < 0) return answer(Status(fail("ticks: ", ticks, " is negative")), out);
   const Tick last = replay->runner().tick() + std::min(Tick{ticks}, kLastTick);
-  return answer(replay->playback->play_to(last), out);
+  if (!runs_script(replay->runner())) return answer(replay->playback->play_to(last), out);
+  Playback before = *replay->playback;
+  const Status played = replay->hear_unless_undone([&] { return replay->playback->play_to(last); });
+  if (!unless_rules_failed(played)) replay->playback = std::move(before);
+  return answer(played, out);
 }

@@ -5,15 +5,11 @@
 namespace reprise {
 namespace {
 
-// A recorder attaches itself to the runner that it is given, so these two give it a copy.
+// A recorder attaches itself to the runner that it is given, so it is given a copy.
 Result<Recorder> recorder_at(Runner runner, Detail detail) {
   REPRISE_LET(Save start, runner.snapshot());
   return Recorder(runner, std::move(start),
                   {.detail = detail, .most_bytes = std::numeric_limits<size_t>::max()});
-}
-
-Result<std::string> finished_at(Runner runner, Recorder recorder) {
-  return recorder.finish(runner);
 }
 
 // Copies the steps after tick `after`, all but the last keyframe.
@@ -36,17 +32,27 @@ Result<RollingRecorder> RollingRecorder::begin(const Runner& runner, Detail deta
   return RollingRecorder(detail, most_bytes, std::move(first));
 }
 
+Result<std::string> RollingRecorder::newer_half(Runner runner) const {
+  REPRISE_LET(const std::string rest, Recorder(newer_).finish(runner));
+  std::string whole;
+  for (const auto& piece : taken_) whole += *piece;
+  return whole.append(rest);
+}
+
 Result<Tick> RollingRecorder::leave_tick(const Runner& runner) {
   if (newer_.writer().size() > most_bytes_ / 2) {
-    REPRISE_LET(std::string older, finished_at(runner, newer_));
+    REPRISE_LET(std::string older, newer_half(runner));
     REPRISE_LET(newer_, recorder_at(runner, detail_));
     older_ = std::make_shared<const std::string>(std::move(older));
+    taken_.clear();
   }
+  if (std::string piece = newer_.writer().take(); !piece.empty())
+    taken_.push_back(std::make_shared<const std::string>(std::move(piece)));
   return newer_.leave_tick(runner);
 }
 
 Result<std::string> RollingRecorder::replay(const Runner& runner) const {
-  REPRISE_LET(std::string newer, finished_at(runner, newer_));
+  REPRISE_LET(std::string newer, newer_half(runner));
   if (!older_) return newer;
   REPRISE_LET(const ReplayFile first, ReplayFile::open(*older_));
   REPRISE_LET(const ReplayFile second, ReplayFile::open(newer));

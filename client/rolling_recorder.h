@@ -3,12 +3,14 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "replay/file/recorder.h"
 
 namespace reprise {
 
-// It records in two halves. When the newer is full, the older is dropped.
+// It records in two halves. When the newer is full, the older is dropped. Copies share all that
+// has been written, so one is cheap enough to make on each frame.
 class RollingRecorder final : public Observer {
  public:
   static Result<RollingRecorder> begin(const Runner& runner, Detail detail, size_t most_bytes);
@@ -30,10 +32,12 @@ class RollingRecorder final : public Observer {
  private:
   RollingRecorder(Detail detail, size_t most_bytes, Recorder first)
       : detail_(detail), most_bytes_(most_bytes), newer_(std::move(first)) {}
+  [[nodiscard]] Result<std::string> newer_half(Runner runner) const;
 
   Detail detail_;
   size_t most_bytes_;
-  std::shared_ptr<const std::string> older_;  // A whole replay, which snapshots share.
+  std::shared_ptr<const std::string> older_;               // A whole replay.
+  std::vector<std::shared_ptr<const std::string>> taken_;  // From the newer's writer.
   Recorder newer_;
 };
 

@@ -11,6 +11,7 @@ struct reprise_sync {
 reprise_status reprise_sync_new(reprise_library* library, const char* nonce, const char* record,
                                 size_t record_size, const char* pack, size_t pack_size,
                                 reprise_sync** sync, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   constexpr size_t kShortest = 16;
   constexpr size_t kLongest = 40;
   const std::string_view text = text_at(nonce);
@@ -25,22 +26,31 @@ reprise_status reprise_sync_new(reprise_library* library, const char* nonce, con
   return answer(Status(), out);
 }
 
-void reprise_sync_free(reprise_sync* sync) { delete sync; }
+void reprise_sync_free(reprise_sync* sync) {
+  if (is_inside_script()) return;
+  delete sync;
+}
 reprise_play* reprise_sync_play(reprise_sync* sync) { return sync->sync.handle(); }
 
 void reprise_sync_update(reprise_sync* sync, int64_t steady_now, int64_t wall_now) {
+  if (is_inside_script()) return;
   sync->sync.update(steady_now, wall_now);
 }
 
 reprise_status reprise_sync_send(reprise_sync* sync, reprise_form form, const char* command,
                                  size_t size, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   if (const Status open = sync->sync.check_playable(); !open) return answer(open, out);
   return reprise_play_send(sync->sync.handle(), form, command, size, out);
 }
 
-void reprise_sync_flush(reprise_sync* sync) { sync->sync.flush(); }
+void reprise_sync_flush(reprise_sync* sync) {
+  if (is_inside_script()) return;
+  sync->sync.flush();
+}
 
 reprise_status reprise_sync_report(reprise_sync* sync, reprise_form form, reprise_buffer* out) {
+  if (is_inside_script()) return refuse_reentry(out);
   // A bad form must be found before the news is taken.
   if (const auto known = from_form(kTypeOf<SyncReport>, "", form); !known)
     return answer(known, out);
@@ -48,18 +58,22 @@ reprise_status reprise_sync_report(reprise_sync* sync, reprise_form form, repris
 }
 
 reprise_task reprise_sync_next(reprise_sync* sync, reprise_buffer* out) {
+  if (is_inside_script()) return REPRISE_TASK_NONE;
   out->bytes.clear();
   return sync->sync.next(out->bytes);
 }
 
 void reprise_sync_stored(reprise_sync* sync, reprise_storing outcome) {
+  if (is_inside_script()) return;
   sync->sync.stored(outcome);
 }
 
 void reprise_sync_answered(reprise_sync* sync, const char* reply, size_t size) {
+  if (is_inside_script()) return;
   sync->sync.answered(bytes_at(reply, size));
 }
 
 void reprise_sync_failed(reprise_sync* sync, reprise_trouble trouble, const char* message) {
+  if (is_inside_script()) return;
   sync->sync.failed(trouble, clipped(printable(text_at(message))));
 }

@@ -69,6 +69,8 @@ function(reprise_client_library target name games)
     string(REGEX MATCHALL "reprise_[a-z_]+\\(" exports "${header}")
     list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export=\\1")
     target_link_options(${target} PRIVATE -mexec-model=reactor ${exports} LINKER:--wrap=strtod
+      # A host puts its callback in the table, so that the module need import nothing.
+      LINKER:--export-table,--growable-table
       $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
     find_program(REPRISE_WASM_OPT wasm-opt)
     if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)

@@ -28,8 +28,9 @@ REPRISE_FIELDS(Payload, "A game's own message.", (1, data));
 
 struct Head {
   Payload save;
+  std::string bundle_hash;
 };
-REPRISE_FIELDS(Head, "The true save.", (1, save));
+REPRISE_FIELDS(Head, "The true save.", (1, save), (7, bundle_hash));
 
 struct QueuedCommand {
   Payload command;
@@ -105,6 +106,14 @@ struct ContentReply {
 REPRISE_FIELDS(ContentReply, "A GetContentResponse, which is also how a pack is stored.",
                (2, files));
 
+struct RulesRequest {
+  std::string game;
+  uint32_t rules_version = 0;
+  std::string bundle_hash;
+};
+REPRISE_FIELDS(RulesRequest, "A script for the host to load.", (1, game), (2, rules_version),
+               (3, bundle_hash));
+
 struct SentCommit {
   Bytes request;
   uint32_t command_count = 0;
@@ -121,6 +130,8 @@ struct Record {
   int64_t clock_offset = 0;
   std::optional<SentCommit> sent = {};
   bool catch_up_in_doubt = false;
+  std::string bundle_hash = {};
+  std::optional<Save> claim = {};
 };
 REPRISE_FIELDS(Record, "All that a device needs to go on after it has been shut.", (1, device),
                (2, head, "Unset if there is none that may be played from."),
@@ -130,6 +141,8 @@ REPRISE_FIELDS(Record, "All that a device needs to go on after it has been shut.
                (6, clock_offset, "The server's clock, less the device's wall clock."),
                (7, sent, "Nothing else is sent until it has been answered."),
                (8, catch_up_in_doubt,
-                "One was sent and not answered, and may have moved the head."));
+                "One was sent and not answered, and may have moved the head."),
+               (9, bundle_hash, "Of the head's rules, if they are a script."),
+               (10, claim, "With a hash for its state, to send the log by if the script is lost."));
 
 }  // namespace reprise::sync

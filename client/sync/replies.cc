@@ -19,6 +19,7 @@ bool is_under_same_pack(const Save& a, const Save& b) {
 
 Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
   if (task == REPRISE_TASK_GET_CONTENT) return take_content(reply);
+  if (task == REPRISE_TASK_LOAD_RULES) return take_rules();
   const auto take_as = [&]<class Reply>(Status (Sync::*take_reply)(const Reply&, const Save&),
                                         auto is_superseded) -> Status {
     REPRISE_LET(const Reply read, at(decode_known<Reply>(reply), "the server's reply"));
@@ -33,8 +34,13 @@ Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
       if (!takes_over_) stop(SyncStop::kSuperseded);
       return {};
     }
-    if (can_open(head)) return (this->*take_reply)(read, head);
-    held_ = Held{task, std::string(reply)};
+    if (!is_unplayed_ && !can_open(head, read.head.bundle_hash)) {
+      held_ = Held{task, std::string(reply)};
+      return {};
+    }
+    REPRISE_TRY((this->*take_reply)(read, head));
+    if (record_.head && is_under_same_pack(*record_.head, head))
+      record_.bundle_hash = read.head.bundle_hash;
     return {};
   };
   if (task == REPRISE_TASK_CATCH_UP)
@@ -44,6 +50,18 @@ Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
 }
 
 Status Sync::take_commit(const CommitReply& reply, const Save& head) {
+  if (!is_unplayed_) {
+    const size_t told = news_.size();
+    Status followed = follow_commit(reply, head);
+    // The same reply would fail again after each reload.
+    if (unless_rules_failed(followed) || !leave_log_unplayed()) return followed;
+    news_.resize(told);
+  }
+  take_unplayed_commit(reply, head);
+  return {};
+}
+
+Status Sync::follow_commit(const CommitReply& reply, const Save& head) {
   REPRISE_LET(const CommitRequest sent, decode<CommitRequest>(record_.sent->request.data));
   const size_t count = std::min<size_t>(record_.sent->command_count, log().commands.size());
   const auto verdict = static_cast<Verdict>(reply.verdict);
@@ -126,16 +144,35 @@ Status Sync::take_content(std::string_view reply) {
     return fail("the server's files are not those of the pack ", wanted.content_hash);
   pack_to_store_ = reply;
   if (is_opening_) open_record();
+  return take_held();
+}
+
+Status Sync::take_rules() {
+  if (!library_.rules(missing_rules_->game, missing_rules_->rules_version))
+    return do_without_rules("the rules that were loaded are others");
+  missing_rules_.reset();
+  if (is_opening_) open_record();
+  return take_held();
+}
+
+Status Sync::take_held() {
   if (!held_) return {};
   const Held held = *std::exchange(held_, std::nullopt);
   return take(held.task, held.reply, false);
 }
 
-bool Sync::can_open(const Save& save) {
+bool Sync::can_open(const Save& save, std::string_view bundle_hash) {
   if (const Result<const Rules*> rules = library_.rules(save.game, save.rules_version); !rules) {
-    stop(SyncStop::kOutdated, rules.error().message);
+    if (bundle_hash.empty()) {
+      stop(SyncStop::kOutdated, rules.error().message);
+    } else {
+      missing_rules_ = RulesRequest{save.game, save.rules_version, std::string(bundle_hash)};
+    }
     return false;
   }
+  // A pack that does not load is fetched again.
+  if (!stored_pack_.empty())
+    static_cast<void>(add_pack(save.game, std::exchange(stored_pack_, {})));
   const Result<PackRef> pack = library_.pack_of(save);
   if (pack) return true;
   if (!unless_rules_failed(pack)) {
@@ -177,14 +214,18 @@ Status Sync::adopt(const Save& head, size_t answered, Play::Resume how) {
   return {};
 }
 
+const Type& Sync::command_type() const {
+  const Save& save = record_.claim ? *record_.claim : *record_.head;
+  const Result<const Rules*> rules = library_.rules(save.game, save.rules_version);
+  return rules ? (*rules)->command_type() : kJsonType;
+}
+
 void Sync::hand_back_from(size_t first, std::string_view reason) {
   std::vector<Refusal> refusals;
-  const Result<const Rules*> rules =
-      record_.head ? library_.rules(record_.head->game, record_.head->rules_version) : fail("");
-  for (size_t i = first; rules && i < log().commands.size(); ++i) {
+  for (size_t i = first; record_.head && i < log().commands.size(); ++i) {
     const auto& [tick, command] = log().commands[i];
     refusals.push_back(
-        {i, tick, summarise_bytes((*rules)->command_type(), command.data), std::string(reason)});
+        {i, tick, summarise_bytes(command_type(), command.data), std::string(reason)});
   }
   tell_refusals(std::move(refusals));
 }
@@ -208,6 +249,9 @@ void Sync::give_notice() {
 void Sync::give_up_head() {
   record_ = {.device = record_.device, .clock_offset = record_.clock_offset};
   held_.reset();
+  missing_rules_.reset();
+  is_opening_ = false;
+  is_unplayed_ = false;
   begin_absence();
   ++version_;
 }
@@ -219,8 +263,8 @@ void Sync::tell_refusals(std::vector<Refusal> refusals) {
 
 void Sync::tell_landed(const std::vector<QueuedCommand>& commands) {
   for (const QueuedCommand& landed : commands) {
-    const Result<Json> json =
-        bytes_to_json(play().runner().rules().command_type(), landed.command.data.data);
+    const Type& type = has_game() ? play().runner().rules().command_type() : command_type();
+    const Result<Json> json = bytes_to_json(type, landed.command.data.data);
     if (json) news_.push_back({.kind = NewsKind::kLanded, .command = print_json(*json)});
   }
 }

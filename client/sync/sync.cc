@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "replay/run/log_player.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise::sync {
 namespace {
@@ -61,17 +62,18 @@ Sync::Sync(Library& library, std::string nonce, std::string_view record, std::st
   record_ = std::move(*read);
   record_.lost_ms = sane(record_.lost_ms);
   if (!record_.head) return;
-  // A pack that does not load is fetched again.
-  if (!pack.empty()) static_cast<void>(add_pack(record_.head->game, pack));
+  stored_pack_ = pack;
   is_opening_ = true;
   open_record();
 }
 
 void Sync::open_record() {
-  if (!can_open(*record_.head)) return;
+  if (!can_open(*record_.head, record_.bundle_hash)) return;
   const Result<Play> made = play_again(library_, *record_.head, record_.log, record_.tick);
-  // The record is kept for rules that work.
-  if (!unless_rules_failed(made)) return stop(SyncStop::kFailed, made.error().message);
+  if (!unless_rules_failed(made)) {
+    if (!leave_log_unplayed()) stop(SyncStop::kFailed, made.error().message);
+    return;
+  }
   if (made) {
     handle_ = std::make_unique<reprise_play>(*made);
     commands_seen_ = made->log().commands.size();
@@ -81,6 +83,17 @@ void Sync::open_record() {
     give_up_head();
   }
   is_opening_ = false;
+}
+
+void Sync::note_play() {
+  if (!has_game()) return;
+  const Runner& runner = play().runner();
+  record_.log = play().log();
+  record_.tick = runner.tick();
+  record_.claim.reset();
+  if (!runs_script(runner)) return;
+  if (const Result<uint64_t> hash = runner.state_hash())
+    record_.claim.emplace(runner.envelope()).state_hash = to_hex(*hash);
 }
 
 void Sync::update(int64_t steady, int64_t wall) {
@@ -132,8 +145,8 @@ Status Sync::play_absence() {
   const Runner& runner = play().runner();
   REPRISE_LET(const int64_t lost, past_cap(runner, server_now_ - record_.lost_ms));
   REPRISE_LET(const Tick cap, cap_of(runner));
+  REPRISE_LET(CaughtUp caught, play().catch_up(server_now_ - record_.lost_ms - lost));
   record_.lost_ms += lost;
-  REPRISE_LET(CaughtUp caught, play().catch_up(server_now_ - record_.lost_ms));
   caught.add_loss(lost, ticks_to_millis(runner.info(), cap));
   News& news = news_.emplace_back(
       News{.kind = NewsKind::kCaughtUp, .text = std::move(caught.text), .lost_ms = lost});
@@ -211,8 +224,14 @@ void Sync::begin_call(reprise_task task, std::string request) {
 }
 
 void Sync::choose_call() {
+  if (missing_rules_) {
+    return begin_call(
+        REPRISE_TASK_LOAD_RULES,
+        abi::to_form(kTypeOf<RulesRequest>, encode(*missing_rules_), REPRISE_JSON).value_or(""));
+  }
   if (missing_pack_) return begin_call(REPRISE_TASK_GET_CONTENT, encode(*missing_pack_));
-  if (record_.sent && has_game()) {
+  if (is_unplayed_ && !record_.sent) return compose_unplayed_commit();
+  if (record_.sent && (has_game() || is_unplayed_)) {
     begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
     call_->is_fresh = false;
     return;
@@ -249,8 +268,7 @@ reprise_task Sync::next(std::string& bytes) {
     return storing_ = REPRISE_TASK_STORE_PACK;
   }
   if (storing_ == REPRISE_TASK_NONE && may_store_ && should_store) {
-    if (has_game()) record_.log = play().log();
-    if (has_game()) record_.tick = play().runner().tick();
+    note_play();
     if (has_time_) record_.clock_offset = server_now_ - wall_;
     bytes = encode(record_);
     version_given_ = version_;
@@ -305,12 +323,24 @@ void Sync::failed(reprise_trouble trouble, std::string_view message) {
   Call call = *std::exchange(call_, std::nullopt);
   if (call.is_notice || is_stopped()) return;
   if (trouble == REPRISE_CALL_SIGNED_OUT) return stop(SyncStop::kSignedOut, message);
+  // A host may not know a script that is gone from one that is out of reach. So while the record is
+  // being opened, loading its rules and sending it without them are tried in turn.
+  if (call.task == REPRISE_TASK_LOAD_RULES && (trouble == REPRISE_CALL_REFUSED || is_opening_)) {
+    if (const Status done = do_without_rules(message); !done)
+      stop(SyncStop::kFailed, done.error().message);
+    return;
+  }
   if (trouble == REPRISE_CALL_REFUSED) {
     if (call.task != REPRISE_TASK_COMMIT_SAVE) return stop(SyncStop::kFailed, message);
     // Sending it for ever would shut the player out of their game.
     hand_back_from(0, message);
     give_up_head();
     return;
+  }
+  const bool opens_again = is_unplayed_ && !handle_;
+  if (opens_again) {
+    is_unplayed_ = false;
+    open_record();
   }
   is_offline_ = true;
   retry_gap_ = std::clamp(retry_gap_ * 2, kFirstRetryMs, kLongestRetryMs);
@@ -321,6 +351,7 @@ void Sync::failed(reprise_trouble trouble, std::string_view message) {
     if (is_away_) resolve_absence();
     return;
   }
+  if (opens_again) return;
   call.is_fresh = false;
   call.is_out = false;
   call_ = std::move(call);

@@ -3,6 +3,9 @@
 //
 // A command is in one of three places until the player is told otherwise: the stored record, a
 // request that is stored before it is sent, or the register.
+//
+// A script may be gone, or fail at what the record holds. The log is then sent unplayed, and a
+// catch-up brings a fresh head, so that no device is held to one season or one fault.
 #pragma once
 
 #include <memory>
@@ -45,7 +48,7 @@ class Sync {
     bool is_out = false;
     uint64_t needs_version = 0;  // Of the record, which must be stored first.
   };
-  // A reply whose head needs a pack that is being fetched.
+  // A reply whose head needs rules or a pack that is being fetched.
   struct Held {
     reprise_task task;
     std::string reply;
@@ -60,6 +63,7 @@ class Sync {
 
   // sync.cc: time, the record, and what to ask next.
   void open_record();
+  void note_play();
   void notice_commands();
   void pace();
   void begin_absence();
@@ -74,18 +78,30 @@ class Sync {
   // replies.cc: what the server says.
   Status take(reprise_task task, std::string_view reply, bool is_fresh);
   Status take_commit(const CommitReply& reply, const Save& head);
+  Status follow_commit(const CommitReply& reply, const Save& head);
   Status take_catch_up(const CatchUpReply& reply, const Save& head);
   Status take_content(std::string_view reply);
+  Status take_rules();
+  Status take_held();
   Status add_pack(std::string_view game, std::string_view pack);
-  // False if the pack has to be fetched first, or the rules are not here.
-  bool can_open(const Save& save);
+  // False if the rules or the pack have to be fetched first, or cannot be.
+  bool can_open(const Save& save, std::string_view bundle_hash);
   Status adopt(const Save& head, size_t answered, Play::Resume how);
+  // Of the record's log. Only a script can be missing.
+  [[nodiscard]] const Type& command_type() const;
   void hand_back_from(size_t first, std::string_view reason);
   void give_notice();
   void give_up_head();
   void tell_refusals(std::vector<Refusal> refusals);
   void tell_landed(const std::vector<QueuedCommand>& commands);
   void add_recap(News& news, std::string_view recap) const;
+
+  // unplayed.cc: sending a log that cannot be played here.
+  // False if the rules are no script, whose record is kept for a build that can play it.
+  bool leave_log_unplayed();
+  Status do_without_rules(std::string_view why);
+  void compose_unplayed_commit();
+  void take_unplayed_commit(const CommitReply& reply, const Save& head);
 
   Library& library_;
   std::string nonce_;
@@ -96,8 +112,9 @@ class Sync {
   SyncStop stop_ = SyncStop::kUnspecified;
   std::string stop_detail_;
 
-  bool is_opening_ = false;  // The record's play has yet to be made again.
-  bool is_away_ = true;      // Nothing is played until the absence has been resolved.
+  bool is_opening_ = false;   // The record's play has yet to be made again.
+  bool is_unplayed_ = false;  // Nor will it be.
+  bool is_away_ = true;       // Nothing is played until the absence has been resolved.
   bool wants_catch_up_ = true;
   bool log_is_sent_ = false;  // As far as it must be before that catch-up.
   bool takes_over_ = true;    // The player has just asked to play here.
@@ -106,7 +123,9 @@ class Sync {
 
   std::optional<Call> call_;
   std::optional<Held> held_;
+  std::optional<RulesRequest> missing_rules_;
   std::optional<ContentRequest> missing_pack_;
+  std::string stored_pack_;  // Until the record's rules are here to load it.
   std::string pack_to_store_;
 
   // The record's version goes up with each change that must be stored.

@@ -6,8 +6,12 @@ namespace reprise {
 
 Status Library::add_game(std::unique_ptr<RulesBackend> backend) {
   REPRISE_LET(const Rules* rules, add_rules(std::move(backend)));
+  if (Result<PackRef> pack = builtin_pack(*rules); !pack) {
+    builtins_.pop_back();
+    games_.pop_back();
+    return Failure(std::move(pack.error()));
+  }
   listed_.push_back(rules);
-  REPRISE_TRY(builtin_pack(*rules));
   return {};
 }
 

@@ -3,14 +3,15 @@
  * Results and errors. A call that can fail returns a reprise_status and takes a buffer, `out`.
  * After REPRISE_OK the buffer holds the result, if there is one. After anything else it holds a
  * message in UTF-8, and nothing has changed, except that a bot or a replay stays at the tick where
- * it failed. `out` may be NULL. Running out of memory aborts.
+ * it failed, unless the status is REPRISE_RULES_FAILED. `out` may be NULL. Running out of memory
+ * aborts.
  *
  * Ownership. What a call hands back through a pointer to a pointer, or a _new function returns, is
  * yours to give to the matching _free, which also takes NULL. No call keeps a pointer to your
  * bytes. A library must outlive everything opened from it.
  *
- * Threads. Any number may share a library once its content has been added. Every other object is
- * for one thread at a time. There is no global state, and no call reads a clock or a file.
+ * Threads. Any number may share a library once its rules and content have been added. Every other
+ * object is for one thread at a time. Libraries share nothing, and no call reads a clock or a file.
  *
  * Messages. Those named here are in proto/reprise/v1/replay.proto, and a game's own are printed by
  * `reprise schema GAME`. Each comes as protobuf bytes or as proto3 JSON, by its reprise_form.
@@ -45,7 +46,8 @@ enum {
   REPRISE_NOT_FOUND = 2, /* It needs a game, rules, content or file that is not here. */
   REPRISE_DAMAGED = 3,   /* A replay is cut short, or fails its checksum. */
   REPRISE_REFUSED = 4,   /* The rules do not allow it now. */
-  REPRISE_TOO_LARGE = 5
+  REPRISE_TOO_LARGE = 5,
+  REPRISE_RULES_FAILED = 6 /* A script has a fault. It says nothing about the save or command. */
 };
 
 typedef int32_t reprise_form;
@@ -83,11 +85,28 @@ REPRISE_API reprise_status reprise_library_add_content(reprise_library* library,
                                                        const reprise_file* files, size_t count,
                                                        reprise_buffer* out);
 
+/* Answers one request of docs/workers.md, by giving `reply` its text with reprise_buffer_resize.
+ * With any status but REPRISE_OK, the text says what went wrong. It must return, and not throw or
+ * jump out. It runs on the thread of whichever call needs it. Inside it, use only buffers: a call
+ * that would change or play anything fails with REPRISE_INVALID, or does nothing. */
+typedef reprise_status (*reprise_script)(void* context, const char* request, size_t size,
+                                         reprise_buffer* reply);
+
+/* Adds one version of a game whose rules you run, and gives its GameOutline. New games use the
+ * newest version. `context` must outlive the library. The game's own messages are JSON text in
+ * either form. This came with version 2. */
+REPRISE_API reprise_status reprise_library_add_rules(reprise_library* library,
+                                                     reprise_script script, void* context,
+                                                     reprise_form form, reprise_buffer* out);
+
 /* A game at one moment. It belongs to a play or a replay, and follows it. */
 
 typedef struct reprise_game reprise_game;
 REPRISE_API int64_t reprise_game_tick(const reprise_game* game);
-/* 1 once the game has reached its own ending. */
+/* It changes where a play or a replay moves to newer rules. This came with version 2. */
+REPRISE_API uint32_t reprise_game_rules_version(const reprise_game* game);
+/* 1 once the game has reached its own ending. It is 0 if a script fails to say, which
+ * REPRISE_PART_FINISHED reports. */
 REPRISE_API int32_t reprise_game_finished(const reprise_game* game);
 
 typedef int32_t reprise_part;
@@ -97,7 +116,8 @@ enum {
   REPRISE_PART_STATE = 2,      /* The game's State. */
   REPRISE_PART_SCORES = 3,     /* Scores. */
   REPRISE_PART_STATE_HASH = 4, /* The state's hash in hex, in either form. */
-  REPRISE_PART_PICTURE = 5     /* Lines of text, in either form. Empty if the game draws none. */
+  REPRISE_PART_PICTURE = 5,    /* Lines of text, in either form. Empty if the game draws none. */
+  REPRISE_PART_FINISHED = 6    /* `true` or `false`, in either form. From version 2. */
 };
 REPRISE_API reprise_status reprise_game_read(const reprise_game* game, reprise_part part,
                                              reprise_form form, reprise_buffer* out);
@@ -232,7 +252,11 @@ enum {
    * player. Then call reprise_sync_answered or, after a deadline at the latest, _failed. */
   REPRISE_TASK_CATCH_UP = 3,
   REPRISE_TASK_COMMIT_SAVE = 4,
-  REPRISE_TASK_GET_CONTENT = 5
+  REPRISE_TASK_GET_CONTENT = 5,
+  /* Fetch the script that this JSON names by `game`, `rulesVersion` and `bundleHash`, and give it
+   * to reprise_library_add_rules. Then call reprise_sync_answered with no reply, or _failed. If it
+   * is not to be had, the trouble is REPRISE_CALL_REFUSED. */
+  REPRISE_TASK_LOAD_RULES = 6
 };
 /* Puts the task's bytes in `out`, which may not be NULL. */
 REPRISE_API reprise_task reprise_sync_next(reprise_sync* sync, reprise_buffer* out);

@@ -1,0 +1,58 @@
+// Sending a log that cannot be played here, because its script is gone or fails.
+#include <algorithm>
+
+#include "client/sync/sync.h"
+
+namespace reprise::sync {
+
+bool Sync::leave_log_unplayed() {
+  note_play();
+  if (!record_.claim) return false;
+  missing_rules_.reset();
+  is_opening_ = true;
+  is_unplayed_ = true;
+  begin_absence();
+  return true;
+}
+
+Status Sync::do_without_rules(std::string_view why) {
+  const RulesRequest wanted = *std::exchange(missing_rules_, std::nullopt);
+  // A catch-up's head is the present one, and there is no getting past that.
+  if (!(held_ && held_->task == REPRISE_TASK_CATCH_UP) && leave_log_unplayed()) return take_held();
+  stop(SyncStop::kOutdated, cat("this needs version ", wanted.rules_version, " of the rules of ",
+                                printable(wanted.game), ": ", why));
+  return {};
+}
+
+// It goes whole, since there is no claim for the end of a slice.
+void Sync::compose_unplayed_commit() {
+  const CommitRequest request{new_request_id(),
+                              record_.device,
+                              record_.head->counter,
+                              {{encode(record_.log)}},
+                              {{encode(*record_.claim)}}};
+  record_.sent = SentCommit{{encode(request)}, static_cast<uint32_t>(record_.log.commands.size())};
+  begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
+}
+
+void Sync::take_unplayed_commit(const CommitReply& reply, const Save& head) {
+  if (reply.outcome != kCommitted && reply.outcome != kUpdateRequired) {
+    give_notice();
+    hand_back_from(0, "the save that it was played from has moved on");
+    return give_up_head();
+  }
+  tell_refusals(reply.returned);
+  tell_landed(reply.server_commands);
+  CommandLog& log = record_.log;
+  const size_t count = std::min<size_t>(record_.sent->command_count, log.commands.size());
+  if (count == log.commands.size()) return give_up_head();
+  // More was played after that commit had been made. The claim still says under which rules.
+  log.commands.erase(log.commands.begin(), log.commands.begin() + static_cast<ptrdiff_t>(count));
+  log.marks.erase(log.marks.begin(), std::ranges::upper_bound(log.marks, head.tick));
+  log.first_index = head.commands_applied;
+  record_.head = head;
+  record_.bundle_hash = reply.head.bundle_hash;
+  record_.sent.reset();
+}
+
+}  // namespace reprise::sync
