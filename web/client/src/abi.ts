@@ -1,8 +1,9 @@
 // The functions of reprise/reprise.h, without their prefix, as WebAssembly sees them.
 
-/** The oldest module that this package runs, and the first that has a sync. */
+/** The oldest module that this package runs, the first that has a sync, and that takes scripts. */
 export const ABI_VERSION = 1;
 export const SYNC_VERSION = 2;
+export const SCRIPT_VERSION = 2;
 
 export type Pointer = number;
 export type Status = number;
@@ -18,6 +19,7 @@ export const Part = {
   scores: 3,
   stateHash: 4,
   picture: 5,
+  finished: 6,
 } as const;
 export type Part = (typeof Part)[keyof typeof Part];
 
@@ -40,8 +42,16 @@ export interface Abi {
     count: Size,
     out: Pointer,
   ) => Status;
+  library_add_rules: (
+    library: Pointer,
+    script: Pointer,
+    context: Pointer,
+    form: Form,
+    out: Pointer,
+  ) => Status;
 
   game_tick: (game: Pointer) => bigint;
+  game_rules_version: (game: Pointer) => number;
   game_finished: (game: Pointer) => number;
   game_read: (game: Pointer, part: Part, form: Form, out: Pointer) => Status;
   game_file: (game: Pointer, name: Pointer, out: Pointer) => Status;

@@ -30,7 +30,20 @@ export function choice(what: string, names: readonly string[], name: string): nu
 
 /** A message goes as protobuf if it is bytes, and otherwise as JSON. */
 export function message(value: unknown): [Form, Uint8Array | string] {
-  return value instanceof Uint8Array ? [Form.bytes, value] : [Form.json, JSON.stringify(value)];
+  if (value instanceof Uint8Array) return [Form.bytes, value];
+  let text: string | undefined;
+  try {
+    text = JSON.stringify(value);
+  } catch (cause) {
+    throw new RepriseError("invalid", `a message must be JSON: ${String(cause)}`, { cause });
+  }
+  if (text) return [Form.json, text];
+  throw new RepriseError("invalid", `a message must be JSON, not ${typeof value}`);
+}
+
+/** For a setup or a request, which may be left out. */
+export function optionalMessage(value: unknown): [Form, Uint8Array | string] {
+  return value === undefined ? [Form.json, ""] : message(value);
 }
 
 /** A save is read in either form. */

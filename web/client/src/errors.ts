@@ -1,5 +1,5 @@
 /** By `reprise_status`, from 1. */
-const CODES = ["invalid", "not-found", "damaged", "refused", "too-large"] as const;
+const CODES = ["invalid", "not-found", "damaged", "refused", "too-large", "rules-failed"] as const;
 
 /**
  * - `invalid`: an argument is malformed, or an object was used after `free`.
@@ -7,6 +7,7 @@ const CODES = ["invalid", "not-found", "damaged", "refused", "too-large"] as con
  * - `damaged`: a replay is cut short, or fails its checksum.
  * - `refused`: the rules do not allow it now.
  * - `too-large`: it passes a limit.
+ * - `rules-failed`: a script has a fault, at the line that the message names.
  */
 export type ErrorCode = (typeof CODES)[number];
 

@@ -1,10 +1,12 @@
 import { Form, Part, type Pointer } from "./abi.js";
-import { choice, message } from "./arguments.js";
+import { choice, optionalMessage } from "./arguments.js";
 import { RepriseError } from "./errors.js";
 import type { Games } from "./generated/games.js";
 import type { Save, Score } from "./generated/replay.js";
 import type { Int64, Messages } from "./json.js";
 import type { Handle } from "./machine.js";
+import type { MessagesOfRules, Rules } from "./rules.js";
+import { calling } from "./scripts.js";
 
 export interface LoggedEvent<Event = unknown> {
   tick: Int64;
@@ -40,10 +42,19 @@ export class Game<M extends Messages = Messages> {
     return (this.#name ??= this.envelope().game);
   }
 
-  /** The same game with its messages typed. It throws if this is another game. */
-  as<Name extends keyof Games>(name: Name): Game<Games[Name]> {
-    if (this.name !== name) throw new RepriseError("invalid", `this is ${this.name}, not ${name}`);
-    return this as unknown as Game<Games[Name]>;
+  /** The same game with its messages typed. It throws if this is another game, or other rules. */
+  as<Name extends keyof Games>(name: Name): Game<Games[Name]>;
+  as<R extends Rules>(rules: R): Game<MessagesOfRules<R>>;
+  as(game: string | Rules): unknown {
+    if (game === this.name || game === this.#rules) return this;
+    if (typeof game === "string") {
+      throw new RepriseError("invalid", `this is ${this.name}, not ${game}`);
+    }
+    const version = String(this.envelope().rulesVersion);
+    throw new RepriseError(
+      "invalid",
+      `this is version ${version} of ${this.name}, not that bundle`,
+    );
   }
 
   get tick(): number {
@@ -52,11 +63,13 @@ export class Game<M extends Messages = Messages> {
 
   /** It has reached its own ending. */
   get finished(): boolean {
+    if (this.#rules) return this.#json(Part.finished) === true;
     return this.#owner.machine.abi.game_finished(this.#pointer) !== 0;
   }
 
+  /** A copy. A script's is as its rules see it, with its classes. */
   state(): M["State"] {
-    return this.#json(Part.state);
+    return this.#revived(this.#reader(Part.state, Form.json));
   }
 
   /** The whole save, which also serves as a claim. */
@@ -99,10 +112,10 @@ export class Game<M extends Messages = Messages> {
 
   /** Answers one of the game's questions. A request in protobuf bytes is answered in them. */
   ask(question: string, request: Uint8Array): Uint8Array<ArrayBuffer>;
-  ask(question: string, request?: object): unknown;
-  ask(question: string, request: object = {}): unknown {
+  ask(question: string, request?: unknown): unknown;
+  ask(question: string, request?: unknown): unknown {
     const { machine } = this.#owner;
-    const [form, body] = message(request);
+    const [form, body] = optionalMessage(request);
     const call = (out: Pointer): number =>
       machine.abi.game_ask(
         this.#pointer,
@@ -111,7 +124,7 @@ export class Game<M extends Messages = Messages> {
         ...machine.lend(body),
         out,
       );
-    return form === Form.json ? machine.json(call) : machine.bytes(call);
+    return form === Form.json ? this.#revived(call) : machine.bytes(call);
   }
 
   /** It begins by hearing nothing. Listening never changes a result. */
@@ -124,13 +137,26 @@ export class Game<M extends Messages = Messages> {
   /** Those heard since the last call. It keeps the latest 65,536. */
   takeEvents(): EventLog<M["Event"]> {
     const { machine } = this.#owner;
-    return machine.json((out) =>
+    return this.#revived((out) =>
       machine.abi.game_take_events(this.#pointer, Form.json, out),
     ) as EventLog<M["Event"]>;
   }
 
   get #pointer(): Pointer {
     return this.#find(this.#owner.pointer);
+  }
+
+  /** Its bundle, if it has one. A rebase or a replay may move it to another. */
+  get #rules(): Rules | undefined {
+    const { abi, scripts } = this.#owner.machine;
+    if (scripts.isEmpty) return undefined;
+    return scripts.find(this.name, abi.game_rules_version(this.#pointer));
+  }
+
+  #revived(call: (out: Pointer) => number): unknown {
+    const rules = this.#rules;
+    const text = this.#owner.machine.text(call);
+    return rules ? calling(rules, () => rules.parse(text)) : JSON.parse(text);
   }
 
   #reader(part: Part, form: Form): (out: Pointer) => number {

@@ -17,10 +17,18 @@ export type {
   ReplayOutline,
   Score,
 } from "./generated/replay.js";
-export { fromFixed, type Input, type Int64, type Messages } from "./json.js";
+export { fromFixed, type Given, type Input, type Int64, type Messages } from "./json.js";
 export { Library, type MessagesOf, type ContentFile, type StartOptions } from "./library.js";
 export type { CommandLog, Outcome, Play, Recording } from "./play.js";
 export type { Replay } from "./replay.js";
+export type { Rules } from "./rules.js";
 export { browserStorage, memoryStorage, type Kept, type SyncStorage } from "./storage.js";
 export type { News, SyncState, SyncStatus } from "./sync-report.js";
-export { CallError, type Clock, type Sync, type SyncOptions, type Transport } from "./sync.js";
+export {
+  CallError,
+  type Clock,
+  type RulesWanted,
+  type Sync,
+  type SyncOptions,
+  type Transport,
+} from "./sync.js";

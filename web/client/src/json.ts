@@ -19,6 +19,10 @@ export interface Messages {
   Event: unknown;
 }
 
+/** One of a game's messages, as you may write it. */
+export type Given<M extends Messages, Kind extends "Setup" | "Command"> =
+  (M extends { Exact: true } ? M[Kind] : Input<M[Kind]>) | Uint8Array;
+
 /** A fixed-point value as a float. It is for drawing: never feed it back to the rules. */
 export function fromFixed(units: Int64): number {
   return Number(units) / 2 ** 32;

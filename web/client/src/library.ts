@@ -1,15 +1,22 @@
 import { Form } from "./abi.js";
 import * as checked from "./arguments.js";
 import { readBuiltInModule } from "./built-in.js";
+import { RepriseError } from "./errors.js";
 import type { Games } from "./generated/games.js";
 import type { GameList, GameOutline } from "./generated/replay.js";
-import type { Input, Messages } from "./json.js";
+import type { Given, Input, Messages } from "./json.js";
 import { Handle, Machine } from "./machine.js";
 import { Play } from "./play.js";
 import { Replay } from "./replay.js";
+import type { MessagesOfRules, Rules } from "./rules.js";
 import { Sync, type SyncOptions } from "./sync.js";
 
-export type MessagesOf<Name extends string> = Name extends keyof Games ? Games[Name] : Messages;
+/** The messages of a game by its name, or by its bundle: `Play<MessagesOf<typeof rules>>`. */
+export type MessagesOf<Game extends string | Rules> = Game extends Rules
+  ? MessagesOfRules<Game>
+  : Game extends keyof Games
+    ? Games[Game]
+    : Messages;
 
 export interface ContentFile {
   /** Its path inside the pack, such as "items.json". */
@@ -45,6 +52,12 @@ export class Library {
     return (list as GameList).games;
   }
 
+  /** Adds one version of a game from its bundle, if it is not here. New games use the newest. */
+  addRules(rules: Rules): GameOutline {
+    const { machine, pointer } = this.#handle;
+    return machine.scripts.add(pointer, rules);
+  }
+
   /** Adds a pack, which new games then use, and gives its hash. */
   addContent(game: string, files: readonly ContentFile[]): string {
     const { machine, pointer } = this.#handle;
@@ -64,18 +77,25 @@ export class Library {
     });
   }
 
+  /** Given a bundle in place of a name, it adds that, and the play has the bundle's types. */
   start<Name extends string>(
     game: Name,
     options: StartOptions<MessagesOf<Name>["Setup"]>,
-  ): Play<MessagesOf<Name>> {
+  ): Play<MessagesOf<Name>>;
+  start<R extends Rules>(
+    rules: R,
+    options: Omit<StartOptions, "setup"> & { setup?: Given<MessagesOfRules<R>, "Setup"> },
+  ): Play<MessagesOfRules<R>>;
+  start(game: string | Rules, options: StartOptions): Play {
     const { machine, pointer } = this.#handle;
+    const name = typeof game === "string" ? game : this.#addNewest(game);
     const seed = checked.seed(options.seed);
     const epoch = checked.milliseconds(options.epoch ?? 0);
-    const [form, setup] = checked.message(options.setup ?? {});
+    const [form, setup] = checked.optionalMessage(options.setup ?? undefined);
     const play = machine.create((slot, out) =>
       machine.abi.play_start(
         pointer,
-        machine.lendName(game),
+        machine.lendName(name),
         seed,
         epoch,
         form,
@@ -100,7 +120,17 @@ export class Library {
    * Plays a player's game in step with the register. Opening one is the player's asking to play
    * here, so any other tab or device stops.
    */
-  openSync<M extends Messages = Messages>(options: SyncOptions<M>): Promise<Sync<M>> {
+  openSync<M extends Messages = Messages>(
+    options: SyncOptions<M> & { rules?: undefined },
+  ): Promise<Sync<M>>;
+  /** With `rules`, it adds that bundle, and the sync has the bundle's types. */
+  openSync<R extends Rules>(
+    options: SyncOptions<MessagesOfRules<R>> & { rules: R },
+  ): Promise<Sync<MessagesOfRules<R>>>;
+  async openSync<M extends Messages>(
+    options: SyncOptions<M> & { rules?: Rules },
+  ): Promise<Sync<M>> {
+    if (options.rules) this.addRules(options.rules);
     return Sync.open(this.#handle, options);
   }
 
@@ -116,5 +146,16 @@ export class Library {
   /** Also frees every play, sync and replay that was opened from it. */
   free(): void {
     this.#handle.free();
+  }
+
+  /** Gives its game's name. */
+  #addNewest(rules: Rules): string {
+    const { name, rulesVersion } = this.addRules(rules);
+    const newest = Math.max(...this.#handle.machine.scripts.versionsOf(name));
+    if (newest === rulesVersion) return name;
+    throw new RepriseError(
+      "invalid",
+      `a new game of ${name} takes the newest rules here, version ${String(newest)}`,
+    );
   }
 }

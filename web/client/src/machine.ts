@@ -1,11 +1,15 @@
 import { ABI_VERSION, type Abi, type Pointer, type Status } from "./abi.js";
 import { codeOf, RepriseError } from "./errors.js";
+import { Scripts } from "./scripts.js";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 /** One instance of the module, and the passing of values in and out of its memory. */
 export class Machine {
+  readonly scripts: Scripts;
+  /** The module has called out, and is halfway through a call of ours. */
+  isInsideRules = false;
   readonly #memory: WebAssembly.Memory;
   readonly #out: Pointer;
   /** Buffers for arguments. The first `#lent` are in use by the call being made. */
@@ -15,7 +19,9 @@ export class Machine {
   private constructor(
     readonly abi: Abi,
     memory: WebAssembly.Memory,
+    table: unknown,
   ) {
+    this.scripts = new Scripts(this, table);
     this.#memory = memory;
     this.#out = abi.buffer_new();
   }
@@ -45,7 +51,24 @@ export class Machine {
     if (abi.abi_version() < ABI_VERSION) {
       throw new RepriseError("invalid", "the module is older than this package");
     }
-    return new Machine(abi, memory);
+    return new Machine(abi, memory, exports.__indirect_function_table);
+  }
+
+  /** It comes before any buffer of the call under way is touched. */
+  checkOutsideRules(): void {
+    if (!this.isInsideRules) return;
+    throw new RepriseError("invalid", "the library may not be called from inside a game's rules");
+  }
+
+  textAt(at: Pointer, size: number): string {
+    return decoder.decode(new Uint8Array(this.#memory.buffer, at >>> 0, size >>> 0));
+  }
+
+  /** Makes the text a buffer's whole contents. */
+  fill(buffer: Pointer, text: string): void {
+    const bytes = encoder.encode(text);
+    const at = this.abi.buffer_resize(buffer, bytes.length) >>> 0;
+    new Uint8Array(this.#memory.buffer).set(bytes, at);
   }
 
   /** Copies an argument in, for the length of the current call. A zero byte follows it. */
@@ -81,6 +104,7 @@ export class Machine {
 
   /** Makes a call, and throws if it fails. What it returns is valid until the next call. */
   run(call: (out: Pointer) => Status): Uint8Array {
+    this.checkOutsideRules();
     let status: Status;
     try {
       status = call(this.#out);
@@ -129,6 +153,7 @@ export class Handle {
   }
 
   get pointer(): Pointer {
+    this.machine.checkOutsideRules();
     if (this.#pointer === null) throw new RepriseError("invalid", "this object has been freed");
     return this.#pointer;
   }
@@ -147,6 +172,7 @@ export class Handle {
 
   free(): void {
     if (this.#pointer === null) return;
+    this.machine.checkOutsideRules();
     for (const child of this.#children) child.free();
     this.release(this.#pointer);
     this.#pointer = null;

@@ -4,8 +4,9 @@ import { RepriseError } from "./errors.js";
 import { Game } from "./game.js";
 import type { Games } from "./generated/games.js";
 import type { Rebased } from "./generated/replay.js";
-import type { Input, Int64, Messages } from "./json.js";
+import type { Given, Int64, Messages } from "./json.js";
 import { Handle, type Machine } from "./machine.js";
+import type { MessagesOfRules, Rules } from "./rules.js";
 
 /** What came of a command. A refusal is part of play, so it is a value and not an exception. */
 export type Outcome = { ok: true } | { ok: false; reason: string };
@@ -37,14 +38,19 @@ export class Play<M extends Messages = Messages> {
     this.game = new Game(this.#handle, machine.abi.play_game);
   }
 
-  /** The same play with its messages typed. It throws if this is another game. */
-  as<Name extends keyof Games>(name: Name): Play<Games[Name]> {
-    this.game.as(name);
-    return this as unknown as Play<Games[Name]>;
+  /** The same play with its messages typed. It throws if this is another game, or other rules. */
+  as<Name extends keyof Games>(name: Name): Play<Games[Name]>;
+  as<R extends Rules>(rules: R): Play<MessagesOfRules<R>>;
+  as(game: keyof Games | Rules): unknown {
+    this.game.as(game as Rules);
+    return this;
   }
 
-  /** Applies and logs a command on this tick. One that is malformed throws. */
-  send(command: Input<M["Command"]> | Uint8Array): Outcome {
+  /**
+   * Applies and logs a command on this tick. One that is malformed throws, except that a script's
+   * schema refuses it.
+   */
+  send(command: Given<M, "Command">): Outcome {
     const { machine, pointer } = this.#handle;
     const [form, body] = checked.message(command);
     return outcomeOf(machine, (out) =>

@@ -34,7 +34,7 @@ export interface SyncStatus {
 }
 
 export type News<M extends Messages = Messages> =
-  /** There is a game to draw, or to draw afresh under a new content pack. */
+  /** There is a game to draw, or to draw afresh under a new content pack or new rules. */
   | { kind: "opened"; play: Play<M> }
   /** Any part of `Sync.status` has changed. */
   | { kind: "status"; status: SyncStatus }
@@ -47,7 +47,7 @@ export type News<M extends Messages = Messages> =
   | { kind: "corrected"; counter: string; recording?: Uint8Array }
   /** These commands did not reach the save. */
   | { kind: "handed-back"; refusals: proto.Refusal[] }
-  /** `outdated` means that the save needs newer rules than this module has. */
+  /** `outdated` means that the save needs rules that are not here, and could not be loaded. */
   | { kind: "stopped"; why: (typeof STOPS)[keyof typeof STOPS]; detail: string };
 
 /** @internal */

@@ -4,14 +4,23 @@ import { Form, SYNC_VERSION, type Pointer } from "./abi.js";
 import * as checked from "./arguments.js";
 import { RepriseError } from "./errors.js";
 import type { SyncReport } from "./generated/replay.js";
-import type { Input, Messages } from "./json.js";
+import type { Given, Messages } from "./json.js";
 import { Handle } from "./machine.js";
 import { outcomeOf, Play, type Outcome } from "./play.js";
+import type { Rules } from "./rules.js";
 import type { Kept, SyncStorage } from "./storage.js";
 import { newsOf, statusOf, stopOf, type News, type SyncStatus } from "./sync-report.js";
 
 /** By `reprise_task`. */
-const TASKS = [undefined, "record", "pack", "CatchUp", "CommitSave", "GetContent"] as const;
+const TASKS = [
+  undefined,
+  "record",
+  "pack",
+  "CatchUp",
+  "CommitSave",
+  "GetContent",
+  "rules",
+] as const;
 /** By `reprise_trouble`. */
 const TROUBLES = ["unanswered", "signed-out", "refused"] as const;
 const Storing = { done: 0, failed: 1, taken: 2 } as const;
@@ -26,9 +35,9 @@ export type Transport = (
 ) => Promise<Uint8Array>;
 
 /**
- * For a transport to throw where trying again is no use. Any other failure is tried again.
+ * For a transport or `loadRules` to throw where trying again is no use. Any other failure is tried again.
  * - `signed-out`: the sync stops, and what is unsent stays in storage.
- * - `refused`: the register said INVALID_ARGUMENT, NOT_FOUND or OUT_OF_RANGE.
+ * - `refused`: the register said INVALID_ARGUMENT, NOT_FOUND or OUT_OF_RANGE, or a bundle is gone.
  */
 export class CallError extends Error {
   override readonly name = "CallError";
@@ -48,10 +57,23 @@ export interface Clock {
   wall(): number;
 }
 
+/** The bundle that a save was made under. */
+export interface RulesWanted {
+  game: string;
+  rulesVersion: number;
+  /** Its BLAKE2b-256 in hex, as `b2sum -l 256` prints it. */
+  bundleHash: string;
+}
+
 export interface SyncOptions<M extends Messages = Messages> {
   transport: Transport;
   storage: SyncStorage;
   tell: (news: News<M>) => void;
+  /**
+   * Gives a bundle's default export, when a save needs rules that the library lacks. Play goes on
+   * meanwhile. It must fail by a deadline. Left out, such a save stops the sync as `outdated`.
+   */
+  loadRules?: (wanted: RulesWanted) => Promise<Rules>;
   /** Left out, `performance.now` and `Date.now`. */
   clock?: Clock;
 }
@@ -123,7 +145,7 @@ export class Sync<M extends Messages = Messages> {
   }
 
   /** Gives a command now. It is stored at once, and sent within a second. */
-  send(command: Input<M["Command"]> | Uint8Array): Outcome {
+  send(command: Given<M, "Command">): Outcome {
     if (this.#isClosed) return { ok: false, reason: "the game has been closed" };
     this.#giveTime();
     const { machine, pointer } = this.#handle;
@@ -216,10 +238,15 @@ export class Sync<M extends Messages = Messages> {
     };
   }
 
-  async #call(...call: Parameters<Transport>): Promise<() => void> {
+  async #call(
+    name: Parameters<Transport>[0] | "rules",
+    request: Uint8Array<ArrayBuffer>,
+  ): Promise<() => void> {
     const { machine, pointer } = this.#handle;
     try {
-      const reply = await this.#options.transport(...call);
+      const reply = await (name === "rules"
+        ? this.#loadRules(request)
+        : this.#options.transport(name, request));
       return () => {
         machine.abi.sync_answered(pointer, ...machine.lend(reply));
       };
@@ -230,6 +257,23 @@ export class Sync<M extends Messages = Messages> {
         machine.abi.sync_failed(pointer, trouble, machine.lend(message)[0]);
       };
     }
+  }
+
+  /** Gives the task's reply, which is empty. */
+  async #loadRules(request: Uint8Array): Promise<string> {
+    const { loadRules } = this.#options;
+    if (!loadRules) throw new CallError("refused", "openSync was given no loadRules");
+    const wanted = JSON.parse(new TextDecoder().decode(request)) as RulesWanted;
+    const rules = await loadRules({ ...wanted });
+    const { scripts } = this.#library.machine;
+    try {
+      // Another sync of this library may have loaded them meanwhile.
+      if (!scripts.find(wanted.game, wanted.rulesVersion))
+        scripts.add(this.#library.pointer, rules);
+    } catch (error) {
+      throw error instanceof RepriseError ? new CallError("refused", error.message) : error;
+    }
+    return "";
   }
 
   #report(): void {
