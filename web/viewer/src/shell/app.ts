@@ -15,11 +15,17 @@ import { buildLobby, recordSample } from "./lobby.ts";
 import { Playback } from "./playback.ts";
 import type { LoadedGames } from "./loaded-games.ts";
 import { ReplayView, type ShownReplay } from "./replay-view.ts";
+import { addScript, tryPackOnScripts } from "./script-games.ts";
+import { ScriptPlayback } from "./script-playback.ts";
 
 function download(name: string, bytes: Uint8Array): void {
   const href = URL.createObjectURL(new Blob([bytes.slice()]));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function isNotFound(error: unknown): boolean {
+  return error instanceof RepriseError && error.code === "not-found";
 }
 
 function playedGame(): string | null {
@@ -40,9 +46,11 @@ export class App {
     id: "folder",
   });
   #placing: Placing = "open";
-  /** At most two. One that lacks its content or module stays here until that comes. */
+  /** At most two. One that lacks its content or rules stays here until that comes. */
   #replays: NamedBytes[] = [];
   #view: { dispose(): void } | undefined;
+  /** Counts showings, since a script's replay opens slowly and another may begin meanwhile. */
+  #showings = 0;
 
   constructor(root: HTMLElement, loaded: LoadedGames) {
     this.#loaded = loaded;
@@ -54,10 +62,10 @@ export class App {
         this.#placing = "open";
       });
     }
-    addEventListener("hashchange", () => this.#showAfresh());
+    addEventListener("hashchange", () => void this.#showAfresh());
     const home = button(
       { class: "home", title: "Close everything" },
-      () => this.#replace([]),
+      () => void this.#replace([]),
       "Reprise",
     );
     root.append(
@@ -84,10 +92,11 @@ export class App {
     );
   }
 
-  async take({ replays, packs, modules }: InputFiles, placing: Placing): Promise<void> {
+  async take({ replays, packs, modules, scripts }: InputFiles, placing: Placing): Promise<void> {
     this.#notices.replaceChildren();
     for (const module of modules) await this.#addModule(module);
-    for (const pack of packs) this.#addPack(pack);
+    for (const script of scripts) await this.#addScript(script);
+    for (const pack of packs) await this.#addPack(pack);
     if (replays.length > 0) {
       const wanted = [...(placing === "compare" ? this.#replays.slice(0, 1) : []), ...replays];
       if (wanted.length > 2)
@@ -95,7 +104,7 @@ export class App {
       this.#replays = wanted.slice(0, 2);
       this.#leavePlay();
     }
-    this.#show();
+    await this.#show();
   }
 
   #takeWhenRead(input: Promise<InputFiles>, placing: Placing): void {
@@ -118,8 +127,18 @@ export class App {
     }
   }
 
-  #addPack(pack: Pack): void {
-    const results = this.#loaded.addPack(pack);
+  async #addScript({ name, data }: NamedBytes): Promise<void> {
+    try {
+      const game = await addScript(this.#loaded.gameFiles, data);
+      this.#notify("good", `${name} brings version ${game.rulesVersion} of ${game.name}.`);
+    } catch (error) {
+      this.#notify("bad", `${name} could not be loaded.`, messageOf(error));
+    }
+  }
+
+  async #addPack(pack: Pack): Promise<void> {
+    const ofScripts = await tryPackOnScripts(this.#loaded.gameFiles, pack);
+    const results = [...this.#loaded.addPack(pack), ...ofScripts];
     const taken = new Set(results.flatMap(({ game, hash }) => (hash ? `${game} (${hash})` : [])));
     if (taken.size > 0) return this.#notify("good", `Added content for ${[...taken].join(", ")}.`);
     const reasons = results.map(({ game, problems }) =>
@@ -143,18 +162,19 @@ export class App {
     if (playedGame() !== null) history.pushState(null, "", "#");
   }
 
-  #replace(replays: NamedBytes[]): void {
+  #replace(replays: NamedBytes[]): Promise<void> {
     this.#replays = replays;
     this.#leavePlay();
-    this.#showAfresh();
+    return this.#showAfresh();
   }
 
-  #showAfresh(): void {
+  #showAfresh(): Promise<void> {
     this.#notices.replaceChildren();
-    this.#show();
+    return this.#show();
   }
 
-  #show(): void {
+  async #show(): Promise<void> {
+    const showing = ++this.#showings;
     this.#view?.dispose();
     this.#view = undefined;
     this.#main.replaceChildren();
@@ -162,7 +182,13 @@ export class App {
     const startPlay = played === null ? undefined : moduleOf(played)?.startPlay;
     if (played !== null && !startPlay) this.#notify("warn", `${played} cannot be played here.`);
 
-    const shown = startPlay ? [] : [...this.#replays].flatMap((file) => this.#open(file) ?? []);
+    const files = startPlay ? [] : this.#replays;
+    const opened = await Promise.allSettled(files.map(({ data }) => this.#open(data)));
+    if (showing !== this.#showings) {
+      for (const each of opened) if (each.status === "fulfilled") each.value.free();
+      return;
+    }
+    const shown = opened.flatMap((each, i) => this.#accept(files[i] as NamedBytes, each) ?? []);
     this.#compare.hidden = shown.length === 0;
     const subject = startPlay ? played : shown.map(({ name }) => name).join(" and ");
     document.title = subject ? `${subject} · Reprise` : "Reprise viewer";
@@ -173,24 +199,34 @@ export class App {
     else this.#showLobby();
   }
 
-  #open(file: NamedBytes): ShownReplay | undefined {
-    const others = (): NamedBytes[] => this.#replays.filter((each) => each !== file);
+  async #open(file: Uint8Array): Promise<ShownReplay["playback"]> {
     try {
-      const playback = new Playback(this.#loaded.open(file.data));
-      return { ...file, playback, close: () => this.#replace(others()) };
+      return new Playback(this.#loaded.open(file));
     } catch (error) {
-      const waits = error instanceof RepriseError && error.code === "not-found";
-      const advice =
-        waits &&
-        html(
-          "p",
-          {},
-          "Drop its content folder, or its game's .wasm module, on this page and it will open.",
-        );
-      this.#notify("bad", `${file.name} cannot be opened.`, messageOf(error), advice);
-      if (!waits) this.#replays = others();
-      return undefined;
+      const { gameFiles } = this.#loaded;
+      if (!isNotFound(error) || gameFiles.scripts.length === 0) throw error;
+      return await ScriptPlayback.open(gameFiles, file);
     }
+  }
+
+  #accept(
+    file: NamedBytes,
+    opened: PromiseSettledResult<ShownReplay["playback"]>,
+  ): ShownReplay | undefined {
+    const others = (): NamedBytes[] => this.#replays.filter((each) => each !== file);
+    if (opened.status === "fulfilled")
+      return { ...file, playback: opened.value, close: () => void this.#replace(others()) };
+    const waits = isNotFound(opened.reason);
+    const advice =
+      waits &&
+      html(
+        "p",
+        {},
+        "Drop its content folder, or its game's .wasm module or .js bundle, on this page and it will open.",
+      );
+    this.#notify("bad", `${file.name} cannot be opened.`, messageOf(opened.reason), advice);
+    if (!waits) this.#replays = others();
+    return undefined;
   }
 
   #showPlay(startPlay: StartPlay): void {
@@ -220,7 +256,8 @@ export class App {
   }
 
   #watch(file: NamedBytes): void {
-    this.#replace([file]);
-    if (this.#view instanceof ReplayView) this.#view.controls.play();
+    void this.#replace([file]).then(() => {
+      if (this.#view instanceof ReplayView) this.#view.controls.play();
+    });
   }
 }

@@ -1,6 +1,7 @@
 import type { ReplayCheck, ReplayDiff } from "@reprise/client";
-import CheckWorker from "./check.worker.ts?worker&inline";
+import { messageOf } from "../words.ts";
 import type { GameFiles } from "./loaded-games.ts";
+import { inSandbox } from "./sandbox.ts";
 
 export interface CheckRequest {
   gameFiles: GameFiles;
@@ -13,22 +14,23 @@ export type CheckReport =
 
 /**
  * Checks each file, and compares them if there are two. A replay may hold years, so this is done
- * in a worker, and the page can be used meanwhile.
+ * in a sandbox, and the page can be used meanwhile.
  */
 export function checkReplays(
-  request: CheckRequest,
+  { gameFiles, files }: CheckRequest,
   onReport: (report: CheckReport) => void,
   signal: AbortSignal,
-): void {
-  const worker = new CheckWorker();
-  worker.onmessage = ({ data }: MessageEvent<CheckReport>) => onReport(data);
-  worker.onerror = ({ message }) =>
-    request.files.forEach((_, file) =>
-      onReport({ file, check: message || "The worker did not start." }),
-    );
-  worker.postMessage(request);
-  signal.addEventListener("abort", () => {
-    worker.onmessage = null;
-    worker.terminate();
+): Promise<void> {
+  const report = (found: CheckReport): void => {
+    if (!signal.aborted) onReport(found);
+  };
+  return inSandbox(async (sandbox) => {
+    signal.addEventListener("abort", () => sandbox.end());
+    await sandbox.call("load", gameFiles).catch((error: unknown) => sandbox.end(messageOf(error)));
+    for (const [file, bytes] of files.entries()) {
+      report({ file, check: await sandbox.call("check", bytes).catch(messageOf) });
+    }
+    const [left, right] = files;
+    if (left && right) report({ diff: await sandbox.call("diff", left, right).catch(messageOf) });
   });
 }

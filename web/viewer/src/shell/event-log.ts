@@ -24,8 +24,9 @@ interface Row {
 }
 
 function eventRow({ tick, event }: LoggedEvent): Row {
-  // An event is nearly always one of several kinds, but a plug-in's may be a plain message.
-  const members = Object.entries(event as Record<string, unknown>);
+  // An event is nearly always one of several kinds, but a plug-in's may be anything.
+  const members =
+    typeof event === "object" && !Array.isArray(event) ? Object.entries(event ?? {}) : [];
   const [name, body] = members.length === 1 && members[0] ? members[0] : ["event", event];
   return {
     tick: Number(tick),
@@ -41,7 +42,7 @@ function commandRow({ tick, text }: Moment): Row {
     .slice(name.length)
     .trim()
     .replace(/^\{(.*)\}$/s, "$1");
-  return { tick: Number(tick), kind: "command", name, detail };
+  return { tick: Number(tick), kind: "command", name: name || "command", detail };
 }
 
 /** The latest commands and events, newest first. A row's tick leads to it. */

@@ -9,12 +9,18 @@ export function moduleOf(game: string): GameModule | undefined {
   return modules[`../games/${game}/index.ts`];
 }
 
-/** The scene of any other game: the lines of text that its rules draw. */
-export function createTextScene(root: HTMLElement, game: Game): Scene {
+/** A place for the lines of text that a game's rules draw. */
+export function createPicture(root: HTMLElement): { show(text: string): void; remove(): void } {
   const picture = html("pre", { class: "picture", tabindex: 0, "aria-label": "The game" });
   root.append(picture);
   return {
-    draw: () => setText(picture, game.picture() || "This game draws no picture. See its state."),
-    dispose: () => picture.remove(),
+    show: (text) => setText(picture, text || "This game draws no picture. See its state."),
+    remove: () => picture.remove(),
   };
+}
+
+/** The scene of a game that has no art. */
+export function createTextScene(root: HTMLElement, game: Game): Scene {
+  const picture = createPicture(root);
+  return { draw: () => picture.show(game.picture()), dispose: () => picture.remove() };
 }

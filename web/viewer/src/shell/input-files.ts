@@ -1,4 +1,4 @@
-// Turns what is dropped, picked or attached into replays, content packs and modules.
+// Turns what is dropped, picked or attached into replays, content packs, modules and scripts.
 import type { ContentFile } from "@reprise/client";
 
 export interface NamedBytes {
@@ -17,6 +17,7 @@ export interface InputFiles {
   replays: NamedBytes[];
   packs: Pack[];
   modules: NamedBytes[];
+  scripts: NamedBytes[];
 }
 
 /** A file, and its path from the top of what was dropped. */
@@ -34,10 +35,10 @@ function checkLimits(found: readonly Found[]): void {
   }
 }
 
-/** Files go by their bytes, not their names. Whatever else is in a folder is a pack. */
+/** Files go by their bytes, but for a script, which has no mark. What else is in a folder is a pack. */
 async function sort(found: readonly Found[]): Promise<InputFiles> {
   checkLimits(found);
-  const input: InputFiles = { replays: [], packs: [], modules: [] };
+  const input: InputFiles = { replays: [], packs: [], modules: [], scripts: [] };
   for (const [path, file] of found) {
     const [folder = "", ...inside] = path.split("/");
     if (inside.some((name) => name.startsWith("."))) continue;
@@ -45,6 +46,8 @@ async function sort(found: readonly Found[]): Promise<InputFiles> {
     const begins = (magic: number[]): boolean => magic.every((byte, i) => data[i] === byte);
     if (begins(MODULE_MAGIC)) {
       input.modules.push({ name: file.name, data });
+    } else if (inside.length === 0 && /\.m?js$/i.test(file.name) && !begins(REPLAY_MAGIC)) {
+      input.scripts.push({ name: file.name, data });
     } else if (begins(REPLAY_MAGIC) || inside.length === 0) {
       input.replays.push({ name: file.name, data });
     } else {
@@ -93,11 +96,12 @@ interface Attachments {
   replays?: { name: string; data: string }[];
   packs?: { game: string; files: { name: string; data: string }[] }[];
   module?: string;
+  scripts?: { name: string; data: string }[];
 }
 
 export function readAttachments(): InputFiles {
   const text = document.getElementById("attachments")?.textContent ?? "{}";
-  const { replays = [], packs = [], module } = JSON.parse(text) as Attachments;
+  const { replays = [], packs = [], scripts = [], module } = JSON.parse(text) as Attachments;
   const decode = ({ name, data }: { name: string; data: string }): NamedBytes => ({
     name,
     data: Uint8Array.from(atob(data), (character) => character.charCodeAt(0)),
@@ -105,6 +109,7 @@ export function readAttachments(): InputFiles {
   return {
     replays: replays.map(decode),
     packs: packs.map(({ game, files }) => ({ name: game, game, files: files.map(decode) })),
+    scripts: scripts.map(decode),
     modules: module ? [decode({ name: "The attached module", data: module })] : [],
   };
 }

@@ -111,15 +111,14 @@ export class Inspector {
     this.search.addEventListener("input", () => this.update(...this.#latest));
   }
 
-  update(state: unknown, against: Against): void {
-    this.#latest = [state, against];
+  update(whole: unknown, other: Against): void {
+    this.#latest = [whole, other];
+    // A script's whole state may be one number.
+    const asBranch = (value: unknown): Branch => (isBranch(value) ? value : { state: value });
+    const [state, against] = [asBranch(whole), other && { value: asBranch(other.value) }];
     const wanted = this.search.value.trim().toLowerCase();
     if (wanted === "") {
-      this.#rows.update(
-        state as Branch,
-        against,
-        Object.keys(state as Branch).length <= FEW_FIELDS,
-      );
+      this.#rows.update(state, against, Object.keys(state).length <= FEW_FIELDS);
       return;
     }
     const matches = [...leaves(state)].filter(([path]) => path.toLowerCase().includes(wanted));

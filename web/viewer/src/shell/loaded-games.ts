@@ -10,6 +10,8 @@ export interface Opened {
 export interface GameFiles {
   builtIn: Uint8Array;
   modules: Uint8Array[];
+  /** Only a sandbox runs these. */
+  scripts: { game: string; rulesVersion: number; data: Uint8Array }[];
   packs: Pack[];
 }
 
@@ -24,10 +26,10 @@ export class LoadedGames {
     bytes: Uint8Array,
   ) {
     this.libraries = [builtIn];
-    this.gameFiles = { builtIn: bytes, modules: [], packs: [] };
+    this.gameFiles = { builtIn: bytes, modules: [], scripts: [], packs: [] };
   }
 
-  static async load({ builtIn, modules, packs }: GameFiles): Promise<LoadedGames> {
+  static async load({ builtIn, modules, packs }: Omit<GameFiles, "scripts">): Promise<LoadedGames> {
     const loaded = new LoadedGames(await Library.load(builtIn), builtIn);
     for (const module of modules) await loaded.addModule(module);
     for (const pack of packs) loaded.addPack(pack);

@@ -1,12 +1,10 @@
-import type { LoggedEvent, ReplayCheck } from "@reprise/client";
+import type { Moment, ReplayCheck } from "@reprise/client";
 import { button, html, setChildren, setText } from "../dom.ts";
-import type { Scene } from "../scene.ts";
 import { count, enumWords, messageOf } from "../words.ts";
 import { checkFinding, finding } from "./findings.ts";
-import { createTextScene, moduleOf } from "./games.ts";
 import { Inspector } from "./inspector.ts";
 import { EventLog } from "./event-log.ts";
-import type { Playback } from "./playback.ts";
+import type { ReplayFacts } from "./playback.ts";
 
 export interface PaneOptions {
   name: string;
@@ -16,29 +14,32 @@ export interface PaneOptions {
   close: () => void;
 }
 
+/** Where a pane stands. */
+export interface Sight {
+  tick: number;
+  state: unknown;
+  hash: string;
+}
+
 /** One replay on the page: its verdict, its scene, its events and its state. */
-export class Pane {
+export abstract class Pane {
   readonly element: HTMLElement;
   readonly #verdict = html("div", { class: "verdict", role: "status" });
   readonly #trouble = html("div", { role: "alert" });
-  readonly #stage = html("div", "stage");
+  protected readonly stage = html("div", "stage");
   readonly #hash = html("code", { class: "hash", title: "The state's hash on this tick" });
   readonly #inspector = new Inspector();
-  readonly #eventLog: EventLog;
-  #scene: Scene | undefined;
-  /** The scene read its names and maps from this pack, which an upgrade replaces. */
-  #contentHash = "";
-  #stuck = false;
+  protected readonly eventLog: EventLog;
 
   constructor(
-    readonly playback: Playback,
+    readonly facts: ReplayFacts,
     private readonly options: PaneOptions,
   ) {
     const { name, letter, goTo, close } = options;
-    const { game, detail, build, platform } = playback.outline;
-    this.#eventLog = new EventLog((from, to) => playback.replay.commands(from, to), goTo);
-    const length = `${count(playback.last - playback.first)} ${playback.ticksPerSecond > 0 ? "ticks" : "turns"}`;
-    const facts = html(
+    const { game, detail, build, platform } = facts.outline;
+    this.eventLog = new EventLog((from, to) => this.commands(from, to), goTo);
+    const length = `${count(facts.last - facts.first)} ${facts.ticksPerSecond > 0 ? "ticks" : "turns"}`;
+    const caption = html(
       "p",
       { title: `Recorded by ${build} on ${platform}` },
       `${game} · ${length} · ${enumWords(detail)} detail`,
@@ -51,11 +52,11 @@ export class Pane {
         "header",
         {},
         letter && html("span", "letter", letter),
-        html("div", {}, html("h2", {}, name), facts),
+        html("div", {}, html("h2", {}, name), caption),
         button({ class: "quiet", "aria-label": `Close ${name}` }, close, "Close"),
       ),
       html("div", "verdicts", this.#verdict, this.#trouble),
-      this.#stage,
+      this.stage,
       html(
         "div",
         "panels",
@@ -63,7 +64,7 @@ export class Pane {
           "section",
           "panel",
           html("header", {}, html("h3", {}, "Commands and events")),
-          this.#eventLog.element,
+          this.eventLog.element,
         ),
         html(
           "section",
@@ -76,76 +77,29 @@ export class Pane {
   }
 
   showCheck(check: ReplayCheck | string): void {
-    setChildren(this.#verdict, checkFinding(this.playback.outline, check, this.options.goTo));
+    setChildren(this.#verdict, checkFinding(this.facts.outline, check, this.options.goTo));
   }
 
-  seek(tick: number): void {
-    this.#stuck = false;
-    this.#trouble.replaceChildren();
-    const led = this.#attempt(() => this.playback.seek(tick));
-    const events = led?.events ?? [];
-    this.#eventLog.restart(led?.since ?? this.playback.game.tick);
-    this.#eventLog.hear(events);
-    this.#draw(null, events);
-  }
-
-  advanceTo(tick: number): void {
-    if (this.#stuck) return;
-    const events = this.#attempt(() => this.playback.advanceTo(tick)) ?? [];
-    this.#eventLog.hear(events);
-    this.#draw(events);
-  }
+  abstract seek(tick: number): void;
+  abstract advanceTo(tick: number): void;
+  /** Nothing, until it has first been moved. */
+  abstract sight(): Sight | undefined;
+  abstract dispose(): void;
+  protected abstract commands(from: number, to: number): Moment[];
 
   /** Brings the text up to date, which need not be done on every frame. */
-  updatePanels(other: Pane | undefined): void {
-    const { game } = this.playback;
-    this.#eventLog.update(game.tick);
-    this.#inspector.update(game.state(), other && { value: other.playback.game.state() });
-    setText(this.#hash, game.stateHash());
+  updatePanels(sight: Sight | undefined, other: Sight | undefined): void {
+    if (!sight) return;
+    this.eventLog.update(sight.tick);
+    this.#inspector.update(sight.state, other && { value: other.state });
+    setText(this.#hash, sight.hash);
   }
 
-  dispose(): void {
-    this.#scene?.dispose();
-    this.playback.replay.free();
-  }
-
-  /** A replay that has diverged may hold a command that this build refuses. */
-  #attempt<Result>(move: () => Result): Result | undefined {
-    try {
-      return move();
-    } catch (error) {
-      this.#stuck = true;
-      this.#report(`It cannot be played past tick ${count(this.playback.game.tick)}`, error);
-      return undefined;
-    }
-  }
-
-  #report(headline: string, error: unknown): void {
+  protected report(headline: string, error: unknown): void {
     setChildren(this.#trouble, finding("bad", headline, null, html("p", {}, messageOf(error))));
   }
 
-  #draw(events: readonly LoggedEvent[] | null, recalled: readonly LoggedEvent[] = []): void {
-    const { game } = this.playback;
-    const { contentHash } = game.envelope();
-    try {
-      if (contentHash !== this.#contentHash) {
-        this.#contentHash = contentHash;
-        this.#setScene(moduleOf(game.name)?.createScene ?? createTextScene);
-      }
-      this.#scene?.draw(events);
-      if (events === null) this.#scene?.recall?.(recalled);
-    } catch (error) {
-      // The rules do not read what a pack says about art, so it may be anything.
-      this.#report("Its art could not be drawn, so here is its text", error);
-      this.#setScene(createTextScene);
-      this.#scene?.draw(null);
-    }
-  }
-
-  #setScene(create: typeof createTextScene): void {
-    this.#scene?.dispose();
-    this.#scene = undefined;
-    this.#stage.replaceChildren();
-    this.#scene = create(this.#stage, this.playback.game);
+  protected clearReport(): void {
+    this.#trouble.replaceChildren();
   }
 }

@@ -6,26 +6,33 @@ const LONGEST_FULL_HEARING = 2000;
 /** How far back a seek listens, so that feeds are not empty where it lands. */
 const LEAD_IN = { ticks: 1200, turns: 30 };
 
+export interface ReplayFacts {
+  outline: ReplayOutline;
+  first: number;
+  last: number;
+  /** 0 in a game of turns. */
+  ticksPerSecond: number;
+}
+
 /** A replay that is being watched: moving through it, and hearing what happens. */
 export class Playback {
   readonly replay: Replay;
   readonly game: Game;
-  readonly outline: ReplayOutline;
-  readonly first: number;
-  readonly last: number;
-  /** 0 in a game of turns. */
-  readonly ticksPerSecond: number;
+  readonly facts: ReplayFacts;
   /** Those of the first tick's commands, which no seek hears again. */
   #opening: LoggedEvent[] | undefined;
 
   constructor({ replay, library }: Opened) {
     this.replay = replay;
     this.game = replay.game;
-    this.outline = replay.outline();
-    this.first = Number(this.outline.firstTick);
-    this.last = Number(this.outline.lastTick);
-    const outline = library.games().find(({ name }) => name === this.outline.game);
-    this.ticksPerSecond = outline?.ticksPerSecond ?? 0;
+    const outline = replay.outline();
+    this.facts = {
+      outline,
+      first: Number(outline.firstTick),
+      last: Number(outline.lastTick),
+      ticksPerSecond:
+        library.games().find(({ name }) => name === outline.game)?.ticksPerSecond ?? 0,
+    };
   }
 
   /** Plays on to a tick, and gives the events on the way. */
@@ -38,17 +45,22 @@ export class Playback {
 
   /** Jumps to a tick, and gives the events that led there, which begin at `since`. */
   seek(tick: number): { since: number; events: LoggedEvent[] } {
-    this.#opening ??= this.advanceTo(this.first);
-    const leadIn = this.ticksPerSecond > 0 ? LEAD_IN.ticks : LEAD_IN.turns;
+    const { first, ticksPerSecond } = this.facts;
+    this.#opening ??= this.advanceTo(first);
+    const leadIn = ticksPerSecond > 0 ? LEAD_IN.ticks : LEAD_IN.turns;
     const from = this.#within(this.#within(tick) - leadIn);
     this.replay.seek(from);
     this.game.takeEvents();
     const events = this.advanceTo(tick);
-    if (from > this.first) return { since: from + 1, events };
+    if (from > first) return { since: from + 1, events };
     return { since: from, events: [...this.#opening, ...events] };
   }
 
+  free(): void {
+    this.replay.free();
+  }
+
   #within(tick: number): number {
-    return Math.min(Math.max(tick, this.first), this.last);
+    return Math.min(Math.max(tick, this.facts.first), this.facts.last);
   }
 }

@@ -2,16 +2,19 @@ import { html, setChildren } from "../dom.ts";
 import { diffFinding, finding, firstDifference } from "./findings.ts";
 import type { NamedBytes } from "./input-files.ts";
 import { checkReplays, type CheckReport } from "./check.ts";
-import { Pane } from "./pane.ts";
+import type { Pane } from "./pane.ts";
 import type { Playback } from "./playback.ts";
 import type { GameFiles } from "./loaded-games.ts";
 import { PlaybackControls } from "./playback-controls.ts";
+import { ScenePane } from "./scene-pane.ts";
+import { ScriptPane } from "./script-pane.ts";
+import { ScriptPlayback } from "./script-playback.ts";
 
 /** While playing, the panels of text change no faster than they can be read. */
 const PANEL_INTERVAL_MS = 200;
 
 export interface ShownReplay extends NamedBytes {
-  playback: Playback;
+  playback: Playback | ScriptPlayback;
   close: () => void;
 }
 
@@ -23,24 +26,27 @@ export class ReplayView {
   readonly #listening = new AbortController();
   #difference: number | undefined;
   #panelTimer: number | undefined;
+  #isPlaying = false;
 
   constructor(root: HTMLElement, shown: readonly ShownReplay[], gameFiles: GameFiles) {
     const two = shown.length > 1;
-    const playbacks = shown.map(({ playback }) => playback);
-    const first = Math.min(...playbacks.map((playback) => playback.first));
-    this.#panes = shown.map(
-      ({ name, playback, close }, i) =>
-        new Pane(playback, { name, letter: two ? "AB"[i] : undefined, close, goTo: this.#goTo }),
-    );
+    const facts = shown.map(({ playback }) => playback.facts);
+    const first = Math.min(...facts.map((each) => each.first));
+    this.#panes = shown.map(({ name, playback, close }, i) => {
+      const options = { name, letter: two ? "AB"[i] : undefined, close, goTo: this.#goTo };
+      return playback instanceof ScriptPlayback
+        ? new ScriptPane(playback, options, this.#changed)
+        : new ScenePane(playback, options);
+    });
     this.controls = new PlaybackControls({
       first,
-      last: Math.max(...playbacks.map((playback) => playback.last)),
-      ticksPerSecond: playbacks[0]?.ticksPerSecond ?? 0,
+      last: Math.max(...facts.map((each) => each.last)),
+      ticksPerSecond: facts[0]?.ticksPerSecond ?? 0,
       seek: (tick) => this.#panes.forEach((pane) => pane.seek(tick)),
       advanceTo: (tick) => this.#panes.forEach((pane) => pane.advanceTo(tick)),
       moved: (playing) => {
-        if (playing) this.#panelTimer ??= window.setTimeout(this.#updatePanels, PANEL_INTERVAL_MS);
-        else this.#updatePanels();
+        this.#isPlaying = playing;
+        this.#changed();
       },
     });
     const panes = html(
@@ -55,7 +61,10 @@ export class ReplayView {
 
     const { signal } = this.#listening;
     addEventListener("keydown", this.#onKey, { signal });
-    checkReplays({ gameFiles, files: shown.map(({ data }) => data) }, this.#showReport, signal);
+    // Only a replay that needs a script waits for one.
+    const scripts = this.#panes.some((pane) => pane instanceof ScriptPane) ? gameFiles.scripts : [];
+    const request = { gameFiles: { ...gameFiles, scripts }, files: shown.map(({ data }) => data) };
+    void checkReplays(request, this.#showReport, signal);
   }
 
   dispose(): void {
@@ -68,7 +77,7 @@ export class ReplayView {
   readonly #showReport = (report: CheckReport): void => {
     if ("check" in report) return this.#panes[report.file]?.showCheck(report.check);
     const { diff } = report;
-    const [left, right] = this.#panes.map((pane) => pane.playback.outline);
+    const [left, right] = this.#panes.map((pane) => pane.facts.outline);
     if (typeof diff === "string") {
       setChildren(
         this.#comparison,
@@ -83,10 +92,16 @@ export class ReplayView {
 
   readonly #goTo = (tick: number): void => this.controls.goTo(tick);
 
+  readonly #changed = (): void => {
+    if (!this.#isPlaying) this.#updatePanels();
+    else this.#panelTimer ??= window.setTimeout(this.#updatePanels, PANEL_INTERVAL_MS);
+  };
+
   readonly #updatePanels = (): void => {
     clearTimeout(this.#panelTimer);
     this.#panelTimer = undefined;
-    this.#panes.forEach((pane, i) => pane.updatePanels(this.#panes[1 - i]));
+    const sights = this.#panes.map((pane) => pane.sight());
+    this.#panes.forEach((pane, i) => pane.updatePanels(sights[i], sights[1 - i]));
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {

@@ -1,0 +1,88 @@
+import type { LoggedEvent, Moment } from "@reprise/client";
+import type { Scene } from "../scene.ts";
+import { count } from "../words.ts";
+import { createTextScene, moduleOf } from "./games.ts";
+import { Pane, type PaneOptions, type Sight } from "./pane.ts";
+import type { Playback } from "./playback.ts";
+
+/** The pane of a game that runs in the page, where its scene can ask it anything. */
+export class ScenePane extends Pane {
+  #scene: Scene | undefined;
+  /** The scene read its names and maps from this pack, which an upgrade replaces. */
+  #contentHash = "";
+  #stuck = false;
+
+  constructor(
+    private readonly playback: Playback,
+    options: PaneOptions,
+  ) {
+    super(playback.facts, options);
+  }
+
+  seek(tick: number): void {
+    this.#stuck = false;
+    this.clearReport();
+    const led = this.#attempt(() => this.playback.seek(tick));
+    const events = led?.events ?? [];
+    this.eventLog.restart(led?.since ?? this.playback.game.tick);
+    this.eventLog.hear(events);
+    this.#draw(null, events);
+  }
+
+  advanceTo(tick: number): void {
+    if (this.#stuck) return;
+    const events = this.#attempt(() => this.playback.advanceTo(tick)) ?? [];
+    this.eventLog.hear(events);
+    this.#draw(events);
+  }
+
+  sight(): Sight {
+    const { game } = this.playback;
+    return { tick: game.tick, state: game.state(), hash: game.stateHash() };
+  }
+
+  dispose(): void {
+    this.#scene?.dispose();
+    this.playback.free();
+  }
+
+  protected commands(from: number, to: number): Moment[] {
+    return this.playback.replay.commands(from, to);
+  }
+
+  /** A replay that has diverged may hold a command that this build refuses. */
+  #attempt<Result>(move: () => Result): Result | undefined {
+    try {
+      return move();
+    } catch (error) {
+      this.#stuck = true;
+      this.report(`It cannot be played past tick ${count(this.playback.game.tick)}`, error);
+      return undefined;
+    }
+  }
+
+  #draw(events: readonly LoggedEvent[] | null, recalled: readonly LoggedEvent[] = []): void {
+    const { game } = this.playback;
+    const { contentHash } = game.envelope();
+    try {
+      if (contentHash !== this.#contentHash) {
+        this.#contentHash = contentHash;
+        this.#setScene(moduleOf(game.name)?.createScene ?? createTextScene);
+      }
+      this.#scene?.draw(events);
+      if (events === null) this.#scene?.recall?.(recalled);
+    } catch (error) {
+      // The rules do not read what a pack says about art, so it may be anything.
+      this.report("Its art could not be drawn, so here is its text", error);
+      this.#setScene(createTextScene);
+      this.#scene?.draw(null);
+    }
+  }
+
+  #setScene(create: typeof createTextScene): void {
+    this.#scene?.dispose();
+    this.#scene = undefined;
+    this.stage.replaceChildren();
+    this.#scene = create(this.stage, this.playback.game);
+  }
+}
