@@ -151,6 +151,7 @@ Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& 
   head.set_state_hash(state_hash_of(save));
   head.set_content_hash(save.content_hash);
   head.set_rules_version(save.rules_version);
+  head.set_bundle_hash(rules->description().bundle_hash);
   sim.sealer(call).seal(save);
   return payloads.write(*rules, save, *head.mutable_save());
 }
