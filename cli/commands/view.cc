@@ -5,11 +5,14 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <set>
 
 #include "cli/app_command.h"
 #include "cli/commands/families.h"
+#include "cli/io/plugins.h"
 #include "cli/io/print.h"
 #include "replay/file/replay_file.h"
+#include "service/rpc/crypto.h"
 #include "sim/games/builtin.h"
 
 namespace reprise::cli {
@@ -47,32 +50,58 @@ Json pack_attachment(const Pack& pack) {
   return json;
 }
 
+bool has_bundle(const Rules* rules) { return !rules->description().bundle_hash.empty(); }
+
 // A page that could not run its replay is of no use on a ticket, so that is an error here.
-Status check_runnable(const App& app, std::string_view replay, bool has_module) {
-  REPRISE_LET(const ReplayFile file, ReplayFile::open(replay));
+Status check_runnable(const App& app, const Header& header, bool has_module) {
   if (has_module) return {};
-  const Header& header = file.header();
   const bool built_in = std::ranges::any_of(
       builtin_games(), [&](const GameTable* game) { return game->info.name == header.start.game; });
-  if (!built_in) {
+  const Result<const Rules*> rules =
+      app.library().rules(header.start.game, header.start.rules_version);
+  const bool is_scripted =
+      std::ranges::any_of(app.library().versions_of(header.start.game), has_bundle);
+  if (!built_in && !(rules ? has_bundle(*rules) : is_scripted)) {
     return fail(quote(header.start.game),
-                " is not a built-in game; give its WebAssembly build with --module");
+                " is not a built-in game; give its bundle with --plugin, or its WebAssembly build "
+                "with --module");
   }
   REPRISE_TRY(app.library().pack_of(header.start, header.content));
   return {};
+}
+
+// Every version of these games, since a replay may move from one to the next, and no other game.
+Result<Json> script_attachments(const App& app, const std::set<std::string>& games) {
+  Json scripts = Json::array();
+  for (const std::string& path : app.options.plugins) {
+    if (!is_script(path)) continue;
+    REPRISE_LET(const std::string bundle, read_file(path));
+    const std::string hash = file_hash(bundle);
+    const bool is_needed = std::ranges::any_of(app.library().games(), [&](const Rules* rules) {
+      return rules->description().bundle_hash == hash && games.contains(rules->info().name);
+    });
+    if (is_needed)
+      scripts.items.push_back(attachment(printable(fs::path(path).filename().native()), bundle));
+  }
+  return scripts;
 }
 
 Result<Json> attachments(const App& app, std::initializer_list<std::string> replay_paths,
                          const std::string& module_path) {
   Json json = Json::object();
   Json replays = Json::array();
+  std::set<std::string> games;
   for (const std::string& path : replay_paths) {
     if (path.empty()) continue;
     REPRISE_LET(const std::string bytes, read_file(path));
-    REPRISE_TRY(at(check_runnable(app, bytes, !module_path.empty()), printable(path)));
+    REPRISE_LET(const ReplayFile file, at(ReplayFile::open(bytes), printable(path)));
+    REPRISE_TRY(at(check_runnable(app, file.header(), !module_path.empty()), printable(path)));
+    games.insert(file.header().start.game);
     replays.items.push_back(attachment(printable(fs::path(path).filename().native()), bytes));
   }
   json.add("replays", std::move(replays));
+  REPRISE_LET(Json scripts, script_attachments(app, games));
+  json.add("scripts", std::move(scripts));
   Json& packs = json.add("packs", Json::array());
   for (const PackRef& pack : app.given_packs) packs.items.push_back(pack_attachment(*pack));
   if (module_path.empty()) return json;

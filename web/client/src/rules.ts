@@ -18,6 +18,7 @@ export interface ScriptMessages<Types extends ScriptTypes> extends Messages {
   State: Types["State"];
   Command: Types["Command"];
   Event: Types["Event"];
+  ServerCommand: Types extends { ServerCommand: infer Sent } ? Sent : unknown;
   /** Unlike a protobuf message, these have no zeros to stand for what is left out. */
   Exact: true;
 }

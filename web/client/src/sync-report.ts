@@ -33,6 +33,9 @@ export interface SyncStatus {
   unstored: number;
 }
 
+/** A script has a type of its own for these. */
+type Landed<M extends Messages> = M extends { ServerCommand: infer Sent } ? Sent : M["Command"];
+
 export type News<M extends Messages = Messages> =
   /** There is a game to draw, or to draw afresh under a new content pack or new rules. */
   | { kind: "opened"; play: Play<M> }
@@ -42,7 +45,7 @@ export type News<M extends Messages = Messages> =
   | { kind: "caught-up"; recaps: unknown[]; text: string; lostMs: number }
   | { kind: "patched" }
   /** A purchase, a settlement or another server command is now in the game. */
-  | { kind: "landed"; command: M["Command"] }
+  | { kind: "landed"; command: Landed<M> }
   /** The server's save differed, and has replaced ours. A desync comes with the recording. */
   | { kind: "corrected"; counter: string; recording?: Uint8Array }
   /** These commands did not reach the save. */
@@ -71,7 +74,7 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
     case "NEWS_KIND_PATCHED":
       return { kind: "patched" };
     case "NEWS_KIND_LANDED":
-      return { kind: "landed", command: JSON.parse(news.command) as M["Command"] };
+      return { kind: "landed", command: JSON.parse(news.command) as Landed<M> };
     case "NEWS_KIND_CORRECTED": {
       const bytes = Uint8Array.from(atob(news.recording), (character) => character.charCodeAt(0));
       const recording = bytes.length > 0 ? bytes : undefined;
