@@ -1,5 +1,6 @@
 // The C interface, held against the referee's own operations.
 #include <catch2/catch.hpp>
+#include <functional>
 #include <memory>
 
 #include "replay/analysis/reports.h"
@@ -263,6 +264,135 @@ TEST_CASE_METHOD(Client, "A replay that is cut short opens, and never passes") {
   CHECK(reprise_replay_check(cut.get(), REPRISE_JSON, out) == REPRISE_DAMAGED);
   CHECK(!must(decode<ReplayOutline>(ok(reprise_replay_outline(cut.get(), REPRISE_BYTES, out))))
              .damage.empty());
+}
+
+// A host whose rules count ticks, with a keyframe every 24. A command adds 100.
+struct Counting : Client {
+  Counting() { ok(reprise_library_new(&own, out)); }
+  Counting(const Counting&) = delete;
+  Counting& operator=(const Counting&) = delete;
+  ~Counting() { reprise_library_free(own); }
+
+  static std::string reply_to(std::string_view request) {
+    const size_t end = std::min(request.find('\n'), request.size());
+    const Json header = must(parse_json(request.substr(0, end)));
+    const std::string& call = header.find("call")->text;
+    if (call == "describe") {
+      return R"({"protocol":1,"name":"count","rulesVersion":3,"clock":"always-on",)"
+             R"("ticksPerSecond":10,"keyframeTicks":24})";
+    }
+    if (call == "load") return "{}";
+    if (call == "start") return "{}\n0";
+    if (call == "bot") return R"({"wait":7,"command":"1"})";
+    constexpr std::string_view kRead = R"({"cap":1000,"finished":true)";
+    if (call != "play") return cat(kRead, '}');
+    const int64_t applied = std::ssize(header.find("commands")->items);
+    const int64_t until = std::stoll(header.find("until")->text);
+    const int64_t ticks = until - std::stoll(header.find("tick")->text);
+    return cat(kRead, R"(,"applied":)", applied, R"(,"events":[[)", until, R"(,"1"]]})", '\n',
+               std::stoll(std::string(request.substr(end + 1))) + ticks + (100 * applied));
+  }
+
+  static reprise_status serve(void* context, const char* request, size_t size,
+                              reprise_buffer* reply) {
+    Counting& host = *static_cast<Counting*>(context);
+    if (host.inside) host.inside();
+    const bool fails = host.calls_to_failure-- == 0;
+    const std::string text = fails ? "game.ts:12: it broke" : reply_to({request, size});
+    text.copy(reprise_buffer_resize(reply, text.size()), text.size());
+    return fails ? REPRISE_RULES_FAILED : REPRISE_OK;
+  }
+
+  reprise_status add_rules() {
+    return reprise_library_add_rules(own, serve, this, REPRISE_BYTES, out);
+  }
+
+  [[nodiscard]] PlayHandle start_recorded() const {
+    reprise_play* play = nullptr;
+    ok(reprise_play_start(own, "count", 7, 0, REPRISE_JSON, nullptr, 0, &play, out));
+    ok(reprise_play_record(play, REPRISE_RECORD_SPARSE, 1U << 20U, out));
+    ok(reprise_game_listen(reprise_play_game(play), REPRISE_HEAR_ALL, out));
+    return {play, reprise_play_free};
+  }
+
+  // All that can be seen of a play.
+  [[nodiscard]] std::string everything(const PlayHandle& play) const {
+    std::string seen = read(play, REPRISE_PART_SAVE) + recording(play);
+    seen += ok(reprise_play_log(play.get(), REPRISE_BYTES, out));
+    return seen + ok(reprise_game_take_events(reprise_play_game(play.get()), REPRISE_BYTES, out));
+  }
+
+  reprise_library* own = nullptr;
+  int calls_to_failure = -1;
+  std::function<void()> inside;
+};
+
+TEST_CASE_METHOD(Counting, "A host's rules are added once, and not at all if they fail") {
+  for (const int call : {0, 1}) {
+    calls_to_failure = call;
+    CHECK(add_rules() == REPRISE_RULES_FAILED);
+    CHECK_THAT(said(), Catch::Contains("game.ts:12: it broke"));
+  }
+  CHECK(must(decode<GameOutline>(ok(add_rules()))).name == "count");
+  CHECK(add_rules() == REPRISE_INVALID);
+  CHECK(reprise_library_add_rules(own, nullptr, this, REPRISE_BYTES, out) == REPRISE_INVALID);
+
+  const PlayHandle play = start_recorded();
+  ok(send(play, R"("e4")"));
+  advance(play, 30);
+  CHECK(read(play, REPRISE_PART_STATE) == "130");
+  const reprise_game* game = reprise_play_game(play.get());
+  CHECK(reprise_game_rules_version(game) == 3);
+  calls_to_failure = 0;
+  CHECK(reprise_game_read(game, REPRISE_PART_FINISHED, REPRISE_JSON, out) == REPRISE_RULES_FAILED);
+  CHECK(read(play, REPRISE_PART_FINISHED) == "true");
+}
+
+TEST_CASE_METHOD(Counting, "Whichever call of the rules fails, the play is as it was") {
+  ok(add_rules());
+  const bool by_bot = GENERATE(false, true);
+  const auto go_on = [&](const PlayHandle& play) {
+    return by_bot ? reprise_play_bot(play.get(), 1, 30, out)
+                  : reprise_play_advance(play.get(), 30, out);
+  };
+  const auto finish = [&](const PlayHandle& play) {
+    ok(send(play, "1"));
+    ok(go_on(play));
+    return everything(play);
+  };
+  const std::string expected = finish(start_recorded());
+  int failures = 0;
+  for (;; ++failures) {
+    const PlayHandle play = start_recorded();
+    calls_to_failure = failures;
+    const reprise_status status = go_on(play);
+    if (status == REPRISE_OK) break;
+    REQUIRE(status == REPRISE_RULES_FAILED);
+    REQUIRE(finish(play) == expected);
+  }
+  CHECK(failures >= 15);  // One for each hash.
+}
+
+TEST_CASE_METHOD(Counting, "Rules that call the library are turned away") {
+  ok(add_rules());
+  const PlayHandle play = start_recorded();
+  const Client other;
+  std::vector<reprise_status> statuses;
+  inside = [&] {
+    statuses.push_back(reprise_play_advance(play.get(), 5, other.out));
+    statuses.push_back(reprise_library_add_content(own, "count", nullptr, 0, other.out));
+    statuses.push_back(reprise_game_read(reprise_play_game(play.get()), REPRISE_PART_PICTURE,
+                                         REPRISE_JSON, other.out));
+    reprise_play_free(play.get());
+    reprise_library_free(own);
+  };
+  advance(play, 1);
+  inside = nullptr;
+  CHECK(statuses[0] == REPRISE_INVALID);
+  CHECK(statuses[1] == REPRISE_INVALID);
+  CHECK(statuses[2] != REPRISE_OK);
+  CHECK_THAT(other.said(), Catch::Contains("inside a game's rules"));
+  CHECK(read(play, REPRISE_PART_STATE) == "1");
 }
 
 }  // namespace

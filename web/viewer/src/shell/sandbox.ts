@@ -8,14 +8,13 @@ import source from "./sandbox.worker.ts?source";
 /** A script that has got no further for this long is stopped. */
 const PATIENCE_SECONDS = 10;
 
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:";
+
 // A worker takes its origin and its policy from the frame that makes it.
-const POLICY = html("meta", {
-  "http-equiv": "Content-Security-Policy",
-  content:
-    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:",
-});
-const FRAME = `${POLICY.outerHTML}
-<script>
+const FRAME = `<script>
+  const policy = { httpEquiv: "Content-Security-Policy", content: "${POLICY}" };
+  document.head.append(Object.assign(document.createElement("meta"), policy));
   onmessage = ({ data, ports: [calls, faults] }) => {
     const worker = new Worker(URL.createObjectURL(new Blob([data], { type: "text/javascript" })));
     worker.onerror = ({ message }) => faults.postMessage(message);
