@@ -82,7 +82,7 @@ class Device {
 before(async () => {
   service = await Service.start(join(folder, "seasons.db"), [first.path, second.path]);
   await service.call("ActivateContent", { game: "grove", rulesVersion: 1 });
-  for (const player of ["live", "reloaded", "late", "bereft", "unaided", "blighted"]) {
+  for (const player of ["live", "reloaded", "late", "bereft", "unaided", "blighted", "shaken"]) {
     await service.call("CreatePlayer", { player, game: "grove" });
     const device = (devices[player] = new Device(player));
     if (player === "unaided") device.loadRules = undefined;
@@ -161,6 +161,31 @@ test("a fault stops it with the line, and its commands are kept", async () => {
   assert.equal((await service.stored("blighted")).state.trees, 7);
 });
 
+test("a reply at which the new rules fail is got past", async () => {
+  const { shaken } = devices;
+  const answer = second.rules.serve();
+  let failures = 0;
+  const once = (request) =>
+    request.includes('"open"') && failures++ === 0 ? '{"failed":"no"}' : answer(request);
+  shaken.bundles[2] = { ...second.rules, serve: () => once };
+  shaken.isConnected = true;
+  await shaken.sync.save();
+  await shaken.assertInSecondSeason(7);
+  assert.ok(failures > 1);
+  assert.deepEqual([shaken.handedBack, shaken.heard("stopped")], [[], []]);
+});
+
+test("a command at which only the server throws is handed back", async () => {
+  const { reloaded } = devices;
+  const answer = second.rules.serve();
+  const lax = (request) => answer(request.replace('\\"wassail\\"', '{\\"plant\\":50}'));
+  await reloaded.reload({ ...second.rules, serve: () => lax });
+  await reloaded.send("wassail");
+  await reloaded.send({ plant: 1 });
+  await reloaded.assertInSecondSeason(8);
+  assert.deepEqual(reloaded.handedBack, ['"wassail"']);
+});
+
 test("a log whose bundle is out of reach waits, and is sent without it", async () => {
   const { bereft } = devices;
   delete bereft.bundles[1];
@@ -192,4 +217,15 @@ test("so it is days later, and a bundle that comes at the second try is played",
   service.now += 1000;
   await late.update();
   await late.assertInSecondSeason(7);
+});
+
+test("a stored pack waits for its rules, so that a reload plays offline", async () => {
+  const { late } = devices;
+  const files = [{ name: "note.txt", data: Buffer.from("spring") }];
+  const { contentHash } = await service.call("PutContent", { game: "grove", files });
+  await service.call("ActivateContent", { game: "grove", contentHash });
+  await late.assertInSecondSeason(7);
+  late.isConnected = false;
+  await late.reload();
+  assert.deepEqual([late.sync.status.playable, late.game.file("note.txt")], [true, "spring"]);
 });

@@ -25,7 +25,7 @@ interface Row {
 
 function eventRow({ tick, event }: LoggedEvent): Row {
   // An event is nearly always one of several kinds, but a plug-in's may be anything.
-  const members =
+  const members: [string, unknown][] =
     typeof event === "object" && !Array.isArray(event) ? Object.entries(event ?? {}) : [];
   const [name, body] = members.length === 1 && members[0] ? members[0] : ["event", event];
   return {
