@@ -13,6 +13,7 @@ reprise_pure_library(reprise_client
   sync/sync.cc
   sync/unplayed.cc
   sync_calls.cc)
+set_target_properties(reprise_client PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_library(reprise::client ALIAS reprise_client)
 target_include_directories(reprise_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
