@@ -3,6 +3,7 @@
 
 #include <wasi/api.h>
 
+#include <__verbose_abort>
 #include <cstring>
 
 extern "C" {
@@ -12,7 +13,10 @@ double __wrap_strtod(const char* text, char** end) {
   return 0;
 }
 
-// An abort would say why, and so import a file system. With these the module imports nothing.
+// The runtime would print why it aborts, where nobody could read it.
+[[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
+
+// Whatever else prints would import a file system. With these the module imports nothing.
 int32_t __imported_wasi_snapshot_preview1_fd_close(int32_t) { return __WASI_ERRNO_BADF; }
 int32_t __imported_wasi_snapshot_preview1_fd_seek(int32_t, int64_t, int32_t, int32_t) {
   return __WASI_ERRNO_BADF;
@@ -21,5 +25,8 @@ int32_t __imported_wasi_snapshot_preview1_fd_write(int32_t, int32_t, int32_t, in
   return __WASI_ERRNO_BADF;
 }
 }
+
+// The C++ library would too, and lets a program replace this.
+void std::__libcpp_verbose_abort(const char* /*format*/, ...) { __builtin_trap(); }
 
 #endif

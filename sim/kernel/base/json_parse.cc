@@ -6,6 +6,18 @@
 #include "sim/kernel/base/json.h"
 #include "sim/kernel/base/limits.h"
 
+#ifdef __wasm__
+// The original spells control characters with snprintf, for which alone a page would download
+// printf. Our errors escape those themselves.
+template <>
+std::string nlohmann::detail::lexer<
+    nlohmann::json,
+    nlohmann::detail::iterator_input_adapter<std::string_view::const_iterator>>::get_token_string()
+    const {
+  return {token_string.begin(), token_string.end()};
+}
+#endif
+
 namespace reprise {
 namespace {
 
