@@ -25,8 +25,10 @@ add_executable(reprise
   commands/init.cc
   commands/patch_commands.cc
   commands/player_commands.cc
+  commands/plugin_watch.cc
   commands/register_calls.cc
   commands/register_commands.cc
+  commands/roster_commands.cc
   commands/save_commands.cc
   commands/seal_commands.cc
   commands/serve.cc
@@ -42,6 +44,7 @@ add_executable(reprise
   io/html.cc
   io/lines.cc
   io/payloads.cc
+  io/plugin_files.cc
   io/plugins.cc
   io/print.cc
   io/times.cc

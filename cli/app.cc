@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cli/io/plugins.h"
 #include "cli/io/print.h"
 #include "service/rpc/client.h"
 
@@ -25,6 +24,7 @@ void note_unread(const std::string& folder, const Pack& pack) {
 App::App(const CommonFlags& given, Needs needs)
     : options(given),
       workers(given.workers(), given.threads.value_or(WorkerPool().threads())),
+      plugins(given.plugins, workers, needs.outlives_plugins),
       // Each server is kept as busy as this machine would be.
       pool(given.threads.value_or(WorkerPool().threads() *
                                   std::max<size_t>(needs.remote.servers.size(), 1))),
@@ -36,8 +36,7 @@ Status App::start() {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   REPRISE_TRY(check_remote_flags());
   REPRISE_TRY(sim.add_builtin_games());
-  for (const std::string& path : options.plugins)
-    REPRISE_TRY(add_plugin(sim.library, workers, path));
+  REPRISE_TRY(plugins.load_all(sim.library));
   for (const std::string& folder : options.content) REPRISE_TRY(add_content(folder));
   REPRISE_TRY(load_keys());
   sim.most_ticks = options.max_ticks;
@@ -92,6 +91,15 @@ Status App::add_content(const std::string& folder) {
     complain(cat("note: ", folder, " loads only under older rules"));
   }
   return {};
+}
+
+Status App::admit(Library latecomer) {
+  const std::string_view game = latecomer.games().front()->info().name;
+  for (const PackRef& pack : given_packs) {
+    if (pack->rules.info().name == game)
+      REPRISE_TRY(unless_rules_failed(latecomer.add_content(game, pack->files)));
+  }
+  return add_latecomers(sim, reg.get(), builtin_extensions(), std::move(latecomer));
 }
 
 Status App::connect_servers() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cli/io/files.h"
+#include "cli/io/plugin_files.h"
 #include "cli/shared_flags.h"
 #include "service/extension.h"
 #include "service/simulator/simulator.h"
@@ -23,6 +24,7 @@ struct Needs {
   StoreFlags store = {};  // Opened if it has a URL.
   StoreAccess access = StoreAccess::kRead;
   bool dry_run = false;
+  bool outlives_plugins = false;  // It runs for so long that their files may change.
 };
 
 // A field of a request, and the file that it was read from. No field stands for the whole request.
@@ -38,6 +40,7 @@ class App {
 
   const CommonFlags& options;
   NodePool workers;
+  PluginFiles plugins;
   Simulator sim;
   std::unique_ptr<Register> reg;     // If there is a store.
   std::vector<PackRef> given_packs;  // One for each --content.
@@ -60,6 +63,9 @@ class App {
               std::initializer_list<FieldFile> files = {}, const ByteSource* replay = nullptr);
 
   Status open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen = {});
+
+  // Adds rules that have come since the start, with the packs of --content that they take.
+  Status admit(Library latecomer);
 
   // The pack in a folder, under the newest rules of the game that it looks like.
   [[nodiscard]] Result<PackRef> read_pack(const std::string& folder) const;

@@ -58,7 +58,7 @@ Flag& Flag::needs(const char* other) {
 std::string Flag::long_name() const { return name.substr(std::min(name.find("--"), name.size())); }
 
 bool Flag::takes_path() const {
-  return kind == "FILE" || kind == "DIR" || kind == "SAVE" || kind == "LOG";
+  return kind == "FILE" || kind == "DIR" || kind == "PATH" || kind == "SAVE" || kind == "LOG";
 }
 
 Flag& Flags::add(Flag flag) { return flags_.emplace_back(std::move(flag)); }

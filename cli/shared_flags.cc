@@ -21,7 +21,8 @@ Result<std::string> read_pem(const std::string& path) {
 void CommonFlags::declare(Flags& flags) {
   flags.toggle("--json", json, "Print JSON");
   flags.texts("--content", content, "DIR", "Load a content pack; new saves use the last one given");
-  flags.texts("--plugin", plugins, "FILE", "Load a game's .so or .js; it is trusted code");
+  flags.texts("--plugin", plugins, "PATH",
+              "Load a game's .so or .js, or a folder of them; it is trusted code");
   flags.number("--threads", threads, 1, 1024, "Threads to work on [one for each core]");
   flags.ticks("--max-ticks", max_ticks, "The most ticks that one call may run", Tick{1});
   flags.period("--worker-timeout", worker_timeout_ms, "Stop .js rules that are stuck so long [5s]");

@@ -1,6 +1,18 @@
 #include "service/extension.h"
 
 namespace reprise {
+namespace {
+
+Status check_extended_rules(const Library& library, std::span<const Extension> extensions) {
+  for (const Extension& extension : extensions) {
+    if (extension.check_rules == nullptr) continue;
+    for (const Rules* rules : library.versions_of(extension.game))
+      REPRISE_TRY(extension.check_rules(library, *rules));
+  }
+  return {};
+}
+
+}  // namespace
 
 void add_simulator_methods(const Simulator& sim, std::span<const Extension> extensions,
                            Methods& methods) {
@@ -14,11 +26,7 @@ Result<std::unique_ptr<Register>> open_register(Simulator& sim,
                                                 std::span<const Extension> extensions,
                                                 Connector connector, RegisterOptions options,
                                                 Methods& methods) {
-  for (const Extension& extension : extensions) {
-    if (extension.check_rules == nullptr) continue;
-    for (const Rules* rules : sim.library.versions_of(extension.game))
-      REPRISE_TRY(extension.check_rules(sim.library, *rules));
-  }
+  REPRISE_TRY(check_extended_rules(sim.library, extensions));
   REPRISE_LET(std::unique_ptr<Register> reg,
               Register::open(sim, std::move(connector), options, schema_of(extensions)));
   for (const Extension& extension : extensions) {
@@ -31,6 +39,15 @@ Result<std::unique_ptr<Register>> open_register(Simulator& sim,
     if (extension.add_register_methods != nullptr) extension.add_register_methods(*reg, methods);
   }
   return reg;
+}
+
+Status add_latecomers(Simulator& sim, Register* reg, std::span<const Extension> extensions,
+                      Library latecomers) {
+  if (reg != nullptr) {
+    REPRISE_TRY(check_extended_rules(latecomers, extensions));
+    REPRISE_TRY(reg->take_in(latecomers));
+  }
+  return sim.library.add_all(std::move(latecomers));
 }
 
 Schema schema_of(std::span<const Extension> extensions) {

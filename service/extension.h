@@ -44,6 +44,11 @@ Result<std::unique_ptr<Register>> open_register(Simulator& sim,
                                                 Connector connector, RegisterOptions options,
                                                 Methods& methods);
 
+// Adds rules and their packs to a simulator that may be serving, after the checks that
+// `open_register` makes. `reg` is null if it has no register. One thread at a time may call it.
+Status add_latecomers(Simulator& sim, Register* reg, std::span<const Extension> extensions,
+                      Library latecomers);
+
 // For `copy_store`.
 Schema schema_of(std::span<const Extension> extensions);
 

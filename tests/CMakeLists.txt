@@ -55,7 +55,10 @@ reprise_add_tests(concurrency concurrency Threads::Threads)
 target_sources(test_concurrency PRIVATE ${PROJECT_SOURCE_DIR}/service/rpc/worker_pool.cc
                                         ${PROJECT_SOURCE_DIR}/service/store/group_commit.cc
                                         ${PROJECT_SOURCE_DIR}/service/store/stall_guard.cc
-                                        ${PROJECT_SOURCE_DIR}/service/store/upkeep.cc)
+                                        ${PROJECT_SOURCE_DIR}/service/store/upkeep.cc
+                                        ${PROJECT_SOURCE_DIR}/replay/rules/library.cc
+                                        ${PROJECT_SOURCE_DIR}/replay/rules/native.cc
+                                        ${PROJECT_SOURCE_DIR}/replay/rules/rules.cc)
 
 add_subdirectory(bench)
 

@@ -32,6 +32,7 @@ void add_player_commands(CommandTree& family);
 void add_support_commands(CommandTree& family);
 void add_import_players_command(CommandTree& family);
 void add_patch_commands(CommandTree& family);
+void add_roster_commands(CommandTree& family);
 
 void add_play_command(CommandTree& program);
 void add_watch_command(CommandTree& program);

@@ -24,6 +24,7 @@ struct GamesCommand : CallCommand {
           game.ticks_per_second() == 0 ? "a tick a turn"
                                        : cat(game.ticks_per_second(), " ticks a second"),
           game.catches_up() ? ", catches up" : "", ", content ", join(hashes, " and "));
+      if (!game.bundle_hash().empty()) say(padded("", 13), "bundle ", game.bundle_hash());
       for (const v1::Question& question : game.questions()) {
         say(padded("", 13), "ask ", question.name(),
             question.save_count() == 0 ? ""

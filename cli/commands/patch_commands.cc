@@ -12,21 +12,31 @@ void print_activation(const v1::Activation& one, std::string_view standing) {
       "  rules ", one.rules_version(), one.fix() ? ", a fix" : "", ": ", standing);
 }
 
+void print_trial(const v1::Trial& trial) {
+  print_stuck(trial.stuck());
+  say("tried ", trial.cut_short() ? "the first " : "",
+      counted(static_cast<int64_t>(trial.tried_count()), "player"), ": ",
+      trial.stuck_count() == 0 ? "all can move" : cat(trial.stuck_count(), " cannot move"));
+}
+
 struct PutContentCommand : StoreWriteCommand {
   static constexpr Help kHelp = {"put-content", "Store a pack, and print its hash",
                                  "register put-content idle my-pack --store sqlite:reprise.db"};
 
   std::string game;
   std::string folder;
+  uint64_t rules_version = 0;
 
   void add_write_flags(Flags& flags) override {
     declare_game(flags, game);
     flags.argument("DIR", folder, "The pack's folder");
+    declare_rules_version(flags, rules_version);
   }
 
   Result<Exit> run(App& app) override {
     auto request = new_request<v1::PutContentRequest>();
     request.set_game(game);
+    request.set_rules_version(static_cast<uint32_t>(rules_version));
     REPRISE_LET(const std::vector<ContentFile> files, read_folder(folder));
     put(files, *request.mutable_files());
     REPRISE_LET(const auto reply, app.call<v1::PutContentResponse>(request));
@@ -70,7 +80,8 @@ struct GetContentCommand : StoreReadCommand {
 };
 
 struct ActivateCommand : StoreWriteCommand {
-  static constexpr Help kHelp = {"activate", "Make a pack the one that saves move to",
+  static constexpr Help kHelp = {"activate",
+                                 "Make a pack, or new rules, the one that saves move to",
                                  "register activate idle HASH --store sqlite:reprise.db"};
 
   std::string game;
@@ -78,6 +89,8 @@ struct ActivateCommand : StoreWriteCommand {
   std::optional<int64_t> start_ms;
   uint64_t rules_version = 0;
   bool is_fix = false;
+  bool dry_run = false;
+  bool force = false;
 
   void add_write_flags(Flags& flags) override {
     declare_game(flags, game);
@@ -85,6 +98,12 @@ struct ActivateCommand : StoreWriteCommand {
     flags.time("--at", start_ms, "When it takes effect, up to 30 days ahead [now]");
     declare_rules_version(flags, rules_version);
     flags.toggle("--fix", is_fix, "Run all play that arrives later under it, with no grace");
+    flags.toggle("--dry-run", dry_run, "Only try the stored players, and say who cannot move");
+    flags.toggle("--force", force, "Take new rules without trying the stored players")
+        .excludes("--dry-run");
+  }
+  [[nodiscard]] StoreAccess access() const override {
+    return dry_run ? StoreAccess::kRead : StoreAccess::kWrite;
   }
 
   Result<Exit> run(App& app) override {
@@ -93,13 +112,22 @@ struct ActivateCommand : StoreWriteCommand {
     request.set_content_hash(content_hash);
     if (start_ms) set_millis(*request.mutable_start_time(), *start_ms);
     request.set_fix(is_fix);
+    request.set_dry_run(dry_run);
+    request.set_force(force);
     request.set_rules_version(static_cast<uint32_t>(rules_version));
     REPRISE_LET(const auto reply, app.call<v1::ActivateContentResponse>(request));
-    return show_reply(app, reply, [&] {
-      say(reply.content_hash(), " is active from ", time_text(reply.start_time()), ", under rules ",
-          reply.rules_version());
-      for (const v1::Activation& later : reply.later()) print_activation(later, "will replace it");
-    });
+    const bool is_refused = reply.trial().stuck_count() > 0;
+    return show_reply(
+        app, reply,
+        [&] {
+          if (reply.has_trial()) print_trial(reply.trial());
+          if (is_refused) return;
+          say(reply.content_hash(), dry_run ? " would be" : " is", " active from ",
+              time_text(reply.start_time()), ", under rules ", reply.rules_version());
+          for (const v1::Activation& later : reply.later())
+            print_activation(later, "will replace it");
+        },
+        is_refused ? Exit::kRejected : Exit::kDone);
   }
 };
 

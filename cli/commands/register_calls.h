@@ -98,6 +98,7 @@ struct HeadOutput {
 
 void print_head(const std::string& player, const v1::Head& head);
 void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& commands);
+void print_stuck(const Repeated<v1::StuckPlayer>& players);
 std::string time_text(const google::protobuf::Timestamp& time);
 
 }  // namespace reprise::cli

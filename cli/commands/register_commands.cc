@@ -80,6 +80,7 @@ void add_register_commands(CommandTree& program) {
   family.add<BoardCommand>();
   add_import_players_command(family);
   add_patch_commands(family);
+  add_roster_commands(family);
   family.add<CopyCommand>();
 }
 

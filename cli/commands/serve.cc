@@ -7,6 +7,7 @@
 
 #include "cli/app_command.h"
 #include "cli/commands/families.h"
+#include "cli/commands/plugin_watch.h"
 #include "cli/io/print.h"
 #include "service/rpc/heap.h"
 #include "service/rpc/monitor.h"
@@ -28,13 +29,12 @@ void exit_at_once(int /*signal*/) {
 }
 
 // From here on only sigtimedwait sees them. No other thread may have started.
-sigset_t block_stop_signals() {
-  sigset_t stops;
-  sigemptyset(&stops);
-  sigaddset(&stops, SIGINT);
-  sigaddset(&stops, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-  return stops;
+sigset_t block_awaited_signals() {
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&awaited, signal);
+  pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+  return awaited;
 }
 
 struct ServeCommand : AppCommand {
@@ -87,7 +87,7 @@ struct ServeCommand : AppCommand {
   }
 
   // A server opens its store last, when all else is in order.
-  [[nodiscard]] Needs needs() const override { return {keys}; }
+  [[nodiscard]] Needs needs() const override { return {.keys = keys, .outlives_plugins = true}; }
 
   Result<Exit> run(App& app) override;
 
@@ -125,11 +125,13 @@ Result<Exit> ServeCommand::run(App& app) {
   // A full disk, or a log that nobody reads any more, is an error to report and no reason to die.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
+  // Until it is blocked, and so awaited.
+  std::signal(SIGHUP, SIG_IGN);
 
   REPRISE_LET(ServerOptions options, server_options(app));
   REPRISE_TRY(check_exposure(options));
   REPRISE_TRY(open_store(app));
-  const sigset_t stops = block_stop_signals();
+  const sigset_t awaited = block_awaited_signals();
   REPRISE_LET(const std::unique_ptr<Monitor> monitor, Monitor::start(log_level, metrics));
   options.dispatch.observe = [&](const CallRecord& call) { monitor->observe(call); };
   std::optional<Upkeep> upkeep;
@@ -153,8 +155,12 @@ Result<Exit> ServeCommand::run(App& app) {
   std::fflush(stdout);
   monitor->note("serving", server->address());
 
+  auto watch = common.plugins.empty() ? nullptr : std::make_unique<PluginWatch>(app, *monitor);
   const timespec tenth_of_a_second{0, 100'000'000};
-  for (uint64_t tenths = 1; sigtimedwait(&stops, nullptr, &tenth_of_a_second) < 0; ++tenths) {
+  for (uint64_t tenths = 1;; ++tenths) {
+    const int signal = sigtimedwait(&awaited, nullptr, &tenth_of_a_second);
+    if (signal == SIGINT || signal == SIGTERM) break;
+    if (signal == SIGHUP && watch) watch->look_now();
     report_health();
     if (tenths % 10 == 0) return_freed_memory();
   }
@@ -164,6 +170,7 @@ Result<Exit> ServeCommand::run(App& app) {
   alarm(kLongestStopSeconds);
   if (upkeep) upkeep->stop();
   server.reset();
+  watch.reset();
   upkeep.reset();
   monitor->note("stopped", "");
   // Closing a SQLite store may have a long log to copy.

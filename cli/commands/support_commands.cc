@@ -184,6 +184,7 @@ struct HistoryCommand : StoreReadCommand {
     v1::ListHistoryRequest request;
     request.set_player(player);
     request.set_page_size(1000);
+    request.set_entries_only(folder.empty());
     do {
       REPRISE_LET(auto page, app.call<v1::ListHistoryResponse>(request));
       request.set_page_token(page.next_page_token());

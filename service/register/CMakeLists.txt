@@ -1,5 +1,6 @@
 target_sources(reprise_service PRIVATE
   allowance.cc
+  bundles.cc
   catch_up_call.cc
   commit_call.cc
   content_calls.cc
@@ -7,14 +8,19 @@ target_sources(reprise_service PRIVATE
   history.cc
   hooks.cc
   list_calls.cc
+  move_call.cc
   opening.cc
   packs.cc
   player_calls.cc
   players.cc
   register.cc
   requests.cc
+  roster.cc
+  roster_call.cc
   schema.cc
+  sent_command.cc
   store_audit.cc
   support_calls.cc
   tables.cc
+  trial.cc
   turn.cc)

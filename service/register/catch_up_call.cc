@@ -23,12 +23,8 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
     leg.set_content_hash(runner.pack()->hash);
     return put_recap(runner.pack()->rules, caught, payloads, leg);
   };
-  int64_t taken_at_once = info.clock == Clock::kAlwaysOn ? time_of(runner) : now;
-  // Nothing more is paid under a pack that a fix has replaced.
-  for (const Patch& patch : turn.patches()) {
-    if (patch.is_fix) taken_at_once = std::max(taken_at_once, patch.time);
-  }
-  REPRISE_TRY(turn.take_patches_by(taken_at_once));
+  const int64_t reached = info.clock == Clock::kAlwaysOn ? time_of(runner) : now;
+  REPRISE_TRY(turn.take_patches_by(std::max(reached, turn.time_of_last_fix())));
   while (!turn.patches().empty()) {
     const int64_t until = turn.patches().front().time;
     if (until > time_of(runner)) REPRISE_TRY(run_leg(until, 0));

@@ -30,7 +30,7 @@ class Commit {
   Result<bool> run() {
     if (turn_.is_anothers(request_.device()))
       return turn_away(v1::COMMIT_OUTCOME_SUPERSEDED, "another device has taken over");
-    if (!turn_.is_retry() && request_.counter() != turn_.parent().counter)
+    if (!turn_.is_retry() && request_.counter() != turn_.parent().counter && !was_moved())
       return turn_away(v1::COMMIT_OUTCOME_STALE, "the save that it was played from has moved on");
     if (const Status read = read_request(); !read) return keep_unreadable(read.error());
 
@@ -54,10 +54,19 @@ class Commit {
  private:
   [[nodiscard]] const Rules& rules() const { return runner_.pack()->rules; }
 
+  // Whether only moves have come between the device's head and ours. No device hears of those, so
+  // its log is as good as any that is late for a patch.
+  [[nodiscard]] bool was_moved() const {
+    const uint64_t head = turn_.parent().counter;
+    return request_.counter() < head &&
+           head - request_.counter() <= turn_.seen().player.context.moves;
+  }
+
   [[nodiscard]] uint32_t named_rules_version() const {
     const uint32_t version =
         request_.rules_version() == 0 ? claim_.rules_version : request_.rules_version();
-    return version == 0 ? turn_.parent().rules_version : version;
+    if (version != 0) return version;
+    return was_moved() ? turn_.seen().player.context.moved_from : turn_.parent().rules_version;
   }
 
   // Those that the device played under.
@@ -67,9 +76,19 @@ class Commit {
 
   [[nodiscard]] const Rules& log_rules() const { return *named_rules().value_or(&rules()); }
 
+  // A move may have played some of the time away that the log covers. What was given in that time
+  // is given at its end.
+  void carry_past_move() {
+    const Tick from = runner_.tick();
+    for (LoggedCommand& logged : log_.commands) logged.tick = std::max(logged.tick, from);
+    for (Tick& mark : log_.marks) mark = std::max(mark, from);
+    claim_.tick = std::max(claim_.tick, from);
+  }
+
   Status read_request() {
     REPRISE_LET(claim_, at(claim_from(rules(), request_.claim()), "claim"));
     REPRISE_LET(log_, at(log_from(log_rules(), request_.log()), "log"));
+    if (was_moved()) carry_past_move();
     REPRISE_LET(first_, resume_index(runner_, log_));
     if (turn_.is_retry()) return {};
     const Tick wall = last_tick_by(runner_, clock_.now + clock_.tolerance);
@@ -131,7 +150,7 @@ class Commit {
 
   // Play under another pack or other rules would be a mismatch, and no fault of the player's.
   [[nodiscard]] bool is_under_other_pack() const {
-    return (!named_pack().empty() && named_pack() != turn_.parent().content_hash) ||
+    return was_moved() || (!named_pack().empty() && named_pack() != turn_.parent().content_hash) ||
            named_rules_version() != turn_.parent().rules_version;
   }
 
@@ -140,7 +159,10 @@ class Commit {
   [[nodiscard]] Result<std::string> forgery_in_outdated() const {
     const Result<PackRef> named = reg_.sim.library.pack(turn_.parent().game, 0, named_pack());
     REPRISE_TRY(unless_rules_failed(named));
-    if (!named && named.error().code == ErrorCode::kNotFound)
+    // The pack that was built into a plug-in goes with it.
+    const bool was_ours = was_moved() || std::ranges::count(turn_.seen().activations, named_pack(),
+                                                            &Activation::hash) > 0;
+    if (!named && named.error().code == ErrorCode::kNotFound && !was_ours)
       return cat("it names the pack ", quote(named_pack()), ", which the server does not have");
     for (size_t i = first_; i < log_.commands.size(); ++i) {
       REPRISE_LET(const Issuer issuer, runner_.issuer_of(log_.commands[i].command.data));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "service/register/register.h"
+#include "service/register/trial.h"
 
 namespace reprise::rpc {
 namespace {
@@ -15,18 +16,36 @@ Result<std::vector<Activation>> activations_of(Register& reg, const std::string&
 
 // The files that the request names, under the rules that it names.
 Result<PackRef> pack_to_activate(Register& reg, const v1::ActivateContentRequest& request,
-                                 int64_t start) {
+                                 std::span<const Activation> activations, int64_t start) {
   const Library& library = reg.sim.library;
-  REPRISE_LET(const Rules* rules, library.rules(request.game(), request.rules_version()));
-  REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
-  REPRISE_LET(PackRef named, request.content_hash().empty()
-                                 ? active_pack(library, request.game(), activations, start)
-                                 : library.pack(request.game(), 0, request.content_hash()));
-  if (&named->rules == rules) return named;
-  if (named->source == ContentSource::kBuiltIn)
+  const std::string& game = request.game();
+  REPRISE_LET(const Rules* rules, library.rules(game, request.rules_version()));
+  const auto built_in = [&] {
     return library.packs_of(*rules).map([](const auto& packs) { return packs.front(); });
-  return at(load_pack(*rules, named->files, ContentSource::kStore), "under version ",
-            rules->info().rules_version, " of the rules");
+  };
+  const auto under_rules = [&](std::vector<ContentFile> files) {
+    return at(load_pack(*rules, std::move(files), ContentSource::kStore), "under version ",
+              rules->info().rules_version, " of the rules");
+  };
+  const std::string& hash = request.content_hash();
+  Result<PackRef> named =
+      hash.empty() ? active_pack(library, game, activations, start) : library.pack(game, 0, hash);
+  if (named && &(*named)->rules == rules) return named;
+  if (named && (*named)->source == ContentSource::kBuiltIn) return built_in();
+  if (named) return under_rules((*named)->files);
+
+  // It may have been for rules that are gone. Then the store has its files, unless they were built
+  // in.
+  const auto names_it = [&](const Activation& one) {
+    return hash.empty() ? one.time <= start : one.hash == hash;
+  };
+  const auto known = std::find_if(activations.rbegin(), activations.rend(), names_it);
+  if (known == activations.rend() || library.rules(game, known->rules_version) ||
+      known->rules_version > rules->info().rules_version)
+    return named;
+  REPRISE_LET(auto files, reg.store->get<std::vector<ContentFile>>(
+                              [&](Sql& sql) { return read_pack_files(sql, game, known->hash); }));
+  return files.empty() ? built_in() : under_rules(std::move(files));
 }
 
 std::string time_text(int64_t time) { return format_timestamp(Timestamp::from_millis(time)); }
@@ -78,12 +97,61 @@ void put_activation(const Activation& one, v1::Activation& listed) {
   listed.set_fix(one.is_fix);
 }
 
+void put_activated(const Activation& added, std::span<const Activation> activations,
+                   v1::ActivateContentResponse& reply) {
+  set_millis(*reply.mutable_start_time(), added.time);
+  reply.set_rules_version(added.rules_version);
+  reply.set_content_hash(added.hash);
+  reply.set_number(added.number);
+  for (const Activation& one : activations) {
+    if (one.time > added.time) put_activation(one, *reply.add_later());
+  }
+}
+
+// What has been in force before a game's first activation. It is written down with that, so that
+// going back to it is a patch too.
+Result<Activation> standing_activation(const Library& library, std::string_view game,
+                                       std::span<const Activation> pin, const Activation& added) {
+  REPRISE_LET(const PackRef standing, pin.empty() ? library.pack(game, added.rules_version)
+                                                  : active_pack(library, game, pin, 0));
+  return activation_of(*standing, 0);
+}
+
+Result<v1::Trial> try_activation(Register& reg, const std::string& game,
+                                 std::vector<Activation> activations, Activation added,
+                                 const PackRef& pack, int64_t now, const Call& call) {
+  if (is_unactivated(activations)) {
+    REPRISE_LET(const Activation standing,
+                standing_activation(reg.sim.library, game, activations, added));
+    activations = {standing};
+    activations[0].number = 1;
+  }
+  REPRISE_TRY(check_order(activations, added, now));
+  added.number = std::ranges::max(activations, {}, &Activation::number).number + 1;
+  added.on_trial = pack;
+  activations.insert(std::ranges::upper_bound(activations, added.time, {}, &Activation::time),
+                     added);
+  return try_players(reg, game, activations, std::max(now, added.time), call);
+}
+
+Failure refuse_activation(const v1::Trial& trial, uint32_t version) {
+  // A status's message must fit in gRPC's headers.
+  constexpr int kMostNamed = 3;
+  std::string named;
+  for (int i = 0; i < std::min(trial.stuck_size(), kMostNamed); ++i)
+    named += cat(quote(trial.stuck(i).player()), ": ", trial.stuck(i).reason(), "; ");
+  return fail_with(ErrorCode::kRefused, trial.stuck_count(), " of ",
+                   trial.cut_short() ? "the first " : "", trial.tried_count(),
+                   " players cannot move to version ", version, " of the rules: ", named,
+                   "mend its `migrate`, or give --force to leave them on their own rules");
+}
+
 }  // namespace
 
 Status put_content(Register& reg, const v1::PutContentRequest& request,
                    v1::PutContentResponse& reply, const Call& /*call*/) {
   REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_LET(const Rules* rules, reg.sim.library.rules(request.game()));
+  REPRISE_LET(const Rules* rules, reg.sim.library.rules(request.game(), request.rules_version()));
   if (request.files().empty()) return fail("files: there are none");
   std::vector<ContentFile> files;
   for (const v1::ContentFile& file : request.files()) {
@@ -128,7 +196,7 @@ Status get_content(Register& reg, const v1::GetContentRequest& request,
 }
 
 Status activate_content(Register& reg, const v1::ActivateContentRequest& request,
-                        v1::ActivateContentResponse& reply, const Call& /*call*/) {
+                        v1::ActivateContentResponse& reply, const Call& call) {
   REPRISE_TRY(check_name("contentHash", request.content_hash(), 0));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
@@ -139,17 +207,35 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   if (start - now > kMostDaysAhead * kDayMs)
     return fail_with(ErrorCode::kTooLarge, "startTime: it is more than ", kMostDaysAhead,
                      " days ahead");
-  REPRISE_LET(const PackRef pack, pack_to_activate(reg, request, start));
+  REPRISE_LET(const std::vector<Activation> before, activations_of(reg, request.game()));
+  REPRISE_LET(const PackRef pack, pack_to_activate(reg, request, before, start));
+  REPRISE_TRY(reg.bundles.check(pack->rules));
   Activation added = activation_of(*pack, start, request.fix());
+
+  // A save that new content refuses plays on where it is, at no cost. One that new rules refuse
+  // would keep the old plug-in in use for good.
+  const std::span started = started_by(before, start);
+  const bool changes_rules =
+      !started.empty() && started.back().rules_version != added.rules_version;
+  REPRISE_LET(const auto first,
+              reg.store->get<std::optional<WriteResult>>([&](Sql& sql) { return id.recall(sql); }));
+  if (request.dry_run() || (changes_rules && !request.force() && !first)) {
+    REPRISE_LET(*reply.mutable_trial(),
+                try_activation(reg, request.game(), before, added, pack, now, call));
+  }
+  if (request.dry_run()) {
+    put_activated(added, before, reply);
+    return {};
+  }
+  if (reply.trial().stuck_count() > 0) return refuse_activation(reply.trial(), added.rules_version);
+
+  REPRISE_TRY(reg.bundles.remember(pack->rules));
   const auto activate = [&](Sql& sql) -> Result<WriteResult> {
     REPRISE_LET(std::vector<Activation> activations, lock_activations(sql, request.game()));
-    if (activations.empty() || activations.front().number == 0) {
-      // What has been in force is written down, so that going back to it is a patch too.
-      REPRISE_LET(const PackRef standing,
-                  activations.empty()
-                      ? reg.sim.library.pack(request.game(), added.rules_version)
-                      : active_pack(reg.sim.library, request.game(), activations, now));
-      activations = {activation_of(*standing, 0)};
+    if (is_unactivated(activations)) {
+      REPRISE_LET(const Activation standing,
+                  standing_activation(reg.sim.library, request.game(), activations, added));
+      activations = {standing};
       REPRISE_LET(activations[0].number, add_activation(sql, request.game(), activations[0]));
     }
     REPRISE_TRY(check_order(activations, added, now));
@@ -163,14 +249,12 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   REPRISE_LET(const WriteResult outcome, id.once(*reg.store, reg.sim.clock(), activate));
 
   REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
+  added.number = static_cast<uint64_t>(outcome.number);
+  added.time = outcome.now;
   for (const Activation& one : activations) {
-    if (std::cmp_equal(one.number, outcome.number)) added = one;  // For a retry, it is the first's.
-    if (one.time > outcome.now) put_activation(one, *reply.add_later());
+    if (one.number == added.number) added = one;  // For a retry, it is the first's.
   }
-  set_millis(*reply.mutable_start_time(), outcome.now);
-  reply.set_rules_version(added.rules_version);
-  reply.set_content_hash(added.hash);
-  reply.set_number(static_cast<uint64_t>(outcome.number));
+  put_activated(added, activations, reply);
   return {};
 }
 
@@ -178,7 +262,7 @@ Status list_activations(Register& reg, const v1::ListActivationsRequest& request
                         v1::ListActivationsResponse& reply, const Call& /*call*/) {
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   REPRISE_LET(std::vector<Activation> activations, activations_of(reg, request.game()));
-  if (activations.empty() || activations.front().number == 0) {
+  if (is_unactivated(activations)) {
     REPRISE_LET(const PackRef standing,
                 active_pack(reg.sim.library, request.game(), activations, now));
     activations = {activation_of(*standing, 0)};

@@ -16,13 +16,22 @@
 namespace reprise {
 
 // A save is kept whole after this many, or sooner once making it again would be this much of a
-// runner's work, which is some 40 ms.
+// runner's work, which is some 40 ms. So is the first under new rules, so that no later one
+// needs the old.
 inline constexpr uint64_t kCheckpointGap = 256;
 inline constexpr int64_t kCheckpointWork = int64_t{1} << 20U;
 
-enum class Change : uint8_t { kUnspecified, kCreated, kImported, kCommitted, kCaughtUp, kRestored };
+enum class Change : uint8_t {
+  kUnspecified,
+  kCreated,
+  kImported,
+  kCommitted,
+  kCaughtUp,
+  kRestored,
+  kMoved
+};
 REPRISE_ENUM(Change, "What made a save.", kUnspecified, kCreated, kImported, kCommitted, kCaughtUp,
-             kRestored);
+             kRestored, kMoved);
 
 // What the register knows of a head that the save itself does not say.
 struct HeadContext {
@@ -30,6 +39,10 @@ struct HeadContext {
   uint64_t activation = 0;  // As in a Position.
   int64_t judged_at = 0;    // The `now` at which it was made.
   int64_t spent = 0;        // Of an Allowance.
+  // How many of the latest saves were made by moves, which no device has heard of, and the version
+  // of the rules before them.
+  uint64_t moves = 0;
+  uint32_t moved_from = 0;
 
   // What was held by a clock that has since been set back had not really passed.
   [[nodiscard]] int64_t held_at(int64_t now) const {
@@ -37,7 +50,7 @@ struct HeadContext {
   }
 };
 REPRISE_FIELDS(HeadContext, "Where a head stands in time and among patches.", (1, held_ms),
-               (2, activation), (3, judged_at), (4, spent));
+               (2, activation), (3, judged_at), (4, spent), (5, moves), (6, moved_from));
 
 struct HistoryEntry {
   uint64_t counter = 0;
@@ -60,7 +73,7 @@ struct HistoryEntry {
 
   // Whether its save is made from the one before, and not given whole.
   [[nodiscard]] bool is_played() const {
-    return change == Change::kCommitted || change == Change::kCaughtUp;
+    return change == Change::kCommitted || change == Change::kCaughtUp || change == Change::kMoved;
   }
 };
 REPRISE_FIELDS(HistoryEntry, "How one save came to be.", (1, counter), (2, change), (3, time),

@@ -23,6 +23,7 @@ struct NewHead {
   std::string_view state;  // Its canonical bytes.
   uint64_t counter = 0;
   int64_t now = 0;
+  bool is_move = false;  // To another pack, in the player's absence.
 };
 
 // They are told only of their own game's players, and keep rows about no others. Each but `audit`
@@ -34,8 +35,8 @@ class Hooks {
 
   // A player was created or imported, or was there before the game's tables were.
   virtual Status joined(Sql& sql, const NewHead& head) = 0;
-  // A commit or a catch-up. The events are those of the verified log and of the server commands;
-  // those of time away go to the recap alone.
+  // A commit, a catch-up or a move. The events are those of the verified log and of the server
+  // commands; those of time away go to the recap alone.
   virtual Status played(Sql& sql, const NewHead& head, std::span<const PlayedEvent> events,
                         std::span<const Queued> delivered) = 0;
   // The head has the state that the save at `target` had.

@@ -106,8 +106,8 @@ Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& 
     REPRISE_LET(const std::vector<Queued> queue,
                 read_queue(sql, player.id, 0, kMaxInt64, page.after, page.size));
     if (std::ssize(queue) == page.size) reply.set_next_page_token(cat(queue.back().number));
-    return reg.put_commands(player.game, queue, {request.reply_form(), {}},
-                            *reply.mutable_commands());
+    reg.put_commands(player.game, queue, {request.reply_form(), {}}, *reply.mutable_commands());
+    return {};
   });
 }
 
@@ -123,15 +123,17 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
     REPRISE_LET(entries, read_history(sql, player.id, first, static_cast<size_t>(page.size)));
     if (entries.empty()) return {};
     end_page(entries);
+    if (entries.back().counter < player.head.counter)
+      reply.set_next_page_token(cat(entries.back().counter));
+    if (request.entries_only()) return {};
     REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
                                     entries[0].is_played() && first > oldest ? first - 1 : first,
                                     call.cancelled));
-    if (entries.back().counter < player.head.counter)
-      reply.set_next_page_token(cat(entries.back().counter));
     return {};
   }));
   if (entries.empty()) return {};
   for (const HistoryEntry& entry : entries) put_entry(entry, *reply.add_entries());
+  if (request.entries_only()) return {};
   REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries, call));
   return {};
 }

@@ -1,6 +1,8 @@
 #include "service/register/packs.h"
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 #include "sim/kernel/schema/codec.h"
 
@@ -12,15 +14,15 @@ struct StoredPack {
 };
 REPRISE_FIELDS(StoredPack, "A pack's files.", (1, files));
 
-bool is_unactivated(std::span<const Activation> activations) {
-  return activations.empty() || activations.front().number == 0;
-}
-
-// The server's own pack, under the pinned rules if they are still loaded.
+// The server's own pack, under the pinned rules.
 Result<PackRef> standing_pack(const Library& library, std::string_view game,
                               std::span<const Activation> pin) {
-  const bool pinned = !pin.empty() && library.rules(game, pin.front().rules_version);
-  return library.pack(game, pinned ? pin.front().rules_version : 0);
+  return library.pack(game, rules_in_force(library, game, pin, 0));
+}
+
+const Activation& in_force(std::span<const Activation> activations, int64_t now) {
+  const std::span started = started_by(activations, now);
+  return started.empty() ? activations.front() : started.back();
 }
 
 // The index of the first activation that a save has yet to take.
@@ -63,6 +65,25 @@ std::span<const Activation> started_by(std::span<const Activation> activations, 
   return {activations.begin(), std::ranges::upper_bound(activations, now, {}, &Activation::time)};
 }
 
+bool is_unactivated(std::span<const Activation> activations) {
+  return activations.empty() || activations.front().number == 0;
+}
+
+uint32_t rules_in_force(const Library& library, std::string_view game,
+                        std::span<const Activation> activations, int64_t now) {
+  if (!is_unactivated(activations)) return in_force(activations, now).rules_version;
+  const uint32_t pinned = activations.empty() ? std::numeric_limits<uint32_t>::max()
+                                              : activations.front().rules_version;
+  if (library.rules(game, pinned)) return pinned;
+  // The nearest stand in for rules that are gone, so that loading yet newer ones changes nothing.
+  uint32_t nearest = activations.empty() ? 0 : pinned;
+  for (const Rules* rules : library.versions_of(game)) {
+    nearest = rules->info().rules_version;
+    if (nearest >= pinned) break;
+  }
+  return nearest;
+}
+
 Status store_pack(Sql& sql, const Pack& pack) {
   // The hash leaves out names and descriptions, so the same pack may come again with those mended.
   REPRISE_TRY(sql.run(
@@ -103,8 +124,7 @@ Result<PackRef> PackCache::find(const Rules& rules, std::string_view hash) {
 Result<PackRef> active_pack(const Library& library, std::string_view game,
                             std::span<const Activation> activations, int64_t now) {
   if (is_unactivated(activations)) return standing_pack(library, game, activations);
-  const std::span started = started_by(activations, now);
-  const Activation& last = started.empty() ? activations.front() : started.back();
+  const Activation& last = in_force(activations, now);
   return library.pack(game, last.rules_version, last.hash);
 }
 
@@ -123,11 +143,22 @@ Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
     return patches;
   }
   const size_t due = started_by(activations, now).size();
+  // That which follows rules that are gone takes their place, and their time.
+  int64_t skipped_from = kMaxInt64;
+  bool skipped_fix = false;
   for (size_t next = first_untaken(activations, from, position, now); next < due; ++next) {
     const Activation& one = activations[next];
     if (one.rules_version < own.rules_version) continue;
-    REPRISE_LET(PackRef pack, library.pack(own.name, one.rules_version, one.hash));
-    patches.push_back({std::move(pack), one.time, one.number, one.is_fix});
+    if (one.rules_version < activations[due - 1].rules_version &&
+        !library.rules(own.name, one.rules_version)) {
+      skipped_from = std::min(skipped_from, one.time);
+      skipped_fix = skipped_fix || one.is_fix;
+      continue;
+    }
+    REPRISE_LET(PackRef pack,
+                one.on_trial ? one.on_trial : library.pack(own.name, one.rules_version, one.hash));
+    patches.push_back({std::move(pack), std::min(one.time, std::exchange(skipped_from, kMaxInt64)),
+                       one.number, std::exchange(skipped_fix, false) || one.is_fix});
   }
   return patches;
 }

@@ -17,6 +17,8 @@ struct Activation {
   int64_t time = 0;
   uint64_t number = 0;  // From 1, in the order in which they were made. 0 is a pin.
   bool is_fix = false;
+  PackRef on_trial =
+      nullptr;  // The pack of one that is only being tried, which the store may lack.
 
   [[nodiscard]] bool is_of(const Pack& pack) const {
     return rules_version == pack.rules.info().rules_version && hash == pack.hash;
@@ -35,6 +37,14 @@ inline constexpr std::string_view kEveryOtherGame = "*";
 
 // Those whose time has come by `now`.
 std::span<const Activation> started_by(std::span<const Activation> activations, int64_t now);
+
+// Whether there is at most a pin.
+bool is_unactivated(std::span<const Activation> activations);
+
+// The version that new players get at `now`, which need not be loaded. 0 if nothing is known of the
+// game.
+uint32_t rules_in_force(const Library& library, std::string_view game,
+                        std::span<const Activation> activations, int64_t now);
 
 Status store_pack(Sql& sql, const Pack& pack);
 // None if the store has no such pack.
@@ -75,7 +85,8 @@ struct Position {
   int64_t time = kMaxInt64;  // The save's own.
 };
 
-// Every move from a save's pack to the active one. None is skipped, since each may rename ids.
+// Every move from a save's pack to the active one. Each may rename ids, so none is skipped, unless
+// it is to rules that are no longer loaded and have been replaced.
 Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
                                        std::span<const Activation> activations, int64_t now,
                                        Position position = {});

@@ -14,15 +14,20 @@ struct StartingPack {
   bool is_pinned = false;
 };
 
-Result<StartingPack> starting_pack(Register& reg, const std::string& game, int64_t now) {
+Result<StartingPack> starting_pack(Register& reg, const std::string& game, int64_t now,
+                                   bool writes) {
   REPRISE_TRY(reg.sim.library.rules(game));
   REPRISE_LET(const auto activations, reg.store->get<std::vector<Activation>>(
                                           [&](Sql& sql) { return read_activations(sql, game); }));
+  const uint32_t version = rules_in_force(reg.sim.library, game, activations, now);
+  REPRISE_TRY(reg.check_playable(game, version));
   REPRISE_LET(PackRef pack, active_pack(reg.sim.library, game, activations, now));
+  if (writes) REPRISE_TRY(reg.bundles.remember(pack->rules));
   const std::span started = started_by(activations, now);
   return StartingPack{std::move(pack),
                       {.activation = started.empty() ? 0 : started.back().number},
-                      !activations.empty()};
+                      !is_unactivated(activations) ||
+                          (!activations.empty() && activations.front().rules_version == version)};
 }
 
 Failure id_taken(const std::string& id) {
@@ -104,7 +109,7 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_TRY(check_name("player", request.player()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), now));
+  REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), now, true));
   const PackRef& pack = start.pack;
   REPRISE_LET(const std::string setup,
               at(bytes_from(pack->rules.setup_type(), request.setup()), "setup"));
@@ -127,10 +132,12 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
                 return WriteResult{};
               }));
   if (!is_first) {
-    REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) {
-      return id.entry_made(sql, player.id, outcome).and_then([&](const HistoryEntry& /*entry*/) {
-        return read_checkpoint(sql, player.id, 0);
-      });
+    REPRISE_LET(player.head, reg.store->get<Save>([&](Sql& sql) -> Result<Save> {
+      REPRISE_TRY(id.entry_made(sql, player.id, outcome));
+      REPRISE_LET(Save first, read_checkpoint(sql, player.id, 0));
+      if (reg.sim.library.rules(first.game, first.rules_version)) return first;
+      REPRISE_LET(Player moved, read_player(sql, player.id));
+      return std::move(moved.head);
     }));
   }
   return reg.put_head(std::move(player.head), {request.reply_form(), request.setup()}, call,
@@ -150,7 +157,8 @@ Status import_players(Register& reg, const v1::ImportPlayersRequest& request,
                                 : id.once(*reg.store, reg.sim.clock(), [&](Sql& /*sql*/) {
                                     return WriteResult{.now = asked_at};
                                   }));
-  REPRISE_LET(const StartingPack start, starting_pack(reg, request.game(), first.now));
+  REPRISE_LET(const StartingPack start,
+              starting_pack(reg, request.game(), first.now, !request.dry_run()));
   for (int i = 0; i < request.items_size(); ++i) {
     if (call.cancelled && call.cancelled())
       return fail_with(ErrorCode::kCancelled, "the import was cancelled");

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view kSelectPlayer =
     "SELECT game, joined, import_digest, hidden, writer, counter, head_hash, head, held, "
-    "activation, rebuild_cost, cuts, judged_at, spent FROM players WHERE id = $1";
+    "activation, rebuild_cost, cuts, judged_at, spent, moves, active_at, moved_from FROM players "
+    "WHERE id = $1";
 
 Result<Player> select_player(Sql& sql, std::string_view statement, const std::string& id) {
   REPRISE_TRY(check_name("player", id));
@@ -26,9 +27,11 @@ Result<Player> select_player(Sql& sql, std::string_view statement, const std::st
               row[4].text(),
               row[6].text(),
               decode<Save>(row[7].bytes).value_or(Save{}),
-              {row[8].number, row[9].count(), row[12].number, row[13].number},
+              {row[8].number, row[9].count(), row[12].number, row[13].number, row[14].count(),
+               static_cast<uint32_t>(row[16].number)},
               row[10].number,
-              row[11].count()};
+              row[11].count(),
+              row[15].number};
     const Save& head = player->head;
     sound = head.state && head.counter == row[5].count() && head.game == player->game &&
             to_hex(hash_bytes(row[7].bytes)) == player->head_hash;
@@ -78,7 +81,9 @@ NextHead::NextHead(const Save& save, HistoryEntry made)
     : entry(std::move(made)),
       state(save.state->data),
       encoded(encode(save)),
-      hash(to_hex(hash_bytes(encoded))) {
+      hash(to_hex(hash_bytes(encoded))),
+      rules_version(save.rules_version),
+      content_hash(save.content_hash) {
   entry.counter = save.counter;
   entry.tick = save.tick;
   entry.state_hash = hash_bytes(save.state->data);
@@ -87,12 +92,13 @@ NextHead::NextHead(const Save& save, HistoryEntry made)
 Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores) {
   const NextHead first(player.head, entry);
-  REPRISE_LET(
-      const int64_t added,
-      sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0, 0, 0) "
-              "ON CONFLICT DO NOTHING",
-              {player.id, player.game, player.joined, Blob{player.import_digest}, first.hash,
-               Blob{first.encoded}, player.context.activation}));
+  REPRISE_LET(const int64_t added,
+              sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0, "
+                      "0, 0, $8, $9, $3, 0, 0) "
+                      "ON CONFLICT DO NOTHING",
+                      {player.id, player.game, player.joined, Blob{player.import_digest},
+                       first.hash, Blob{first.encoded}, player.context.activation,
+                       first.rules_version, first.content_hash}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
   REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
@@ -102,20 +108,32 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
 Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
   const HistoryEntry& entry = next.entry;
   const int64_t cost = saturating_add(player.rebuild_cost, entry.work);
-  const bool keeps_whole =
-      !entry.is_played() || entry.counter % kCheckpointGap == 0 || cost >= kCheckpointWork;
+  const bool is_move = entry.change == Change::kMoved;
+  const uint32_t moved_from =
+      player.context.moves == 0 ? player.head.rules_version : player.context.moved_from;
+  const bool changes_rules = next.rules_version != player.head.rules_version;
+  const bool keeps_whole = !entry.is_played() || changes_rules ||
+                           entry.counter % kCheckpointGap == 0 || cost >= kCheckpointWork;
   // The hash tells this player from one who was deleted and had the same id.
   REPRISE_LET(
       const int64_t moved,
       sql.run(
           "UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7, held = $8, "
-          "activation = $9, rebuild_cost = $10, cuts = cuts + $11, judged_at = $12, spent = $13 "
+          "activation = $9, rebuild_cost = $10, cuts = cuts + $11, judged_at = $12, spent = $13, "
+          "moves = $14, active_at = $15, moved_from = $16 "
           "WHERE id = $1 AND counter = $2 AND head_hash = $3",
           {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
            Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
            next.context.held_ms, next.context.activation, keeps_whole ? 0 : cost,
-           entry.verdict == Verdict::kAheadOfClock, entry.time, next.context.spent}));
+           entry.verdict == Verdict::kAheadOfClock, entry.time, next.context.spent,
+           is_move ? player.context.moves + 1 : 0, is_move ? player.active_at : entry.time,
+           is_move ? moved_from : 0}));
   if (moved == 0) return false;
+  // Apart, since SQLite rewrites an index whenever one of its columns is set.
+  if (changes_rules || next.content_hash != player.head.content_hash) {
+    REPRISE_TRY(sql.run("UPDATE players SET rules_version = $2, content_hash = $3 WHERE id = $1",
+                        {player.id, next.rules_version, next.content_hash}));
+  }
   REPRISE_TRY(
       append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
   REPRISE_TRY(update_scores(sql, player, next));

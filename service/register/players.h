@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "service/register/history.h"
+#include "service/register/sent_command.h"
 
 namespace reprise {
 
@@ -20,6 +21,7 @@ struct Player {
   HeadContext context = {};
   int64_t rebuild_cost = 0;  // The work of the entries since the last checkpoint.
   uint64_t cuts = 0;
+  int64_t active_at = 0;  // The time of their last save that was not a move.
 };
 
 Result<Player> read_player(Sql& sql, const std::string& id);
@@ -40,6 +42,8 @@ struct NextHead {
   std::string state;  // The bytes of its state alone.
   std::string encoded;
   std::string hash;
+  uint32_t rules_version;
+  std::string content_hash;
   HeadContext context;
   std::vector<Score> scores_before;
   std::vector<Score> scores;
@@ -52,18 +56,6 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
 // `cause`, and any other keeps its place among those that it ties with.
 Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
                       const HistoryEntry& cause);
-
-struct SentCommand {
-  Bytes command;
-  std::string sender = {};
-  std::string actor = {};
-  std::string reason = {};
-  std::string receipt = {};
-  int64_t queued_at = 0;
-  std::vector<Bytes> events = {};  // Those that applying it raised.
-};
-REPRISE_FIELDS(SentCommand, "A server command, who sent it and why.", (1, command), (2, sender),
-               (3, actor), (4, reason), (5, receipt), (6, queued_at), (7, events));
 
 struct Queued {
   int64_t number = 0;

@@ -6,7 +6,11 @@
 namespace reprise {
 
 Register::Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given)
-    : sim(simulator), store(std::move(opened)), options(given), packs_(*store) {
+    : sim(simulator),
+      store(std::move(opened)),
+      options(given),
+      bundles(*store, sim.library),
+      packs_(*store) {
   sim.library.look_further(
       [this](const Rules& rules, std::string_view hash) { return packs_.find(rules, hash); });
 }
@@ -20,17 +24,23 @@ Result<std::unique_ptr<Register>> Register::open(Simulator& sim, Connector conne
     return fail("history must be kept for at least 2 days");
   const bool writes = connector.options.access != StoreAccess::kRead;
   REPRISE_LET(std::unique_ptr<Store> store, open_store(std::move(connector), schema));
-  for (const PackRef& pack : sim.library.added_packs()) {
-    if (writes && pack->source == ContentSource::kFolder)
-      REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
-  }
   std::unique_ptr<Register> reg(new Register(sim, std::move(store), options));
   reg->writes_ = writes;
+  REPRISE_TRY(reg->take_in(sim.library));
   REPRISE_LET(reg->versions_,
               reg->store->get<TableVersions>([&](Sql& sql) { return schema.versions_in(sql); }));
   for (const std::string& game : schema.unknown_games(reg->versions_))
     reg->hooks_[game] = refusing_hooks(game);
   return reg;
+}
+
+Status Register::take_in(const Library& library) {
+  for (const Rules* rules : library.games()) REPRISE_TRY(bundles.check(*rules));
+  for (const PackRef& pack : library.added_packs()) {
+    if (writes_ && pack->source == ContentSource::kFolder)
+      REPRISE_TRY(store->write([&](Sql& sql) { return store_pack(sql, *pack); }));
+  }
+  return {};
 }
 
 Status Register::add_hooks(std::string_view game, std::unique_ptr<Hooks> hooks) {
@@ -101,13 +111,15 @@ void Register::add_methods(Methods& methods) {
   add(rpc::hide_player, kSupport);
   add(rpc::delete_player, kSupport);
   add_read(rpc::get_content, kAnyRole);
-  add(rpc::activate_content, kSupport);
   add_read(rpc::list_activations, kSupport | kAuditor);
   add(rpc::cancel_activation, kSupport);
   add_read(rpc::list_failed_claims, kSupport | kAuditor);
   add_read(rpc::get_board, kAnyRole);
   methods.add(*this, rpc::import_players, Lane::kLong, kSupport);
   methods.add(*this, rpc::put_content, Lane::kLong, kSupport);
+  methods.add(*this, rpc::activate_content, Lane::kLong, kSupport);
+  methods.add(*this, rpc::move_players, Lane::kLong, kSupport);
+  methods.add(*this, rpc::list_roster, Lane::kLong, kSupport | kAuditor);
   methods.add(*this, rpc::list_history, Lane::kLong, kSupport | kAuditor);
 }
 
@@ -135,6 +147,18 @@ Status Register::do_housekeeping() {
   return {};
 }
 
+Status Register::check_playable(std::string_view game, uint32_t rules_version) const {
+  const Result<const Rules*> rules = sim.library.rules(game, rules_version);
+  if (!rules) {
+    return fail_with(ErrorCode::kUnavailable, "this needs version ", rules_version,
+                     " of the rules of ", printable(game),
+                     ", which is not loaded here; give its plug-in with --plugin");
+  }
+  return bundles.check(**rules).map_error([](const Error& error) {
+    return error.code == ErrorCode::kExists ? Error{ErrorCode::kUnavailable, error.message} : error;
+  });
+}
+
 Result<Runner> Register::load(Save& save, const Budget& budget, Reading::Parts wanted) const {
   REPRISE_LET(PackRef pack, sim.library.pack_of(save));
   Result<Runner> runner = Runner::open(std::move(pack), save, budget, wanted);
@@ -146,6 +170,8 @@ Result<Runner> Register::load(Save& save, const Budget& budget, Reading::Parts w
 Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& call,
                           v1::Head& head) const {
   REPRISE_LET(const Rules* rules, sim.library.rules(save.game, save.rules_version));
+  REPRISE_TRY(bundles.check(*rules));
+  head.set_bundle_hash(rules->description().bundle_hash);
   head.set_counter(save.counter);
   head.set_tick(save.tick.count);
   head.set_state_hash(state_hash_of(save));
@@ -156,10 +182,9 @@ Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& 
   return payloads.write(*rules, save, *head.mutable_save());
 }
 
-Status Register::put_commands(std::string_view game, std::span<const Queued> queue,
-                              const PayloadWriter& payloads,
-                              Repeated<v1::QueuedCommand>& commands) const {
-  REPRISE_LET(const Rules* rules, sim.library.rules(game));
+void Register::put_commands(std::string_view game, std::span<const Queued> queue,
+                            const PayloadWriter& payloads,
+                            Repeated<v1::QueuedCommand>& commands) const {
   for (const auto& [number, applied_counter, sent, record] : queue) {
     v1::QueuedCommand& listed = *commands.Add();
     listed.set_number(number);
@@ -169,12 +194,8 @@ Status Register::put_commands(std::string_view game, std::span<const Queued> que
     listed.set_receipt(sent.receipt);
     listed.set_applied_counter(applied_counter);
     set_millis(*listed.mutable_queue_time(), sent.queued_at);
-    REPRISE_TRY(
-        payloads.write(rules->command_type(), sent.command.data, *listed.mutable_command()));
-    for (const Bytes& event : sent.events)
-      REPRISE_TRY(payloads.write(rules->event_type(), event.data, *listed.add_events()));
+    sent.put_payloads(sim.library, game, payloads, listed);
   }
-  return {};
 }
 
 Result<Page> Page::of(std::string_view token, int32_t size) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "reprise/v1/register.pb.h"
+#include "service/register/bundles.h"
 #include "service/register/hooks.h"
 #include "service/register/packs.h"
 #include "service/register/players.h"
@@ -36,6 +37,10 @@ class Register {
 
   void add_methods(Methods& methods);
 
+  // For rules and packs that are in the simulator's library, or are about to be. It refuses another
+  // bundle than the store remembers, and stores the packs that came from folders.
+  Status take_in(const Library& library);
+
   // Before any call. They are first told of any players who are older than the game's tables.
   Status add_hooks(std::string_view game, std::unique_ptr<Hooks> hooks);
   // Null if there are none for this game.
@@ -51,17 +56,23 @@ class Register {
   // while another replica is at it.
   Status do_housekeeping();
 
+  // Whether this replica has these rules, as the store remembers them. If not, it is kUnavailable:
+  // the request is sound, and a device must keep its log for another replica or a later time. So it
+  // is not for use within a transaction, where that code means that the store has failed.
+  [[nodiscard]] Status check_playable(std::string_view game, uint32_t rules_version) const;
+
   // Loads a stored save under its own pack.
   [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget,
                                     Reading::Parts wanted = 0) const;
   // Fills in a reply's head, sealed if the server has a key.
   Status put_head(Save save, const PayloadWriter& payloads, const Call& call, v1::Head& head) const;
-  Status put_commands(std::string_view game, std::span<const Queued> queue,
-                      const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
+  void put_commands(std::string_view game, std::span<const Queued> queue,
+                    const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
 
   Simulator& sim;
   const std::unique_ptr<Store> store;
   const RegisterOptions options;
+  mutable Bundles bundles;
 
  private:
   Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given);
@@ -114,6 +125,11 @@ Status list_activations(Register& reg, const v1::ListActivationsRequest& request
                         v1::ListActivationsResponse& reply, const Call& call);
 Status cancel_activation(Register& reg, const v1::CancelActivationRequest& request,
                          v1::CancelActivationResponse& reply, const Call& call);
+
+Status list_roster(Register& reg, const v1::ListPlayersRequest& request,
+                   v1::ListPlayersResponse& reply, const Call& call);
+Status move_players(Register& reg, const v1::MovePlayersRequest& request,
+                    v1::MovePlayersResponse& reply, const Call& call);
 
 Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& request,
                             v1::ListServerCommandsResponse& reply, const Call& call);

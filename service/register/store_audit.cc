@@ -114,6 +114,12 @@ class PlayerAudit {
                          [&](Row row) { stored = decode<Save>(row[0].bytes).value_or(Save{}); }));
     REPRISE_TRY(compare(stored, "the head"));
     REPRISE_LET(const Player player, read_player(sql_, id_));
+    REPRISE_LET(
+        const int64_t is_listed,
+        sql_.run("SELECT 1 FROM players WHERE id = $1 AND rules_version = $2 AND content_hash = $3",
+                 {id_, save_.rules_version, save_.content_hash}));
+    if (is_listed == 0)
+      return at_fault("it is listed under other rules or content than its save's");
     const Budget budget;
     REPRISE_LET(const Runner runner, reg_.load(save_, budget));
     std::map<std::string, int64_t> expected;

@@ -16,14 +16,16 @@ Status check_actor_and_reason(const Request& request) {
   return {};
 }
 
-// It must be a server command of the pack that the player will be on when it lands.
-Status check_server_command(Sql& sql, const Library& library, const Player& player,
-                            std::string_view bytes, int64_t now) {
+// The pack that the player will be on when a server command lands.
+Result<PackRef> landing_pack(Sql& sql, const Library& library, const Player& player, int64_t now) {
   REPRISE_LET(const std::vector<Activation> activations, read_activations(sql, player.game));
   REPRISE_LET(PackRef pack, library.pack_of(player.head));
   REPRISE_LET(const std::vector<Patch> patches, patches_due(library, *pack, activations, now));
-  if (!patches.empty()) pack = patches.back().pack;
-  REPRISE_LET(const Issuer issuer, at(pack->content->issuer_of(bytes), "command"));
+  return patches.empty() ? pack : patches.back().pack;
+}
+
+Status check_server_command(const Pack& pack, std::string_view bytes) {
+  REPRISE_LET(const Issuer issuer, at(pack.content->issuer_of(bytes), "command"));
   return issuer == Issuer::kServer ? Status()
                                    : at<void>(fail("it is not a server command"), "command");
 }
@@ -91,12 +93,14 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
                      " bytes");
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
-  REPRISE_LET(
-      const WriteResult outcome,
+  bool lacks_rules = false;
+  const Result<WriteResult> outcome =
       id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
         REPRISE_LET(const Player player, lock_player(sql, request.player()));
-        REPRISE_LET(const Rules* rules, reg.sim.library.rules(player.game));
-        const Type& type = rules->command_type();
+        Result<PackRef> landing = landing_pack(sql, reg.sim.library, player, now);
+        lacks_rules = !landing && landing.error().code == ErrorCode::kNotFound;
+        REPRISE_LET(const PackRef pack, std::move(landing));
+        const Type& type = pack->rules.command_type();
         REPRISE_LET(const std::string command,
                     at(bytes_from(type, request.command()).and_then([&](const std::string& bytes) {
                       return canonicalise(type, bytes);
@@ -109,21 +113,21 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
                 ? 0
                 : take_receipt(sql, receipt, digest({request.receipt(), player.id, command})));
         if (spent_on != 0) return WriteResult{.number = spent_on, .repeated = true};
-        REPRISE_TRY(check_server_command(sql, reg.sim.library, player, command, now));
-        REPRISE_LET(const int64_t number, enqueue(sql, player.id,
-                                                  {{command},
-                                                   call.caller.name,
-                                                   request.actor(),
-                                                   request.reason(),
-                                                   request.receipt(),
-                                                   now}));
+        REPRISE_TRY(check_server_command(*pack, command));
+        SentCommand sent{{command},        call.caller.name,  request.actor(),
+                         request.reason(), request.receipt(), now};
+        sent.set_rules(pack->rules, true);
+        REPRISE_LET(const int64_t number, enqueue(sql, player.id, sent));
         if (!request.receipt().empty())
           REPRISE_TRY(sql.run("UPDATE receipts SET number = $2 WHERE digest = $1",
                               {Blob{receipt}, number}));
         return WriteResult{.number = number};
-      }));
-  reply.set_number(outcome.number);
-  reply.set_duplicate(outcome.repeated);
+      });
+  // A purchase is to be sent again, to a replica that has them.
+  if (lacks_rules) return fail_with(ErrorCode::kUnavailable, outcome.error().message);
+  if (!outcome) return Failure(outcome.error());
+  reply.set_number(outcome->number);
+  reply.set_duplicate(outcome->repeated);
   return {};
 }
 
@@ -145,6 +149,8 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
   REPRISE_LET(const Save old, save_to_restore(reg, request, call));
   WriteResult outcome;
   if (!request.dry_run()) {
+    REPRISE_LET(const Rules* rules, reg.sim.library.rules(old.game, old.rules_version));
+    REPRISE_TRY(reg.bundles.remember(*rules));
     REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
       REPRISE_LET(Player player, lock_player(sql, request.player()));
       REPRISE_LET(const NextHead next, restored_head(reg, player, old, entry));
@@ -164,7 +170,7 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
                     : read_checkpoint(sql, player.id, static_cast<uint64_t>(outcome.number)));
     REPRISE_LET(const std::vector<Queued> crossed,
                 read_queue(sql, player.id, request.counter() + 1, head.counter));
-    REPRISE_TRY(reg.put_commands(player.game, crossed, payloads, *reply.mutable_crossed()));
+    reg.put_commands(player.game, crossed, payloads, *reply.mutable_crossed());
     // A save that was never stored must not be sealed.
     return reg.put_head(std::move(head), payloads, Call{call.pool, {}, {.roles = 0}},
                         *reply.mutable_head());

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "service/register/history.h"
 #include "service/register/packs.h"
 #include "service/register/requests.h"
 #include "sim/kernel/schema/codec.h"
@@ -114,6 +115,22 @@ ALTER TABLE activations ADD COLUMN fix BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE activations ADD COLUMN cancelled BIGINT NOT NULL DEFAULT 0;
 )";
 
+// It also adds the record of the games' tables, which schema.cc keeps.
+constexpr std::string_view kTables4 = R"(
+ALTER TABLE players ADD COLUMN rules_version BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN content_hash TEXT NOT NULL DEFAULT '';
+ALTER TABLE players ADD COLUMN active_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN moves BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN moved_from BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX players_by_pack ON players (game, rules_version, content_hash);
+
+CREATE TABLE bundles (
+  game TEXT NOT NULL,
+  rules_version BIGINT NOT NULL,
+  hash TEXT NOT NULL,
+  PRIMARY KEY (game, rules_version));
+)";
+
 // Keeps a store's games on the rules that they had.
 Status pin_games_in_use(Sql& sql) {
   std::vector<std::string> games;
@@ -148,11 +165,39 @@ Status update_rows_to_3(Sql& sql) {
   return {};
 }
 
+// Copies out what each head is under, and when it was made. A damaged row is left to the audit.
+Status update_rows_to_4(Sql& sql) {
+  constexpr size_t kPlayersAtOnce = 64;
+  struct Found {
+    std::string id;
+    Save head;
+    int64_t active_at;
+  };
+  for (std::string last;;) {
+    std::vector<Found> page;
+    REPRISE_TRY(sql.run(
+        "SELECT id, head, joined, entry FROM players LEFT JOIN history ON player = id AND "
+        "history.counter = players.counter WHERE id > $1 ORDER BY id LIMIT $2",
+        {last, kPlayersAtOnce}, [&](Row row) {
+          const HistoryEntry entry = decode<HistoryEntry>(row[3].bytes).value_or(HistoryEntry{});
+          page.push_back({row[0].text(), decode<Save>(row[1].bytes).value_or(Save{}),
+                          std::max(row[2].number, entry.time)});
+        }));
+    if (page.empty()) return {};
+    for (const auto& [id, head, active_at] : page) {
+      REPRISE_TRY(sql.run(
+          "UPDATE players SET rules_version = $2, content_hash = $3, active_at = $4 WHERE id = $1",
+          {id, head.rules_version, printable(head.content_hash), active_at}));
+    }
+    last = page.back().id;
+  }
+}
+
 constexpr std::array<Migration, 4> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
-    {},  // It added the record of the games' tables, which schema.cc keeps.
+    {kTables4, update_rows_to_4},
 }};
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/kernel/content/rename.h"
-
 namespace reprise {
 namespace {
 
@@ -19,9 +17,30 @@ Result<std::optional<WriteResult>> first_outcome(Sql& sql, const RequestId& id,
   if (first || !id.is_given() || !counter || *counter >= player.head.counter) return first;
   REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
   if (*counter < oldest) return std::nullopt;
-  REPRISE_LET(const std::vector<HistoryEntry> next, read_history(sql, player.id, *counter + 1, 1));
-  if (next.empty() || next[0].request != id.mark()) return std::nullopt;
-  return WriteResult{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
+  for (uint64_t after = *counter + 1;; ++after) {
+    REPRISE_LET(const std::vector<HistoryEntry> next, read_history(sql, player.id, after, 1));
+    if (!next.empty() && next[0].change == Change::kMoved) continue;
+    if (next.empty() || next[0].request != id.mark()) return std::nullopt;
+    return WriteResult{static_cast<int64_t>(next[0].counter), next[0].time, next[0].activations};
+  }
+}
+
+// Puts `seen` back as the first call saw it, and adds the save that it stored.
+Status go_back(Sql& sql, const Library& library, const WriteResult& first, const Call& call,
+               TurnInputs& seen) {
+  const HistoryEntry& entry = seen.stored_by;
+  REPRISE_LET(Save parent,
+              rebuild_save(sql, library, seen.player.id, entry.counter - 1, call.cancelled));
+  REPRISE_LET(seen.stored, redo_save(library, entry, parent, call.cancelled));
+  std::erase_if(seen.activations,
+                [&](const Activation& one) { return one.number > first.activations; });
+  // If there had been none, the save's own rules were pinned.
+  if (seen.activations.empty()) seen.activations = {{seen.stored->rules_version, ""}};
+  REPRISE_TRY(library.rules(parent.game,
+                            rules_in_force(library, parent.game, seen.activations, first.now)));
+  seen.player.head = std::move(parent);
+  seen.player.context = entry.parent_context;
+  return {};
 }
 
 uint64_t last_number(std::span<const Activation> activations) {
@@ -44,16 +63,11 @@ Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, co
     if (!first) return seen;
 
     REPRISE_LET(seen.stored_by, id.entry_made(sql, player, *first));
-    const HistoryEntry& entry = seen.stored_by;
-    const Library& library = reg.sim.library;
-    REPRISE_LET(seen.player.head, rebuild_save(sql, library, player, made - 1, call.cancelled));
-    REPRISE_LET(seen.stored, redo_save(library, entry, seen.player.head, call.cancelled));
-    seen.player.context = entry.parent_context;
-    std::erase_if(seen.activations,
-                  [&](const Activation& one) { return one.number > first->activations; });
-    // If there had been none, the save's own rules were pinned.
-    if (seen.activations.empty()) seen.activations = {{seen.stored->rules_version, ""}};
     seen.now = first->now;
+    const Status went = go_back(sql, reg.sim.library, *first, call, seen);
+    if (!went && went.error().code != ErrorCode::kNotFound) return Failure(went.error());
+    seen.is_past_replay = !went;
+    if (seen.is_past_replay) seen.stored = seen.player.head;
     return seen;
   });
 }
@@ -76,9 +90,17 @@ void Turn::listen() {
 }
 
 Status Turn::begin() {
+  const std::string& game = seen_.player.game;
+  REPRISE_TRY(reg_.check_playable(game, parent().rules_version));
+  if (!is_unactivated(seen_.activations)) {
+    REPRISE_TRY(reg_.check_playable(
+        game, rules_in_force(reg_.sim.library, game, seen_.activations, seen_.now)));
+  }
   REPRISE_LET(runner_, reg_.load(seen_.player.head, budget_, Reading::kCap | Reading::kScores));
   REPRISE_LET(patches_, patches_due(reg_.sim.library, *runner_->pack(), seen_.activations,
                                     seen_.now, {context_.activation, time_of(*runner_)}));
+  for (const Patch& patch : patches_)
+    REPRISE_TRY(reg_.check_playable(game, patch.pack->rules.info().rules_version));
   allowance_.emplace(*runner_, context_, seen_.now);
   REPRISE_LET(scores_before_, runner_->scores());
   runner_->record_to(&log_);
@@ -110,6 +132,14 @@ void Turn::skip_undone_patches(int64_t until) {
   }
 }
 
+int64_t Turn::time_of_last_fix() const {
+  int64_t time = 0;
+  for (const Patch& patch : patches()) {
+    if (patch.is_fix) time = std::max(time, patch.time);
+  }
+  return time;
+}
+
 Status Turn::take_patches_by(int64_t time) {
   skip_undone_patches(time);
   // Until the save's time gets there, a catch-up may still owe it a spell under the undone patch.
@@ -123,21 +153,23 @@ void Turn::put_off_delivery() {
     seen_.waiting.clear();
 }
 
-// A command was checked against the pack of its day. One that names an id that has gone since keeps
-// waiting, where support can see it.
+// A command was checked against the pack of its day. One that names an id or a field that has gone
+// since keeps waiting, where support can see it.
 Status Turn::deliver() {
-  const Type& type = runner_->rules().command_type();
   listen();
   for (Queued& queued : seen_.waiting) {
-    Result<Value> command = value_from_bytes(type, queued.sent.command.data);
-    if (!command || !carry_ids(type, runner_->pack()->catalog, *command)) continue;
-    queued.sent.command.data = value_to_bytes(type, *command);
+    std::optional<std::string> command =
+        queued.sent.command_under(reg_.sim.library, *runner_->pack());
+    if (!command) continue;
+    queued.sent.command.data = std::move(*command);
     queued.sent.events.clear();
     queued.applied_counter = parent().counter + 1;
     delivering_ = &queued;
     REPRISE_LET(const std::optional<std::string> refusal,
                 runner_->offer(queued.sent.command.data, Issuer::kServer));
-    if (!refusal) delivered_.push_back(std::move(queued));
+    if (refusal) continue;
+    queued.sent.set_rules(runner_->rules(), !queued.sent.json.empty());
+    delivered_.push_back(std::move(queued));
   }
   delivering_ = nullptr;
   return {};
@@ -160,6 +192,7 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   next.context.spent = allowance_->spent_at(*runner_);
   next.scores_before = std::move(scores_before_);
   REPRISE_LET(next.scores, runner_->scores());
+  REPRISE_TRY(reg_.bundles.remember(runner_->rules()));
   REPRISE_LET(const bool stored, store(next, more));
   return stored ? std::optional(std::move(save)) : std::nullopt;
 }
@@ -193,9 +226,10 @@ Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
     }
     if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
     if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
-      REPRISE_TRY(hooks->played(
-          sql, {seen_.player.id, *runner_->pack(), next.state, entry.counter, seen_.now}, heard_,
-          delivered_));
+      REPRISE_TRY(hooks->played(sql,
+                                {seen_.player.id, *runner_->pack(), next.state, entry.counter,
+                                 seen_.now, entry.change == Change::kMoved},
+                                heard_, delivered_));
     }
     return more ? more(sql) : Status();
   });

@@ -22,6 +22,8 @@ struct TurnInputs {
   // For a retry: the save that the first call stored, and how.
   std::optional<Save> stored = {};
   HistoryEntry stored_by = {};
+  // The first call cannot be played again, as when its rules are gone. `stored` is then the head.
+  bool is_past_replay = false;
 };
 
 // `counter` is that of the head which a commit names.
@@ -53,6 +55,10 @@ class Turn {
   // Passes over any that were later undone, where the save would gain nothing by going there and
   // back: those up to the last, by `until`, that is the save's own pack again.
   void skip_undone_patches(int64_t until);
+  // Why the last that was tried could not be taken, if it could not.
+  [[nodiscard]] const std::string& upgrade_error() const { return upgrade_error_; }
+  // Of those not yet tried, or 0. Nothing more is paid under a pack that a fix has replaced.
+  [[nodiscard]] int64_t time_of_last_fix() const;
   // Takes those whose time has come by `time`.
   Status take_patches_by(int64_t time);
 
@@ -69,8 +75,26 @@ class Turn {
     REPRISE_LET(std::optional<Save> save, conclude(std::move(entry), more));
     if (!save) return false;
     reply.set_upgrade_error(upgrade_error_);
-    REPRISE_TRY(
-        reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands()));
+    reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands());
+    REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
+    return true;
+  }
+
+  // The same with no reply. Gives the save.
+  Result<std::optional<Save>> conclude(HistoryEntry entry, const Store::Work& more);
+
+  // In place of all the above, for a retry that is past replay. It tells that the call was made,
+  // and sends the device on to the head.
+  template <class Response>
+  Result<bool> answer_from_history(const PayloadWriter& payloads, Response& reply) {
+    REPRISE_TRY(reg_.check_playable(seen_.player.game, parent().rules_version));
+    REPRISE_LET(std::optional<Save> save, confirm_stored());
+    if (!save) return false;
+    if constexpr (requires { reply.outcome(); }) {
+      reply.set_outcome(v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
+      reply.set_verdict(static_cast<v1::Verdict>(seen_.stored_by.verdict));
+    }
+    reg_.put_commands(save->game, seen_.waiting, payloads, *reply.mutable_server_commands());
     REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
     return true;
   }
@@ -78,7 +102,6 @@ class Turn {
  private:
   void listen();
   Status deliver();
-  Result<std::optional<Save>> conclude(HistoryEntry entry, const Store::Work& more);
   Result<std::optional<Save>> confirm_stored();
   Result<bool> store(const NextHead& next, const Store::Work& more);
 
@@ -101,6 +124,14 @@ class Turn {
   Queued* delivering_ = nullptr;
 };
 
+// The payload whose form a reply takes, unless its request asks for another.
+inline const v1::Payload& form_given(const v1::CommitSaveRequest& request) {
+  return request.claim();
+}
+inline const v1::Payload& form_given(const v1::CatchUpRequest& /*request*/) {
+  return v1::Payload::default_instance();
+}
+
 // Calls `attempt(Turn&)` until it says that it is done.
 template <class Request, class Response, class Attempt>
 Status take_turn(Register& reg, const Request& request, std::optional<uint64_t> counter,
@@ -114,8 +145,13 @@ Status take_turn(Register& reg, const Request& request, std::optional<uint64_t> 
     reply.Clear();
     set_millis(*reply.mutable_now(), seen.now);
     Turn turn(reg, id, std::move(seen), call);
-    REPRISE_TRY(turn.begin());
-    REPRISE_LET(const bool done, attempt(turn));
+    const auto play = [&]() -> Result<bool> {
+      if (turn.seen().is_past_replay)
+        return turn.answer_from_history({request.reply_form(), form_given(request)}, reply);
+      REPRISE_TRY(turn.begin());
+      return attempt(turn);
+    };
+    REPRISE_LET(const bool done, play());
     if (done) return {};
   }
   return fail_with(ErrorCode::kUnavailable,

@@ -93,6 +93,10 @@ class LiveMonitor final : public Monitor {
     write(Level::info, event, detail);
   }
 
+  void warn(std::string_view event, std::string_view detail) override {
+    write(Level::warn, event, detail);
+  }
+
   void report_store(const Status& status) override {
     store_up_.Set(status ? 1 : 0);
     if (std::exchange(store_was_up_, status.has_value()) == status.has_value()) return;

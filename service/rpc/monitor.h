@@ -19,6 +19,7 @@ class Monitor {
   // Neither a request nor a token is ever logged.
   virtual void observe(const CallRecord& call) = 0;
   virtual void note(std::string_view event, std::string_view detail) = 0;
+  virtual void warn(std::string_view event, std::string_view detail) = 0;
   // Each logs only a change.
   virtual void report_store(const Status& status) = 0;
   virtual void report_housekeeping(const Status& status) = 0;

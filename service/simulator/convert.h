@@ -31,6 +31,8 @@ class PayloadWriter {
       : json_(asked == v1::PAYLOAD_FORM_UNSPECIFIED ? given.has_json()
                                                     : asked == v1::PAYLOAD_FORM_JSON) {}
 
+  [[nodiscard]] bool is_json() const { return json_; }
+
   Status write(const Type& type, std::string bytes, v1::Payload& payload) const;
   Status write(const Rules& rules, const Save& save, v1::Payload& payload) const {
     return write(rules.save_type(), encode(save), payload);

@@ -114,6 +114,7 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
     game.set_name(info.name);
     game.set_summary(info.summary);
     game.set_rules_version(info.rules_version);
+    game.set_bundle_hash(rules->description().bundle_hash);
     game.set_ticks_per_second(info.ticks_per_second);
     game.set_catches_up(info.clock == Clock::kAlwaysOn);
     game.set_has_fighter(rules->description().has_fighter);

@@ -17,7 +17,7 @@ namespace reprise {
 
 inline constexpr int64_t kDayMs = 86'400'000;
 
-// What every call shares. Nothing in it changes once calls begin.
+// What every call shares. Once calls begin, nothing in it changes but that the library grows.
 struct Simulator {
   // A save that has been read, had its seal checked, and been loaded.
   struct Opened {

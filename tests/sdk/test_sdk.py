@@ -2,6 +2,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -157,6 +158,27 @@ class OwnGame(ProgramTest):
         self.reprise(f"register activate koi-pond {pack} {store}")
         self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 2)
         self.assertIn("1 accepted", self.reprise(f"audit {store}").stdout)
+
+    def test_a_server_takes_a_build_that_is_written_over_the_one_in_use(self):
+        live = Path(shutil.copy(self.first, self.folder / "live.so"))
+        command = [PROGRAM, "serve", "--listen", "127.0.0.1:0", "--plugin", live]
+        pipes = dict(stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        server = self.enterContext(subprocess.Popen(command, cwd=self.folder, **pipes))
+        self.addCleanup(server.kill)
+        there = "--server " + server.stdout.readline().split()[-1]
+
+        def overwrite(data):
+            live.write_bytes(data)
+            server.send_signal(signal.SIGHUP)
+            return next(line for line in server.stderr if '"plugin-' in line)
+
+        self.reprise(f"register create ada koi-pond {there}")
+        second = Path(self.second).read_bytes()
+        self.assertIn("cut short", overwrite(second[: len(second) // 2]))
+        self.assertIn("version 2 of the rules", overwrite(second))
+        self.assertEqual(self.reply(f"register catch-up ada {there}")["head"]["rulesVersion"], 1)
+        self.reprise(f"register activate koi-pond {there}")
+        self.assertEqual(self.reply(f"register catch-up ada {there}")["head"]["rulesVersion"], 2)
 
     def test_a_pack_serves_saves_of_either_season(self):
         self.flags = ["--plugin", str(self.first)]

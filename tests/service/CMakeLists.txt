@@ -6,6 +6,7 @@ target_compile_options(reprise_test_messages PRIVATE -O0)
 reprise_add_tests(register "register;rpc;store"
   reprise_service reprise_grpc reprise_client reprise_test_messages sqlite3)
 target_sources(test_register PRIVATE extension_test.cc)
+target_compile_definitions(test_register PRIVATE REPRISE_FARM="${PROJECT_SOURCE_DIR}/tests/support/farm.js")
 
 foreach(game IN LISTS REPRISE_EXTENSIONS)
   add_subdirectory(games/${game})

@@ -245,6 +245,9 @@ TEST_CASE("the register's older versions are migrated with the tables that they 
   CHECK(build.visits("ada") == std::array{1, 6, 5}[version - 1]);
   CHECK(build.counter("ada") == 0);
   CHECK(recorded_versions(store) == "platformer 2");
+  CHECK(must(store.connect()->run(
+            "SELECT 1 FROM players WHERE rules_version > 0 AND LENGTH(content_hash) = 16 AND "
+            "active_at = joined")) == 1);
 }
 
 TEST_CASE("a replica that is starting can read the version while another migrates the rows") {

@@ -38,7 +38,7 @@ class DealingsHooks final : public Hooks {
     REPRISE_LET(const SaveView save, SaveView::of(head.pack, head.state));
     REPRISE_LET(PlayerAccount account, PlayerAccount::read(sql, head.player, head.now));
     account.note_head(head, save);
-    account.seen = std::max(account.seen, head.now);
+    if (!head.is_move) account.seen = std::max(account.seen, head.now);
     REPRISE_TRY(book_turn(reg_, account, save, events, delivered));
     return account.store();
   }

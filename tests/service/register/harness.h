@@ -16,6 +16,7 @@
 namespace reprise::test {
 
 inline constexpr int64_t kSecond = 1000;
+inline constexpr int64_t kMinute = 60 * kSecond;
 inline constexpr int64_t kHour = 3600 * kSecond;
 inline constexpr int64_t kNewYear = 1'767'225'600'000;  // 2026-01-01T00:00:00Z.
 
@@ -129,18 +130,15 @@ class Rig {
   // The register has only these extensions.
   explicit Rig(Dialect dialect, RegisterOptions options = {},
                std::span<const Extension> extensions = {})
-      : store(dialect) {
+      : store(dialect), options_(options), extensions_(extensions) {
+    for (Replica& replica : replicas) start(replica);
+  }
+
+  // They come back with only the built-in games.
+  void restart() {
     for (Replica& replica : replicas) {
-      must(replica.sim.add_builtin_games());
-      replica.sim.clock = [this] { return now.load(); };
-      replica.sim.draw_seed = [this] { return Dice(Stream{1, ++seeds_drawn_}).draw64(); };
-      Connector flaky = store.connector();
-      flaky.connect = [this, real = flaky.connect]() -> Result<std::unique_ptr<Sql>> {
-        REPRISE_LET(std::unique_ptr<Sql> sql, real());
-        return std::make_unique<FlakySql>(std::move(sql), fault);
-      };
-      add_simulator_methods(replica.sim, builtin_extensions(), replica.methods);
-      replica.reg = must(open_register(replica.sim, extensions, flaky, options, replica.methods));
+      std::destroy_at(&replica);
+      start(*std::construct_at(&replica));
     }
   }
 
@@ -251,6 +249,21 @@ class Rig {
   std::array<Replica, 2> replicas;
 
  private:
+  void start(Replica& replica) {
+    must(replica.sim.add_builtin_games());
+    replica.sim.clock = [this] { return now.load(); };
+    replica.sim.draw_seed = [this] { return Dice(Stream{1, ++seeds_drawn_}).draw64(); };
+    Connector flaky = store.connector();
+    flaky.connect = [this, real = flaky.connect]() -> Result<std::unique_ptr<Sql>> {
+      REPRISE_LET(std::unique_ptr<Sql> sql, real());
+      return std::make_unique<FlakySql>(std::move(sql), fault);
+    };
+    add_simulator_methods(replica.sim, builtin_extensions(), replica.methods);
+    replica.reg = must(open_register(replica.sim, extensions_, flaky, options_, replica.methods));
+  }
+
+  RegisterOptions options_;
+  std::span<const Extension> extensions_;
   std::atomic<uint64_t> seeds_drawn_ = 0;
   std::atomic<size_t> calls_ = 0;
   std::atomic<int64_t> ids_ = 0;

@@ -12,8 +12,6 @@
 namespace reprise::test {
 namespace {
 
-constexpr int64_t kMinute = 60 * kSecond;
-
 class World {
  public:
   World(Dialect dialect, uint64_t seed, size_t players)

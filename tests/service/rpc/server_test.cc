@@ -42,7 +42,8 @@ TEST_CASE("each role is refused every call that is not its own") {
       {"RestorePlayer", "s"},   {"HidePlayer", "s"},         {"DeletePlayer", "s"},
       {"ImportPlayers", "s"},   {"PutContent", "s"},         {"GetContent", "gsa"},
       {"ActivateContent", "s"}, {"ListHistory", "sa"},       {"ListFailedClaims", "sa"},
-      {"GetBoard", "gsa"},      {"ListActivations", "sa"},   {"CancelActivation", "s"}};
+      {"GetBoard", "gsa"},      {"ListActivations", "sa"},   {"CancelActivation", "s"},
+      {"ListPlayers", "sa"},    {"MovePlayers", "s"}};
   for (const std::string token : {"game-server-token-0", "support-token-0000", "auditor-token-0000",
                                   "", "wrong-token-000000"}) {
     const auto client = connect({.address = server->address(), .token = token});

@@ -1,0 +1,33 @@
+// Has a server look for new plug-ins. It has a thread of its own, since a bad one may take seconds
+// to fail.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "cli/app.h"
+#include "service/rpc/monitor.h"
+
+namespace reprise::cli {
+
+class PluginWatch {
+ public:
+  PluginWatch(App& app, Monitor& monitor);
+
+  // Without waiting for the next look, and at those that were refused too.
+  void look_now();
+
+ private:
+  void watch(const std::stop_token& stop);
+  void look(bool at_once);
+
+  App& app_;
+  Monitor& monitor_;
+  std::mutex mutex_;
+  std::condition_variable_any asked_;
+  bool is_asked_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace reprise::cli

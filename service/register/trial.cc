@@ -1,0 +1,103 @@
+#include "service/register/trial.h"
+
+#include <chrono>
+
+#include "replay/run/findings.h"
+#include "service/register/roster.h"
+
+namespace reprise {
+namespace {
+
+constexpr int64_t kTriedAtOnce = 256;
+constexpr int kMostStuckListed = 20;
+constexpr Tick kTrialTicks{10};
+// Rules that hang would otherwise use up their deadline once for every player.
+constexpr std::chrono::seconds kLongestFailingTrial(30);
+
+Status try_player(Register& reg, const std::string& id, std::span<const Activation> activations,
+                  int64_t time, const Call& call) {
+  REPRISE_LET(Player player,
+              reg.store->get<Player>([&](Sql& sql) { return read_player(sql, id); }));
+  const Budget budget{call.cancelled};
+  REPRISE_LET(Runner runner, reg.load(player.head, budget));
+  REPRISE_LET(const std::vector<Patch> patches,
+              patches_due(reg.sim.library, *runner.pack(), activations, time,
+                          {player.context.activation, time_of(runner)}));
+  // As in a turn, a save that one patch refuses may still take the next.
+  Status moved;
+  for (const Patch& patch : patches) {
+    moved = runner.upgrade(patch.pack);
+    REPRISE_TRY(unless_rules_failed(moved));
+  }
+  REPRISE_TRY(moved);
+  // As a later turn would find it.
+  REPRISE_LET(Save save, runner.snapshot());
+  REPRISE_LET(Runner next, Runner::open(runner.pack(), save, budget));
+  const Tick ticks = next.info().clock == Clock::kNone ? Tick{0} : kTrialTicks;
+  constexpr Reading::Parts kStored = Reading::kState | Reading::kScores;
+  REPRISE_TRY(next.run_to(std::min(next.tick() + ticks, kLastTick), kStored));
+  REPRISE_TRY(next.read(kStored));
+  return {};
+}
+
+}  // namespace
+
+Result<std::optional<v1::StuckPlayer>> as_stuck(Register& reg, const v1::ListedPlayer& player,
+                                                const Status& outcome) {
+  if (outcome) return std::nullopt;
+  if (is_store_failure(outcome) || outcome.error().code == ErrorCode::kCancelled)
+    return Failure(outcome.error());
+  if (outcome.error().code == ErrorCode::kNotFound) {
+    REPRISE_LET(const int64_t exists, reg.store->get<int64_t>([&](Sql& sql) {
+      return sql.run("SELECT 1 FROM players WHERE id = $1", {player.player()});
+    }));
+    if (exists == 0) return std::nullopt;
+  }
+  v1::StuckPlayer stuck;
+  stuck.set_player(player.player());
+  stuck.set_rules_version(player.rules_version());
+  stuck.set_reason(clipped(printable(outcome.error().message)));
+  return stuck;
+}
+
+Result<v1::Trial> try_players(Register& reg, const std::string& game,
+                              std::span<const Activation> activations, int64_t time,
+                              const Call& call) {
+  const auto patience_ends = std::chrono::steady_clock::now() + kLongestFailingTrial;
+  std::atomic<bool> has_failed = false;
+  v1::Trial trial;
+  for (std::string last; !trial.cut_short();) {
+    REPRISE_LET(const auto players, reg.store->get<std::vector<v1::ListedPlayer>>([&](Sql& sql) {
+      return read_roster(sql, {game}, last, kTriedAtOnce);
+    }));
+    if (players.empty()) break;
+    last = players.back().player();
+
+    using Outcome = Result<std::optional<v1::StuckPlayer>>;
+    std::vector<std::optional<Outcome>> outcomes(players.size());
+    call.pool.for_each(players.size(), [&](size_t i) {
+      if (call.cancelled && call.cancelled()) return;
+      if (has_failed && std::chrono::steady_clock::now() > patience_ends) return;
+      const Outcome& outcome = outcomes[i].emplace(
+          as_stuck(reg, players[i], try_player(reg, players[i].player(), activations, time, call)));
+      if (!outcome || *outcome) has_failed = true;
+    });
+    if (call.cancelled && call.cancelled())
+      return fail_with(ErrorCode::kCancelled, "stopped after ", trial.tried_count(), " players");
+
+    for (size_t i = 0; i < players.size(); ++i) {
+      if (!outcomes[i]) {
+        trial.set_cut_short(true);
+        continue;
+      }
+      REPRISE_LET(auto stuck, std::move(*outcomes[i]));
+      trial.set_tried_count(trial.tried_count() + 1);
+      if (!stuck) continue;
+      trial.set_stuck_count(trial.stuck_count() + 1);
+      if (trial.stuck_size() < kMostStuckListed) *trial.add_stuck() = std::move(*stuck);
+    }
+  }
+  return trial;
+}
+
+}  // namespace reprise
