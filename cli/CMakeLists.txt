@@ -75,6 +75,9 @@ set_target_properties(reprise PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # These keep CLI11 and the macros of curses to themselves.
 set_source_files_properties(parser.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# So that a change to a template does not compile the whole program again.
+set_source_files_properties(${template} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Mustache is all templates, and makes one page in a run.
 set_source_files_properties(io/html.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 target_include_directories(reprise SYSTEM PRIVATE ${REPRISE_MUSTACHE})

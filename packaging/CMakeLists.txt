@@ -38,12 +38,15 @@ install(DIRECTORY ${top}/proto/reprise DESTINATION ${share}/proto)
 install(FILES ${top}/README.md ${top}/LICENSE TYPE DOC)
 install(DIRECTORY ${top}/docs TYPE DOC)
 install(DIRECTORY ${top}/examples TYPE DOC USE_SOURCE_PERMISSIONS
-  PATTERN game-server EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
+  PATTERN game-server EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE
+  PATTERN node_modules EXCLUDE)
 
 if(REPRISE_PROGRAM)
   install(TARGETS reprise)
-  # scripts/web makes it, with tools that the rest of the build does without.
-  install(FILES ${PROJECT_BINARY_DIR}/viewer.html DESTINATION ${share} OPTIONAL)
+  # scripts/web makes these, with tools that the rest of the build does without.
+  foreach(file viewer.html reprise-sdk-${PROJECT_VERSION}.tgz reprise-client-${PROJECT_VERSION}.tgz)
+    install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${share} OPTIONAL)
+  endforeach()
   install(FILES reprise.service DESTINATION lib/systemd/system)
   # Only in the .deb, since it lies outside any prefix. It may come to hold a password.
   install(FILES settings DESTINATION /etc/reprise PERMISSIONS OWNER_READ OWNER_WRITE

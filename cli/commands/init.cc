@@ -13,15 +13,64 @@ std::span<const FileSlice> template_files();
 
 namespace {
 
+std::vector<ContentFile> fill_template(std::string_view folder, const std::string& game) {
+  // The suffix keeps a game called `time` or `switch` clear of what C++ has by that name.
+  std::string space = game + "_game";
+  replace_all(space, "-", "_");
+  std::vector<ContentFile> files;
+  for (const FileSlice& file : template_files()) {
+    if (!file.name.view().starts_with(folder)) continue;
+    std::string name(file.name.view().substr(folder.size()));
+    // Hidden files are not embedded.
+    if (name == "gitignore") name = ".gitignore";
+    std::string text(file.data.view());
+    replace_all(text, "REPRISE_VERSION", REPRISE_VERSION);
+    replace_all(text, "new_game", space);
+    replace_all(text, "newgame", game);
+    files.push_back({std::move(name), {std::move(text)}});
+  }
+  return files;
+}
+
+// No registry has these packages, so a project keeps its own copies, which its package.json names
+// by path. This gives the names of those that did not come with this program.
+Result<std::vector<std::string>> add_npm_packages(std::vector<ContentFile>& files) {
+  std::vector<std::string> missing;
+  for (const char* package : {"sdk", "client"}) {
+    std::string name = cat("reprise-", package, "-", REPRISE_VERSION, ".tgz");
+    if (const std::optional<std::string> path = find_shipped_file(name)) {
+      REPRISE_LET(std::string bytes, read_file(*path));
+      files.push_back({"vendor/" + name, {std::move(bytes)}});
+    } else {
+      missing.push_back(std::move(name));
+    }
+  }
+  return missing;
+}
+
+Status write_project(const std::filesystem::path& folder, const std::vector<ContentFile>& files) {
+  Outputs outputs;
+  for (const ContentFile& file : files) {
+    const std::filesystem::path path = folder / file.name;
+    std::error_code reported_by_add;
+    std::filesystem::create_directories(path.parent_path(), reported_by_add);
+    REPRISE_TRY(outputs.add(path, file.data.data));
+  }
+  return outputs.commit();
+}
+
 struct InitCommand : AppCommand {
   static constexpr Help kHelp = {"init", "Start a game of your own, from a small one that works",
-                                 "init pond"};
+                                 "init pond --language typescript"};
 
   std::string game;
+  std::string language = "c++";
   std::string output;
 
   void add_flags(Flags& flags) override {
     flags.argument("NAME", game, "The game's name");
+    flags.text("--language", language, "LANGUAGE", "That of its rules [c++]")
+        .one_of({"c++", "typescript"});
     flags.output(output, "DIR", "The folder to make [NAME]");
   }
 
@@ -33,24 +82,25 @@ struct InitCommand : AppCommand {
     if (!std::filesystem::is_empty(folder, absent) && !absent)
       return fail(printable(folder), ": it is not empty, and nothing was written");
 
-    // The suffix keeps a game called `time` or `switch` clear of what C++ has by that name.
-    std::string space = game + "_game";
-    replace_all(space, "-", "_");
-    std::vector<ContentFile> files;
-    Json names = Json::array();
-    for (const FileSlice& file : template_files()) {
-      std::string text(file.data.view());
-      replace_all(text, "new_game", space);
-      replace_all(text, "newgame", game);
-      files.push_back({std::string(file.name.view()), {std::move(text)}});
-      names.items.push_back(Json::string(files.back().name));
+    const bool is_typescript = language == "typescript";
+    std::vector<ContentFile> files = fill_template(is_typescript ? "typescript/" : "cpp/", game);
+    std::vector<std::string> missing;
+    if (is_typescript) {
+      REPRISE_LET(missing, add_npm_packages(files));
     }
-    REPRISE_TRY(write_folder(folder, files));
+    REPRISE_TRY(write_project(folder, files));
+
     Json json = Json::object();
-    json.add("files", std::move(names));
+    Json& names = json.add("files", Json::array());
+    for (const ContentFile& file : files) names.items.push_back(Json::string(file.name));
     app.json() ? print_line(json)
                : say(folder, ": a working game, in ", counted(std::ssize(files), "file"),
                      ". Its README.md says how to build and run it.");
+    for (const std::string& name : missing) {
+      complain(cat("this build has no ", name,
+                   " yet; `scripts/web` makes it in build/. Copy it to ", printable(folder),
+                   "/vendor/ before `npm install`"));
+    }
     return Exit::kDone;
   }
 };

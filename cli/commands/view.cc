@@ -22,13 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kAttachmentsTag = R"(<script id="attachments" type="application/json">)";
 
-// It is beside the program in a build folder, and under share/ once installed.
 Result<std::string> read_viewer() {
-  std::error_code unknown;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
-  for (const char* place : {"viewer.html", "../share/reprise/viewer.html"}) {
-    if (fs::exists(folder / place, unknown)) return read_file(folder / place);
-  }
+  if (const auto path = find_shipped_file("viewer.html")) return read_file(*path);
   return fail_with(
       ErrorCode::kUnavailable,
       "this build has no viewer yet; `scripts/web` makes it, as does `scripts/run view`");

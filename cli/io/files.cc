@@ -231,6 +231,15 @@ Status Outputs::commit() {
   return {};
 }
 
+std::optional<std::string> find_shipped_file(std::string_view name) {
+  std::error_code unknown;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+  for (const fs::path& path : {folder / name, folder / "../share/reprise" / name}) {
+    if (fs::exists(path, unknown)) return path.native();
+  }
+  return std::nullopt;
+}
+
 Status write_folder(const std::string& folder, const std::vector<ContentFile>& files) {
   Outputs outputs;
   for (const ContentFile& file : files) {

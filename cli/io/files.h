@@ -1,6 +1,7 @@
 // Reading and writing files. Every error names its file.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,10 @@ Result<std::string> read_small_text(const std::string& path);
 
 // Every file under a folder that is not hidden, by name. Links are followed.
 Result<std::vector<ContentFile>> read_folder(const std::string& path);
+
+// A file that `scripts/web` makes. It is beside the program in a build folder, and under share/
+// once installed.
+std::optional<std::string> find_shipped_file(std::string_view name);
 
 // The last failure of a system call, as an error about `path`.
 Failure system_failure(std::string_view doing, const std::string& path);

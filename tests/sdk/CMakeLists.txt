@@ -2,8 +2,8 @@
 add_library(sdk_sources OBJECT EXCLUDE_FROM_ALL
   ${PROJECT_SOURCE_DIR}/examples/bids/game.cc
   ${PROJECT_SOURCE_DIR}/sdk/plugin.cc
-  ${PROJECT_SOURCE_DIR}/sdk/template/game.cc
-  ${PROJECT_SOURCE_DIR}/sdk/template/game_test.cc
+  ${PROJECT_SOURCE_DIR}/sdk/template/cpp/game.cc
+  ${PROJECT_SOURCE_DIR}/sdk/template/cpp/game_test.cc
   ${PROJECT_SOURCE_DIR}/sdk/tool.cc)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/sdk/tool.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(sdk_sources PRIVATE reprise_replay)

@@ -76,6 +76,8 @@ class Packages(unittest.TestCase):
 
         self.check_the_unit()
         self.do_the_main_job("reprise")
+        self.shell("reprise init pond --language typescript", self.folder)
+        self.assertEqual(len(list(self.folder.glob("pond/vendor/reprise-*.tgz"))), 2)
         out = self.shell(
             "".join(blocks("sh")) + "reprise check game.replay $bids",
             self.game,
