@@ -32,7 +32,9 @@ openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=server -keyout server.key -o
 class Manual(ProgramTest):
     def test_every_page(self):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
-        pages = {SOURCE / "README.md", *SOURCE.glob("docs/*.md")} - {SOURCE / "docs/sdk.md"}
+        pages = {SOURCE / "README.md", *SOURCE.glob("docs/*.md")}
+        # The two tutorials have tests of their own.
+        pages -= {SOURCE / "docs/sdk.md", SOURCE / "docs/typescript.md"}
         old_save = (SOURCE / "tests/games/idle/old-save.json").read_bytes()
         ran = 0
         for page in sorted(pages):

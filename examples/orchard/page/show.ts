@@ -1,0 +1,38 @@
+// Draws a game's picture, and a button for each answer to its question `offers`.
+import type { Play } from "@reprise/client";
+
+interface Offer {
+  label: string;
+  note: string;
+  command: object;
+  ready: boolean;
+}
+
+const element = (id: string) => document.getElementById(id)!;
+
+export function tell(news: string): void {
+  element("news").textContent = news;
+}
+
+/** Changes nothing that is the same, so that a click or a selection outlives a frame. */
+function setText(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function show(play: Play): void {
+  setText(element("picture"), play.game.picture());
+
+  const offers = play.game.ask("offers") as Offer[];
+  const list = element("offers");
+  while (list.children.length > offers.length) list.lastElementChild!.remove();
+  while (list.children.length < offers.length) list.append(document.createElement("button"));
+  offers.forEach(({ label, note, command, ready }, index) => {
+    const button = list.children[index] as HTMLButtonElement;
+    setText(button, `${label}\n${note}`);
+    button.setAttribute("aria-disabled", String(!ready));
+    button.onclick = () => {
+      const outcome = play.send(command);
+      tell(outcome.ok ? "" : `No: ${outcome.reason}.`);
+    };
+  });
+}

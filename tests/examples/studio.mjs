@@ -1,0 +1,88 @@
+// A studio's machine: a folder outside the checkout, and Reprise as it is once installed.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import process from "node:process";
+import { stripVTControlCharacters } from "node:util";
+import { launch, program, root } from "../../web/viewer/test/browser.mjs";
+
+export const home = fs.mkdtempSync(join(tmpdir(), "reprise-studio-"));
+process.on("exit", () => fs.rmSync(home, { recursive: true }));
+
+const packages = join(home, "usr/share/reprise");
+fs.cpSync(program, join(home, "usr/bin/reprise"), { dereference: true });
+for (const name of fs.readdirSync(join(root, "build"))) {
+  if (name.endsWith(".tgz")) fs.cpSync(join(root, "build", name), join(packages, name));
+}
+
+const env = {
+  ...process.env,
+  PATH: join(home, "usr/bin") + delimiter + process.env.PATH,
+  packages,
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  // With this, a project's own `node --test` would take itself for part of ours.
+  NODE_TEST_CONTEXT: undefined,
+};
+
+export const read = (...path) => fs.readFileSync(join(...path), "utf8");
+
+/** Gives what the script prints. It stops at the first failure, and must exit with `status`. */
+export function shell(cwd, script, status = 0) {
+  const done = spawnSync("bash", ["-euc", `exec 2>&1\n${script}`], {
+    cwd,
+    env,
+    encoding: "utf8",
+    timeout: 600_000,
+  });
+  assert.equal(done.status, status, done.stdout);
+  return done.stdout;
+}
+
+/** A page's fenced blocks. One with a `title` is the whole of that file. */
+export function blocksOf(page) {
+  const fences = page.matchAll(/^```(\w+)(?: title="(.*)")?\n([^]*?)^```/gm);
+  return Array.from(fences, ([, language, title, text]) => ({ language, title, text }));
+}
+
+export const commandsOfReadme = (folder) => blocksOf(read(folder, "README.md"))[0].text;
+
+export function copyExample(name) {
+  const filter = (path) => !path.endsWith("node_modules");
+  fs.cpSync(join(root, "examples", name), join(home, name), { recursive: true, filter });
+  return join(home, name);
+}
+
+/** Opens in Chromium what `npm start` serves, until the test ends. An error in it fails the test. */
+export async function openPage(t, cwd) {
+  // A group of its own, since npm passes no signal on.
+  const server = spawn("npm", ["start", "--", "--host", "127.0.0.1"], { cwd, env, detached: true });
+  const closed = once(server, "close");
+  t.after(() => (server.exitCode === null && process.kill(-server.pid), closed));
+  const url = await new Promise((resolve, reject) => {
+    let said = "";
+    server.stderr.on("data", (text) => (said += text));
+    server.stdout.on("data", (text) => {
+      const [address] = /http:\S+\//.exec(stripVTControlCharacters((said += text))) ?? [];
+      if (address) resolve(address);
+    });
+    closed.then(() => reject(new Error(said)));
+  });
+
+  const browser = await launch();
+  const errors = [];
+  t.after(async () => {
+    await browser.close();
+    assert.deepEqual(errors, []);
+  });
+  const page = await browser.newPage();
+  page.on("pageerror", (error) => errors.push(error.message));
+  // Only the test moves the page's time on.
+  await page.clock.setFixedTime(0);
+  await page.goto(url);
+  await page.getByRole("button").first().waitFor();
+  return page;
+}

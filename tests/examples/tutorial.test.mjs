@@ -1,0 +1,95 @@
+// Follows docs/typescript.md from an empty folder, with nothing but what the page shows. On the way it
+// tries the project that `reprise init` makes.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { root } from "../../web/viewer/test/browser.mjs";
+import { blocksOf, commandsOfReadme, home, openPage, read, shell } from "./studio.mjs";
+
+const PRELUDE = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT
+logged() {
+  until grep -qs "$1" serve.log; do kill -0 $! || { cat serve.log; exit 1; }; sleep 0.1; done
+}
+`;
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+function asScript({ language, title, text }) {
+  if (title) return `cat > ${title} <<'EOF'\n${text}EOF\n`;
+  if (language === "diff") return `git apply --unidiff-zero <<'EOF'\n${text}EOF\n`;
+  if (language !== "sh") return "";
+  return text
+    .replace(/^reprise serve .*/m, "$& >serve.log 2>&1 &\nlogged listening")
+    .replace(/^sleep .* logs (\S+)\.$/m, "logged $1");
+}
+
+const tutorial = read(root, "docs/typescript.md");
+shell(home, blocksOf(tutorial)[0].text);
+
+test("a new project does what its README says, and its page keeps its save", async (t) => {
+  shell(home, "cp -a orchard fresh");
+  const folder = join(home, "fresh");
+  // The tutorial has just run the first two.
+  const commands = commandsOfReadme(folder).replace("npm install\nnpm test\n", "");
+  assert.match(shell(folder, commands), /^accepted/m);
+  assert.match(read(folder, ".gitignore"), /node_modules/);
+
+  const page = await openPage(t, folder);
+  const picture = page.locator("#picture");
+  await page.getByRole("button", { name: "better rod" }).click({ force: true });
+  await page.getByText("No: not enough coins.").waitFor();
+
+  await page.clock.setFixedTime(600_000);
+  await page.getByRole("button", { name: "better rod" }).click();
+  await picture.getByText("level 2").waitFor();
+  const before = await picture.textContent();
+  await page.reload();
+  await picture.getByText(before, { exact: true }).waitFor();
+
+  await t.test("and sets it aside when the content changes", async () => {
+    shell(folder, `sed -i 's/The pond/The lake/' content/spots.json && npm run build`);
+    await page.getByText("This is a new game").waitFor();
+    const kept = await page.evaluate(() => Object.values(localStorage));
+    assert.deepEqual(kept.map((text) => JSON.parse(text).save.state.rod).sort(), [1, 2]);
+  });
+});
+
+test("with no packages beside it, init says which to copy, and npm looks nowhere else", () => {
+  const init = "cp usr/bin/reprise alone && ./alone init bare --language typescript";
+  assert.match(shell(home, init), /no reprise-sdk-.*\.tgz yet.* Copy it to bare\/vendor\//);
+  const { dependencies } = JSON.parse(read(home, "bare/package.json"));
+  for (const name of ["sdk", "client"]) {
+    assert.match(dependencies[`@reprise/${name}`], /^file:vendor\/reprise-\w+-[\d.]+\.tgz$/);
+  }
+});
+
+test("the tutorial works as typed, and makes examples/orchard", async () => {
+  const [made, example] = [join(home, "orchard"), join(root, "examples/orchard")];
+  const blocks = blocksOf(tutorial.replaceAll(":7420", `:${await freePort()}`)).slice(1);
+  const said = shell(made, PRELUDE + blocks.map(asScript).join(""));
+  for (const { language, text } of blocks) {
+    if (language === "text") assert.ok(said.includes(text), said);
+  }
+
+  const differing = shell(example, "git ls-files --cached --others --exclude-standard")
+    .trim()
+    .split("\n")
+    .filter((file) => !/^(README|\.gitignore|package\.json|golden\/)/.test(file))
+    .filter((file) => read(made, file) !== read(example, file));
+  assert.deepEqual(differing, []);
+  shell(made, `reprise diff run.replay '${example}/golden/season-1.replay' --plugin season-1.js`);
+
+  // She shook the hedge for three seconds, which brings down fewer than 100 ordinary apples.
+  const { rulesVersion, state } = JSON.parse(read(made, "ada.json"));
+  const [mantissa, exponent] = state.apples.$Decimal;
+  assert.equal(rulesVersion, 2);
+  assert.ok(mantissa * 10 ** exponent > 300, JSON.stringify(state));
+});
