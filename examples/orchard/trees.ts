@@ -33,4 +33,5 @@ export const drawTrees = (trees: Tree[], planted: Planted): string[] =>
 export const savedDecimal = savedClass(Decimal, {
   write: (n) => [n.mantissa, n.exponent] as const,
   read: ([mantissa, exponent]) => Decimal.fromMantissaExponent_noNormalize(mantissa, exponent),
+  immutable: true, // None is changed in place, so one may be in two places.
 });

@@ -171,7 +171,6 @@ Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& 
                           v1::Head& head) const {
   REPRISE_LET(const Rules* rules, sim.library.rules(save.game, save.rules_version));
   REPRISE_TRY(bundles.check(*rules));
-  head.set_bundle_hash(rules->description().bundle_hash);
   head.set_counter(save.counter);
   head.set_tick(save.tick.count);
   head.set_state_hash(state_hash_of(save));

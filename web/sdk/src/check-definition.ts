@@ -82,7 +82,7 @@ const classRules: Record<keyof SavedClass, Rule> = {
   write: callback,
   read: callback,
   equal: callback,
-  mutable: oneOf(true, false),
+  immutable: oneOf(true, false),
 };
 
 function refuse(why: string): never {

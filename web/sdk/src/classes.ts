@@ -9,10 +9,10 @@ export interface SavedClass<Instance = unknown, Json = unknown> {
   /** Whether an instance survived being written and read. Unless given, its fields are compared. */
   equal?(before: Instance, after: Instance): boolean;
   /**
-   * Whether instances are changed in place, which makes one in two places a fault. Otherwise they
-   * are values, as numbers are, and may be shared.
+   * Says that instances are never changed in place, so one may be in two places, as a number may.
+   * Otherwise that is a fault, since saving would make two of it.
    */
-  mutable?: boolean;
+  immutable?: boolean;
 }
 
 /**
@@ -24,6 +24,7 @@ export interface SavedClass<Instance = unknown, Json = unknown> {
  *   Decimal: savedClass(Decimal, {
  *     write: (d) => [d.mantissa, d.exponent] as const,
  *     read: ([m, e]) => Decimal.fromMantissaExponent_noNormalize(m, e),
+ *     immutable: true,
  *   }),
  * }
  * ```
@@ -42,8 +43,15 @@ export const builtInClasses: Record<string, SavedClass> = {
   Dice: savedClass(Dice, {
     write: (dice) => [dice.stream.toString(), dice.drawn] as const,
     read: ([stream, drawn]) => Dice.of(Stream.parse(stream), drawn),
-    mutable: true,
   }),
-  Fixed: savedClass(Fixed, { write: (n) => n.toString(), read: (text) => Fixed.parse(text) }),
-  Stream: savedClass(Stream, { write: (s) => s.toString(), read: (text) => Stream.parse(text) }),
+  Fixed: savedClass(Fixed, {
+    write: (n) => n.toString(),
+    read: (text) => Fixed.parse(text),
+    immutable: true,
+  }),
+  Stream: savedClass(Stream, {
+    write: (s) => s.toString(),
+    read: (text) => Stream.parse(text),
+    immutable: true,
+  }),
 };

@@ -144,7 +144,7 @@ class Walk {
   }
 
   private instance(instance: object, tag: string, saved: SavedClass, depth: number): unknown {
-    if (saved.mutable) this.meet(instance);
+    if (!saved.immutable) this.meet(instance);
     this.count(1);
     const json = saved.write(instance);
     // What `write` gives may be part of an instance that is rightly shared.
@@ -208,6 +208,9 @@ function write(value: unknown, root: string, classes: Classes, isState: boolean)
     if (thrown instanceof Shared) {
       const first = pathText(find(value, thrown.value) ?? [], root);
       thrown.message = `it is the same object as ${first}, and JSON would make two of it; copy it`;
+      if (classes.byPrototype.has(Object.getPrototypeOf(thrown.value))) {
+        thrown.message += ", or say `immutable: true` of its class if none is changed in place";
+      }
     }
     throw thrown instanceof BadValue ? new Fault(thrown.at(root)) : thrown;
   }
