@@ -6,6 +6,7 @@
 
 #include "reprise/v1/register.pb.h"
 #include "service/store/sql.h"
+#include "sim/kernel/math/integer.h"
 
 namespace reprise {
 

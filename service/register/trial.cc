@@ -40,6 +40,22 @@ Status try_player(Register& reg, const std::string& id, std::span<const Activati
   return {};
 }
 
+// Null if the player was not tried.
+using TrialOutcome = std::optional<Result<std::optional<v1::StuckPlayer>>>;
+
+Status add_to_trial(TrialOutcome outcome, v1::Trial& trial) {
+  if (!outcome) {
+    trial.set_cut_short(true);
+    return {};
+  }
+  REPRISE_LET(auto stuck, std::move(*outcome));
+  trial.set_tried_count(trial.tried_count() + 1);
+  if (!stuck) return {};
+  trial.set_stuck_count(trial.stuck_count() + 1);
+  if (trial.stuck_size() < kMostStuckListed) *trial.add_stuck() = std::move(*stuck);
+  return {};
+}
+
 }  // namespace
 
 Result<std::optional<v1::StuckPlayer>> as_stuck(Register& reg, const v1::ListedPlayer& player,
@@ -73,29 +89,17 @@ Result<v1::Trial> try_players(Register& reg, const std::string& game,
     if (players.empty()) break;
     last = players.back().player();
 
-    using Outcome = Result<std::optional<v1::StuckPlayer>>;
-    std::vector<std::optional<Outcome>> outcomes(players.size());
+    std::vector<TrialOutcome> outcomes(players.size());
     call.pool.for_each(players.size(), [&](size_t i) {
       if (call.cancelled && call.cancelled()) return;
       if (has_failed && std::chrono::steady_clock::now() > patience_ends) return;
-      const Outcome& outcome = outcomes[i].emplace(
+      const auto& outcome = outcomes[i].emplace(
           as_stuck(reg, players[i], try_player(reg, players[i].player(), activations, time, call)));
       if (!outcome || *outcome) has_failed = true;
     });
     if (call.cancelled && call.cancelled())
       return fail_with(ErrorCode::kCancelled, "stopped after ", trial.tried_count(), " players");
-
-    for (size_t i = 0; i < players.size(); ++i) {
-      if (!outcomes[i]) {
-        trial.set_cut_short(true);
-        continue;
-      }
-      REPRISE_LET(auto stuck, std::move(*outcomes[i]));
-      trial.set_tried_count(trial.tried_count() + 1);
-      if (!stuck) continue;
-      trial.set_stuck_count(trial.stuck_count() + 1);
-      if (trial.stuck_size() < kMostStuckListed) *trial.add_stuck() = std::move(*stuck);
-    }
+    for (TrialOutcome& outcome : outcomes) REPRISE_TRY(add_to_trial(std::move(outcome), trial));
   }
   return trial;
 }
