@@ -17,13 +17,21 @@ void print_head(const std::string& player, const v1::Head& head) {
 }
 
 void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& commands) {
+  const auto shown = [](const v1::Payload& payload) {
+    return payload.has_json() ? payload.json() : "(of rules that are not loaded)";
+  };
   for (const v1::QueuedCommand& c : commands) {
-    say(label, c.number(), ' ', c.command().json(), " from ", c.actor(), " at ",
+    say(label, c.number(), ' ', shown(c.command()), " from ", c.actor(), " at ",
         time_text(c.queue_time()), ": ", quote(c.reason()),
         c.receipt().empty() ? "" : ", receipt " + quote(c.receipt()),
         c.applied_counter() == 0 ? "; waiting" : cat("; in counter ", c.applied_counter()));
-    for (const v1::Payload& event : c.events()) say("  it raised ", event.json());
+    for (const v1::Payload& event : c.events()) say("  it raised ", shown(event));
   }
+}
+
+void print_stuck(const Repeated<v1::StuckPlayer>& players) {
+  for (const v1::StuckPlayer& one : players)
+    say(one.player(), ", on rules ", one.rules_version(), ", cannot move: ", one.reason());
 }
 
 std::string time_text(const google::protobuf::Timestamp& time) {
