@@ -11,6 +11,7 @@ template <class Response>
 void print_deliveries(const Response& reply) {
   print_queued("applied server command ", reply.server_commands());
   if (!reply.upgrade_error().empty()) say("not moved to the active pack: ", reply.upgrade_error());
+  if (!reply.delivery_error().empty()) say("still waiting: ", reply.delivery_error());
 }
 
 void declare_device(Flags& flags, std::string& device) {

@@ -119,6 +119,7 @@ struct MoveCommand : StoreCommand {
       request.set_page_token(page.next_page_token());
       all.set_moved_count(all.moved_count() + page.moved_count());
       all.set_active_count(all.active_count() + page.active_count());
+      all.set_owed_count(all.owed_count() + page.owed_count());
       all.mutable_stuck()->MergeFrom(page.stuck());
     } while (!request.page_token().empty());
     const auto print_words = [&] {
@@ -128,6 +129,10 @@ struct MoveCommand : StoreCommand {
           all.active_count() == 0
               ? ""
               : cat("; ", all.active_count(), " played too lately, which --idle-for sets"));
+      if (all.owed_count() > 0) {
+        say(counted_players(all.owed_count()), " must wait until one cap after the activation, ",
+            "since time away is still owed under what it replaced");
+      }
     };
     return show_reply(app, all, print_words, all.stuck().empty() ? Exit::kDone : Exit::kRejected);
   }

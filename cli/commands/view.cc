@@ -68,14 +68,15 @@ Status check_runnable(const App& app, const Header& header, bool has_module) {
 // Every version of these games, since a replay may move from one to the next, and no other game.
 Result<Json> script_attachments(const App& app, const std::set<std::string>& games) {
   Json scripts = Json::array();
-  for (const std::string& path : app.options.plugins) {
+  std::set<std::string> attached;
+  for (const std::string& path : app.plugins.paths()) {
     if (!is_script(path)) continue;
     REPRISE_LET(const std::string bundle, read_file(path));
     const std::string hash = file_hash(bundle);
     const bool is_needed = std::ranges::any_of(app.library().games(), [&](const Rules* rules) {
       return rules->description().bundle_hash == hash && games.contains(rules->info().name);
     });
-    if (is_needed)
+    if (is_needed && attached.insert(hash).second)
       scripts.items.push_back(attachment(printable(fs::path(path).filename().native()), bundle));
   }
   return scripts;

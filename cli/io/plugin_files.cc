@@ -108,6 +108,13 @@ Result<PluginFiles::Stamp> PluginFiles::stamp_of(const std::string& path) {
                status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
+std::vector<std::string> PluginFiles::paths() const {
+  std::vector<std::string> found;
+  found.reserve(seen_.size());
+  for (const auto& [path, seen] : seen_) found.push_back(path);
+  return found;
+}
+
 Status PluginFiles::load_all(Library& library) {
   for (const std::string& named : named_) {
     REPRISE_LET(const std::vector<std::string> paths, plugins_at(named));

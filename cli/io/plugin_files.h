@@ -32,6 +32,9 @@ class PluginFiles {
   // At start-up, when any bad file is an error.
   Status load_all(Library& library);
 
+  // Every file that has been looked at, with folders spelled out.
+  [[nodiscard]] std::vector<std::string> paths() const;
+
   // A file is tried once it is the same at two looks in a row, and then not until it changes. If
   // `at_once`, every file that is not loaded is tried now.
   std::vector<News> look_again(const Admit& admit, bool at_once);

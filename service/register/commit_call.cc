@@ -76,19 +76,9 @@ class Commit {
 
   [[nodiscard]] const Rules& log_rules() const { return *named_rules().value_or(&rules()); }
 
-  // A move may have played some of the time away that the log covers. What was given in that time
-  // is given at its end.
-  void carry_past_move() {
-    const Tick from = runner_.tick();
-    for (LoggedCommand& logged : log_.commands) logged.tick = std::max(logged.tick, from);
-    for (Tick& mark : log_.marks) mark = std::max(mark, from);
-    claim_.tick = std::max(claim_.tick, from);
-  }
-
   Status read_request() {
     REPRISE_LET(claim_, at(claim_from(rules(), request_.claim()), "claim"));
     REPRISE_LET(log_, at(log_from(log_rules(), request_.log()), "log"));
-    if (was_moved()) carry_past_move();
     REPRISE_LET(first_, resume_index(runner_, log_));
     if (turn_.is_retry()) return {};
     const Tick wall = last_tick_by(runner_, clock_.now + clock_.tolerance);
@@ -164,8 +154,15 @@ class Commit {
                                                             &Activation::hash) > 0;
     if (!named && named.error().code == ErrorCode::kNotFound && !was_ours)
       return cat("it names the pack ", quote(named_pack()), ", which the server does not have");
+    // What is the server's to give under one version may have been a player's under another.
+    if (!named_rules()) return "";
+    PackRef played_under = runner_.pack();
+    if (&log_rules() != &rules()) {
+      REPRISE_LET(played_under, reg_.sim.library.pack(turn_.parent().game, named_rules_version()));
+    }
     for (size_t i = first_; i < log_.commands.size(); ++i) {
-      REPRISE_LET(const Issuer issuer, runner_.issuer_of(log_.commands[i].command.data));
+      const Result<Issuer> issuer = played_under->content->issuer_of(log_.commands[i].command.data);
+      REPRISE_TRY(unless_rules_failed(issuer));
       if (issuer == Issuer::kServer) return cat("command ", i, " is the server's to give");
     }
     return "";
@@ -187,8 +184,7 @@ class Commit {
       if (claim_.tick <= end_of_grace(patches)) return false;
       Runner trial = runner_;
       trial.record_to(nullptr);
-      const Status moved = trial.upgrade(patches.front().pack);
-      REPRISE_TRY(unless_rules_failed(moved));
+      REPRISE_LET(const Status moved, try_patch(trial, patches));
       if (moved) return true;
     }
     return false;

@@ -6,28 +6,24 @@
 namespace reprise::rpc {
 namespace {
 
-enum class Moved : uint8_t { kNo, kYes, kTooActive };
+enum class Moved : uint8_t { kNo, kYes, kTooActive, kOwedTime };
 
-// Plays only the time away that a catch-up would pay under earlier packs, and leaves the rest for
-// the player's return. Time past the cap is held, not given up, since a log may yet account for it.
-Status play_to_last_patch(Turn& turn) {
-  Runner& runner = turn.runner();
+// A move plays no tick, since a device may hold a log of that time. So it must wait while a
+// catch-up would pay some under an earlier pack. Time past the cap is held, not given up, for the
+// same reason.
+Result<bool> take_due_patches(Turn& turn) {
+  const Runner& runner = turn.runner();
   const int64_t now = turn.seen().now;
-  const int64_t held = turn.seen().player.context.held_at(now);
-  if (runner.info().clock != Clock::kAlwaysOn) {
-    turn.hold(held);
-    return turn.take_patches_by(now);
+  int64_t held = turn.seen().player.context.held_at(now);
+  if (runner.info().clock == Clock::kAlwaysOn) {
+    REPRISE_LET(held, unaccounted(runner, now, held));
+    const int64_t last = turn.patches().back().time;
+    if (last > turn.time_of_last_fix() && last_tick_by(runner, last - held) > runner.tick())
+      return false;
   }
-  REPRISE_LET(const int64_t lost, unaccounted(runner, now, held));
-  turn.hold(lost);
-  runner.listen({});
-  REPRISE_TRY(turn.take_patches_by(std::max(time_of(runner) + lost, turn.time_of_last_fix())));
-  while (!turn.patches().empty()) {
-    const int64_t until = turn.patches().front().time;
-    REPRISE_TRY(runner.run_to(last_tick_by(runner, until - lost)));
-    REPRISE_TRY(turn.take_patches_by(until));
-  }
-  return {};
+  turn.hold(held);
+  REPRISE_TRY(turn.take_patches_by(now));
+  return true;
 }
 
 struct Mover {
@@ -50,7 +46,8 @@ struct Mover {
       Turn turn(reg, id, std::move(seen), call);
       REPRISE_TRY(turn.begin());
       if (turn.patches().empty()) return Moved::kNo;
-      REPRISE_TRY(play_to_last_patch(turn));
+      REPRISE_LET(const bool taken, take_due_patches(turn));
+      if (!taken) return Moved::kOwedTime;
       if (!turn.upgrade_error().empty())
         return fail_with(ErrorCode::kRefused, turn.upgrade_error());
       if (is_dry_run) return Moved::kYes;
@@ -106,6 +103,7 @@ Status move_players(Register& reg, const v1::MovePlayersRequest& request,
     if (outcomes[i]) {
       if (*outcomes[i] == Moved::kYes) reply.set_moved_count(reply.moved_count() + 1);
       if (*outcomes[i] == Moved::kTooActive) reply.set_active_count(reply.active_count() + 1);
+      if (*outcomes[i] == Moved::kOwedTime) reply.set_owed_count(reply.owed_count() + 1);
       continue;
     }
     REPRISE_LET(auto stuck, as_stuck(reg, players[i], Failure(outcomes[i].error())));

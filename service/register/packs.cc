@@ -163,4 +163,11 @@ Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
   return patches;
 }
 
+Result<Status> try_patch(Runner& runner, std::span<const Patch> due) {
+  const auto version = [](const Patch& patch) { return patch.pack->rules.info().rules_version; };
+  Status moved = runner.upgrade(due.front().pack);
+  if (version(due.back()) <= version(due.front())) REPRISE_TRY(unless_rules_failed(moved));
+  return Result<Status>(tl::in_place, std::move(moved));
+}
+
 }  // namespace reprise

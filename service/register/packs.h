@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/rules/library.h"
+#include "replay/run/runner.h"
 #include "service/register/lru_cache.h"
 #include "service/store/store.h"
 
@@ -90,5 +91,9 @@ struct Position {
 Result<std::vector<Patch>> patches_due(const Library& library, const Pack& from,
                                        std::span<const Activation> activations, int64_t now,
                                        Position position = {});
+
+// Moves the runner to the first of the patches that are due, and gives why not if it stays. A
+// failure of its rules is an error, unless later rules are due: those may be the very mend.
+Result<Status> try_patch(Runner& runner, std::span<const Patch> due);
 
 }  // namespace reprise

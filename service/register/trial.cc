@@ -25,16 +25,15 @@ Status try_player(Register& reg, const std::string& id, std::span<const Activati
                           {player.context.activation, time_of(runner)}));
   // As in a turn, a save that one patch refuses may still take the next.
   Status moved;
-  for (const Patch& patch : patches) {
-    moved = runner.upgrade(patch.pack);
-    REPRISE_TRY(unless_rules_failed(moved));
+  for (std::span rest = patches; !rest.empty(); rest = rest.subspan(1)) {
+    REPRISE_LET(moved, try_patch(runner, rest));
   }
   REPRISE_TRY(moved);
   // As a later turn would find it.
   REPRISE_LET(Save save, runner.snapshot());
   REPRISE_LET(Runner next, Runner::open(runner.pack(), save, budget));
   const Tick ticks = next.info().clock == Clock::kNone ? Tick{0} : kTrialTicks;
-  constexpr Reading::Parts kStored = Reading::kState | Reading::kScores;
+  constexpr Reading::Parts kStored = Reading::kState | Reading::kScores | Reading::kCap;
   REPRISE_TRY(next.run_to(std::min(next.tick() + ticks, kLastTick), kStored));
   REPRISE_TRY(next.read(kStored));
   return {};

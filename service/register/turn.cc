@@ -114,9 +114,8 @@ bool Turn::is_anothers(std::string_view device) const {
 }
 
 Result<bool> Turn::take_patch() {
+  REPRISE_LET(const Status moved, try_patch(*runner_, patches()));
   const Patch& patch = patches_[next_patch_++];
-  const Status moved = runner_->upgrade(patch.pack);
-  REPRISE_TRY(unless_rules_failed(moved));
   upgrade_error_ = moved ? "" : printable(moved.error().message);
   if (moved) context_.activation = patch.number;
   if (moved) undone_by_.reset();
@@ -154,7 +153,7 @@ void Turn::put_off_delivery() {
 }
 
 // A command was checked against the pack of its day. One that names an id or a field that has gone
-// since keeps waiting, where support can see it.
+// since, or at which the rules throw, keeps waiting, where support can see it.
 Status Turn::deliver() {
   listen();
   for (Queued& queued : seen_.waiting) {
@@ -167,6 +166,8 @@ Status Turn::deliver() {
     delivering_ = &queued;
     REPRISE_LET(const std::optional<std::string> refusal,
                 runner_->offer(queued.sent.command.data, Issuer::kServer));
+    if (refusal && delivery_error_.empty())
+      delivery_error_ = cat("server command ", queued.number, ": ", printable(*refusal));
     if (refusal) continue;
     queued.sent.set_rules(runner_->rules(), !queued.sent.json.empty());
     delivered_.push_back(std::move(queued));
@@ -178,7 +179,8 @@ Status Turn::deliver() {
 Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work& more) {
   REPRISE_TRY(deliver());
   if (is_retry()) return confirm_stored();
-  REPRISE_TRY(runner_->read(Reading::kState | Reading::kScores));
+  // The cap too, since a save at which that fails could never be opened again.
+  REPRISE_TRY(runner_->read(Reading::kState | Reading::kScores | Reading::kCap));
   REPRISE_LET(Save save, runner_->child_of(parent()));
   entry.time = seen_.now;
   entry.actions = std::move(log_.actions);

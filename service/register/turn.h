@@ -75,6 +75,7 @@ class Turn {
     REPRISE_LET(std::optional<Save> save, conclude(std::move(entry), more));
     if (!save) return false;
     reply.set_upgrade_error(upgrade_error_);
+    reply.set_delivery_error(delivery_error_);
     reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands());
     REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
     return true;
@@ -120,6 +121,7 @@ class Turn {
   ActionLog log_;
   std::vector<Queued> delivered_;
   std::string upgrade_error_;
+  std::string delivery_error_;
   std::vector<PlayedEvent> heard_;
   Queued* delivering_ = nullptr;
 };

@@ -116,7 +116,13 @@ function watch() {
   process.exit = process.abort = () => stop("they ended their process");
   // Node's own console would wait for the event loop.
   for (const name of ["log", "info", "debug", "warn", "error"]) {
-    console[name] = (...values) => fs.writeSync(2, `${util.format(...values)}\n`);
+    console[name] = (...values) => {
+      try {
+        fs.writeSync(2, `${util.format(...values)}\n`);
+      } catch {
+        // A log that is full or has no reader must not change what the rules do.
+      }
+    };
   }
   const source = process.execArgv[process.execArgv.indexOf("-e") + 1];
   const workerData = { mostMs, mostBytes, shared };

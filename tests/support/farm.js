@@ -3,7 +3,7 @@
 const SEASON = 1;
 
 // Each tick, which is a second, every tree bears as much as the season's number. The cap is an hour.
-// Each season has its own name for the harvest, and only the first has a scarecrow.
+// Each season has its own name for the harvest, and only in the first may a player scare crows.
 const HARVESTS = ["apples", "fruit", "crop"];
 const harvest = HARVESTS[SEASON - 1];
 
@@ -33,7 +33,7 @@ function play({ tick, until, commands = [] }, state) {
 function adopt({ fromVersion }, old) {
   if (!fromVersion) return [{}, old];
   if (old.trees === 13) return [{ refused: "13 trees are unlucky" }];
-  if (old.trees === 66) throw new Error("66 trees are too many");
+  if (old.trees === 66 && SEASON === 2) throw new Error("66 trees are too many");
   return [{}, { trees: old.trees, [harvest]: old[HARVESTS[fromVersion - 1]] }];
 }
 
@@ -51,7 +51,7 @@ const calls = {
   open: read,
   read,
   play,
-  issuer: ({ command }) => [{ server: "gift" in JSON.parse(command) }],
+  issuer: ({ command }) => [{ server: (SEASON === 1 ? /gift/ : /gift|scare/).test(command) }],
   adopt,
 };
 

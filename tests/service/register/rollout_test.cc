@@ -92,7 +92,8 @@ class Farm : public Rig {
     if (idle_ms) set_millis(*request.mutable_filter()->mutable_idle_for(), *idle_ms);
     request.set_dry_run(dry_run);
     const auto reply = must(call<v1::MovePlayersResponse>(request));
-    return cat(reply.moved_count(), ' ', reply.active_count(), ' ', reply.stuck_size());
+    return cat(reply.moved_count(), ' ', reply.active_count(), ' ', reply.stuck_size(),
+               reply.owed_count() == 0 ? "" : cat(", ", reply.owed_count(), " owed"));
   }
 
   std::string census() {
@@ -223,6 +224,21 @@ TEST_CASE("new rules are refused if any player cannot move to them") {
   CHECK(farm.audit().empty());
 }
 
+TEST_CASE("a later season rescues a player at whom one season's migrate throws") {
+  Farm farm(GENERATE(dialects()));
+  farm.join("ada", 66);
+  farm.load(2);
+  v1::ActivateContentRequest forced = farm.activation();
+  forced.set_force(true);
+  must(farm.call<v1::ActivateContentResponse>(forced));
+  CHECK((code_of(farm.call<v1::CatchUpResponse>(farm.catch_up_request("ada"))) ==
+         ErrorCode::kRulesFailed));
+  farm.roll_out(3);
+  farm.now += kMinute;
+  CHECK(farm_state(farm.catch_up("ada")) == R"({"trees":66,"crop":11880})");  // 66 * 3 * 60
+  CHECK(farm.audit().empty());
+}
+
 TEST_CASE("a dry run tries a change of content alone, which is never refused") {
   Rig rig(GENERATE(dialects()));
   const std::string own = miner(rig, "ada").runner().pack()->hash;
@@ -243,31 +259,25 @@ TEST_CASE("a dry run tries a change of content alone, which is never refused") {
 }
 
 TEST_CASE("a move costs a dormant player nothing") {
-  // Minutes from their leaving to the activation, the move and their return, and then what a player
-  // who is left alone comes back to, and one who is moved.
-  const auto [activation, move, back, unmoved, moved] = GENERATE(table<int, int, int, int, int>({
-      {10, 20, 30, 600 + 2400, 600 + 2400},       // All is within the cap.
-      {100, 120, 120, 2400 + 2400, 2400 + 2400},  // The cap's hour is 40 minutes of 1 and 20 of 2.
-      {100, 120, 600, 7200, 2400 + 7200},         // What the move paid is theirs to keep.
-      {100, 200, 600, 7200, 7200},                // Nothing was owed under the old rules any more.
+  // Minutes from their leaving to the activation, the move and their return, and then what they
+  // come back to. While some of the cap's hour is before the activation, they are not moved.
+  const auto [activation, move, back, fruit] = GENERATE(table<int, int, int, int>({
+      {10, 20, 30, 600 + 2400},
+      {100, 120, 120, 2400 + 2400},  // 40 minutes of 1 and 20 of 2.
+      {100, 160, 160, 7200},
+      {100, 200, 600, 7200},
   }));
   Farm farm(GENERATE(dialects()));
   farm.join("ada");
-  farm.now = kNewYear + 1;
-  farm.join("bo");
   farm.now = kNewYear + (activation * kMinute);
   farm.roll_out(2);
   farm.now = kNewYear + (move * kMinute);
-  CHECK(farm.move(move * kMinute) == "1 1 0");
+  CHECK(farm.move() == (move < activation + 60 ? "0 0 0, 1 owed" : "1 0 0"));
   CHECK(
       must(farm.call<v1::GetSaveResponse>(farm.request_for<v1::GetSaveRequest>("ada"))).writer() ==
       "phone");
   farm.now = kNewYear + (back * kMinute);
-  CHECK(farm_state(farm.catch_up("ada")) == cat(R"({"trees":1,"fruit":)", moved, '}'));
-  // Bo's ticks fall a millisecond later, so the last before the activation is paid after it.
-  ++farm.now;
-  const int late_tick = back < 600 ? 1 : 0;
-  CHECK(farm_state(farm.catch_up("bo")) == cat(R"({"trees":1,"fruit":)", unmoved + late_tick, '}'));
+  CHECK(farm_state(farm.catch_up("ada")) == cat(R"({"trees":1,"fruit":)", fruit, '}'));
   CHECK(farm.audit().empty());
 }
 
@@ -278,6 +288,7 @@ TEST_CASE("a move takes only the dormant, once, and does not count as play") {
   farm.now += 2 * kDayMs;
   farm.join("bo");
   farm.roll_out(2);
+  farm.now += 60 * kMinute;
   CHECK(farm.move(std::nullopt, true) == "1 1 0");
   CHECK(farm.census() == "1: 2 REPLACED; 2: 0 IN_FORCE; ");
   CHECK(farm.move(std::nullopt) == "1 1 0");
@@ -322,17 +333,14 @@ TEST_CASE("a log from before a move is played, and not called stale") {
     request = device.commit_request();
   }
   farm.roll_out(2);
-  const bool is_soon = GENERATE(false, true);
-  farm.now += is_soon ? kMinute : kDayMs;
+  farm.now += kDayMs;
   CHECK(farm.move() == "1 0 0");
-  farm.restart_with({2});
+  if (GENERATE(false, true)) farm.restart_with({2});
 
   const auto reply = must(farm.call<v1::CommitSaveResponse>(request));
   CHECK(reply.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
-  // A move that came soon has paid those 20 minutes, and the trees are planted after them.
-  // Otherwise they are played under the new rules: 600 ticks of one tree and 600 of three.
-  CHECK(farm_state(reply.head()) ==
-        (is_soon ? R"({"trees":3,"fruit":1200})" : R"({"trees":3,"fruit":4800})"));
+  // Under the new rules: 600 ticks of one tree and 600 of three.
+  CHECK(farm_state(reply.head()) == R"({"trees":3,"fruit":4800})");
   REQUIRE(reply.returned_size() == 1);
   CHECK_THAT(reply.returned(0).command(), Catch::Contains("scare"));
   CHECK(farm.claims().empty());

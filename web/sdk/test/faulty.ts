@@ -28,11 +28,16 @@ export default defineGame({
     if (state.coins < 0) return "that is too dear";
     if (!("fault" in command)) return;
     if (command.fault === "apply") throw new RangeError("a bug in apply"); // apply
+    if (command.fault === "spoil") state.coins = NaN;
+    if (command.fault === "mend") state.coins = 0;
+    if (command.fault === "print") console.log("a line for the log");
     state.fault = command.fault;
   },
   applyServerCommand(_context, state, { grant }) {
     state.coins += grant;
+    if (grant === 13) throw new Error("an unlucky grant"); // grant
   },
+  validate: (_context, state) => (state.coins > 1e6 ? "too many coins" : undefined),
   step(context, state) {
     state.ticks += 1;
     if (state.fault === "") return context.emit({ ticked: state.ticks });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -122,6 +122,32 @@ describe("workers", () => {
     assert.deepEqual(readJson("head.json").state, HONEST);
     await expect(0, `register claims ada --kind returned ${store}`, /a bug in apply/);
     await expect(0, `audit ${store}`);
+  });
+
+  test("a server command that throws keeps waiting, and its player plays on", async () => {
+    const store = "--store sqlite:grants.db";
+    await expect(0, `register create bo faulty ${store}`);
+    for (const grant of [13, 5]) {
+      await expect(0, `register send bo {"grant":${grant}} --actor shop --reason sale ${store}`);
+    }
+    const waiting = new RegExp(`still waiting: .*${lineOf("grant")}.*an unlucky grant`);
+    await expect(0, `register catch-up bo -o bo.json ${store}`, waiting);
+    assert.equal(readJson("bo.json").state.coins, 5);
+  });
+
+  test("play cannot pass through a state that cannot be saved, or end on an invalid one", async () => {
+    writeLog("spoilt.jsonl", [1, { fault: "spoil" }], [1, { fault: "mend" }]);
+    await expect(2, verify("honest.json", "spoilt.jsonl"), /coins: it is NaN/);
+    writeLog("rich.jsonl", [1, { add: 2e6 }]);
+    await expect(2, verify("honest.json", "rich.jsonl"), /in validate.*too many coins/);
+  });
+
+  test("what the rules print is no part of a result, even if it cannot be written", async () => {
+    writeLog("print.jsonl", [0, { fault: "print" }]);
+    const words = "run start.json --ticks 0 --commands print.jsonl --json";
+    assert.doesNotMatch(await expect(0, words, /a line for the log/), /a line for the log/);
+    const stdio = ["ignore", "ignore", openSync("/dev/full", "w")];
+    execFileSync(program, [...words.split(" "), "--plugin", "faulty.js"], { cwd, stdio });
   });
 
   test("each fault names its place, and harms no call beside it", async (t) => {

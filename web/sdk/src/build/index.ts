@@ -55,7 +55,7 @@ async function tryOut(code: string, files: [string, string][], folder: string) {
   if (malformed.length > 0) throw new BuildError(malformed.join("\n"));
   const { failed, problems = [] } = call({ call: "load", files: Object.fromEntries(files) });
   const lines = problems.map(({ file, path, message }) =>
-    [join(folder, file), path, message].filter(Boolean).join(": "),
+    [file && join(folder, file), path, message].filter(Boolean).join(": "),
   );
   if (failed ?? lines[0]) throw new BuildError(failed ?? lines.join("\n"));
   const { name, rulesVersion } = call({ call: "describe" });

@@ -1,7 +1,8 @@
 // Loads a content pack.
-import type { Definition, Files, Problem, Schema } from "../types.js";
+import type { Files, Problem, Schema } from "../types.js";
 import { Refusal, wrongResult } from "./faults.js";
 import { fit, parseInput } from "./input.js";
+import type { Job } from "./job.js";
 import { DEEPEST_STATE } from "./write.js";
 
 const MOST_PROBLEMS = 2000;
@@ -33,7 +34,7 @@ export function problemOf({ file = "", path = "", message }: Problem): Problem {
   return { file: String(file), path: String(path), message: String(message) };
 }
 
-export function loadContent(game: Definition, texts: Record<string, string>): Loaded {
+export function loadContent(job: Job, texts: Record<string, string>): Loaded {
   const problems: Problem[] = [];
   const read = new Set<string>();
   const problem = (file: string, path: string, message: string) => {
@@ -63,10 +64,11 @@ export function loadContent(game: Definition, texts: Record<string, string>): Lo
 
   let content: unknown;
   try {
-    content = game.content?.(files);
+    content = job.game.content?.(files);
   } catch (thrown) {
     // Reading goes on past a bad file, to report the others, and may then trip on its absence.
-    if (problems.length === 0) throw thrown;
+    // Otherwise these files are not what it takes, which another version of the rules may.
+    if (problems.length === 0) problem("", "", job.tell(thrown));
   }
   if (content instanceof Promise) throw wrongResult(content, "the content");
   freeze(content);

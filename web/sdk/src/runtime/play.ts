@@ -4,7 +4,8 @@ import { Fault, Refusal, wrongResult } from "./faults.js";
 import { firstIssue, fit, parseInput } from "./input.js";
 import type { Job } from "./job.js";
 import type { Heard, Order, Reply } from "./protocol.js";
-import { readWanted, refusalOf } from "./wanted.js";
+import { invalidity, readWanted, refusalOf } from "./wanted.js";
+import { checkState } from "./write.js";
 
 const STEPS_AT_ONCE = 64;
 const ADVANCE_AT_ONCE = 16_384;
@@ -118,7 +119,7 @@ class Run {
       return undefined;
     } catch (thrown) {
       if (thrown instanceof Refusal) return { reply: { refusal: thrown.message }, spoilt: began };
-      if (thrown instanceof Fault || (began && order.server)) throw thrown;
+      if (thrown instanceof Fault) throw thrown;
       return { reply: { refusal: job.tell(thrown), threw: true }, spoilt: began };
     }
   }
@@ -127,6 +128,11 @@ class Run {
   play(orders: Order[], until: number) {
     for (const [index, order] of orders.entries()) {
       this.makeTicks(order.tick ?? 0);
+      // An honest client has just saved. A log must get no command past a state that it could not.
+      if (index > 0 || this.tick !== (this.job.request.tick ?? 0)) {
+        this.job.enter("after play", this);
+        checkState(this.state, this.job.rules.classes);
+      }
       const stop = this.apply(order, index);
       if (stop) return { ...stop, index };
       this.job.rules.progress();
@@ -152,6 +158,9 @@ export function play(job: Job): Reply {
   }
   job.enter("after play", run);
   const state = job.writeState(run.state);
+  // Once stored, it could never be opened again, not even by rules that would mend it.
+  const why = invalidity(job, run.state, run.tick);
+  if (why) throw new Fault(`it refuses a state that play has reached: ${why}`);
   return {
     applied: stop ? stop.index : commands.length,
     events: run.events.length > 0 ? run.events : undefined,

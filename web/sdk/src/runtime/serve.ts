@@ -68,7 +68,7 @@ class Server {
     if (!answer && call !== "load") throw new Fault(`there is no call ${sketch(call)}`);
     if (files || !answer) {
       job.enter("in content");
-      const { content, problems, read } = loadContent(job.game, files ?? {});
+      const { content, problems, read } = loadContent(job, files ?? {});
       if (problems.length === 0) this.keep(pack, content);
       else this.packs.delete(pack);
       if (!answer) return { problems, read };

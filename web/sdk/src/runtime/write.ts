@@ -32,6 +32,8 @@ class Walk {
     /** Whether it is a state, which must play on as it would have without being saved. */
     private readonly isState: boolean,
     private readonly checksText: boolean,
+    /** Whether it also looks for what is slow to find, and that no play could turn to profit. */
+    private readonly isThorough = isState,
     /** The objects met so far, where one in two places matters. */
     private met = isState ? new Set<object>() : undefined,
   ) {}
@@ -119,7 +121,7 @@ class Walk {
         if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
         count++;
         if (this.checksText) this.value(key, depth);
-        if (this.isState && Object.getOwnPropertyDescriptor(object, key)!.get !== undefined) {
+        if (this.isThorough && Object.getOwnPropertyDescriptor(object, key)!.get !== undefined) {
           throw new BadValue("it is a getter, which JSON would make a plain value");
         }
         const member = object[key];
@@ -137,7 +139,7 @@ class Walk {
     if (count === 1 && isTag(key)) {
       throw new BadValue(`its only key is ${key}, so it would be read as an instance of a class`);
     }
-    if (this.isState && hasHiddenKeys(object, count)) {
+    if (this.isThorough && hasHiddenKeys(object, count)) {
       throw new BadValue("it has a symbol or a hidden property for a key, which JSON would drop");
     }
     return written;
@@ -157,7 +159,7 @@ class Walk {
       throw within(thrown, tag);
     }
     this.met = met;
-    if (this.isState) checkSurvives(instance, json, written, tag, saved);
+    if (this.isThorough) checkSurvives(instance, json, written, tag, saved);
     return { [tag]: written };
   }
 }
@@ -213,6 +215,15 @@ function write(value: unknown, root: string, classes: Classes, isState: boolean)
       }
     }
     throw thrown instanceof BadValue ? new Fault(thrown.at(root)) : thrown;
+  }
+}
+
+/** Throws as `writeState` would at a bad number, a value of a bad kind or a shared object. */
+export function checkState(state: unknown, classes: Classes): void {
+  try {
+    new Walk(classes, true, false, false).value(state, 0);
+  } catch {
+    writeState(state, classes);
   }
 }
 
