@@ -60,6 +60,19 @@ test("a new project does what its README says, and its page keeps its save", asy
     const kept = await page.evaluate(() => Object.values(localStorage));
     assert.deepEqual(kept.map((text) => JSON.parse(text).save.state.rod).sort(), [1, 2]);
   });
+
+  await t.test("and plays by the keys a game that offers no buttons", async () => {
+    const press = `press: (_, __, keys) => (keys.pressed === "w" ? { type: "buy-rod" } : undefined),`;
+    shell(
+      folder,
+      `sed -i 's/offers: {/others: {/; s/^  scores:/${press}&/' game.ts && npm run build`,
+    );
+    await page.getByRole("button").first().waitFor({ state: "detached" });
+    await picture.getByText("level 1").waitFor();
+    await page.keyboard.press("ArrowUp");
+    await page.clock.setFixedTime(1_200_000);
+    await picture.getByText("level 2").waitFor();
+  });
 });
 
 test("with no packages beside it, init says which to copy, and npm looks nowhere else", () => {

@@ -1,5 +1,5 @@
-// Draws a game's picture, and a button for each answer to its question `offers`.
-import type { Play } from "@reprise/client";
+// Draws a game's picture, and a button for each answer to its question `offers`, if it has that.
+import { RepriseError, type Play } from "@reprise/client";
 
 interface Offer {
   label: string;
@@ -19,10 +19,19 @@ function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
+function offersOf(play: Play): Offer[] {
+  try {
+    return play.game.ask("offers") as Offer[];
+  } catch (error) {
+    if (error instanceof RepriseError && error.code === "not-found") return [];
+    throw error;
+  }
+}
+
 export function show(play: Play): void {
   setText(element("picture"), play.game.picture());
 
-  const offers = play.game.ask("offers") as Offer[];
+  const offers = offersOf(play);
   const list = element("offers");
   while (list.children.length > offers.length) list.lastElementChild!.remove();
   while (list.children.length < offers.length) list.append(document.createElement("button"));

@@ -1,6 +1,7 @@
 // A game with no server, kept in this browser and paced by its clock. `Library.openSync` does this
 // job for a game whose saves are verified.
 import { Library, type MessagesOf, type Play, type Rules } from "@reprise/client";
+import { takeKeys } from "./keys.js";
 
 interface Kept {
   save: object;
@@ -51,13 +52,33 @@ export async function playLocally<R extends Rules>(
     localStorage.setItem(name, JSON.stringify(kept));
   }
 
-  function frame(): void {
-    const due = Math.floor(((Date.now() - playedTo) * ticksPerSecond) / 1000);
-    if (due > 0) {
-      play.advance(Math.min(due, cap));
-      playedTo += (due * 1000) / ticksPerSecond;
+  function playOn(): void {
+    if (ticksPerSecond === 0) {
+      const [held, pressed] = takeKeys();
+      if (pressed) play.press(held, pressed);
+      return;
     }
-    draw(play as Play<MessagesOf<R>>);
+    const due = Math.floor(((Date.now() - playedTo) * ticksPerSecond) / 1000);
+    if (due <= 0) return;
+    // The keys speak for the ticks of a frame, and not for time away.
+    const ticks = Math.min(due, cap);
+    const live = Math.min(ticks, Math.ceil(ticksPerSecond / 4));
+    play.advance(ticks - live);
+    for (let tick = 0; tick < live; tick++) {
+      play.press(...takeKeys());
+      play.advance(1);
+    }
+    playedTo += (due * 1000) / ticksPerSecond;
+  }
+
+  function frame(): void {
+    try {
+      playOn();
+      draw(play as Play<MessagesOf<R>>);
+    } catch (error) {
+      tell(`The game has stopped. ${String(error)}`);
+      throw error;
+    }
     requestAnimationFrame(frame);
   }
 
