@@ -34,7 +34,7 @@ async function expect(code, words, pattern = /(?:)/, options = {}) {
 }
 
 function lineOf(fault) {
-  const lines = readFileSync(here("faulty.ts"), "utf8").split("\n");
+  const lines = readFileSync(here("games/faulty.ts"), "utf8").split("\n");
   return `faulty\\.ts:${lines.findIndex((line) => line.endsWith(`// ${fault}`)) + 1}: `;
 }
 
@@ -59,7 +59,7 @@ const HONEST = { fault: "", coins: 7, ticks: 10, bag: { b: 1, a: 2 } };
 
 describe("workers", () => {
   before(async () => {
-    const build = [here("../bin/reprise-build.js"), here("faulty.ts"), "-o", "faulty.js"];
+    const build = [here("../bin/reprise-build.js"), here("games/faulty.ts"), "-o", "faulty.js"];
     execFileSync(process.execPath, build, { cwd });
     await expect(0, "new faulty --seed 1 -o start.json");
     writeLog("honest.jsonl", [2, { add: 3 }], [4, { add: 4 }]);
@@ -194,6 +194,6 @@ describe("workers", () => {
     await expect(2, "games", needed("is v16\\.20\\.2"), { env: { REPRISE_NODE: "./old-node" } });
     write("page.js", "document.title = 1;");
     await expect(2, "games", /page\.js: .*reprise-build/, { plugin: "page.js" });
-    await expect(2, "games", /it is source/, { plugin: here("faulty.ts") });
+    await expect(2, "games", /it is source/, { plugin: here("games/faulty.ts") });
   });
 });
