@@ -89,6 +89,7 @@ reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
 reprise_status reprise_game_take_events(reprise_game* game, reprise_form form,
                                         reprise_buffer* out) {
   if (is_inside_script()) return refuse_reentry(out);
+  game->drop_outdated_events();
   const EventLog log{{game->events.begin(), game->events.end()}, game->dropped};
   const reprise_status status =
       answer(to_form(game->runner().pack()->rules.event_log_type(), encode(log), form), out);

@@ -1,5 +1,7 @@
 #include "client/handles.h"
 
+#include <utility>
+
 namespace reprise::abi {
 namespace {
 
@@ -46,8 +48,16 @@ Result<std::string> from_form(const Type& type, std::string_view given, reprise_
 
 }  // namespace reprise::abi
 
+void reprise_game::drop_outdated_events() {
+  const reprise::Rules* present = &runner().rules();
+  if (std::exchange(heard_under, present) == present) return;
+  dropped += events.size();
+  events.clear();
+}
+
 reprise::EventSink reprise_game::event_sink() {
   return {level, [this](reprise::Tick tick, std::string_view event) {
+            drop_outdated_events();
             if (events.size() == kMostKept) {
               events.pop_front();
               ++dropped;

@@ -37,6 +37,8 @@ struct reprise_game {
     events.clear();
     dropped = 0;
   }
+  // Events that were heard under other rules would be misread as those of the present ones.
+  void drop_outdated_events();
   // For work that is undone if the rules fail, so that its events must not be heard either.
   template <class Work>
   reprise::Status hear_unless_undone(Work work) {
@@ -51,6 +53,7 @@ struct reprise_game {
   reprise::Listening level = reprise::Listening::kNone;
   std::deque<reprise::LoggedEvent> events;
   uint64_t dropped = 0;
+  const reprise::Rules* heard_under = nullptr;
 };
 
 struct reprise_play final : reprise_game {

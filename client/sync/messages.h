@@ -41,12 +41,13 @@ struct CommitRequest {
   std::string request_id;
   std::string device;
   uint64_t counter = 0;
+  uint32_t rules_version = 0;
   Payload log = {};
   Payload claim = {};
   bool more = false;
 };
 REPRISE_FIELDS(CommitRequest, "A CommitSaveRequest.", (1, request_id), (3, device), (4, counter),
-               (5, log), (6, claim), (10, more));
+               (5, log), (6, claim), (10, more), (11, rules_version));
 
 // Of CommitOutcome.
 inline constexpr uint32_t kCommitted = 1;
@@ -79,8 +80,10 @@ struct Leg {
   Timestamp lost_to_cap;
   std::optional<Payload> recap;
   std::string recap_text;
+  uint32_t rules_version = 0;
 };
-REPRISE_FIELDS(Leg, "Time away under one pack.", (3, lost_to_cap), (4, recap), (5, recap_text));
+REPRISE_FIELDS(Leg, "Time away under one pack.", (3, lost_to_cap), (4, recap), (5, recap_text),
+               (6, rules_version));
 
 struct CatchUpReply {
   Head head;
@@ -132,6 +135,7 @@ struct Record {
   bool catch_up_in_doubt = false;
   std::string bundle_hash = {};
   std::optional<Save> claim = {};
+  bool log_is_json = false;
 };
 REPRISE_FIELDS(Record, "All that a device needs to go on after it has been shut.", (1, device),
                (2, head, "Unset if there is none that may be played from."),
@@ -143,6 +147,7 @@ REPRISE_FIELDS(Record, "All that a device needs to go on after it has been shut.
                (8, catch_up_in_doubt,
                 "One was sent and not answered, and may have moved the head."),
                (9, bundle_hash, "Of the head's rules, if they are a script."),
-               (10, claim, "With a hash for its state, to send the log by if the script is lost."));
+               (10, claim, "With a hash for its state, to send the log by if its rules are lost."),
+               (11, log_is_json, "So it can be read without them."));
 
 }  // namespace reprise::sync

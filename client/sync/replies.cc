@@ -54,7 +54,8 @@ Status Sync::take_commit(const CommitReply& reply, const Save& head) {
     const size_t told = news_.size();
     Status followed = follow_commit(reply, head);
     // The same reply would fail again after each reload.
-    if (unless_rules_failed(followed) || !leave_log_unplayed()) return followed;
+    if (unless_rules_failed(followed)) return followed;
+    leave_log_unplayed();
     news_.resize(told);
   }
   take_unplayed_commit(reply, head);
@@ -105,7 +106,7 @@ Status Sync::follow_commit(const CommitReply& reply, const Save& head) {
   }
   record_.sent.reset();
   is_flushing_ = is_flushing_ || sent.more;
-  tell_landed(reply.server_commands);
+  tell_landed(reply.server_commands, reply.head, head);
   return {};
 }
 
@@ -117,7 +118,9 @@ Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
     for (const Leg& leg : reply.legs) {
       news.text += leg.recap_text;
       news.lost_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
-      if (leg.recap) add_recap(news, leg.recap->data.data);
+      // The host knows only the present shape of a recap. An earlier season is told by its text.
+      const bool is_current = leg.rules_version == 0 || leg.rules_version == head.rules_version;
+      if (leg.recap && is_current) add_recap(news, leg.recap->data.data);
     }
     news_.push_back(std::move(news));
   }
@@ -127,19 +130,22 @@ Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
   wants_catch_up_ = false;
   takes_over_ = false;
   committed_at_ = elapsed_;
-  tell_landed(reply.server_commands);
+  tell_landed(reply.server_commands, reply.head, head);
   return {};
 }
 
-Status Sync::add_pack(std::string_view game, std::string_view pack) {
-  REPRISE_LET(const ContentReply read, decode_known<ContentReply>(pack));
-  REPRISE_TRY(library_.add_content(game, read.files));
+// Under one version only, since another season's rules may fail at it.
+Status Sync::add_pack(std::string_view game, uint32_t rules_version, std::string_view pack) {
+  REPRISE_LET(ContentReply read, decode_known<ContentReply>(pack));
+  REPRISE_LET(const Rules* rules, library_.rules(game, rules_version));
+  REPRISE_LET(PackRef loaded, load_pack(*rules, std::move(read.files), ContentSource::kFolder));
+  library_.add_pack(std::move(loaded));
   return {};
 }
 
 Status Sync::take_content(std::string_view reply) {
   const ContentRequest wanted = *std::exchange(missing_pack_, std::nullopt);
-  REPRISE_TRY(add_pack(wanted.game, reply));
+  REPRISE_TRY(add_pack(wanted.game, wanted.rules_version, reply));
   if (!library_.pack(wanted.game, wanted.rules_version, wanted.content_hash))
     return fail("the server's files are not those of the pack ", wanted.content_hash);
   pack_to_store_ = reply;
@@ -172,7 +178,7 @@ bool Sync::can_open(const Save& save, std::string_view bundle_hash) {
   }
   // A pack that does not load is fetched again.
   if (!stored_pack_.empty())
-    static_cast<void>(add_pack(save.game, std::exchange(stored_pack_, {})));
+    static_cast<void>(add_pack(save.game, save.rules_version, std::exchange(stored_pack_, {})));
   const Result<PackRef> pack = library_.pack_of(save);
   if (pack) return true;
   if (!unless_rules_failed(pack)) {
@@ -214,18 +220,22 @@ Status Sync::adopt(const Save& head, size_t answered, Play::Resume how) {
   return {};
 }
 
-const Type& Sync::command_type() const {
-  const Save& save = record_.claim ? *record_.claim : *record_.head;
+const Type* Sync::command_type(const Save& save, bool is_json) const {
   const Result<const Rules*> rules = library_.rules(save.game, save.rules_version);
-  return rules ? (*rules)->command_type() : kJsonType;
+  if (rules) return &(*rules)->command_type();
+  return is_json ? &kJsonType : nullptr;
 }
 
 void Sync::hand_back_from(size_t first, std::string_view reason) {
+  if (!record_.head) return;
+  const Type* type = command_type(played_under(), record_.log_is_json);
   std::vector<Refusal> refusals;
-  for (size_t i = first; record_.head && i < log().commands.size(); ++i) {
+  for (size_t i = first; i < log().commands.size(); ++i) {
     const auto& [tick, command] = log().commands[i];
     refusals.push_back(
-        {i, tick, summarise_bytes(command_type(), command.data), std::string(reason)});
+        {i, tick,
+         type != nullptr ? summarise_bytes(*type, command.data) : "a command of an earlier version",
+         std::string(reason)});
   }
   tell_refusals(std::move(refusals));
 }
@@ -239,9 +249,7 @@ void Sync::give_notice() {
   const std::span rest =
       commands.subspan(seen, std::min(commands.size() - seen, Returned::kMostListed));
   const CommandLog unseen{{rest.begin(), rest.end()}};
-  begin_call(REPRISE_TASK_COMMIT_SAVE,
-             encode(CommitRequest{
-                 new_request_id(), record_.device, record_.head->counter, {{encode(unseen)}}}));
+  begin_call(REPRISE_TASK_COMMIT_SAVE, encode(commit_of(unseen)));
   call_->is_notice = true;
 }
 
@@ -261,10 +269,12 @@ void Sync::tell_refusals(std::vector<Refusal> refusals) {
     news_.push_back({.kind = NewsKind::kHandedBack, .refusals = std::move(refusals)});
 }
 
-void Sync::tell_landed(const std::vector<QueuedCommand>& commands) {
+void Sync::tell_landed(const std::vector<QueuedCommand>& commands, const Head& sent,
+                       const Save& head) {
+  const Type* type = command_type(head, !sent.bundle_hash.empty());
+  if (type == nullptr) return;
   for (const QueuedCommand& landed : commands) {
-    const Type& type = has_game() ? play().runner().rules().command_type() : command_type();
-    const Result<Json> json = bytes_to_json(type, landed.command.data.data);
+    const Result<Json> json = bytes_to_json(*type, landed.command.data.data);
     if (json) news_.push_back({.kind = NewsKind::kLanded, .command = print_json(*json)});
   }
 }

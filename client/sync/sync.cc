@@ -68,12 +68,10 @@ Sync::Sync(Library& library, std::string nonce, std::string_view record, std::st
 }
 
 void Sync::open_record() {
+  if (has_outlived_rules()) return pass_over_record();
   if (!can_open(*record_.head, record_.bundle_hash)) return;
   const Result<Play> made = play_again(library_, *record_.head, record_.log, record_.tick);
-  if (!unless_rules_failed(made)) {
-    if (!leave_log_unplayed()) stop(SyncStop::kFailed, made.error().message);
-    return;
-  }
+  if (!unless_rules_failed(made)) return leave_log_unplayed();
   if (made) {
     handle_ = std::make_unique<reprise_play>(*made);
     commands_seen_ = made->log().commands.size();
@@ -90,8 +88,8 @@ void Sync::note_play() {
   const Runner& runner = play().runner();
   record_.log = play().log();
   record_.tick = runner.tick();
+  record_.log_is_json = runs_script(runner);
   record_.claim.reset();
-  if (!runs_script(runner)) return;
   if (const Result<uint64_t> hash = runner.state_hash())
     record_.claim.emplace(runner.envelope()).state_hash = to_hex(*hash);
 }
@@ -197,10 +195,18 @@ void Sync::stop(SyncStop why, std::string_view detail) {
   ++version_;
 }
 
+CommitRequest Sync::commit_of(const CommandLog& log) {
+  return {new_request_id(),
+          record_.device,
+          record_.head->counter,
+          played_under().rules_version,
+          {{encode(log)}}};
+}
+
 Status Sync::compose_commit() {
   const Runner& runner = play().runner();
   const auto [slice, end] = first_slice(log(), record_.head->tick, runner.tick());
-  CommitRequest request{new_request_id(), record_.device, record_.head->counter, {{encode(slice)}}};
+  CommitRequest request = commit_of(slice);
   request.more = end < runner.tick() || slice.commands.size() < log().commands.size();
   if (request.more) {
     REPRISE_LET(const Play earlier, play_again(library_, *record_.head, slice, end));

@@ -4,7 +4,7 @@
 // A command is in one of three places until the player is told otherwise: the stored record, a
 // request that is stored before it is sent, or the register.
 //
-// A script may be gone, or fail at what the record holds. The log is then sent unplayed, and a
+// The record's rules may be gone, or fail at what it holds. The log is then sent unplayed, and a
 // catch-up brings a fresh head, so that no device is held to one season or one fault.
 #pragma once
 
@@ -60,6 +60,10 @@ class Sync {
   [[nodiscard]] bool is_playable() const { return has_game() && !is_away_ && !is_stopped(); }
   [[nodiscard]] bool is_stopped() const { return stop_ != SyncStop::kUnspecified; }
   [[nodiscard]] const CommandLog& log() const { return has_game() ? play().log() : record_.log; }
+  // A save that names the rules which the log was played under.
+  [[nodiscard]] const Save& played_under() const {
+    return record_.claim && !has_game() ? *record_.claim : *record_.head;
+  }
 
   // sync.cc: time, the record, and what to ask next.
   void open_record();
@@ -72,6 +76,7 @@ class Sync {
   void choose_call();
   void begin_call(reprise_task task, std::string request);
   Status compose_commit();
+  CommitRequest commit_of(const CommandLog& log);
   [[nodiscard]] std::string new_request_id() { return cat(nonce_, '-', ++request_count_); }
   void stop(SyncStop why, std::string_view detail = {});
 
@@ -83,22 +88,23 @@ class Sync {
   Status take_content(std::string_view reply);
   Status take_rules();
   Status take_held();
-  Status add_pack(std::string_view game, std::string_view pack);
+  Status add_pack(std::string_view game, uint32_t rules_version, std::string_view pack);
   // False if the rules or the pack have to be fetched first, or cannot be.
   bool can_open(const Save& save, std::string_view bundle_hash);
   Status adopt(const Save& head, size_t answered, Play::Resume how);
-  // Of the record's log. Only a script can be missing.
-  [[nodiscard]] const Type& command_type() const;
+  // Null if the save's rules are not here, and their commands cannot be read without them.
+  [[nodiscard]] const Type* command_type(const Save& save, bool is_json) const;
   void hand_back_from(size_t first, std::string_view reason);
   void give_notice();
   void give_up_head();
   void tell_refusals(std::vector<Refusal> refusals);
-  void tell_landed(const std::vector<QueuedCommand>& commands);
+  void tell_landed(const std::vector<QueuedCommand>& commands, const Head& sent, const Save& head);
   void add_recap(News& news, std::string_view recap) const;
 
   // unplayed.cc: sending a log that cannot be played here.
-  // False if the rules are no script, whose record is kept for a build that can play it.
-  bool leave_log_unplayed();
+  [[nodiscard]] bool has_outlived_rules() const;
+  void leave_log_unplayed();
+  void pass_over_record();
   Status do_without_rules(std::string_view why);
   void compose_unplayed_commit();
   void take_unplayed_commit(const CommitReply& reply, const Save& head);

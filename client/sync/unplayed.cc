@@ -1,24 +1,44 @@
-// Sending a log that cannot be played here, because its script is gone or fails.
+// Sending a log that cannot be played here, because its rules are gone or fail.
 #include <algorithm>
 
 #include "client/sync/sync.h"
 
 namespace reprise::sync {
 
-bool Sync::leave_log_unplayed() {
+// A record that is newer than the build is kept for one that can play it, and a script may yet be
+// loaded.
+bool Sync::has_outlived_rules() const {
+  const Save& head = *record_.head;
+  // Part of the log has gone up unplayed, and has brought a head of the next season.
+  if (played_under().rules_version != head.rules_version) return true;
+  if (!record_.bundle_hash.empty() || library_.rules(head.game, head.rules_version)) return false;
+  const Result<const Rules*> newest = library_.rules(head.game);
+  return newest && (*newest)->info().rules_version > head.rules_version;
+}
+
+void Sync::pass_over_record() {
+  if (record_.log.commands.empty() && record_.log.marks.empty() && !record_.sent)
+    return give_up_head();
+  leave_log_unplayed();
+}
+
+void Sync::leave_log_unplayed() {
   note_play();
-  if (!record_.claim) return false;
+  // With no hash to claim, the register still plays the log, and the state that it makes stands.
+  if (!record_.claim) record_.claim.emplace(*record_.head).tick = record_.tick;
   missing_rules_.reset();
   is_opening_ = true;
   is_unplayed_ = true;
   begin_absence();
-  return true;
 }
 
 Status Sync::do_without_rules(std::string_view why) {
   const RulesRequest wanted = *std::exchange(missing_rules_, std::nullopt);
   // A catch-up's head is the present one, and there is no getting past that.
-  if (!(held_ && held_->task == REPRISE_TASK_CATCH_UP) && leave_log_unplayed()) return take_held();
+  if (record_.head && !(held_ && held_->task == REPRISE_TASK_CATCH_UP)) {
+    leave_log_unplayed();
+    return take_held();
+  }
   stop(SyncStop::kOutdated, cat("this needs version ", wanted.rules_version, " of the rules of ",
                                 printable(wanted.game), ": ", why));
   return {};
@@ -26,11 +46,8 @@ Status Sync::do_without_rules(std::string_view why) {
 
 // It goes whole, since there is no claim for the end of a slice.
 void Sync::compose_unplayed_commit() {
-  const CommitRequest request{new_request_id(),
-                              record_.device,
-                              record_.head->counter,
-                              {{encode(record_.log)}},
-                              {{encode(*record_.claim)}}};
+  CommitRequest request = commit_of(record_.log);
+  request.claim = {{encode(*record_.claim)}};
   record_.sent = SentCommit{{encode(request)}, static_cast<uint32_t>(record_.log.commands.size())};
   begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
 }
@@ -42,7 +59,7 @@ void Sync::take_unplayed_commit(const CommitReply& reply, const Save& head) {
     return give_up_head();
   }
   tell_refusals(reply.returned);
-  tell_landed(reply.server_commands);
+  tell_landed(reply.server_commands, reply.head, head);
   CommandLog& log = record_.log;
   const size_t count = std::min<size_t>(record_.sent->command_count, log.commands.size());
   if (count == log.commands.size()) return give_up_head();

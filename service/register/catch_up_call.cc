@@ -21,6 +21,7 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
     caught.add_loss(lost_ms, cap);
     v1::Leg& leg = *reply.add_legs();
     leg.set_content_hash(runner.pack()->hash);
+    leg.set_rules_version(runner.info().rules_version);
     return put_recap(runner.pack()->rules, caught, payloads, leg);
   };
   const int64_t reached = info.clock == Clock::kAlwaysOn ? time_of(runner) : now;

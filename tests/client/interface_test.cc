@@ -244,6 +244,32 @@ TEST_CASE_METHOD(Client, "A rebase on a restored save goes back with it") {
   CHECK(encode(save(play)) == encode(first));
 }
 
+TEST_CASE_METHOD(Client, "Events of earlier rules are dropped, and never read as the new ones'") {
+  const Budget budget;
+  const Runner old = must(Runner::start(must(server().pack("idle", 1)), 7, "", {}, budget));
+  const std::string first = encode(must(old.snapshot()));
+  reprise_play* opened = nullptr;
+  ok(reprise_play_open(library(), first.data(), first.size(), &opened, out));
+  const PlayHandle play(opened, reprise_play_free);
+  reprise_game* game = reprise_play_game(opened);
+  ok(reprise_game_listen(game, REPRISE_HEAR_ALL, out));
+  ok(send(play, kMine));
+  advance(play, 100);
+  REQUIRE(!events(game).events.empty());
+  advance(play, 100);
+
+  const PlayHandle newer = start("idle");
+  ok(send(newer, kMine));
+  advance(newer, 200);
+  CHECK(rebase(play, save(newer), 1).refusals.empty());
+  const bool plays_on = GENERATE(false, true);
+  if (plays_on) advance(play, 100);
+  const EventLog heard = events(game);
+  CHECK(heard.dropped_count > 0);
+  CHECK(heard.events.empty() != plays_on);
+  for (const LoggedEvent& event : heard.events) CHECK(event.tick >= Tick{200});
+}
+
 TEST_CASE_METHOD(Client, "Ticks fall due by the server's clock") {
   const PlayHandle play = start("idle");
   reprise_play_set_clock(play.get(), 1000, 500'000);

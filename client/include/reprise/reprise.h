@@ -141,7 +141,8 @@ enum {
 /* Listening never changes a result. */
 REPRISE_API reprise_status reprise_game_listen(reprise_game* game, reprise_listening level,
                                                reprise_buffer* out);
-/* Gives an EventLog of those heard since the last call. It keeps the latest 65,536. */
+/* Gives an EventLog of those heard since the last call. It keeps the latest 65,536. Those from
+ * before a move to other rules count as dropped. */
 REPRISE_API reprise_status reprise_game_take_events(reprise_game* game, reprise_form form,
                                                     reprise_buffer* out);
 

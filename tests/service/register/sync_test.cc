@@ -1,5 +1,6 @@
 // The client library's sync against a real register.
 #include "sim/games/builtin.h"
+#include "sim/kernel/game/make_table.h"
 #include "tests/service/register/synced_device.h"
 
 namespace reprise::test {
@@ -172,6 +173,8 @@ TEST_CASE_METHOD(Synced, "sync: a patch is fetched, and kept for playing offline
   const std::string hash = rig.patch_xp(21);
   pass(10 * kSecond);
   CHECK(phone.heard(NewsKind::kPatched).size() == 1);
+  // The earlier rules, which might have failed at it, were not asked.
+  REQUIRE(library.added_packs().size() == 1);
   Library fresh;
   must(fresh.add_games(builtin_games(), builtin_older_rules()));
   SyncedDevice restarted(rig, fresh, "ada");
@@ -247,6 +250,180 @@ TEST_CASE("sync: two hours of a real-time game go up in slices") {
   const Runner& runner = phone.play().runner();
   CHECK(runner.tick().count == int64_t{7200} * runner.info().ticks_per_second);
   CHECK(runner.envelope().commands_applied == commands);
+}
+
+// Each season's command and recap, read as the other's, would mean the opposite.
+namespace purse {
+
+struct Content {
+  Catalog catalog;
+};
+REPRISE_FIELDS(Content, "", (1, catalog));
+struct Coins {
+  int32_t coins = 0;
+};
+REPRISE_FIELDS(Coins, "", (1, coins));
+struct Debt {
+  int32_t debt = 0;
+};
+REPRISE_FIELDS(Debt, "", (1, debt));
+using FirstCommand = std::variant<Coins, Debt>;
+REPRISE_ONE_OF(FirstCommand, "", (1, earn), (2, owe));
+using SecondCommand = std::variant<Debt, Coins>;
+REPRISE_ONE_OF(SecondCommand, "", (1, owe), (2, earn));
+
+template <uint32_t kSeason>
+struct Game {
+  using Content = purse::Content;
+  using Setup = Coins;
+  using State = Coins;
+  using Command = std::conditional_t<kSeason == 1, FirstCommand, SecondCommand>;
+  using Event = Command;
+  using Recap = std::conditional_t<kSeason == 1, Coins, Debt>;
+
+  static constexpr GameInfo kInfo{.name = "purse",
+                                  .rules_version = kSeason,
+                                  .clock = Clock::kAlwaysOn,
+                                  .ticks_per_second = 1,
+                                  .keyframe_ticks = 100};
+
+  static Content load(ContentReader& /*files*/) { return {}; }
+  static Result<State> start(const Content& /*content*/, const Setup& setup, uint64_t /*seed*/) {
+    return setup;
+  }
+  static Status validate(const Content& /*content*/, Saved<State> /*save*/) { return {}; }
+  static Status apply(ContextOf<Game>& /*context*/, State& state, const Command& command) {
+    if (const auto* earned = std::get_if<Coins>(&command)) state.coins += earned->coins;
+    if (const auto* owed = std::get_if<Debt>(&command)) state.coins -= owed->debt;
+    return {};
+  }
+  static void step(ContextOf<Game>& /*context*/, State& /*state*/) {}
+  static BotMove<Command> bot(const Content& /*content*/, Saved<State> /*save*/, Dice& /*dice*/) {
+    return {};
+  }
+  static Tick cap(const Content& /*content*/, const State& /*state*/) { return Tick{86'400}; }
+  static Recapped<Recap> recap(const Content& /*content*/, Saved<State> /*before*/,
+                               Saved<State> /*after*/, std::span<const Timed<Event>> /*events*/) {
+    return {Recap{int32_t{kSeason}}, cat("season ", kSeason, '\n')};
+  }
+};
+
+constexpr GameTable kFirst = make_table<Game<1>>({});
+constexpr GameTable kNext = make_table<Game<2>>({});
+
+}  // namespace purse
+
+// Each of the two programs has only its own season's rules.
+struct Updated {
+  Updated() {
+    load(purse::kFirst);
+    rig.create("ada", "purse");
+    load(purse::kNext);
+    must(old_rules.add_game(purse::kFirst));
+    must(new_rules.add_game(purse::kNext));
+    before.open();
+  }
+
+  void load(const GameTable& table) {
+    for (Replica& replica : rig.replicas) {
+      Library latecomer;
+      must(latecomer.add_game(table));
+      must(add_latecomers(replica.sim, replica.reg.get(), {}, std::move(latecomer)));
+    }
+  }
+
+  void earn(int coins) {
+    rig.now += 2 * kSecond;
+    Synced::give(before, cat(R"({"earn": {"coins": )", coins, "}}"));
+  }
+
+  void begin_season() {
+    v1::ActivateContentRequest activation = rig.activate_request("");
+    activation.set_game("purse");
+    must(rig.call<v1::ActivateContentResponse>(activation));
+    rig.now += 2 * kSecond;
+  }
+
+  void update_program() {
+    after.record = before.record;
+    after.open();
+  }
+
+  void check_playing_with(std::string_view coins) {
+    REQUIRE(after.status.playable);
+    CHECK(after.play().runner().info().rules_version == 2);
+    CHECK(field_of(rig, rig.head_of("ada"), "coins") == coins);
+    CHECK(rig.claims().empty());
+    CHECK(rig.audit().empty());
+  }
+
+  Rig rig{Dialect::kSqlite};
+  Library old_rules;
+  Library new_rules;
+  SyncedDevice before{rig, old_rules, "ada"};
+  SyncedDevice after{rig, new_rules, "ada"};
+};
+
+TEST_CASE_METHOD(Updated, "sync: an updated program with nothing to send only catches up") {
+  earn(5);
+  begin_season();
+  before.open();
+  REQUIRE(before.status.stop == SyncStop::kOutdated);
+  after.network = [this](const Message& request, Message& reply) {
+    CHECK(request.GetDescriptor() == v1::CatchUpRequest::descriptor());
+    return rig.call(request, reply);
+  };
+  update_program();
+  check_playing_with("5");
+}
+
+TEST_CASE_METHOD(Updated, "sync: an updated program sends a log under the rules that made it") {
+  before.is_connected = false;
+  earn(5);
+  earn(20);
+  begin_season();
+  if (GENERATE(false, true)) {
+    before.is_connected = true;
+    before.flush();
+    REQUIRE(before.status.stop == SyncStop::kOutdated);
+  }
+  // It is shut with the first command answered, a head of season 2, and the second still to send.
+  after.network = [this](const Message& request, Message& reply) {
+    after.is_connected = false;
+    return rig.call(request, reply);
+  };
+  update_program();
+  after.open();
+  CHECK((!after.status.playable && after.status.unsent_count == 1));
+  after.network = before.network;
+  after.is_connected = true;
+  after.open();
+  // The save has moved on by then, to rules that have no such command under that number.
+  check_playing_with("5");
+  REQUIRE(after.handed_back().size() == 1);
+  CHECK(after.handed_back()[0].command == "earn{coins: 20}");
+  CHECK_THAT(after.handed_back()[0].reason, Catch::Contains("the rules have changed"));
+}
+
+TEST_CASE_METHOD(Updated, "sync: commands of rules that are gone are handed back unread") {
+  before.is_connected = false;
+  earn(5);
+  begin_season();
+  must(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada", "laptop")));
+  update_program();
+  check_playing_with("0");
+  REQUIRE(after.handed_back().size() == 1);
+  CHECK(after.handed_back()[0].command == "a command of an earlier version");
+  CHECK(rig.claims(v1::CLAIM_KIND_RETURNED).at(0).returned(0).command() == "earn{coins: 5}");
+}
+
+TEST_CASE_METHOD(Updated, "sync: time away under earlier rules is told only in words") {
+  rig.now += kHour;
+  begin_season();
+  after.open();
+  const News back = after.heard(NewsKind::kCaughtUp).at(0);
+  CHECK_THAT(back.text, Catch::Contains("season 1") && Catch::Contains("season 2"));
+  CHECK(back.recaps == std::vector<std::string>{R"({"debt":2})"});
 }
 
 }  // namespace

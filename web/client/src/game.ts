@@ -134,7 +134,7 @@ export class Game<M extends Messages = Messages> {
     machine.run((out) => machine.abi.game_listen(this.#pointer, number, out));
   }
 
-  /** Those heard since the last call. It keeps the latest 65,536. */
+  /** Those heard since the last call. It keeps the latest 65,536, and none of earlier rules. */
   takeEvents(): EventLog<M["Event"]> {
     const { machine } = this.#owner;
     return this.#revived((out) =>

@@ -41,7 +41,7 @@ export type News<M extends Messages = Messages> =
   | { kind: "opened"; play: Play<M> }
   /** Any part of `Sync.status` has changed. */
   | { kind: "status"; status: SyncStatus }
-  /** Time away was resolved. There is a recap for each pack that it passed under. */
+  /** Time away was resolved, with a recap for each pack. Earlier rules have only their `text`. */
   | { kind: "caught-up"; recaps: unknown[]; text: string; lostMs: number }
   | { kind: "patched" }
   /** A purchase, a settlement or another server command is now in the game. */

@@ -78,16 +78,17 @@ class Device {
   }
 }
 
-// Every player begins in the first season. All but `live` plant 2 and then 4 trees offline.
+// Every player begins in the first season. All but the idle plant 2 and then 4 trees offline.
 before(async () => {
   service = await Service.start(join(folder, "seasons.db"), [first.path, second.path]);
   await service.call("ActivateContent", { game: "grove", rulesVersion: 1 });
-  for (const player of ["live", "reloaded", "late", "bereft", "unaided", "blighted", "shaken"]) {
+  const idle = ["live", "absent", "fussy"];
+  for (const player of [...idle, "reloaded", "late", "bereft", "unaided", "blighted", "shaken"]) {
     await service.call("CreatePlayer", { player, game: "grove" });
     const device = (devices[player] = new Device(player));
-    if (player === "unaided") device.loadRules = undefined;
+    if (player === "unaided" || player === "absent") device.loadRules = undefined;
     await device.reload(player === "live" ? undefined : first.rules);
-    device.isConnected = player === "live";
+    device.isConnected = idle.includes(player);
   }
   for (const plant of [2, 4]) {
     service.now += 2000;
@@ -228,4 +229,21 @@ test("a stored pack waits for its rules, so that a reload plays offline", async 
   late.isConnected = false;
   await late.reload();
   assert.deepEqual([late.sync.status.playable, late.game.file("note.txt")], [true, "spring"]);
+});
+
+test("a page that stopped at a catch-up is let in by one with only the new bundle", async () => {
+  const { absent } = devices;
+  await absent.update();
+  assert.equal(absent.heard("stopped")[0].why, "outdated");
+  await absent.reload(second.rules);
+  await absent.assertInSecondSeason(1);
+});
+
+test("the old season's rules are not asked to load the new one's pack", async () => {
+  const { fussy } = devices;
+  const answer = first.rules.serve();
+  const fails = (request) => (request.includes("note.txt") ? '{"failed":"no"}' : answer(request));
+  await fussy.reload({ ...first.rules, serve: () => fails });
+  await fussy.assertInSecondSeason(1);
+  assert.deepEqual([fussy.heard("stopped"), fussy.game.file("note.txt")], [[], "spring"]);
 });
