@@ -6,6 +6,8 @@ const hoard: number[][] = [];
 let hidden = 0;
 let greeted = false;
 
+declare const console: { log(line: string): void };
+// eslint-disable-next-line @typescript-eslint/no-implied-eval -- The bundle hides its host.
 const host = new Function("return process") as () => {
   pid: number;
   exit(): void;
