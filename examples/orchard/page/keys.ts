@@ -7,24 +7,26 @@ const NAMED: Record<string, string> = {
   Enter: "\n",
 };
 
-const held = new Set<string>();
-const pressed = new Set<string>();
+const down = new Set<string>();
+const strokes: { key: string; repeat: boolean }[] = [];
 
 const characterOf = ({ key }: KeyboardEvent) =>
   NAMED[key] ?? (key.length === 1 ? key.toLowerCase() : "");
 
 addEventListener("keydown", (event) => {
   const key = characterOf(event);
-  if (!key || event.repeat || event.ctrlKey || event.metaKey) return;
-  held.add(key);
-  pressed.add(key);
+  if (!key || event.ctrlKey || event.metaKey) return;
+  down.add(key);
+  strokes.push({ key, repeat: event.repeat });
 });
-addEventListener("keyup", (event) => held.delete(characterOf(event)));
-addEventListener("blur", () => held.clear());
+addEventListener("keyup", (event) => down.delete(characterOf(event)));
+addEventListener("blur", () => down.clear());
 
-/** A key that went down and up since the last call counts as held, so that no tap is lost. */
+/** For turns: each key since the last call, in order, and again while it is held. */
+export const takeStrokes = (): string[] => strokes.splice(0).map(({ key }) => key);
+
+/** For a tick. A key that went down and up since the last counts as held, so no tap is lost. */
 export function takeKeys(): [held: string, pressed: string] {
-  const keys = [[...new Set([...held, ...pressed])].join(""), [...pressed].join("")] as const;
-  pressed.clear();
-  return [...keys];
+  const pressed = strokes.splice(0).flatMap(({ key, repeat }) => (repeat ? [] : [key]));
+  return [[...new Set([...down, ...pressed])].join(""), [...new Set(pressed)].join("")];
 }

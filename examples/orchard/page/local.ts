@@ -1,7 +1,7 @@
 // A game with no server, kept in this browser and paced by its clock. `Library.openSync` does this
 // job for a game whose saves are verified.
 import { Library, type MessagesOf, type Play, type Rules } from "@reprise/client";
-import { takeKeys } from "./keys.js";
+import { takeKeys, takeStrokes } from "./keys.js";
 
 interface Kept {
   save: object;
@@ -24,8 +24,9 @@ export async function playLocally<R extends Rules>(
   { cap, setup, draw, tell }: LocalOptions<R>,
 ): Promise<void> {
   const library = await Library.load();
-  const { name, ticksPerSecond } = library.addRules(rules);
+  const { name, keys, ticksPerSecond } = library.addRules(rules);
   let playedTo = Date.now();
+  tell(keys);
 
   function open(): Play {
     const text = localStorage.getItem(name);
@@ -33,8 +34,11 @@ export async function playLocally<R extends Rules>(
       try {
         const kept = JSON.parse(text) as Kept;
         const play = library.openSave(kept.save);
-        playedTo = kept.playedTo;
-        return play;
+        if (!play.game.finished) {
+          playedTo = kept.playedTo;
+          return play;
+        }
+        localStorage.setItem(`${name} last finished`, text);
       } catch (error) {
         // It is of other content or other rules, and only `reprise upgrade` or a server moves it.
         const aside = `${name} until ${new Date().toISOString()}`;
@@ -52,12 +56,25 @@ export async function playLocally<R extends Rules>(
     localStorage.setItem(name, JSON.stringify(kept));
   }
 
-  function playOn(): void {
-    if (ticksPerSecond === 0) {
-      const [held, pressed] = takeKeys();
-      if (pressed) play.press(held, pressed);
-      return;
+  function press(held: string, pressed: string): void {
+    const outcome = play.press(held, pressed);
+    if (pressed) tell(outcome.ok ? keys : `No: ${outcome.reason}.`);
+  }
+
+  // With no clock, each command ends a turn.
+  let turns = 0;
+  function takeTurns(): void {
+    const endTurns = () => {
+      for (; turns < play.logCount; turns++) play.advance(1);
+    };
+    endTurns();
+    for (const key of takeStrokes()) {
+      press(key, key);
+      endTurns();
     }
+  }
+
+  function keepTime(): void {
     const due = Math.floor(((Date.now() - playedTo) * ticksPerSecond) / 1000);
     if (due <= 0) return;
     // The keys speak for the ticks of a frame, and not for time away.
@@ -65,7 +82,7 @@ export async function playLocally<R extends Rules>(
     const live = Math.min(ticks, Math.ceil(ticksPerSecond / 4));
     play.advance(ticks - live);
     for (let tick = 0; tick < live; tick++) {
-      play.press(...takeKeys());
+      press(...takeKeys());
       play.advance(1);
     }
     playedTo += (due * 1000) / ticksPerSecond;
@@ -73,7 +90,8 @@ export async function playLocally<R extends Rules>(
 
   function frame(): void {
     try {
-      playOn();
+      if (ticksPerSecond === 0) takeTurns();
+      else keepTime();
       draw(play as Play<MessagesOf<R>>);
     } catch (error) {
       tell(`The game has stopped. ${String(error)}`);
