@@ -61,9 +61,10 @@ std::string Rules::proto() const {
     roots.insert(roots.end(), {known.request, known.answer});
   std::string package = info().name;
   std::ranges::replace(package, '-', '_');
+  std::string_view summary = info().summary;
+  if (summary.ends_with('.')) summary.remove_suffix(1);
   return write_proto(cat("reprise.games.", package, ".v1"),
-                     cat(info().summary, ". Written by `reprise schema ", info().name, "`."),
-                     roots);
+                     cat(summary, ". Written by `reprise schema ", info().name, "`."), roots);
 }
 
 Result<PackRef> load_pack(const Rules& rules, std::vector<ContentFile> files, ContentSource source,
