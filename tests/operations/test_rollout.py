@@ -42,7 +42,8 @@ class Rollout(ServerTest):
         self.assertEqual(newcomer.head.rules_version, 1)
         self.assertIn("tried 2 players: all can move", register("activate", "farm", "--dry-run"))
         self.assertIn("farm rules 2: 0 players; not activated", register("players"))
-        register("activate", "farm")
+        # Or ada would be owed the ticks from her joining until now, under the old rules.
+        register("activate", "farm", "--fix")
         self.assertIn("0 players moved; 2 played too lately", register("move", "farm"))
         self.assertIn("2 players moved", register("move", "farm", "--idle-for", "0s"))
         counts = json.loads(register("players", "farm", "--count", "--json"))["rules"]
