@@ -59,8 +59,10 @@ test("players of season 1 move with nothing lost, and their history still audits
     register(`get ${player} -o head.json ${second}`);
     return JSON.parse(read(folder, "head.json"));
   };
-  const assertNear = ({ $Decimal: [mantissa, exponent] }, expected) =>
-    assert.equal((mantissa * 10 ** exponent).toFixed(4), expected.toFixed(4));
+  const assertNear = ({ $Decimal: [mantissa, exponent] }, expected) => {
+    const apples = mantissa * 10 ** exponent;
+    assert.ok(Math.abs(apples / expected - 1) < 1e-9, `${apples} is not ${expected}`);
+  };
 
   // Each is given 3 golden apples, sells one for 100, and plants four crab apples for 10 + 11.5 +
   // 13.225 + 15.20875. That leaves 50.06625, and the trees bear 4 ** 1.5 = 8 apples a second.
@@ -82,18 +84,21 @@ test("players of season 1 move with nothing lost, and their history still audits
     assert.equal(played[player].golden, 2);
   }
 
-  // Ada comes back. Bo does not, and is moved.
+  // Ada comes back. Bo does not, and is moved once the cap of eight hours has passed.
+  const cap = 8 * 3600;
+  const later = began + 4000 + cap;
   register(`activate orchard ${both}`);
   register(`catch-up ada --now @${began + 4000} ${both}`);
-  register(`move orchard --idle-for 0s ${both}`);
+  assert.match(register(`move orchard --idle-for 0s ${both}`), /1 player must wait/);
+  assert.match(register(`move orchard --idle-for 0s --now @${later} ${both}`), /1 player moved/);
   // Neither needs the old bundle any longer.
-  register(`catch-up bo --now @${began + 4000} ${second}`);
-  for (const player of ["ada", "bo"]) {
+  register(`catch-up bo --now @${later} ${second}`);
+  for (const [player, seconds] of Object.entries({ ada: 4000, bo: 60 + cap })) {
     const { rulesVersion, tick, state } = headOf(player);
     const { apples, harvest, ...rest } = state;
-    assert.deepEqual([rulesVersion, tick], [2, "40000"]);
-    assertNear(apples, 50.06625 + 8 * 4000 + 2 * 100);
-    assertNear(harvest, 8 * 4000);
+    assert.deepEqual([rulesVersion, tick], [2, `${seconds * 10}`]);
+    assertNear(apples, 50.06625 + 8 * seconds + 2 * 100);
+    assertNear(harvest, 8 * seconds);
     assert.deepEqual(rest, {
       hives: 0,
       planted: { crab: 4 },
