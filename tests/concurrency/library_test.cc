@@ -65,7 +65,8 @@ TEST_CASE("a library grows while it is read, and rules come together with their 
       Library latecomer;
       CHECK(latecomer.add_game(tables[i]));
       CHECK(latecomer.add_content(game, {}));
-      CHECK(library.add_all(std::move(latecomer)));
+      const Status added = library.add_all(std::move(latecomer));
+      CHECK(added);
     }
   }
   CHECK(faults == 0);
