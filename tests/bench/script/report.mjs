@@ -95,7 +95,7 @@ const [day, bareDay] = await best(
 );
 row("A day offline", `${time(day)}; called directly ${time(bareDay)}`, day / bareDay, 1.2, "less");
 row(
-  `Verify 10 s of a ${figure(save.length / 1000)} KB state`,
+  `Verify 10 s of a state of ${Math.round(save.length / 1000)} KB`,
   `${time(verify)}; parsed, played and written ${time(bareVerify)}`,
   verify / bareVerify,
   2,
