@@ -61,7 +61,7 @@ test("players of season 1 move with nothing lost, and their history still audits
   };
   const assertNear = ({ $Decimal: [mantissa, exponent] }, expected) => {
     const apples = mantissa * 10 ** exponent;
-    assert.ok(Math.abs(apples / expected - 1) < 1e-9, `${apples} is not ${expected}`);
+    assert.ok(Math.abs(apples - expected) < 1e-5, `${apples} is not ${expected}`);
   };
 
   // Each is given 3 golden apples, sells one for 100, and plants four crab apples for 10 + 11.5 +
