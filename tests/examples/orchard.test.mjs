@@ -112,6 +112,11 @@ test("players of season 1 move with nothing lost, and their history still audits
   assert.match(shell(folder, `${audit} ${second}`, 2), /version 1/);
 });
 
+test("its summary ends in one full stop in its schema", () => {
+  const schema = shell(folder, "reprise schema orchard --plugin season-1.js");
+  assert.match(schema, /spend them on trees\. Written by/);
+});
+
 test("its page plays it", async (t) => {
   const page = await openPage(t, folder);
   // Ten shakes bring down at least the price of a tree.
