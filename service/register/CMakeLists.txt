@@ -24,3 +24,4 @@ target_sources(reprise_service PRIVATE
   tables.cc
   trial.cc
   turn.cc)
+add_subdirectory(boards)

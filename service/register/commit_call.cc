@@ -4,11 +4,13 @@
 #include "replay/file/recorder.h"
 #include "service/register/evidence.h"
 #include "service/register/turn.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise::rpc {
 namespace {
 
 constexpr size_t kLargestCommit = size_t{8} << 20U;
+constexpr int kMostCommits = 1000;
 // Play that arrives this long after it was stamped was made with no connection.
 constexpr int64_t kLateMs = 600'000;
 
@@ -271,6 +273,12 @@ class Commit {
     return Evidence(request_, std::move(kept));
   }
 
+  // Of the state that the device has no need to be sent, if there is one.
+  [[nodiscard]] std::string known_hash() const {
+    if (!request_.omit_known_state() || reply_.outcome() != v1::COMMIT_OUTCOME_COMMITTED) return "";
+    return claim_.state ? to_hex(hash_bytes(claim_.state->data)) : claim_.state_hash;
+  }
+
   Result<bool> store(const Judgement& judged) {
     put_judgement(judged, claim_, reply_);
     set_millis(*reply_.mutable_lost_to_cap(), judged.log.lost_ms);
@@ -297,7 +305,8 @@ class Commit {
          .writer = request_.device(),
          .verdict = judged.verdict,
          .unconnected_ms = behind || played > kLateMs ? played : 0},
-        [&](Sql& sql) { return evidence ? evidence->keep(sql) : Status(); }, payloads_, reply_);
+        [&](Sql& sql) { return evidence ? evidence->keep(sql) : Status(); }, payloads_, reply_,
+        known_hash());
   }
 
   Register& reg_;
@@ -324,6 +333,22 @@ Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
                      " MiB; send it in slices");
   return take_turn(reg, request, request.counter(), reply, call,
                    [&](Turn& turn) { return Commit(reg, turn, request, reply, call).run(); });
+}
+
+Status batch_commit_saves(Register& reg, const v1::BatchCommitSavesRequest& request,
+                          v1::BatchCommitSavesResponse& reply, const Call& call) {
+  if (request.requests_size() > kMostCommits) {
+    return fail_with(ErrorCode::kTooLarge, "a batch holds at most ", kMostCommits, " commits, not ",
+                     request.requests_size());
+  }
+  for (const v1::CommitSaveRequest& one : request.requests()) {
+    v1::BatchCommitSavesResponse::Result& result = *reply.add_results();
+    const Status status = commit_save(reg, one, *result.mutable_response(), call);
+    if (status) continue;
+    result.clear_response();
+    put_status(status.error(), *result.mutable_status());
+  }
+  return {};
 }
 
 }  // namespace reprise::rpc

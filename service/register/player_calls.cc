@@ -1,4 +1,4 @@
-// The calls that add, read, hide and delete players.
+// The calls that add, read and delete players.
 #include "replay/run/import.h"
 #include "service/register/register.h"
 
@@ -191,23 +191,6 @@ Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveRes
                       *reply.mutable_head());
 }
 
-Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
-                   v1::HidePlayerResponse& /*reply*/, const Call& /*call*/) {
-  REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
-    const Budget budget;
-    REPRISE_LET(Player player, lock_player(sql, request.player()));
-    REPRISE_LET(const Runner runner, reg.load(player.head, budget));
-    player.hidden = request.hidden();
-    REPRISE_TRY(
-        sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
-    REPRISE_LET(const std::vector<Score> scores, runner.scores());
-    REPRISE_TRY(rewrite_scores(sql, player, scores, {.time = player.joined}));
-    return WriteResult{};
-  }));
-  return {};
-}
-
 Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
                      v1::DeletePlayerResponse& /*reply*/, const Call& /*call*/) {
   REPRISE_TRY(check_name("player", request.player()));
@@ -218,6 +201,8 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
                         [&](Row row) { game = row[0].text(); }));
     if (Hooks* hooks = reg.hooks_for(game)) REPRISE_TRY(hooks->deleting(sql, request.player()));
     sql.allow(std::chrono::minutes(1));
+    REPRISE_TRY(lock_player_row(sql, request.player()));
+    REPRISE_TRY(remove_scores(sql, request.player()));
     // Their other rows go with this one. Receipts and request ids hold only digests.
     REPRISE_LET(const int64_t deleted, sql.run("DELETE FROM players WHERE id = $1 AND game = $2",
                                                {request.player(), game}));

@@ -1,8 +1,5 @@
 #include "service/register/players.h"
 
-#include <algorithm>
-#include <map>
-
 #include "service/register/requests.h"
 #include "sim/kernel/base/hash.h"
 
@@ -43,20 +40,14 @@ Result<Player> select_player(Sql& sql, std::string_view statement, const std::st
   return std::move(*player);
 }
 
-Status update_scores(Sql& sql, const Player& player, const NextHead& next) {
-  if (!std::ranges::equal(next.scores_before, next.scores, {}, &Score::name, &Score::name)) {
-    // Hiding moves no counter, so it may have changed since the player was read.
-    REPRISE_LET(const Player current, read_player(sql, player.id));
-    return rewrite_scores(sql, current, next.scores, next.entry);
-  }
-  for (size_t i = 0; i < next.scores.size(); ++i) {
-    const Score& score = next.scores[i];
-    if (score.value == next.scores_before[i].value) continue;
-    REPRISE_TRY(sql.run(
-        "UPDATE scores SET score = $3, reached = $4, arrived = $5 WHERE player = $1 AND board = $2",
-        {player.id, score.name, score.value, next.entry.time, next.entry.arrived}));
-  }
-  return {};
+Status post(Sql& sql, const Player& player, ScoreNews news) {
+  REPRISE_TRY(lock_boards(sql));
+  // Hiding moves no counter, so it may have changed since the player was read.
+  REPRISE_LET(const int64_t hidden,
+              sql.number("SELECT hidden FROM players WHERE id = $1", {player.id}));
+  const PlayerNews posted{
+      player.id, player.game, !player.import_digest.empty(), hidden != 0, {std::move(news)}};
+  return post_scores(sql, {&posted, 1});
 }
 
 }  // namespace
@@ -101,7 +92,7 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
                        first.rules_version, first.content_hash}));
   if (added == 0) return false;
   REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
-  REPRISE_TRY(rewrite_scores(sql, player, scores, entry));
+  REPRISE_TRY(post(sql, player, score_news({}, scores, entry)));
   return true;
 }
 
@@ -136,30 +127,8 @@ Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
   }
   REPRISE_TRY(
       append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
-  REPRISE_TRY(update_scores(sql, player, next));
+  REPRISE_TRY(post(sql, player, score_news(next.scores_before, next.scores, entry)));
   return true;
-}
-
-Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
-                      const HistoryEntry& cause) {
-  struct Held {
-    int64_t score, reached, arrived;
-  };
-  std::map<std::string, Held> before;
-  REPRISE_TRY(sql.run(
-      "DELETE FROM scores WHERE player = $1 RETURNING board, score, reached, arrived", {player.id},
-      [&](Row row) { before[row[0].text()] = {row[1].number, row[2].number, row[3].number}; }));
-  for (const Score& score : scores) {
-    const auto old = before.find(score.name);
-    const Held held = old != before.end() && old->second.score == score.value
-                          ? old->second
-                          : Held{score.value, cause.time, cause.arrived};
-    REPRISE_TRY(
-        sql.run("INSERT INTO scores VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
-                {player.id, score.name, player.game, held.score, held.reached,
-                 !player.import_digest.empty(), held.arrived, player.hidden}));
-  }
-  return {};
 }
 
 Result<int64_t> enqueue(Sql& sql, std::string_view player, const SentCommand& sent) {

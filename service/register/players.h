@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "service/register/boards/posting.h"
 #include "service/register/history.h"
 #include "service/register/sent_command.h"
 
@@ -51,11 +52,6 @@ struct NextHead {
 
 // Compare and swap: returns false, and does nothing, if the head is no longer the one in `player`.
 Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
-
-// Replaces the player's rows on the boards. A score that has changed was reached at the time of
-// `cause`, and any other keeps its place among those that it ties with.
-Status rewrite_scores(Sql& sql, const Player& player, const std::vector<Score>& scores,
-                      const HistoryEntry& cause);
 
 struct Queued {
   int64_t number = 0;

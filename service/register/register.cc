@@ -104,6 +104,7 @@ void Register::add_methods(Methods& methods) {
   add(rpc::create_player, kGameServer);
   add_read(rpc::get_save, kAnyRole);
   add(rpc::commit_save, kGameServer);
+  add(rpc::batch_commit_saves, kGameServer);
   add(rpc::catch_up_player, kGameServer);
   add(rpc::send_server_command, kGameServer | kSupport);
   add_read(rpc::list_server_commands, kSupport | kAuditor);
@@ -168,7 +169,7 @@ Result<Runner> Register::load(Save& save, const Budget& budget, Reading::Parts w
 }
 
 Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& call,
-                          v1::Head& head) const {
+                          v1::Head& head, std::string_view known_hash) const {
   REPRISE_LET(const Rules* rules, sim.library.rules(save.game, save.rules_version));
   REPRISE_TRY(bundles.check(*rules));
   head.set_counter(save.counter);
@@ -178,6 +179,10 @@ Status Register::put_head(Save save, const PayloadWriter& payloads, const Call& 
   head.set_rules_version(save.rules_version);
   head.set_bundle_hash(rules->description().bundle_hash);
   sim.sealer(call).seal(save);
+  if (head.state_hash() == known_hash) {
+    save.state.reset();
+    head.set_state_omitted(true);
+  }
   return payloads.write(*rules, save, *head.mutable_save());
 }
 

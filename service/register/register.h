@@ -65,7 +65,9 @@ class Register {
   [[nodiscard]] Result<Runner> load(Save& save, const Budget& budget,
                                     Reading::Parts wanted = 0) const;
   // Fills in a reply's head, sealed if the server has a key.
-  Status put_head(Save save, const PayloadWriter& payloads, const Call& call, v1::Head& head) const;
+  // The state is left out if `known_hash` is its hash.
+  Status put_head(Save save, const PayloadWriter& payloads, const Call& call, v1::Head& head,
+                  std::string_view known_hash = {}) const;
   void put_commands(std::string_view game, std::span<const Queued> queue,
                     const PayloadWriter& payloads, Repeated<v1::QueuedCommand>& commands) const;
 
@@ -107,6 +109,8 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
 
 Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
                    v1::CommitSaveResponse& reply, const Call& call);
+Status batch_commit_saves(Register& reg, const v1::BatchCommitSavesRequest& request,
+                          v1::BatchCommitSavesResponse& reply, const Call& call);
 Status catch_up_player(Register& reg, const v1::CatchUpRequest& request, v1::CatchUpResponse& reply,
                        const Call& call);
 

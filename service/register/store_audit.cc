@@ -5,6 +5,7 @@
 #include <set>
 
 #include "replay/rules/forms.h"
+#include "service/register/boards/board_audit.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
@@ -122,24 +123,9 @@ class PlayerAudit {
       return at_fault("it is listed under other rules or content than its save's");
     const Budget budget;
     REPRISE_LET(const Runner runner, reg_.load(save_, budget));
-    std::map<std::string, int64_t> expected;
-    std::map<std::string, int64_t> listed;
-    REPRISE_LET(const std::vector<Score> scores,
-                player.hidden ? std::vector<Score>() : runner.scores());
-    for (const Score& score : scores) expected.emplace(score.name, score.value);
-    bool marked = player.import_digest.empty() != save_.imported;
-    REPRISE_TRY(sql_.run(
-        "SELECT board, score, game, imported FROM scores WHERE player = $1 AND hidden = 0", {id_},
-        [&](Row row) {
-          listed.emplace(row[0].text(), row[1].number);
-          marked = marked && row[2].bytes == player.game && (row[3].number != 0) == save_.imported;
-        }));
-    for (const auto& [board, score] : listed) {
-      if (expected[board] != score)
-        found_.fields.push_back(
-            {cat("scores[", printable(board), ']'), cat(score), cat(expected[board])});
-    }
-    if (!marked || listed != expected) return at_fault("its rows on the boards are not its save's");
+    REPRISE_LET(const std::vector<Score> scores, runner.scores());
+    REPRISE_LET(const bool agree, boards_agree(sql_, player, scores, found_.fields));
+    if (!agree) return at_fault("its rows on the boards are not its save's");
     return {};
   }
 

@@ -71,13 +71,14 @@ class Turn {
   // same write. Returns false if another write got there first.
   template <class Response>
   Result<bool> finish(HistoryEntry entry, const Store::Work& more, const PayloadWriter& payloads,
-                      Response& reply) {
+                      Response& reply, std::string_view known_hash = {}) {
     REPRISE_LET(std::optional<Save> save, conclude(std::move(entry), more));
     if (!save) return false;
     reply.set_upgrade_error(upgrade_error_);
     reply.set_delivery_error(delivery_error_);
     reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands());
-    REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
+    REPRISE_TRY(
+        reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head(), known_hash));
     return true;
   }
 
