@@ -30,6 +30,12 @@ App::App(const CommonFlags& given, Needs needs)
                                   std::max<size_t>(needs.remote.servers.size(), 1))),
       needs_(std::move(needs)) {}
 
+// There may be no server to settle what a command has stored. It is durable whether or not this
+// works.
+App::~App() {
+  if (reg && reg->logged > 0) static_cast<void>(reg->settle(reg->logged));
+}
+
 Status App::start() {
   // Our own messages say what went wrong. GRPC_VERBOSITY brings gRPC's back.
   if (std::getenv("GRPC_VERBOSITY") == nullptr)

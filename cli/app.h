@@ -36,6 +36,10 @@ struct FieldFile {
 class App {
  public:
   App(const CommonFlags& given, Needs needs);
+  App(const App&) = delete;
+  App& operator=(const App&) = delete;
+  ~App();
+
   Status start();
 
   const CommonFlags& options;

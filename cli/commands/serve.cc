@@ -52,6 +52,7 @@ struct ServeCommand : AppCommand {
   std::optional<int64_t> retention_ms;
   std::optional<int64_t> tolerance_ms;
   std::optional<uint64_t> store_threads;
+  std::optional<uint64_t> head_cache_mib;
   std::optional<int64_t> connection_age_ms;
   std::optional<uint64_t> longest_queue;
   KeyFlags keys;
@@ -79,6 +80,8 @@ struct ServeCommand : AppCommand {
     store.declare_clock_lead(flags);
     flags.number("--store-threads", store_threads, 1, 1024,
                  "Writes at once; reads get half as many more [64 on SQLite, 16 on PostgreSQL]");
+    flags.number("--head-cache", head_cache_mib, 0, 1'000'000,
+                 "MiB of memory for the saves of those who are playing [256]");
     store.declare_timeout(flags, "The longest wait for the store's answer [4s]");
     flags.period("--connection-age", connection_age_ms,
                  "When a client is asked to connect again, and so finds new replicas [5m]");
@@ -115,6 +118,7 @@ struct ServeCommand : AppCommand {
     chosen.grace_ms = grace_ms.value_or(chosen.grace_ms);
     chosen.retention_ms = retention_ms.value_or(chosen.retention_ms);
     chosen.tolerance_ms = tolerance_ms.value_or(chosen.tolerance_ms);
+    if (head_cache_mib) chosen.head_cache_bytes = *head_cache_mib << 20U;
     return app.open_register(store, {StoreAccess::kCreate, kStoreTimeout}, chosen);
   }
 };
@@ -137,7 +141,11 @@ Result<Exit> ServeCommand::run(App& app) {
   std::optional<Upkeep> upkeep;
   if (app.reg) {
     upkeep.emplace([&] { return app.reg->probe(); },
-                   [&] { monitor->report_housekeeping(app.reg->do_housekeeping()); });
+                   [&] {
+                     const Result<bool> has_more = app.reg->do_housekeeping();
+                     monitor->report_housekeeping(has_more.map([](bool /*more*/) {}));
+                     return has_more.value_or(false);
+                   });
   }
   REPRISE_LET(std::unique_ptr<Server> server, Server::start(app.methods, options));
   // gRPC tells every watcher each time that it is told.
@@ -172,6 +180,8 @@ Result<Exit> ServeCommand::run(App& app) {
   server.reset();
   watch.reset();
   upkeep.reset();
+  // Other replicas, or this one's next start, settle what is left.
+  if (app.reg) app.reg->logged = 0;
   monitor->note("stopped", "");
   // Closing a SQLite store may have a long log to copy.
   alarm(0);

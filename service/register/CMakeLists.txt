@@ -1,13 +1,23 @@
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+target_link_libraries(reprise_service PRIVATE PkgConfig::zstd)
+
 target_sources(reprise_service PRIVATE
   allowance.cc
+  append.cc
+  appender.cc
   bundles.cc
   catch_up_call.cc
-  commit_call.cc
+  commit.cc
+  commit_calls.cc
+  compression.cc
   content_calls.cc
   evidence.cc
+  head_cache.cc
   history.cc
   hooks.cc
+  housekeeping.cc
   list_calls.cc
+  log.cc
   move_call.cc
   opening.cc
   packs.cc
@@ -18,7 +28,9 @@ target_sources(reprise_service PRIVATE
   roster.cc
   roster_call.cc
   schema.cc
+  segments.cc
   sent_command.cc
+  settler.cc
   store_audit.cc
   support_calls.cc
   tables.cc

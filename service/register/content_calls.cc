@@ -80,8 +80,9 @@ Result<int64_t> add_activation(Sql& sql, std::string_view game, const Activation
       const int64_t last,
       sql.number("SELECT number FROM activations WHERE game = $1 ORDER BY number DESC LIMIT 1",
                  {game}));
-  REPRISE_TRY(sql.run("INSERT INTO activations VALUES ($1, $2, $3, $4, $5, $6, 0)",
-                      {game, last + 1, added.rules_version, added.hash, added.time, added.is_fix}));
+  REPRISE_TRY(sql.run(
+      "INSERT INTO activations VALUES ($1, $2, $3, $4, $5, $6, 0, $7)",
+      {game, last + 1, added.rules_version, added.hash, added.time, added.is_fix, fresh_stamp()}));
   return last + 1;
 }
 
@@ -288,8 +289,9 @@ Status cancel_activation(Register& reg, const v1::CancelActivationRequest& reque
       return fail_with(ErrorCode::kRefused, "it took effect at ", time_text(found->time),
                        "; to go back, activate the pack before it");
     }
-    REPRISE_TRY(sql.run("UPDATE activations SET cancelled = 1 WHERE game = $1 AND number = $2",
-                        {request.game(), request.number()}));
+    REPRISE_TRY(
+        sql.run("UPDATE activations SET cancelled = 1, stamp = $3 WHERE game = $1 AND number = $2",
+                {request.game(), request.number(), fresh_stamp()}));
     return WriteResult{};
   }));
   return {};

@@ -1,37 +1,15 @@
 #include "service/register/history.h"
 
+#include "service/register/compression.h"
 #include "service/register/players.h"
+#include "service/register/segments.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
-namespace {
 
-template <class... Parts>
-Failure broken_history(uint64_t counter, const Parts&... parts) {
-  return fail_with(ErrorCode::kDamaged, "history at counter ", counter, ": ", parts...);
+uint64_t checksum_of(std::string_view player, std::string_view bytes) {
+  return hash_bytes(bytes, hash_bytes(player));
 }
-
-uint64_t checksum_of(std::string_view player, std::string_view entry) {
-  return hash_bytes(entry, hash_bytes(player));
-}
-
-// Sizes are asked for first, since a store's client holds all of an answer at once.
-Result<size_t> entries_that_fit(Sql& sql, std::string_view player, uint64_t first, size_t most) {
-  constexpr int64_t kPageBytes = int64_t{4} << 20U;
-  if (most <= 1) return most;
-  size_t count = 0;
-  int64_t bytes = 0;
-  REPRISE_TRY(sql.run(
-      "SELECT CAST(LENGTH(entry) AS BIGINT) FROM history WHERE player = $1 AND counter >= $2 "
-      "ORDER BY counter LIMIT $3",
-      {player, first, most}, [&](Row row) {
-        bytes += row[0].number;
-        if (count == 0 || bytes <= kPageBytes) ++count;
-      }));
-  return count;
-}
-
-}  // namespace
 
 void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
   Bytes bytes{std::string(command)};
@@ -42,47 +20,42 @@ void ActionLog::command(Tick tick, std::string_view command, Issuer issuer) {
   }
 }
 
-Status append_history(Sql& sql, std::string_view player, const HistoryEntry& entry,
-                      std::string_view checkpoint) {
-  const std::string bytes = encode(entry);
-  REPRISE_TRY(sql.run("INSERT INTO history VALUES ($1, $2, $3, $4)",
-                      {player, entry.counter, checksum_of(player, bytes), Blob{bytes}}));
-  if (checkpoint.empty()) return {};
-  REPRISE_TRY(sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5)",
-                      {player, entry.counter, entry.time, entry.counter == 0, Blob{checkpoint}}));
+std::string unpacked_save(const Datum& save, const Datum& is_packed) {
+  return is_packed.number == 0 ? save.text() : decompress(save.bytes).value_or("");
+}
+
+Status add_checkpoint(Sql& sql, std::string_view player, const HistoryEntry& entry,
+                      std::string_view save) {
+  REPRISE_TRY(
+      sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5, 1)",
+              {player, entry.counter, entry.time, entry.counter == 0, Blob{compress(save)}}));
   return {};
 }
 
 Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& entry) {
-  const std::string bytes = encode(entry);
-  REPRISE_TRY(
-      sql.run("UPDATE history SET checksum = $3, entry = $4 WHERE player = $1 AND counter = $2",
-              {player, entry.counter, checksum_of(player, bytes), Blob{bytes}}));
-  return {};
+  REPRISE_LET(std::vector<LogRow> tail, read_tail(sql, player, entry.counter));
+  if (tail.empty() || tail.front().counter != entry.counter)
+    return replace_settled(sql, player, entry);
+  return replace_logged_entry(sql, player, std::move(tail.front()), entry);
 }
 
 Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                                size_t most) {
-  REPRISE_LET(const size_t count, entries_that_fit(sql, player, first, most));
+  // The tail first: outside a snapshot, an entry that is settled meanwhile is then not missed.
+  REPRISE_LET(std::vector<LogRow> tail, read_tail(sql, player, first));
   std::vector<HistoryEntry> entries;
-  Status sound;
-  REPRISE_TRY(
-      sql.run("SELECT counter, checksum, entry FROM history WHERE player = $1 AND counter >= $2 "
-              "ORDER BY counter LIMIT $3",
-              {player, first, count}, [&](Row row) {
-                if (!sound) return;
-                const uint64_t expected = first + entries.size();
-                Result<HistoryEntry> entry = decode<HistoryEntry>(row[2].bytes);
-                if (row[0].count() != expected) {
-                  sound = broken_history(expected, "the entry is missing");
-                } else if (!entry || entry->counter != expected ||
-                           row[1].count() != checksum_of(player, row[2].bytes)) {
-                  sound = broken_history(expected, "the entry fails its checksum");
-                } else {
-                  entries.push_back(std::move(*entry));
-                }
-              }));
-  REPRISE_TRY(sound);
+  if (tail.empty() || tail.front().counter > first) {
+    REPRISE_LET(entries, read_settled(sql, player, first, most));
+  }
+  for (LogRow& row : tail) {
+    const uint64_t expected = first + entries.size();
+    if (row.counter < expected) continue;
+    if (row.counter > expected && entries.empty())
+      return broken_history(expected, "the entry is missing");
+    if (row.counter > expected || entries.size() == most) break;
+    if (!row.record) return broken_history(expected, "the entry fails its checksum");
+    entries.push_back(std::move(row.record->entry));
+  }
   return entries;
 }
 
@@ -96,14 +69,14 @@ Result<uint64_t> oldest_counter(Sql& sql, std::string_view player) {
 Result<Save> read_checkpoint(Sql& sql, std::string_view player, uint64_t counter) {
   Result<Save> save = fail_with(ErrorCode::kNotFound, "the history before counter ", counter + 1,
                                 " is no longer kept");
-  REPRISE_TRY(
-      sql.run("SELECT counter, save FROM checkpoints WHERE player = $1 AND counter <= $2 ORDER BY "
-              "counter DESC LIMIT 1",
-              {player, counter}, [&](Row row) {
-                save = decode<Save>(row[1].bytes);
-                if (!save || !save->state || save->counter != row[0].count())
-                  save = broken_history(row[0].count(), "the checkpoint is damaged");
-              }));
+  REPRISE_TRY(sql.run(
+      "SELECT counter, save, is_packed FROM checkpoints WHERE player = $1 AND counter <= $2 "
+      "ORDER BY counter DESC LIMIT 1",
+      {player, counter}, [&](Row row) {
+        save = decode<Save>(unpacked_save(row[1], row[2]));
+        if (!save || !save->state || save->counter != row[0].count())
+          save = broken_history(row[0].count(), "the checkpoint is damaged");
+      }));
   return save;
 }
 
@@ -152,13 +125,15 @@ Result<Save> rebuild_save(Sql& sql, const Library& library, std::string_view pla
 Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most) {
   std::vector<std::pair<std::string, int64_t>> checkpoints;
   REPRISE_TRY(sql.run(
-      "SELECT player, counter FROM checkpoints WHERE is_oldest = 0 AND time < $1 ORDER BY time "
-      "LIMIT $2",
+      "SELECT player, counter FROM checkpoints WHERE is_oldest = 0 AND time < $1 AND counter <= "
+      "(SELECT settled FROM players WHERE id = player) ORDER BY time LIMIT $2",
       {time, most}, [&](Row row) { checkpoints.emplace_back(row[0].text(), row[1].number); }));
-  // Every write locks players in this order.
   std::ranges::sort(checkpoints);
+  int64_t pruned = 0;
   for (const auto& [player, counter] : checkpoints) {
-    REPRISE_TRY(lock_player_row(sql, player));
+    REPRISE_LET(const bool locked, try_lock_player(sql, player));
+    if (!locked) continue;
+    ++pruned;
     REPRISE_TRY(sql.run("UPDATE checkpoints SET is_oldest = 1 WHERE player = $1 AND counter = $2",
                         {player, counter}));
     REPRISE_TRY(
@@ -166,7 +141,7 @@ Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most) {
     REPRISE_TRY(
         sql.run("DELETE FROM history WHERE player = $1 AND counter < $2", {player, counter}));
   }
-  return std::ssize(checkpoints);
+  return pruned;
 }
 
 }  // namespace reprise

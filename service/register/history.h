@@ -70,6 +70,7 @@ struct HistoryEntry {
   // What it was played from, for a retry.
   HeadContext parent_context = {};
   uint64_t activations = 0;
+  bool has_checkpoint = false;  // Not said of those from release 1.0.0.
 
   // Whether its save is made from the one before, and not given whole.
   [[nodiscard]] bool is_played() const {
@@ -79,7 +80,15 @@ struct HistoryEntry {
 REPRISE_FIELDS(HistoryEntry, "How one save came to be.", (1, counter), (2, change), (3, time),
                (4, writer), (5, verdict), (6, actions), (7, tick), (8, state_hash),
                (9, restored_counter), (10, reason), (11, request), (12, arrived), (13, work),
-               (14, unconnected_ms), (15, parent_context), (16, activations));
+               (14, unconnected_ms), (15, parent_context), (16, activations), (17, has_checkpoint));
+
+// Of a stored entry or record. It differs by player, so that none passes as another's.
+uint64_t checksum_of(std::string_view player, std::string_view bytes);
+
+template <class... Parts>
+Failure broken_history(uint64_t counter, const Parts&... parts) {
+  return fail_with(ErrorCode::kDamaged, "history at counter ", counter, ": ", parts...);
+}
 
 // Notes what a runner does.
 class ActionLog final : public Observer {
@@ -97,15 +106,18 @@ class ActionLog final : public Observer {
   Result<Tick> leave_tick(const Runner& /*runner*/) override { return kLastTick; }
 };
 
-// Adds an entry, and if `checkpoint` is not empty, keeps it as the bytes of the entry's save.
-Status append_history(Sql& sql, std::string_view player, const HistoryEntry& entry,
-                      std::string_view checkpoint);
+// The bytes of a save, from a column and the one that says whether it is compressed. Empty if they
+// are damaged.
+std::string unpacked_save(const Datum& save, const Datum& is_packed);
 
-// Overwrites the entry that has the same counter.
+Status add_checkpoint(Sql& sql, std::string_view player, const HistoryEntry& entry,
+                      std::string_view save);
+
+// Overwrites the entry that has the same counter, of a player who is locked.
 Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& entry);
 
-// Entries from `first`, with no gaps: up to `most`, and no more than fit in 4 MiB unless the first
-// alone is larger. A row that fails its checksum is an error.
+// Entries from `first`, with no gaps: up to `most`, and no more than fit in about 4 MiB unless the
+// first alone is larger. A row that fails its checksum is an error.
 Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                                size_t most);
 

@@ -33,6 +33,13 @@ class RefusingHooks final : public Hooks {
 
 }  // namespace
 
+Result<bool> note_rest(Sql& sql, Hooks& hooks, const NewHead& head) {
+  REPRISE_LET(const bool rests, hooks.is_at_rest(sql, head));
+  REPRISE_TRY(sql.run("UPDATE players SET is_at_rest = $2 WHERE id = $1 AND is_at_rest <> $2",
+                      {head.player, rests}));
+  return rests;
+}
+
 std::unique_ptr<Hooks> refusing_hooks(const std::string& game) {
   return std::make_unique<RefusingHooks>(game);
 }

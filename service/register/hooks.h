@@ -26,9 +26,9 @@ struct NewHead {
   bool is_move = false;  // To another pack, in the player's absence.
 };
 
-// They are told only of their own game's players, and keep rows about no others. Each but `audit`
-// runs once, inside the write that it tells of, with the player's row locked. An error undoes that
-// write. Several may run at once.
+// They are told only of their own game's players, and keep rows about no others. Each that tells of
+// a change runs once, inside the write that it tells of, with the player's row locked. An error
+// undoes that write. Several may run at once.
 class Hooks {
  public:
   virtual ~Hooks() = default;
@@ -39,6 +39,16 @@ class Hooks {
   // commands; those of time away go to the recap alone.
   virtual Status played(Sql& sql, const NewHead& head, std::span<const PlayedEvent> events,
                         std::span<const Queued> delivered) = 0;
+  // Most commits have no need of `played`, and are far cheaper without it. So after `joined` and
+  // `played`, the hooks say whether their tables have nothing left to do for the player. That rest
+  // lasts until some write takes the player's lock.
+  virtual Result<bool> is_at_rest(Sql& /*sql*/, const NewHead& /*head*/) { return false; }
+  // Whether `played` would do nothing for a player at rest, whose last state under the same pack
+  // was `before`. It is asked outside any write, of a commit that delivered nothing.
+  [[nodiscard]] virtual bool can_pass_over(const NewHead& /*head*/, std::string_view /*before*/,
+                                           std::span<const PlayedEvent> /*events*/) const {
+    return false;
+  }
   // The head has the state that the save at `target` had.
   virtual Status restored(Sql& sql, const NewHead& head, uint64_t target) = 0;
   // A player is about to be deleted. Their row is not yet locked, since others' may have to come
@@ -48,6 +58,9 @@ class Hooks {
   // All that is wrong in its own tables.
   virtual Result<std::vector<std::string>> audit(Sql& sql) = 0;
 };
+
+// Asks whether the player is at rest, and notes the answer in their row.
+Result<bool> note_rest(Sql& sql, Hooks& hooks, const NewHead& head);
 
 // For a game that has tables in the store and no server side in this build. They refuse every
 // write, which would put those tables out of step.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "service/rpc/crypto.h"
 #include "sim/kernel/schema/codec.h"
 
 namespace reprise {
@@ -54,10 +55,17 @@ Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game
   return activations.empty() ? pin : activations;
 }
 
+Result<int64_t> activations_stamp(Sql& sql) {
+  return sql.number("SELECT CAST(COALESCE(SUM(stamp + 1), 0) AS BIGINT) FROM activations");
+}
+
+// Small enough for millions to be added up.
+int64_t fresh_stamp() { return static_cast<int64_t>(random_seed() >> 24U); }
+
 Status pin_rules(Sql& sql, std::string_view game, uint32_t rules_version) {
   REPRISE_TRY(
-      sql.run("INSERT INTO activations VALUES ($1, 0, $2, '', 0, 0, 0) ON CONFLICT DO NOTHING",
-              {game, rules_version}));
+      sql.run("INSERT INTO activations VALUES ($1, 0, $2, '', 0, 0, 0, $3) ON CONFLICT DO NOTHING",
+              {game, rules_version, fresh_stamp()}));
   return {};
 }
 

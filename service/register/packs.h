@@ -30,6 +30,11 @@ struct Activation {
 // has had none may have a pin in their place.
 Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game);
 
+// A number that changes with any game's activations. Each row has a random share of it, so it does
+// not come round again even in a store that was restored.
+Result<int64_t> activations_stamp(Sql& sql);
+int64_t fresh_stamp();
+
 // A pin keeps a game on one version of its rules until its first activation, under whichever pack
 // the server has for them. A game keeps its first pin.
 Status pin_rules(Sql& sql, std::string_view game, uint32_t rules_version);

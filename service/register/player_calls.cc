@@ -43,18 +43,21 @@ Result<bool> admit(Register& reg, Sql& sql, const StartingPack& start, const Pla
   REPRISE_LET(const bool added, add_player(sql, player, entry, scores));
   if (!added) return false;
   if (!start.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
-  if (Hooks* hooks = reg.hooks_for(player.game))
-    REPRISE_TRY(
-        hooks->joined(sql, {player.id, *start.pack, player.head.state->data, 0, player.joined}));
+  if (Hooks* hooks = reg.hooks_for(player.game)) {
+    const NewHead head{player.id, *start.pack, player.head.state->data, 0, player.joined};
+    REPRISE_TRY(hooks->joined(sql, head));
+    REPRISE_TRY(note_rest(sql, *hooks, head));
+  }
+  ++reg.logged;
   return true;
 }
 
 // Whether this very file has been moved in as this player, and by which request.
 Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcomer) {
-  const Result<Player> there = read_player(sql, newcomer.id);
+  const Result<PlayerRow> there = PlayerRow::read(sql, newcomer.id);
   if (!there && there.error().code == ErrorCode::kNotFound) return std::nullopt;
-  REPRISE_TRY(Result<Player>(there));
-  if (there->import_digest != newcomer.import_digest || there->game != newcomer.game)
+  if (!there) return Failure(there.error());
+  if (there->player.import_digest != newcomer.import_digest || there->player.game != newcomer.game)
     return id_taken(newcomer.id);
   REPRISE_LET(const std::vector<HistoryEntry> first,
               read_history(sql, newcomer.id, 0, 1).or_else([](const Error& error) {
@@ -208,9 +211,11 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
                                                {request.player(), game}));
     if (deleted == 0)
       return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
+    REPRISE_TRY(sql.run("DELETE FROM log WHERE player = $1", {request.player()}));
     sql.erase_deleted();
     return WriteResult{};
   }));
+  reg.heads.forget(request.player());
   return {};
 }
 

@@ -1,80 +1,93 @@
 #include "service/register/players.h"
 
+#include "service/register/compression.h"
 #include "service/register/requests.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
-namespace {
 
-constexpr std::string_view kSelectPlayer =
-    "SELECT game, joined, import_digest, hidden, writer, counter, head_hash, head, held, "
-    "activation, rebuild_cost, cuts, judged_at, spent, moves, active_at, moved_from FROM players "
-    "WHERE id = $1";
-
-Result<Player> select_player(Sql& sql, std::string_view statement, const std::string& id) {
+Result<PlayerRow> PlayerRow::read(Sql& sql, const std::string& id, const Player* known) {
   REPRISE_TRY(check_name("player", id));
-  std::optional<Player> player;
-  bool sound = false;
-  REPRISE_TRY(sql.run(statement, {id}, [&](Row row) {
-    player = {id,
-              row[0].text(),
-              row[1].number,
-              row[2].text(),
-              row[3].number != 0,
-              row[4].text(),
-              row[6].text(),
-              decode<Save>(row[7].bytes).value_or(Save{}),
-              {row[8].number, row[9].count(), row[12].number, row[13].number, row[14].count(),
-               static_cast<uint32_t>(row[16].number)},
-              row[10].number,
-              row[11].count(),
-              row[15].number};
-    const Save& head = player->head;
-    sound = head.state && head.counter == row[5].count() && head.game == player->game &&
-            to_hex(hash_bytes(row[7].bytes)) == player->head_hash;
-  }));
-  if (!player) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
-  if (!sound)
-    return fail_with(ErrorCode::kDamaged, "the stored save of ", quote(id),
-                     " does not agree with its hash, its counter or its game");
-  return std::move(*player);
+  std::optional<PlayerRow> found;
+  const int64_t known_counter = known == nullptr ? -1 : static_cast<int64_t>(known->head.counter);
+  REPRISE_TRY(sql.run(
+      "SELECT game, joined, import_digest, hidden, writer, head_hash, held, activation, judged_at, "
+      "spent, moves, moved_from, rebuild_cost, cuts, active_at, played_at, last_record, "
+      "tail_weight, is_at_rest, counter, settled, save, is_packed FROM players "
+      "LEFT JOIN heads ON player = id AND settled > $2 WHERE id = $1",
+      {id, known_counter}, [&](Row row) {
+        const bool is_known = known != nullptr && known_counter >= row[20].number;
+        found = {{.id = id,
+                  .game = row[0].text(),
+                  .joined = row[1].number,
+                  .import_digest = row[2].text(),
+                  .hidden = row[3].number != 0,
+                  .writer = row[4].text(),
+                  .head_hash = row[5].text(),
+                  .context = {row[6].number, row[7].count(), row[8].number, row[9].number,
+                              row[10].count(), static_cast<uint32_t>(row[11].number)},
+                  .rebuild_cost = row[12].number,
+                  .cuts = row[13].count(),
+                  .active_at = row[14].number,
+                  .played_at = row[15].number,
+                  .head_bytes = is_known ? known->head_bytes : unpacked_save(row[21], row[22]),
+                  .last_record = row[16].count(),
+                  .tail_weight = row[17].number,
+                  .is_at_rest = row[18].number != 0},
+                 row[19].count(),
+                 is_known ? known->head.counter : row[20].count()};
+      }));
+  if (!found) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
+  return std::move(*found);
 }
 
-Status post(Sql& sql, const Player& player, ScoreNews news) {
-  REPRISE_TRY(lock_boards(sql));
-  // Hiding moves no counter, so it may have changed since the player was read.
-  REPRISE_LET(const int64_t hidden,
-              sql.number("SELECT hidden FROM players WHERE id = $1", {player.id}));
-  const PlayerNews posted{
-      player.id, player.game, !player.import_digest.empty(), hidden != 0, {std::move(news)}};
-  return post_scores(sql, {&posted, 1});
+bool PlayerRow::follow(std::span<const LogRow> tail) {
+  std::string& bytes = player.head_bytes;
+  for (const LogRow& row : tail) {
+    if (row.counter != base_counter + 1 || row.counter > counter || !row.record) continue;
+    std::optional<std::string> next = decompress(row.record->delta.data, bytes);
+    if (!next) break;
+    bytes = std::move(*next);
+    ++base_counter;
+  }
+  const Save& head = player.head = decode<Save>(bytes).value_or(Save{});
+  return head.state && head.counter == counter && head.game == player.game &&
+         to_hex(hash_bytes(bytes)) == player.head_hash;
 }
 
-}  // namespace
-
-Result<Player> read_player(Sql& sql, const std::string& id) {
-  return select_player(sql, kSelectPlayer, id);
+Result<Player> read_player(Sql& sql, const std::string& id, const Player* known) {
+  REPRISE_LET(PlayerRow row, PlayerRow::read(sql, id, known));
+  std::vector<LogRow> tail;
+  if (row.base_counter < row.counter) {
+    REPRISE_LET(tail, read_tail(sql, id, row.base_counter + 1));
+  }
+  if (row.follow(tail)) return std::move(row.player);
+  if (known != nullptr) return read_player(sql, id);
+  return fail_with(ErrorCode::kDamaged, "the stored save of ", quote(id),
+                   " does not agree with its hash, its counter or its game");
 }
 
 Result<Player> lock_player(Sql& sql, const std::string& id) {
-  return select_player(sql, locking(sql, kSelectPlayer, "NO KEY UPDATE"), id);
+  REPRISE_TRY(check_name("player", id));
+  REPRISE_LET(const bool locked, lock_player_row(sql, id));
+  if (!locked) return fail_with(ErrorCode::kNotFound, "there is no player ", quote(id));
+  return read_player(sql, id);
 }
 
 Result<bool> lock_player_row(Sql& sql, const std::string& id) {
-  // SQLite has one writer at a time.
-  if (sql.dialect() == Dialect::kSqlite) return true;
   REPRISE_LET(const int64_t locked,
-              sql.run("SELECT 1 FROM players WHERE id = $1 FOR NO KEY UPDATE", {id}));
+              sql.run("UPDATE players SET is_at_rest = 0 WHERE id = $1", {id}));
   return locked > 0;
 }
 
-NextHead::NextHead(const Save& save, HistoryEntry made)
-    : entry(std::move(made)),
-      state(save.state->data),
-      encoded(encode(save)),
-      hash(to_hex(hash_bytes(encoded))),
-      rules_version(save.rules_version),
-      content_hash(save.content_hash) {
+Result<bool> try_lock_player(Sql& sql, const std::string& id) {
+  REPRISE_LET(const int64_t locked, sql.run(locking(sql, "SELECT 1 FROM players WHERE id = $1",
+                                                    "NO KEY UPDATE SKIP LOCKED"),
+                                            {id}));
+  return locked > 0;
+}
+
+void describe(const Save& save, HistoryEntry& entry) {
   entry.counter = save.counter;
   entry.tick = save.tick;
   entry.state_hash = hash_bytes(save.state->data);
@@ -82,52 +95,31 @@ NextHead::NextHead(const Save& save, HistoryEntry made)
 
 Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores) {
-  const NextHead first(player.head, entry);
-  REPRISE_LET(const int64_t added,
-              sql.run("INSERT INTO players VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, 0, 0, "
-                      "0, 0, $8, $9, $3, 0, 0) "
-                      "ON CONFLICT DO NOTHING",
-                      {player.id, player.game, player.joined, Blob{player.import_digest},
-                       first.hash, Blob{first.encoded}, player.context.activation,
-                       first.rules_version, first.content_hash}));
-  if (added == 0) return false;
-  REPRISE_TRY(append_history(sql, player.id, first.entry, first.encoded));
-  REPRISE_TRY(post(sql, player, score_news({}, scores, entry)));
-  return true;
-}
-
-Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next) {
-  const HistoryEntry& entry = next.entry;
-  const int64_t cost = saturating_add(player.rebuild_cost, entry.work);
-  const bool is_move = entry.change == Change::kMoved;
-  const uint32_t moved_from =
-      player.context.moves == 0 ? player.head.rules_version : player.context.moved_from;
-  const bool changes_rules = next.rules_version != player.head.rules_version;
-  const bool keeps_whole = !entry.is_played() || changes_rules ||
-                           entry.counter % kCheckpointGap == 0 || cost >= kCheckpointWork;
-  // The hash tells this player from one who was deleted and had the same id.
+  const Save& head = player.head;
+  LogRecord first{entry};
+  describe(head, first.entry);
+  first.entry.has_checkpoint = true;
+  first.news = score_news({}, scores, first.entry);
+  const std::string record = encode(first);
+  const uint64_t checksum = checksum_of(player.id, record);
+  const std::string save = encode(head);
   REPRISE_LET(
-      const int64_t moved,
-      sql.run(
-          "UPDATE players SET counter = $4, head_hash = $5, head = $6, writer = $7, held = $8, "
-          "activation = $9, rebuild_cost = $10, cuts = cuts + $11, judged_at = $12, spent = $13, "
-          "moves = $14, active_at = $15, moved_from = $16 "
-          "WHERE id = $1 AND counter = $2 AND head_hash = $3",
-          {player.id, player.head.counter, player.head_hash, entry.counter, next.hash,
-           Blob{next.encoded}, entry.change == Change::kCaughtUp ? entry.writer : player.writer,
-           next.context.held_ms, next.context.activation, keeps_whole ? 0 : cost,
-           entry.verdict == Verdict::kAheadOfClock, entry.time, next.context.spent,
-           is_move ? player.context.moves + 1 : 0, is_move ? player.active_at : entry.time,
-           is_move ? moved_from : 0}));
-  if (moved == 0) return false;
-  // Apart, since SQLite rewrites an index whenever one of its columns is set.
-  if (changes_rules || next.content_hash != player.head.content_hash) {
-    REPRISE_TRY(sql.run("UPDATE players SET rules_version = $2, content_hash = $3 WHERE id = $1",
-                        {player.id, next.rules_version, next.content_hash}));
-  }
+      const int64_t added,
+      sql.run("INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, "
+              "head_hash, activation, rebuild_cost, rules_version, content_hash, active_at, "
+              "last_record, tail_weight) VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, $7, $8, $3, "
+              "$9, $10) ON CONFLICT DO NOTHING",
+              {player.id, player.game, player.joined, Blob{player.import_digest},
+               to_hex(hash_bytes(save)), player.context.activation, head.rules_version,
+               head.content_hash, checksum, kRecordWeight + std::ssize(record)}));
+  if (added == 0) return false;
+  REPRISE_LET(const int64_t number, add_to_log(sql, player.id, 0, LogFlag::kStartsTail, 0,
+                                               entry.arrived, checksum, record));
+  REPRISE_TRY(sql.run("UPDATE players SET tail = $2 WHERE id = $1", {player.id, number}));
+  REPRISE_TRY(add_checkpoint(sql, player.id, first.entry, save));
   REPRISE_TRY(
-      append_history(sql, player.id, entry, keeps_whole ? next.encoded : std::string_view()));
-  REPRISE_TRY(post(sql, player, score_news(next.scores_before, next.scores, entry)));
+      sql.run("INSERT INTO heads SELECT player, is_packed, save FROM checkpoints WHERE player = $1",
+              {player.id}));
   return true;
 }
 

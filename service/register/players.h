@@ -1,11 +1,10 @@
-// A player's rows: the head, the queue of server commands and the scores.
+// A player's row, their head and their queue of server commands.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "service/register/boards/posting.h"
-#include "service/register/history.h"
+#include "service/register/log.h"
 #include "service/register/sent_command.h"
 
 namespace reprise {
@@ -22,36 +21,42 @@ struct Player {
   HeadContext context = {};
   int64_t rebuild_cost = 0;  // The work of the entries since the last checkpoint.
   uint64_t cuts = 0;
-  int64_t active_at = 0;  // The time of their last save that was not a move.
+  int64_t active_at = 0;        // The time of their last save that was not a move.
+  int64_t played_at = 0;        // The latest time at which they have committed or caught up.
+  std::string head_bytes = {};  // `head`, as it was stored.
+  uint64_t last_record = 0;     // The checksum of the log's record that made the head.
+  int64_t tail_weight = 0;
+  bool is_at_rest = false;  // As their game's hooks last said.
 };
 
-Result<Player> read_player(Sql& sql, const std::string& id);
+// The head is the last one that was settled, and the differences that the tail holds. A `known`
+// earlier state of the same player may spare reading some of them.
+Result<Player> read_player(Sql& sql, const std::string& id, const Player* known = nullptr);
 // The same, and no other write touches the player until this one ends.
 Result<Player> lock_player(Sql& sql, const std::string& id);
-// The lock alone. Returns false if there was a lock to take and no such player to take it on.
+// The lock alone. It ends the player's rest. Returns false if there is no such player.
 Result<bool> lock_player_row(Sql& sql, const std::string& id);
+
+// For housekeeping, which waits for nobody and ends no rest. Returns false if they are busy too.
+Result<bool> try_lock_player(Sql& sql, const std::string& id);
+
+// read_player in its steps, for those who need a player whose head may be damaged.
+struct PlayerRow {
+  Player player;              // Its `head_bytes` are those of a save on the way to the head.
+  uint64_t counter = 0;       // The head's.
+  uint64_t base_counter = 0;  // That save's.
+
+  static Result<PlayerRow> read(Sql& sql, const std::string& id, const Player* known = nullptr);
+  // Brings `head` and `head_bytes` forward, and says whether they are then what the row names.
+  bool follow(std::span<const LogRow> tail);
+};
 
 // Returns false, and does nothing, if the id is taken.
 Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores);
 
-// A save that is ready to follow a player's head.
-struct NextHead {
-  NextHead(const Save& save, HistoryEntry made);
-
-  HistoryEntry entry;
-  std::string state;  // The bytes of its state alone.
-  std::string encoded;
-  std::string hash;
-  uint32_t rules_version;
-  std::string content_hash;
-  HeadContext context;
-  std::vector<Score> scores_before;
-  std::vector<Score> scores;
-};
-
-// Compare and swap: returns false, and does nothing, if the head is no longer the one in `player`.
-Result<bool> move_head(Sql& sql, const Player& player, const NextHead& next);
+// Fills in what an entry says of its save.
+void describe(const Save& save, HistoryEntry& entry);
 
 struct Queued {
   int64_t number = 0;

@@ -10,6 +10,8 @@ Register::Register(Simulator& simulator, std::unique_ptr<Store> opened, Register
       store(std::move(opened)),
       options(given),
       bundles(*store, sim.library),
+      heads(given.head_cache_bytes),
+      appender(*store),
       packs_(*store) {
   sim.library.look_further(
       [this](const Rules& rules, std::string_view hash) { return packs_.find(rules, hash); });
@@ -88,7 +90,7 @@ Status Register::probe() {
   return store->probe([&](Sql& sql) -> Status {
     REPRISE_TRY(check_unchanged(sql, versions_));
     // Every commit needs these, and would wait for whoever had locked one whole.
-    for (const char* table : {"requests", "players", "history"})
+    for (const char* table : {"requests", "players", "log"})
       REPRISE_TRY(sql.run(cat("DELETE FROM ", table, " WHERE 1 = 0")));
     return {};
   });
@@ -122,30 +124,6 @@ void Register::add_methods(Methods& methods) {
   methods.add(*this, rpc::move_players, Lane::kLong, kSupport);
   methods.add(*this, rpc::list_roster, Lane::kLong, kSupport | kAuditor);
   methods.add(*this, rpc::list_history, Lane::kLong, kSupport | kAuditor);
-}
-
-Status Register::do_housekeeping() {
-  constexpr int64_t kIdsAtOnce = 1000;
-  constexpr int64_t kCheckpointsAtOnce = 8;
-  constexpr int kMostRounds = 50;
-  const int64_t now = sim.clock();
-  bool more = true;
-  for (int round = 0; more && round < kMostRounds; ++round) {
-    REPRISE_TRY(store->write([&](Sql& sql) -> Status {
-      REPRISE_LET(const int64_t is_ours,
-                  sql.run(locking(sql, "SELECT 1 FROM reprise", "UPDATE SKIP LOCKED")));
-      more = false;
-      if (is_ours == 0) return {};
-      REPRISE_LET(const int64_t expired, expire_requests(sql, now - kRequestLifeMs, kIdsAtOnce));
-      REPRISE_LET(const int64_t pruned,
-                  options.retention_ms == 0
-                      ? 0
-                      : prune_history(sql, now - options.retention_ms, kCheckpointsAtOnce));
-      more = expired == kIdsAtOnce || pruned == kCheckpointsAtOnce;
-      return {};
-    }));
-  }
-  return {};
 }
 
 Status Register::check_playable(std::string_view game, uint32_t rules_version) const {

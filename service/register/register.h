@@ -1,11 +1,14 @@
 // The Register service, free of gRPC. Any number of these can share one PostgreSQL.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 
 #include "reprise/v1/register.pb.h"
+#include "service/register/appender.h"
 #include "service/register/bundles.h"
+#include "service/register/head_cache.h"
 #include "service/register/hooks.h"
 #include "service/register/packs.h"
 #include "service/register/players.h"
@@ -22,6 +25,8 @@ struct RegisterOptions {
   int64_t grace_ms = kDayMs;  // How long a replaced pack may still be played under.
   int64_t retention_ms = 0;   // How much history is kept. 0 is all.
   int64_t tolerance_ms = kDefaultToleranceMs;
+  size_t head_cache_bytes = size_t{256} << 20U;
+  bool plain = false;  // Each commit reads all that it needs and writes alone, as a reference.
 };
 
 class Register {
@@ -52,9 +57,13 @@ class Register {
   // Whether the store can be written now, and its tables are still as they were opened.
   Status probe();
 
-  // Forgets old request ids and prunes old history, a bounded amount at a time. It does nothing
-  // while another replica is at it.
-  Status do_housekeeping();
+  // Settles the log, forgets old request ids and prunes old history, a bounded amount at a time,
+  // and says whether more is due. It does nothing while another replica is at it.
+  Result<bool> do_housekeeping();
+
+  // Settles the oldest tails, of at least so many players if there are that many.
+  Status settle(int64_t players);
+  Status settle_all() { return settle(kMaxInt64); }
 
   // Whether this replica has these rules, as the store remembers them. If not, it is kUnavailable:
   // the request is sound, and a device must keep its log for another replica or a later time. So it
@@ -75,6 +84,9 @@ class Register {
   const std::unique_ptr<Store> store;
   const RegisterOptions options;
   mutable Bundles bundles;
+  HeadCache heads;
+  Appender appender;
+  std::atomic<int64_t> logged = 0;  // How many records this process may have added to the log.
 
  private:
   Register(Simulator& simulator, std::unique_ptr<Store> opened, RegisterOptions given);

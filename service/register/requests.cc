@@ -52,11 +52,15 @@ Result<std::optional<WriteResult>> RequestId::recall(Sql& sql) const {
   return found;
 }
 
-Result<bool> RequestId::claim(Sql& sql, const WriteResult& outcome, int64_t time) const {
-  if (id_.empty()) return true;
+RequestRow RequestId::row(const WriteResult& outcome) const {
+  return {key_, digest_, encode(outcome)};
+}
+
+Result<bool> RequestRow::claim(Sql& sql, int64_t time) const {
+  if (key.empty()) return true;
   REPRISE_LET(const int64_t added,
               sql.run("INSERT INTO requests VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-                      {key_, Blob{digest_}, time, Blob{encode(outcome)}}));
+                      {key, Blob{digest}, time, Blob{outcome}}));
   return added == 1;
 }
 
@@ -65,7 +69,7 @@ Result<WriteResult> RequestId::once(Store& store, int64_t time,
   WriteResult outcome;
   REPRISE_TRY(store.write([&](Sql& sql) -> Status {
     // A twin that is in flight on another replica makes this wait, and then lose.
-    REPRISE_LET(const bool first, claim(sql, outcome, time));
+    REPRISE_LET(const bool first, row(outcome).claim(sql, time));
     if (!first) {
       REPRISE_LET(const std::optional<WriteResult> earlier, recall(sql));
       if (!earlier) return fail_with(ErrorCode::kUnavailable, "the request's id has just expired");

@@ -26,6 +26,16 @@ Status check_name(std::string_view field, std::string_view text, size_t least = 
 // What is stored of a request id. The id itself may hold the name of a player who is later deleted.
 std::string request_key(std::string_view id);
 
+// What is kept under a request's id.
+struct RequestRow {
+  std::string key;  // Empty if it gave none.
+  std::string digest;
+  std::string outcome;
+
+  // Returns false if the id is taken. `time` is the server's own, by which it expires.
+  Result<bool> claim(Sql& sql, int64_t time) const;
+};
+
 class RequestId {
  public:
   // The body is all of the request but its `now`.
@@ -54,8 +64,7 @@ class RequestId {
   // The first outcome, if this is a retry.
   Result<std::optional<WriteResult>> recall(Sql& sql) const;
 
-  // Returns false if the id is taken. `time` is the server's own, by which it expires.
-  Result<bool> claim(Sql& sql, const WriteResult& outcome, int64_t time) const;
+  [[nodiscard]] RequestRow row(const WriteResult& outcome) const;
 
   // Runs `work` in one write, unless this is a retry.
   Result<WriteResult> once(Store& store, int64_t time,

@@ -110,10 +110,10 @@ class PlayerAudit {
 
   Status compare_head() {
     // Read bare first, so that an edit is named by its field and not only by its hash.
-    Save stored;
-    REPRISE_TRY(sql_.run("SELECT head FROM players WHERE id = $1", {id_},
-                         [&](Row row) { stored = decode<Save>(row[0].bytes).value_or(Save{}); }));
-    REPRISE_TRY(compare(stored, "the head"));
+    REPRISE_LET(PlayerRow stored, PlayerRow::read(sql_, id_));
+    REPRISE_LET(const std::vector<LogRow> tail, read_tail(sql_, id_));
+    stored.follow(tail);
+    REPRISE_TRY(compare(stored.player.head, "the head"));
     REPRISE_LET(const Player player, read_player(sql_, id_));
     REPRISE_LET(
         const int64_t is_listed,

@@ -66,8 +66,8 @@ Result<NextHead> restored_head(Register& reg, Player& player, Save old, HistoryE
   REPRISE_LET(Runner past, reg.load(old, budget));
   const int64_t reached = std::min(time_of(present), entry.time);
   past.move_epoch(Timestamp::from_millis(old.epoch.millis() + reached - time_of(past)));
-  REPRISE_LET(const Save save, past.child_of(player.head));
-  NextHead next(save, std::move(entry));
+  REPRISE_LET(Save save, past.child_of(player.head));
+  NextHead next{std::move(save), std::move(entry)};
   next.context.held_ms = player.context.held_at(next.entry.time);
   REPRISE_LET(next.scores_before, present.scores());
   REPRISE_LET(next.scores, past.scores());
@@ -77,9 +77,9 @@ Result<NextHead> restored_head(Register& reg, Player& player, Save old, HistoryE
 Status tell_restored(Register& reg, Sql& sql, const Player& player, const NextHead& next) {
   Hooks* hooks = reg.hooks_for(player.game);
   if (hooks == nullptr) return {};
-  REPRISE_LET(const Save save, decode<Save>(next.encoded));
+  const Save& save = next.save;
   REPRISE_LET(const PackRef pack, reg.sim.library.pack_of(save));
-  return hooks->restored(sql, {player.id, *pack, next.state, save.counter, next.entry.time},
+  return hooks->restored(sql, {player.id, *pack, save.state->data, save.counter, next.entry.time},
                          next.entry.restored_counter);
 }
 
@@ -154,19 +154,21 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
     REPRISE_LET(outcome, id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
       REPRISE_LET(Player player, lock_player(sql, request.player()));
       REPRISE_LET(const NextHead next, restored_head(reg, player, old, entry));
-      REPRISE_TRY(move_head(sql, player, next));
+      Append restored(player, next, RequestId::none());
+      REPRISE_TRY(append(sql, restored));
+      ++reg.logged;
       REPRISE_TRY(tell_restored(reg, sql, player, next));
-      return WriteResult{.number = static_cast<int64_t>(next.entry.counter)};
+      return WriteResult{.number = static_cast<int64_t>(next.save.counter)};
     }));
   }
   const PayloadWriter payloads(request.reply_form(), {});
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(Player player, read_player(sql, request.player()));
     if (!request.dry_run()) REPRISE_TRY(id.entry_made(sql, player.id, outcome));
-    const auto would_be = [](const NextHead& next) { return decode<Save>(next.encoded); };
+    const auto would_be = [](const NextHead& next) { return next.save; };
     REPRISE_LET(Save head,
                 request.dry_run()
-                    ? restored_head(reg, player, old, entry).and_then(would_be)
+                    ? restored_head(reg, player, old, entry).map(would_be)
                     : read_checkpoint(sql, player.id, static_cast<uint64_t>(outcome.number)));
     REPRISE_LET(const std::vector<Queued> crossed,
                 read_queue(sql, player.id, request.counter() + 1, head.counter));

@@ -131,6 +131,40 @@ CREATE TABLE bundles (
   PRIMARY KEY (game, rules_version));
 )";
 
+// The saves and entries that are there already stay as they are, uncompressed. `settled` is the
+// counter of the save in `heads`, and `tail` the number of the player's last row in the log, or 0.
+// The log has no key to `players`, which would need an index that every commit wrote to.
+constexpr std::string_view kLogTables = R"(
+CREATE TABLE heads (
+  player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+  is_packed BIGINT NOT NULL,
+  save BYTEA NOT NULL);
+INSERT INTO heads SELECT id, 0, head FROM players;
+ALTER TABLE players DROP COLUMN head;
+ALTER TABLE players ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN tail BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN tail_weight BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN last_record BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN played_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN is_at_rest BIGINT NOT NULL DEFAULT 0;
+UPDATE players SET settled = counter;
+
+CREATE TABLE log (
+  number {SERIAL},
+  player TEXT NOT NULL,
+  counter BIGINT NOT NULL,
+  flag BIGINT NOT NULL,
+  previous BIGINT NOT NULL,
+  arrived BIGINT NOT NULL,
+  checksum BIGINT NOT NULL,
+  record BYTEA NOT NULL);
+CREATE INDEX log_by_flag ON log (flag, number) WHERE flag > 0;
+
+ALTER TABLE history ADD COLUMN unpacked_size BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE checkpoints ADD COLUMN is_packed BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE activations ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
+)";
+
 // Keeps a store's games on the rules that they had.
 Status pin_games_in_use(Sql& sql) {
   std::vector<std::string> games;
@@ -139,11 +173,13 @@ Status pin_games_in_use(Sql& sql) {
   for (const std::string& game : games) {
     // With nothing activated, the newest player was given the newest rules that were loaded.
     uint32_t version = 1;
-    REPRISE_TRY(sql.run("SELECT head FROM players WHERE game = $1 ORDER BY joined DESC LIMIT 1",
-                        {game}, [&](Row row) {
-                          if (const Result<Save> head = decode<Save>(row[0].bytes))
-                            version = head->rules_version;
-                        }));
+    REPRISE_TRY(
+        sql.run("SELECT save FROM heads WHERE player = (SELECT id FROM players WHERE game = $1 "
+                "ORDER BY joined DESC LIMIT 1)",
+                {game}, [&](Row row) {
+                  if (const Result<Save> head = decode<Save>(row[0].bytes))
+                    version = head->rules_version;
+                }));
     REPRISE_TRY(pin_rules(sql, game, version));
   }
   return pin_rules(sql, kEveryOtherGame, 1);
@@ -176,7 +212,8 @@ Status update_rows_to_4(Sql& sql) {
   for (std::string last;;) {
     std::vector<Found> page;
     REPRISE_TRY(sql.run(
-        "SELECT id, head, joined, entry FROM players LEFT JOIN history ON player = id AND "
+        "SELECT id, save, joined, entry FROM players JOIN heads ON heads.player = id LEFT JOIN "
+        "history ON history.player = id AND "
         "history.counter = players.counter WHERE id > $1 ORDER BY id LIMIT $2",
         {last, kPlayersAtOnce}, [&](Row row) {
           const HistoryEntry entry = decode<HistoryEntry>(row[3].bytes).value_or(HistoryEntry{});
@@ -193,11 +230,12 @@ Status update_rows_to_4(Sql& sql) {
   }
 }
 
-constexpr std::array<Migration, 4> kRegisterMigrations = {{
+constexpr std::array<Migration, 5> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
     {kTables4, update_rows_to_4},
+    {kLogTables},
 }};
 
 }  // namespace

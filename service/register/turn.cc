@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "service/register/settler.h"
+
 namespace reprise {
 namespace {
 
@@ -54,10 +56,14 @@ Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, co
                                     const Call& call) {
   return reg.store->get<TurnInputs>([&](Sql& sql) -> Result<TurnInputs> {
     TurnInputs seen{.player = {}, .now = now};
-    REPRISE_LET(seen.player, read_player(sql, player));
+    const std::shared_ptr<const Player> known =
+        reg.options.plain ? nullptr : reg.heads.find(player);
+    REPRISE_LET(seen.player, read_player(sql, player, known.get()));
     REPRISE_LET(const std::optional<WriteResult> first,
                 first_outcome(sql, id, seen.player, counter));
     REPRISE_LET(seen.activations, read_activations(sql, seen.player.game));
+    REPRISE_LET(const int64_t stamp, activations_stamp(sql));
+    reg.heads.keep(seen.player.game, {seen.activations, stamp});
     const auto made = static_cast<uint64_t>(first ? first->number : 0);
     REPRISE_LET(seen.waiting, read_queue(sql, player, made, made, 0, kMostDelivered));
     if (!first) return seen;
@@ -70,6 +76,33 @@ Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, co
     if (seen.is_past_replay) seen.stored = seen.player.head;
     return seen;
   });
+}
+
+Result<std::optional<TurnInputs>> assume_turn_inputs(Register& reg,
+                                                     const v1::CommitSaveRequest& request,
+                                                     int64_t now) {
+  if (reg.options.plain || request.request_id().empty()) return std::nullopt;
+  TurnInputs seen{.player = {}, .now = now};
+  Player& player = seen.player;
+  const std::shared_ptr<const Player> known = reg.heads.find(request.player());
+  if (known && known->head.counter == request.counter()) {
+    player = *known;
+    REPRISE_LET(player.head, decode<Save>(player.head_bytes));
+  } else {
+    const Status read = reg.store->glance([&](Sql& sql) -> Status {
+      REPRISE_LET(player, read_player(sql, request.player(), known.get()));
+      return {};
+    });
+    if (is_store_failure(read)) return Failure(read.error());
+    if (!read) return std::nullopt;
+  }
+  const std::shared_ptr<const KnownActivations> activations = reg.heads.activations(player.game);
+  if (!activations || player.head.counter != request.counter() ||
+      (!player.writer.empty() && player.writer != request.device()))
+    return std::nullopt;
+  seen.activations = activations->list;
+  seen.assumptions = {activations->stamp};
+  return seen;
 }
 
 Turn::Turn(Register& reg, const RequestId& id, TurnInputs seen, const Call& call)
@@ -189,14 +222,38 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   entry.work = runner_->work();
   entry.parent_context = seen_.player.context;
   entry.activations = last_number(seen_.activations);
-  NextHead next(save, std::move(entry));
-  next.context = context_;
+  NextHead next{std::move(save), std::move(entry), context_, std::move(scores_before_)};
   next.context.spent = allowance_->spent_at(*runner_);
-  next.scores_before = std::move(scores_before_);
   REPRISE_LET(next.scores, runner_->scores());
   REPRISE_TRY(reg_.bundles.remember(runner_->rules()));
-  REPRISE_LET(const bool stored, store(next, more));
-  return stored ? std::optional(std::move(save)) : std::nullopt;
+  Append made(seen_.player, next, id_);
+  made.assumptions = seen_.assumptions;
+  ++reg_.logged;
+  if (!more && can_defer(next, made)) {
+    made.needs_rest = reg_.hooks_for(seen_.player.game) != nullptr;
+    deferred_ = std::move(made);
+    return std::move(next.save);
+  }
+  REPRISE_LET(const bool stored, store(next, made, more));
+  if (!stored) return std::nullopt;
+  reg_.heads.keep(std::move(made.player));
+  return std::move(next.save);
+}
+
+NewHead Turn::as_new_head(const NextHead& next) const {
+  return {seen_.player.id,   *runner_->pack(), next.save.state->data,
+          next.save.counter, seen_.now,        next.entry.change == Change::kMoved};
+}
+
+bool Turn::can_defer(const NextHead& next, const Append& made) const {
+  const Player& player = seen_.player;
+  if (!is_assumed() || !made.is_plain() || next.entry.verdict != Verdict::kAccepted ||
+      player.tail_weight + made.weight() >= kOverdueTail)
+    return false;
+  const Hooks* hooks = reg_.hooks_for(player.game);
+  return hooks == nullptr ||
+         (player.is_at_rest &&
+          hooks->can_pass_over(as_new_head(next), parent().state->data, heard_));
 }
 
 // A commit that was given up on can be read before a standby has it, and be gone after a failover.
@@ -213,13 +270,10 @@ Result<std::optional<Save>> Turn::confirm_stored() {
   return is_there ? seen_.stored : std::nullopt;
 }
 
-Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
-  const HistoryEntry& entry = next.entry;
-  const WriteResult outcome{static_cast<int64_t>(entry.counter), entry.time, entry.activations};
+Result<bool> Turn::store(const NextHead& next, Append& made, const Store::Work& more) {
   bool lost = false;
   const Status written = reg_.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(const bool first, id_.claim(sql, outcome, entry.arrived));
-    REPRISE_LET(const bool moved, first ? move_head(sql, seen_.player, next) : false);
+    REPRISE_LET(const bool moved, append(sql, made));
     lost = !moved;
     // Deleting a player takes their name out of commands that wait for others.
     for (size_t i = 0; i < delivered_.size() && !lost; ++i) {
@@ -228,12 +282,13 @@ Result<bool> Turn::store(const NextHead& next, const Store::Work& more) {
     }
     if (lost) return fail_with(ErrorCode::kRefused, "another write came first");
     if (Hooks* hooks = reg_.hooks_for(seen_.player.game)) {
-      REPRISE_TRY(hooks->played(sql,
-                                {seen_.player.id, *runner_->pack(), next.state, entry.counter,
-                                 seen_.now, entry.change == Change::kMoved},
-                                heard_, delivered_));
+      REPRISE_TRY(hooks->played(sql, as_new_head(next), heard_, delivered_));
+      REPRISE_LET(made.player.is_at_rest, note_rest(sql, *hooks, as_new_head(next)));
     }
-    return more ? more(sql) : Status();
+    if (more) REPRISE_TRY(more(sql));
+    if (made.player.tail_weight < kOverdueTail) return {};
+    made.player.tail_weight = 0;
+    return settle_player(sql, reg_.heads, made.player.id);
   });
   if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
   return !lost;

@@ -24,7 +24,15 @@ struct TurnInputs {
   HistoryEntry stored_by = {};
   // The first call cannot be played again, as when its rules are gone. `stored` is then the head.
   bool is_past_replay = false;
+  // Set if the rest is from memory. Such a turn may do nothing but append, which checks it.
+  std::optional<Assumptions> assumptions = {};
 };
+
+// For a commit that looks ordinary: one that is no retry, from the writer, on top of the head. None
+// for any other. It reads nothing if the head is in the cache.
+Result<std::optional<TurnInputs>> assume_turn_inputs(Register& reg,
+                                                     const v1::CommitSaveRequest& request,
+                                                     int64_t now);
 
 // `counter` is that of the head which a commit names.
 Result<TurnInputs> read_turn_inputs(Register& reg, const std::string& player, const RequestId& id,
@@ -42,6 +50,7 @@ class Turn {
   [[nodiscard]] const TurnInputs& seen() const { return seen_; }
   [[nodiscard]] const Save& parent() const { return seen_.player.head; }
   [[nodiscard]] bool is_retry() const { return seen_.stored.has_value(); }
+  [[nodiscard]] bool is_assumed() const { return seen_.assumptions.has_value(); }
   [[nodiscard]] bool is_anothers(std::string_view device) const;
   Runner& runner() { return *runner_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
@@ -85,6 +94,10 @@ class Turn {
   // The same with no reply. Gives the save.
   Result<std::optional<Save>> conclude(HistoryEntry entry, const Store::Work& more);
 
+  // If an assumed turn comes to a plain append, it leaves that for the caller to write. Its reply
+  // stands only if that is stored.
+  std::optional<Append> take_deferred() { return std::exchange(deferred_, std::nullopt); }
+
   // In place of all the above, for a retry that is past replay. It tells that the call was made,
   // and sends the device on to the head.
   template <class Response>
@@ -105,7 +118,9 @@ class Turn {
   void listen();
   Status deliver();
   Result<std::optional<Save>> confirm_stored();
-  Result<bool> store(const NextHead& next, const Store::Work& more);
+  [[nodiscard]] NewHead as_new_head(const NextHead& next) const;
+  [[nodiscard]] bool can_defer(const NextHead& next, const Append& made) const;
+  Result<bool> store(const NextHead& next, Append& made, const Store::Work& more);
 
   Register& reg_;
   const RequestId& id_;
@@ -125,6 +140,7 @@ class Turn {
   std::string delivery_error_;
   std::vector<PlayedEvent> heard_;
   Queued* delivering_ = nullptr;
+  std::optional<Append> deferred_;
 };
 
 // The payload whose form a reply takes, unless its request asks for another.

@@ -1,4 +1,4 @@
-pkg_check_modules(stores REQUIRED IMPORTED_TARGET sqlite3 libpq)
+pkg_check_modules(stores REQUIRED IMPORTED_TARGET sqlite3 libpq absl_strings)
 
 add_library(reprise_store STATIC
   bulk.cc
@@ -6,6 +6,7 @@ add_library(reprise_store STATIC
   group_commit.cc
   migration.cc
   postgres.cc
+  postgres_array.cc
   postgres_link.cc
   sqlite.cc
   sqlite_blanking.cc

@@ -34,6 +34,17 @@ Status Store::write(const Work& work) {
   return writes_.attempt([&] { return write_unguarded(work); });
 }
 
+Status Store::glance(const Work& work) {
+  if (dialect_ == Dialect::kSqlite) return read(work);
+  return reads_.attempt([&] { return run_bare(work); });
+}
+
+Status Store::write_at_once(const Work& work) {
+  if (dialect_ == Dialect::kSqlite || connector_.options.access == StoreAccess::kRead)
+    return write(work);
+  return writes_.attempt([&] { return run_bare(work); });
+}
+
 Status Store::probe(const Work& check) {
   REPRISE_TRY(write_unguarded([&](Sql& sql) -> Status {
     if (check) REPRISE_TRY(check(sql));
@@ -70,6 +81,25 @@ Status Store::transact(std::string_view begin, const Work& work) {
   Status status = conclude(connection, work);
   if (connection) keep_idle(std::move(connection));
   return status;
+}
+
+Status Store::run_bare(const Work& work) {
+  const auto began = std::chrono::steady_clock::now();
+  for (std::unique_ptr<Sql> connection = take_idle();; connection.reset()) {
+    const bool has_lain_idle = connection != nullptr;
+    if (!has_lain_idle) {
+      REPRISE_LET(connection, connector_.connect());
+    }
+    Status status = work(*connection);
+    if (status || status.error().code != ErrorCode::kUnavailable) {
+      keep_idle(std::move(connection));
+      return status;
+    }
+    drop_idle();
+    // One that a restart has cut fails at once. Nobody is made to wait twice.
+    if (!has_lain_idle || std::chrono::steady_clock::now() - began > connector_.options.timeout / 2)
+      return status;
+  }
 }
 
 Status Store::write_group(const GroupCommit::NextJob& next_job) {

@@ -30,6 +30,14 @@ class Store {
   // run on another thread, and must not call `write`.
   Status write(const Work& work);
 
+  // With no transaction, which spares PostgreSQL its round trips. Statements may see different
+  // moments, and `work` may be run twice.
+  Status glance(const Work& work);
+
+  // Likewise for a write, which on PostgreSQL must be one statement that does no harm if it is made
+  // twice. What it changed is durable when it returns; what it only saw may not be.
+  Status write_at_once(const Work& work);
+
   // Whether the store can be written now, and `check` passes within that write. It takes no lock
   // that another replica could hold.
   Status probe(const Work& check = {});
@@ -47,6 +55,7 @@ class Store {
   Store(Connector connector, Dialect dialect);
   Status write_unguarded(const Work& work);
   Status transact(std::string_view begin, const Work& work);
+  Status run_bare(const Work& work);
   Status write_group(const GroupCommit::NextJob& next_job);
   Status conclude(std::unique_ptr<Sql>& connection, const Work& work);
   std::unique_ptr<Sql> take_idle();

@@ -2,7 +2,7 @@
 
 namespace reprise {
 
-Upkeep::Upkeep(std::function<Status()> probe, std::function<void()> do_housekeeping) {
+Upkeep::Upkeep(std::function<Status()> probe, std::function<bool()> do_housekeeping) {
   take_probe(probe);
   prober_ = std::jthread([this, ask = std::move(probe)](const std::stop_token& stop) {
     while (rest(stop)) take_probe(ask);
@@ -10,7 +10,7 @@ Upkeep::Upkeep(std::function<Status()> probe, std::function<void()> do_housekeep
   housekeeper_ =
       std::jthread([this, chores = std::move(do_housekeeping)](const std::stop_token& stop) {
         do {
-          if (health()) chores();
+          for (bool more = true; more && !stop.stop_requested();) more = health() && chores();
         } while (rest(stop));
       });
 }

@@ -17,8 +17,8 @@ class Upkeep {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::seconds kOldestGoodProbe{5};
 
-  // It returns after the first probe.
-  Upkeep(std::function<Status()> probe, std::function<void()> do_housekeeping);
+  // It returns after the first probe. Housekeeping says whether to call it again without a rest.
+  Upkeep(std::function<Status()> probe, std::function<bool()> do_housekeeping);
 
   // Good if the last probe was, and is recent.
   [[nodiscard]] Status health(Clock::time_point now = Clock::now()) const;

@@ -56,7 +56,7 @@ TEST_CASE("health follows the age of the last good probe, though the next never 
         may_end.wait();
         return silence();
       },
-      [] {});
+      [] { return false; });
   const Upkeep::Clock::time_point probed_by = Upkeep::Clock::now();
   stuck.wait();
   CHECK(upkeep.health(probed_by));

@@ -224,17 +224,22 @@ TEST_CASE("the register's older versions are migrated with the tables that they 
     // The same player, in the columns that those versions had.
     const TempStore recent(Dialect::kSqlite);
     must(Build(recent, {}).create("ada"));
+    const std::string head = must(read_player(*recent.connect(), "ada")).head_bytes;
     const auto old = must(Store::connect(store.connector()));
     must(old->write([&](Sql& sql) -> Status {
       REPRISE_TRY(
           schema_of({&visits, 1}).make_tables(sql, {version, {{"platformer", version - 1}}}));
       Result<int64_t> added = 0;
-      REPRISE_TRY(recent.connect()->run("SELECT * FROM players", {}, [&](Row row) {
-        added = sql.execute(
-            "INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, "
-            "head_hash, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-            row.first(9), {});
-      }));
+      REPRISE_TRY(recent.connect()->run(
+          "SELECT id, game, joined, import_digest, hidden, writer, counter, head_hash FROM players",
+          {}, [&](Row row) {
+            std::vector<Datum> values(row.begin(), row.end());
+            values.emplace_back(Blob{head});
+            added = sql.execute(
+                "INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, "
+                "head_hash, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+                values, {});
+          }));
       REPRISE_TRY(added);
       return version > 1 ? run_one(sql, "INSERT INTO visits VALUES ('ada', 5)") : Status();
     }));

@@ -38,9 +38,21 @@ class DealingsHooks final : public Hooks {
     REPRISE_LET(const SaveView save, SaveView::of(head.pack, head.state));
     REPRISE_LET(PlayerAccount account, PlayerAccount::read(sql, head.player, head.now));
     account.note_head(head, save);
-    if (!head.is_move) account.seen = std::max(account.seen, head.now);
     REPRISE_TRY(book_turn(reg_, account, save, events, delivered));
     return account.store();
+  }
+
+  // What a save does not know of its hall is a due, once `played` has run.
+  Result<bool> is_at_rest(Sql& sql, const NewHead& head) override {
+    REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql, head.player, head.now));
+    return account.dues.empty() && account.record.staked == 0 &&
+           std::min(account.unpaid(), account.record.chips) == 0;
+  }
+
+  [[nodiscard]] bool can_pass_over(const NewHead& head, std::string_view before,
+                                   std::span<const PlayedEvent> events) const override {
+    return std::ranges::none_of(events, is_booked, &PlayedEvent::event) &&
+           looks_the_same(head.pack, before, head.state).value_or(false);
   }
 
   Status restored(Sql& sql, const NewHead& head, uint64_t target) override {

@@ -41,25 +41,26 @@ Result<std::optional<PlayerAccount>> PlayerAccount::find(Sql& sql, const std::st
   REPRISE_TRY(check_name("player", player));
   PlayerAccount account(sql, player, now);
   bool sound = true;
-  REPRISE_LET(
-      const int64_t rows,
-      sql.run("SELECT d.number, d.seen, d.record, d.list_order, d.board_order, d.hall, "
-              "d.hall_order, u.command, u.record FROM dealers d LEFT JOIN dues u ON u.player = "
-              "d.player WHERE d.player = $1 ORDER BY u.command",
-              {player}, [&](Row row) {
-                const Result<AccountRecord> record = decode<AccountRecord>(row[2].bytes);
-                Result<Due> due = decode<Due>(row[8].bytes);
-                sound = sound && record && due;
-                if (!sound) return;
-                account.number = row[0].number;
-                account.seen = row[1].number;
-                account.record = *record;
-                account.stored_ = {row[3].number, row[4].number, row[5].number, row[6].number};
-                account.hall = row[5].number;
-                account.hall_order = row[6].number;
-                due->command = row[7].number;
-                if (due->command != 0) account.dues.push_back(std::move(*due));
-              }));
+  REPRISE_LET(const int64_t rows,
+              sql.run("SELECT d.number, d.seen, d.record, d.list_order, d.board_order, d.hall, "
+                      "d.hall_order, u.command, u.record, (SELECT played_at FROM players WHERE id "
+                      "= $1) FROM dealers d LEFT JOIN dues u ON u.player = "
+                      "d.player WHERE d.player = $1 ORDER BY u.command",
+                      {player}, [&](Row row) {
+                        const Result<AccountRecord> record = decode<AccountRecord>(row[2].bytes);
+                        Result<Due> due = decode<Due>(row[8].bytes);
+                        sound = sound && record && due;
+                        if (!sound) return;
+                        account.number = row[0].number;
+                        account.seen = std::max(row[1].number, row[9].number);
+                        account.record = *record;
+                        account.stored_ = {row[3].number, row[4].number, row[5].number,
+                                           row[6].number};
+                        account.hall = row[5].number;
+                        account.hall_order = row[6].number;
+                        due->command = row[7].number;
+                        if (due->command != 0) account.dues.push_back(std::move(*due));
+                      }));
   if (!sound)
     return fail_with(ErrorCode::kDamaged, "the dealings of ", quote(player), " are damaged");
   if (rows == 0) return std::nullopt;
@@ -135,15 +136,10 @@ Status PlayerAccount::store() {
 
 void PlayerAccount::note_head(const NewHead& head, const SaveView& save) {
   const StateView& state = save.state;
-  const idle::Content& content = *save.content;
   counter = head.counter;
   record.open = state.ring.open;
   record.owed = state.debt();
-  record.level = 1;
-  for (const idle::SkillId skill : content.style_skills.values) {
-    if (skill)
-      record.level = std::max(record.level, idle::level_at(content, state.xp_tenths[skill]));
-  }
+  record.level = save.level();
   // A save's marks can only raise ours.
   record.settlements = std::max(record.settlements, state.ring.settled_through);
   record.payouts = std::max(record.payouts, state.wheel.paid_through);

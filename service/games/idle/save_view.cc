@@ -24,9 +24,9 @@ Status for_each_field(std::string_view bytes, Visit visit) {
   return {};
 }
 
-// Passes over the fields that a View lacks.
+// The fields of a message that a View has.
 template <class View>
-Result<View> decode_view(std::string_view bytes, const Catalog& catalog = {}) {
+Result<std::string> fields_of(std::string_view bytes) {
   static constexpr uint64_t kWanted = [] {
     uint64_t bits = 0;
     for (const Field& field : kTypeOf<View>.fields()) bits |= uint64_t{1} << field.number;
@@ -37,7 +37,35 @@ Result<View> decode_view(std::string_view bytes, const Catalog& catalog = {}) {
       for_each_field(bytes, [&](uint64_t number, std::string_view field, std::string_view /*in*/) {
         if (number < 64 && ((kWanted >> number) & 1U) != 0) kept += field;
       }));
+  return kept;
+}
+
+template <class View>
+Result<View> decode_view(std::string_view bytes, const Catalog& catalog = {}) {
+  REPRISE_LET(const std::string kept, fields_of<View>(bytes));
   return decode<View>(kept, catalog);
+}
+
+struct DealingsView {
+  idle::Hall hall;
+  idle::Wheel wheel;
+  idle::Ring ring;
+  std::optional<idle::Account> account;
+};
+REPRISE_FIELDS(DealingsView, "Some fields of a StateView.", (14, hall), (15, wheel), (16, ring),
+               (21, account));
+
+struct XpView {
+  IdMap<idle::SkillKind, int64_t> xp_tenths;
+};
+REPRISE_FIELDS(XpView, "One field of a StateView.", (7, xp_tenths));
+
+int64_t level_of(const idle::Content& content, const IdMap<idle::SkillKind, int64_t>& xp_tenths) {
+  int64_t level = 1;
+  for (const idle::SkillId skill : content.style_skills.values) {
+    if (skill) level = std::max(level, idle::level_at(content, xp_tenths[skill]));
+  }
+  return level;
 }
 
 Result<ContentRef> load_content(const Pack& pack) {
@@ -78,6 +106,18 @@ Result<SaveView> SaveView::of(const Pack& pack, std::string_view state) {
   return SaveView{std::move(content), std::move(view)};
 }
 
+int64_t SaveView::level() const { return level_of(*content, state.xp_tenths); }
+
+Result<bool> looks_the_same(const Pack& pack, std::string_view before, std::string_view after) {
+  REPRISE_LET(const std::string dealings_before, fields_of<DealingsView>(before));
+  REPRISE_LET(const std::string dealings_after, fields_of<DealingsView>(after));
+  REPRISE_LET(const ContentRef content, content_of(pack));
+  REPRISE_LET(const XpView xp_before, decode_view<XpView>(before, pack.catalog));
+  REPRISE_LET(const XpView xp_after, decode_view<XpView>(after, pack.catalog));
+  return dealings_before == dealings_after &&
+         level_of(*content, xp_before.xp_tenths) == level_of(*content, xp_after.xp_tenths);
+}
+
 Result<StatsView> StatsView::of(std::string_view state) {
   std::string_view stats;
   REPRISE_TRY(
@@ -94,9 +134,12 @@ std::string_view alternative_in(const Type& one_of, std::string_view bytes) {
   return found == one_of.fields().end() ? "" : found->name;
 }
 
+bool is_booked(std::string_view event) {
+  return std::ranges::count(kBookedEvents, alternative_in(kTypeOf<idle::Event>, event)) > 0;
+}
+
 Result<std::optional<idle::Event>> booked_event(std::string_view bytes, const Catalog& catalog) {
-  if (std::ranges::count(kBookedEvents, alternative_in(kTypeOf<idle::Event>, bytes)) == 0)
-    return std::nullopt;
+  if (!is_booked(bytes)) return std::nullopt;
   REPRISE_LET(idle::Event event, decode<idle::Event>(bytes, catalog));
   return event;
 }

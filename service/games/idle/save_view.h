@@ -19,7 +19,7 @@ using ContentRef = std::shared_ptr<const idle::Content>;
 Result<ContentRef> content_of(const Pack& pack);
 Result<ContentRef> content_in_force(const Register& reg, Sql& sql, int64_t now);
 
-// Every commit reads these, inside its write. The rest of a state is many times larger.
+// A commit that is booked reads these. The rest of a state is many times larger.
 struct StateView {
   IdMap<idle::SkillKind, int64_t> xp_tenths;
   EnumArray<idle::Slot, idle::ItemId> worn;
@@ -36,9 +36,15 @@ REPRISE_FIELDS(StateView, "Some fields of a State.", (7, xp_tenths), (8, worn), 
 struct SaveView {
   static Result<SaveView> of(const Pack& pack, std::string_view state);
 
+  // In the best of the fighting styles.
+  [[nodiscard]] int64_t level() const;
+
   ContentRef content;
   StateView state;
 };
+
+// Whether two states are alike in all that a commit books: their level and their dealings.
+Result<bool> looks_the_same(const Pack& pack, std::string_view before, std::string_view after);
 
 struct StatsView {
   static constexpr uint32_t kFieldOfState = 20;
@@ -61,7 +67,9 @@ inline constexpr std::array<std::string_view, 5> kSentCommands = {"sync_hall", "
 // The name of the alternative that some bytes hold. Empty if `one_of` has no such.
 std::string_view alternative_in(const Type& one_of, std::string_view bytes);
 
-// None unless it is among kBookedEvents.
+// Whether it is among kBookedEvents.
+bool is_booked(std::string_view event);
+// None unless it is.
 Result<std::optional<idle::Event>> booked_event(std::string_view bytes, const Catalog& catalog);
 
 }  // namespace reprise::dealings

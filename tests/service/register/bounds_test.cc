@@ -1,4 +1,5 @@
 // What one player may cost the rest.
+#include "service/register/segments.h"
 #include "tests/service/register/harness.h"
 
 namespace reprise::test {
@@ -74,10 +75,12 @@ TEST_CASE("no save is more than one checkpoint's work from a checkpoint") {
 TEST_CASE("history is read a few megabytes at a time") {
   Rig rig(GENERATE(dialects()));
   rig.create("ada");
+  must(rig.reg().settle_all());
   const std::unique_ptr<Sql> sql = rig.store.connect();
   for (uint64_t counter = 1; counter <= 4; ++counter) {
     const size_t size = counter == 4 ? 5'000'000 : 1'500'000;
-    must(append_history(*sql, "ada", {.counter = counter, .reason = std::string(size, 'x')}, {}));
+    const HistoryEntry entry{.counter = counter, .reason = std::string(size, 'x')};
+    must(append_history(*sql, "ada", {&entry, 1}));
   }
   CHECK(must(read_history(*sql, "ada", 1, 100)).size() == 2);
   CHECK(must(read_history(*sql, "ada", 4, 100)).size() == 1);

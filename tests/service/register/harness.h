@@ -142,10 +142,17 @@ class Rig {
     }
   }
 
-  // Calls go to each replica in turn.
+  // Calls go to each replica in turn. Now and then the log is settled, so that every test meets
+  // players on both sides of that.
   Status call(const Message& request, Message& reply) {
-    Replica& replica = replicas[calls_++ % replicas.size()];
-    return LocalBackend(replica.methods, replica.pool).call(request, reply);
+    const size_t number = calls_++;
+    Replica& replica = replicas[only_replica.value_or(number % replicas.size())];
+    if (settles_every != 0 && (number + 1) % settles_every == 0 && fault.countdown == 0 &&
+        !fault.before_write)
+      static_cast<void>(replica.reg->settle(1));
+    Status status = LocalBackend(replica.methods, replica.pool).call(request, reply);
+    if (transcript) transcript->push_back(status ? reply.DebugString() : status.error().message);
+    return status;
   }
   template <class Response>
   Result<Response> call(const Message& request) {
@@ -156,6 +163,10 @@ class Rig {
 
   Register& reg() { return *replicas[0].reg; }
   const Library& library() { return replicas[0].sim.library; }
+  // Of a statement at a SQL prompt.
+  int64_t number(std::string_view statement) const {
+    return must(store.connect()->number(statement));
+  }
   std::string next_id() { return cat("request-", ++ids_); }
 
   template <class Request>
@@ -247,6 +258,9 @@ class Rig {
   Fault fault;
   std::atomic<int64_t> now = kNewYear;
   std::array<Replica, 2> replicas;
+  size_t settles_every = 7;  // Calls. At 0, only a test does.
+  std::optional<size_t> only_replica;
+  std::optional<std::vector<std::string>> transcript;  // Of every reply, once it is set.
 
  private:
   void start(Replica& replica) {

@@ -89,9 +89,8 @@ TEST_CASE("a retry of a commit that an earlier release cut is told what was left
   HistoryEntry entry = must(read_history(*sql, "ada", 1, 1)).at(0);
   entry.request = 0;
   entry.verdict = Verdict::kAheadOfClock;
-  must(sql->run("DELETE FROM history WHERE counter = 1"));
-  must(append_history(*sql, "ada", entry, {}));
-  must(must(RequestId::of(request)).claim(*sql, {1, rig.now}, rig.now));
+  must(replace_history(*sql, "ada", entry));
+  must(must(RequestId::of(request)).row({1, rig.now}).claim(*sql, rig.now));
 
   const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
   CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);

@@ -53,10 +53,10 @@ class World {
     seen_["cut"] = rig_.claims(v1::CLAIM_KIND_CUT).size();
     CHECK(rig_.audit().empty());
     for (const char* trouble :
-         {"store failure", "lost reply", "purchase", "refund", "split night", "reverted patch",
-          "whole flight", "late device", "wrong clock", "cut", "carried", "handed back",
-          "COMMIT_OUTCOME_COMMITTED", "COMMIT_OUTCOME_STALE", "COMMIT_OUTCOME_SUPERSEDED",
-          "COMMIT_OUTCOME_UPDATE_REQUIRED"}) {
+         {"store failure", "failure in settling", "lost reply", "purchase", "refund", "split night",
+          "reverted patch", "whole flight", "late device", "wrong clock", "cut", "carried",
+          "handed back", "COMMIT_OUTCOME_COMMITTED", "COMMIT_OUTCOME_STALE",
+          "COMMIT_OUTCOME_SUPERSEDED", "COMMIT_OUTCOME_UPDATE_REQUIRED"}) {
       INFO(trouble);
       if (kFullEffort) CHECK(seen_[trouble] > 0);
     }
@@ -105,6 +105,10 @@ class World {
 
   // One call, which the store may fail and whose reply may be lost.
   Status attempt(const Message& request, Message& reply) {
+    if (dice_.one_in(40)) {
+      rig_.fault.countdown = dice_.between(1, 60);
+      if (!rig_.reg().do_housekeeping()) ++seen_["failure in settling"];
+    }
     rig_.fault.countdown = dice_.one_in(12) ? dice_.between(1, 20) : 0;
     rig_.fault.after_running = dice_.one_in(2);
     Status made = rig_.call(request, reply);

@@ -1,5 +1,6 @@
 // Imports, history, boards, audits and copies.
 #include "service/register/opening.h"
+#include "service/register/settler.h"
 #include "tests/service/register/harness.h"
 
 namespace reprise::test {
@@ -147,14 +148,19 @@ TEST_CASE("history is a chain of replays that ends at the head, before and after
 TEST_CASE("a row edited by hand is found") {
   Rig rig(GENERATE(dialects()));
   const std::vector<std::pair<std::string, std::string>> edits = {
-      {"UPDATE players SET head = (SELECT head FROM players WHERE id = 'honest') WHERE id = $1",
+      {"UPDATE heads SET save = (SELECT save FROM heads WHERE player = 'honest') WHERE player = $1",
        "the head is not"},
       {"UPDATE players SET counter = 9 WHERE id = $1", "does not agree"},
-      {"UPDATE history SET entry = (SELECT entry FROM history WHERE player = 'honest' AND counter "
-       "= 2) WHERE player = $1 AND counter = 2",
+      {"UPDATE history SET entry = (SELECT entry FROM history WHERE player = 'honest') WHERE "
+       "player "
+       "= $1",
        "checksum"},
-      {"DELETE FROM history WHERE player = $1 AND counter = 2", "missing"},
-      {"DELETE FROM history WHERE player = $1 AND counter = 3", "no save holds it"},
+      {"DELETE FROM history WHERE player = $1", "missing"},
+      {"UPDATE log SET record = (SELECT record FROM log WHERE player = 'honest' AND counter = 3) "
+       "WHERE player = $1 AND counter = 3",
+       "checksum"},
+      {"DELETE FROM log WHERE player = $1 AND counter = 3", "missing"},
+      {"DELETE FROM log WHERE player = $1 AND counter = 4", "no save holds it"},
       {"UPDATE checkpoints SET save = (SELECT save FROM checkpoints WHERE player = 'honest') WHERE "
        "player = $1",
        "checkpoint"},
@@ -166,10 +172,14 @@ TEST_CASE("a row edited by hand is found") {
   const auto play = [&](const std::string& player) {
     Device device(rig, player, rig.create(player));
     commit_often(rig, device, 2, 60 * kSecond);
+    must(rig.reg().store->write(
+        [&](Sql& sql) { return settle_player(sql, rig.reg().heads, player); }));
+    commit_often(rig, device, 1, 0);
     must(rig.call<v1::SendServerCommandResponse>(
         rig.send_request(player, R"({"grant": {"coins": 1}})")));
-    commit_often(rig, device, 1, 60 * kSecond);
+    commit_often(rig, device, 1, 0);
   };
+  rig.settles_every = 0;
   play("honest");
   for (const auto& [statement, finding] : edits) {
     const std::string player = rig.next_id();
@@ -239,9 +249,9 @@ TEST_CASE("a retry is not answered from a write that a failover has just taken a
   const v1::CatchUpRequest request = rig.catch_up_request("ada");
   must(rig.call<v1::CatchUpResponse>(request));
   rig.fault.before_write = [&] {
-    for (const char* statement : {"DELETE FROM requests", "DELETE FROM history WHERE counter = 1",
-                                  "UPDATE players SET (counter, head_hash, head) = (SELECT "
-                                  "counter, head_hash, head FROM standby)"})
+    for (const char* statement : {"DELETE FROM requests", "DELETE FROM log WHERE counter = 1",
+                                  "UPDATE players SET (counter, head_hash, last_record, tail) = "
+                                  "(SELECT counter, head_hash, last_record, tail FROM standby)"})
       must(sql->run(statement));
   };
   CHECK(must(rig.call<v1::CatchUpResponse>(request)).head().counter() == 1);
@@ -252,7 +262,7 @@ TEST_CASE("a retry is not answered from a write that a failover has just taken a
 TEST_CASE("a missing table is an error not to retry, and no finding against a player") {
   Rig rig(GENERATE(dialects()));
   rig.create("ada");
-  must(rig.store.connect()->run("ALTER TABLE history RENAME TO lost"));
+  must(rig.store.connect()->run("ALTER TABLE log RENAME TO lost"));
   CHECK((code_of(audit_player(rig.reg(), "ada")) == ErrorCode::kBroken));
   CHECK(
       (code_of(rig.call<v1::CatchUpResponse>(rig.catch_up_request("ada"))) == ErrorCode::kBroken));

@@ -65,6 +65,7 @@ class Crowd {
   [[nodiscard]] const Goods& brought() const { return brought_; }
   std::map<std::string, int64_t> bouts;
   int failures = 0;
+  bool has_faults = true;
 
  private:
   uint64_t roll(uint64_t faces) { return dice_.draw64() % faces; }
@@ -101,7 +102,7 @@ class Crowd {
   template <class Response>
   Result<Response> send(const Message& request) {
     hill_.fault.after_running = roll(2) == 0;
-    hill_.fault.countdown = roll(3) == 0 ? static_cast<int64_t>(roll(30)) : 0;
+    hill_.fault.countdown = has_faults && roll(3) == 0 ? static_cast<int64_t>(roll(30)) : 0;
     Result<Response> reply = hill_.call<Response>(request);
     hill_.fault.countdown = 0;
     const bool failed = code_of(reply) == ErrorCode::kUnavailable;
@@ -232,6 +233,56 @@ TEST_CASE("Writes of every kind at once, on both replicas, never deadlock") {
   for (int i = 0; i < kPlayers; ++i) threads[i] = std::async(std::launch::async, deal, i);
   for (std::future<std::string>& thread : threads) CHECK(thread.get() == "");
   CHECK(hill.faults() == "");
+}
+
+TEST_CASE("Commits that the dealings pass over leave all as if they had been booked") {
+  const Dialect dialect = GENERATE(dialects());
+  const uint32_t rules = GENERATE(1U, 2U);
+  const auto run = [&](bool plain) {
+    Hill hill(dialect, rules, {.plain = plain});
+    hill.transcript.emplace();
+    Crowd crowd(hill, rules);
+    crowd.has_faults = false;
+    Dice dice(Stream{8, rules});
+    for (int step = 0; step < rounds(150); ++step) {
+      crowd.act();
+      // Long enough, in all, for some to be taken for absent.
+      if (dice.one_in(20)) hill.now += 3 * kDayMs;
+      const std::string player = cat("bot", dice.pick(5));
+      Device device(hill, player, hill.head_of(player));
+      if (dice.one_in(8))
+        device.give(dice.one_in(2) ? R"({"setRing": {"open": true}})" : R"({"setRing": {}})");
+      device.commit();
+      must(hill.call<v1::ListOpponentsResponse>(v1::ListOpponentsRequest()));
+      hill.table(player);
+    }
+    CHECK(hill.faults() == "");
+    return *hill.transcript;
+  };
+  const std::vector<std::string> expected = run(true);
+  const std::vector<std::string> got = run(false);
+  REQUIRE(got.size() == expected.size());
+  for (size_t i = 0; i < got.size(); ++i) REQUIRE(got[i] == expected[i]);
+}
+
+TEST_CASE("A level that is gained in a plain commit reaches the list of opponents") {
+  Hill hill(GENERATE(dialects()));
+  hill.add("ada");
+  const auto level = [&] {
+    return must(hill.call<v1::ListOpponentsResponse>(v1::ListOpponentsRequest()))
+        .opponents(0)
+        .level();
+  };
+  Device device(hill, "ada", hill.head_of("ada"));
+  device.give(R"({"start": {"activity": "hill-goat"}})");
+  device.commit();
+  REQUIRE(level() == 1);
+  for (int minute = 0; minute < 10; ++minute) {
+    hill.now += kMinute;
+    device.wait();
+    device.commit();
+  }
+  CHECK(level() > 1);
 }
 
 TEST_CASE("A commit runs as many statements for a thousand dealings as for two") {

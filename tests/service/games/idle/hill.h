@@ -14,8 +14,9 @@ using Catch::Contains;
 
 class Hill : public Rig {
  public:
-  explicit Hill(Dialect dialect, uint32_t rules = idle::Game::kInfo.rules_version)
-      : Rig(dialect, {}, builtin_extensions()) {
+  explicit Hill(Dialect dialect, uint32_t rules = idle::Game::kInfo.rules_version,
+                RegisterOptions options = {})
+      : Rig(dialect, options, builtin_extensions()) {
     if (rules != idle::Game::kInfo.rules_version) put_in_force(rules);
   }
 

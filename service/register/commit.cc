@@ -1,16 +1,14 @@
-// CommitSave. Whatever the outcome, each command of the log is applied or is handed back.
+#include "service/register/commit.h"
+
 #include <algorithm>
 
 #include "replay/file/recorder.h"
 #include "service/register/evidence.h"
-#include "service/register/turn.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise::rpc {
 namespace {
 
-constexpr size_t kLargestCommit = size_t{8} << 20U;
-constexpr int kMostCommits = 1000;
 // Play that arrives this long after it was stamped was made with no connection.
 constexpr int64_t kLateMs = 600'000;
 
@@ -28,7 +26,6 @@ class Commit {
         clock_{turn.seen().now, reg.options.tolerance_ms,
                turn.seen().player.context.held_at(turn.seen().now)} {}
 
-  // Returns false if another write got there first.
   Result<bool> run() {
     if (turn_.is_anothers(request_.device()))
       return turn_away(v1::COMMIT_OUTCOME_SUPERSEDED, "another device has taken over");
@@ -40,6 +37,7 @@ class Commit {
     // to it.
     turn_.skip_undone_patches(clock_.now);
     REPRISE_LET(const bool is_outdated, is_under_other_pack() ? true : has_overdue_patch());
+    if (is_outdated && turn_.is_assumed()) return false;
     reply_.set_outcome(is_outdated ? v1::COMMIT_OUTCOME_UPDATE_REQUIRED
                                    : v1::COMMIT_OUTCOME_COMMITTED);
     REPRISE_LET(forgery_, is_outdated ? forgery_in_outdated() : "");
@@ -119,6 +117,7 @@ class Commit {
   }
 
   Result<bool> keep_unreadable(const Error& error) {
+    if (turn_.is_assumed()) return false;
     REPRISE_TRY(keep_alone(failure(error.message, turn_.parent().counter)));
     return Failure(error);
   }
@@ -300,13 +299,13 @@ class Commit {
 
     const int64_t played = ticks_to_millis(rules().info(), runner_.tick() - turn_.parent().tick);
     const std::optional<Evidence> evidence = evidence_of(judged);
-    return turn_.finish(
-        {.change = Change::kCommitted,
-         .writer = request_.device(),
-         .verdict = judged.verdict,
-         .unconnected_ms = behind || played > kLateMs ? played : 0},
-        [&](Sql& sql) { return evidence ? evidence->keep(sql) : Status(); }, payloads_, reply_,
-        known_hash());
+    Store::Work keep_evidence;
+    if (evidence) keep_evidence = [&](Sql& sql) { return evidence->keep(sql); };
+    return turn_.finish({.change = Change::kCommitted,
+                         .writer = request_.device(),
+                         .verdict = judged.verdict,
+                         .unconnected_ms = behind || played > kLateMs ? played : 0},
+                        keep_evidence, payloads_, reply_, known_hash());
   }
 
   Register& reg_;
@@ -326,29 +325,9 @@ class Commit {
 
 }  // namespace
 
-Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
-                   v1::CommitSaveResponse& reply, const Call& call) {
-  if (request.ByteSizeLong() > kLargestCommit)
-    return fail_with(ErrorCode::kTooLarge, "a commit may be at most ", kLargestCommit >> 20U,
-                     " MiB; send it in slices");
-  return take_turn(reg, request, request.counter(), reply, call,
-                   [&](Turn& turn) { return Commit(reg, turn, request, reply, call).run(); });
-}
-
-Status batch_commit_saves(Register& reg, const v1::BatchCommitSavesRequest& request,
-                          v1::BatchCommitSavesResponse& reply, const Call& call) {
-  if (request.requests_size() > kMostCommits) {
-    return fail_with(ErrorCode::kTooLarge, "a batch holds at most ", kMostCommits, " commits, not ",
-                     request.requests_size());
-  }
-  for (const v1::CommitSaveRequest& one : request.requests()) {
-    v1::BatchCommitSavesResponse::Result& result = *reply.add_results();
-    const Status status = commit_save(reg, one, *result.mutable_response(), call);
-    if (status) continue;
-    result.clear_response();
-    put_status(status.error(), *result.mutable_status());
-  }
-  return {};
+Result<bool> play_commit(Register& reg, Turn& turn, const v1::CommitSaveRequest& request,
+                         v1::CommitSaveResponse& reply, const Call& call) {
+  return Commit(reg, turn, request, reply, call).run();
 }
 
 }  // namespace reprise::rpc

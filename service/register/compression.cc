@@ -1,0 +1,44 @@
+#include "service/register/compression.h"
+
+#include <zstd.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace reprise {
+
+std::string compress(std::string_view bytes, std::string_view base) {
+  // Past this the usual search forgets the start of a base.
+  constexpr size_t kLongBase = size_t{64} << 10U;
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> kContext(
+      ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx* context = kContext.get();
+  ZSTD_CCtx_reset(context, ZSTD_reset_session_and_parameters);
+  // A difference is too short to repay the coding tables that level 1 builds.
+  ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, base.empty() ? 1 : -1);
+  if (base.size() > kLongBase)
+    ZSTD_CCtx_setParameter(context, ZSTD_c_enableLongDistanceMatching, 1);
+  ZSTD_CCtx_refPrefix(context, base.data(), base.size());
+  std::string out(ZSTD_compressBound(bytes.size()), '\0');
+  const size_t size = ZSTD_compress2(context, out.data(), out.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(size) != 0) std::abort();  // With that much room, only for want of memory.
+  return out.substr(0, size);
+}
+
+std::optional<std::string> decompress(std::string_view compressed, std::string_view base) {
+  constexpr unsigned long long kLargest = 1U << 30U;
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> kContext(
+      ZSTD_createDCtx(), ZSTD_freeDCtx);
+  const unsigned long long size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (size > kLargest) return std::nullopt;  // As are its codes for errors.
+  ZSTD_DCtx* context = kContext.get();
+  ZSTD_DCtx_reset(context, ZSTD_reset_session_and_parameters);
+  ZSTD_DCtx_refPrefix(context, base.data(), base.size());
+  std::string out(size, '\0');
+  if (ZSTD_decompressDCtx(context, out.data(), out.size(), compressed.data(), compressed.size()) !=
+      size)
+    return std::nullopt;
+  return out;
+}
+
+}  // namespace reprise
