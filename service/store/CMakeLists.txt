@@ -4,6 +4,7 @@ add_library(reprise_store STATIC
   bulk.cc
   connector.cc
   group_commit.cc
+  late_begin.cc
   migration.cc
   postgres.cc
   postgres_array.cc

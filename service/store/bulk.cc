@@ -32,6 +32,7 @@ Result<int64_t> copy_table(Sql& from, Sql& to, const TableOutline& table) {
     return fail_with(ErrorCode::kRefused, "the store to be written is not empty: it has ",
                      table.name);
   }
+  from.allow(std::chrono::minutes(1));
   std::string insert;
   Result<int64_t> written = 0;
   REPRISE_LET(const int64_t rows, from.run(cat("SELECT * FROM ", table.name), {}, [&](Row row) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "service/store/postgres_link.h"
 
@@ -18,7 +19,13 @@ constexpr Oid kTextType = 25;
 
 // Values travel in binary, both ways.
 struct Parameters {
-  explicit Parameters(Row cells) : numbers(cells.size()), formats(cells.size(), 1) {
+  void assign(Row cells) {
+    constexpr std::array<Oid, 4> kTypes = {0, kInt8Type, kTextType, kByteaType};
+    numbers.resize(cells.size());
+    formats.resize(cells.size(), 1);
+    types.resize(cells.size());
+    values.resize(cells.size());
+    lengths.resize(cells.size());
     for (size_t i = 0; i < cells.size(); ++i) {
       const Datum& cell = cells[i];
       const bool is_number = cell.is == Datum::Is::kNumber;
@@ -27,10 +34,9 @@ struct Parameters {
           is_number
               ? std::string_view(reinterpret_cast<const char*>(&numbers[i]), sizeof numbers[i])
               : cell.bytes;
-      constexpr std::array<Oid, 4> kTypes = {0, kInt8Type, kTextType, kByteaType};
-      types.push_back(kTypes[static_cast<size_t>(cell.is)]);
-      values.push_back(bytes.empty() && cell.is != Datum::Is::kNull ? "" : bytes.data());
-      lengths.push_back(static_cast<int>(bytes.size()));
+      types[i] = kTypes[static_cast<size_t>(cell.is)];
+      values[i] = bytes.empty() && cell.is != Datum::Is::kNull ? "" : bytes.data();
+      lengths[i] = static_cast<int>(bytes.size());
     }
   }
 
@@ -41,10 +47,10 @@ struct Parameters {
   std::vector<int> lengths;
 };
 
-Datum read_cell(const PGresult* result, int column) {
-  if (PQgetisnull(result, 0, column) != 0) return {};
-  const std::string_view bytes(PQgetvalue(result, 0, column),
-                               static_cast<size_t>(PQgetlength(result, 0, column)));
+Datum read_cell(const PGresult* result, int row, int column) {
+  if (PQgetisnull(result, row, column) != 0) return {};
+  const std::string_view bytes(PQgetvalue(result, row, column),
+                               static_cast<size_t>(PQgetlength(result, row, column)));
   const Oid type = PQftype(result, column);
   if (type != kInt8Type && type != kInt4Type)
     return type == kByteaType ? Datum(Blob{bytes}) : Datum(bytes);
@@ -97,6 +103,8 @@ class AbandonedProcesses {
   std::vector<ServerProcess> processes_;
 };
 
+// Statements are queued in libpq's pipeline, and go to the server together with a sync. After one
+// that fails, the server skips the rest up to that sync, a COMMIT among them too.
 class Postgres final : public Sql {
  public:
   Postgres(std::chrono::milliseconds timeout, std::shared_ptr<AbandonedProcesses> abandoned)
@@ -109,6 +117,7 @@ class Postgres final : public Sql {
 
   Status open(const PostgresSettings& host) {
     REPRISE_TRY(link_.open(host));
+    REPRISE_TRY(link_.check_sent(PQenterPipelineMode(link_.get())));
     // A reply promises that its commit is durable. A setting of the session's own outlasts a reload
     // of the server's. A lock is given up on first, so that its error can say what it was.
     REPRISE_TRY(
@@ -124,56 +133,172 @@ class Postgres final : public Sql {
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::kPostgres; }
   [[nodiscard]] int64_t rows_changed() const override { return rows_changed_; }
-  void allow(std::chrono::milliseconds time) override { timeout_ = std::max(usual_timeout_, time); }
+  [[nodiscard]] bool has_begun() const override {
+    const PGTransactionStatusType status = PQtransactionStatus(link_.get());
+    return status == PQTRANS_INTRANS || status == PQTRANS_INERROR;
+  }
+
+  void allow(std::chrono::milliseconds time) override {
+    timeout_ = std::max(usual_timeout_, time);
+    is_long_ = true;
+  }
+
+  Status send(std::string_view statement, Row values) override {
+    // libpq starts to write at 64 KiB. A server that has had statements but no sync holds their
+    // locks with no timeout running, so it is never left that way between calls.
+    constexpr size_t kMostQueuedBytes = size_t{48} * 1024;
+    if (is_script(statement) || is_end(statement)) return Sql::send(statement, values);
+    REPRISE_TRY(enqueue(statement, values));
+    return queued_bytes_ < kMostQueuedBytes ? Status() : flush();
+  }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
-    if (link_.is_abandoned())
-      return fail_with(ErrorCode::kUnavailable, "the store failed: its connection was lost");
-    if (statement == "COMMIT" || statement == "ROLLBACK") timeout_ = usual_timeout_;
-    REPRISE_TRY(send(statement, values));
-    PQsetSingleRowMode(link_.get());
-    return receive_all(statement, on_row);
+    if (is_script(statement)) return run_script(statement, on_row);
+    if (is_end(statement)) return end_transaction(statement);
+    REPRISE_TRY(enqueue(statement, values));
+    return exchange(on_row);
   }
 
  private:
-  Status send(std::string_view statement, Row values) {
-    // Several statements cannot be prepared, but take one round trip.
-    if (statement.find(';') != std::string_view::npos)
-      return sent(PQsendQuery(link_.get(), std::string(statement).c_str()));
-    const Parameters parameters(values);
-    REPRISE_LET(const std::string* name, prepare(statement, parameters));
-    return sent(PQsendQueryPrepared(link_.get(), name->c_str(), static_cast<int>(values.size()),
-                                    parameters.values.data(), parameters.lengths.data(),
-                                    parameters.formats.data(), 1));
+  using Names = std::map<std::string, std::string, std::less<>>;
+
+  // One thing that the server will answer.
+  struct Step {
+    Names::iterator statement;
+    bool is_prepare = false;
+  };
+
+  static bool is_script(std::string_view text) { return text.find(';') != std::string_view::npos; }
+  static bool is_end(std::string_view text) { return text == "COMMIT" || text == "ROLLBACK"; }
+
+  [[nodiscard]] Status check_link() const {
+    if (!link_.is_abandoned()) return {};
+    return fail_with(ErrorCode::kUnavailable, "the store failed: its connection was lost");
   }
 
-  Result<const std::string*> prepare(std::string_view statement, const Parameters& parameters) {
-    if (const auto known = names_.find(statement); known != names_.end()) return &known->second;
-    const std::string name = cat('s', names_.size());
-    REPRISE_TRY(
-        sent(PQsendPrepare(link_.get(), name.c_str(), std::string(statement).c_str(),
-                           static_cast<int>(parameters.types.size()), parameters.types.data())));
-    REPRISE_TRY(receive_all({}, {}));
-    return &names_.emplace(statement, name).first->second;
+  Status enqueue(std::string_view statement, Row values) {
+    constexpr size_t kFramingBytes = 64;
+    constexpr size_t kFramingBytesPerValue = 10;
+    REPRISE_TRY(check_link());
+    if (statement.starts_with("BEGIN")) is_read_only_ = statement.ends_with("READ ONLY");
+    parameters_.assign(values);
+    const int count = static_cast<int>(values.size());
+    auto named = names_.find(statement);
+    if (named == names_.end()) {
+      named = names_.emplace(statement, cat('s', names_given_++)).first;
+      REPRISE_TRY(
+          link_.check_sent(PQsendPrepare(link_.get(), named->second.c_str(), named->first.c_str(),
+                                         count, parameters_.types.data())));
+      queued_.push_back({named, true});
+      queued_bytes_ += statement.size();
+    }
+    REPRISE_TRY(link_.check_sent(
+        PQsendQueryPrepared(link_.get(), named->second.c_str(), count, parameters_.values.data(),
+                            parameters_.lengths.data(), parameters_.formats.data(), 1)));
+    queued_.push_back({named, false});
+    queued_bytes_ += kFramingBytes;
+    for (const int length : parameters_.lengths)
+      queued_bytes_ += kFramingBytesPerValue + static_cast<size_t>(length);
+    return {};
   }
 
-  [[nodiscard]] Status sent(int result) const { return result == 0 ? link_.failure() : Status(); }
+  Result<int64_t> end_transaction(std::string_view statement) {
+    const bool is_commit = statement == "COMMIT";
+    // A ROLLBACK must not be skipped, and a COMMIT is not allowed the time that the work is.
+    const Status flushed = !is_commit || is_long_ ? flush() : Status();
+    timeout_ = usual_timeout_;
+    is_long_ = false;
+    if (!flushed && (is_commit || link_.is_abandoned())) return Failure(flushed.error());
+    // A read that has had all its answers has nothing to learn from this one, once it is prepared.
+    const bool can_leave = std::exchange(is_read_only_, false) && names_.contains(statement) &&
+                           PQtransactionStatus(link_.get()) == PQTRANS_INTRANS;
+    REPRISE_TRY(enqueue(statement, {}));
+    if (!can_leave) return exchange({});
+    queued_.clear();
+    queued_bytes_ = 0;
+    is_answer_unread_ = true;
+    return link_.check_sent(PQpipelineSync(link_.get())).map([] { return int64_t{0}; });
+  }
 
-  Result<int64_t> receive_all(std::string_view statement, const OnRow& on_row) {
+  // Several statements in one text can be neither prepared nor pipelined.
+  Result<int64_t> run_script(std::string_view script, const OnRow& on_row) {
+    REPRISE_TRY(check_link());
+    REPRISE_TRY(flush());
+    REPRISE_TRY(skip_unread_answer());
+    REPRISE_TRY(link_.check_sent(PQexitPipelineMode(link_.get())));
+    REPRISE_TRY(link_.check_sent(PQsendQuery(link_.get(), std::string(script).c_str())));
+    Result<int64_t> rows = receive(script, on_row);
+    if (!link_.is_abandoned()) REPRISE_TRY(link_.check_sent(PQenterPipelineMode(link_.get())));
+    return rows;
+  }
+
+  Status flush() {
+    if (queued_.empty() || link_.is_abandoned()) return {};
+    return exchange({}).map([](int64_t /*rows*/) {});
+  }
+
+  // One round trip for all that is queued. Returns the first failure, or the last statement's
+  // count.
+  Result<int64_t> exchange(const OnRow& on_last_row) {
+    REPRISE_TRY(link_.check_sent(PQpipelineSync(link_.get())));
+    REPRISE_TRY(skip_unread_answer());
+    const OnRow ignore;
+    Result<int64_t> rows = 0;
+    std::vector<Names::iterator> unprepared;
+    for (const Step& step : queued_) {
+      Result<int64_t> answer = receive(step.is_prepare ? std::string_view() : step.statement->first,
+                                       &step == &queued_.back() ? on_last_row : ignore);
+      if (rows) rows = std::move(answer);
+      if (link_.is_abandoned()) return rows;
+      if (!rows && step.is_prepare) unprepared.push_back(step.statement);
+    }
+    for (const Names::iterator statement : unprepared) names_.erase(statement);
+    queued_.clear();
+    queued_bytes_ = 0;
+    // Outside a transaction, it is the sync that commits.
+    const Status synced = receive_sync();
+    if (rows) REPRISE_TRY(synced);
+    return rows;
+  }
+
+  Status skip_unread_answer() {
+    if (!std::exchange(is_answer_unread_, false)) return {};
+    const Status read = receive_sync();
+    return link_.is_abandoned() ? read : Status();
+  }
+
+  Status receive_sync() {
+    Status status;
+    for (;;) {
+      const Result<PgResult> result = link_.receive(timeout_);
+      if (!result) return status ? Failure(result.error()) : status;
+      if (!*result) continue;
+      const ExecStatusType is = PQresultStatus(result->get());
+      if (is == PGRES_PIPELINE_SYNC) return status;
+      if (is == PGRES_FATAL_ERROR && status) status = link_.failure(result->get());
+    }
+  }
+
+  Result<int64_t> receive(std::string_view statement, const OnRow& on_row) {
+    if (is_long_ && on_row) PQsetSingleRowMode(link_.get());
     Result<int64_t> rows = 0;
     for (;;) {
       const Result<PgResult> result = link_.receive(timeout_);
       // A server that closes the connection has often said why.
       if (!result && rows) return Failure(result.error());
       if (!result || !*result) return rows;
-      if (PQresultStatus(result->get()) == PGRES_SINGLE_TUPLE) {
-        row_.clear();
-        for (int i = 0; i < PQnfields(result->get()); ++i)
-          row_.push_back(read_cell(result->get(), i));
-        if (on_row) on_row(row_);
-      } else if (rows) {
+      if (on_row) give_rows(result->get(), on_row);
+      if (rows && PQresultStatus(result->get()) != PGRES_SINGLE_TUPLE)
         rows = count_rows(statement, result->get());
-      }
+    }
+  }
+
+  void give_rows(const PGresult* result, const OnRow& on_row) {
+    row_.resize(static_cast<size_t>(PQnfields(result)));
+    for (int row = 0; row < PQntuples(result); ++row) {
+      for (size_t i = 0; i < row_.size(); ++i)
+        row_[i] = read_cell(result, row, static_cast<int>(i));
+      on_row(row_);
     }
   }
 
@@ -195,7 +320,14 @@ class Postgres final : public Sql {
   std::shared_ptr<AbandonedProcesses> abandoned_;
   ServerProcess process_;
   int64_t rows_changed_ = 0;
-  std::map<std::string, std::string, std::less<>> names_;
+  Names names_;
+  int64_t names_given_ = 0;
+  std::vector<Step> queued_;
+  size_t queued_bytes_ = 0;
+  bool is_long_ = false;           // This transaction has called `allow`.
+  bool is_read_only_ = false;      // This transaction is.
+  bool is_answer_unread_ = false;  // To the end of the last transaction, which only read.
+  Parameters parameters_;
   std::vector<Datum> row_;
 };
 

@@ -90,7 +90,7 @@ Status PostgresLink::await(std::chrono::milliseconds timeout) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   for (;;) {
     const int unsent = PQflush(get());
-    if (unsent < 0) return failure();
+    if (unsent < 0 || PQstatus(get()) != CONNECTION_OK) return failure();
     if (PQisBusy(get()) == 0) return {};
     if (std::chrono::steady_clock::now() >= deadline) {
       return fail_with(ErrorCode::kUnavailable, "the store failed: PostgreSQL gave no answer in ",
@@ -102,9 +102,15 @@ Status PostgresLink::await(std::chrono::milliseconds timeout) {
   }
 }
 
+Status PostgresLink::check_sent(int result) {
+  if (result != 0) return {};
+  abandoned_ = true;
+  return failure();
+}
+
 Result<PgResult> PostgresLink::receive(std::chrono::milliseconds timeout) {
   const Status ready = await(timeout);
-  abandoned_ = !ready;
+  if (!ready) abandoned_ = true;
   return ready.map([&] { return PgResult(PQgetResult(get()), PQclear); });
 }
 

@@ -29,10 +29,15 @@ class PostgresLink {
   // For libpq's PQsend functions.
   [[nodiscard]] PGconn* get() const { return connection_.get(); }
 
-  // The next result of what was sent, or null after the last.
+  // Takes what a PQsend function has returned. One that fails leaves the pipeline in doubt.
+  Status check_sent(int result);
+
+  // The next result of what was sent, or null after a statement's last. It reads while it writes,
+  // so neither side can be left waiting for the other to empty a buffer.
   Result<PgResult> receive(std::chrono::milliseconds timeout);
 
-  // Whether a wait has failed. The server may still be at work, and nothing more can be sent.
+  // Whether a wait or a send has failed. The server may still be at work, and nothing more can be
+  // sent.
   [[nodiscard]] bool is_abandoned() const { return abandoned_; }
 
   // What went wrong with a result, or with the connection if there is none.

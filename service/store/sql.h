@@ -58,11 +58,22 @@ class Sql {
   // value that the store cannot hold is kInvalid, and any other is kBroken.
   virtual Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) = 0;
 
-  // Since the connection was made.
+  // For a statement in a transaction whose rows and count are not wanted. It may wait to travel
+  // with the next `execute`, which then fails if it has, so success here promises nothing. The
+  // values need not outlive the call.
+  virtual Status send(std::string_view statement, Row values) {
+    return execute(statement, values, {}).map([](int64_t /*rows*/) {});
+  }
+
+  // After a BEGIN was sent and an `execute` has failed: whether that transaction is known to be
+  // open, so that the failure was the statement's own.
+  [[nodiscard]] virtual bool has_begun() const { return true; }
+
+  // Since the connection was made. What was sent may not count until the next `execute`.
   [[nodiscard]] virtual int64_t rows_changed() const = 0;
 
   // For work that grows with the data: up to its commit, this transaction's statements may each
-  // take so long.
+  // take so long, and their rows are never all in memory at once.
   virtual void allow(std::chrono::milliseconds /*time*/) {}
 
   // What this transaction deletes must leave no copy in the store's files, where that is in our
@@ -72,6 +83,10 @@ class Sql {
   Result<int64_t> run(std::string_view statement, std::initializer_list<Datum> values = {},
                       const OnRow& on_row = {}) {
     return execute(statement, values, on_row);
+  }
+
+  Status send(std::string_view statement, std::initializer_list<Datum> values = {}) {
+    return send(statement, Row(values));
   }
 
   // The first column of the last row, or 0 if there is none.

@@ -1,5 +1,6 @@
 #include "service/store/store.h"
 
+#include "service/store/late_begin.h"
 #include "service/store/migration.h"
 
 namespace reprise {
@@ -69,16 +70,22 @@ Status Store::write_unguarded(const Work& work) {
 
 Status Store::transact(std::string_view begin, const Work& work) {
   std::unique_ptr<Sql> connection = take_idle();
-  // One that has lain idle may have been cut by a restart.
-  if (connection && !connection->run(begin)) {
-    connection.reset();
-    drop_idle();
-  }
-  if (!connection) {
+  LateBegin::Reconnect reconnect;
+  if (connection) {
+    // One that has lain idle may have been cut by a restart.
+    reconnect = [this] {
+      drop_idle();
+      return connector_.connect();
+    };
+  } else {
     REPRISE_LET(connection, connector_.connect());
-    REPRISE_TRY(connection->run(begin));
   }
-  Status status = conclude(connection, work);
+  LateBegin transaction(connection, begin, std::move(reconnect));
+  Status status = conclude(connection, [&](Sql& /*connection*/) -> Status {
+    if (dialect_ == Dialect::kSqlite) REPRISE_TRY(transaction.begin_now());
+    REPRISE_TRY(work(transaction));
+    return transaction.begin_now();
+  });
   if (connection) keep_idle(std::move(connection));
   return status;
 }
@@ -128,7 +135,8 @@ Status Store::write_group(const GroupCommit::NextJob& next_job) {
 Status Store::conclude(std::unique_ptr<Sql>& connection, const Work& work) {
   Status status = work(*connection);
   if (status) status = connection->run("COMMIT").map([](int64_t /*rows*/) {});
-  if (!status && (status.error().code == ErrorCode::kUnavailable || !connection->run("ROLLBACK"))) {
+  if (!status && (!connection || status.error().code == ErrorCode::kUnavailable ||
+                  !connection->run("ROLLBACK"))) {
     connection.reset();
     drop_idle();
   }

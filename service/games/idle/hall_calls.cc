@@ -29,8 +29,8 @@ Result<bool> invite_or_ask(Register& reg, PlayerAccount& guest, const HallRecord
   REPRISE_TRY(check_in_no_hall(guest));
   REPRISE_LET(const bool both, is_invited_or_asking(guest, hall.number, !invited));
   if (both) return enter_hall(reg, guest, hall).map([] { return true; });
-  REPRISE_TRY(guest.sql.run("INSERT INTO doors VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                            {guest.player, hall.number, invited}));
+  REPRISE_TRY(guest.sql.send("INSERT INTO doors VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                             {guest.player, hall.number, invited}));
   return false;
 }
 

@@ -11,8 +11,8 @@ constexpr int64_t kMostHallsSearched = 10;
 constexpr size_t kMostShares = 2 * kMostMembers;
 
 Status store_hall(Sql& sql, const HallRecord& hall) {
-  REPRISE_TRY(
-      sql.run("UPDATE halls SET record = $2 WHERE number = $1", {hall.number, Blob{encode(hall)}}));
+  REPRISE_TRY(sql.send("UPDATE halls SET record = $2 WHERE number = $1",
+                       {hall.number, Blob{encode(hall)}}));
   return {};
 }
 
@@ -228,7 +228,7 @@ Status enter_hall(Register& reg, PlayerAccount& account, const HallRecord& hall)
                   " has too much news of halls waiting; commit or catch up first");
   account.hall = hall.number;
   REPRISE_LET(account.hall_order, next_serial(account.sql, account.now));
-  REPRISE_TRY(account.sql.run("DELETE FROM doors WHERE player = $1", {account.player}));
+  REPRISE_TRY(account.sql.send("DELETE FROM doors WHERE player = $1", {account.player}));
   REPRISE_LET(const ContentRef content, content_in_force(reg, account.sql, account.now));
   REPRISE_TRY(send_news(account.sql, account.player, news_of(hall, *content), content->catalog,
                         account.now));
@@ -386,7 +386,7 @@ Status leave_hall(PlayerAccount& account) {
     empty_room(account, hall.number, room, v1::TRANSFER_REASON_DELETION,
                v1::LEDGER_ACCOUNT_OUTSIDE);
   // Its doors are other players' rows, which this write has not locked. They now lead nowhere.
-  REPRISE_TRY(account.sql.run("DELETE FROM halls WHERE number = $1", {hall.number}));
+  REPRISE_TRY(account.sql.send("DELETE FROM halls WHERE number = $1", {hall.number}));
   return {};
 }
 

@@ -115,7 +115,7 @@ Status lay_bet(PlayerAccount& account, int64_t round, const v1::Bet& bet) {
       sql.number("SELECT COUNT(*) FROM bets WHERE player = $1 AND round = $2 AND spot <> $3",
                  {account.player, round, bet.spot()}));
   if (others >= kMostSpots) return refuse("a player may cover ", kMostSpots, " spots in a round");
-  REPRISE_TRY(sql.run(
+  REPRISE_TRY(sql.send(
       "INSERT INTO bets VALUES ($1, $2, $3, $4) ON CONFLICT (player, round, spot) DO UPDATE SET "
       "chips = bets.chips + excluded.chips",
       {account.player, round, bet.spot(), bet.chips()}));

@@ -22,8 +22,8 @@ Result<std::map<int64_t, RoundResult>> results_of_closed_rounds(const PlayerAcco
 Status collect_winnings(PlayerAccount& account) {
   REPRISE_LET(const auto rounds, results_of_closed_rounds(account));
   for (const auto& [round, result] : rounds) {
-    REPRISE_TRY(account.sql.run("DELETE FROM bets WHERE player = $1 AND round = $2",
-                                {account.player, round}));
+    REPRISE_TRY(account.sql.send("DELETE FROM bets WHERE player = $1 AND round = $2",
+                                 {account.player, round}));
     account.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_STAKED, v1::LEDGER_ACCOUNT_HOUSE,
                   result.staked, "", round});
     account.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_HOUSE, v1::LEDGER_ACCOUNT_CHIPS,

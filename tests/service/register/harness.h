@@ -100,20 +100,29 @@ class FlakySql final : public Sql {
 
   [[nodiscard]] Dialect dialect() const override { return real_->dialect(); }
   [[nodiscard]] int64_t rows_changed() const override { return real_->rows_changed(); }
+  [[nodiscard]] bool has_begun() const override { return real_->has_begun(); }
   void allow(std::chrono::milliseconds time) override { real_->allow(time); }
   void erase_deleted() override { real_->erase_deleted(); }
 
   Result<int64_t> execute(std::string_view statement, Row values, const OnRow& on_row) override {
-    if (fault_.before_write && (statement == "BEGIN IMMEDIATE" ||
-                                statement.find("READ COMMITTED") != std::string_view::npos))
-      std::exchange(fault_.before_write, {})();
-    if (fault_.countdown == 0 || --fault_.countdown != 0)
-      return real_->execute(statement, values, on_row);
-    if (fault_.after_running) static_cast<void>(real_->execute(statement, values, on_row));
-    return fail_with(ErrorCode::kUnavailable, "the store failed on purpose");
+    return pass_on(statement, [&] { return real_->execute(statement, values, on_row); });
+  }
+
+  Status send(std::string_view statement, Row values) override {
+    return pass_on(statement, [&] { return real_->send(statement, values); });
   }
 
  private:
+  template <class Call>
+  std::invoke_result_t<Call> pass_on(std::string_view statement, const Call& call) {
+    if (fault_.before_write && (statement == "BEGIN IMMEDIATE" ||
+                                statement.find("READ COMMITTED") != std::string_view::npos))
+      std::exchange(fault_.before_write, {})();
+    if (fault_.countdown == 0 || --fault_.countdown != 0) return call();
+    if (fault_.after_running) static_cast<void>(call());
+    return fail_with(ErrorCode::kUnavailable, "the store failed on purpose");
+  }
+
   std::unique_ptr<Sql> real_;
   Fault& fault_;
 };
