@@ -109,7 +109,7 @@ Result<bool> append(Sql& sql, Append& next, int64_t stamp) {
   REPRISE_LET(const int64_t number,
               add_to_log(sql, player.id, next.entry.counter, flag, tail->last, next.entry.arrived,
                          player.last_record, next.record));
-  REPRISE_TRY(sql.run(
+  REPRISE_TRY(sql.send(
       "UPDATE players SET counter = $2, head_hash = $3, last_record = $4, tail = $5, "
       "tail_weight = $6, writer = $7, held = $8, activation = $9, judged_at = $10, spent = $11, "
       "moves = $12, moved_from = $13, rebuild_cost = $14, cuts = $15, active_at = $16, "
@@ -120,8 +120,8 @@ Result<bool> append(Sql& sql, Append& next, int64_t stamp) {
        player.active_at, player.played_at}));
   // Apart, since SQLite rewrites an index whenever one of its columns is set.
   if (next.changes_pack) {
-    REPRISE_TRY(sql.run("UPDATE players SET rules_version = $2, content_hash = $3 WHERE id = $1",
-                        {player.id, player.head.rules_version, player.head.content_hash}));
+    REPRISE_TRY(sql.send("UPDATE players SET rules_version = $2, content_hash = $3 WHERE id = $1",
+                         {player.id, player.head.rules_version, player.head.content_hash}));
   }
   if (next.entry.has_checkpoint)
     REPRISE_TRY(add_checkpoint(sql, player.id, next.entry, player.head_bytes));

@@ -27,8 +27,8 @@ std::string unpacked_save(const Datum& save, const Datum& is_packed) {
 Status add_checkpoint(Sql& sql, std::string_view player, const HistoryEntry& entry,
                       std::string_view save) {
   REPRISE_TRY(
-      sql.run("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5, 1)",
-              {player, entry.counter, entry.time, entry.counter == 0, Blob{compress(save)}}));
+      sql.send("INSERT INTO checkpoints VALUES ($1, $2, $3, $4, $5, 1)",
+               {player, entry.counter, entry.time, entry.counter == 0, Blob{compress(save)}}));
   return {};
 }
 
@@ -134,12 +134,12 @@ Result<int64_t> prune_history(Sql& sql, int64_t time, int64_t most) {
     REPRISE_LET(const bool locked, try_lock_player(sql, player));
     if (!locked) continue;
     ++pruned;
-    REPRISE_TRY(sql.run("UPDATE checkpoints SET is_oldest = 1 WHERE player = $1 AND counter = $2",
-                        {player, counter}));
+    REPRISE_TRY(sql.send("UPDATE checkpoints SET is_oldest = 1 WHERE player = $1 AND counter = $2",
+                         {player, counter}));
     REPRISE_TRY(
-        sql.run("DELETE FROM checkpoints WHERE player = $1 AND counter < $2", {player, counter}));
+        sql.send("DELETE FROM checkpoints WHERE player = $1 AND counter < $2", {player, counter}));
     REPRISE_TRY(
-        sql.run("DELETE FROM history WHERE player = $1 AND counter < $2", {player, counter}));
+        sql.send("DELETE FROM history WHERE player = $1 AND counter < $2", {player, counter}));
   }
   return pruned;
 }

@@ -35,8 +35,8 @@ class RefusingHooks final : public Hooks {
 
 Result<bool> note_rest(Sql& sql, Hooks& hooks, const NewHead& head) {
   REPRISE_LET(const bool rests, hooks.is_at_rest(sql, head));
-  REPRISE_TRY(sql.run("UPDATE players SET is_at_rest = $2 WHERE id = $1 AND is_at_rest <> $2",
-                      {head.player, rests}));
+  REPRISE_TRY(sql.send("UPDATE players SET is_at_rest = $2 WHERE id = $1 AND is_at_rest <> $2",
+                       {head.player, rests}));
   return rests;
 }
 

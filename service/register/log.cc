@@ -59,8 +59,8 @@ Status replace_logged_entry(Sql& sql, std::string_view player, LogRow row, Histo
   if (!row.record) return broken_history(row.counter, "the entry fails its checksum");
   row.record->entry = std::move(entry);
   const std::string bytes = encode(*row.record);
-  REPRISE_TRY(sql.run("UPDATE log SET checksum = $2, record = $3 WHERE number = $1",
-                      {row.number, checksum_of(player, bytes), Blob{bytes}}));
+  REPRISE_TRY(sql.send("UPDATE log SET checksum = $2, record = $3 WHERE number = $1",
+                       {row.number, checksum_of(player, bytes), Blob{bytes}}));
   return {};
 }
 

@@ -115,11 +115,11 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
   if (added == 0) return false;
   REPRISE_LET(const int64_t number, add_to_log(sql, player.id, 0, LogFlag::kStartsTail, 0,
                                                entry.arrived, checksum, record));
-  REPRISE_TRY(sql.run("UPDATE players SET tail = $2 WHERE id = $1", {player.id, number}));
+  REPRISE_TRY(sql.send("UPDATE players SET tail = $2 WHERE id = $1", {player.id, number}));
   REPRISE_TRY(add_checkpoint(sql, player.id, first.entry, save));
-  REPRISE_TRY(
-      sql.run("INSERT INTO heads SELECT player, is_packed, save FROM checkpoints WHERE player = $1",
-              {player.id}));
+  REPRISE_TRY(sql.send(
+      "INSERT INTO heads SELECT player, is_packed, save FROM checkpoints WHERE player = $1",
+      {player.id}));
   return true;
 }
 

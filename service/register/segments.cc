@@ -72,9 +72,9 @@ class SegmentWriter {
     const std::string packed = compress(plain);
     const uint64_t first = std::exchange(*this, {}).first_;
     REPRISE_TRY(
-        sql.run("INSERT INTO history VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player, counter) DO "
-                "UPDATE SET checksum = $3, entry = $4, unpacked_size = $5",
-                {player, first, checksum_of(player, packed), Blob{packed}, plain.size()}));
+        sql.send("INSERT INTO history VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player, counter) DO "
+                 "UPDATE SET checksum = $3, entry = $4, unpacked_size = $5",
+                 {player, first, checksum_of(player, packed), Blob{packed}, plain.size()}));
     return {};
   }
 

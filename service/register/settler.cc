@@ -25,8 +25,8 @@ Status keep_entries(Sql& sql, const std::string& id, std::vector<LogRow>& tail) 
     if (row.record) {
       entries.push_back(std::move(row.record->entry));
     } else {
-      REPRISE_TRY(sql.run("INSERT INTO history VALUES ($1, $2, $3, $4, 0) ON CONFLICT DO NOTHING",
-                          {id, row.counter, row.checksum, Blob{row.bytes}}));
+      REPRISE_TRY(sql.send("INSERT INTO history VALUES ($1, $2, $3, $4, 0) ON CONFLICT DO NOTHING",
+                           {id, row.counter, row.checksum, Blob{row.bytes}}));
     }
   }
   return append_history(sql, id, entries);
@@ -46,20 +46,20 @@ Result<PlayerNews> settle(Sql& sql, HeadCache& cache, const std::string& id) {
   PlayerNews news{id, player.game, !player.import_digest.empty(), player.hidden};
   for (LogRow& row : tail) {
     if (must_go_at_once(row))
-      REPRISE_TRY(sql.run("DELETE FROM log WHERE number = $1", {row.number}));
+      REPRISE_TRY(sql.send("DELETE FROM log WHERE number = $1", {row.number}));
     if (row.record) news.news.push_back(std::move(row.record->news));
   }
   // A link is broken, so the flagged row may be out of reach.
   if (tail.empty() || tail.front().flag != LogFlag::kStartsTail)
-    REPRISE_TRY(sql.run("DELETE FROM log WHERE flag > 0 AND player = $1", {id}));
+    REPRISE_TRY(sql.send("DELETE FROM log WHERE flag > 0 AND player = $1", {id}));
   REPRISE_TRY(keep_entries(sql, id, tail));
   if (is_sound && found.counter > 0) {
     REPRISE_TRY(
-        sql.run("INSERT INTO heads VALUES ($1, 1, $2) ON CONFLICT (player) DO UPDATE SET "
-                "is_packed = 1, save = $2",
-                {id, Blob{compress(player.head_bytes)}}));
+        sql.send("INSERT INTO heads VALUES ($1, 1, $2) ON CONFLICT (player) DO UPDATE SET "
+                 "is_packed = 1, save = $2",
+                 {id, Blob{compress(player.head_bytes)}}));
   }
-  REPRISE_TRY(sql.run(
+  REPRISE_TRY(sql.send(
       "UPDATE players SET tail = 0, tail_weight = 0, settled = counter WHERE id = $1", {id}));
   return news;
 }
@@ -93,9 +93,9 @@ Result<int64_t> settle_some(Sql& sql, HeadCache& cache, int64_t time) {
     } else {
       // Someone may have deleted them by hand.
       REPRISE_TRY(
-          sql.run("DELETE FROM log WHERE flag > 0 AND player = $1 AND NOT EXISTS (SELECT 1 FROM "
-                  "players WHERE id = $1)",
-                  {id}));
+          sql.send("DELETE FROM log WHERE flag > 0 AND player = $1 AND NOT EXISTS (SELECT 1 FROM "
+                   "players WHERE id = $1)",
+                   {id}));
     }
   }
   REPRISE_TRY(post_scores(sql, news));

@@ -12,6 +12,7 @@
 #include <map>
 #include <mutex>
 
+#include "reprise/v1/register.pb.h"
 #include "sim/kernel/base/json.h"
 
 namespace reprise {
@@ -74,6 +75,8 @@ class LiveMonitor final : public Monitor {
       const Series& series = series_for(method, code, verdict);
       series.calls->Increment();
       series.seconds->Observe(std::chrono::duration<double>(call.took).count());
+      if (const auto* batch = dynamic_cast<const v1::BatchCommitSavesResponse*>(call.response))
+        count_commits(*batch);
     }
     if (!log_.should_log(level)) return;
     Json line = Json::object();
@@ -114,6 +117,13 @@ class LiveMonitor final : public Monitor {
     prometheus::Counter* calls = nullptr;
     prometheus::Histogram* seconds = nullptr;
   };
+
+  // So that a wave of mismatches shows, however the commits are sent.
+  void count_commits(const v1::BatchCommitSavesResponse& batch) {
+    const std::string& method = method_taking(*v1::CommitSaveRequest::descriptor()).name();
+    for (const v1::BatchCommitSavesResponse::Result& result : batch.results())
+      series_for(method, result.status().code(), verdict_in(result.response())).calls->Increment();
+  }
 
   const Series& series_for(const std::string& method, int code, const std::string& verdict) {
     const std::scoped_lock lock(mutex_);

@@ -125,6 +125,7 @@ class Postgres final : public Sql {
             "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
             "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false), "
             "set_config('lock_timeout', $1, false), "
+            "set_config('default_transaction_isolation', 'read committed', false), "
             "set_config('idle_in_transaction_session_timeout', '10min', false)",
             {cat(usual_timeout_.count() * 3 / 4)},
             [&](Row row) { process_ = {row[0].number, row[1].number}; }));

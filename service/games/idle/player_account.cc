@@ -32,7 +32,7 @@ Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string c
       due.command,
       enqueue(sql, player, {{std::move(command)}, "", "dealings", std::move(reason), "", now}));
   REPRISE_TRY(
-      sql.run("INSERT INTO dues VALUES ($1, $2, $3)", {player, due.command, Blob{encode(due)}}));
+      sql.send("INSERT INTO dues VALUES ($1, $2, $3)", {player, due.command, Blob{encode(due)}}));
   return due;
 }
 
@@ -105,9 +105,9 @@ Result<PlayerAccount> PlayerAccount::create(Sql& sql, const NewHead& head, const
                     .first_bouts = stats.bouts};
   account.note_head(head, save);
   account.stored_ = account.indexed();
-  REPRISE_TRY(sql.run("INSERT INTO dealers VALUES ($1, $2, $3, $4, $5, $6, 0, 0)",
-                      {account.player, account.number, account.seen, Blob{encode(account.record)},
-                       account.stored_[0], account.stored_[1]}));
+  REPRISE_TRY(sql.send("INSERT INTO dealers VALUES ($1, $2, $3, $4, $5, $6, 0, 0)",
+                       {account.player, account.number, account.seen, Blob{encode(account.record)},
+                        account.stored_[0], account.stored_[1]}));
   return account;
 }
 
@@ -126,11 +126,11 @@ Status PlayerAccount::store() {
   const std::string bytes = encode(record);
   // Most commits change nothing that is indexed, and SQLite rewrites the index of any column named.
   REPRISE_TRY(fresh == std::exchange(stored_, fresh)
-                  ? sql.run("UPDATE dealers SET seen = $2, record = $3 WHERE player = $1",
-                            {player, seen, Blob{bytes}})
-                  : sql.run("UPDATE dealers SET seen = $2, record = $3, list_order = $4, "
-                            "board_order = $5, hall = $6, hall_order = $7 WHERE player = $1",
-                            {player, seen, Blob{bytes}, fresh[0], fresh[1], fresh[2], fresh[3]}));
+                  ? sql.send("UPDATE dealers SET seen = $2, record = $3 WHERE player = $1",
+                             {player, seen, Blob{bytes}})
+                  : sql.send("UPDATE dealers SET seen = $2, record = $3, list_order = $4, "
+                             "board_order = $5, hall = $6, hall_order = $7 WHERE player = $1",
+                             {player, seen, Blob{bytes}, fresh[0], fresh[1], fresh[2], fresh[3]}));
   return {};
 }
 
@@ -222,9 +222,9 @@ Status PlayerAccount::issue(Due due, bool gone) {
 
 Status PlayerAccount::drop(const Due& due) {
   const int64_t command = due.command;
-  REPRISE_TRY(sql.run("DELETE FROM dues WHERE player = $1 AND command = $2", {player, command}));
+  REPRISE_TRY(sql.send("DELETE FROM dues WHERE player = $1 AND command = $2", {player, command}));
   REPRISE_TRY(
-      sql.run("DELETE FROM server_commands WHERE number = $1 AND applied_counter = 0", {command}));
+      sql.send("DELETE FROM server_commands WHERE number = $1 AND applied_counter = 0", {command}));
   std::erase_if(dues, [&](const Due& held) { return held.command == command; });
   return {};
 }
