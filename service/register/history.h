@@ -20,6 +20,8 @@ namespace reprise {
 // needs the old.
 inline constexpr uint64_t kCheckpointGap = 256;
 inline constexpr int64_t kCheckpointWork = int64_t{1} << 20U;
+// A runner counts ticks and commands, and a script takes about so many times as long over them.
+inline constexpr int64_t kScriptSlowness = 32;
 
 enum class Change : uint8_t {
   kUnspecified,

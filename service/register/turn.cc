@@ -219,7 +219,8 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   entry.actions = std::move(log_.actions);
   entry.request = id_.mark();
   entry.arrived = reg_.sim.clock();
-  entry.work = runner_->work();
+  const bool is_script = !runner_->rules().description().bundle_hash.empty();
+  entry.work = saturating_mul(runner_->work(), is_script ? kScriptSlowness : 1);
   entry.parent_context = seen_.player.context;
   entry.activations = last_number(seen_.activations);
   NextHead next{std::move(save), std::move(entry), context_, std::move(scores_before_)};
