@@ -1,6 +1,8 @@
 find_package(benchmark CONFIG REQUIRED)
 
 add_library(reprise_bench_main STATIC main.cc samples.cc)
+# Apart, so that a program with a `main` of its own can have the samples.
+set_target_properties(reprise_bench_main PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(reprise_bench_main PUBLIC benchmark::benchmark reprise_replay reprise_games)
 target_compile_definitions(reprise_bench_main PUBLIC REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -29,9 +31,17 @@ if(REPRISE_PROGRAM)
   file(GLOB sources CONFIGURE_DEPENDS service/*.cc games/*/service/*.cc)
   add_executable(reprise_service_bench EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(reprise_service_bench
-    PRIVATE reprise_bench_main reprise_idle_messages reprise_service reprise_grpc gRPC::grpc++)
-  # Like the server's own glue, so that the bare echo is built as it is.
+    PRIVATE reprise_bench_main reprise_idle_messages reprise_service)
   target_compile_options(reprise_service_bench PRIVATE -Og)
+
+  find_package(CLI11 CONFIG REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS load/*.cc)
+  add_executable(reprise_load EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(reprise_load
+    PRIVATE reprise_bench_main reprise_service reprise_grpc gRPC::grpc++ CLI11::CLI11)
+  # Like the server's own glue, so that the baselines are built as it is.
+  target_compile_options(reprise_load PRIVATE -Og)
+  set_target_properties(reprise_load PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
   add_executable(reprise_script_bench EXCLUDE_FROM_ALL script/calls.cc)
   target_link_libraries(reprise_script_bench PRIVATE reprise_simulator)

@@ -27,7 +27,6 @@ void verify_bytes(benchmark::State& timer, const Library& library, const Played&
     benchmark::DoNotOptimize(encode(judged.true_save));
   }
   timer.counters["save_bytes"] = static_cast<double>(played.save.size());
-  report_in_bouts(timer);
 }
 
 void verify_late_idle_save(benchmark::State& timer) {
@@ -103,7 +102,6 @@ void check_hour(benchmark::State& timer, const char* game) {
   }
   timer.SetItemsProcessed(timer.iterations() * kRealTimeHour.count);
   timer.counters["replay_bytes"] = static_cast<double>(bytes.size());
-  report_in_bouts(timer);
 }
 BENCHMARK_CAPTURE(check_hour, mossvale, "mossvale")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(check_hour, platformer, "platformer")->Unit(benchmark::kMillisecond);

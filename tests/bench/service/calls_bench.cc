@@ -23,7 +23,6 @@ void libprotobuf_late_idle_save(benchmark::State& state) {
       state.SkipWithError("a save did not parse");
     benchmark::DoNotOptimize(claim->SerializeAsString());
   }
-  report_in_bouts(state);
 }
 BENCHMARK(libprotobuf_late_idle_save);
 

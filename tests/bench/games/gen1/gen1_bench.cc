@@ -32,7 +32,6 @@ void gen1_battles(benchmark::State& state, gen1::Rolls::Path path) {
   }
   state.SetItemsProcessed(state.iterations());
   state.counters["turns"] = benchmark::Counter(turns, benchmark::Counter::kIsRate);
-  report_in_bouts(state);
 }
 BENCHMARK_CAPTURE(gen1_battles, plain, gen1::Rolls::Path::kPlain);
 BENCHMARK_CAPTURE(gen1_battles, vector, gen1::Rolls::Path::kVector);

@@ -67,7 +67,6 @@ void run_days(benchmark::State& timer, const Day& day, bool plain) {
     if (!state.action) timer.SkipWithError("the work stopped early");
   }
   timer.counters["events"] = {static_cast<double>(events), benchmark::Counter::kAvgIterations};
-  bench::report_in_bouts(timer);
 }
 
 void idle_day(benchmark::State& timer, const Day& day) { run_days(timer, day, false); }
@@ -102,7 +101,6 @@ void idle_day_dice(benchmark::State& timer, const Day& day, int64_t streams) {
       benchmark::DoNotOptimize(page);
     }
   }
-  bench::report_in_bouts(timer);
 }
 // Each has two looks for finds, and doubling. Then: gems; seeds; seeds and quantity; two weights.
 BENCHMARK_CAPTURE(idle_day_dice, scree, Day{"loose-scree", 80, "tharok"}, 4);
@@ -123,7 +121,6 @@ void idle_ten_seconds(benchmark::State& timer, const Day& day) {
     test::must(Game::validate(pack(), {state, context.tick}));
     Game::advance(context, state, Tick{10 * kTicksPerSecond});
   }
-  bench::report_in_bouts(timer);
 }
 BENCHMARK_CAPTURE(idle_ten_seconds, aether, Day{"aether-lode", 80, "tharok"});
 BENCHMARK_CAPTURE(idle_ten_seconds, minotaurs, Day{"minotaur", 80, "tharok"});

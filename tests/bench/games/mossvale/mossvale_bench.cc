@@ -92,7 +92,6 @@ void mossvale_hour(benchmark::State& timer, Recording (*record)(Session)) {
   timer.counters["commands"] = static_cast<double>(recording.commands.size());
   timer.counters["engaged"] =
       static_cast<double>(recording.engaged) / static_cast<double>(kHour.count);
-  bench::report_in_bouts(timer);
 }
 BENCHMARK_CAPTURE(mossvale_hour, quests, quests)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(mossvale_hour, one_enemy, fights<1>)->Unit(benchmark::kMillisecond);

@@ -78,7 +78,6 @@ void platformer_play(benchmark::State& timer, std::vector<Recording> (*record)(c
     }
   }
   timer.SetItemsProcessed(ticks);
-  bench::report_in_bouts(timer);
 }
 BENCHMARK_CAPTURE(platformer_play, boss_run, boss_run)->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(platformer_play, bot_hour, bot_hour)->Unit(benchmark::kMillisecond);

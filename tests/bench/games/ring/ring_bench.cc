@@ -16,7 +16,6 @@ void ring_odds(benchmark::State& state, decltype(&ring::count_wins) count_wins) 
     seed += kBouts;
   }
   state.SetItemsProcessed(state.iterations() * kBouts);
-  report_in_bouts(state, kBouts);
 }
 BENCHMARK_CAPTURE(ring_odds, plain, ring::count_wins_plain);
 BENCHMARK_CAPTURE(ring_odds, vector, ring::count_wins);
