@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "service/register/compression.h"
-#include "service/register/packs.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
@@ -57,7 +56,7 @@ Result<std::optional<Tail>> lock_parent(Sql& sql, const Append& next) {
   std::optional<Tail> tail;
   REPRISE_TRY(sql.run(locking(sql, kSelect, "NO KEY UPDATE"),
                       {next.player.id, next.parent_hash, next.parent_record, next.needs_rest,
-                       next.assumptions.has_value()},
+                       next.needs_empty_queue},
                       [&](Row row) { tail = {row[0].number, row[1].number}; }));
   return tail;
 }
@@ -90,12 +89,6 @@ bool Append::is_plain() const {
 }
 
 Result<bool> append(Sql& sql, Append& next) {
-  REPRISE_LET(const int64_t stamp, next.assumptions ? activations_stamp(sql) : 0);
-  return append(sql, next, stamp);
-}
-
-Result<bool> append(Sql& sql, Append& next, int64_t stamp) {
-  if (next.assumptions && next.assumptions->activations_stamp != stamp) return false;
   REPRISE_LET(const std::optional<Tail> tail, lock_parent(sql, next));
   if (!tail) return false;
   REPRISE_LET(const bool is_first, next.request.claim(sql, next.entry.arrived));

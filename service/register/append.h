@@ -19,14 +19,8 @@ struct NextHead {
   std::vector<Score> scores = {};
 };
 
-// What a turn took for granted, so as not to read it.
-struct Assumptions {
-  int64_t activations_stamp = 0;
-  // And always, that no server command waits.
-};
-
-// The same, ready to be written. It is stored only if its parent is still the head, its request's
-// id is free, and what it assumes is so.
+// The same, ready to be written. It is stored only if its parent is still the head, and its
+// request's id is free.
 struct Append {
   Append(const Player& parent, const NextHead& next, const RequestId& id);
 
@@ -37,8 +31,8 @@ struct Append {
   // The record tells apart heads that are equal in their bytes, and not in their writer or times.
   std::string parent_hash;
   uint64_t parent_record = 0;
-  std::optional<Assumptions> assumptions = {};
-  bool needs_rest = false;  // Its game's hooks will not be told of it.
+  bool needs_empty_queue = false;  // Nobody has looked for server commands.
+  bool needs_rest = false;         // Its game's hooks will not be told of it.
 
   Player player;       // As it will be, but that `head` has no state.
   HistoryEntry entry;  // Without its actions.
@@ -50,8 +44,5 @@ struct Append {
 // Compare and swap: returns false, and does nothing, if it may not be stored. If it may, the player
 // is locked.
 Result<bool> append(Sql& sql, Append& next);
-
-// The same, given the store's activations_stamp.
-Result<bool> append(Sql& sql, Append& next, int64_t stamp);
 
 }  // namespace reprise

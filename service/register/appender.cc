@@ -1,6 +1,7 @@
 #include "service/register/appender.h"
 
 #include <algorithm>
+#include <future>
 #include <unordered_set>
 
 #include "service/register/packs.h"
@@ -14,7 +15,7 @@ using Appends = std::span<GroupedAppend* const>;
 Status append_one_by_one(Sql& sql, Appends appends) {
   REPRISE_LET(const int64_t stamp, activations_stamp(sql));
   for (GroupedAppend* one : appends) {
-    REPRISE_LET(one->is_stored, append(sql, one->append, stamp));
+    REPRISE_LET(one->is_stored, stamp == one->activations_stamp ? append(sql, one->append) : false);
   }
   return {};
 }
@@ -80,7 +81,7 @@ Status append_in_one_statement(Sql& sql, Appends appends) {
     // clang-format off
     const std::array<Datum, kColumns> row = {
         player.id, next.parent_hash, next.parent_record, next.needs_rest,
-        next.assumptions.value_or(Assumptions{}).activations_stamp, next.request.key,
+        one->activations_stamp, next.request.key,
         Blob{next.request.digest}, Blob{next.request.outcome},
         next.entry.arrived, Blob{next.record}, player.last_record, next.weight(),
         next.entry.counter, player.head_hash, player.context.held_ms, player.context.activation,
@@ -105,22 +106,47 @@ Status append_in_one_statement(Sql& sql, Appends appends) {
 
 }  // namespace
 
-Appender::Appender(Store& store)
-    : store_(store),
-      group_([this](const GroupCommit::NextJob& next_job) { return write_group(next_job); }) {}
-
-Status Appender::write(Appends appends) {
-  return appends.empty() ? Status() : group_.submit(&appends);
+void Appender::write(std::vector<GroupedAppend*> appends, Done done) {
+  constexpr size_t kMostWaiting = 8192;
+  std::unique_lock lock(mutex_);
+  if (appends.empty() || waiting_.appends.size() >= kMostWaiting) {
+    lock.unlock();
+    done({});
+    return;
+  }
+  waiting_.appends.insert(waiting_.appends.end(), appends.begin(), appends.end());
+  waiting_.callers.push_back(std::move(done));
+  if (!std::exchange(is_writing_, true)) writer_.submit([this] { write_while_any_wait(); });
 }
 
-Status Appender::write_group(const GroupCommit::NextJob& next_job) {
-  constexpr size_t kMostAtOnce = 1024;
-  std::vector<GroupedAppend*> all;
-  while (const GroupCommit::Job* job = next_job()) {
-    const Appends& more = *static_cast<const Appends*>(job->work);
-    all.insert(all.end(), more.begin(), more.end());
+Status Appender::write(std::vector<GroupedAppend*> appends) {
+  const auto written = std::make_shared<std::promise<Status>>();
+  std::future<Status> outcome = written->get_future();
+  write(std::move(appends), [written](const Status& status) { written->set_value(status); });
+  return outcome.get();
+}
+
+void Appender::write_while_any_wait() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    const Group group = std::exchange(waiting_, {});
+    is_writing_ = !group.callers.empty();
+    if (!is_writing_) return;
+    lock.unlock();
+    const Status status = write_group(group.appends);
+    // Those who waited behind a store that has failed are not made to wait for it again.
+    lock.lock();
+    const Group behind = status ? Group() : std::exchange(waiting_, {});
+    lock.unlock();
+    for (const Group* told : {&group, &behind}) {
+      for (const Done& done : told->callers) done(status);
+    }
   }
-  for (Appends rest = all; !rest.empty();) {
+}
+
+Status Appender::write_group(Appends appends) {
+  constexpr size_t kMostAtOnce = 1024;
+  for (Appends rest = appends; !rest.empty();) {
     const Appends some = rest.first(std::min(rest.size(), kMostAtOnce));
     rest = rest.subspan(some.size());
     REPRISE_TRY(store_.write_at_once([&](Sql& sql) {

@@ -9,6 +9,8 @@
 namespace reprise::rpc {
 namespace {
 
+// An assumed turn holds up a short lane, and may have to be played again.
+constexpr Tick kLongestAssumed{1 << 14};
 // Play that arrives this long after it was stamped was made with no connection.
 constexpr int64_t kLateMs = 600'000;
 
@@ -32,6 +34,7 @@ class Commit {
     if (!turn_.is_retry() && request_.counter() != turn_.parent().counter && !was_moved())
       return turn_away(v1::COMMIT_OUTCOME_STALE, "the save that it was played from has moved on");
     if (const Status read = read_request(); !read) return keep_unreadable(read.error());
+    if (turn_.is_assumed() && claim_.tick > runner_.tick() + kLongestAssumed) return false;
 
     // The device has only the pack that it played under, so a patch that came and went is nothing
     // to it.

@@ -105,7 +105,8 @@ void Register::add_methods(Methods& methods) {
   };
   add(rpc::create_player, kGameServer);
   add_read(rpc::get_save, kAnyRole);
-  add(rpc::commit_save, kGameServer);
+  methods.add(*this, rpc::commit_save, Lane::kStore, kGameServer).quick_way =
+      rpc::quick_way_to_commit(*this);
   add(rpc::batch_commit_saves, kGameServer);
   add(rpc::catch_up_player, kGameServer);
   add(rpc::send_server_command, kGameServer | kSupport);

@@ -121,6 +121,7 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
 
 Status commit_save(Register& reg, const v1::CommitSaveRequest& request,
                    v1::CommitSaveResponse& reply, const Call& call);
+QuickWay quick_way_to_commit(Register& reg);
 Status batch_commit_saves(Register& reg, const v1::BatchCommitSavesRequest& request,
                           v1::BatchCommitSavesResponse& reply, const Call& call);
 Status catch_up_player(Register& reg, const v1::CatchUpRequest& request, v1::CatchUpResponse& reply,

@@ -38,7 +38,7 @@ struct RequestRow {
 
 class RequestId {
  public:
-  // The body is all of the request but its `now`.
+  // The body is all of the request but its `now` and `omit_known_state`, which a retry may change.
   template <class Request>
   static Result<RequestId> of(const Request& request) {
     REPRISE_TRY(check_name("requestId", request.request_id(), 0));
@@ -46,6 +46,7 @@ class RequestId {
     if constexpr (requires { request.now(); }) {
       Request body = request;
       body.clear_now();
+      if constexpr (requires { body.omit_known_state(); }) body.clear_omit_known_state();
       return RequestId(request.request_id(), body);
     } else {
       return RequestId(request.request_id(), request);

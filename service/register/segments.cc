@@ -8,8 +8,8 @@
 namespace reprise {
 namespace {
 
-// A segment is written again whenever it grows, so it takes no more once it is this long.
-constexpr size_t kFullSegmentBytes = 4096;
+// Reading one entry means unpacking its segment, so that takes no more once it is this long.
+constexpr size_t kFullSegmentBytes = size_t{64} << 10U;
 
 // Hashes do not compress, so they stand apart. What is left of each entry is then much like the
 // last, once its counter, times and ticks are given as steps from there.
@@ -85,6 +85,16 @@ class SegmentWriter {
   std::string hashes_;
 };
 
+Status write_segments(Sql& sql, std::string_view player, std::span<const HistoryEntry> entries) {
+  SegmentWriter writer;
+  for (const HistoryEntry& entry : entries) {
+    if (entry.has_checkpoint || writer.is_full() || entry.counter != writer.next_counter())
+      REPRISE_TRY(writer.flush(sql, player));
+    writer.add(entry);
+  }
+  return writer.flush(sql, player);
+}
+
 // From the columns counter, checksum, entry and unpacked_size. None if it is damaged.
 std::vector<HistoryEntry> entries_in(std::string_view player, Row row) {
   if (row[1].count() != checksum_of(player, row[2].bytes)) return {};
@@ -111,17 +121,35 @@ std::vector<HistoryEntry> entries_in(std::string_view player, Row row) {
   return std::move(segment->steps);
 }
 
-// The last segment that starts at or before `counter`, unless it unpacks to `largest` or more.
-Result<std::vector<HistoryEntry>> segment_at(Sql& sql, std::string_view player, uint64_t counter,
-                                             int64_t largest) {
+// Writes the player's rows from the checkpoint before `end` again as one, or a few. They stay as
+// they are if they are large already, or damaged.
+Status compact(Sql& sql, std::string_view player, uint64_t end) {
+  constexpr int64_t kMostJoined = int64_t{1} << 20U;
+  REPRISE_LET(const int64_t start,
+              sql.number("SELECT counter FROM checkpoints WHERE player = $1 AND counter < $2 "
+                         "ORDER BY counter DESC LIMIT 1",
+                         {player, end}));
+  bool is_worth_it = false;
+  REPRISE_TRY(
+      sql.run("SELECT COUNT(*), CAST(SUM(unpacked_size + LENGTH(entry)) AS BIGINT) FROM history "
+              "WHERE player = $1 AND counter >= $2 AND counter < $3",
+              {player, start, end},
+              [&](Row row) { is_worth_it = row[0].number > 1 && row[1].number <= kMostJoined; }));
+  if (!is_worth_it) return {};
   std::vector<HistoryEntry> entries;
-  REPRISE_TRY(sql.run(
-      "SELECT * FROM (SELECT counter, checksum, entry, unpacked_size FROM history WHERE player = "
-      "$1 "
-      "AND counter <= $2 ORDER BY counter DESC LIMIT 1) AS last WHERE unpacked_size < $3 AND "
-      "LENGTH(entry) < $3",
-      {player, counter, largest}, [&](Row row) { entries = entries_in(player, row); }));
-  return entries;
+  bool is_sound = true;
+  REPRISE_TRY(
+      sql.run("SELECT counter, checksum, entry, unpacked_size FROM history "
+              "WHERE player = $1 AND counter >= $2 AND counter < $3 ORDER BY counter",
+              {player, start, end}, [&](Row row) {
+                std::vector<HistoryEntry> more = entries_in(player, row);
+                is_sound = is_sound && !more.empty();
+                std::ranges::move(more, std::back_inserter(entries));
+              }));
+  if (!is_sound) return {};
+  REPRISE_TRY(sql.send("DELETE FROM history WHERE player = $1 AND counter >= $2 AND counter < $3",
+                       {player, start, end}));
+  return write_segments(sql, player, entries);
 }
 
 // The first counters of the first and last rows to read. Sizes are asked for first, since a store's
@@ -152,19 +180,11 @@ Result<std::pair<int64_t, int64_t>> rows_that_fit(Sql& sql, std::string_view pla
 }  // namespace
 
 Status append_history(Sql& sql, std::string_view player, std::span<const HistoryEntry> entries) {
-  if (entries.empty()) return {};
-  SegmentWriter writer;
-  if (!entries.front().has_checkpoint) {
-    REPRISE_LET(std::vector<HistoryEntry> last,
-                segment_at(sql, player, entries.front().counter, kFullSegmentBytes));
-    for (HistoryEntry& entry : last) writer.add(std::move(entry));
-  }
+  REPRISE_TRY(write_segments(sql, player, entries));
   for (const HistoryEntry& entry : entries) {
-    if (entry.has_checkpoint || writer.is_full() || entry.counter != writer.next_counter())
-      REPRISE_TRY(writer.flush(sql, player));
-    writer.add(entry);
+    if (entry.has_checkpoint && entry.counter > 0) REPRISE_TRY(compact(sql, player, entry.counter));
   }
-  return writer.flush(sql, player);
+  return {};
 }
 
 Result<std::vector<HistoryEntry>> read_settled(Sql& sql, std::string_view player, uint64_t first,
@@ -196,8 +216,11 @@ Result<std::vector<HistoryEntry>> read_settled(Sql& sql, std::string_view player
 }
 
 Status replace_settled(Sql& sql, std::string_view player, const HistoryEntry& entry) {
-  REPRISE_LET(const std::vector<HistoryEntry> segment,
-              segment_at(sql, player, entry.counter, kMaxInt64));
+  std::vector<HistoryEntry> segment;
+  REPRISE_TRY(
+      sql.run("SELECT counter, checksum, entry, unpacked_size FROM history WHERE player = $1 AND "
+              "counter <= $2 ORDER BY counter DESC LIMIT 1",
+              {player, entry.counter}, [&](Row row) { segment = entries_in(player, row); }));
   SegmentWriter writer;
   for (const HistoryEntry& old : segment) writer.add(old.counter == entry.counter ? entry : old);
   return writer.flush(sql, player);

@@ -1,6 +1,6 @@
 // The table `history`, where entries go when they are settled. A row is a segment: some entries of
 // one player, compressed together. Each checkpoint starts a new one, so that pruning drops whole
-// rows.
+// rows, and the small ones since the checkpoint before are then compacted into one.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 
 namespace reprise {
 
-// They follow the last that the player has there, or start again after a gap.
+// They come after all that the player has there.
 Status append_history(Sql& sql, std::string_view player, std::span<const HistoryEntry> entries);
 
 // As read_history, of the settled entries alone.

@@ -98,10 +98,11 @@ Result<std::optional<TurnInputs>> assume_turn_inputs(Register& reg,
   }
   const std::shared_ptr<const KnownActivations> activations = reg.heads.activations(player.game);
   if (!activations || player.head.counter != request.counter() ||
-      (!player.writer.empty() && player.writer != request.device()))
+      (!player.writer.empty() && player.writer != request.device()) ||
+      (!player.is_at_rest && reg.hooks_for(player.game) != nullptr))
     return std::nullopt;
   seen.activations = activations->list;
-  seen.assumptions = {activations->stamp};
+  seen.assumed_stamp = activations->stamp;
   return seen;
 }
 
@@ -226,15 +227,16 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   NextHead next{std::move(save), std::move(entry), context_, std::move(scores_before_)};
   next.context.spent = allowance_->spent_at(*runner_);
   REPRISE_LET(next.scores, runner_->scores());
-  REPRISE_TRY(reg_.bundles.remember(runner_->rules()));
   Append made(seen_.player, next, id_);
-  made.assumptions = seen_.assumptions;
   ++reg_.logged;
-  if (!more && can_defer(next, made)) {
+  if (seen_.assumed_stamp) {
+    if (more || !can_defer(next, made)) return std::nullopt;
+    made.needs_empty_queue = true;
     made.needs_rest = reg_.hooks_for(seen_.player.game) != nullptr;
-    deferred_ = std::move(made);
+    deferred_ = {std::move(made), *seen_.assumed_stamp};
     return std::move(next.save);
   }
+  REPRISE_TRY(reg_.bundles.remember(runner_->rules()));
   REPRISE_LET(const bool stored, store(next, made, more));
   if (!stored) return std::nullopt;
   reg_.heads.keep(std::move(made.player));
@@ -248,13 +250,11 @@ NewHead Turn::as_new_head(const NextHead& next) const {
 
 bool Turn::can_defer(const NextHead& next, const Append& made) const {
   const Player& player = seen_.player;
-  if (!is_assumed() || !made.is_plain() || next.entry.verdict != Verdict::kAccepted ||
+  if (!made.is_plain() || next.entry.verdict != Verdict::kAccepted ||
       player.tail_weight + made.weight() >= kOverdueTail)
     return false;
   const Hooks* hooks = reg_.hooks_for(player.game);
-  return hooks == nullptr ||
-         (player.is_at_rest &&
-          hooks->can_pass_over(as_new_head(next), parent().state->data, heard_));
+  return hooks == nullptr || hooks->can_pass_over(as_new_head(next), parent().state->data, heard_);
 }
 
 // A commit that was given up on can be read before a standby has it, and be gone after a failover.

@@ -24,11 +24,12 @@ struct TurnInputs {
   HistoryEntry stored_by = {};
   // The first call cannot be played again, as when its rules are gone. `stored` is then the head.
   bool is_past_replay = false;
-  // Set if the rest is from memory. Such a turn may do nothing but append, which checks it.
-  std::optional<Assumptions> assumptions = {};
+  // The activations_stamp, if the rest is from memory and it is assumed that no server command
+  // waits. Such a turn writes nothing itself.
+  std::optional<int64_t> assumed_stamp = {};
 };
 
-// For a commit that looks ordinary: one that is no retry, from the writer, on top of the head. None
+// For a commit that looks plain: one that is no retry, from the writer, on top of the head. None
 // for any other. It reads nothing if the head is in the cache.
 Result<std::optional<TurnInputs>> assume_turn_inputs(Register& reg,
                                                      const v1::CommitSaveRequest& request,
@@ -50,7 +51,7 @@ class Turn {
   [[nodiscard]] const TurnInputs& seen() const { return seen_; }
   [[nodiscard]] const Save& parent() const { return seen_.player.head; }
   [[nodiscard]] bool is_retry() const { return seen_.stored.has_value(); }
-  [[nodiscard]] bool is_assumed() const { return seen_.assumptions.has_value(); }
+  [[nodiscard]] bool is_assumed() const { return seen_.assumed_stamp.has_value(); }
   [[nodiscard]] bool is_anothers(std::string_view device) const;
   Runner& runner() { return *runner_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
@@ -94,9 +95,9 @@ class Turn {
   // The same with no reply. Gives the save.
   Result<std::optional<Save>> conclude(HistoryEntry entry, const Store::Work& more);
 
-  // If an assumed turn comes to a plain append, it leaves that for the caller to write. Its reply
-  // stands only if that is stored.
-  std::optional<Append> take_deferred() { return std::exchange(deferred_, std::nullopt); }
+  // What an assumed turn has come to, once it has finished. Its reply stands only if that is
+  // stored.
+  std::optional<GroupedAppend> take_deferred() { return std::exchange(deferred_, std::nullopt); }
 
   // In place of all the above, for a retry that is past replay. It tells that the call was made,
   // and sends the device on to the head.
@@ -140,7 +141,7 @@ class Turn {
   std::string delivery_error_;
   std::vector<PlayedEvent> heard_;
   Queued* delivering_ = nullptr;
-  std::optional<Append> deferred_;
+  std::optional<GroupedAppend> deferred_;
 };
 
 // The payload whose form a reply takes, unless its request asks for another.

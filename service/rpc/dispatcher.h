@@ -50,12 +50,26 @@ class Dispatcher {
   void dispatch(Incoming incoming);
 
  private:
+  // A call that has been let in.
+  struct Admitted {
+    Incoming in;
+    Caller caller;
+    std::chrono::steady_clock::time_point began;
+  };
+  using AdmittedRef = std::shared_ptr<const Admitted>;
+
   WorkerPool& pool_of(Lane lane);
+  void enter(Lane lane, const AdmittedRef& call,
+             void (Dispatcher::*step)(const AdmittedRef&, const Call&));
+  void try_quick_way(const AdmittedRef& call, const Call& context);
+  void run(const AdmittedRef& call, const Call& context);
+  void end(const Admitted& call, const Status& status) const;
 
   const Methods& methods_;
   DispatchOptions options_;
   WorkerPool short_pool_;
   WorkerPool long_pool_;
+  WorkerPool commit_pool_;
   WorkerPool store_pool_;
   WorkerPool store_read_pool_;
 };

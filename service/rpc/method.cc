@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <future>
 
 #include "reprise/v1/simulator.pb.h"
 
@@ -91,7 +92,17 @@ Status LocalBackend::send(const Message& request, Message& response, const ByteS
   const Method* method = methods_.find(request);
   if (method == nullptr)
     return fail("give the register with --store URL, or a server with --server ADDRESS");
-  return method->run(request, response, Call{.pool = pool_, .replay = replay});
+  const Call call{.pool = pool_, .replay = replay};
+  if (method->quick_way) {
+    const auto ended = std::make_shared<std::promise<std::optional<Status>>>();
+    std::future<std::optional<Status>> outcome = ended->get_future();
+    method->quick_way->take(request, response, call, [ended](std::optional<Status> status) {
+      ended->set_value(std::move(status));
+    });
+    if (std::optional<Status> status = outcome.get()) return *status;
+    response.Clear();
+  }
+  return method->run(request, response, call);
 }
 
 int status_code(ErrorCode code) {

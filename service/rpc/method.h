@@ -7,6 +7,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,7 @@ enum class Lane : uint8_t {
   kAtOnce,  // Less work than handing it to another thread.
   kShort,
   kLong,
+  kCommit,  // Plays from memory, and waits for no store.
   kStore,
   kStoreRead,  // Goes on while writes are stalled.
 };
@@ -63,6 +65,17 @@ class Feed {
   [[nodiscard]] virtual std::chrono::milliseconds quiet_time(const Message& polled) const = 0;
 };
 
+// How a quick way ends: with the call's status, or with none if the call must be run after all.
+using QuickEnd = std::function<void(std::optional<Status>)>;
+
+// A quicker way to make a unary call, which holds no thread while it waits.
+struct QuickWay {
+  std::function<Lane(const Message& request)> lane;
+  // `call` lasts only until it returns. It calls `end` once, then or later, on any thread.
+  std::function<void(const Message& request, Message& response, const Call& call, QuickEnd end)>
+      take;
+};
+
 struct Method {
   enum class Form : uint8_t {
     kUnary,
@@ -78,6 +91,7 @@ struct Method {
   // Of a unary call.
   std::function<Status(const Message& request, Message& response, const Call& call)> run = {};
   std::function<Lane(const Message& request)> lane = {};
+  std::optional<QuickWay> quick_way = {};
   Roles roles = 0;
   bool uses_arena = false;  // For a reply of many small messages.
 

@@ -48,13 +48,11 @@ WorkerPool::~WorkerPool() {
 }
 
 bool WorkerPool::submit(Task task) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (closing_ || queue_.size() >= longest_queue_) return false;
-    queue_.push_back(std::move(task));
-    while (workers_.size() < size_) workers_.emplace_back([this] { work(); });
-  }
-  wake_.notify_one();
+  const std::scoped_lock lock(mutex_);
+  if (closing_ || queue_.size() >= longest_queue_) return false;
+  queue_.push_back(std::move(task));
+  while (workers_.size() < size_) workers_.emplace_back([this] { work(); });
+  wake_.notify_one();  // Under the lock, since the task may be the last that this pool lives for.
   return true;
 }
 

@@ -110,8 +110,10 @@ void add_players(Register& reg, const Trajectories& trajectories, size_t players
         const Player player{.id = player_name(i), .game = game, .joined = now, .head = own.start};
         REPRISE_TRY(add_player(
             sql, player, {.change = Change::kImported, .time = now, .arrived = now}, own.scores));
-        if (hooks != nullptr)
-          REPRISE_TRY(hooks->joined(sql, {player.id, *pack, own.start.state->data, 0, now}));
+        if (hooks == nullptr) continue;
+        const NewHead head{player.id, *pack, own.start.state->data, 0, now};
+        REPRISE_TRY(hooks->joined(sql, head));
+        REPRISE_TRY(note_rest(sql, *hooks, head));
       }
       return {};
     }));

@@ -51,7 +51,7 @@ Usage usage_of(pid_t process) {
       stat_field(process, kChildrensUserTicks) + stat_field(process, kChildrensSystemTicks);
   return {static_cast<double>(own.tv_sec) + (static_cast<double>(own.tv_nsec) / 1e9) +
               (static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK))),
-          labelled(process, "io", "write_bytes:")};
+          labelled(process, "io", "wchar:")};
 }
 
 Usage usage_of_family(pid_t parent) {

@@ -229,11 +229,10 @@ TEST_CASE("of two commits in one group with one id, or on one head, one is store
   ++next.save.counter;
   std::vector<GroupedAppend> twins;
   for (int i = 0; i < 2; ++i) {
-    Append made(parent, next, must(RequestId::of(bob.commit_request())));
-    made.assumptions = {must(activations_stamp(*rig.store.connect()))};
-    twins.push_back({std::move(made)});
+    twins.push_back({{parent, next, must(RequestId::of(bob.commit_request()))},
+                     must(activations_stamp(*rig.store.connect()))});
   }
-  must(rig.reg().appender.write(std::array{&twins.front(), &twins.back()}));
+  must(rig.reg().appender.write({&twins.front(), &twins.back()}));
   CHECK(twins[0].is_stored);
   CHECK(!twins[1].is_stored);
 }
@@ -337,6 +336,7 @@ TEST_CASE("entries come back from their segments as they went in") {
                        .arrived = any(),
                        .parent_context = {.judged_at = any()},
                        .has_checkpoint = dice.one_in(50)});
+    if (entries.back().has_checkpoint) must(add_checkpoint(*sql, "ada", entries.back(), "a save"));
     if (!dice.one_in(6) && entries.size() < 400) continue;
     must(append_history(*sql, "ada",
                         std::span(entries).subspan(std::exchange(written, entries.size()))));
