@@ -49,6 +49,11 @@ void reprise_sync_flush(reprise_sync* sync) {
   sync->sync.flush();
 }
 
+void reprise_sync_claim_whole(reprise_sync* sync, int32_t whole) {
+  if (is_inside_script()) return;
+  sync->sync.claim_whole(whole != 0);
+}
+
 reprise_status reprise_sync_report(reprise_sync* sync, reprise_form form, reprise_buffer* out) {
   if (is_inside_script()) return refuse_reentry(out);
   // A bad form must be found before the news is taken.

@@ -28,9 +28,10 @@ REPRISE_FIELDS(Payload, "A game's own message.", (1, data));
 
 struct Head {
   Payload save;
+  std::string state_hash;
   std::string bundle_hash;
 };
-REPRISE_FIELDS(Head, "The true save.", (1, save), (7, bundle_hash));
+REPRISE_FIELDS(Head, "The true save.", (1, save), (4, state_hash), (7, bundle_hash));
 
 struct QueuedCommand {
   Payload command;
@@ -45,9 +46,10 @@ struct CommitRequest {
   Payload log = {};
   Payload claim = {};
   bool more = false;
+  bool omit_known_state = false;
 };
 REPRISE_FIELDS(CommitRequest, "A CommitSaveRequest.", (1, request_id), (3, device), (4, counter),
-               (5, log), (6, claim), (10, more), (11, rules_version));
+               (5, log), (6, claim), (10, more), (11, rules_version), (12, omit_known_state));
 
 // Of CommitOutcome.
 inline constexpr uint32_t kCommitted = 1;
@@ -120,9 +122,10 @@ REPRISE_FIELDS(RulesRequest, "A script for the host to load.", (1, game), (2, ru
 struct SentCommit {
   Bytes request;
   uint32_t command_count = 0;
+  std::optional<Bytes> state = {};
 };
 REPRISE_FIELDS(SentCommit, "A commit that may or may not have taken effect.", (1, request),
-               (2, command_count));
+               (2, command_count), (3, state, "The one claimed, which the reply may leave out."));
 
 struct Record {
   std::string device;

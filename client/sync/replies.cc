@@ -4,6 +4,7 @@
 #include "client/sync/sync.h"
 #include "replay/rules/forms.h"
 #include "replay/run/verify.h"
+#include "sim/kernel/base/hash.h"
 
 namespace reprise::sync {
 namespace {
@@ -49,7 +50,13 @@ Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
                  [](const CommitReply& read) { return read.outcome == kSuperseded; });
 }
 
-Status Sync::take_commit(const CommitReply& reply, const Save& head) {
+Status Sync::take_commit(const CommitReply& reply, const Save& sent_head) {
+  Save head = sent_head;
+  const std::optional<Bytes>& claimed = record_.sent->state;
+  if (!head.state && claimed && to_hex(hash_bytes(claimed->data)) == reply.head.state_hash)
+    head.state = claimed;
+  // The commit stands though our copy of its state is lost, and a catch-up will bring a whole head.
+  if (!head.state && !is_unplayed_) leave_log_unplayed();
   if (!is_unplayed_) {
     const size_t told = news_.size();
     Status followed = follow_commit(reply, head);
@@ -67,6 +74,8 @@ Status Sync::follow_commit(const CommitReply& reply, const Save& head) {
   const size_t count = std::min<size_t>(record_.sent->command_count, log().commands.size());
   const auto verdict = static_cast<Verdict>(reply.verdict);
   const bool is_desync = verdict == Verdict::kMismatch || verdict == Verdict::kIllegalCommand;
+  // What has gone wrong once is likely to again, and then the register can name the fields.
+  claims_whole_ = claims_whole_ || verdict == Verdict::kMismatch;
   News corrected{.kind = NewsKind::kCorrected, .counter = head.counter};
   if (is_desync) corrected.recording.data = play().recording().value_or("");
 

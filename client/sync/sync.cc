@@ -41,6 +41,16 @@ std::pair<CommandLog, Tick> first_slice(const CommandLog& log, Tick from, Tick t
   return {std::move(slice), end};
 }
 
+// The pack and the rules are named here and not in the request, so that no relay can drop them.
+Save claim_by_hash(const Save& save) {
+  Save claim;
+  claim.rules_version = save.rules_version;
+  claim.content_hash = save.content_hash;
+  claim.tick = save.tick;
+  claim.state_hash = to_hex(hash_bytes(save.state->data));
+  return claim;
+}
+
 Result<Play> play_again(const Library& library, Save head, const CommandLog& log, Tick end) {
   REPRISE_LET(PackRef pack, library.pack_of(head));
   REPRISE_LET(Runner runner, Runner::open(std::move(pack), head, Play::budget()));
@@ -208,19 +218,21 @@ Status Sync::compose_commit() {
   const auto [slice, end] = first_slice(log(), record_.head->tick, runner.tick());
   CommitRequest request = commit_of(slice);
   request.more = end < runner.tick() || slice.commands.size() < log().commands.size();
+  Save claim;
   if (request.more) {
     REPRISE_LET(const Play earlier, play_again(library_, *record_.head, slice, end));
-    REPRISE_LET(const Save claim, earlier.runner().snapshot());
-    request.claim = {{encode(claim)}};
+    REPRISE_LET(claim, earlier.runner().snapshot());
   } else {
-    REPRISE_LET(const Save claim, runner.snapshot());
-    request.claim = {{encode(claim)}};
+    REPRISE_LET(claim, runner.snapshot());
     is_flushing_ = false;
     log_is_sent_ = true;
   }
+  request.claim = {{claims_whole_ ? encode(claim) : encode(claim_by_hash(claim))}};
+  request.omit_known_state = true;
   committed_at_ = elapsed_;
   if (!slice.commands.empty()) ordered_at_ = elapsed_;
-  record_.sent = SentCommit{{encode(request)}, static_cast<uint32_t>(slice.commands.size())};
+  record_.sent = SentCommit{
+      {encode(request)}, static_cast<uint32_t>(slice.commands.size()), std::move(claim.state)};
   begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
   return {};
 }

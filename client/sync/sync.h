@@ -31,6 +31,8 @@ class Sync {
   // Why the play may take no command now, if it may not.
   [[nodiscard]] Status check_playable() const;
   void flush();
+  // Whether claims hold the state, and not only its hash. They do after any mismatch.
+  void claim_whole(bool is_whole) { claims_whole_ = is_whole; }
   SyncReport report();
 
   // At most one store and one call are outstanding.
@@ -82,7 +84,7 @@ class Sync {
 
   // replies.cc: what the server says.
   Status take(reprise_task task, std::string_view reply, bool is_fresh);
-  Status take_commit(const CommitReply& reply, const Save& head);
+  Status take_commit(const CommitReply& reply, const Save& sent_head);
   Status follow_commit(const CommitReply& reply, const Save& head);
   Status take_catch_up(const CatchUpReply& reply, const Save& head);
   Status take_content(std::string_view reply);
@@ -126,6 +128,7 @@ class Sync {
   bool takes_over_ = true;    // The player has just asked to play here.
   bool is_offline_ = false;
   bool is_flushing_ = false;  // A commit is due at once.
+  bool claims_whole_ = false;
 
   std::optional<Call> call_;
   std::optional<Held> held_;

@@ -239,6 +239,9 @@ REPRISE_API reprise_status reprise_sync_send(reprise_sync* sync, reprise_form fo
                                              const char* command, size_t size, reprise_buffer* out);
 /* Has everything stored and sent now, as before closing or when a connection returns. */
 REPRISE_API void reprise_sync_flush(reprise_sync* sync);
+/* A commit claims only the hash of its state, until there is a mismatch. Unless `whole` is 0, those
+ * from now on hold the state itself, so that the register can name the fields that differ. */
+REPRISE_API void reprise_sync_claim_whole(reprise_sync* sync, int32_t whole);
 /* Gives a SyncReport. Each piece of news is given once. */
 REPRISE_API reprise_status reprise_sync_report(reprise_sync* sync, reprise_form form,
                                                reprise_buffer* out);

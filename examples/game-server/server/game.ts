@@ -89,8 +89,10 @@ export class Game {
 
   /** The service rejects a log that holds a server command, so it needs no reading here. */
   async commit(account: Account, body: Body): Promise<ReplyOf<"CommitSave">> {
-    const { requestId, device, counter, log, claim, more } = requestIn(body, register.CommitSave);
-    const request = { ...this.write(account, requestId), device, counter, log, claim, more };
+    const sent = requestIn(body, register.CommitSave);
+    const { device, counter, log, claim, more, omitKnownState } = sent;
+    const copied = { device, counter, log, claim, more, omitKnownState };
+    const request = { ...this.write(account, sent.requestId), ...copied };
     const reply = await this.reprise.call(register.CommitSave, request);
     if (reply.verdict === "VERDICT_MISMATCH" || reply.verdict === "VERDICT_ILLEGAL_COMMAND")
       await this.desyncs.open(account, reply);

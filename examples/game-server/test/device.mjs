@@ -43,7 +43,7 @@ export class Device {
         const reply = await transport(name, request);
         const hook = this.onReply[name];
         delete this.onReply[name];
-        await hook?.();
+        await hook?.(request, reply);
         return reply;
       },
       tell: (news) => {

@@ -55,6 +55,19 @@ test("an order is saved at once, and quiet play every ten seconds", async () => 
   assert.deepEqual(device.sync.status, { state: "saved", playable: true, unsent: 0, unstored: 0 });
 });
 
+test("an accepted state travels neither way", async () => {
+  const [device] = await miner("frugal");
+  let seen;
+  device.onReply.CommitSave = (request, reply) => (seen = { request, reply });
+  await device.play(10);
+  const { claim } = register.CommitSave.requestDeserialize(Buffer.from(seen.request));
+  const { head } = register.CommitSave.responseDeserialize(Buffer.from(seen.reply));
+  // Two hashes of 16 digits, a tick and a version.
+  assert.ok(claim.data.length < 50);
+  assert.equal(head.stateOmitted, true);
+  await assertInStep(device, "frugal");
+});
+
 test("a second device takes the game, and the first stops for good", async () => {
   const [laptop, visitor] = await miner("twice");
   await laptop.play(10);

@@ -56,6 +56,27 @@ struct Synced {
     };
   }
 
+  // Keeps the last commit and its reply.
+  void watch_commits() {
+    phone.network = [this](const Message& request, Message& reply) -> Status {
+      REPRISE_TRY(rig.call(request, reply));
+      if (request.GetDescriptor() != last_commit.GetDescriptor()) return {};
+      last_commit.CopyFrom(request);
+      last_reply.CopyFrom(reply);
+      return {};
+    };
+  }
+
+  [[nodiscard]] Save last_claim() const { return must(decode<Save>(last_commit.claim().data())); }
+
+  void edit_record(const std::function<void(sync::Record&)>& edit) {
+    sync::Record record = must(decode<sync::Record>(phone.record));
+    edit(record);
+    phone.record = encode(record);
+  }
+
+  v1::CommitSaveRequest last_commit;
+  v1::CommitSaveResponse last_reply;
   Rig rig{Dialect::kSqlite};
   Library library;
   SyncedDevice phone{rig, library, "ada"};
@@ -231,6 +252,112 @@ TEST_CASE_METHOD(Synced, "sync: a log that the register will never take is hande
   REQUIRE(phone.handed_back().size() == 1);
   CHECK(phone.handed_back()[0].reason == "it is too large");
   CHECK(phone.status.playable);
+}
+
+TEST_CASE_METHOD(Synced, "sync: an accepted state travels neither way, and the head is whole") {
+  const KeyFiles key = generate_key();
+  for (Replica& replica : rig.replicas) must(replica.sim.keys.set_secret(key.secret));
+  const bool is_whole = GENERATE(false, true);
+  phone.sync().claim_whole(is_whole);
+  watch_commits();
+  give(phone, kMine);
+  CHECK(last_claim().state.has_value() == is_whole);
+  CHECK(last_claim().content_hash == rig.head_of("ada").content_hash());
+  CHECK(last_claim().rules_version == rig.head_of("ada").rules_version());
+  CHECK(last_reply.head().state_omitted());
+  const Save kept = must(decode<sync::Record>(phone.record)).head.value();
+  CHECK(encode(kept) == rig.head_of("ada").save().data());
+  CHECK(must(rig.replicas[0].sim.keys.check(*must(library.rules("idle")), kept)));
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: a retry's head is made whole after a reload and more play") {
+  give(phone, kMine);
+  pass(60 * kSecond);
+  lose_next_reply();
+  pass(kSecond);
+  give(phone, kSellOre);
+  pass(60 * kSecond);
+  give(phone, kSellOre);
+  // As a client would leave it that knows nothing of the state, or a disk that has damaged it.
+  const std::string state = GENERATE("kept", "lost", "damaged");
+  edit_record([&](sync::Record& record) {
+    if (state == "lost") record.sent.value().state.reset();
+    if (state == "damaged") record.sent.value().state = record.head.value().state;
+  });
+  int unplayed = 0;
+  phone.network = [&](const Message& request, Message& reply) {
+    const auto* commit = dynamic_cast<const v1::CommitSaveRequest*>(&request);
+    if (commit != nullptr && !commit->omit_known_state()) ++unplayed;
+    return rig.call(request, reply);
+  };
+  phone.is_connected = true;
+  phone.open();
+  CHECK(unplayed == (state == "kept" ? 0 : 1));
+  CHECK(stored("stats.sold") == "2");
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: a commit that an older client stored is sent again as it was") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  v1::CommitSaveRequest old;
+  edit_record([&](sync::Record& record) {
+    REQUIRE(old.ParseFromString(record.sent.value().request.data));
+    old.clear_omit_known_state();
+    old.mutable_claim()->set_data(encode(must(phone.play().runner().snapshot())));
+    record.sent = sync::SentCommit{{old.SerializeAsString()}, 1};
+  });
+  old.set_player("ada");
+  must(rig.call<v1::CommitSaveResponse>(old));
+  watch_commits();
+  phone.is_connected = true;
+  phone.open();
+  CHECK(last_commit.SerializeAsString() == old.SerializeAsString());
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: a head that comes with a state is taken as it is") {
+  SECTION("from a relay that drops the wish to leave it out") {
+    phone.network = [this](const Message& request, Message& reply) {
+      const auto* commit = dynamic_cast<const v1::CommitSaveRequest*>(&request);
+      if (commit == nullptr) return rig.call(request, reply);
+      v1::CommitSaveRequest copied = *commit;
+      copied.clear_omit_known_state();
+      return rig.call(copied, reply);
+    };
+    give(phone, kMine);
+    CHECK(stored("action.activity") == "copper-vein");
+  }
+  SECTION("after a server command") {
+    must(rig.call<v1::SendServerCommandResponse>(
+        rig.send_request("ada", R"({"grant": {"coins": 100}})")));
+    give(phone, kMine);
+    CHECK(phone.heard(NewsKind::kLanded).size() == 1);
+  }
+  CHECK(encode(must(decode<sync::Record>(phone.record)).head.value()) ==
+        rig.head_of("ada").save().data());
+  check_in_step();
+}
+
+TEST_CASE_METHOD(Synced, "sync: after one mismatch, claims are whole and the next names fields") {
+  watch_commits();
+  // The device's log loses a command that its state has had.
+  const auto go_wrong = [&] {
+    pass(10 * kSecond);
+    v1::Payload mine;
+    mine.set_json(kMine);
+    must(phone.play().send(must(bytes_from(phone.play().runner().rules().command_type(), mine))));
+    phone.play().forget(must(decode<sync::Record>(phone.record)).head.value(), 1);
+    phone.flush();
+    REQUIRE(last_reply.verdict() == v1::VERDICT_MISMATCH);
+    CHECK(!last_reply.replay().empty());
+    CHECK(state_hash_of(must(phone.play().runner().snapshot())) == rig.head_of("ada").state_hash());
+    return last_reply.mismatches(0).path();
+  };
+  CHECK(go_wrong() == "stateHash");
+  CHECK_THAT(go_wrong(), Catch::StartsWith("action"));
+  CHECK(phone.heard(NewsKind::kCorrected).size() == 2);
 }
 
 TEST_CASE("sync: two hours of a real-time game go up in slices") {

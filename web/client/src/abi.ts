@@ -116,6 +116,7 @@ export interface Abi {
   sync_update: (sync: Pointer, steadyNow: bigint, wallNow: bigint) => void;
   sync_send: (sync: Pointer, form: Form, command: Pointer, size: Size, out: Pointer) => Status;
   sync_flush: (sync: Pointer) => void;
+  sync_claim_whole: (sync: Pointer, whole: number) => void;
   sync_report: (sync: Pointer, form: Form, out: Pointer) => Status;
   sync_next: (sync: Pointer, out: Pointer) => number;
   sync_stored: (sync: Pointer, outcome: number) => void;

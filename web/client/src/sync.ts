@@ -74,6 +74,11 @@ export interface SyncOptions<M extends Messages = Messages> {
    * meanwhile. It must fail by a deadline. Left out, such a save stops the sync as `outdated`.
    */
   loadRules?: (wanted: RulesWanted) => Promise<Rules>;
+  /**
+   * Sends the whole state with each commit, so that the register can name the fields of a mismatch.
+   * Left out, only its hash is sent until there has been one.
+   */
+  wholeClaims?: boolean;
   /** Left out, `performance.now` and `Date.now`. */
   clock?: Clock;
 }
@@ -130,6 +135,7 @@ export class Sync<M extends Messages = Messages> {
         out,
       ),
     );
+    if (options.wholeClaims) machine.abi.sync_claim_whole(pointer, 1);
     return new Sync(library, pointer, nonce, options);
   }
 

@@ -30,7 +30,7 @@ class Device {
   }
 
   /** All is lost but its storage. */
-  async reload(rules) {
+  async reload(rules, options = {}) {
     this.library?.free();
     this.library = await Library.load();
     const transport = service.transport(this.player);
@@ -44,6 +44,7 @@ class Device {
         if (news.kind === "opened") this.game = news.play.game;
         this.news.push(news);
       },
+      ...options,
     });
     await this.update();
   }
@@ -247,3 +248,29 @@ test("the old season's rules are not asked to load the new one's pack", async ()
   await fussy.assertInSecondSeason(1);
   assert.deepEqual([fussy.heard("stopped"), fussy.game.file("note.txt")], [[], "spring"]);
 });
+
+for (const wholeClaims of [false, true]) {
+  test(`a script's head is put together after a lost reply, with ${wholeClaims ? "whole claims" : "claims by hash"}`, async () => {
+    const device = new Device(`frugal-${wholeClaims}`);
+    await service.call("CreatePlayer", { player: device.player, game: "grove" });
+    const relay = service.transport(device.player);
+    const commits = [];
+    let losesReplies = true;
+    async function transport(name, request) {
+      const reply = await relay(name, request);
+      if (name !== "CommitSave") return reply;
+      commits.push([request, reply].map((bytes) => Buffer.from(bytes).includes('"trees"')));
+      if (losesReplies) throw new Error("the reply was lost");
+      return reply;
+    }
+    await device.reload(second.rules, { transport, wholeClaims });
+    await device.send({ plant: 2 });
+    service.now += 500;
+    await device.send({ plant: 4 });
+    losesReplies = false;
+    await device.reload(second.rules, { transport, wholeClaims });
+    await device.assertInSecondSeason(7);
+    assert.ok(commits.length >= 3);
+    for (const holdsState of commits) assert.deepEqual(holdsState, [wholeClaims, false]);
+  });
+}
