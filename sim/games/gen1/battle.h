@@ -144,6 +144,16 @@ REPRISE_FIELDS(Battler, "What a Pokemon has only while it is on the field.",
                (26, transformed),
                (27, disabled_move, "What the disabled slot held, once the moves have changed."));
 
+// Bit i is set if list[i] passes the test. The unused places are tested too, and then masked off,
+// since a loop of fixed length unrolls.
+template <class T, size_t N, class Test>
+uint32_t bits_where(const InlineList<T, N>& list, Test test) {
+  uint32_t bits = 0;
+#pragma GCC unroll 6
+  for (size_t i = 0; i < N; ++i) bits |= uint32_t{test(list[i])} << i;
+  return bits & ((1U << list.size()) - 1);
+}
+
 struct Side {
   Battler battler;
   uint8_t active = 0;
@@ -156,9 +166,7 @@ struct Side {
   [[nodiscard]] const Monster& monster() const { return team[active]; }
   // Bit i is set if team[i] has not fainted.
   [[nodiscard]] uint32_t standing() const {
-    uint32_t bits = 0;
-    for (size_t i = 0; i < team.size(); ++i) bits |= (team[i].hp != 0 ? 1U : 0U) << i;
-    return bits;
+    return bits_where(team, [](const Monster& one) { return one.hp != 0; });
   }
 };
 REPRISE_FIELDS(Side, "One side of a battle.", (1, battler),

@@ -17,45 +17,47 @@ bool usable(const Battler& battler, size_t slot) {
   return battler.moves[slot - 1].pp != 0 && battler.disabled_slot != slot;
 }
 
-struct SetBits {
-  uint8_t count = 0;
-  std::array<uint8_t, 7> places{};
+// A list of slots, one to each hexadecimal digit, from the lowest: 0x421 is slots 1, 2 and 4.
+struct Slots {
+  uint32_t count = 0;
+  uint32_t digits = 0;
 };
+constexpr uint32_t kDigitBits = 4;
 
-constexpr auto kSetBits = [] {
-  std::array<SetBits, 1U << kTeamSize> table{};
+// For each set of slots, in which bit n is slot n.
+constexpr auto kSlots = [] {
+  std::array<Slots, 2U << kTeamSize> table{};
   for (size_t bits = 0; bits < table.size(); ++bits) {
-    for (uint8_t place = 0; place < kTeamSize; ++place) {
-      if ((bits >> place) % 2 != 0) table[bits].places[table[bits].count++] = place;
+    Slots& list = table[bits];
+    for (uint32_t slot = 0; slot <= kTeamSize; ++slot) {
+      if ((bits >> slot) % 2 != 0) list.digits |= slot << (kDigitBits * list.count++);
     }
   }
   return table;
 }();
 
+Slots move_slots(Options options) { return kSlots[options.moves]; }
+Slots switch_slots(Options options) { return kSlots[size_t{options.switches} << 1U]; }
+
 // For a turn in which nobody has to be replaced.
 inline Options turn_options(const Side& side, const Side& foe, uint32_t standing) {
   const Battler& battler = side.battler;
-  uint32_t moves = 0;
-  for (size_t i = 0; i < battler.moves.size(); ++i) {
-    moves |= (battler.moves[i].pp != 0 ? 2U : 0U) << i;
-  }
-  moves &= ~(1U << battler.disabled_slot);
+  const uint32_t with_pp = bits_where(battler.moves, [](MoveSlot slot) { return slot.pp != 0; });
+  const uint32_t moves = (with_pp << 1U) & ~(1U << battler.disabled_slot);
   return {moves != 0 && may_pick_move(side, foe) ? moves : 1,
           may_switch(side) ? standing & ~(1U << side.active) : 0};
 }
 
 // The draw is unpredictable, so this is written to need no branch.
 inline Choice nth_choice(Options options, uint32_t n) {
-  const SetBits& moves = kSetBits[options.moves];
-  const uint32_t switches = n >= moves.count ? 1 : 0;
-  const std::array<const SetBits*, 2> lists{&moves, &kSetBits[options.switches]};
-  return {static_cast<Action>(switches),
-          static_cast<uint8_t>(lists[switches]->places[n - (switches * moves.count)] + switches)};
+  const Slots moves = move_slots(options);
+  const uint64_t switches = switch_slots(options).digits;
+  const uint64_t both = moves.digits | (switches << (kDigitBits * moves.count));
+  return {n < moves.count ? Action::kMove : Action::kSwitch,
+          static_cast<uint8_t>((both >> (kDigitBits * n)) % (1U << kDigitBits))};
 }
 
-uint32_t count(Options options) {
-  return kSetBits[options.moves].count + kSetBits[options.switches].count;
-}
+uint32_t count(Options options) { return move_slots(options).count + switch_slots(options).count; }
 
 Status check_switch(const Dex& dex, const Side& side, size_t slot) {
   if (slot < 1 || slot > side.team.size()) return fail("the team has no member ", slot);

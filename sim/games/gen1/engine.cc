@@ -29,6 +29,11 @@ uint32_t critical_chance(uint32_t base_speed, bool high, bool focused) {
   return std::min(255U, half * (high ? 8 : 1));
 }
 
+// Most stages are 0, and the roll to hit then need not wait for the division.
+uint32_t staged(uint32_t accuracy, int stage) {
+  return stage == 0 ? accuracy : accuracy * stage_percent(stage) / 100;
+}
+
 // The tick of poison, a burn or Leech Seed, all of which advance Toxic's counter.
 uint32_t drain_tick(Side& side) {
   Monster& monster = side.monster();
@@ -123,12 +128,11 @@ void Engine::play_turn(Choice first, Choice second, Meddler* meddler) {
   copy_ = first.copy;
   select(0, first);
   select(1, second);
-  const std::array choices{first, second};
-  const size_t lead = first_to_act(first, second);
-  Side& leader = battle_.sides[lead];
-  Side& follower = battle_.sides[1 - lead];
-  if (!act(leader, follower, choices[lead], meddler) ||
-      !act(follower, leader, choices[1 - lead], meddler)) {
+  const bool first_leads = first_side_leads(first, second);
+  Side& leader = first_leads ? battle_.sides[0] : battle_.sides[1];
+  Side& follower = first_leads ? battle_.sides[1] : battle_.sides[0];
+  if (!act(leader, follower, first_leads ? first : second, meddler) ||
+      !act(follower, leader, first_leads ? second : first, meddler)) {
     settle_faints();
   }
   for (Side& side : battle_.sides) {
@@ -175,9 +179,9 @@ void Engine::stall(Side& side) {
   if (!dex_.first_rules()) side.stalled = true;
 }
 
-inline size_t Engine::first_to_act(Choice first, Choice second) {
+inline bool Engine::first_side_leads(Choice first, Choice second) {
   if (first.action != Action::kMove || second.action != Action::kMove) {
-    return first.action == Action::kMove ? 1 : 0;
+    return first.action != Action::kMove;
   }
   const auto haste = [&](size_t side) {
     const Side& own = battle_.sides[side];
@@ -186,12 +190,12 @@ inline size_t Engine::first_to_act(Choice first, Choice second) {
     return (priority * (kTopFallenStat + 1)) + own.battler.working[Stat::kSpeed];
   };
   const int lead = haste(0) - haste(1);
-  if (lead == 0) return rolls_.chance(kEvenChance) ? 0 : 1;
-  return lead > 0 ? 0 : 1;
+  return lead == 0 ? rolls_.chance(kEvenChance) : lead > 0;
 }
 
-// Whether the turn goes on.
-inline bool Engine::act(Side& user, Side& foe, Choice choice, Meddler* meddler) {
+// Whether the turn goes on. Left to itself, GCC calls this and `can_move`, at 4% of a turn.
+[[gnu::always_inline]] inline bool Engine::act(Side& user, Side& foe, Choice choice,
+                                               Meddler* meddler) {
   if (choice.action == Action::kSwitch) {
     switch_to(user, foe, choice.slot - 1);
   } else if (choice.action == Action::kMove &&
@@ -249,7 +253,7 @@ void Engine::settle_faints() {
   }
 }
 
-inline bool Engine::can_move(Side& user, Side& foe) {
+[[gnu::always_inline]] inline bool Engine::can_move(Side& user, Side& foe) {
   Monster& monster = user.monster();
   Battler& battler = user.battler;
   const Passing passing = passing_[index(user)];
@@ -498,8 +502,8 @@ bool Engine::hits(Side& user, const Side& foe, const Move& move, uint32_t accura
   user.battler.kept_accuracy = static_cast<uint8_t>(accuracy);
   if (reachable) [[likely]] {
     if (user.battler.sure_hit) return true;
-    accuracy = accuracy * stage_percent(user.battler.stages[Stage::kAccuracy]) / 100;
-    accuracy = accuracy * stage_percent(-foe.battler.stages[Stage::kEvasion]) / 100;
+    accuracy = staged(accuracy, user.battler.stages[Stage::kAccuracy]);
+    accuracy = staged(accuracy, -foe.battler.stages[Stage::kEvasion]);
     accuracy = std::clamp(accuracy, 1U, 255U);
     user.battler.kept_accuracy = static_cast<uint8_t>(accuracy);
     if (rolls_.chance(accuracy)) return true;

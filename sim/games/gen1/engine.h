@@ -10,7 +10,8 @@ namespace reprise::gen1 {
 enum class Action : uint8_t { kMove, kSwitch, kPass };
 REPRISE_ENUM(Action, "What a side does with its turn.", kMove, kSwitch, kPass);
 
-struct Choice {
+// Aligned to be passed as one word. Three bytes go by way of memory, which stalls every turn.
+struct alignas(4) Choice {
   Action action = Action::kMove;
   uint8_t slot = 0;
   uint8_t copy = 0;
@@ -109,7 +110,10 @@ class Engine {
   };
 
   [[nodiscard]] size_t index(const Side& side) const { return &side == &battle_.sides[1] ? 1 : 0; }
-  [[nodiscard]] Side& foe_of(const Side& side) { return battle_.sides[1 - index(side)]; }
+  [[nodiscard]] Side& foe_of(const Side& side) {
+    auto& [first, second] = battle_.sides;
+    return &side == &first ? second : first;
+  }
   [[nodiscard]] bool is_computer(const Side& side) const {
     return battle_.mode != Mode::kLink && index(side) == 1;
   }
@@ -123,7 +127,7 @@ class Engine {
   void select(size_t side, Choice choice);
   bool recall_choice(Side& side) const;
   void stall(Side& side);
-  size_t first_to_act(Choice first, Choice second);
+  bool first_side_leads(Choice first, Choice second);
   bool act(Side& user, Side& foe, Choice choice, Meddler* meddler);
   void switch_to(Side& user, Side& foe, size_t member);
   void take_residual_damage(Side& side, Side& foe);

@@ -139,6 +139,19 @@ Options allowed_by_checks(const Battle& battle, size_t side) {
   return allowed;
 }
 
+TEST_CASE("What lies past the end of a team or its moves is no option") {
+  Dice dice(Stream{1, 1});
+  Battle battle;
+  for (Side& side : battle.sides) side.team = random_team(pack().dex, dice, Legality::kAnyMoves);
+  Team& team = battle.sides[0].team;
+  team.resize(3);
+  team[0].moves.resize(2);
+  Rolls rolls(Stream{1, 2});
+  Engine(pack().dex, battle, rolls).begin();
+  CHECK(options(battle, 0).moves == 0b110);
+  CHECK(options(battle, 0).switches == 0b110);
+}
+
 // Plays as a referee does, with plain dice, a listener and a check after every turn.
 void play_plainly(Battle& battle, Stream stream, bool check_options) {
   Rolls rolls(stream);
