@@ -20,7 +20,8 @@ class Scripts(ProgramTest):
     def test_bench_prints_the_rows_of_the_manual(self):
         page = (SOURCE / "docs/performance.md").read_text()
         figures = re.search(r"(?ms)^## Figures$(.*?)^## ", page)[1]
-        self.assertEqual(first_cells(self.script("bench").stdout), first_cells(figures))
+        self.assertEqual(first_cells(self.script("bench", "--quick").stdout), first_cells(figures))
+        self.assertIn("no section 'wires'", self.script("bench", "wires", code=2).stderr)
 
     def test_fuzz_runs_every_target(self):
         targets = list(SOURCE.glob("tests/fuzz/corpus/*.txt"))

@@ -42,7 +42,11 @@ class Servers {
 
   [[nodiscard]] Usage usage() const {
     Usage sum;
-    for (const ChildServer& child : children_) sum = sum + usage_of_family(child.pid());
+    for (const ChildServer& child : children_) {
+      // Its workers write only to it.
+      sum.cpu_seconds += usage_of_family(child.pid()).cpu_seconds;
+      sum.written_bytes += usage_of(child.pid()).written_bytes;
+    }
     return sum;
   }
 
@@ -72,7 +76,7 @@ Trajectories fill(const LoadOptions& options, const PlayPlan& plan, const Scratc
   if (options.server == "reprise") {
     Methods unused;
     add_players(
-        *must(open_register(game.sim, builtin_extensions(), store.hasty_connector(), {}, unused)),
+        *must(open_register(game.sim(), builtin_extensions(), store.hasty_connector(), {}, unused)),
         trajectories, options.players);
   }
   return trajectories;
@@ -100,7 +104,6 @@ Figures measure_commits(const LoadOptions& options) {
   const size_t calls = options.count / per_call;
   const size_t first_calls = std::min(options.warm_up, options.players) / per_call;
   const auto commits = static_cast<double>(calls * per_call);
-  const bool is_register = options.server == "reprise";
   // Next to no player is drawn more often than this, and one who is gives way to another.
   const PlayPlan plan{(2 * options.count / options.players) + 10,
                       options.full || options.server == "trusting"};
@@ -116,7 +119,7 @@ Figures measure_commits(const LoadOptions& options) {
   traffic.go_round(first_calls * per_call);
   if (first_calls > 0) driver.run(traffic, first_calls, options.in_flight);
   store.finish_deferred_work();
-  const int64_t settlings_before = is_register ? store.settlings() : 0;
+  store.count_settlings();
   if (!options.quiet) servers.announce();
 
   const Usage server_before = servers.usage();
@@ -143,10 +146,8 @@ Figures measure_commits(const LoadOptions& options) {
                   {"rate_with_deferred_work", commits / (timing.seconds + deferred.count())},
                   {"server_peak_bytes", servers.peak_bytes()},
                   {"save_bytes", static_cast<double>(encode(trajectories[0].start).size())}});
-  if (is_register) {
-    const int64_t settlings = std::max<int64_t>(store.settlings() - settlings_before, 1);
+  if (const int64_t settlings = store.settlings(); settlings > 0)
     figures.emplace_back("commits_per_settling", commits / static_cast<double>(settlings));
-  }
   return figures;
 }
 

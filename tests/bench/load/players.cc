@@ -61,16 +61,16 @@ v1::CommitSaveRequest commit_of(const std::string& log, const Save& claim, uint6
 std::string player_name(size_t number) { return cat("player-", 100'000'000 + number); }
 
 LoadedGame::LoadedGame(const std::string& bundle) : is_script_(!bundle.empty()) {
-  must(sim.add_builtin_games());
+  must(sim_.add_builtin_games());
   if (!is_script_) return;
   std::ostringstream text;
   if (!(text << std::ifstream(bundle).rdbuf()))
     throw std::runtime_error(cat("cannot read ", quote(bundle)));
-  must(sim.library.add_game(must(workers_.load(text.str()))));
+  must(sim_.library.add_game(must(workers_.load(text.str()))));
 }
 
 Trajectories LoadedGame::trajectories(const PlayPlan& plan) const {
-  const PackRef pack = must(sim.library.pack(is_script_ ? "generators" : "idle"));
+  const PackRef pack = must(sim_.library.pack(is_script_ ? "generators" : "idle"));
   Runner veteran = must(Runner::start(pack, 1, "", {}, kUnbounded));
   if (!is_script_) must(play_bot(veteran, 1, Tick{89 * kIdleDay.count}, nullptr));
   Trajectories all(kTrajectories);
@@ -78,7 +78,7 @@ Trajectories LoadedGame::trajectories(const PlayPlan& plan) const {
     Runner runner = veteran;
     must(is_script_ ? runner.run_to(Tick{1000 + static_cast<int64_t>(seed)})
                     : play_bot(runner, seed, runner.tick() + kIdleDay, nullptr));
-    runner.move_epoch(Timestamp::from_millis(sim.clock() - time_of(runner)));
+    runner.move_epoch(Timestamp::from_millis(sim_.clock() - time_of(runner)));
     all[seed] = {must(runner.snapshot()), must(runner.scores()), {}};
     for (uint64_t counter = 0; counter < plan.commits; ++counter) {
       const CommandLog log = play_on(runner, seed, counter, is_script_);

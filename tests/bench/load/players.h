@@ -41,13 +41,12 @@ class LoadedGame {
 
   // A few dozen, which begin now. Idle saves are three months into the game.
   [[nodiscard]] Trajectories trajectories(const PlayPlan& plan) const;
+  Simulator& sim() { return sim_; }
 
  private:
   NodePool workers_{{}, 1};
+  Simulator sim_;
   bool is_script_;
-
- public:
-  Simulator sim;
 };
 
 // Writes them straight into the tables, many to a transaction, and settles them.

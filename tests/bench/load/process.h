@@ -10,7 +10,9 @@ namespace reprise::bench {
 
 struct Usage {
   double cpu_seconds = 0;
-  double written_bytes = 0;  // On their way to a disk, in whole pages.
+  // Given to write(2) and its kin, which gRPC and PostgreSQL do not use for sockets. The kernel's
+  // count of bytes for the disk is no use: it charges a whole large folio for each small write.
+  double written_bytes = 0;
 
   Usage operator+(const Usage& other) const {
     return {cpu_seconds + other.cpu_seconds, written_bytes + other.written_bytes};

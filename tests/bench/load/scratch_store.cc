@@ -62,8 +62,9 @@ Connector ScratchStore::hasty_connector() const {
   if (is_postgres()) return usual;
   return {kPatient, [usual]() -> Result<std::unique_ptr<Sql>> {
             REPRISE_LET(std::unique_ptr<Sql> sql, usual.connect());
-            REPRISE_TRY(sql->run("PRAGMA synchronous = OFF"));
-            REPRISE_TRY(sql->run("PRAGMA cache_size = -1000000"));
+            for (const char* setting : {"synchronous = OFF", "foreign_keys = OFF",
+                                        "secure_delete = OFF", "cache_size = -256000"})
+              REPRISE_TRY(sql->run(cat("PRAGMA ", setting)));
             return sql;
           }};
 }
@@ -79,12 +80,15 @@ void ScratchStore::come_to_rest() {
   close(folder);
 }
 
+bool ScratchStore::has_log() {
+  return must(watcher().run(is_postgres() ? "SELECT 1 FROM pg_tables WHERE tablename = 'log'"
+                                          : "SELECT 1 FROM sqlite_schema WHERE name = 'log'")) != 0;
+}
+
 void ScratchStore::finish_deferred_work() {
-  const bool has_log =
-      must(watcher().run(is_postgres() ? "SELECT 1 FROM pg_tables WHERE tablename = 'log'"
-                                       : "SELECT 1 FROM sqlite_schema WHERE name = 'log'")) != 0;
+  const bool settles = has_log();
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
-  while (has_log && must(watcher().run("SELECT 1 FROM log LIMIT 1")) != 0) {
+  while (settles && must(watcher().run("SELECT 1 FROM log LIMIT 1")) != 0) {
     if (std::chrono::steady_clock::now() > deadline)
       throw std::runtime_error("the server did not settle its log in ten minutes");
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -92,7 +96,26 @@ void ScratchStore::finish_deferred_work() {
   if (is_postgres()) must(cleaner_->run("VACUUM"));
 }
 
-int64_t ScratchStore::settlings() { return must(watcher().number("SELECT COUNT(*) FROM history")); }
+void ScratchStore::count_settlings() {
+  if (!has_log()) return;
+  const std::string trigger =
+      "CREATE TRIGGER counting AFTER UPDATE OF settled ON players FOR EACH ROW "
+      "WHEN (new.settled <> old.settled) ";
+  if (is_postgres()) {
+    must(
+        watcher().run("CREATE SEQUENCE settlings MINVALUE 0; SELECT nextval('settlings');"
+                      "CREATE FUNCTION count_one() RETURNS trigger LANGUAGE plpgsql "
+                      "AS 'BEGIN PERFORM nextval(''settlings''); RETURN NULL; END';" +
+                      trigger + "EXECUTE FUNCTION count_one()"));
+  } else {
+    must(watcher().run("CREATE TABLE settlings AS SELECT 0 AS last_value"));
+    must(watcher().run(trigger + "BEGIN UPDATE settlings SET last_value = last_value + 1; END"));
+  }
+}
+
+int64_t ScratchStore::settlings() {
+  return has_log() ? must(watcher().number("SELECT last_value FROM settlings")) : 0;
+}
 
 Usage ScratchStore::database_usage() const {
   if (!is_postgres()) return {};

@@ -18,14 +18,16 @@ class ScratchStore {
   ~ScratchStore();
 
   [[nodiscard]] const std::string& url() const { return url_; }
-  // For making players. On SQLite it does not sync.
+  // For making players. On SQLite it skips syncs and checks.
   [[nodiscard]] Connector hasty_connector() const;
   // Leaves the database and the disk no work from before the timing.
   void come_to_rest();
 
   // Waits until the server has settled every commit, and PostgreSQL has cleared the dead rows.
   void finish_deferred_work();
-  // Each settling of a player adds one row of history.
+  // From here on. The store keeps no trace of them, so this adds a trigger.
+  void count_settlings();
+  // Of players. It is 0 if the server has no log to settle.
   [[nodiscard]] int64_t settlings();
 
   // Of all of PostgreSQL's processes, but for the one that answers this object's questions.
@@ -36,6 +38,7 @@ class ScratchStore {
  private:
   [[nodiscard]] bool is_postgres() const { return admin_ != nullptr; }
   Sql& watcher();
+  bool has_log();
 
   std::string name_;
   std::string url_;

@@ -13,13 +13,13 @@ Figures measure_storage(const LoadOptions& options) {
   constexpr size_t kCommitsADay = 360;
   constexpr size_t kCommitsASettling = 6;
   LoadedGame game(options.script);
-  std::atomic<int64_t> now = game.sim.clock();
-  game.sim.clock = [&] { return now.load(); };
+  std::atomic<int64_t> now = game.sim().clock();
+  game.sim().clock = [&] { return now.load(); };
   const Trajectories trajectories = game.trajectories({kCommitsADay});
   ScratchStore store(options.store);
   Methods methods;
   const std::unique_ptr<Register> reg =
-      must(open_register(game.sim, builtin_extensions(), store.hasty_connector(), {}, methods));
+      must(open_register(game.sim(), builtin_extensions(), store.hasty_connector(), {}, methods));
   const int64_t empty = store.stored_bytes();
   add_players(*reg, trajectories, options.players);
   const int64_t joined = store.stored_bytes();

@@ -26,9 +26,10 @@ def megabytes_in(status: Path, field: str) -> float:
 
 
 class Program:
-    def __init__(self, path: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, scratch: Path, tries: int) -> None:
         self.path = path.resolve()
         self.scratch = scratch
+        self.tries = tries
 
     def run(self, line: str) -> Cost:
         began = time.perf_counter()
@@ -40,9 +41,9 @@ class Program:
         wall = time.perf_counter() - began
         return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
-    def best(self, *lines: str, tries: int = 3) -> list[Cost]:
+    def best(self, *lines: str) -> list[Cost]:
         """The commands take turns, so that a busy moment favours none."""
-        turns = [[self.run(line) for line in lines] for _ in range(tries)]
+        turns = [[self.run(line) for line in lines] for _ in range(self.tries)]
         return [min(costs) for costs in zip(*turns)]
 
     def on_two_cores(self, line: str, tries: int) -> list[Cost]:
