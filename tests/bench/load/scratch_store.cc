@@ -58,13 +58,12 @@ Sql& ScratchStore::watcher() {
 }
 
 Connector ScratchStore::hasty_connector() const {
-  const Connector usual = must(connector_for(url_, kPatient));
+  Connector usual = must(connector_for(url_, kPatient));
   if (is_postgres()) return usual;
   return {kPatient, [usual]() -> Result<std::unique_ptr<Sql>> {
             REPRISE_LET(std::unique_ptr<Sql> sql, usual.connect());
-            for (const char* setting : {"synchronous = OFF", "foreign_keys = OFF",
-                                        "secure_delete = OFF", "cache_size = -256000"})
-              REPRISE_TRY(sql->run(cat("PRAGMA ", setting)));
+            REPRISE_TRY(sql->run("PRAGMA synchronous = OFF"));
+            REPRISE_TRY(sql->run("PRAGMA cache_size = -256000"));
             return sql;
           }};
 }

@@ -18,7 +18,7 @@ class ScratchStore {
   ~ScratchStore();
 
   [[nodiscard]] const std::string& url() const { return url_; }
-  // For making players. On SQLite it skips syncs and checks.
+  // For making players. On SQLite it does not sync.
   [[nodiscard]] Connector hasty_connector() const;
   // Leaves the database and the disk no work from before the timing.
   void come_to_rest();

@@ -45,7 +45,7 @@ class Commits final : public Traffic {
   std::vector<Slot> slots_;
   std::vector<uint32_t> counters_;
   std::vector<bool> is_busy_;
-  std::mt19937_64 dice_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): each run is the same load.
+  std::mt19937_64 dice_{1};  // A fixed seed, so that runs are alike.
   size_t in_turn_ = 0;
   size_t turn_ = 0;
 };
