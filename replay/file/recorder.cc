@@ -38,7 +38,10 @@ std::string_view platform_name() { return REPRISE_PLATFORM; }
 
 Result<End> ending_of(const Runner& runner) {
   REPRISE_LET(const Reading* reading, runner.read(Reading::kFinished | Reading::kScores));
-  return End{.finished = reading->finished, .scores = reading->scores};
+  End end{.finished = reading->finished, .scores = reading->scores};
+  // How a score is ranked is no part of play.
+  for (Score& score : end.scores) score.ranking.reset();
+  return end;
 }
 
 Recorder::Recorder(Runner& runner, Save start, Recording recording)

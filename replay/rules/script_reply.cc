@@ -1,6 +1,7 @@
 #include "replay/rules/script_reply.h"
 
 #include <algorithm>
+#include <array>
 
 #include "sim/kernel/math/decimal.h"
 
@@ -11,6 +12,17 @@ Result<int64_t> reply_integer(const std::string& text, std::string_view key) {
   Result<int64_t> number = parse_scaled(text, 0);
   if (!number) return malformed_reply(cat(key, ": ", number.error().message));
   return number;
+}
+
+Result<ScoreRanking> reply_ranking(const Json& object) {
+  constexpr std::array<std::string_view, 4> kPeriods = {"", "day", "week", "season"};
+  const auto* period = std::ranges::find(kPeriods, text_of(object, "period"));
+  if (period == kPeriods.end()) return malformed_reply("scores: period");
+  const std::string& attempt = text_of(object, "attempt");
+  ScoreRanking ranking{static_cast<ScorePeriod>(period - kPeriods.begin()),
+                       text_of(object, "lowestFirst") == "true"};
+  REPRISE_LET(ranking.attempt, attempt.empty() ? 0 : reply_integer(attempt, "scores"));
+  return ranking;
 }
 
 }  // namespace
@@ -82,10 +94,13 @@ Status ScriptReply::read(Reading::Parts wanted, Reading& reading) const {
   if ((wanted & Reading::kPicture) != 0) reading.picture = text("picture");
   if ((wanted & Reading::kScores) == 0) return {};
   reading.scores.clear();
-  for (const Json& pair : list("scores")) {
-    if (pair.items.size() != 2) return malformed_reply("scores");
-    REPRISE_LET(const int64_t value, reply_integer(pair.items[1].text, "scores"));
-    reading.scores.push_back({pair.items[0].text, value});
+  for (const Json& score : list("scores")) {
+    const std::vector<Json>& parts = score.items;
+    if (parts.size() != 2 && parts.size() != 3) return malformed_reply("scores");
+    REPRISE_LET(const int64_t value, reply_integer(parts[1].text, "scores"));
+    reading.scores.push_back({parts[0].text, value});
+    if (parts.size() == 2) continue;
+    REPRISE_LET(reading.scores.back().ranking, reply_ranking(parts[2]));
   }
   return {};
 }

@@ -102,7 +102,12 @@ Result<bool> Runner::finished() const {
 
 Result<std::vector<Score>> Runner::scores() const {
   REPRISE_LET(const Reading* reading, read(Reading::kScores));
-  return reading->scores;
+  std::vector<Score> scores = reading->scores;
+  for (Score& score : scores) {
+    if (score.ranking && score.ranking->period == ScorePeriod::kSeason)
+      score.ranking->season = rules().info().rules_version;
+  }
+  return scores;
 }
 
 Result<std::string> Runner::picture() const {

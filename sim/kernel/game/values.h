@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -81,11 +82,30 @@ REPRISE_FIELDS(Fighter, "One side of a bout. Every figure is from 1 to 1,000,000
                (2, strength), (3, defence), (4, swing_ticks, "Ticks from one swing to the next."),
                (5, max_hp));
 
+enum class ScorePeriod : uint8_t { kUnspecified, kDay, kWeek, kSeason };
+REPRISE_ENUM(ScorePeriod, "How often a score's board starts again, if ever.", kUnspecified, kDay,
+             kWeek, kSeason);
+
+struct ScoreRanking {
+  ScorePeriod period = ScorePeriod::kUnspecified;
+  bool lowest_first = false;
+  int64_t attempt = 0;
+  uint32_t season = 0;
+
+  bool operator==(const ScoreRanking&) const = default;
+};
+REPRISE_FIELDS(ScoreRanking, "How a board treats a score.", (1, period), (2, lowest_first),
+               (3, attempt, "When it changes, the score was earned anew."),
+               (4, season, "The version of the rules. The engine sets it."));
+
 struct Score {
   std::string name;
   int64_t value = 0;
+  std::optional<ScoreRanking> ranking = {};
+
+  bool operator==(const Score&) const = default;
 };
-REPRISE_FIELDS(Score, "A figure that a board could rank by.", (1, name), (2, value));
+REPRISE_FIELDS(Score, "A figure that a board could rank by.", (1, name), (2, value), (3, ranking));
 
 struct Scores {
   std::vector<Score> scores;

@@ -193,7 +193,7 @@ export interface Definition<
   scores?(
     context: ReadContext<NoInfer<Content>>,
     state: NoInfer<State>,
-  ): Record<string, number | bigint>;
+  ): Record<string, number | bigint | RankedScore>;
   /** At most 80 columns by 22 rows. */
   picture?(context: ReadContext<NoInfer<Content>>, state: NoInfer<State>): string;
   /** Plays the game, for `simulate`, `synctest` and `impact`. */
@@ -267,3 +267,14 @@ export type CommandOf<Game extends Typed> = TypesOf<Game>["Command"];
 export type ServerCommandOf<Game extends Typed> = TypesOf<Game>["ServerCommand"];
 export type EventOf<Game extends Typed> = TypesOf<Game>["Event"];
 export type ContentOf<Game extends Typed> = TypesOf<Game>["Content"];
+
+/** A score, with how its board treats it. */
+export interface RankedScore {
+  value: number | bigint;
+  /** Its board starts again this often, and keeps the best that each player earned meanwhile. */
+  period?: "day" | "week" | "season";
+  /** Lower is better, as for a time. Values that are not above 0 are left out. */
+  lowestFirst?: boolean;
+  /** Change it whenever the score is earned anew, so that the same value can count again. */
+  attempt?: number | bigint;
+}

@@ -237,6 +237,24 @@ test("a throw in apply is a refusal, and any other fault is a failure", async ()
   assert.match(faulty({ call: "bot" }, "{}").failed, /"plant", not { command, wait }/);
 });
 
+test("a score may say how it is ranked", async () => {
+  const ranked = await served(
+    `command: z.any(), apply() {}, step() {}, scores: (_, state) => state`,
+    `import * as z from ${JSON.stringify(`${root}node_modules/zod`)};`,
+  );
+  const read = (lap) =>
+    ranked({ call: "read", files: {}, want: ["scores"] }, JSON.stringify({ lap }));
+  assert.deepEqual(read({ value: 7.5, period: "week", lowestFirst: true, attempt: 3 }).scores, [
+    ["lap", "7", { period: "week", lowestFirst: true, attempt: "3" }],
+  ]);
+  assert.deepEqual(read({ value: 7 }).scores, [["lap", "7", {}]]);
+  assert.match(read({ value: 7, period: "daily" }).failed, /"lap" has the period "daily"/);
+  assert.match(read({ value: 7, lowest: true }).failed, /"lap" has "lowest", and may have/);
+  assert.match(read({ value: 7, lowestFirst: 1 }).failed, /must be true or false/);
+  assert.match(read({ value: 7, attempt: "a" }).failed, /the attempt at "lap" is "a"/);
+  assert.match(read({ period: "day" }).failed, /"lap" is an object, and must be a number/);
+});
+
 test("an async schema fails at its first use", async () => {
   const slow = await served(
     "command: z.any().refine(async () => true)",

@@ -5,6 +5,12 @@ export const PROTOCOL = 1;
 export const LAST_TICK = 0x100_0000_0000;
 
 export type Want = "cap" | "finished" | "scores" | "picture";
+
+export type Score = [
+  name: string,
+  value: string,
+  ranking?: { period?: string; lowestFirst?: boolean; attempt?: string },
+];
 export type Heard = [tick: number, event: string];
 
 export interface Order {
@@ -47,7 +53,7 @@ export interface Reply {
   problems?: Problem[];
   cap?: number;
   finished?: boolean;
-  scores?: [name: string, value: string][];
+  scores?: Score[];
   picture?: string;
   applied?: number;
   events?: Heard[];

@@ -1,9 +1,10 @@
 // What a request may want to have read from a state.
 import { Fault, shorten, sketch, wrongResult } from "./faults.js";
 import type { Job } from "./job.js";
-import { LAST_TICK, type Reply } from "./protocol.js";
+import { LAST_TICK, type Reply, type Score } from "./protocol.js";
 
 const MOST_SCORE = (1n << 63n) - 1n;
+const PERIODS = ["day", "week", "season"];
 
 /** A count of ticks from the rules, rounded down and held to what the engine counts. */
 export function ticksOf(value: unknown, what: string): number {
@@ -19,14 +20,39 @@ export function refusalOf(result: unknown): string | undefined {
   throw wrongResult(result, "nothing, or a string that says why it refuses");
 }
 
-function scoreOf(name: string, value: unknown): string {
+function figureOf(name: string, value: unknown, what = "the score"): string {
   if (typeof value === "number" && !Number.isNaN(value)) {
     value = BigInt(Math.floor(Math.max(-1e19, Math.min(value, 1e19))));
   }
   if (typeof value !== "bigint") {
-    throw new Fault(`the score ${sketch(name)} is ${sketch(value)}, and must be a number`);
+    throw new Fault(`${what} ${sketch(name)} is ${sketch(value)}, and must be a number`);
   }
   return String(value > MOST_SCORE ? MOST_SCORE : value < ~MOST_SCORE ? ~MOST_SCORE : value);
+}
+
+function scoreOf(name: string, score: unknown): Score {
+  if (typeof score !== "object" || score === null || !("value" in score)) {
+    return [name, figureOf(name, score)];
+  }
+  const { value, period, lowestFirst, attempt, ...rest } = score as Record<string, unknown>;
+  const fault = (why: string) => new Fault(`the score ${sketch(name)} ${why}`);
+  const [stray] = Object.keys(rest);
+  if (stray !== undefined) {
+    throw fault(`has ${sketch(stray)}, and may have value, period, lowestFirst and attempt`);
+  }
+  const known = PERIODS.find((one) => one === period);
+  if (period !== known) {
+    throw fault(`has the period ${sketch(period)}, which must be "day", "week" or "season"`);
+  }
+  if (lowestFirst !== undefined && typeof lowestFirst !== "boolean") {
+    throw fault(`has ${sketch(lowestFirst)} for lowestFirst, which must be true or false`);
+  }
+  const ranking = {
+    ...(known && { period: known }),
+    ...(lowestFirst && { lowestFirst }),
+    ...(attempt !== undefined && { attempt: figureOf(name, attempt, "the attempt at") }),
+  };
+  return [name, figureOf(name, value), ranking];
 }
 
 export function invalidity(job: Job, state: object, tick: number): string | undefined {
@@ -49,7 +75,7 @@ export function readWanted(job: Job, state: object, tick: number): Reply {
     if (Object.prototype.toString.call(scores) !== "[object Object]") {
       throw wrongResult(scores, "numbers by name, such as { gold: 5 }");
     }
-    reply.scores = Object.entries(scores).map(([name, value]) => [name, scoreOf(name, value)]);
+    reply.scores = Object.entries(scores).map(([name, value]) => scoreOf(name, value));
   }
   if (game.picture && want.includes("picture")) {
     reply.picture = game.picture(job.reading("in picture", tick), state);
