@@ -4,26 +4,32 @@
 
 namespace reprise {
 
-Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
-                   std::string_view on_conflict) {
+Status run_on_rows(Sql& sql, std::string_view statement, size_t width,
+                   std::span<const Datum> values, const OnRow& on_row) {
   constexpr size_t kMostRows = 256;
   while (!values.empty()) {
     const size_t rows = std::min(values.size() / width, kMostRows);
     // A connection keeps each statement that it has seen, so only a few sizes are used.
     size_t size = 1;
     while (size < rows) size *= 4;
-    std::string statement = cat("INSERT INTO ", into, " SELECT * FROM (VALUES ");
+    std::string select = "SELECT * FROM (VALUES ";
     std::vector<Datum> padded;
     for (size_t i = 0; i < size * width; ++i) {
-      statement += cat(i == 0 ? "(" : i % width == 0 ? "), (" : ", ", '$', i + 1);
+      select += cat(i == 0 ? "(" : i % width == 0 ? "), (" : ", ", '$', i + 1);
       padded.push_back(values[i % (rows * width)]);
     }
     padded.emplace_back(rows);
-    REPRISE_TRY(sql.execute(
-        cat(statement, ")) AS given WHERE true LIMIT $", padded.size(), on_conflict), padded, {}));
+    std::string whole(statement);
+    replace_all(whole, "{ROWS}", cat(select, ")) AS given WHERE true LIMIT $", padded.size()));
+    REPRISE_TRY(sql.execute(whole, padded, on_row));
     values = values.subspan(rows * width);
   }
   return {};
+}
+
+Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
+                   std::string_view on_conflict) {
+  return run_on_rows(sql, cat("INSERT INTO ", into, " {ROWS}", on_conflict), width, values);
 }
 
 Result<int64_t> copy_table(Sql& from, Sql& to, const TableOutline& table) {

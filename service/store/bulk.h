@@ -5,7 +5,12 @@
 
 namespace reprise {
 
-// Inserts rows of `width` values, 256 to a statement. `into` is a table, perhaps with its columns.
+// Runs a statement for rows of `width` values, 256 at a time. In it, {ROWS} stands for a SELECT of
+// them, whose columns are column1, column2 and so on.
+Status run_on_rows(Sql& sql, std::string_view statement, size_t width,
+                   std::span<const Datum> values, const OnRow& on_row = {});
+
+// Inserts them so. `into` is a table, perhaps with its columns.
 Status insert_rows(Sql& sql, std::string_view into, size_t width, std::span<const Datum> values,
                    std::string_view on_conflict = "");
 

@@ -97,8 +97,11 @@ std::vector<TableOutline> tables_made_by(std::span<const Migration> migrations) 
   for (const Migration& migration : migrations) {
     for (const std::string_view statement : statements_of(migration.script)) {
       if (!statement.starts_with(kCreate)) continue;
-      tables.push_back({statement.substr(kCreate.size(), statement.find(" (") - kCreate.size()),
-                        statement.find("{SERIAL}") != std::string_view::npos});
+      const std::string_view name =
+          statement.substr(kCreate.size(), statement.find(" (") - kCreate.size());
+      // It may take the place of an earlier one.
+      std::erase_if(tables, [&](const TableOutline& table) { return table.name == name; });
+      tables.push_back({name, statement.find("{SERIAL}") != std::string_view::npos});
     }
   }
   return tables;
