@@ -199,7 +199,7 @@ class Audit {
       REPRISE_TRY(run_round(cases));
       last = ids.back();
     }
-    return options_.players.empty() && app_.reg->has_hooks() ? audit_books() : Status();
+    return options_.players.empty() ? audit_books() : Status();
   }
 
   // They belong to no one player, and are checked afresh even by a resumed audit.
@@ -208,7 +208,7 @@ class Audit {
     progress_.erase();
     for (const std::string& fault : faults)
       REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));
-    if (faults.empty() && !app_.json()) say("the books balance");
+    if (faults.empty() && app_.reg->has_hooks() && !app_.json()) say("the books balance");
     return {};
   }
 

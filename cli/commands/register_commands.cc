@@ -15,12 +15,19 @@ struct BoardCommand : StoreReadCommand {
   std::string score;
   BoardFlags board;
   bool lowest_first = false;
+  std::string period;
+  std::string page;
+  std::vector<std::string> among;
 
   void add_flags(Flags& flags) override {
     declare_game(flags, game);
     flags.argument("SCORE", score, "The name of one of its scores");
     board.declare(flags);
     flags.toggle("--lowest-first", lowest_first, "For a time; scores of 0 are left out");
+    flags.text("--period", period, "PERIOD",
+               "Such as 2026-12-30, 2026-W53 or season-2 [the present one]");
+    flags.text("--page", page, "TOKEN", "Go on from the page that ended with this");
+    flags.texts("--among", among, "ID", "Rank only these players, and --player");
   }
 
   Result<Exit> run(App& app) override {
@@ -28,18 +35,30 @@ struct BoardCommand : StoreReadCommand {
     request.set_game(game);
     request.set_board(score);
     request.set_lowest_first(lowest_first);
+    request.set_period(period);
+    request.set_page_token(page);
+    for (const std::string& player : among) request.add_among(player);
     board.set_in(request);
     REPRISE_LET(const auto reply, app.call<v1::GetBoardResponse>(request));
+    return show_reply(app, reply, [&] { print(reply); });
+  }
+
+  void print(const v1::GetBoardResponse& reply) const {
     const auto row = [](const v1::Standing& s) {
       say(padded(cat(s.rank()), 7), padded(s.player(), 24), ' ', with_commas(s.score()),
           s.imported() ? " (imported)" : "");
     };
-    return show_reply(app, reply, [&] {
-      std::ranges::for_each(reply.top(), row);
-      if (reply.own().rank() > reply.top_size()) row(reply.own());
-      if (reply.top().empty())
-        say("nobody has a score called ", quote(score), "; `reprise run` prints a game's scores");
-    });
+    const bool has_period = !reply.period().empty() && reply.period() != "all-time";
+    if (has_period) say(reply.period(), reply.closed() ? ", closed" : ", not yet closed");
+    const int64_t own = reply.own().rank();
+    const int64_t first = reply.top().empty() ? 1 : reply.top(0).rank();
+    if (reply.has_own() && own < first) row(reply.own());
+    std::ranges::for_each(reply.top(), row);
+    if (own >= first + reply.top_size()) row(reply.own());
+    if (!reply.next_page_token().empty()) say("for more: --page ", reply.next_page_token());
+    if (!reply.top().empty()) return;
+    if (has_period || !page.empty() || !among.empty()) return say("nobody is on this page");
+    say("nobody has a score called ", quote(score), "; `reprise run` prints a game's scores");
   }
 };
 

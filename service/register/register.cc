@@ -1,5 +1,6 @@
 #include "service/register/register.h"
 
+#include "service/register/boards/board_audit.h"
 #include "service/register/opening.h"
 #include "sim/kernel/math/decimal.h"
 
@@ -77,6 +78,7 @@ Hooks* Register::hooks_for(std::string_view game) const {
 Result<std::vector<std::string>> Register::audit_game_tables() {
   std::vector<std::string> faults;
   REPRISE_TRY(store->read([&](Sql& sql) -> Status {
+    REPRISE_LET(faults, audit_boards(sql));
     for (const auto& [game, hooks] : hooks_) {
       REPRISE_LET(const std::vector<std::string> found, hooks->audit(sql));
       faults.insert(faults.end(), found.begin(), found.end());

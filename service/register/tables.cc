@@ -131,10 +131,66 @@ CREATE TABLE bundles (
   PRIMARY KEY (game, rules_version));
 )";
 
+// Boards get periods, and spans that count their rows: see boards/ladder.h. Each board's first span
+// starts before any place. The scores so far are on all-time boards, and date from their heads.
+constexpr std::string_view kTables5 = R"(
+CREATE TABLE boards (
+  number {SERIAL},
+  game TEXT NOT NULL,
+  name TEXT NOT NULL,
+  kind BIGINT NOT NULL,
+  period BIGINT NOT NULL,
+  lowest_first BIGINT NOT NULL,
+  UNIQUE (game, name, kind, period));
+CREATE INDEX boards_by_age ON boards (game, name, number);
+INSERT INTO boards (game, name, kind, period, lowest_first)
+  SELECT game, board, 0, 0, 0 FROM scores GROUP BY game, board ORDER BY game, board;
+
+ALTER TABLE scores RENAME TO old_scores;
+CREATE TABLE scores (
+  player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+  board BIGINT NOT NULL,
+  score BIGINT NOT NULL,
+  reached BIGINT NOT NULL,
+  arrived BIGINT NOT NULL,
+  counter BIGINT NOT NULL,
+  imported BIGINT NOT NULL,
+  hidden BIGINT NOT NULL,
+  past BYTEA NOT NULL DEFAULT '',
+  PRIMARY KEY (player, board)) {CLUSTERED};
+INSERT INTO scores (player, board, score, reached, arrived, counter, imported, hidden)
+  SELECT player, number, score, reached, arrived, counter, imported, old_scores.hidden
+  FROM old_scores JOIN players ON id = player
+  JOIN boards ON boards.game = old_scores.game AND name = board;
+DROP TABLE old_scores;
+CREATE INDEX scores_by_board ON scores (board, hidden, score, reached, arrived, player);
+
+CREATE TABLE spans (
+  number {SERIAL},
+  board BIGINT NOT NULL REFERENCES boards ON DELETE CASCADE,
+  score BIGINT NOT NULL,
+  reached BIGINT NOT NULL,
+  arrived BIGINT NOT NULL,
+  player TEXT NOT NULL,
+  size BIGINT NOT NULL,
+  UNIQUE (board, score, reached, arrived, player));
+CREATE INDEX spans_by_player ON spans (player);
+INSERT INTO spans (board, score, reached, arrived, player, size)
+  SELECT number, -9223372036854775807 - 1, -9223372036854775807 - 1, 0, '', 0 FROM boards;
+INSERT INTO spans (board, score, reached, arrived, player, size)
+  SELECT board, score, reached, arrived, player,
+    CASE WHEN total - ahead < 512 THEN total - ahead ELSE 512 END
+  FROM (SELECT board, score, reached, arrived, player,
+          ROW_NUMBER() OVER (PARTITION BY board ORDER BY score, reached, arrived, player) - 1 AS ahead
+        FROM scores WHERE hidden = 0) AS places
+  JOIN (SELECT board, COUNT(*) AS total FROM scores WHERE hidden = 0 GROUP BY board) AS totals
+  USING (board) WHERE ahead % 512 = 0;
+)";
+
 // The saves and entries that are there already stay as they are, uncompressed. `settled` is the
 // counter of the save in `heads`, and `tail` the number of the player's last row in the log, or 0.
 // The log has no key to `players`, which would need an index that every commit wrote to.
-constexpr std::string_view kLogTables = R"(
+constexpr std::string_view kTables6 = R"(
 CREATE TABLE heads (
   player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
   is_packed BIGINT NOT NULL,
@@ -230,12 +286,13 @@ Status update_rows_to_4(Sql& sql) {
   }
 }
 
-constexpr std::array<Migration, 5> kRegisterMigrations = {{
+constexpr std::array<Migration, 6> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
     {kTables4, update_rows_to_4},
-    {kLogTables},
+    {kTables5},
+    {kTables6},
 }};
 
 }  // namespace

@@ -1,55 +1,37 @@
 // GetBoard and HidePlayer.
+#include "service/register/boards/board_page.h"
+#include "service/register/boards/entry_rows.h"
+#include "service/register/log.h"
 #include "service/register/register.h"
 
 namespace reprise::rpc {
 namespace {
 
-// The two orders of a board. Within a score, both put first whoever reached it first.
-struct BoardQueries {
-  std::string_view top;
-  std::string_view ahead;
-};
-constexpr BoardQueries kHighestFirst = {
-    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
-    "ORDER BY score DESC, reached, arrived, player LIMIT $3",
-    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 AND score > $3"};
-constexpr BoardQueries kLowestFirst = {
-    "SELECT player, score, imported FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
-    "AND score > 0 ORDER BY score, reached, arrived, player LIMIT $3",
-    "SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
-    "AND score > 0 AND score < $3"};
-
-void put_standing(Row row, int64_t rank, v1::Standing& standing) {
-  standing.set_rank(rank);
-  standing.set_player(row[0].text());
-  standing.set_score(row[1].number);
-  standing.set_imported(row[2].number != 0);
+// Everyone's while there is little, and else that of the players whom the request names.
+Result<std::vector<PlayerNews>> news_for_board(Sql& sql, const v1::GetBoardRequest& request) {
+  constexpr size_t kMostRecords = 1000;
+  if (request.among().empty()) {
+    REPRISE_LET(std::optional<std::vector<PlayerNews>> all, all_unposted_news(sql, kMostRecords));
+    if (all) return std::move(*all);
+  }
+  std::vector<std::string> players(request.among().begin(), request.among().end());
+  if (!request.player().empty()) players.push_back(request.player());
+  std::ranges::sort(players);
+  players.erase(std::unique(players.begin(), players.end()), players.end());
+  return players.empty() ? std::vector<PlayerNews>() : unposted_news(sql, players);
 }
 
-Status add_own_standing(Sql& sql, const v1::GetBoardRequest& request, const BoardQueries& queries,
-                        v1::GetBoardResponse& reply) {
-  int64_t reached = 0;
-  int64_t arrived = 0;
-  REPRISE_TRY(
-      sql.run("SELECT player, score, imported, reached, arrived FROM scores "
-              "WHERE player = $1 AND board = $2 AND game = $3 AND hidden = 0",
-              {request.player(), request.board(), request.game()}, [&](Row row) {
-                if (!request.lowest_first() || row[1].number > 0)
-                  put_standing(row, 0, *reply.mutable_own());
-                reached = row[3].number;
-                arrived = row[4].number;
-              }));
-  if (!reply.has_own()) return {};
-  const int64_t score = reply.own().score();
-  REPRISE_LET(const int64_t ahead,
-              sql.number(queries.ahead, {request.game(), request.board(), score}));
-  REPRISE_LET(
-      const int64_t earlier,
-      sql.number("SELECT COUNT(*) FROM scores WHERE game = $1 AND board = $2 AND hidden = 0 "
-                 "AND score = $3 AND (reached, arrived, player) < ($4, $5, $6)",
-                 {request.game(), request.board(), score, reached, arrived, request.player()}));
-  reply.mutable_own()->set_rank(ahead + earlier + 1);
-  return {};
+// Release 1.0.0 deleted the rows of a player whom it hid.
+Status post_missing_scores(Sql& sql, const Player& player, std::span<const Score> scores) {
+  REPRISE_LET(const std::vector<PlayerNews> unposted, unposted_news(sql, {&player.id, 1}));
+  REPRISE_LET(const boards::Entries entries, boards::entries_after(sql, player.id, unposted));
+  ScoreNews news = score_news({}, scores, {.counter = player.head.counter, .time = player.joined});
+  std::erase_if(news.scores, [&](const Score& score) {
+    return boards::has_period(score) || entries.contains({player.game, score.name});
+  });
+  const PlayerNews missing{
+      player.id, player.game, !player.import_digest.empty(), false, {std::move(news)}};
+  return post_scores(sql, {&missing, 1});
 }
 
 }  // namespace
@@ -57,16 +39,14 @@ Status add_own_standing(Sql& sql, const v1::GetBoardRequest& request, const Boar
 Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoardResponse& reply,
                  const Call& /*call*/) {
   REPRISE_TRY(reg.sim.library.rules(request.game()));
-  REPRISE_TRY(check_name("board", request.board()));
-  REPRISE_TRY(check_name("player", request.player(), 0));
-  REPRISE_LET(const Page page, Page::of("", request.page_size()));
-  const BoardQueries& queries = request.lowest_first() ? kLowestFirst : kHighestFirst;
+  REPRISE_TRY(check_board_request(request));
+  const int64_t now = reg.sim.clock();
   return reg.store->read([&](Sql& sql) -> Status {
-    REPRISE_TRY(sql.run(queries.top, {request.game(), request.board(), page.size}, [&](Row row) {
-      v1::Standing& standing = *reply.add_top();
-      put_standing(row, reply.top_size(), standing);
-    }));
-    return request.player().empty() ? Status() : add_own_standing(sql, request, queries, reply);
+    Unposted unposted;
+    REPRISE_LET(unposted.news, news_for_board(sql, request));
+    REPRISE_LET(unposted.oldest, oldest_unposted(sql));
+    reply.Clear();
+    return read_board(sql, reg.sim.library, request, unposted, now, reply);
   });
 }
 
@@ -77,17 +57,11 @@ Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
     const Budget budget;
     REPRISE_LET(Player player, lock_player(sql, request.player()));
     REPRISE_LET(const Runner runner, reg.load(player.head, budget));
-    player.hidden = request.hidden();
-    REPRISE_TRY(
-        sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, player.hidden}));
     REPRISE_LET(const std::vector<Score> scores, runner.scores());
-    REPRISE_TRY(lock_boards(sql));
-    const PlayerNews news{player.id,
-                          player.game,
-                          !player.import_digest.empty(),
-                          player.hidden,
-                          {{player.joined, 0, true, scores}}};
-    REPRISE_TRY(post_scores(sql, {&news, 1}));
+    REPRISE_TRY(
+        sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, request.hidden()}));
+    REPRISE_TRY(hide_scores(sql, player.id, request.hidden()));
+    if (!request.hidden()) REPRISE_TRY(post_missing_scores(sql, player, scores));
     return WriteResult{};
   }));
   return {};

@@ -1,50 +1,213 @@
 #include "service/register/boards/posting.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
+
+#include "service/register/boards/entry_rows.h"
+#include "service/store/bulk.h"
 
 namespace reprise {
+namespace boards {
 namespace {
 
-// A score that has not changed keeps its place among those that it ties with.
-Status rewrite_scores(Sql& sql, const PlayerNews& of, const ScoreNews& news) {
-  struct Held {
-    int64_t score, reached, arrived;
-  };
-  std::map<std::string, Held> before;
-  REPRISE_TRY(sql.run(
-      "DELETE FROM scores WHERE player = $1 RETURNING board, score, reached, arrived", {of.player},
-      [&](Row row) { before[row[0].text()] = {row[1].number, row[2].number, row[3].number}; }));
-  for (const Score& score : news.scores) {
-    const auto old = before.find(score.name);
-    const Held held = old != before.end() && old->second.score == score.value
-                          ? old->second
-                          : Held{score.value, news.time, news.arrived};
-    REPRISE_TRY(
-        sql.run("INSERT INTO scores VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
-                {of.player, score.name, of.game, held.score, held.reached, of.imported,
-                 held.arrived, of.hidden}));
-  }
-  return {};
+bool is_same_board(const Score& a, const Score& b) {
+  return a.name == b.name && ranking_of(a).period == ranking_of(b).period;
 }
 
-Status update_scores(Sql& sql, const PlayerNews& of, const ScoreNews& news) {
-  for (const Score& score : news.scores) {
-    REPRISE_TRY(sql.run(
-        "UPDATE scores SET score = $3, reached = $4, arrived = $5 WHERE player = $1 AND board = $2",
-        {of.player, score.name, score.value, news.time, news.arrived}));
+void note_gone(std::span<const Score> before, std::span<const Score> after, ScoreNews& news) {
+  for (const Score& old : before) {
+    if (find_score(before, old.name) != &old) continue;
+    const Score* now = find_score(after, old.name);
+    if (now != nullptr && is_same_board(old, *now)) continue;
+    if (!has_period(old)) {
+      news.gone.push_back(old.name);
+    } else if (!news.restored_counter) {
+      news.scores.push_back(unearned(old));
+    }
   }
-  return {};
+}
+
+bool is_earned_anew(const Score* old, const Score& now) {
+  return old == nullptr || old->value != now.value ||
+         ranking_of(*old).attempt != ranking_of(now).attempt;
+}
+
+// One player's part in a posting.
+struct Part {
+  const PlayerNews& of;
+  std::span<const Activation> activations = {};
+  std::set<BoardKey> named = {};
+  bool is_restored = false;
+  Entries before = {};
+};
+
+// Its statements grow in number with new boards and restores, and hardly with players or news.
+class Posting {
+ public:
+  Posting(Sql& sql, BoardSizes sizes) : sql_(sql), sizes_(sizes) {}
+
+  Status run(std::span<const PlayerNews> players) {
+    for (const PlayerNews& of : players) REPRISE_TRY(add_part(of));
+    REPRISE_TRY(read_boards());
+    REPRISE_TRY(read_before());
+    for (const Part& part : parts_) REPRISE_TRY(note_changes(part));
+    REPRISE_TRY(write_entries(sql_, changes_, sizes_.span));
+    return trim_grown();
+  }
+
+ private:
+  Status add_part(const PlayerNews& of) {
+    Part& part = parts_.emplace_back(Part{of});
+    for (const ScoreNews& news : of.news) {
+      part.is_restored = part.is_restored || news.restored_counter;
+      for (const std::string& name : news.gone) part.named.insert({of.game, name});
+      for (const Score& score : news.scores) {
+        if (ranking_of(score).period == ScorePeriod::kSeason) {
+          REPRISE_LET(part.activations, activations_of(of.game));
+        }
+        std::optional<BoardKey> key = board_for(of.game, news, score, part.activations);
+        if (!key) continue;
+        lowest_first_[*key] = ranking_of(score).lowest_first;
+        part.named.insert(std::move(*key));
+      }
+    }
+    return {};
+  }
+
+  Result<std::span<const Activation>> activations_of(const std::string& game) {
+    if (!activations_.contains(game)) {
+      REPRISE_LET(activations_[game], read_activations(sql_, game));
+    }
+    return activations_[game];
+  }
+
+  Status read_boards() {
+    std::set<BoardKey> named;
+    for (const Part& part : parts_) named.insert(part.named.begin(), part.named.end());
+    REPRISE_LET(boards_, find_boards(sql_, std::vector(named.begin(), named.end())));
+    for (const auto& [key, lowest_first] : lowest_first_) {
+      const Board& board = boards_[key];
+      if (board.number == 0 || board.lowest_first == lowest_first) continue;
+      REPRISE_TRY(sql_.run("UPDATE boards SET lowest_first = $2 WHERE number = $1",
+                           {board.number, lowest_first}));
+    }
+    return {};
+  }
+
+  Status read_before() {
+    std::vector<EntryId> ids;
+    for (const Part& part : parts_) {
+      for (const BoardKey& key : part.named) ids.push_back({part.of.player, boards_[key].number});
+    }
+    REPRISE_LET(std::vector<std::optional<Entry>> found, find_entries(sql_, ids));
+    auto next = found.begin();
+    for (Part& part : parts_) {
+      for (const BoardKey& key : part.named) {
+        if (std::optional<Entry>& entry = *next++) part.before.emplace(key, std::move(*entry));
+      }
+      // A restore may reach any board.
+      if (!part.is_restored) continue;
+      REPRISE_LET(part.before, read_entries(sql_, part.of.player, boards_));
+    }
+    return {};
+  }
+
+  Status note_changes(const Part& part) {
+    const std::string& player = part.of.player;
+    Entries after = part.before;
+    apply_news(part.of, part.activations, after);
+    for (const auto& [key, old] : part.before) {
+      auto now = after.extract(key);
+      if (now && now.mapped() == old) continue;
+      changes_.push_back({{player, boards_[key].number},
+                          old,
+                          now ? std::optional(std::move(now.mapped())) : std::nullopt});
+    }
+    for (auto& [key, added] : after) {
+      int64_t& board = boards_[key].number;
+      if (board == 0) {
+        REPRISE_LET(board, add_board(sql_, key, lowest_first_[key]));
+      }
+      changes_.push_back({{player, board}, std::nullopt, std::move(added)});
+    }
+    if (!after.empty()) grown_.emplace_back(player);
+    return {};
+  }
+
+  Status trim_grown() {
+    std::vector<std::string> players;
+    REPRISE_TRY(run_on_rows(sql_,
+                            "SELECT column1, (SELECT COUNT(*) FROM scores WHERE player = column1) "
+                            "FROM ({ROWS}) AS grown",
+                            1, grown_, [&](Row row) {
+                              if (row[1].count() > sizes_.most_entries)
+                                players.push_back(row[0].text());
+                            }));
+    for (const std::string& player : players) REPRISE_TRY(trim(player));
+    return {};
+  }
+
+  Status trim(const std::string& player) {
+    Boards boards;
+    REPRISE_LET(const Entries entries, read_entries(sql_, player, boards));
+    std::vector<EntryChange> oldest;
+    for (const auto& [key, entry] : entries) {
+      if (!key.period.is_all_time() || entry.past.is_gone)
+        oldest.push_back({{player, boards[key].number}, entry, std::nullopt});
+    }
+    std::ranges::sort(oldest, {}, [](const EntryChange& change) {
+      return std::pair(change.before->mark.counter, change.id.board);
+    });
+    const size_t excess = entries.size() - std::min(entries.size(), sizes_.most_entries);
+    oldest.resize(std::min(oldest.size(), excess));
+    return write_entries(sql_, oldest, sizes_.span);
+  }
+
+  Sql& sql_;
+  BoardSizes sizes_;
+  std::vector<Part> parts_;
+  std::map<std::string, std::vector<Activation>> activations_;
+  std::map<BoardKey, bool> lowest_first_;  // As the latest news has it.
+  Boards boards_;
+  std::vector<EntryChange> changes_;
+  std::vector<Datum> grown_;  // Players who are on a board that they were not.
+};
+
+// Locks the boards, and replaces each of a player's entries by what `change` makes of it.
+template <class Function>
+Status change_each(Sql& sql, const std::string& player, int64_t span_size, Function change) {
+  REPRISE_TRY(lock_boards(sql));
+  Boards boards;
+  REPRISE_LET(const Entries entries, read_entries(sql, player, boards));
+  std::vector<EntryChange> changes;
+  for (const auto& [key, entry] : entries)
+    changes.push_back({{player, boards[key].number}, entry, change(entry)});
+  return write_entries(sql, changes, span_size);
 }
 
 }  // namespace
+}  // namespace boards
 
 ScoreNews score_news(std::span<const Score> before, std::span<const Score> after,
                      const HistoryEntry& cause) {
-  ScoreNews news{cause.time, cause.arrived,
-                 !std::ranges::equal(before, after, {}, &Score::name, &Score::name)};
+  ScoreNews news{cause.time, cause.arrived, cause.counter};
+  const bool is_restore = cause.change == Change::kRestored;
+  const bool is_play = cause.change == Change::kCommitted || cause.change == Change::kCaughtUp;
+  const bool same_boards = std::ranges::equal(before, after, boards::is_same_board);
+  if (is_restore) news.restored_counter = cause.restored_counter;
+  if (!same_boards) boards::note_gone(before, after, news);
   for (size_t i = 0; i < after.size(); ++i) {
-    if (news.is_whole || after[i].value != before[i].value) news.scores.push_back(after[i]);
+    const Score& score = after[i];
+    if (same_boards && !is_restore && score == before[i]) continue;
+    if (boards::find_score(after, score.name) != &score) continue;
+    const Score* old = boards::find_score(before, score.name);
+    if (is_restore) {
+      news.scores.push_back(score);
+    } else if (!boards::has_period(score)) {
+      if (old == nullptr || *old != score) news.scores.push_back(score);
+    } else if (boards::is_earned_anew(old, score)) {
+      news.scores.push_back(is_play ? score : boards::unearned(score));
+    }
   }
   return news;
 }
@@ -60,18 +223,21 @@ Result<bool> try_lock_boards(Sql& sql) {
   });
 }
 
-Status post_scores(Sql& sql, std::span<const PlayerNews> players) {
-  for (const PlayerNews& of : players) {
-    for (const ScoreNews& news : of.news)
-      REPRISE_TRY(news.is_whole ? rewrite_scores(sql, of, news) : update_scores(sql, of, news));
-  }
-  return {};
+Status post_scores(Sql& sql, std::span<const PlayerNews> players, BoardSizes sizes) {
+  return boards::Posting(sql, sizes).run(players);
 }
 
-Status remove_scores(Sql& sql, const std::string& player) {
-  REPRISE_TRY(lock_boards(sql));
-  REPRISE_TRY(sql.run("DELETE FROM scores WHERE player = $1", {player}));
-  return {};
+Status hide_scores(Sql& sql, const std::string& player, bool hidden, BoardSizes sizes) {
+  return boards::change_each(sql, player, sizes.span, [&](boards::Entry entry) {
+    entry.hidden = hidden;
+    return entry;
+  });
+}
+
+Status remove_scores(Sql& sql, const std::string& player, BoardSizes sizes) {
+  REPRISE_TRY(boards::change_each(sql, player, sizes.span,
+                                  [](const boards::Entry& /*entry*/) { return std::nullopt; }));
+  return boards::forget_in_spans(sql, player, sizes.span);
 }
 
 }  // namespace reprise

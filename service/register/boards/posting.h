@@ -2,10 +2,12 @@
 // the boards later, many players at a time.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "service/register/boards/ladder.h"
 #include "service/register/history.h"
 
 namespace reprise {
@@ -14,13 +16,16 @@ namespace reprise {
 struct ScoreNews {
   int64_t time = 0;
   int64_t arrived = 0;
-  bool is_whole = false;  // These are all of its scores, and not only those that changed.
-  std::vector<Score> scores = {};
+  uint64_t counter = 0;
+  std::vector<Score> scores = {};      // Those that changed. After a restore, all of them.
+  std::vector<std::string> gone = {};  // Those without a period that it no longer has.
+  std::optional<uint64_t> restored_counter = {};
 };
 REPRISE_FIELDS(ScoreNews, "What one save did to its player's scores.", (1, time), (2, arrived),
-               (3, is_whole), (4, scores));
+               (3, counter), (4, scores), (5, gone), (6, restored_counter));
 
-// Every commit calls this. `before` is empty for a first save.
+// Every commit calls this, with scores as Runner::scores gives them. `before` is empty for a first
+// save.
 ScoreNews score_news(std::span<const Score> before, std::span<const Score> after,
                      const HistoryEntry& cause);
 
@@ -36,10 +41,19 @@ struct PlayerNews {
 Status lock_boards(Sql& sql);
 Result<bool> try_lock_boards(Sql& sql);
 
-// With the boards and these players locked.
-Status post_scores(Sql& sql, std::span<const PlayerNews> players);
+// Tests make these small.
+struct BoardSizes {
+  int64_t span = boards::kSpanSize;
+  size_t most_entries = 10'000;  // Of a player. Past it they lose the oldest that the save lacks.
+};
+
+// With the boards and these players locked. No player is given twice.
+Status post_scores(Sql& sql, std::span<const PlayerNews> players, BoardSizes sizes = {});
+
+// Takes a player who is locked off every board, or puts them back where they were.
+Status hide_scores(Sql& sql, const std::string& player, bool hidden, BoardSizes sizes = {});
 
 // For a player who is locked, and about to be deleted.
-Status remove_scores(Sql& sql, const std::string& player);
+Status remove_scores(Sql& sql, const std::string& player, BoardSizes sizes = {});
 
 }  // namespace reprise

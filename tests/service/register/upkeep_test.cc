@@ -165,7 +165,9 @@ TEST_CASE("a row edited by hand is found") {
        "player = $1",
        "checkpoint"},
       {"DELETE FROM checkpoints WHERE player = $1", "no history"},
-      {"UPDATE scores SET score = score + 1 WHERE player = $1 AND board = 'wealth'", "boards"},
+      {"UPDATE scores SET score = score + 1 WHERE player = $1 AND board = (SELECT number FROM "
+       "boards WHERE name = 'wealth')",
+       "boards"},
       {"UPDATE server_commands SET applied_counter = 0 WHERE player = $1",
        "not those that were sent"},
   };
