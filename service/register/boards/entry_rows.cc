@@ -77,10 +77,13 @@ Result<std::vector<std::optional<Entry>>> find_entries(Sql& sql, std::span<const
     if (ids[i].board != 0) values.insert(values.end(), {i, ids[i].player, ids[i].board});
   }
   std::vector<std::optional<Entry>> found(ids.size());
+  // Free to choose, PostgreSQL would scan the table while it is small, and keep that plan.
+  const std::string_view matches = sql.dialect() == Dialect::kSqlite
+                                       ? "scores WHERE player = column2 AND board = column3"
+                                       : "LATERAL (SELECT * FROM scores WHERE player = column2 AND "
+                                         "board = column3 LIMIT 1) AS one";
   REPRISE_TRY(run_on_rows(sql,
-                          cat(kSelectEntry,
-                              "column1 FROM ({ROWS}) AS wanted CROSS JOIN scores "
-                              "WHERE player = column2 AND board = column3"),
+                          cat(kSelectEntry, "column1 FROM ({ROWS}) AS wanted CROSS JOIN ", matches),
                           3, values, [&](Row row) { found[row[7].count()] = entry_in(row); }));
   return found;
 }

@@ -54,22 +54,27 @@ Result<int64_t> count_within(Sql& sql, const Span& span, const Place& from, cons
        to.arrived, to.player, span.size});
 }
 
-// The rows at `from` or after it, and before `to`.
-Result<int64_t> count_between(Sql& sql, int64_t board, const Place& from, const Place& to) {
-  REPRISE_LET(const Span last, span_holding(sql, board, to));
-  if (last.start <= from) return count_within(sql, last, from, to);
+// The rows at `from` or after it, and before `end`, where a later span starts or the board ends.
+Result<int64_t> count_up_to(Sql& sql, int64_t board, const Place& from, const Place& end) {
   REPRISE_LET(const Span first, span_holding(sql, board, from));
-  const Place& low = first.start;
-  const Place& high = last.start;
+  const Place& start = first.start;
   REPRISE_LET(const int64_t spanned,
               sql.number("SELECT CAST(SUM(size) AS BIGINT) FROM spans WHERE board = $1 "
                          "AND (score, reached, arrived, player) >= ($2, $3, $4, $5) "
                          "AND (score, reached, arrived, player) < ($6, $7, $8, $9)",
-                         {board, low.score, low.reached, low.arrived, low.player, high.score,
-                          high.reached, high.arrived, high.player}));
-  REPRISE_LET(const int64_t before, count_within(sql, first, low, from));
-  REPRISE_LET(const int64_t beyond, count_within(sql, last, high, to));
-  return spanned - before + beyond;
+                         {board, start.score, start.reached, start.arrived, start.player, end.score,
+                          end.reached, end.arrived, end.player}));
+  REPRISE_LET(const int64_t before, count_within(sql, first, start, from));
+  return spanned - before;
+}
+
+// The same, before any place.
+Result<int64_t> count_between(Sql& sql, int64_t board, const Place& from, const Place& to) {
+  REPRISE_LET(const Span last, span_holding(sql, board, to));
+  if (last.start <= from) return count_within(sql, last, from, to);
+  REPRISE_LET(const int64_t far, count_up_to(sql, board, from, last.start));
+  REPRISE_LET(const int64_t near, count_within(sql, last, last.start, to));
+  return far + near;
 }
 
 Status add_rungs(Sql& sql, std::string_view where, std::initializer_list<Datum> values,
@@ -156,7 +161,7 @@ Status merge_into_previous(Sql& sql, const Span& span, int64_t span_size) {
 Result<int64_t> count_ahead(Sql& sql, int64_t board, BoardOrder order, const Place& place) {
   if (order.lowest_first) return count_between(sql, board, after_all(0), place);
   REPRISE_LET(const int64_t higher,
-              count_between(sql, board, after_all(place.score), after_all(kMaxInt64)));
+              count_up_to(sql, board, after_all(place.score), after_all(kMaxInt64)));
   REPRISE_LET(const int64_t earlier, count_between(sql, board, before_all(place.score), place));
   return higher + earlier;
 }
