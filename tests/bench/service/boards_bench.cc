@@ -9,6 +9,7 @@
 
 #include "reprise/testing.h"
 #include "service/extension.h"
+#include "service/register/boards/board_page.h"
 #include "service/register/boards/entry_rows.h"
 
 namespace reprise::bench {
@@ -59,13 +60,30 @@ class LargeBoard {
     return *latest;
   }
 
-  uint64_t draw(int64_t sides) { return dice_.draw64() % static_cast<uint64_t>(sides); }
-  static std::string player(uint64_t index) { return cat("player-", 10'000'000 + index); }
+  int64_t draw(int64_t sides) { return static_cast<int64_t>(dice_.draw64() >> 1U) % sides; }
+  static std::string player(int64_t index) { return cat("player-", 10'000'000 + index); }
   std::string any_player() { return player(draw(shape.players)); }
 
-  v1::GetBoardResponse get(v1::GetBoardRequest request) {
+  // A new score for each of so many players.
+  std::vector<PlayerNews> draw_news(int64_t count) {
+    const int64_t stride = shape.players / count;
+    std::vector<PlayerNews> news;
+    for (int64_t i = draw(stride); std::ssize(news) < count; i += stride) {
+      const Score score{"wealth", 1 + draw(shape.tied ? 2 : 1'000'000)};
+      news.push_back({player(i), "idle", false, false, {{1, 1, 1, {score}}}});
+    }
+    return news;
+  }
+
+  v1::GetBoardRequest own_request() {
+    v1::GetBoardRequest request;
     request.set_game("idle");
     request.set_board("wealth");
+    request.set_player(any_player());
+    return request;
+  }
+
+  v1::GetBoardResponse get(const v1::GetBoardRequest& request) {
     v1::GetBoardResponse reply;
     must(LocalBackend(methods_, pool_).call(request, reply));
     return reply;
@@ -116,9 +134,8 @@ double millis_for(Work work) {
 void board_page(benchmark::State& state, BoardShape shape) {
   LargeBoard& board = LargeBoard::of(shape);
   const auto add_page = [&](const char* counter, bool lowest_first, bool is_deep) {
-    v1::GetBoardRequest request;
+    v1::GetBoardRequest request = board.own_request();
     request.set_lowest_first(lowest_first);
-    request.set_player(board.any_player());
     if (is_deep) {
       v1::GetBoardRequest few = request;
       few.set_page_size(1);
@@ -138,19 +155,30 @@ void board_page(benchmark::State& state, BoardShape shape) {
   }
 }
 
-// 256 players' new scores, less the sync that the rest of their settling shares.
-void board_post(benchmark::State& state, BoardShape shape) {
-  constexpr uint64_t kPlayers = 256;
+// The first page under the most unposted news that GetBoard lays over one, less reading the log.
+void board_overlay(benchmark::State& state, BoardShape shape) {
   LargeBoard& board = LargeBoard::of(shape);
-  const uint64_t stride = static_cast<uint64_t>(shape.players) / kPlayers;
   double millis = 0;
   for ([[maybe_unused]] auto iteration : state) {
-    std::vector<PlayerNews> news;
-    for (uint64_t i = board.draw(static_cast<int64_t>(stride)); news.size() < kPlayers;
-         i += stride) {
-      const Score score{"wealth", 1 + static_cast<int64_t>(board.draw(shape.tied ? 2 : 1'000'000))};
-      news.push_back({LargeBoard::player(i), "idle", false, false, {{1, 1, 1, {score}}}});
-    }
+    const Unposted unposted{board.draw_news(1000)};
+    const v1::GetBoardRequest request = board.own_request();
+    v1::GetBoardResponse reply;
+    millis += millis_for([&] {
+      must(board.reg->store->read([&](Sql& sql) {
+        return read_board(sql, board.reg->sim.library, request, unposted, 0, reply);
+      }));
+    });
+  }
+  state.counters["first_ms"] = {millis, benchmark::Counter::kAvgIterations};
+}
+
+// 256 players' new scores, less the sync that the rest of their settling shares.
+void board_post(benchmark::State& state, BoardShape shape) {
+  constexpr int64_t kPlayers = 256;
+  LargeBoard& board = LargeBoard::of(shape);
+  double millis = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    const std::vector<PlayerNews> news = board.draw_news(kPlayers);
     must(board.reg->store->write([&](Sql& sql) {
       Status posted = lock_boards(sql);
       if (posted) millis += millis_for([&] { posted = post_scores(sql, news); });
@@ -170,6 +198,8 @@ void board_post(benchmark::State& state, BoardShape shape) {
                                      players, tied ? "/tied" : "/untied");
         benchmark::RegisterBenchmark(("board_page" + name).c_str(), board_page, shape)
             ->Iterations(200);
+        benchmark::RegisterBenchmark(("board_overlay" + name).c_str(), board_overlay, shape)
+            ->Iterations(40);
         benchmark::RegisterBenchmark(("board_post" + name).c_str(), board_post, shape)
             ->Iterations(40);
       }
