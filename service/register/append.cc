@@ -27,7 +27,8 @@ Player player_after(const Player& parent, const NextHead& next) {
                          .content_hash = next.save.content_hash,
                          .counter = next.save.counter},
                 .context = next.context,
-                .rebuild_cost = saturating_add(parent.rebuild_cost, entry.work),
+                .rebuild_cost =
+                    saturating_add(parent.rebuild_cost, saturating_add(entry.work, kWorkPerEntry)),
                 .cuts = parent.cuts + (entry.verdict == Verdict::kAheadOfClock ? 1 : 0),
                 .active_at = is_move ? parent.active_at : entry.time,
                 .played_at = played_at_after(parent.played_at, entry),
@@ -69,11 +70,10 @@ Append::Append(const Player& parent, const NextHead& next, const RequestId& id)
       player(player_after(parent, next)) {
   const bool changes_rules = next.save.rules_version != parent.head.rules_version;
   changes_pack = changes_rules || next.save.content_hash != parent.head.content_hash;
-  LogRecord made{next.entry, {compress(player.head_bytes, parent.head_bytes)}};
+  LogRecord made{next.entry, {compress_against(player.head_bytes, parent.head_bytes)}};
   describe(next.save, made.entry);
   made.entry.has_checkpoint = !made.entry.is_played() || changes_rules ||
-                              made.entry.counter % kCheckpointGap == 0 ||
-                              player.rebuild_cost >= kCheckpointWork;
+                              next.entry.has_checkpoint || player.rebuild_cost >= kCheckpointWork;
   if (made.entry.has_checkpoint) player.rebuild_cost = 0;
   made.news = score_news(next.scores_before, next.scores, made.entry);
   record = encode(made);

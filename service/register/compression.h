@@ -7,10 +7,13 @@
 
 namespace reprise {
 
-// With a `base`, the result holds little more than what differs from it.
-std::string compress(std::string_view bytes, std::string_view base = {});
+std::string compress(std::string_view bytes);
+// A tenth smaller, and several times as slow.
+std::string compress_tightly(std::string_view bytes);
+// The result holds little more than what differs from `base`.
+std::string compress_against(std::string_view bytes, std::string_view base);
 
-// Given the same base. None if the bytes are damaged.
+// Given the same base, if there was one. None if the bytes are damaged.
 std::optional<std::string> decompress(std::string_view compressed, std::string_view base = {});
 
 }  // namespace reprise

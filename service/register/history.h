@@ -15,11 +15,13 @@
 
 namespace reprise {
 
-// A save is kept whole after this many, or sooner once making it again would be this much of a
-// runner's work, which is some 40 ms. So is the first under new rules, so that no later one
-// needs the old.
-inline constexpr uint64_t kCheckpointGap = 256;
+// A save is kept whole, as a checkpoint, once making it again would be this much of a runner's
+// work, which is some 40 ms. So is the first under new rules, so that no later one needs the old.
 inline constexpr int64_t kCheckpointWork = int64_t{1} << 20U;
+// For opening a save and writing the next.
+inline constexpr int64_t kWorkPerEntry = 1024;
+// History is pruned back to a checkpoint, so a register that prunes has one at least this often.
+inline constexpr uint64_t kCheckpointGap = 256;
 // A runner counts ticks and commands, and a script takes about so many times as long over them.
 inline constexpr int64_t kScriptSlowness = 32;
 

@@ -83,8 +83,7 @@ Result<std::vector<PlayerNews>> unposted_news(Sql& sql, std::span<const std::str
 Result<std::optional<std::vector<PlayerNews>>> all_unposted_news(Sql& sql, size_t most_records) {
   constexpr int64_t kMostBytes = int64_t{4} << 20U;
   // Every tail lies at or after this.
-  REPRISE_LET(const int64_t start, sql.number("SELECT number FROM log WHERE flag > 0 AND flag = 1 "
-                                              "ORDER BY number LIMIT 1"));
+  REPRISE_LET(const int64_t start, sql.number(cat("SELECT number", kOldestTail)));
   std::vector<PlayerNews> found;
   if (start == 0) return found;
   bool is_few = false;
@@ -114,8 +113,8 @@ Result<std::optional<std::vector<PlayerNews>>> all_unposted_news(Sql& sql, size_
 
 Result<int64_t> oldest_unposted(Sql& sql) {
   int64_t arrived = kMaxInt64;
-  REPRISE_TRY(sql.run("SELECT arrived FROM log WHERE flag > 0 AND flag = 1 ORDER BY number LIMIT 1",
-                      {}, [&](Row row) { arrived = row[0].number; }));
+  REPRISE_TRY(
+      sql.run(cat("SELECT arrived", kOldestTail), {}, [&](Row row) { arrived = row[0].number; }));
   return arrived;
 }
 

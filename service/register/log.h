@@ -25,6 +25,10 @@ REPRISE_FIELDS(LogRecord, "One save, as the log has it.", (1, entry), (2, delta)
 // How the settler finds a tail. No other row is indexed.
 enum class LogFlag : uint8_t { kNone, kStartsTail, kFillsTail };
 
+// Ends a SELECT of the row that starts the oldest tail. Only that index gives this order.
+inline constexpr std::string_view kOldestTail =
+    " FROM log WHERE flag > 0 ORDER BY flag, number LIMIT 1";
+
 // A tail's weight is what it costs to read: its bytes, and this much more for each record.
 inline constexpr int64_t kRecordWeight = 4096;
 // One this heavy is settled next, and one that is overdue by the write that adds to it.

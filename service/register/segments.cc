@@ -21,6 +21,13 @@ REPRISE_FIELDS(Segment, "Some entries of one player.", (1, steps), (2, hashes));
 
 constexpr size_t kHashBytes = 16;
 
+// Entries are compacted in runs of this many, or fewer if a checkpoint comes between.
+constexpr uint64_t kRun = 128;
+
+bool starts_run(const HistoryEntry& entry) {
+  return entry.has_checkpoint || entry.counter % kRun == 0;
+}
+
 // What an entry's numbers are counted from.
 struct StepBase {
   uint64_t counter = 0;
@@ -69,7 +76,7 @@ class SegmentWriter {
   Status flush(Sql& sql, std::string_view player) {
     if (is_empty()) return {};
     const std::string plain = steps_ + encode(Segment{.hashes = {hashes_}});
-    const std::string packed = compress(plain);
+    const std::string packed = compress_tightly(plain);
     const uint64_t first = std::exchange(*this, {}).first_;
     REPRISE_TRY(
         sql.send("INSERT INTO history VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player, counter) DO "
@@ -88,7 +95,7 @@ class SegmentWriter {
 Status write_segments(Sql& sql, std::string_view player, std::span<const HistoryEntry> entries) {
   SegmentWriter writer;
   for (const HistoryEntry& entry : entries) {
-    if (entry.has_checkpoint || writer.is_full() || entry.counter != writer.next_counter())
+    if (starts_run(entry) || writer.is_full() || entry.counter != writer.next_counter())
       REPRISE_TRY(writer.flush(sql, player));
     writer.add(entry);
   }
@@ -121,14 +128,15 @@ std::vector<HistoryEntry> entries_in(std::string_view player, Row row) {
   return std::move(segment->steps);
 }
 
-// Writes the player's rows from the checkpoint before `end` again as one, or a few. They stay as
+// Writes the player's run that ends before `end` again as one row, or a few. They stay as
 // they are if they are large already, or damaged.
 Status compact(Sql& sql, std::string_view player, uint64_t end) {
   constexpr int64_t kMostJoined = int64_t{1} << 20U;
-  REPRISE_LET(const int64_t start,
+  REPRISE_LET(const int64_t checkpoint,
               sql.number("SELECT counter FROM checkpoints WHERE player = $1 AND counter < $2 "
                          "ORDER BY counter DESC LIMIT 1",
                          {player, end}));
+  const uint64_t start = std::max(static_cast<uint64_t>(checkpoint), (end - 1) / kRun * kRun);
   bool is_worth_it = false;
   REPRISE_TRY(
       sql.run("SELECT COUNT(*), CAST(SUM(unpacked_size + LENGTH(entry)) AS BIGINT) FROM history "
@@ -182,7 +190,7 @@ Result<std::pair<int64_t, int64_t>> rows_that_fit(Sql& sql, std::string_view pla
 Status append_history(Sql& sql, std::string_view player, std::span<const HistoryEntry> entries) {
   REPRISE_TRY(write_segments(sql, player, entries));
   for (const HistoryEntry& entry : entries) {
-    if (entry.has_checkpoint && entry.counter > 0) REPRISE_TRY(compact(sql, player, entry.counter));
+    if (starts_run(entry) && entry.counter > 0) REPRISE_TRY(compact(sql, player, entry.counter));
   }
   return {};
 }

@@ -1,6 +1,6 @@
 // The table `history`, where entries go when they are settled. A row is a segment: some entries of
-// one player, compressed together. Each checkpoint starts a new one, so that pruning drops whole
-// rows, and the small ones since the checkpoint before are then compacted into one.
+// one player, compressed together. Each settling adds one, and now and then the small ones are
+// compacted. Each checkpoint starts a new one, so that pruning drops whole rows.
 #pragma once
 
 #include <span>

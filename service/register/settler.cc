@@ -68,13 +68,14 @@ Result<std::set<std::string>> players_due(Sql& sql, int64_t time) {
   std::set<std::string> due;
   for (const LogFlag flag : {LogFlag::kFillsTail, LogFlag::kStartsTail}) {
     // SQLite uses a partial index only if it is given the index's own condition.
-    REPRISE_TRY(sql.run(
-        "SELECT player, arrived FROM log WHERE flag > 0 AND flag = $1 ORDER BY number LIMIT $2",
-        {static_cast<int>(flag), kSettledAtOnce}, [&](Row row) {
-          if (std::ssize(due) < kSettledAtOnce &&
-              (flag == LogFlag::kFillsTail || row[1].number <= time))
-            due.insert(row[0].text());
-        }));
+    REPRISE_TRY(
+        sql.run("SELECT player, arrived FROM log WHERE flag > 0 AND flag >= $1 ORDER BY flag, "
+                "number LIMIT $2",
+                {static_cast<int>(flag), kSettledAtOnce}, [&](Row row) {
+                  if (std::ssize(due) < kSettledAtOnce &&
+                      (flag == LogFlag::kFillsTail || row[1].number <= time))
+                    due.insert(row[0].text());
+                }));
   }
   return due;
 }
@@ -111,11 +112,11 @@ Status settle_player(Sql& sql, HeadCache& cache, const std::string& id) {
 // It is one statement, since a row that it can see then has its
 // tail's flagged row in sight too, even if numbers are not committed in their order.
 Result<int64_t> trim_log(Sql& sql) {
-  return sql.run(
-      "DELETE FROM log WHERE number < (SELECT MIN(bound) FROM ("
-      "SELECT MIN(number) AS bound FROM log WHERE flag > 0 AND flag = 1 UNION ALL "
-      "SELECT MIN(number) + $1 FROM log) AS bounds) AND number >= (SELECT MIN(number) FROM log)",
-      {kTrimmedAtOnce});
+  return sql.run(cat("DELETE FROM log WHERE number >= (SELECT MIN(number) FROM log) AND number < "
+                     "(SELECT MIN(bound) FROM (SELECT MIN(number) + $1 AS bound FROM log UNION ALL "
+                     "SELECT (SELECT number",
+                     kOldestTail, ")) AS bounds)"),
+                 {kTrimmedAtOnce});
 }
 
 Result<std::optional<int64_t>> last_arrival(Sql& sql) {

@@ -80,7 +80,7 @@ class PlayerAudit {
     }
     applied_.erase(entry.counter);
     REPRISE_LET(save_, redo_save(reg_.sim.library, entry, save_));
-    if (entry.counter % kCheckpointGap != 0 && !checkpoints_.contains(entry.counter)) return {};
+    if (!entry.has_checkpoint && !checkpoints_.contains(entry.counter)) return {};
     REPRISE_LET(const Save checkpoint, read_checkpoint(sql_, id_, entry.counter));
     return compare(checkpoint, cat("the checkpoint at counter ", entry.counter));
   }

@@ -222,6 +222,7 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   entry.arrived = reg_.sim.clock();
   const bool is_script = !runner_->rules().description().bundle_hash.empty();
   entry.work = saturating_mul(runner_->work(), is_script ? kScriptSlowness : 1);
+  entry.has_checkpoint = reg_.options.retention_ms != 0 && save.counter % kCheckpointGap == 0;
   entry.parent_context = seen_.player.context;
   entry.activations = last_number(seen_.activations);
   NextHead next{std::move(save), std::move(entry), context_, std::move(scores_before_)};

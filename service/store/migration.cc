@@ -64,7 +64,7 @@ Status lock_for_migration(Sql& sql) {
   sql.allow(std::chrono::hours(1));
   REPRISE_TRY(
       sql.run("SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(7420); SET LOCAL "
-              "lock_timeout = '10s'"));
+              "lock_timeout = '10s'; SET LOCAL enable_seqscan = on"));
   return {};
 }
 

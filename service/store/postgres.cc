@@ -119,13 +119,15 @@ class Postgres final : public Sql {
     REPRISE_TRY(link_.open(host));
     REPRISE_TRY(link_.check_sent(PQenterPipelineMode(link_.get())));
     // A reply promises that its commit is durable. A setting of the session's own outlasts a reload
-    // of the server's. A lock is given up on first, so that its error can say what it was.
+    // of the server's. A lock is given up on first, so that its error can say what it was. Plans
+    // are kept, and one made while a table was empty, as the log often is, would scan it when full.
     REPRISE_TRY(
         run("SELECT pg_backend_pid(), CAST(extract(epoch FROM now()) * 1000000 AS BIGINT), "
             "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
             "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false), "
             "set_config('lock_timeout', $1, false), "
             "set_config('default_transaction_isolation', 'read committed', false), "
+            "set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false), "
             "set_config('idle_in_transaction_session_timeout', '10min', false)",
             {cat(usual_timeout_.count() * 3 / 4)},
             [&](Row row) { process_ = {row[0].number, row[1].number}; }));

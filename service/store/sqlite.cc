@@ -8,8 +8,11 @@
 namespace reprise {
 namespace {
 
-// A commit changes some twenty pages, and each checkpoint syncs twice more.
-constexpr int kPagesPerCheckpoint = 8000;
+// A commit changes a few bytes in each of a few pages, and whole pages are written. This takes
+// effect only in a new file.
+constexpr std::string_view kSmallPages = "PRAGMA page_size = 1024";
+// Each checkpoint syncs twice more, and writes a page once however often it has changed.
+constexpr int64_t kLogBytesPerCheckpoint = int64_t{32} << 20U;
 // The log grows while a backup reads, and by default would never shrink again.
 constexpr std::string_view kUsualLogLimit = "PRAGMA journal_size_limit = 67108864";
 // The debt is kept in the database, so that whichever process writes next can pay it.
@@ -59,7 +62,7 @@ class Sqlite final : public Sql {
     // The commit stands whatever becomes of these, and they are tried again after the next.
     if (owes_erasure != 0) {
       static_cast<void>(erase_log(has_deleted ? kTriesToErase : 1));
-    } else if (writes && log_pages_ >= kPagesPerCheckpoint) {
+    } else if (writes && log_pages_ * page_size_ >= kLogBytesPerCheckpoint) {
       static_cast<void>(checkpoint());
     }
     return 0;
@@ -77,6 +80,7 @@ class Sqlite final : public Sql {
   }
 
   Status set_up_writing() {
+    REPRISE_TRY(db_->run(kSmallPages));
     // Where it cannot change the mode, SQLite answers with the old one and no error.
     std::string mode;
     REPRISE_TRY(db_->run("PRAGMA journal_mode = WAL", {}, [&](Row row) { mode = row[0].text(); }));
@@ -92,6 +96,7 @@ class Sqlite final : public Sql {
          }) {
       REPRISE_TRY(db_->run(pragma));
     }
+    REPRISE_LET(page_size_, db_->number("PRAGMA page_size"));
     // This takes the place of SQLite's own checkpoints.
     sqlite3_wal_hook(
         db_->get(),
@@ -143,6 +148,7 @@ class Sqlite final : public Sql {
   std::shared_ptr<SqliteFile> file_;
   StoreOptions options_;
   std::unique_ptr<SqliteHandle> db_;
+  int64_t page_size_ = 0;
   int log_pages_ = 0;
   bool has_deleted_ = false;
 };

@@ -11,7 +11,7 @@ namespace {
 // A B-tree's page begins with a byte of at least 2, and any other that is in use with a page's
 // number in four bytes. So they can be told apart up to 2^25 pages, and this leaves room to grow
 // meanwhile.
-constexpr int64_t kMostPages = int64_t{1} << 24U;
+constexpr int64_t kMostPages = int64_t{30} << 20U;
 
 void blank_page(std::span<uint8_t> page) {
   const bool is_leaf = page[0] == 10 || page[0] == 13;

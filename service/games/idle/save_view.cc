@@ -109,11 +109,14 @@ Result<SaveView> SaveView::of(const Pack& pack, std::string_view state) {
 int64_t SaveView::level() const { return level_of(*content, state.xp_tenths); }
 
 Result<bool> looks_the_same(const Pack& pack, std::string_view before, std::string_view after) {
-  REPRISE_LET(const std::string dealings_before, fields_of<DealingsView>(before));
-  REPRISE_LET(const std::string dealings_after, fields_of<DealingsView>(after));
+  REPRISE_LET(const std::string was, fields_of<StateView>(before));
+  REPRISE_LET(const std::string is, fields_of<StateView>(after));
+  if (was == is) return true;
+  REPRISE_LET(const std::string dealings_before, fields_of<DealingsView>(was));
+  REPRISE_LET(const std::string dealings_after, fields_of<DealingsView>(is));
   REPRISE_LET(const ContentRef content, content_of(pack));
-  REPRISE_LET(const XpView xp_before, decode_view<XpView>(before, pack.catalog));
-  REPRISE_LET(const XpView xp_after, decode_view<XpView>(after, pack.catalog));
+  REPRISE_LET(const XpView xp_before, decode_view<XpView>(was, pack.catalog));
+  REPRISE_LET(const XpView xp_after, decode_view<XpView>(is, pack.catalog));
   return dealings_before == dealings_after &&
          level_of(*content, xp_before.xp_tenths) == level_of(*content, xp_after.xp_tenths);
 }

@@ -9,7 +9,7 @@ namespace {
 
 // Everyone's while there is little, and else that of the players whom the request names.
 Result<std::vector<PlayerNews>> news_for_board(Sql& sql, const v1::GetBoardRequest& request) {
-  constexpr size_t kMostRecords = 1000;
+  constexpr size_t kMostRecords = 250;
   if (request.among().empty()) {
     REPRISE_LET(std::optional<std::vector<PlayerNews>> all, all_unposted_news(sql, kMostRecords));
     if (all) return std::move(*all);

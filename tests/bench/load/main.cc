@@ -84,7 +84,7 @@ int run_load(int argc, char** argv) {
       "CPU and bytes are for each commit, with the work that the server puts off.");
   declare_flags(app, options);
   app.add_flag("--storage", storage,
-               "Instead, measure what 360 commits of each of up to 1,000 players leave stored");
+               "Instead, measure what a day of play leaves stored, for up to 1,000 players");
   app.add_flag("--json", options.quiet, "Print JSON, and nothing else");
   app.add_option("--be", baseline)->group("");  // How it starts a baseline's process.
   CLI11_PARSE(app, argc, argv);

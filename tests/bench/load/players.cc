@@ -18,21 +18,20 @@ constexpr Tick kIdleDay{864'000};
 
 const Budget kUnbounded{.most_ticks = kLastTick};
 
-// Ten seconds with a command in the middle, and any that the idle game's bot gives.
+// Ten seconds of the idle game's bot, or of the script with a purchase in the middle.
 CommandLog play_on(Runner& runner, uint64_t seed, uint64_t counter, bool is_script) {
   CommandLog log;
-  const auto play_half = [&] {
-    const Tick tick = last_tick_by(runner, time_of(runner) + (kPlayPerCommitMs / 2));
-    must(is_script ? runner.run_to(tick) : play_bot(runner, seed, tick, &log));
-  };
-  play_half();
-  const std::string json =
-      is_script ? cat(R"({"buy":)", (seed + counter) % 100, '}') : idle_command(counter);
-  const std::string command =
-      must(json_to_bytes(runner.rules().command_type(), must(parse_json(json))));
+  const Tick end = last_tick_by(runner, time_of(runner) + kPlayPerCommitMs);
+  if (!is_script) {
+    must(play_bot(runner, seed, end, &log));
+    return log;
+  }
+  must(runner.run_to(last_tick_by(runner, time_of(runner) + (kPlayPerCommitMs / 2))));
+  const Json buy = must(parse_json(cat(R"({"buy":)", (seed + counter) % 100, '}')));
+  const std::string command = must(json_to_bytes(runner.rules().command_type(), buy));
   must(runner.apply(command));
   log.commands.push_back({runner.tick(), {command}});
-  play_half();
+  must(runner.run_to(end));
   return log;
 }
 

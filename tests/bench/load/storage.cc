@@ -1,4 +1,5 @@
-// What a day of play leaves in the store. The register is in this process, under a clock of ours.
+// What a day of play, of 360 commits, leaves in the store. The register is in this process, under a
+// clock of ours.
 #include "reprise/testing.h"
 #include "service/rpc/worker_pool.h"
 #include "tests/bench/load/options.h"
@@ -10,12 +11,14 @@ namespace reprise::bench {
 using test::must;
 
 Figures measure_storage(const LoadOptions& options) {
-  constexpr size_t kCommitsADay = 360;
+  // Enough for checkpoints to take their share.
+  constexpr size_t kDays = 5;
+  constexpr size_t kCommits = kDays * 360;
   constexpr size_t kCommitsASettling = 6;
   LoadedGame game(options.script);
   std::atomic<int64_t> now = game.sim().clock();
   game.sim().clock = [&] { return now.load(); };
-  const Trajectories trajectories = game.trajectories({kCommitsADay});
+  const Trajectories trajectories = game.trajectories({kCommits});
   ScratchStore store(options.store);
   Methods methods;
   const std::unique_ptr<Register> reg =
@@ -26,9 +29,9 @@ Figures measure_storage(const LoadOptions& options) {
 
   // Each call is one commit of every player.
   Commits traffic(trajectories, {.players = options.players, .slots = 1, .batch = options.players});
-  traffic.go_round(kCommitsADay * options.players);
+  traffic.go_round(kCommits * options.players);
   WorkerPool pool;
-  for (size_t made = 1; made <= kCommitsADay; ++made) {
+  for (size_t made = 1; made <= kCommits; ++made) {
     now += kPlayPerCommitMs;
     const Traffic::Outgoing call = traffic.next(0);
     call.reply->Clear();
@@ -46,8 +49,8 @@ Figures measure_storage(const LoadOptions& options) {
     return static_cast<double>(bytes) / static_cast<double>(options.players);
   };
   return {{"player_bytes", each(joined - empty)},
-          {"day_bytes_at_first", each(played - joined)},
-          {"day_bytes", each(kept - joined)}};
+          {"day_bytes_at_first", each(played - joined) / kDays},
+          {"day_bytes", each(kept - joined) / kDays}};
 }
 
 }  // namespace reprise::bench

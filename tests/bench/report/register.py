@@ -14,12 +14,14 @@ PLAYERS_FOR_A_COMMIT_A_SECOND = 100
 UNARY = "Unary"
 BATCHED = "Batches of 100"
 FULL = "Unary, whole saves"
+OFTEN = "Unary, 60 commits each"
 COLD = "Unary, no cache"
 OWN_REPLICA = "Two replicas, a player keeps to one"
 ALTERNATING = "Two replicas, a player alternates"
 SCRIPT = "Unary, a game in TypeScript"
 TRUSTING = "The trusting server"
 RELEASE = "Release 1.0.0"
+AS_RELEASE = "Unary, with the release's load"
 
 Loads = dict[str, Figures]
 
@@ -37,20 +39,21 @@ def loads_on(bench: Bench, store: str) -> Loads:
     def run(*flags: object, players: int = 5000) -> Figures:
         return load(bench, "--store", store, *flags, players=players)
 
+    few = bench.sized(1000, 130)
     loads = {
         UNARY: run(),
         TRUSTING: run("--server", "trusting"),
         BATCHED: run("--batch", bench.sized(100, 10)),
         FULL: run("--full"),
+        OFTEN: bench.load("--store", store, "--players", few, "--count", 60 * few),
         COLD: run("--", "--head-cache", 0),
     }
     if store != "sqlite":
         loads[OWN_REPLICA] = run("--replicas", 2)
         loads[ALTERNATING] = run("--replicas", 2, "--alternate")
     loads[SCRIPT] = run("--script", bench.script_game(), players=1000)
-    loads[RELEASE] = (
-        run("--program", bench.release, "--by-api", players=1000) if bench.release else unmeasured()
-    )
+    loads[RELEASE] = run("--program", bench.release, "--by-api") if bench.release else unmeasured()
+    loads[AS_RELEASE] = run("--by-api")
     return loads
 
 
@@ -91,7 +94,7 @@ def comparisons(bench: Bench, on: dict[str, Loads]) -> Iterator[Row]:
         yield rates(f"{name}: batches", batched["rate"], "unary", unary["rate"])
         yield cheaper(f"{name}: CPU, batches", batched, "unary", unary)
         yield cheaper(f"{name}: CPU, unary", unary, "the trusting server", loads[TRUSTING])
-        yield cheaper(f"{name}: CPU, unary", unary, "release 1.0.0", loads[RELEASE])
+        yield cheaper(f"{name}: CPU, unary", loads[AS_RELEASE], "release 1.0.0", loads[RELEASE])
 
 
 def storage(kept: dict[str, Figures]) -> Iterator[Row]:
@@ -129,7 +132,7 @@ def tables(bench: Bench) -> Findings:
     yield Table("Commits, side by side", COMPARISON, list(comparisons(bench, on)))
 
     kept = {
-        name: bench.load("--storage", "--store", store, "--players", bench.sized(200, 4))
+        name: bench.load("--storage", "--store", store, "--players", bench.sized(64, 2))
         for name, store in stores().items()
     }
     yield Table("What is stored", ("For each", *kept), list(storage(kept)))

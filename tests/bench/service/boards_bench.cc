@@ -160,7 +160,7 @@ void board_overlay(benchmark::State& state, BoardShape shape) {
   LargeBoard& board = LargeBoard::of(shape);
   double millis = 0;
   for ([[maybe_unused]] auto iteration : state) {
-    const Unposted unposted{board.draw_news(1000)};
+    const Unposted unposted{board.draw_news(250)};
     const v1::GetBoardRequest request = board.own_request();
     v1::GetBoardResponse reply;
     millis += millis_for([&] {

@@ -274,6 +274,18 @@ TEST_CASE("a tail is bounded even where nothing settles") {
   CHECK(rig.audit().empty());
 }
 
+TEST_CASE("a checkpoint comes when the entries since the last would be slow to play") {
+  Rig rig(Dialect::kSqlite);
+  Device device(rig, "ada", rig.create("ada"));
+  // One that plays nothing costs 1,024 units, and a checkpoint is due at 2^20.
+  for (int i = 0; i < 1030; ++i) device.commit();
+  CHECK(rig.number("SELECT SUM(counter) FROM checkpoints") == 1024);
+  must(rig.reg().settle_all());
+  // Eight runs of 128 are compacted.
+  CHECK(rig.number("SELECT COUNT(*) FROM history WHERE counter < 1024") == 8);
+  CHECK(rig.audit().empty());
+}
+
 TEST_CASE("a damaged tail holds up nobody's settling, and the audit still finds it") {
   Rig rig(GENERATE(dialects()));
   rig.settles_every = 0;
@@ -361,7 +373,7 @@ TEST_CASE("a small change to a save of any size is a small difference") {
   std::string changed = base;
   changed.insert(base.size() / 3, "more");
   changed.erase(base.size() / 2, 5);
-  const std::string delta = compress(changed, base);
+  const std::string delta = compress_against(changed, base);
   CHECK(delta.size() < 200 + (base.size() / 1000));
   CHECK((decompress(delta, base) == changed));
   CHECK(!decompress(delta.substr(0, delta.size() - 1), base));
