@@ -43,6 +43,22 @@ Player player_after(const Player& parent, const NextHead& next) {
   return player;
 }
 
+std::vector<ScoreNews> news_of(std::span<const std::vector<Score>> stages,
+                               const HistoryEntry& entry) {
+  const HistoryEntry upgrade{.counter = entry.counter,
+                             .change = Change::kMoved,
+                             .time = entry.time,
+                             .arrived = entry.arrived,
+                             .activations = entry.activations};
+  std::vector<ScoreNews> all;
+  for (size_t i = 1; i < stages.size(); ++i) {
+    ScoreNews news = score_news(stages[i - 1], stages[i], i % 2 == 0 ? upgrade : entry);
+    if (!news.scores.empty() || !news.gone.empty() || news.restored_counter)
+      all.push_back(std::move(news));
+  }
+  return all;
+}
+
 struct Tail {
   int64_t last = 0;
   int64_t weight = 0;
@@ -75,7 +91,7 @@ Append::Append(const Player& parent, const NextHead& next, const RequestId& id)
   made.entry.has_checkpoint = !made.entry.is_played() || changes_rules ||
                               next.entry.has_checkpoint || player.rebuild_cost >= kCheckpointWork;
   if (made.entry.has_checkpoint) player.rebuild_cost = 0;
-  made.news = score_news(next.scores_before, next.scores, made.entry);
+  made.news = news_of(next.scores, made.entry);
   record = encode(made);
   player.last_record = checksum_of(player.id, record);
   entry = std::move(made.entry);
@@ -98,10 +114,11 @@ Result<bool> append(Sql& sql, Append& next) {
   const HeadContext& context = player.context;
   player.tail_weight = tail->weight + next.weight();
   LogFlag flag = player.tail_weight >= kFullTail ? LogFlag::kFillsTail : LogFlag::kNone;
-  if (tail->last == 0) flag = LogFlag::kStartsTail;
-  REPRISE_LET(const int64_t number,
-              add_to_log(sql, player.id, next.entry.counter, flag, tail->last, next.entry.arrived,
-                         player.last_record, next.record));
+  if (tail->weight == 0) flag = LogFlag::kStartsTail;
+  REPRISE_LET(
+      const int64_t number,
+      add_to_log(sql, player.id, next.entry.counter, flag, tail->weight == 0 ? 0 : tail->last,
+                 next.entry.arrived, player.last_record, next.record));
   REPRISE_TRY(sql.send(
       "UPDATE players SET counter = $2, head_hash = $3, last_record = $4, tail = $5, "
       "tail_weight = $6, writer = $7, held = $8, activation = $9, judged_at = $10, spent = $11, "

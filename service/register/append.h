@@ -15,8 +15,9 @@ struct NextHead {
   Save save;
   HistoryEntry entry;
   HeadContext context = {};
-  std::vector<Score> scores_before = {};
-  std::vector<Score> scores = {};
+  // The parent's, those just before and just after each upgrade, and its own. What an upgrade does
+  // to a score is not earned.
+  std::vector<std::vector<Score>> scores = {};
 };
 
 // The same, ready to be written. It is stored only if its parent is still the head, and its

@@ -40,7 +40,7 @@ WITH locked AS (
     counter, head_hash, held, activation,
     time, spent, rebuild_cost, place),
   LATERAL (
-    SELECT tail, tail_weight FROM players
+    SELECT CASE WHEN tail_weight = 0 THEN 0 ELSE tail END AS tail, tail_weight FROM players
     WHERE id = given.player AND head_hash = parent_hash AND last_record = parent_record
       AND is_at_rest >= needs_rest AND (
         SELECT number FROM server_commands WHERE player = given.player AND applied_counter = 0

@@ -28,7 +28,9 @@ Result<std::optional<GroupedAppend>> play_assuming(Register& reg,
   Turn turn(reg, id, std::move(*seen), call);
   const Result<bool> done =
       turn.begin().and_then([&] { return play_commit(reg, turn, request, reply, call); });
-  // Any other error may come of what was assumed. This one would only be waited for again.
+  // Any other error may come of what was assumed. This one would only be waited for again, so it
+  // is the next try that looks whether the head has moved.
+  if (!done) reg.heads.forget(request.player());
   REPRISE_TRY(unless_rules_failed(done));
   return done == true ? turn.take_deferred() : std::nullopt;
 }
@@ -149,11 +151,16 @@ class Batch {
     }
   }
 
-  // Those after one that has failed would be stale, and their logs handed back.
+  // The first has failed. The rest would be stale, and their logs handed back, so they are not
+  // tried.
   void refuse(std::span<const int> places, const Error& error) {
+    const Error untried{
+        error.code == ErrorCode::kUnavailable ? error.code : ErrorCode::kRefused,
+        cat("it was not tried, since requests[", places.front(), "], of the same player, failed")};
     for (const int place : places) {
       reply_.mutable_results(place)->clear_response();
-      put_status(error, *reply_.mutable_results(place)->mutable_status());
+      put_status(place == places.front() ? error : untried,
+                 *reply_.mutable_results(place)->mutable_status());
     }
   }
 

@@ -41,7 +41,6 @@ Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& en
 
 Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                                size_t most) {
-  // The tail first: outside a snapshot, an entry that is settled meanwhile is then not missed.
   REPRISE_LET(std::vector<LogRow> tail, read_tail(sql, player, first));
   std::vector<HistoryEntry> entries;
   if (tail.empty() || tail.front().counter > first) {

@@ -121,7 +121,8 @@ Status add_checkpoint(Sql& sql, std::string_view player, const HistoryEntry& ent
 Status replace_history(Sql& sql, std::string_view player, const HistoryEntry& entry);
 
 // Entries from `first`, with no gaps: up to `most`, and no more than fit in about 4 MiB unless the
-// first alone is larger. A row that fails its checksum is an error.
+// first alone is larger. A row that fails its checksum is an error. Outside a snapshot, the player
+// must be locked.
 Result<std::vector<HistoryEntry>> read_history(Sql& sql, std::string_view player, uint64_t first,
                                                size_t most);
 

@@ -10,7 +10,7 @@ namespace {
 Result<bool> settle_by(Register& reg, int64_t time) {
   int64_t settled = 0;
   REPRISE_TRY(reg.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(settled, settle_some(sql, reg.heads, time));
+    REPRISE_LET(settled, settle_some(sql, time));
     return {};
   }));
   return settled > 0;

@@ -11,7 +11,7 @@ namespace {
 // Subqueries, since a join would be planned for the size that the log once had, which is often 0.
 constexpr std::string_view kSelectTail = R"(
 WITH RECURSIVE tail (number) AS (
-  SELECT tail FROM players WHERE id = $1
+  SELECT tail FROM players WHERE id = $1 AND tail_weight > 0
   UNION ALL
   SELECT (SELECT previous FROM log WHERE log.number = tail.number AND previous < log.number
           AND counter > $2) FROM tail WHERE number > 0)
@@ -69,12 +69,13 @@ Result<std::vector<PlayerNews>> unposted_news(Sql& sql, std::span<const std::str
   for (const std::string& player : players) {
     REPRISE_LET(
         const int64_t has_tail,
-        sql.run("SELECT id, game, import_digest, hidden FROM players WHERE id = $1 AND tail > 0",
-                {player}, [&](Row row) { found.push_back(subject_of(row)); }));
+        sql.run(
+            "SELECT id, game, import_digest, hidden FROM players WHERE id = $1 AND tail_weight > 0",
+            {player}, [&](Row row) { found.push_back(subject_of(row)); }));
     if (has_tail == 0) continue;
     REPRISE_LET(std::vector<LogRow> tail, read_tail(sql, player));
     for (LogRow& row : tail) {
-      if (row.record) found.back().news.push_back(std::move(row.record->news));
+      if (row.record) std::ranges::move(row.record->news, std::back_inserter(found.back().news));
     }
   }
   return found;
@@ -105,7 +106,7 @@ Result<std::optional<std::vector<PlayerNews>>> all_unposted_news(Sql& sql, size_
         const auto of = by_player.find(row[0].text());
         if (of == by_player.end()) return;
         if (auto record = sound_record(row[0].bytes, row[4].count(), row[5].count(), row[6].bytes))
-          of->second.news.push_back(std::move(record->news));
+          std::ranges::move(record->news, std::back_inserter(of->second.news));
       }));
   for (auto& [player, news] : by_player) found.push_back(std::move(news));
   return found;

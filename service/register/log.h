@@ -18,7 +18,7 @@ struct LogRecord {
   // The save, compressed against its parent, so that no rules are needed to have it again. A first
   // save has none.
   Bytes delta;
-  ScoreNews news;
+  std::vector<ScoreNews> news;
 };
 REPRISE_FIELDS(LogRecord, "One save, as the log has it.", (1, entry), (2, delta), (3, news));
 

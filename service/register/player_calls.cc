@@ -206,12 +206,16 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
     sql.allow(std::chrono::minutes(1));
     REPRISE_TRY(lock_player_row(sql, request.player()));
     REPRISE_TRY(remove_scores(sql, request.player()));
+    // Unless they have played within a minute or so, this reads no row.
+    REPRISE_TRY(sql.send(
+        "DELETE FROM log WHERE player = $1 AND number <= (SELECT tail FROM players WHERE id = $1)",
+        {request.player()}));
+    REPRISE_TRY(sql.send("DELETE FROM heads WHERE player = $1", {request.player()}));
     // Their other rows go with this one. Receipts and request ids hold only digests.
     REPRISE_LET(const int64_t deleted, sql.run("DELETE FROM players WHERE id = $1 AND game = $2",
                                                {request.player(), game}));
     if (deleted == 0)
       return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
-    REPRISE_TRY(sql.run("DELETE FROM log WHERE player = $1", {request.player()}));
     sql.erase_deleted();
     return WriteResult{};
   }));

@@ -47,7 +47,7 @@ bool PlayerRow::follow(std::span<const LogRow> tail) {
     if (row.counter != base_counter + 1 || row.counter > counter || !row.record) continue;
     std::optional<std::string> next = decompress(row.record->delta.data, bytes);
     if (!next) break;
-    bytes = std::move(*next);
+    parent_bytes = std::exchange(bytes, std::move(*next));
     ++base_counter;
   }
   const Save& head = player.head = decode<Save>(bytes).value_or(Save{});
@@ -65,6 +65,23 @@ Result<Player> read_player(Sql& sql, const std::string& id, const Player* known)
   if (known != nullptr) return read_player(sql, id);
   return fail_with(ErrorCode::kDamaged, "the stored save of ", quote(id),
                    " does not agree with its hash, its counter or its game");
+}
+
+Result<std::optional<Save>> read_recent_save(Sql& sql, const std::string& id, uint64_t counter) {
+  REPRISE_LET(PlayerRow row, PlayerRow::read(sql, id));
+  Save save;
+  if (counter + 1 == row.base_counter) {
+    REPRISE_TRY(sql.run("SELECT parent FROM heads WHERE player = $1", {id}, [&](Row found) {
+      const std::optional<std::string> bytes = decompress(found[0].bytes, row.player.head_bytes);
+      save = decode<Save>(bytes.value_or("")).value_or(Save{});
+    }));
+  } else if (counter >= row.base_counter) {
+    REPRISE_LET(const std::vector<LogRow> tail, read_tail(sql, id));
+    row.counter = counter;
+    row.follow(tail);
+    save = std::move(row.player.head);
+  }
+  return save.state && save.counter == counter ? std::optional(std::move(save)) : std::nullopt;
 }
 
 Result<Player> lock_player(Sql& sql, const std::string& id) {
@@ -99,7 +116,7 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
   LogRecord first{entry};
   describe(head, first.entry);
   first.entry.has_checkpoint = true;
-  first.news = score_news({}, scores, first.entry);
+  first.news = {score_news({}, scores, first.entry)};
   const std::string record = encode(first);
   const uint64_t checksum = checksum_of(player.id, record);
   const std::string save = encode(head);
@@ -118,8 +135,8 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
   REPRISE_TRY(sql.send("UPDATE players SET tail = $2 WHERE id = $1", {player.id, number}));
   REPRISE_TRY(add_checkpoint(sql, player.id, first.entry, save));
   REPRISE_TRY(sql.send(
-      "INSERT INTO heads SELECT player, is_packed, save FROM checkpoints WHERE player = $1",
-      {player.id}));
+      "INSERT INTO heads SELECT player, is_packed, save, $2 FROM checkpoints WHERE player = $1",
+      {player.id, Blob{}}));
   return true;
 }
 

@@ -42,14 +42,19 @@ Result<bool> try_lock_player(Sql& sql, const std::string& id);
 
 // read_player in its steps, for those who need a player whose head may be damaged.
 struct PlayerRow {
-  Player player;              // Its `head_bytes` are those of a save on the way to the head.
-  uint64_t counter = 0;       // The head's.
-  uint64_t base_counter = 0;  // That save's.
+  Player player;                  // Its `head_bytes` are those of a save on the way to the head.
+  uint64_t counter = 0;           // The head's.
+  uint64_t base_counter = 0;      // That save's.
+  std::string parent_bytes = {};  // Of the save before it, once `follow` has passed that.
 
   static Result<PlayerRow> read(Sql& sql, const std::string& id, const Player* known = nullptr);
   // Brings `head` and `head_bytes` forward, and says whether they are then what the row names.
   bool follow(std::span<const LogRow> tail);
 };
+
+// A save that can be had with no playing: one in the tail, the settled one, or its parent. None for
+// any other. It is not checked against a hash.
+Result<std::optional<Save>> read_recent_save(Sql& sql, const std::string& id, uint64_t counter);
 
 // Returns false, and does nothing, if the id is taken.
 Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,

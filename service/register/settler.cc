@@ -33,34 +33,28 @@ Status keep_entries(Sql& sql, const std::string& id, std::vector<LogRow>& tail) 
 }
 
 // Gives what the boards must be told.
-Result<PlayerNews> settle(Sql& sql, HeadCache& cache, const std::string& id) {
-  const std::shared_ptr<const Player> known = cache.find(id);
-  REPRISE_LET(PlayerRow found, PlayerRow::read(sql, id, known.get()));
+Result<PlayerNews> settle(Sql& sql, const std::string& id) {
+  REPRISE_LET(PlayerRow found, PlayerRow::read(sql, id));
   REPRISE_LET(std::vector<LogRow> tail, read_tail(sql, id));
-  bool is_sound = found.follow(tail);
-  if (!is_sound && known) {
-    REPRISE_LET(found, PlayerRow::read(sql, id));
-    is_sound = found.follow(tail);
-  }
+  const bool is_sound = found.follow(tail);
   const Player& player = found.player;
   PlayerNews news{id, player.game, !player.import_digest.empty(), player.hidden};
   for (LogRow& row : tail) {
     if (must_go_at_once(row))
       REPRISE_TRY(sql.send("DELETE FROM log WHERE number = $1", {row.number}));
-    if (row.record) news.news.push_back(std::move(row.record->news));
+    if (row.record) std::ranges::move(row.record->news, std::back_inserter(news.news));
   }
   // A link is broken, so the flagged row may be out of reach.
   if (tail.empty() || tail.front().flag != LogFlag::kStartsTail)
     REPRISE_TRY(sql.send("DELETE FROM log WHERE flag > 0 AND player = $1", {id}));
   REPRISE_TRY(keep_entries(sql, id, tail));
   if (is_sound && found.counter > 0) {
-    REPRISE_TRY(
-        sql.send("INSERT INTO heads VALUES ($1, 1, $2) ON CONFLICT (player) DO UPDATE SET "
-                 "is_packed = 1, save = $2",
-                 {id, Blob{compress(player.head_bytes)}}));
+    REPRISE_TRY(sql.send("UPDATE heads SET is_packed = 1, save = $2, parent = $3 WHERE player = $1",
+                         {id, Blob{compress(player.head_bytes)},
+                          Blob{compress_against(found.parent_bytes, player.head_bytes)}}));
   }
-  REPRISE_TRY(sql.send(
-      "UPDATE players SET tail = 0, tail_weight = 0, settled = counter WHERE id = $1", {id}));
+  REPRISE_TRY(
+      sql.send("UPDATE players SET tail_weight = 0, settled = counter WHERE id = $1", {id}));
   return news;
 }
 
@@ -82,7 +76,7 @@ Result<std::set<std::string>> players_due(Sql& sql, int64_t time) {
 
 }  // namespace
 
-Result<int64_t> settle_some(Sql& sql, HeadCache& cache, int64_t time) {
+Result<int64_t> settle_some(Sql& sql, int64_t time) {
   REPRISE_LET(const bool is_ours, try_lock_boards(sql));
   if (!is_ours) return 0;
   REPRISE_LET(const std::set<std::string> due, players_due(sql, time));
@@ -90,7 +84,7 @@ Result<int64_t> settle_some(Sql& sql, HeadCache& cache, int64_t time) {
   for (const std::string& id : due) {
     REPRISE_LET(const bool locked, try_lock_player(sql, id));
     if (locked) {
-      REPRISE_LET(news.emplace_back(), settle(sql, cache, id));
+      REPRISE_LET(news.emplace_back(), settle(sql, id));
     } else {
       // Someone may have deleted them by hand.
       REPRISE_TRY(
@@ -103,9 +97,9 @@ Result<int64_t> settle_some(Sql& sql, HeadCache& cache, int64_t time) {
   return std::ssize(news);
 }
 
-Status settle_player(Sql& sql, HeadCache& cache, const std::string& id) {
+Status settle_player(Sql& sql, const std::string& id) {
   REPRISE_TRY(lock_boards(sql));
-  REPRISE_LET(const PlayerNews news, settle(sql, cache, id));
+  REPRISE_LET(const PlayerNews news, settle(sql, id));
   return post_scores(sql, {&news, 1});
 }
 

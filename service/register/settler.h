@@ -4,7 +4,7 @@
 // put off.
 #pragma once
 
-#include "service/register/head_cache.h"
+#include "service/register/players.h"
 
 namespace reprise {
 
@@ -15,10 +15,10 @@ inline constexpr int64_t kSettledAtOnce = 32;
 // Settles up to kSettledAtOnce players: those whose tails are full, and then those whose tails
 // began to arrive by `time`, oldest first. It passes over any who are locked, and does nothing
 // while another write has the boards. Returns how many it settled.
-Result<int64_t> settle_some(Sql& sql, HeadCache& cache, int64_t time);
+Result<int64_t> settle_some(Sql& sql, int64_t time);
 
 // For a player who is locked.
-Status settle_player(Sql& sql, HeadCache& cache, const std::string& id);
+Status settle_player(Sql& sql, const std::string& id);
 
 // Drops up to kTrimmedAtOnce rows from before the oldest tail, and says how many.
 inline constexpr int64_t kTrimmedAtOnce = 8192;

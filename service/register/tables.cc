@@ -156,7 +156,7 @@ CREATE TABLE scores (
   counter BIGINT NOT NULL,
   imported BIGINT NOT NULL,
   hidden BIGINT NOT NULL,
-  past BYTEA NOT NULL DEFAULT '',
+  past BYTEA NOT NULL DEFAULT {NO BYTES},
   PRIMARY KEY (player, board)) {CLUSTERED};
 INSERT INTO scores (player, board, score, reached, arrived, counter, imported, hidden)
   SELECT player, number, score, reached, arrived, counter, imported, old_scores.hidden
@@ -188,14 +188,17 @@ INSERT INTO spans (board, score, reached, arrived, player, size)
 )";
 
 // The saves and entries that are there already stay as they are, uncompressed. `settled` is the
-// counter of the save in `heads`, and `tail` the number of the player's last row in the log, or 0.
-// The log has no key to `players`, which would need an index that every commit wrote to.
+// counter of the save in `heads`, and `parent` the one before it, compressed against it. `tail` is
+// the number of the player's last row in the log, which is unsettled if `tail_weight` is above 0.
+// The log has no key to `players`, which would need an index that every commit wrote to. Heads do
+// not go with their player, so that a replica of 1.0.0 that was left running can delete nobody.
 constexpr std::string_view kTables6 = R"(
 CREATE TABLE heads (
-  player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+  player TEXT PRIMARY KEY REFERENCES players,
   is_packed BIGINT NOT NULL,
-  save BYTEA NOT NULL);
-INSERT INTO heads SELECT id, 0, head FROM players;
+  save BYTEA NOT NULL,
+  parent BYTEA NOT NULL);
+INSERT INTO heads SELECT id, 0, head, {NO BYTES} FROM players;
 ALTER TABLE players DROP COLUMN head;
 ALTER TABLE players ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN tail BIGINT NOT NULL DEFAULT 0;

@@ -31,8 +31,11 @@ Result<std::optional<WriteResult>> first_outcome(Sql& sql, const RequestId& id,
 Status go_back(Sql& sql, const Library& library, const WriteResult& first, const Call& call,
                TurnInputs& seen) {
   const HistoryEntry& entry = seen.stored_by;
-  REPRISE_LET(Save parent,
-              rebuild_save(sql, library, seen.player.id, entry.counter - 1, call.cancelled));
+  const std::string& id = seen.player.id;
+  REPRISE_LET(std::optional<Save> recent, read_recent_save(sql, id, entry.counter - 1));
+  REPRISE_LET(Save parent, recent
+                               ? std::move(*recent)
+                               : rebuild_save(sql, library, id, entry.counter - 1, call.cancelled));
   REPRISE_LET(seen.stored, redo_save(library, entry, parent, call.cancelled));
   std::erase_if(seen.activations,
                 [&](const Activation& one) { return one.number > first.activations; });
@@ -136,7 +139,7 @@ Status Turn::begin() {
   for (const Patch& patch : patches_)
     REPRISE_TRY(reg_.check_playable(game, patch.pack->rules.info().rules_version));
   allowance_.emplace(*runner_, context_, seen_.now);
-  REPRISE_LET(scores_before_, runner_->scores());
+  REPRISE_LET(scores_.emplace_back(), runner_->scores());
   runner_->record_to(&log_);
   runner_->take_throws_as_refusals();
   if (reg_.hooks_for(seen_.player.game) != nullptr) listen();
@@ -147,8 +150,22 @@ bool Turn::is_anothers(std::string_view device) const {
   return !is_retry() && !seen_.player.writer.empty() && seen_.player.writer != device;
 }
 
+// As in try_patch, rules that fail do not stop a move to later ones, which may be the very mend.
+Result<std::vector<Score>> Turn::scores_at_patch() const {
+  Result<std::vector<Score>> scores = runner_->scores();
+  const uint32_t last_due = patches_.back().pack->rules.info().rules_version;
+  if (!scores && last_due > runner_->info().rules_version) return scores_.back();
+  return scores;
+}
+
 Result<bool> Turn::take_patch() {
+  REPRISE_LET(std::vector<Score> before, scores_at_patch());
   REPRISE_LET(const Status moved, try_patch(*runner_, patches()));
+  if (moved) {
+    scores_.push_back(std::move(before));
+    REPRISE_LET(std::vector<Score> after, scores_at_patch());
+    scores_.push_back(std::move(after));
+  }
   const Patch& patch = patches_[next_patch_++];
   upgrade_error_ = moved ? "" : printable(moved.error().message);
   if (moved) context_.activation = patch.number;
@@ -225,9 +242,9 @@ Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work
   entry.has_checkpoint = reg_.options.retention_ms != 0 && save.counter % kCheckpointGap == 0;
   entry.parent_context = seen_.player.context;
   entry.activations = last_number(seen_.activations);
-  NextHead next{std::move(save), std::move(entry), context_, std::move(scores_before_)};
+  NextHead next{std::move(save), std::move(entry), context_, std::move(scores_)};
   next.context.spent = allowance_->spent_at(*runner_);
-  REPRISE_LET(next.scores, runner_->scores());
+  REPRISE_LET(next.scores.emplace_back(), runner_->scores());
   Append made(seen_.player, next, id_);
   ++reg_.logged;
   if (seen_.assumed_stamp) {
@@ -264,6 +281,9 @@ Result<std::optional<Save>> Turn::confirm_stored() {
   const HistoryEntry& entry = seen_.stored_by;
   bool is_there = false;
   REPRISE_TRY(reg_.store->write([&](Sql& sql) -> Status {
+    // Or their history might be compacted between two of the statements that read it.
+    REPRISE_TRY(
+        sql.run(locking(sql, "SELECT 1 FROM players WHERE id = $1", "SHARE"), {seen_.player.id}));
     REPRISE_LET(const std::vector<HistoryEntry> found,
                 read_history(sql, seen_.player.id, entry.counter, 1));
     is_there = !found.empty() && encode(found.front()) == encode(entry);
@@ -290,7 +310,7 @@ Result<bool> Turn::store(const NextHead& next, Append& made, const Store::Work& 
     if (more) REPRISE_TRY(more(sql));
     if (made.player.tail_weight < kOverdueTail) return {};
     made.player.tail_weight = 0;
-    return settle_player(sql, reg_.heads, made.player.id);
+    return settle_player(sql, made.player.id);
   });
   if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
   return !lost;

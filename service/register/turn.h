@@ -117,6 +117,7 @@ class Turn {
 
  private:
   void listen();
+  [[nodiscard]] Result<std::vector<Score>> scores_at_patch() const;
   Status deliver();
   Result<std::optional<Save>> confirm_stored();
   [[nodiscard]] NewHead as_new_head(const NextHead& next) const;
@@ -134,7 +135,7 @@ class Turn {
   std::optional<Patch> undone_by_;
   HeadContext context_;
   std::optional<Allowance> allowance_;
-  std::vector<Score> scores_before_;
+  std::vector<std::vector<Score>> scores_;  // As in a NextHead, so far.
   ActionLog log_;
   std::vector<Queued> delivered_;
   std::string upgrade_error_;

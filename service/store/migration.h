@@ -14,7 +14,7 @@ namespace reprise {
 struct Migration {
   // Statements, each ended by a semicolon. A table comes after those that it refers to. Types are
   // BIGINT, TEXT and BYTEA. `number {SERIAL}` is a key that the store gives out, and {CLUSTERED}
-  // after a table keeps its rows in the order of their keys.
+  // after a table keeps its rows in the order of their keys. {NO BYTES} is an empty BYTEA.
   std::string_view script = {};
   // For rows from before the script. It runs once every script has, so it can use today's code.
   Status (*update_rows)(Sql& sql) = nullptr;

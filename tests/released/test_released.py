@@ -1,5 +1,7 @@
 """Holds this build to what each release stored and printed. No release's folder is ever edited."""
 import json
+import os
+import subprocess
 import sys
 import tarfile
 from pathlib import Path
@@ -41,6 +43,39 @@ class Released(ProgramTest):
             self.flags = []
             self.reprise(f"register copy {STORE} sqlite:copy.db")
             self.assertIn("3 accepted", self.reprise("audit --store sqlite:copy.db").stdout)
+
+    def test_its_register_is_migrated_on_postgres_and_copied_there_once_migrated(self):
+        server = os.environ.get("REPRISE_TEST_POSTGRES")
+        if not server:
+            self.skipTest("the register on PostgreSQL, since REPRISE_TEST_POSTGRES is not set")
+
+        def copied(name):
+            schema = f"reprise_released_{os.getpid()}_{name}"
+            psql = ["psql", "-Xq", server, "-c"]
+            subprocess.run([*psql, f"CREATE SCHEMA {schema}"], check=True)
+            self.addCleanup(subprocess.run, [*psql, f"DROP SCHEMA {schema} CASCADE"], check=True)
+            url = f"{server}{'&' if '?' in server else '?'}options=-csearch_path%3D{schema}"
+            self.reprise(f"register copy {STORE} {url}")
+            return url
+
+        def played_on(store):
+            self.flags = ["--store", store, "--now", "2027-01-01T00:00:00Z"]
+            self.flags += ["--max-clock-lead", "3650d"]
+            heads = [self.reply(f"register catch-up {name}") for name in ("ada", "bob", "cy")]
+            self.flags = ["--store", store]
+            self.assertIn("3 accepted", self.reprise("audit").stdout)
+            board = self.reply("register board idle wealth --player ada")
+            self.flags = []
+            return heads, board
+
+        for number, _ in enumerate(self.each_release()):
+            # A copy keeps the version of its tables.
+            unmigrated = copied(f"old{number}")
+            self.reprise(f"register hide cy --undo --store {STORE}")
+            migrated = copied(f"new{number}")
+            expected = played_on(STORE)
+            self.assertEqual(played_on(unmigrated), expected)
+            self.assertEqual(played_on(migrated), expected)
 
     def test_its_store_takes_new_rules_only_when_they_are_activated(self):
         for _ in self.each_release():

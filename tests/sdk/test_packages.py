@@ -69,8 +69,8 @@ class Packages(unittest.TestCase):
         self.assertFalse(Path("/usr/bin/reprise").exists(), "it would replace an installed Reprise")
         (deb,), (npm,) = BUILD.glob("reprise_*.deb"), BUILD.glob("reprise-client-*.tgz")
         needs = subprocess.check_output(["dpkg-deb", "-f", deb, "Depends"], text=True)
-        for library in "libgrpc++", "libprotobuf", "libsqlite3", "libpq", "libsodium", "libhwy":
-            self.assertIn(library, needs)
+        for library in "grpc++", "protobuf", "sqlite3", "pq", "sodium", "hwy", "zstd":
+            self.assertIn(f"lib{library}", needs)
         subprocess.run([*AS_ROOT, "dpkg", "--install", deb], check=True)
         self.addCleanup(subprocess.run, [*AS_ROOT, "dpkg", "--purge", "reprise"], check=True)
 

@@ -1,9 +1,11 @@
 #include "service/register/boards/board_audit.h"
 
+#include <algorithm>
 #include <map>
 
 #include "service/register/boards/entry_rows.h"
 #include "service/register/log.h"
+#include "service/register/requests.h"
 
 namespace reprise {
 
@@ -27,7 +29,11 @@ Result<bool> boards_agree(Sql& sql, const Player& player, std::span<const Score>
               unposted.empty() ? stored : boards::entries_after(sql, player.id, unposted));
   std::map<std::string, int64_t> listed;
   for (const auto& [key, entry] : entries) {
-    if (key.period.is_all_time() && !entry.past.is_gone && !entry.hidden)
+    // Release 1.0.0 stored scores of any name, and any number of them.
+    const bool is_past_limits =
+        !check_name("", key.name) || (boards::find_score(scores, key.name) == nullptr &&
+                                      std::ranges::count(scores, key.name, &Score::name) > 0);
+    if (key.period.is_all_time() && !entry.past.is_gone && !entry.hidden && !is_past_limits)
       listed.emplace(key.name, entry.mark.score);
   }
   const bool same = listed == expected;

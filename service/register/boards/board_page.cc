@@ -126,10 +126,13 @@ class BoardReader {
   // How the game last said that the score is ranked.
   Result<std::optional<ScoreRanking>> declaration() {
     std::optional<ScoreRanking> declared;
+    std::optional<ScoreRanking> hinted;
     for (const auto& [player, of] : news_) {
       for (const ScoreNews& news : of->news) {
         for (const Score& score : news.scores) {
-          if (score.name == request_.board()) declared = ranking_of(score);
+          if (score.name != request_.board()) continue;
+          // An unearned one may only say that its old period is over.
+          (has_period(score) && score.value == 0 ? hinted : declared) = ranking_of(score);
         }
       }
     }
@@ -140,7 +143,7 @@ class BoardReader {
                  {request_.game(), request_.board()}, [&](Row row) {
                    declared = {static_cast<ScorePeriod>(row[0].number), row[1].number != 0};
                  }));
-    return declared;
+    return declared ? declared : hinted;
   }
 
   [[nodiscard]] bool may_change_board(const PlayerNews& of) const {
@@ -254,7 +257,7 @@ Status read_board(Sql& sql, const Library& library, const v1::GetBoardRequest& r
   boards::BoardReader reader(sql, request, unposted.news);
   REPRISE_LET(const bool is_known, reader.open(library, query.period, now));
   if (!is_known) return {};
-  reader.put_period(std::min(now - kClosingMs, unposted.oldest), reply);
+  reader.put_period(std::min(now, unposted.oldest) - kClosingMs, reply);
   REPRISE_TRY(reader.put_page(query.after, static_cast<size_t>(page.size), reply));
   return reader.put_own(reply);
 }

@@ -81,7 +81,11 @@ std::optional<BoardKey> board_for(const std::string& game, const ScoreNews& news
                                   const Score& score, std::span<const Activation> activations) {
   const ScoreRanking ranking = ranking_of(score);
   const Period period = period_at(ranking.period, news.arrived, ranking.season);
-  if (news.arrived >= bounds_of(period, activations).end.value_or(kMaxInt64)) return std::nullopt;
+  // Or whether it counted would depend on when it was posted.
+  std::vector<Activation> known;
+  std::ranges::copy_if(activations, std::back_inserter(known),
+                       [&](const Activation& one) { return one.number <= news.activations; });
+  if (news.arrived >= bounds_of(period, known).end.value_or(kMaxInt64)) return std::nullopt;
   return BoardKey{game, score.name, period};
 }
 

@@ -190,7 +190,10 @@ Status change_each(Sql& sql, const std::string& player, int64_t span_size, Funct
 
 ScoreNews score_news(std::span<const Score> before, std::span<const Score> after,
                      const HistoryEntry& cause) {
-  ScoreNews news{cause.time, cause.arrived, cause.counter};
+  ScoreNews news{.time = cause.time,
+                 .arrived = cause.arrived,
+                 .counter = cause.counter,
+                 .activations = cause.activations};
   const bool is_restore = cause.change == Change::kRestored;
   const bool is_play = cause.change == Change::kCommitted || cause.change == Change::kCaughtUp;
   const bool same_boards = std::ranges::equal(before, after, boards::is_same_board);

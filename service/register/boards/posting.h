@@ -20,9 +20,10 @@ struct ScoreNews {
   std::vector<Score> scores = {};      // Those that changed. After a restore, all of them.
   std::vector<std::string> gone = {};  // Those without a period that it no longer has.
   std::optional<uint64_t> restored_counter = {};
+  uint64_t activations = 0;  // As in its entry. No later one ends its season for it.
 };
 REPRISE_FIELDS(ScoreNews, "What one save did to its player's scores.", (1, time), (2, arrived),
-               (3, counter), (4, scores), (5, gone), (6, restored_counter));
+               (3, counter), (4, scores), (5, gone), (6, restored_counter), (7, activations));
 
 // Every commit calls this, with scores as Runner::scores gives them. `before` is empty for a first
 // save.

@@ -268,6 +268,7 @@ class Arcade : public Rig {
     std::string bundle = file.str();
     replace_all(bundle, "SEASON = 1;", cat("SEASON = ", season, ';'));
     replace_all(bundle, "[[harvest, String(state[harvest])]]", "state.scores ?? []");
+    replace_all(bundle, "{ trees: old.trees,", "{ scores: old.scores, trees: old.trees,");
     replace_all(bundle, R"(else if ("plant")",
                 R"(else if (command.scores) state.scores = command.scores; else if ("plant")");
     for (Replica& replica : replicas) {
@@ -342,9 +343,10 @@ TEST_CASE("a period closes once all that arrived in it must have been posted", "
                     {.oldest = oldest_unposted}, now, reply));
     return reply.closed();
   };
-  CHECK(is_closed(kNewYear + kMinute, kNewYear));
+  CHECK(is_closed(kNewYear + kMinute, kNewYear + kMinute));
   CHECK_FALSE(is_closed(kNewYear + kMinute - 1, kMaxInt64));
-  CHECK_FALSE(is_closed(kNewYear + kHour, kNewYear - 1));
+  // Records are not in the log in quite the order of their arrival.
+  CHECK_FALSE(is_closed(kNewYear + kHour, kNewYear + kSecond));
 }
 
 TEST_CASE("a board with the day in its name keeps those who have played since", "[boards]") {
@@ -395,16 +397,16 @@ TEST_CASE("a season ends when the next rules start, even for who stays behind", 
   arcade.dig("ada", 50, "season");
   arcade.dig("bob", 40, "season");
   CHECK_FALSE(arcade.board().has_end_time());
+  Device late(arcade, "ada", arcade.head_of("ada"));
   arcade.load(2);
   v1::ActivateContentRequest activation = arcade.activate_request("");
   activation.set_game("farm");
   must(arcade.call<v1::ActivateContentResponse>(activation));
   const int64_t started = arcade.now;
+  // It is played under the old rules, in the commit that moves her to the new.
+  late.give(R"({"scores":[["depth","800",{"period":"season"}]]})");
+  REQUIRE(late.commit().head().rules_version() == 2);
   arcade.dig("ada", 7, "season");
-
-  const Score stale{"depth", 900, ScoreRanking{.period = ScorePeriod::kSeason, .season = 1}};
-  const PlayerNews late{"bob", "farm", false, false, {{started, started, 9, {stale}}}};
-  must(arcade.reg().store->write([&](Sql& sql) { return post_scores(sql, {&late, 1}); }));
 
   CHECK(arcade.board().period() == "season-2");
   CHECK(page_text(arcade.board()) == "1.ada=7");

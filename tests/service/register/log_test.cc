@@ -196,8 +196,8 @@ TEST_CASE("a batch makes one player's commits in order, and each has its own res
   const auto reply = must(rig.call<v1::BatchCommitSavesResponse>(batch));
   std::vector<int> codes;
   for (const auto& result : reply.results()) codes.push_back(result.status().code());
-  // INVALID_ARGUMENT is 3, and NOT_FOUND 5.
-  CHECK(codes == std::vector{0, 3, 0, 3, 5});
+  // INVALID_ARGUMENT is 3, NOT_FOUND 5 and FAILED_PRECONDITION 9.
+  CHECK(codes == std::vector{0, 3, 0, 9, 5});
   CHECK(reply.results(2).response().verdict() == v1::VERDICT_ACCEPTED);
   CHECK(rig.head_of("ada").counter() == 3);
   CHECK(rig.head_of("bob").counter() == 1);
@@ -243,7 +243,7 @@ TEST_CASE("settling waits under load for a minute or a full tail, and then empti
   const auto settle_due = [&] {
     int64_t settled = 0;
     must(rig.reg().store->write([&](Sql& sql) -> Status {
-      REPRISE_LET(settled, settle_some(sql, rig.reg().heads, rig.now - kLongestUnsettledMs));
+      REPRISE_LET(settled, settle_some(sql, rig.now - kLongestUnsettledMs));
       return trim_log(sql).map([](int64_t /*rows*/) {});
     }));
     return settled;
@@ -284,6 +284,31 @@ TEST_CASE("a checkpoint comes when the entries since the last would be slow to p
   // Eight runs of 128 are compacted.
   CHECK(rig.number("SELECT COUNT(*) FROM history WHERE counter < 1024") == 8);
   CHECK(rig.audit().empty());
+}
+
+TEST_CASE("a retry of the latest commit plays no earlier one, settled or not") {
+  Rig rig(GENERATE(dialects()));
+  rig.settles_every = 0;
+  Device device = miner(rig, "ada");
+  play_ten_seconds(rig, device, 3);
+  const v1::CommitSaveRequest request = device.commit_request();
+  const std::string first = must(rig.call<v1::CommitSaveResponse>(request)).DebugString();
+  must(rig.store.connect()->run("DELETE FROM checkpoints"));
+  CHECK(must(rig.call<v1::CommitSaveResponse>(request)).DebugString() == first);
+  must(rig.reg().settle_all());
+  CHECK(must(rig.call<v1::CommitSaveResponse>(request)).DebugString() == first);
+}
+
+TEST_CASE("a deleted player leaves no row in the log, settled or not") {
+  Rig rig(GENERATE(dialects()));
+  rig.settles_every = 0;
+  miner(rig, "bob");
+  Device device = miner(rig, "ada");
+  must(rig.reg().store->write([](Sql& sql) { return settle_player(sql, "ada"); }));
+  play_ten_seconds(rig, device, GENERATE(0, 2));
+  REQUIRE(rig.number("SELECT COUNT(*) FROM log WHERE player = 'ada'") > 0);
+  must(rig.call<v1::DeletePlayerResponse>(rig.request_for<v1::DeletePlayerRequest>("ada")));
+  CHECK(rig.number("SELECT COUNT(*) FROM log") == 2);
 }
 
 TEST_CASE("a damaged tail holds up nobody's settling, and the audit still finds it") {

@@ -166,7 +166,7 @@ TEST_CASE("a row edited by hand is found") {
        "checkpoint"},
       {"DELETE FROM checkpoints WHERE player = $1", "no history"},
       {"UPDATE scores SET score = score + 1 WHERE player = $1 AND board = (SELECT number FROM "
-       "boards WHERE name = 'wealth')",
+       "boards WHERE name = 'ring-wins')",
        "boards"},
       {"UPDATE server_commands SET applied_counter = 0 WHERE player = $1",
        "not those that were sent"},
@@ -174,8 +174,7 @@ TEST_CASE("a row edited by hand is found") {
   const auto play = [&](const std::string& player) {
     Device device(rig, player, rig.create(player));
     commit_often(rig, device, 2, 60 * kSecond);
-    must(rig.reg().store->write(
-        [&](Sql& sql) { return settle_player(sql, rig.reg().heads, player); }));
+    must(rig.reg().store->write([&](Sql& sql) { return settle_player(sql, player); }));
     commit_often(rig, device, 1, 0);
     must(rig.call<v1::SendServerCommandResponse>(
         rig.send_request(player, R"({"grant": {"coins": 1}})")));

@@ -107,7 +107,7 @@ class Crowd {
     hill_.fault.countdown = 0;
     const bool failed = code_of(reply) == ErrorCode::kUnavailable;
     failures += failed ? 1 : 0;
-    if (failed || roll(5) == 0) reply = hill_.call<Response>(request);
+    if (roll(5) == 0 || failed) reply = hill_.call<Response>(request);
     if (!reply && reply.error().code != ErrorCode::kRefused) FAIL(reply.error().message);
     return reply;
   }

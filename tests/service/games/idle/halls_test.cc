@@ -180,7 +180,7 @@ TEST_CASE("An import carries halls, debts, records and chips, and numbers go on 
   CHECK(must(hill.call<v1::GetRingBoardResponse>(v1::GetRingBoardRequest())).top(0).wins() == 8);
   CHECK(hill.faults() == "");
 
-  Hill copy(Dialect::kSqlite);
+  Hill copy(GENERATE(dialects()));
   must(copy_store(hill.store.connector(StoreAccess::kRead), copy.store.connector(),
                   schema_of(builtin_extensions())));
   CHECK(copy.books().DebugString() == hill.books().DebugString());
