@@ -6,6 +6,7 @@
 #include "replay/run/bot.h"
 #include "replay/run/clock.h"
 #include "reprise/testing.h"
+#include "service/register/settler.h"
 #include "sim/kernel/schema/value_json.h"
 
 namespace reprise::bench {
@@ -89,7 +90,7 @@ Trajectories LoadedGame::trajectories(const PlayPlan& plan) const {
 }
 
 void add_players(Register& reg, const Trajectories& trajectories, size_t players) {
-  constexpr size_t kAtOnce = 10'000;
+  constexpr size_t kAtOnce = 2000;
   const std::string& game = trajectories[0].start.game;
   // The first player of a game also fixes its rules in the store.
   v1::CreatePlayerRequest founder;
@@ -113,6 +114,9 @@ void add_players(Register& reg, const Trajectories& trajectories, size_t players
         const NewHead head{player.id, *pack, own.start.state->data, 0, now};
         REPRISE_TRY(hooks->joined(sql, head));
         REPRISE_TRY(note_rest(sql, *hooks, head));
+      }
+      for (int64_t settled = 1; settled > 0;) {
+        REPRISE_LET(settled, settle_some(sql, kMaxInt64));
       }
       return {};
     }));
