@@ -43,6 +43,13 @@ def purchase(player, request_id):
     )
 
 
+def commit(player, head, request_id):
+    """It plays nothing, so it claims the head itself."""
+    return dict(
+        player=player, device="d", counter=head.counter, claim=head.save, request_id=request_id
+    )
+
+
 def call(channel, method, timeout=60, **fields):
     request = getattr(api, method + "Request")(**fields).SerializeToString()
     reply = channel.unary_unary("/reprise.v1.Register/" + method)(request, timeout=timeout)

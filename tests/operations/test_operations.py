@@ -15,27 +15,38 @@ import urllib.request
 import uuid
 
 import grpc
-from serving import NOT_SERVING, SERVING, Server, ServerTest, simulator
+from serving import NOT_SERVING, SERVING, Server, ServerTest, api, commit, simulator
 
 TOKEN = "a-token-that-must-stay-out-of-logs"
 
 
 class Operations(ServerTest):
     def test_no_acknowledged_write_is_lost_to_kill_9(self):
-        players = [f"player-{i}" for i in range(4)]
+        players = [f"player-{i}" for i in range(8)]
         for player in players:
             self.reprise("register", "create", player, "idle", "--store", "sqlite:reprise.db")
         counters = dict.fromkeys(players, 0)
         # The request that each writer has not had answered. It is sent again to the next server.
         pending = {player: str(uuid.uuid4()) for player in players}
         faults = []
+        # Half catch up, each in a write of their own. The others' commits are written together.
+        heads = {}
+
+        def send(server, player):
+            if player in players[:4]:
+                return server.call("CatchUp", player=player, device="d", request_id=pending[player])
+            if player not in heads:
+                heads[player] = server.call("GetSave", player=player).head
+            reply = server.call("CommitSave", **commit(player, heads[player], pending[player]))
+            if reply.outcome != api.COMMIT_OUTCOME_COMMITTED:
+                faults.append((player, reply.outcome, reply.verdict))
+            heads[player] = reply.head
+            return reply
 
         def write(server, player, answered):
             try:
                 while True:
-                    reply = server.call(
-                        "CatchUp", player=player, device="d", request_id=pending[player]
-                    )
+                    reply = send(server, player)
                     if reply.head.counter != counters[player] + 1:
                         faults.append((player, counters[player], reply.head.counter))
                     counters[player] = reply.head.counter
@@ -52,19 +63,24 @@ class Operations(ServerTest):
                 self.assertGreaterEqual(
                     server.call("GetSave", player=player).head.counter, counters[player]
                 )
-            answered = threading.Event()
-            writers = [threading.Thread(target=write, args=(server, p, answered)) for p in players]
+            halves = threading.Event(), threading.Event()
+            writers = [
+                threading.Thread(target=write, args=(server, player, halves[place // 4]))
+                for place, player in enumerate(players)
+            ]
             for writer in writers:
                 writer.start()
-            answered.wait()
+            for answered in halves:
+                answered.wait()
             time.sleep(dice.uniform(0, 0.01))
             server.stop(signal.SIGKILL)
             for writer in writers:
                 writer.join()
             server.channel.close()
         self.assertEqual(faults, [])
-        self.assertGreaterEqual(sum(counters.values()), kills)
-        self.assertIn("4 accepted", self.reprise("audit", "--store", "sqlite:reprise.db"))
+        for half in players[:4], players[4:]:
+            self.assertGreaterEqual(sum(counters[player] for player in half), kills)
+        self.assertIn("8 accepted", self.reprise("audit", "--store", "sqlite:reprise.db"))
 
     def test_a_disk_that_takes_no_more_gives_clean_errors_and_recovers(self):
         server = self.serve("--log-level", "off")

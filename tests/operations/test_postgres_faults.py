@@ -8,15 +8,15 @@ import time
 import grpc
 from cluster import make_primary
 from proxy import Proxy
-from serving import NOT_SERVING, SERVING, ServerTest, purchase
+from serving import NOT_SERVING, SERVING, ServerTest, api, commit, purchase
 
 # What docs/operating.md promises, in seconds, for a URL with two hosts.
 HEALTH, STOP, CALL = 10, 15, 20
 
 
 class Load:
-    """Players who buy and catch up, each sending a write to one replica after another until it is
-    acknowledged."""
+    """Players who buy and catch up, or else commit, each sending a write to one replica after
+    another until it is acknowledged."""
 
     def __init__(self, replicas, players):
         self.replicas = replicas
@@ -26,8 +26,10 @@ class Load:
         self.faults = []
         self.ending = threading.Event()
         self.threads = [
-            threading.Thread(target=self.play, args=pair, daemon=True)
-            for pair in enumerate(players)
+            threading.Thread(
+                target=self.play if place < 12 else self.commit, args=(place, player), daemon=True
+            )
+            for place, player in enumerate(players)
         ]
         for thread in self.threads:
             thread.start()
@@ -43,6 +45,20 @@ class Load:
                 self.counters[player].append(reply.head.counter)
             if self.ending.is_set():
                 return
+
+    def commit(self, first, player):
+        turns = itertools.count(first)
+        reply = self.send(turns, "GetSave", player=player)
+        for number in itertools.count():
+            if not reply:
+                return
+            reply = self.send(
+                turns, "CommitSave", **commit(player, reply.head, f"{player}-{number}")
+            )
+            if reply:
+                self.counters[player].append(reply.head.counter)
+            if reply and reply.outcome != api.COMMIT_OUTCOME_COMMITTED:
+                self.faults.append((player, reply.outcome))
 
     def send(self, turns, method, **fields):
         while not self.ending.wait(0.1):
@@ -71,7 +87,7 @@ class Failover(ServerTest):
         self.to_primary = [self.proxy(self.primary) for _ in range(2)]
         self.to_standby = [self.proxy(self.standby) for _ in range(2)]
         self.replicas = [self.replica(number) for number in range(2)]
-        players = [f"player-{number}" for number in range(12)]
+        players = [f"player-{number}" for number in range(18)]
         for player in players:
             self.replicas[0].call("CreatePlayer", player=player, game="idle")
         self.load = Load(self.replicas, players)
@@ -164,7 +180,7 @@ class Failover(ServerTest):
             self.assertEqual(counters, list(range(1, len(counters) + 1)))
             head = self.replicas[1].call("GetSave", player=player).head
             self.assertIn(head.counter - len(counters), (0, 1))
-        self.assertIn("12 accepted", self.reprise("audit", "--store", self.standby.url()))
+        self.assertIn("18 accepted", self.reprise("audit", "--store", self.standby.url()))
 
 
 class OneReplica(ServerTest):
@@ -201,6 +217,22 @@ class OneReplica(ServerTest):
             server.call(method, **fields)
         self.assertEqual(server.purchases("ada"), ["order"])
         self.assertEqual(server.call("GetSave", player="ada").head.counter, 1)
+
+    def test_a_grouped_commit_waits_for_the_standby_whatever_the_database_defaults_to(self):
+        standby = self.primary.make_standby()
+        self.primary.set("synchronous_commit", "off")
+        self.primary.set("default_transaction_isolation", "serializable")
+        server = self.serve("--store", self.primary.url(), "--store-timeout", "1s")
+        head = server.call("CreatePlayer", player="ada", game="idle").head
+        # A replica's first commit is made the plain way.
+        head = server.call("CommitSave", **commit("ada", head, "first")).head
+        standby.stop()
+        for _ in range(2):
+            self.refusal(server, "CommitSave", "UNAVAILABLE", **commit("ada", head, "second"))
+        standby.start()
+        self.wait_for(lambda: server.health() == SERVING)
+        reply = server.call("CommitSave", **commit("ada", head, "second"))
+        self.assertEqual((reply.head.counter, reply.outcome), (2, api.COMMIT_OUTCOME_COMMITTED))
 
     def test_an_error_that_will_not_pass_is_not_unavailable(self):
         self.primary.sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0")
