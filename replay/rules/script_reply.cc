@@ -16,11 +16,10 @@ Result<int64_t> reply_integer(const std::string& text, std::string_view key) {
 
 Result<ScoreRanking> reply_ranking(const Json& object) {
   constexpr std::array<std::string_view, 4> kPeriods = {"", "day", "week", "season"};
-  const auto* period = std::ranges::find(kPeriods, text_of(object, "period"));
-  if (period == kPeriods.end()) return malformed_reply("scores: period");
+  const auto period = std::ranges::find(kPeriods, text_of(object, "period")) - kPeriods.begin();
+  if (period == std::ssize(kPeriods)) return malformed_reply("scores: period");
   const std::string& attempt = text_of(object, "attempt");
-  ScoreRanking ranking{static_cast<ScorePeriod>(period - kPeriods.begin()),
-                       text_of(object, "lowestFirst") == "true"};
+  ScoreRanking ranking{static_cast<ScorePeriod>(period), text_of(object, "lowestFirst") == "true"};
   REPRISE_LET(ranking.attempt, attempt.empty() ? 0 : reply_integer(attempt, "scores"));
   return ranking;
 }

@@ -90,6 +90,7 @@ Status append_in_one_statement(Sql& sql, Appends appends) {
     for (size_t i = 0; i < kColumns; ++i) columns[i].add(row[i]);
   }
   std::vector<Datum> values;
+  values.reserve(kColumns + 1);
   for (const PostgresArray& column : columns) values.emplace_back(column.text());
   values.emplace_back(kFullTail);
   // Its rows come before its commit, so they count only once that has.

@@ -18,6 +18,12 @@ void play_ten_seconds(Rig& rig, Device& device, int times = 1) {
   }
 }
 
+std::vector<Device> miners(Rig& rig, size_t count) {
+  std::vector<Device> devices;
+  while (devices.size() < count) devices.push_back(miner(rig, cat("miner-", devices.size())));
+  return devices;
+}
+
 int64_t statements_of(Rig& rig, const std::function<void()>& calls) {
   constexpr int64_t kNever = 1'000'000;
   rig.fault.countdown = kNever;
@@ -29,8 +35,7 @@ int64_t statements_of(Rig& rig, const std::function<void()>& calls) {
 class Regulars {
  public:
   Regulars(Rig& rig, uint64_t seed) : rig_(rig), dice_(Stream{9, seed}) {
-    for (size_t i = 0; i < kNames.size(); ++i)
-      devices_.emplace_back(rig, kNames[i], rig.create(kNames[i]));
+    for (const char* name : kNames) devices_.emplace_back(rig, name, rig.create(name));
   }
 
   void act() {
@@ -146,8 +151,7 @@ TEST_CASE("on PostgreSQL a commit is one statement, and so is a batch") {
   if (dialect == Dialect::kSqlite) return;
   Rig rig(dialect);
   rig.only_replica = 0;
-  std::vector<Device> devices;
-  for (int i = 0; i < 40; ++i) devices.push_back(miner(rig, cat("miner-", i)));
+  std::vector<Device> devices = miners(rig, 40);
   CHECK(statements_of(rig, [&] { play_ten_seconds(rig, devices[0]); }) == 1);
   v1::BatchCommitSavesRequest batch;
   for (Device& device : devices) *batch.add_requests() = device.commit_request();
@@ -228,7 +232,7 @@ TEST_CASE("of two commits in one group with one id, or on one head, one is store
   NextHead next{parent.head, {.change = Change::kCommitted}};
   ++next.save.counter;
   std::vector<GroupedAppend> twins;
-  for (int i = 0; i < 2; ++i) {
+  while (twins.size() < 2) {
     twins.push_back({{parent, next, must(RequestId::of(bob.commit_request()))},
                      must(activations_stamp(*rig.store.connect()))});
   }
@@ -338,9 +342,9 @@ TEST_CASE("commits on two replicas lose nothing while both settle") {
   Rig rig(GENERATE(dialects()));
   rig.settles_every = 5;
   constexpr int kCommits = rounds(60);
-  std::vector<Device> devices;
-  for (int i = 0; i < 8; ++i) devices.push_back(miner(rig, cat("miner-", i)));
+  std::vector<Device> devices = miners(rig, 8);
   std::vector<std::future<void>> playing;
+  playing.reserve(devices.size());
   for (Device& device : devices) {
     playing.push_back(std::async(std::launch::async, [&] {
       for (int i = 0; i < kCommits; ++i) {

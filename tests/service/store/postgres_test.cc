@@ -27,6 +27,20 @@ struct Pots : TempStore {
 
 bool has_postgres() { return std::getenv("REPRISE_TEST_POSTGRES") != nullptr; }
 
+// It draws the same dice whether or not one fails.
+Status write_some(Sql& sql, Dice& dice, bool sends) {
+  Status status;
+  for (int64_t left = dice.between(0, 6); left > 0; --left) {
+    // A text that is new has to be prepared, perhaps behind a failure.
+    const std::string text = dice.one_in(2) ? cat(kAdd)
+                                            : cat("UPDATE pots SET coins = coins + $2 + ",
+                                                  dice.between(0, 40), " WHERE number < $1");
+    const std::array<Datum, 2> values = {dice.between(0, 300), dice.between(0, 9)};
+    if (status) status = sends ? sql.send(text, values) : sql.Sql::send(text, values);
+  }
+  return status;
+}
+
 TEST_CASE("what is sent has the effect of what is run") {
   const Dialect dialect = GENERATE(dialects());
   const auto play = [&](bool sends) {
@@ -36,16 +50,7 @@ TEST_CASE("what is sent has the effect of what is run") {
     std::string story;
     for (int transaction = 0; transaction < 150; ++transaction) {
       must(sql.run("BEGIN"));
-      Status status;
-      for (int64_t left = dice.between(0, 6); left > 0; --left) {
-        // A text that is new has to be prepared, perhaps behind a failure.
-        const std::string text = dice.one_in(2) ? cat(kAdd)
-                                                : cat("UPDATE pots SET coins = coins + $2 + ",
-                                                      dice.between(0, 40), " WHERE number < $1");
-        const std::array<Datum, 2> values = {dice.between(0, 300), dice.between(0, 9)};
-        if (!status) continue;
-        status = sends ? sql.send(text, values) : sql.Sql::send(text, values);
-      }
+      Status status = write_some(sql, dice, sends);
       if (status) status = sql.Sql::send("COMMIT", Row());
       if (!status) must(sql.run("ROLLBACK"));
       story += cat(status ? "done" : status.error().message, ' ', sql.rows_changed(), ' ',
