@@ -149,7 +149,9 @@ REPRISE_FIELDS(Battler, "What a Pokemon has only while it is on the field.",
 template <class T, size_t N, class Test>
 uint32_t bits_where(const InlineList<T, N>& list, Test test) {
   uint32_t bits = 0;
+#ifndef __OPTIMIZE_SIZE__
 #pragma GCC unroll 6
+#endif
   for (size_t i = 0; i < N; ++i) bits |= uint32_t{test(list[i])} << i;
   return bits & ((1U << list.size()) - 1);
 }

@@ -3,6 +3,8 @@
 
 #include <bit>
 
+#include "sim/kernel/base/inlining.h"
+
 namespace reprise::gen1 {
 namespace {
 
@@ -194,8 +196,7 @@ inline bool Engine::first_side_leads(Choice first, Choice second) {
 }
 
 // Whether the turn goes on. Left to itself, GCC calls this and `can_move`, at 4% of a turn.
-[[gnu::always_inline]] inline bool Engine::act(Side& user, Side& foe, Choice choice,
-                                               Meddler* meddler) {
+REPRISE_INLINE_FOR_SPEED bool Engine::act(Side& user, Side& foe, Choice choice, Meddler* meddler) {
   if (choice.action == Action::kSwitch) {
     switch_to(user, foe, choice.slot - 1);
   } else if (choice.action == Action::kMove &&
@@ -253,7 +254,7 @@ void Engine::settle_faints() {
   }
 }
 
-[[gnu::always_inline]] inline bool Engine::can_move(Side& user, Side& foe) {
+REPRISE_INLINE_FOR_SPEED bool Engine::can_move(Side& user, Side& foe) {
   Monster& monster = user.monster();
   Battler& battler = user.battler;
   const Passing passing = passing_[index(user)];

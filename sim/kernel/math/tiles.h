@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/kernel/base/inlining.h"
 #include "sim/kernel/content/content.h"
 #include "sim/kernel/math/vec2.h"
 
@@ -170,8 +171,7 @@ int32_t last_open_line(const TileMap& map, TileRange front, int32_t line, int32_
 //
 // Most moves enter no new tile, and that much is always inlined.
 template <Axis Along, class Blocks>
-[[gnu::always_inline]] inline bool sweep(const TileMap& map, Box& box, Fixed distance,
-                                         Blocks blocks) {
+REPRISE_INLINE_FOR_SPEED bool sweep(const TileMap& map, Box& box, Fixed distance, Blocks blocks) {
   constexpr int64_t kFarthest = Fixed::kOne << 29U;
   Fixed& centre = Along == Axis::kX ? box.centre.x : box.centre.y;
   const int64_t half = (Along == Axis::kX ? box.half.x : box.half.y).raw;
@@ -194,7 +194,7 @@ template <Axis Along, class Blocks>
 
 // The same against solid tiles.
 template <Axis Along>
-[[gnu::always_inline]] inline bool sweep(const TileMap& map, Box& box, Fixed distance) {
+REPRISE_INLINE_FOR_SPEED bool sweep(const TileMap& map, Box& box, Fixed distance) {
   return sweep<Along>(map, box, distance, [&](Cell cell) { return map.solid(cell); });
 }
 
