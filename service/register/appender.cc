@@ -22,9 +22,9 @@ Status append_one_by_one(Sql& sql, Appends appends) {
 
 // What `append` does, for a commit that is plain. Each array is in a subquery, which hides its
 // length from the planner, so that one plan is kept; `IS TRUE` and `FULL JOIN` keep that plan from
-// comparing every pair of rows. Ids are claimed in order, so that two of these
-// cannot deadlock.
-constexpr std::string_view kAppendAll = R"(
+// comparing every pair of rows. Ids are claimed in order, so that two of these cannot deadlock.
+std::string append_all_statement() {
+  return cat(R"(
 WITH locked AS (
   SELECT given.*, parent.tail, parent.tail_weight + weight AS tail_weight
   FROM unnest(
@@ -46,7 +46,8 @@ WITH locked AS (
         SELECT number FROM server_commands WHERE player = given.player AND applied_counter = 0
         LIMIT 1) IS NULL
     FOR NO KEY UPDATE SKIP LOCKED) AS parent
-  WHERE stamp = (SELECT CAST(COALESCE(SUM(stamp + 1), 0) AS BIGINT) FROM activations)),
+  WHERE stamp = ()",
+             kSelectStamp, R"()),
 claimed AS (
   INSERT INTO requests SELECT request, digest, arrived, outcome FROM locked ORDER BY request
   ON CONFLICT DO NOTHING RETURNING id),
@@ -64,9 +65,11 @@ UPDATE players SET
   tail_weight = won.tail_weight, held = won.held, activation = won.activation, judged_at = time,
   spent = won.spent, moves = 0, moved_from = 0, rebuild_cost = won.rebuild_cost, active_at = time,
   played_at = GREATEST(played_at, time)
-FROM won WHERE id = player RETURNING place, won.tail_weight)";
+FROM won WHERE id = player RETURNING place, won.tail_weight)");
+}
 
 Status append_in_one_statement(Sql& sql, Appends appends) {
+  static const std::string kAppendAll = append_all_statement();
   constexpr size_t kColumns = 19;
   std::array<PostgresArray, kColumns> columns;
   std::vector<GroupedAppend*> sent;

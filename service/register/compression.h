@@ -8,7 +8,7 @@
 namespace reprise {
 
 std::string compress(std::string_view bytes);
-// A tenth smaller, and several times as slow.
+// A little smaller, and slower.
 std::string compress_tightly(std::string_view bytes);
 // The result holds little more than what differs from `base`.
 std::string compress_against(std::string_view bytes, std::string_view base);

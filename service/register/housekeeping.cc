@@ -7,13 +7,17 @@ namespace {
 
 // Each of these is one short write, and says whether it left more to do.
 
-Result<bool> settle_by(Register& reg, int64_t time) {
-  int64_t settled = 0;
+Result<bool> did_some(Register& reg, const std::function<Result<int64_t>(Sql&)>& work) {
+  int64_t done = 0;
   REPRISE_TRY(reg.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(settled, settle_some(sql, time));
+    REPRISE_LET(done, work(sql));
     return {};
   }));
-  return settled > 0;
+  return done > 0;
+}
+
+Result<bool> settle_by(Register& reg, int64_t time) {
+  return did_some(reg, [&](Sql& sql) { return settle_some(sql, time); });
 }
 
 Result<bool> forget_old(Register& reg) {
@@ -23,9 +27,8 @@ Result<bool> forget_old(Register& reg) {
   const int64_t retention = reg.options.retention_ms;
   bool more = false;
   REPRISE_TRY(reg.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(const int64_t is_ours,
-                sql.run(locking(sql, "SELECT 1 FROM reprise", "UPDATE SKIP LOCKED")));
-    if (is_ours == 0) return {};
+    REPRISE_LET(const bool is_ours, try_lock_boards(sql));
+    if (!is_ours) return {};
     REPRISE_LET(const int64_t trimmed, trim_log(sql));
     REPRISE_LET(const int64_t expired, expire_requests(sql, now - kRequestLifeMs, kIdsAtOnce));
     REPRISE_LET(const int64_t pruned,
@@ -56,9 +59,11 @@ Result<bool> Register::do_housekeeping() {
   bool is_behind = false;
   if (last) {
     const int64_t now = sim.clock();
-    const int64_t due = now - *last >= kLullMs ? kMaxInt64 : now - kLongestUnsettledMs;
+    const bool is_lull = now - *last >= kLullMs;
+    const int64_t due = is_lull ? kMaxInt64 : now - kLongestUnsettledMs;
     REPRISE_LET(is_behind, repeat(kMostRounds, [&] { return settle_by(*this, due); }));
-    if (!is_behind) REPRISE_TRY(repeat(kEarlyRounds, [&] { return settle_by(*this, kMaxInt64); }));
+    if (!is_behind && !is_lull)
+      REPRISE_TRY(repeat(kEarlyRounds, [&] { return settle_by(*this, kMaxInt64); }));
   }
   REPRISE_LET(const bool has_more, repeat(kMostRounds, [&] { return forget_old(*this); }));
   return is_behind || has_more;
@@ -66,14 +71,7 @@ Result<bool> Register::do_housekeeping() {
 
 Status Register::settle(int64_t players) {
   REPRISE_TRY(repeat((players / kSettledAtOnce) + 1, [&] { return settle_by(*this, kMaxInt64); }));
-  REPRISE_TRY(repeat(kMaxInt64, [&]() -> Result<bool> {
-    int64_t trimmed = 0;
-    REPRISE_TRY(store->write([&](Sql& sql) -> Status {
-      REPRISE_LET(trimmed, trim_log(sql));
-      return {};
-    }));
-    return trimmed > 0;
-  }));
+  REPRISE_TRY(repeat(kMaxInt64, [&] { return did_some(*this, trim_log); }));
   return {};
 }
 

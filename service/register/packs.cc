@@ -55,9 +55,7 @@ Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game
   return activations.empty() ? pin : activations;
 }
 
-Result<int64_t> activations_stamp(Sql& sql) {
-  return sql.number("SELECT CAST(COALESCE(SUM(stamp + 1), 0) AS BIGINT) FROM activations");
-}
+Result<int64_t> activations_stamp(Sql& sql) { return sql.number(kSelectStamp); }
 
 // Small enough for millions to be added up.
 int64_t fresh_stamp() { return static_cast<int64_t>(random_seed() >> 24U); }

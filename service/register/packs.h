@@ -32,6 +32,8 @@ Result<std::vector<Activation>> read_activations(Sql& sql, std::string_view game
 
 // A number that changes with any game's activations. Each row has a random share of it, so it does
 // not come round again even in a store that was restored.
+inline constexpr std::string_view kSelectStamp =
+    "SELECT CAST(COALESCE(SUM(stamp + 1), 0) AS BIGINT) FROM activations";
 Result<int64_t> activations_stamp(Sql& sql);
 int64_t fresh_stamp();
 

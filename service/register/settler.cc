@@ -103,8 +103,8 @@ Status settle_player(Sql& sql, const std::string& id) {
   return post_scores(sql, {&news, 1});
 }
 
-// It is one statement, since a row that it can see then has its
-// tail's flagged row in sight too, even if numbers are not committed in their order.
+// It is one statement, since a row that it can see then has its tail's flagged row in sight too,
+// even if numbers are not committed in their order.
 Result<int64_t> trim_log(Sql& sql) {
   return sql.run(cat("DELETE FROM log WHERE number >= (SELECT MIN(number) FROM log) AND number < "
                      "(SELECT MIN(bound) FROM (SELECT MIN(number) + $1 AS bound FROM log UNION ALL "

@@ -12,10 +12,6 @@ void stop_often(Device& device, size_t count) {
   device.log().commands.insert(device.log().commands.end(), count - 1, stop);
 }
 
-int64_t number_in(Rig& rig, std::string_view statement) {
-  return must(rig.store.connect()->number(statement));
-}
-
 TEST_CASE("a player gives no more commands than the time that they span allows") {
   Rig rig(GENERATE(dialects()));
   rig.create("ada");
@@ -61,8 +57,8 @@ TEST_CASE("no save is more than one checkpoint's work from a checkpoint") {
     REQUIRE(device.commit().verdict() == v1::VERDICT_ACCEPTED);
   }
   // A command is 32 units and its bytes, so 2^20 of them are in every fourth of these commits.
-  CHECK(number_in(rig, "SELECT COUNT(*) FROM checkpoints") == 3);
-  CHECK(number_in(rig, "SELECT MAX(counter) FROM checkpoints") == 8);
+  CHECK(rig.number("SELECT COUNT(*) FROM checkpoints") == 3);
+  CHECK(rig.number("SELECT MAX(counter) FROM checkpoints") == 8);
   CHECK(rig.audit().empty());
 
   int asked = 0;
@@ -101,7 +97,7 @@ TEST_CASE("a player's evidence is bounded, and keeps their first claim and their
   CHECK(listed[0].counter() == 1);
   CHECK(std::cmp_equal(listed[kept - 1].counter(), claims));
   CHECK(listed[0].clipped() == (size > 10));
-  CHECK(number_in(rig, "SELECT MAX(CAST(LENGTH(summary) AS BIGINT)) FROM failed_claims") < 1000);
+  CHECK(rig.number("SELECT MAX(CAST(LENGTH(summary) AS BIGINT)) FROM failed_claims") < 1000);
 }
 
 TEST_CASE("a forgery that does not even read as a save leaves evidence") {
