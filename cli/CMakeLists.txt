@@ -66,10 +66,11 @@ add_executable(reprise
   terminal/terminal.cc
   terminal/watch.cc
   ${template})
+add_subdirectory(audit/signs)
 add_subdirectory(games)
 reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
-target_link_libraries(reprise PRIVATE reprise_service reprise_grpc CLI11::CLI11 gRPC::gpr
+target_link_libraries(reprise PRIVATE reprise_signs reprise_service reprise_grpc CLI11::CLI11 gRPC::gpr
   PkgConfig::ncurses absl::strings absl::time ${CMAKE_DL_LIBS})
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.

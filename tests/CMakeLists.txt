@@ -86,6 +86,8 @@ add_subdirectory(bench)
 if(REPRISE_PROGRAM)
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
+  set(test_group unit_tests)
+  reprise_add_tests(signs signs reprise_signs reprise_games)
   add_subdirectory(cli)
   add_subdirectory(service)
   add_subdirectory(sdk)

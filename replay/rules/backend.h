@@ -100,6 +100,8 @@ struct TimedCommand {
 struct EventSink {
   Listening level = Listening::kNone;
   std::function<void(Tick tick, std::string_view event)> hear = {};
+  // Whatever the level. The chance lasts only for the call.
+  std::function<void(Tick tick, const Chance& chance)> hear_chance = {};
 };
 
 struct PlayRequest {

@@ -40,6 +40,17 @@ struct Context {
     listener.hear(listener.user, tick.count, &wrapped);
   }
 
+  [[nodiscard]] bool hears_chances() const {
+    return !kClientOnly && scene.report_chance != nullptr;
+  }
+
+  // Tells an investigation of a roll whose better outcome had `ways` chances in `of`. Whether a
+  // roll is reported must not depend on how it fell.
+  void report_chance(std::string_view kind, uint32_t ways, uint32_t of, bool lucky) const {
+    const Chance chance{Slice::of(kind), ways, of, lucky};
+    if (hears_chances()) scene.report_chance(scene.user, tick.count, &chance);
+  }
+
   [[nodiscard]] bool in_room() const { return scene.secret.key != nullptr; }
   // The one that is acting, joining or leaving. 0 in `step`, and outside a room.
   [[nodiscard]] uint32_t seat() const { return scene.seat; }

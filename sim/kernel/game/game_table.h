@@ -64,13 +64,15 @@ struct Question {
               Cancellation cancellation, void* answer, Output why) = nullptr;
 };
 
-// What rules with rooms or mail are given for one call, beside their state.
+// What rules are given for one call, beside their state.
 struct Scene {
   uint32_t seat = 0;
   Secret secret = {};  // Null outside a room.
   void* user = nullptr;
   void (*tell)(void* user, int64_t tick, Audience audience, const void* event) = nullptr;
   void (*post)(void* user, Address to, const void* body) = nullptr;
+  // Null unless an investigation listens.
+  void (*report_chance)(void* user, int64_t tick, const Chance* chance) = nullptr;
 };
 
 // A state that is about to be changed.
@@ -169,7 +171,7 @@ struct GameTable {
 
   // Fills the whole of `state`.
   bool (*migrate)(const void* content, const EarlierSave* old, void* state, Output why) = nullptr;
-  // In place of `apply` and `run`, for a game with rooms or mail.
+  // In place of `apply` and `run`, which have no scene.
   bool (*apply_in_scene)(const Acting* acting, const void* command, Output why) = nullptr;
   void (*run_in_scene)(const Acting* acting, int64_t count, bool plain) = nullptr;
   RoomTable room = {};

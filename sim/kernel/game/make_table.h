@@ -45,7 +45,7 @@ class TableMaker {
     if constexpr (requires { &G::migrate; }) table.migrate = migrate<Version>;
     if constexpr (HasRooms<G>) table.room = RoomTableMaker<G>::room();
     if constexpr (HasMail<G>) table.mail = RoomTableMaker<G>::mail();
-    if constexpr (HasRooms<G> || HasMail<G>) {
+    if constexpr (!kClientOnly || HasRooms<G> || HasMail<G>) {
       table.apply_in_scene = apply_in_scene;
       table.run_in_scene = run_in_scene;
     }

@@ -47,6 +47,15 @@ struct Slice {
   [[nodiscard]] constexpr std::string_view view() const { return {data, size}; }
 };
 
+// A roll of the dice, as a game reports it. Before the roll, the outcome that favours the player
+// had at most `ways` chances in `of`.
+struct Chance {
+  Slice kind;
+  uint32_t ways = 0;
+  uint32_t of = 1;
+  bool lucky = false;
+};
+
 struct Output {
   void* user = nullptr;
   void (*append)(void* user, Slice bytes) = nullptr;

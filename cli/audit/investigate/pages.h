@@ -1,0 +1,39 @@
+// The HTML pages of an investigation.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/audit/investigate/histories.h"
+#include "cli/audit/signs/sign.h"
+
+namespace reprise::cli {
+
+// What was asked, and all that was found.
+struct Investigation {
+  std::string player;  // Empty if it is about everyone.
+  std::optional<int64_t> from;
+  std::optional<int64_t> to;
+  bool is_of_register = false;  // And not of files.
+
+  int64_t players_read = 0;
+  int64_t players_unread = 0;
+  int64_t suspect_count = 0;
+  std::map<signs::SignKind, int64_t> sign_counts;
+  std::vector<signs::Suspect> suspects;  // For each kind, the first hundred who show it.
+  std::vector<signs::Desync> desyncs;
+  std::vector<std::string> notes;  // Sentences on what could not be looked for, and why.
+};
+
+// All the players who show signs.
+Result<std::string> summary_page(const App& app, const Investigation& found);
+
+// The one player's history by date, with their signs, which may be none.
+Result<std::string> dossier_page(App& app, Histories& histories, const Investigation& found);
+
+// What a failed claim has in common with others that failed in the same way.
+std::string failure_of(const v1::FailedClaim& claim);
+
+}  // namespace reprise::cli
