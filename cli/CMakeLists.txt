@@ -40,8 +40,10 @@ add_executable(reprise
   commands/view.cc
   execute.cc
   flags.cc
+  io/csv.cc
   io/decoder.cc
   io/files.cc
+  io/how_made.cc
   io/html.cc
   io/lines.cc
   io/payloads.cc
@@ -86,7 +88,15 @@ set_source_files_properties(${template} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 # Mustache is all templates, and makes one page in a run.
 set_source_files_properties(io/html.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 target_include_directories(reprise SYSTEM PRIVATE ${REPRISE_MUSTACHE})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS audit/report_page.mustache)
-file(READ audit/report_page.mustache report_page)
-configure_file(audit/report_page.h.in report_page.h @ONLY)
+
+# Makes NAME.h of NAME.mustache, with its text in a constant.
+function(reprise_page file constant)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  cmake_path(GET file STEM name)
+  configure_file(io/page.h.in ${name}.h @ONLY)
+endfunction()
+reprise_page(audit/report_page.mustache kReportPage)
+reprise_page(io/page_made.mustache kPageMade)
+reprise_page(io/page_style.mustache kPageStyle)
 target_include_directories(reprise PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

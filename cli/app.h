@@ -52,6 +52,7 @@ class App {
   WorkerPool pool;
 
   [[nodiscard]] bool json() const { return options.json; }
+  [[nodiscard]] const Needs& needs() const { return needs_; }
   [[nodiscard]] const Library& library() const { return sim.library; }
   [[nodiscard]] Budget budget() const { return {{}, sim.most_ticks}; }
 

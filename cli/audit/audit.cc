@@ -114,9 +114,10 @@ class RequestBatch {
   size_t bytes_ = 0;
 };
 
-Result<v1::CheckReplayRequest> replay_request(const Case& replay, bool untrusted) {
+Result<v1::CheckReplayRequest> replay_request(const CaseParts& parts, bool untrusted) {
   v1::CheckReplayRequest request;
-  REPRISE_LET(*request.mutable_replay(), read_file(replay.name));
+  REPRISE_LET(*request.mutable_replay(), read_file(parts.replay));
+  if (parts.now) set_millis(*request.mutable_now(), parts.now->millis());
   request.set_untrusted(untrusted);
   return request;
 }
@@ -137,9 +138,12 @@ Status judge_cases(App& app, const AuditOptions& options, std::span<const Case> 
                                                                                  options.untrusted);
   for (size_t i = 0; i < cases.size(); ++i) {
     findings[i].name = printable(cases[i].name);
-    REPRISE_TRY(cases[i].line
-                    ? claims.add(claim_request(cases[i]), findings[i])
-                    : replays.add(replay_request(cases[i], !options.trusted), findings[i]));
+    const Result<CaseParts> parts = parts_of(cases[i]);
+    if (!parts) set_error(findings[i], parts.error().message);
+    if (!parts) continue;
+    REPRISE_TRY(parts->is_replay()
+                    ? replays.add(replay_request(*parts, !options.trusted), findings[i])
+                    : claims.add(claim_request(*parts), findings[i]));
   }
   REPRISE_TRY(replays.send());
   return claims.send();

@@ -12,23 +12,20 @@
 #include "cli/io/payloads.h"
 #include "replay/file/replay_file.h"
 #include "service/simulator/convert.h"
+#include "sim/kernel/base/hash.h"
 #include "sim/kernel/schema/names.h"
 #include "sim/kernel/schema/value_json.h"
 
 namespace reprise::cli {
+
+REPRISE_FIELDS(CaseParts, "One line of a manifest.", (1, player), (2, now), (3, replay), (4, save),
+               (5, log), (6, claim));
+
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view kManifestName = "manifest.jsonl";
-
-struct ManifestLine {
-  std::string save;
-  std::string log;
-  std::string claim;
-  std::optional<Timestamp> now;
-};
-REPRISE_FIELDS(ManifestLine, "One claim to verify.", (1, save), (2, log), (3, claim), (4, now));
 
 struct FolderEntry {
   std::string name;
@@ -67,6 +64,33 @@ bool begins_as_replay(const std::string& path) {
   return is_replay(head);
 }
 
+// The replays that a manifest names, as eight bytes each.
+class NamedReplays {
+ public:
+  explicit NamedReplays(const fs::path& manifest) {
+    // Its faults are reported when it is walked.
+    static_cast<void>(for_each_record(manifest, [&](size_t /*number*/, std::string line) {
+      const Result<CaseParts> parts = parts_of({"", std::move(line), manifest.parent_path()});
+      if (parts && parts->is_replay()) keys_.push_back(key_of(parts->replay));
+      return Status();
+    }));
+    std::ranges::sort(keys_);
+  }
+
+  [[nodiscard]] bool has(const std::string& path) const {
+    return !keys_.empty() && std::ranges::binary_search(keys_, key_of(path));
+  }
+
+ private:
+  // The same however its folder is spelt.
+  static uint64_t key_of(const fs::path& path) {
+    std::error_code absent;
+    return hash_bytes((fs::canonical(path.parent_path(), absent) / path.filename()).native());
+  }
+
+  std::vector<uint64_t> keys_;
+};
+
 class CaseWalker {
  public:
   CaseWalker(const std::vector<std::string>& ours, size_t most,
@@ -75,7 +99,7 @@ class CaseWalker {
 
   Status walk(const std::string& path) {
     std::error_code error;
-    if (fs::is_directory(path, error)) return folder(path, false);
+    if (fs::is_directory(path, error)) return folder(path);
     if (!fs::exists(path, error))
       return fail_with(ErrorCode::kUnavailable, printable(path),
                        ": there is no such file or folder");
@@ -108,27 +132,41 @@ class CaseWalker {
     });
   }
 
-  Status visit_entry(const std::string& parent, const FolderEntry& entry, bool has_parts) {
+  Status visit_entry(const std::string& parent, const FolderEntry& entry) {
     const std::string path = cat(parent, parent.ends_with('/') ? "" : "/", entry.name);
     std::error_code error;
     // A link to a folder is not followed: it may lead back here.
     if (entry.type == DT_DIR ||
         (entry.type == DT_UNKNOWN && fs::is_directory(fs::symlink_status(path, error))))
-      return folder(path, has_parts);
+      return folder(path);
     if (is_ours(path, entry.name) || (entry.type != DT_REG && !fs::is_regular_file(path, error)))
       return {};
     if (entry.name == kManifestName) return manifest(path);
-    return has_parts && !begins_as_replay(path) ? Status() : add({path});
+    return is_part(path) ? Status() : add({path});
   }
 
-  Status folder(const std::string& path, bool has_parts) {
-    constexpr size_t kMostPasses = 16;
+  [[nodiscard]] bool is_part(const std::string& path) const {
+    if (manifests_.empty()) return false;
+    return std::ranges::any_of(manifests_, [&](const auto& named) { return named.has(path); }) ||
+           !begins_as_replay(path);
+  }
+
+  Status folder(const std::string& path) {
+    const fs::path own = fs::path(path) / kManifestName;
     std::error_code error;
-    has_parts = has_parts || fs::exists(fs::path(path) / kManifestName, error);
+    if (!fs::is_regular_file(own, error)) return entries_of(path);
+    manifests_.emplace_back(own);
+    Status walked = entries_of(path);
+    manifests_.pop_back();
+    return walked;
+  }
+
+  Status entries_of(const std::string& path) {
+    constexpr size_t kMostPasses = 16;
     std::string last;
     for (size_t window = 16'384, total = 0;; window = std::max(window, total / kMostPasses)) {
       REPRISE_LET(const std::vector<FolderEntry> entries, entries_after(path, last, window, total));
-      for (const FolderEntry& entry : entries) REPRISE_TRY(visit_entry(path, entry, has_parts));
+      for (const FolderEntry& entry : entries) REPRISE_TRY(visit_entry(path, entry));
       if (entries.size() < window) return {};
       last = entries.back().name;
     }
@@ -138,6 +176,7 @@ class CaseWalker {
   size_t most_;
   const std::function<Status(std::vector<Case>&)>& visit_;
   std::vector<Case> cases_;
+  std::vector<NamedReplays> manifests_;  // Of the folder being walked, and those above it.
 };
 
 }  // namespace
@@ -149,21 +188,27 @@ Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::
   return walker.flush();
 }
 
-Result<v1::VerifySaveRequest> claim_request(const Case& claim) {
-  REPRISE_LET(const ManifestLine line, from_json<ManifestLine>(*claim.line));
-  if (line.save.empty() || line.claim.empty())
-    return fail(R"(a manifest's line needs "save" and "claim")");
-  const auto path = [&](const std::string& name) {
-    return name.empty() ? ""
-                        : (fs::path(claim.folder.empty() ? "." : claim.folder) / name).native();
-  };
+Result<CaseParts> parts_of(const Case& found) {
+  if (!found.line) return CaseParts{.replay = found.name};
+  REPRISE_LET(CaseParts parts, from_json<CaseParts>(*found.line));
+  if (parts.is_replay() && !(parts.save.empty() && parts.log.empty() && parts.claim.empty()))
+    return fail(R"(a manifest's line with "replay" can have no "save", "log" or "claim")");
+  if (!parts.is_replay() && (parts.save.empty() || parts.claim.empty()))
+    return fail(R"(a manifest's line needs "save" and "claim", or else "replay")");
+  for (std::string* path : {&parts.replay, &parts.save, &parts.log, &parts.claim}) {
+    if (!path->empty()) *path = fs::path(found.folder.empty() ? "." : found.folder) / *path;
+  }
+  return parts;
+}
+
+Result<v1::VerifySaveRequest> claim_request(const CaseParts& claim) {
   v1::VerifySaveRequest request;
-  REPRISE_LET(*request.mutable_save(), read_payload(path(line.save)));
-  REPRISE_LET(*request.mutable_claim(), read_payload(path(line.claim)));
-  REPRISE_LET(*request.mutable_log(), read_log(path(line.log)));
+  REPRISE_LET(*request.mutable_save(), read_payload(claim.save));
+  REPRISE_LET(*request.mutable_claim(), read_payload(claim.claim));
+  REPRISE_LET(*request.mutable_log(), read_log(claim.log));
   request.set_reply_form(v1::PAYLOAD_FORM_DATA);
-  if (line.now) {
-    set_millis(*request.mutable_now(), line.now->millis());
+  if (claim.now) {
+    set_millis(*request.mutable_now(), claim.now->millis());
   } else {
     bound_by_present(request);
   }

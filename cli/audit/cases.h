@@ -8,6 +8,7 @@
 
 #include "reprise/v1/simulator.pb.h"
 #include "sim/kernel/base/result.h"
+#include "sim/kernel/schema/timestamp.h"
 
 namespace reprise::cli {
 
@@ -21,15 +22,32 @@ struct Case {
 // Gives the cases under `paths` to `visit`, `most` at a time, leaving out the files in `ours`.
 //
 // A file is a manifest if its name ends in .jsonl. Under a folder every file is a replay, unless
-// there is a manifest.jsonl: then the files there and below that are not replays are its parts.
+// there is a manifest.jsonl: then the files there and below that are not replays are its parts,
+// and a replay among them that it names is a case only as its line.
 Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::string>& ours,
                   size_t most, const std::function<Status(std::vector<Case>&)>& visit);
 
-// Reads the files that a manifest's line names.
-Result<v1::VerifySaveRequest> claim_request(const Case& claim);
+// What a case consists of: a replay, or else a claim. The paths are ready to open.
+struct CaseParts {
+  std::string player = {};            // Empty unless a manifest names one.
+  std::optional<Timestamp> now = {};  // When it arrived.
+  std::string replay = {};
+  std::string save = {};
+  std::string log = {};  // A claim may have none.
+  std::string claim = {};
+
+  [[nodiscard]] bool is_replay() const { return !replay.empty(); }
+};
+
+// Fails for a manifest's line that is malformed. It opens no file.
+Result<CaseParts> parts_of(const Case& found);
+
+// Reads a claim's files.
+Result<v1::VerifySaveRequest> claim_request(const CaseParts& claim);
 
 // What help says of the paths of cases.
 inline constexpr const char* kCasesHelp =
-    R"(Replays, folders of them, and manifests: JSON Lines of {"save", "log", "claim", "now"})";
+    R"(Replays, folders, and manifests: JSON Lines of {"player", "now"} with )"
+    R"({"replay"} or {"save", "log", "claim"})";
 
 }  // namespace reprise::cli

@@ -16,8 +16,9 @@ namespace {
 using RunImpact = Result<std::optional<Impact>>;
 
 Result<std::string> replay_of(App& app, const Case& run) {
-  if (!run.line) return read_file(run.name);
-  REPRISE_LET(v1::VerifySaveRequest request, claim_request(run));
+  REPRISE_LET(const CaseParts parts, parts_of(run));
+  if (parts.is_replay()) return read_file(parts.replay);
+  REPRISE_LET(v1::VerifySaveRequest request, claim_request(parts));
   request.mutable_record();
   return app.call<v1::VerifySaveResponse>(request).map(&v1::VerifySaveResponse::replay);
 }

@@ -1,7 +1,9 @@
 #include "cli/audit/report.h"
 
 #include <algorithm>
+#include <array>
 
+#include "cli/io/csv.h"
 #include "cli/io/html.h"
 #include "cli/io/print.h"
 #include "report_page.h"
@@ -25,21 +27,6 @@ void add_chart(Json& charts, std::string title, const Tally& tally) {
     bar.add("count", Json::string(with_commas(count)));
     bar.add("percent", Json::number(count * 100 / rows[0].second));
   }
-}
-
-// A spreadsheet would run a cell that begins like a formula, quoted or not.
-std::string csv_cell(std::string_view text) {
-  const std::string shown = printable(text);
-  const std::string_view start = trim(shown);
-  const bool is_number = start.size() > 1 &&
-                         start.find_first_not_of("0123456789.", 1) == std::string_view::npos &&
-                         start[0] == '-';
-  const bool is_formula = !start.empty() &&
-                          std::string_view("=+-@").find(start[0]) != std::string_view::npos &&
-                          !is_number;
-  std::string out = is_formula ? "\"'" : "\"";
-  for (const char c : shown) out.append(c == '"' ? 2 : 1, c);
-  return out + '"';
 }
 
 }  // namespace
@@ -126,10 +113,8 @@ std::string AuditTotals::html() const {
 std::string csv_header() { return "name,verdict,origin,tick,field,claimed,simulated,message\r\n"; }
 
 std::string csv_row(const Finding& f) {
-  const std::vector<std::string> cells = {
-      csv_cell(f.name),  csv_cell(f.verdict), csv_cell(f.origin),    cat(f.tick.count),
-      csv_cell(f.field), csv_cell(f.claimed), csv_cell(f.simulated), csv_cell(f.message)};
-  return join(cells, ",") + "\r\n";
+  return csv_line(std::array{f.name, f.verdict, f.origin, cat(f.tick.count), f.field, f.claimed,
+                             f.simulated, f.message});
 }
 
 }  // namespace reprise::cli

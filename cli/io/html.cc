@@ -2,6 +2,9 @@
 
 #include <kainjow/mustache.hpp>
 
+#include "page_made.h"
+#include "page_style.h"
+
 namespace reprise::cli {
 namespace {
 
@@ -26,7 +29,10 @@ mustache::data mustache_data(const Json& json) {
 }  // namespace
 
 std::string render_html(std::string_view page_template, const Json& values) {
-  return mustache::mustache(std::string(page_template)).render(mustache_data(values));
+  mustache::data data = mustache_data(values);
+  data.set("page-style", std::string(kPageStyle));
+  data.set("page-made", std::string(kPageMade));
+  return mustache::mustache(std::string(page_template)).render(data);
 }
 
 }  // namespace reprise::cli

@@ -75,6 +75,12 @@ void print_error_line(std::string_view message) {
   print_line(json);
 }
 
+Json scores_json(std::span<const Score> scores) {
+  Json json = Json::object();
+  for (const Score& score : scores) json.add(score.name, Json::number(score.value));
+  return json;
+}
+
 std::string enum_word(std::string_view name, int prefix_words) {
   for (; prefix_words > 0; --prefix_words) name.remove_prefix(name.find('_') + 1);
   std::string word;

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "reprise/v1/simulator.pb.h"
+#include "sim/kernel/game/values.h"
 #include "sim/kernel/schema/value_json.h"
 
 namespace reprise::cli {
@@ -43,6 +45,9 @@ template <class T>
 Json json_of(const T& value) {
   return bytes_to_json(kTypeOf<T>, encode(value)).value_or(Json());
 }
+
+// An object of numbers by name. A cell of CSV holds it as JSON.
+Json scores_json(std::span<const Score> scores);
 
 // "VERDICT_AHEAD_OF_CLOCK", less its first `prefix_words`, becomes "ahead-of-clock".
 std::string enum_word(std::string_view name, int prefix_words = 1);

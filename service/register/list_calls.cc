@@ -21,13 +21,52 @@ void put_entry(const HistoryEntry& entry, v1::HistoryEntry& listed) {
   if (entry.unconnected_ms > 0) set_millis(*listed.mutable_unconnected(), entry.unconnected_ms);
 }
 
-// A page ends before a restore, or once playing it again would take a few seconds.
-void end_page(std::vector<HistoryEntry>& entries) {
+// Both ends are in it.
+struct TimeRange {
+  int64_t start = kMinInt64;
+  int64_t end = kMaxInt64;
+
+  template <class Request>
+  static Result<TimeRange> of(const Request& request) {
+    TimeRange range;
+    if (request.has_start_time()) {
+      REPRISE_LET(range.start, at(millis_from(request.start_time()), "startTime"));
+    }
+    if (request.has_end_time()) {
+      REPRISE_LET(range.end, at(millis_from(request.end_time()), "endTime"));
+    }
+    if (range.end < range.start) return fail("endTime: it is before startTime");
+    return range;
+  }
+
+  [[nodiscard]] bool holds(int64_t time) const { return start <= time && time <= end; }
+};
+
+// Up to `most` entries, of which the first is the first in the range from counter `first` on. A
+// clock may have been set back, so no entry can be passed over unread.
+Result<std::vector<HistoryEntry>> read_history_in(Sql& sql, std::string_view player, uint64_t first,
+                                                  size_t most, TimeRange range, const Call& call) {
+  constexpr size_t kSearchedAtOnce = 4096;
+  for (size_t count = most;; count = kSearchedAtOnce) {
+    REPRISE_LET(std::vector<HistoryEntry> entries, read_history(sql, player, first, count));
+    const auto found =
+        std::ranges::find_if(entries, [&](const HistoryEntry& e) { return range.holds(e.time); });
+    if (entries.empty() || (found == entries.begin() && count == most)) return entries;
+    if (found != entries.end()) return read_history(sql, player, found->counter, most);
+    first += entries.size();
+    if (call.cancelled && call.cancelled())
+      return fail_with(ErrorCode::kCancelled, "stopped at counter ", first);
+  }
+}
+
+// A page ends before a restore or an entry outside the range, or once playing it again would take a
+// few seconds.
+void end_page(std::vector<HistoryEntry>& entries, TimeRange range) {
   constexpr int64_t kPageWork = 64 * kCheckpointWork;
   size_t count = 1;
   for (int64_t work = entries[0].work; count < entries.size(); ++count) {
     work += entries[count].work;
-    if (!entries[count].is_played() || work > kPageWork) break;
+    if (!entries[count].is_played() || !range.holds(entries[count].time) || work > kPageWork) break;
   }
   entries.resize(count);
 }
@@ -66,15 +105,18 @@ Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& 
 Status list_history(Register& reg, const v1::ListHistoryRequest& request,
                     v1::ListHistoryResponse& reply, const Call& call) {
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  REPRISE_LET(const TimeRange range, TimeRange::of(request));
   std::vector<HistoryEntry> entries;
   Save start;
   REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(const Player player, read_player(sql, request.player()));
     REPRISE_LET(const uint64_t oldest, oldest_counter(sql, player.id));
-    const uint64_t first = std::max(oldest, static_cast<uint64_t>(page.after + 1));
-    REPRISE_LET(entries, read_history(sql, player.id, first, static_cast<size_t>(page.size)));
+    const uint64_t next = std::max(oldest, static_cast<uint64_t>(page.after + 1));
+    REPRISE_LET(entries,
+                read_history_in(sql, player.id, next, static_cast<size_t>(page.size), range, call));
     if (entries.empty()) return {};
-    end_page(entries);
+    end_page(entries, range);
+    const uint64_t first = entries[0].counter;
     if (entries.back().counter < player.head.counter)
       reply.set_next_page_token(cat(entries.back().counter));
     if (request.entries_only()) return {};
@@ -95,6 +137,7 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
   constexpr size_t kPageBytes = size_t{2} << 20U;
   REPRISE_TRY(check_name("player", request.player(), 0));
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  REPRISE_LET(const TimeRange range, TimeRange::of(request));
   if (!v1::ClaimKind_IsValid(request.kind()))
     return fail("kind: there is no kind ", int{request.kind()});
   const v1::ClaimKind kind = std::max(request.kind(), v1::CLAIM_KIND_FAILED);
@@ -111,6 +154,7 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
     REPRISE_TRY(sql.run(choose, {page.after, page.size, request.player(), int{kind}},
                         [&](Row row) { numbers.push_back(row[0].number); }));
     size_t bytes = 0;
+    int64_t seen = 0;
     for (const int64_t number : numbers) {
       REPRISE_TRY(sql.run(fetch, {number}, [&](Row row) {
         // Messages that follow one another merge.
@@ -120,8 +164,10 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
         claim.ParseFromString(parts);
         claim.set_player(row[0].text());
         claim.set_kind(kind);
+        if (!range.holds(millis_from(claim.time()).value_or(0)))
+          reply.mutable_claims()->RemoveLast();
       }));
-      if (bytes <= kPageBytes && reply.claims_size() < page.size) continue;
+      if (++seen < page.size && bytes <= kPageBytes) continue;
       reply.set_next_page_token(cat(number));
       break;
     }

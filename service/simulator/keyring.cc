@@ -64,6 +64,12 @@ Status Keyring::set_secret(std::string_view key_file) {
   return {};
 }
 
+std::vector<std::string> Keyring::trusted_ids() const {
+  std::vector<std::string> ids(trusted_.size());
+  std::ranges::transform(trusted_, ids.begin(), id_of);
+  return ids;
+}
+
 Status Keyring::trust(std::string_view key_file) {
   REPRISE_LET(const Key key, read_key(key_file, kPublicLabel));
   trusted_.push_back(key);

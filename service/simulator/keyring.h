@@ -31,6 +31,7 @@ class Keyring {
   void require_seals() { required_ = true; }
 
   [[nodiscard]] bool empty() const { return trusted_.empty(); }
+  [[nodiscard]] std::vector<std::string> trusted_ids() const;
   [[nodiscard]] bool seals() const { return secret_.has_value(); }
 
   // Each does nothing without a secret key.

@@ -1,0 +1,38 @@
+#include "cli/io/csv.h"
+
+#include "sim/kernel/base/text.h"
+
+namespace reprise::cli {
+namespace {
+
+// A spreadsheet would run it, quoted or not.
+bool is_formula(std::string_view cell) {
+  const bool is_negative_number =
+      cell.size() > 1 && cell[0] == '-' &&
+      cell.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+  return cell.substr(0, 1).find_first_of("=+-@") == 0 && !is_negative_number;
+}
+
+void append_cell(std::string& line, std::string_view text) {
+  if (!text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos) {
+    line += text;
+    return;
+  }
+  const std::string shown = printable(text);
+  line += is_formula(trim(shown)) ? "\"'" : "\"";
+  for (const char c : shown) line.append(c == '"' ? 2 : 1, c);
+  line += '"';
+}
+
+}  // namespace
+
+std::string csv_line(std::span<const std::string> cells) {
+  std::string line;
+  for (const std::string& cell : cells) {
+    if (!line.empty()) line += ',';
+    append_cell(line, cell);
+  }
+  return line + "\r\n";
+}
+
+}  // namespace reprise::cli
