@@ -107,8 +107,7 @@ class NativeState final : public LiveState {
                             }};
     PlayReply reply;
     NativeScene scene(table_, content_.catalog,
-                      {content(), state_.get(), tick_.count, listener, {}}, request.key,
-                      reply.outbox);
+                      {content(), state_.get(), tick_.count, listener, {}}, request, reply.outbox);
     const auto run_to = [&](Tick target) {
       scene.run_to(target, request.plain);
       tick_ = scene.tick();

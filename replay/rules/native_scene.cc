@@ -21,10 +21,10 @@ Result<NativeObject> object_from_json(const Root& root, const Catalog& catalog,
 }  // namespace
 
 NativeScene::NativeScene(const GameTable& table, const Catalog& catalog, Acting acting,
-                         std::string_view key, Outbox& outbox)
-    : table_(table), catalog_(catalog), acting_(acting), outbox_(outbox) {
+                         const PlayRequest& request, Outbox& outbox)
+    : table_(table), catalog_(catalog), acting_(acting), outbox_(outbox), sink_(request.events) {
   acting_.scene = {
-      .secret = secret_of(key),
+      .secret = secret_of(request.key),
       .user = this,
       .tell =
           [](void* user, int64_t tick, Audience audience, const void* event) {
@@ -34,6 +34,32 @@ NativeScene::NativeScene(const GameTable& table, const Catalog& catalog, Acting 
           },
       .post = [](void* user, Address to,
                  const void* body) { static_cast<NativeScene*>(user)->post(to, body); }};
+  if (kClientOnly || !sink_.hear_chance) return;
+  acting_.scene.report_chance = [](void* user, int64_t tick, const Chance* chance) {
+    static_cast<NativeScene*>(user)->report(Tick{tick}, *chance);
+  };
+}
+
+void NativeScene::report(Tick tick, const Chance& chance) {
+  if (!has_sound_odds(chance)) return;
+  if (waiting_ == nullptr) {
+    sink_.hear_chance(tick, chance);
+  } else {
+    waiting_->push_back(
+        {tick, std::string(chance.kind.view()), chance.ways, chance.of, chance.lucky});
+  }
+}
+
+template <class Function>
+bool NativeScene::report_if_taken(Function function) {
+  if (kClientOnly || !sink_.hear_chance) return function();
+  std::vector<KeptChance> chances;
+  waiting_ = &chances;
+  const bool is_taken = function();
+  waiting_ = nullptr;
+  if (!is_taken) return false;
+  for (const KeptChance& kept : chances) sink_.hear_chance(kept.tick, kept.chance());
+  return true;
 }
 
 void NativeScene::post(Address to, const void* body) {
@@ -61,7 +87,7 @@ Status NativeScene::act(uint32_t seat, Function function) {
   const size_t posted = outbox_.posted.size();
   std::string why;
   acting_.scene.seat = seat;
-  const bool is_taken = function(Output::into(why));
+  const bool is_taken = report_if_taken([&] { return function(Output::into(why)); });
   acting_.scene.seat = 0;
   if (is_taken) return {};
   outbox_.told.resize(told);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/rules/backend.h"
+#include "replay/rules/chances.h"
 #include "sim/kernel/game/game_table.h"
 
 namespace reprise {
@@ -9,8 +10,8 @@ namespace reprise {
 class NativeScene {
  public:
   // The scene of `acting` is filled in. All must outlive this.
-  NativeScene(const GameTable& table, const Catalog& catalog, Acting acting, std::string_view key,
-              Outbox& outbox);
+  NativeScene(const GameTable& table, const Catalog& catalog, Acting acting,
+              const PlayRequest& request, Outbox& outbox);
   NativeScene(const NativeScene&) = delete;
   NativeScene& operator=(const NativeScene&) = delete;
   ~NativeScene() = default;
@@ -25,14 +26,20 @@ class NativeScene {
  private:
   template <class Function>
   Status act(uint32_t seat, Function function);
+  template <class Function>
+  bool report_if_taken(Function function);
   Status take_seat(const Notice& notice);
   Status take_mail(const Notice& notice);
   void post(Address to, const void* body);
+  void report(Tick tick, const Chance& chance);
 
   const GameTable& table_;
   const Catalog& catalog_;
   Acting acting_;
   Outbox& outbox_;
+  const EventSink& sink_;
+  // Where chances wait while the rules may yet refuse. Null while they make ticks.
+  std::vector<KeptChance>* waiting_ = nullptr;
 };
 
 }  // namespace reprise
