@@ -86,6 +86,14 @@ void Engine::record(Beat beat, const Side& side, uint32_t amount, MoveId move, S
                    static_cast<uint16_t>(std::min(amount, kMostDamage)), stage});
 }
 
+void Engine::report(Aim aim, const Side& user, uint32_t in_256, bool succeeded) {
+  const bool to_hit = aim == Aim::kHit;
+  chances_->push_back(index(user) == 0
+                          ? Chance{Slice::of(to_hit ? "hit" : "critical"), in_256, 256, succeeded}
+                          : Chance{Slice::of(to_hit ? "foe-miss" : "foe-no-critical"), 256 - in_256,
+                                   256, !succeeded});
+}
+
 void Engine::begin() {
   for (const size_t side : {1, 0}) {
     send_out(battle_.sides[side], std::countr_zero(battle_.sides[side].standing()));
@@ -490,8 +498,9 @@ void Engine::tell_of_blow(const Side& foe, bool critical, int quarters) {
 
 inline uint32_t Engine::roll_damage(const Side& user, const Side& foe, const Move& move,
                                     bool& critical) {
-  critical = rolls_.chance(critical_chance(dex_.species[user.battler.species].base[Stat::kSpeed],
-                                           move.high_critical, user.battler.focus_energy));
+  critical = roll_for(Aim::kCritical, user,
+                      critical_chance(dex_.species[user.battler.species].base[Stat::kSpeed],
+                                      move.high_critical, user.battler.focus_energy));
   const uint32_t damage = formula_damage(dex_, user, foe, move, critical);
   return rolled_damage(damage, rolls_.between(kLeastRoll, kMostRoll));
 }
@@ -507,7 +516,7 @@ bool Engine::hits(Side& user, const Side& foe, const Move& move, uint32_t accura
     accuracy = staged(accuracy, -foe.battler.stages[Stage::kEvasion]);
     accuracy = std::clamp(accuracy, 1U, 255U);
     user.battler.kept_accuracy = static_cast<uint8_t>(accuracy);
-    if (rolls_.chance(accuracy)) return true;
+    if (roll_for(Aim::kHit, user, accuracy)) return true;
   }
   battle_.last_damage = 0;
   return false;

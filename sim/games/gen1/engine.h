@@ -4,6 +4,7 @@
 
 #include "sim/games/gen1/battle.h"
 #include "sim/games/gen1/rolls.h"
+#include "sim/kernel/game/values.h"
 
 namespace reprise::gen1 {
 
@@ -81,8 +82,10 @@ enum class Policy : uint8_t { kMovesOnly, kMovesAndSwitches };
 
 class Engine {
  public:
-  Engine(const Dex& dex, Battle& battle, Rolls& rolls, std::vector<Happening>* log = nullptr)
-      : dex_(dex), battle_(battle), rolls_(rolls), log_(log) {}
+  // `chances` is given each roll for a hit or a critical hit, as the first side sees it.
+  Engine(const Dex& dex, Battle& battle, Rolls& rolls, std::vector<Happening>* log = nullptr,
+         std::vector<Chance>* chances = nullptr)
+      : dex_(dex), battle_(battle), rolls_(rolls), log_(log), chances_(chances) {}
 
   // Sends out the first Pokemon standing on each side.
   void begin();
@@ -100,6 +103,7 @@ class Engine {
 
  private:
   enum class Landing : uint8_t { kOnPokemon, kOnSubstitute, kBrokeSubstitute };
+  enum class Aim : uint8_t { kHit, kCritical };
 
   // What lasts for one turn only.
   struct Passing {
@@ -122,6 +126,13 @@ class Engine {
       record(beat, side, amount, move, stage);
   }
   [[gnu::cold]] void record(Beat beat, const Side& side, uint32_t amount, MoveId move, Stage stage);
+  bool roll_for(Aim aim, const Side& user, uint32_t in_256) {
+    const bool succeeded = rolls_.chance(in_256);
+    if (!kClientOnly && chances_ != nullptr) [[unlikely]]
+      report(aim, user, in_256, succeeded);
+    return succeeded;
+  }
+  [[gnu::cold]] void report(Aim aim, const Side& user, uint32_t in_256, bool succeeded);
 
   // engine.cc: the turn and the attack.
   void select(size_t side, Choice choice);
@@ -179,6 +190,7 @@ class Engine {
   Battle& battle_;
   Rolls& rolls_;
   std::vector<Happening>* log_;
+  std::vector<Chance>* chances_;
   std::array<Passing, 2> passing_{};
   uint8_t copy_ = 0;
 };

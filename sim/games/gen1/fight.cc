@@ -12,6 +12,17 @@ constexpr uint64_t first_draw(uint32_t battle) { return uint64_t{battle} << 20U;
 
 uint8_t narrow(uint32_t n) { return static_cast<uint8_t>(std::min(n, 255U)); }
 
+// A throw whose first roll is below this catches at once.
+uint32_t ailment_help(const Monster& target) {
+  if (target.ailment == Ailment::kNone) return 0;
+  return target.dormant() ? 25 : 12;
+}
+
+// The highest second roll that catches.
+uint32_t weakness_to(const Item& ball, const Monster& target) {
+  return std::min(255, target.max_hp() * 255 / ball.hp_factor / std::max(1, target.hp / 4));
+}
+
 }  // namespace
 
 const Lineup& lineup_of(const State& state, const Trainer& trainer) {
@@ -26,15 +37,22 @@ std::string_view music_of(const Content& content, const State& state) {
   return content.areas[state.area].music;
 }
 
+Chance catch_chance(const Item& ball, const Monster& target, uint32_t catch_rate) {
+  const Slice kind = Slice::of("catch");
+  if (ball.sure) return {kind, 1, 1};
+  const uint32_t aims = ball.roll_max + 1U;
+  const uint32_t at_once = std::min(aims, ailment_help(target));
+  const uint32_t rolled_again = std::min(aims - at_once, catch_rate + 1);
+  return {kind, (at_once * 256) + (rolled_again * (weakness_to(ball, target) + 1)), aims * 256};
+}
+
 Throw roll_catch(const Item& ball, const Monster& target, uint32_t catch_rate, Rolls& rolls) {
   if (ball.sure) return {true};
   const bool ailing = target.ailment != Ailment::kNone;
-  const uint32_t ailing_help = target.dormant() ? 25 : 12;
-  const uint32_t help = ailing ? ailing_help : 0;
+  const uint32_t help = ailment_help(target);
   const uint32_t aim = rolls.between(0, ball.roll_max);
   if (aim < help) return {true};
-  const uint32_t weakness =
-      std::min(255, target.max_hp() * 255 / ball.hp_factor / std::max(1, target.hp / 4));
+  const uint32_t weakness = weakness_to(ball, target);
   if (aim - help <= catch_rate && rolls.byte() <= weakness) return {true};
   const uint32_t ailing_grip = target.dormant() ? 10 : 5;
   const uint32_t grip =
@@ -212,6 +230,9 @@ Status Journey::throw_ball(const Item& ball) {
   if (own().team.full() && state_.box.size() == kBoxPlaces)
     return fail("your party and the box are full");
   const Throw result = roll_catch(ball, foe().monster(), fight.catch_rate, rolls_);
+  if (!kClientOnly && chances_ != nullptr)
+    chances_->emplace_back(catch_chance(ball, foe().monster(), fight.catch_rate)).lucky =
+        result.caught;
   tell({.topic = result.caught ? Topic::kCaught : Topic::kBrokeFree,
         .species = foe().monster().species,
         .amount = result.shakes});

@@ -74,12 +74,14 @@ std::string with_names(const State& state, std::string_view text) {
   return named;
 }
 
-Journey::Journey(const Content& content, State& state, Tick tick, Secret secret)
+Journey::Journey(const Content& content, State& state, Tick tick, Secret secret,
+                 std::vector<Chance>* chances)
     : content_(content),
       dex_(content.dex),
       state_(state),
       turn_(turns_taken(state, tick)),
-      secret_(secret) {
+      secret_(secret),
+      chances_(chances) {
   if (state.fight) pick_up_dice();
 }
 
@@ -190,9 +192,13 @@ Status Game::validate(const Content& content, Saved<State> save) {
 
 Status Game::apply(Context& context, State& state, const Command& command) {
   State next = state;
-  Journey journey(context.content, next, context.tick, context.scene.secret);
+  std::vector<Chance> chances;
+  Journey journey(context.content, next, context.tick, context.scene.secret,
+                  context.hears_chances() ? &chances : nullptr);
   REPRISE_TRY(journey.carry_out(command));
   state = std::move(next);
+  for (const auto& [kind, ways, of, lucky] : chances)
+    context.report_chance(kind.view(), ways, of, lucky);
   for (const Event& event : journey.events()) {
     context.emit(event);
     if (!context.in_room()) continue;

@@ -51,6 +51,8 @@ struct Throw {
   bool caught = false;
   uint32_t shakes = 0;  // Before it broke free.
 };
+// The odds that `roll_catch` catches, as a chance that has yet to be rolled.
+Chance catch_chance(const Item& ball, const Monster& target, uint32_t catch_rate);
 Throw roll_catch(const Item& ball, const Monster& target, uint32_t catch_rate, Rolls& rolls);
 bool roll_escape(uint32_t speed, uint32_t foe_speed, uint32_t earlier_tries, Rolls& rolls);
 
@@ -69,7 +71,9 @@ Routes find_routes(const Content& content, const State& state, Gates gates = Gat
 // Carries out one command. A refusal may leave the state half changed, so give it a copy.
 class Journey final : Meddler {
  public:
-  Journey(const Content& content, State& state, Tick tick, Secret secret);
+  // `chances`, unless it is null, is given the rolls that an investigation hears of.
+  Journey(const Content& content, State& state, Tick tick, Secret secret,
+          std::vector<Chance>* chances);
 
   Status carry_out(const Command& command);
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
@@ -126,7 +130,7 @@ class Journey final : Meddler {
   void meet(Wild wild, uint32_t dv_draw, OfferId offer = {});
   void begin_fight(Fight fight);
   void pick_up_dice();
-  Engine engine() { return {dex_, state_.fight->battle, rolls_, &log_}; }
+  Engine engine() { return {dex_, state_.fight->battle, rolls_, &log_, chances_}; }
   Side& own() { return state_.fight->battle.sides[0]; }
   Side& foe() { return state_.fight->battle.sides[1]; }
   [[nodiscard]] Status check_free_hand() const;
@@ -176,6 +180,7 @@ class Journey final : Meddler {
   State& state_;
   Tick turn_;
   Secret secret_;
+  std::vector<Chance>* chances_;
   Rolls rolls_{Stream{}};
   std::vector<Happening> log_;
   std::vector<Event> events_;
