@@ -220,6 +220,8 @@ class ScriptState final : public LiveState {
     if (asked.plain) request.with("plain", Json::boolean(true));
     if (asked.events.level != Listening::kNone)
       request.with("listen", asked.events.level == Listening::kAll ? "all" : "notable");
+    const bool hears_chances = !kClientOnly && asked.events.hear_chance;
+    if (hears_chances) request.with("chances", Json::boolean(true));
     REPRISE_LET(ScriptReply reply, content_.demand(request.wanting(asked.wanted)));
     REPRISE_LET(PlayReply played, what_was_played(reply, asked.commands.size()));
     REPRISE_LET(const auto events, reply.pairs("events"));
@@ -232,6 +234,10 @@ class ScriptState final : public LiveState {
     if ((asked.wanted & Reading::kState) != 0) reading.state = state_;
     for (const auto& [tick, event] : events) {
       if (asked.events.hear) asked.events.hear(Tick{tick}, event);
+    }
+    if (hears_chances) {
+      REPRISE_LET(const std::vector<KeptChance> chances, reply.chances());
+      for (const KeptChance& kept : chances) asked.events.hear_chance(kept.tick, kept.chance());
     }
     return played;
   }

@@ -40,10 +40,10 @@ Result<std::vector<Score>> reply_scores(std::span<const Json> listed) {
   return scores;
 }
 
-Result<uint32_t> reply_seat(const Json& number) {
-  REPRISE_LET(const int64_t seat, reply_integer(number.text, "seat"));
-  if (!std::in_range<uint32_t>(seat)) return malformed_reply("seat");
-  return static_cast<uint32_t>(seat);
+Result<uint32_t> reply_uint32(const Json& json, std::string_view key) {
+  REPRISE_LET(const int64_t number, reply_integer(json.text, key));
+  if (!std::in_range<uint32_t>(number)) return malformed_reply(key);
+  return static_cast<uint32_t>(number);
 }
 
 Result<ToldEvent> reply_told(const Json& told) {
@@ -51,7 +51,7 @@ Result<ToldEvent> reply_told(const Json& told) {
   REPRISE_LET(event.tick.count, reply_integer(text_of(told, "tick"), "told"));
   const Json* only = told.find("only");
   if (const Json* seat = only != nullptr ? only : told.find("allBut")) {
-    REPRISE_LET(event.audience.seat, reply_seat(*seat));
+    REPRISE_LET(event.audience.seat, reply_uint32(*seat, "seat"));
     event.audience.is_left_out = only == nullptr;
   }
   return event;
@@ -64,7 +64,7 @@ Result<PostedMail> reply_mail(const Json& posted) {
     mail.id = room->text;
   } else if (const Json* seat = posted.find("seat")) {
     mail.kind = AddressKind::kSeat;
-    REPRISE_LET(mail.seat, reply_seat(*seat));
+    REPRISE_LET(mail.seat, reply_uint32(*seat, "seat"));
   }
   return mail;
 }
@@ -150,6 +150,20 @@ Result<Outbox> ScriptReply::outbox() const {
     REPRISE_LET(outbox.posted.emplace_back(), reply_mail(posted));
   }
   return outbox;
+}
+
+Result<std::vector<KeptChance>> ScriptReply::chances() const {
+  std::vector<KeptChance> found;
+  for (const Json& listed : list("chances")) {
+    const std::vector<Json>& parts = listed.items;
+    if (parts.size() != 5) return malformed_reply("chances");
+    REPRISE_LET(const int64_t tick, reply_integer(parts[0].text, "chances"));
+    REPRISE_LET(const uint32_t ways, reply_uint32(parts[2], "chances"));
+    REPRISE_LET(const uint32_t of, reply_uint32(parts[3], "chances"));
+    KeptChance kept{Tick{tick}, parts[1].text, ways, of, parts[4].text == "true"};
+    if (has_sound_odds(kept.chance())) found.push_back(std::move(kept));
+  }
+  return found;
 }
 
 Result<RoomReading> ScriptReply::room_reading() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "replay/rules/backend.h"
+#include "replay/rules/chances.h"
 
 namespace reprise {
 
@@ -30,6 +31,8 @@ class ScriptReply {
   // Sets the wanted parts, other than the state.
   Status read(Reading::Parts wanted, Reading& reading) const;
   [[nodiscard]] Result<Outbox> outbox() const;
+  // Those whose odds are sound.
+  [[nodiscard]] Result<std::vector<KeptChance>> chances() const;
   [[nodiscard]] Result<RoomReading> room_reading() const;
 
   Result<std::string> take_state();

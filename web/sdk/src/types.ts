@@ -92,6 +92,11 @@ export interface Context<Content = undefined, Event = unknown, Mail = never>
   emit(this: void, event: Event, level?: Level): void;
   /** Ask first where an event is costly to build. Nothing else may depend on the answer. */
   hears(this: void, level: Level): boolean;
+  /**
+   * Tells an investigation of a roll: the `probability`, from 0 to 1, that it had of favouring the
+   * player, and whether it did. Whether a roll is reported must not depend on how it fell.
+   */
+  reportChance(this: void, kind: string, probability: number, lucky: boolean): void;
 }
 
 export interface AdvanceContext<Content = undefined, Event = unknown, Mail = never> extends Context<

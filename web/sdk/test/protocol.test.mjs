@@ -285,3 +285,22 @@ test("a studio's tests can play a bundle", async () => {
   assert.deepEqual(copy.migrate(next).state, { from: 2, tick: 2, coins: [1.1, 2] });
   assert.equal(copy.migrate(mine).text, copy.text);
 });
+
+test("chances are sent when asked for, rounded up, and never from a refused command", async () => {
+  const raffle = await served(`
+    apply({ reportChance }, _, { odds, refuse }) { reportChance("prize", odds, 1); return refuse; },
+    step: ({ reportChance }) => reportChance("step", 0.5, false),`);
+  const { state } = raffle({ call: "start", files: {} });
+  const commands = [1 / 3, 1.5, -1, "1", null].map((odds) => order(1, { odds }));
+  commands.push(order(2, { odds: 0.25, refuse: "no" }));
+  const request = { call: "play", until: 3, commands };
+  const { chances, ...rest } = raffle({ ...request, chances: true }, state);
+  assert.deepEqual(chances, [
+    [1, "step", 2 ** 30, 2 ** 31, false],
+    [1, "prize", 715_827_883, 2 ** 31, true],
+    [2, "step", 2 ** 30, 2 ** 31, false],
+  ]);
+  assert.deepEqual(rest, raffle(request, state));
+  const many = raffle({ call: "play", until: 70_000, chances: true }, state);
+  assert.equal(many.chances.length, 65_536);
+});

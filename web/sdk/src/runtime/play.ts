@@ -1,10 +1,11 @@
 // The `play` request.
 import type { AdvanceContext, Definition, Level } from "../types.js";
+import { addChance } from "./chances.js";
 import { Fault, Refusal, requireNoRefusal, wrongResult } from "./faults.js";
 import { firstIssue, fit, parseInput } from "./input.js";
 import type { Job } from "./job.js";
 import { prepareNotice, type Act } from "./notices.js";
-import type { Heard, Order, Posted, Reply, Told } from "./protocol.js";
+import type { Chance, Heard, Order, Posted, Reply, Told } from "./protocol.js";
 import { postedOf, sceneOf, toldOf } from "./scene.js";
 import { invalidity, readWanted, refusalOf } from "./wanted.js";
 import { checkState } from "./write.js";
@@ -50,6 +51,7 @@ function requireInOrder(ticks: number[], verb: string, least: number, most: numb
 /** One pass over a request's commands, from its state. */
 class Run {
   readonly events: Heard[] = [];
+  readonly chances: Chance[] = [];
   readonly told: Told[] = [];
   readonly posted: Posted[] = [];
   readonly rewritten: [number, string][] = [];
@@ -58,7 +60,7 @@ class Run {
   private readonly context: Playing;
 
   constructor(private readonly job: Job) {
-    const { listen, tick = 0 } = job.request;
+    const { listen, chances, tick = 0 } = job.request;
     const hears = (level: Level) => listen === "all" || (listen !== undefined && level === listen);
     const emit = (event: unknown, level: Level = "all") => {
       if (hears(level)) this.events.push([this.context.tick, job.writeMessage(event, "event")]);
@@ -74,6 +76,9 @@ class Run {
       secretDice,
       emit,
       hears,
+      reportChance: (kind, probability, lucky) => {
+        if (chances) addChance(this.chances, this.context.tick, kind, probability, lucky);
+      },
       tell: (audience, event) => {
         if (inRoom) this.told.push(toldOf(job, this.context.tick, audience, event));
       },
@@ -196,6 +201,7 @@ export function play(job: Job): Reply {
   return {
     applied: stop ? stop.index : commands.length,
     events: run.events.length > 0 ? run.events : undefined,
+    chances: run.chances.length > 0 ? run.chances : undefined,
     rewritten: run.rewritten.length > 0 ? run.rewritten : undefined,
     told: run.told.length > 0 ? run.told : undefined,
     posted: run.posted.length > 0 ? run.posted : undefined,

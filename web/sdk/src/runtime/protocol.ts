@@ -12,6 +12,7 @@ export type Score = [
   ranking?: { period?: string; lowestFirst?: boolean; attempt?: string; total?: boolean },
 ];
 export type Heard = [tick: number, event: string];
+export type Chance = [tick: number, kind: string, ways: number, of: number, lucky: boolean];
 
 export type Notice = "join" | "leave" | "close" | "mail" | "assuredMail" | "return" | "takeBack";
 
@@ -47,6 +48,7 @@ export interface Request {
   commands?: Order[];
   plain?: boolean;
   listen?: Level;
+  chances?: boolean;
   command?: string;
   move?: string;
   held?: string;
@@ -77,6 +79,7 @@ export interface Reply {
   picture?: string;
   applied?: number;
   events?: Heard[];
+  chances?: Chance[];
   rewritten?: [index: number, command: string][];
   refusal?: string;
   threw?: boolean;
