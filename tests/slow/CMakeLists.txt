@@ -1,6 +1,7 @@
 # Run only by `scripts/test -C slow`.
 add_test(NAME slow_gen1 CONFIGURATIONS slow COMMAND test_gen1 "[.long]")
-set_tests_properties(slow_gen1 PROPERTIES LABELS slow TIMEOUT 3600)
+add_test(NAME slow_signs CONFIGURATIONS slow COMMAND test_signs "[.long]")
+set_tests_properties(slow_gen1 slow_signs PROPERTIES LABELS slow TIMEOUT 3600)
 foreach(module scripts without_idle)
   add_test(NAME slow_${module} CONFIGURATIONS slow
     COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_${module}
