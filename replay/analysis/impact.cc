@@ -9,7 +9,6 @@
 #include "replay/rules/seasons.h"
 
 namespace reprise {
-namespace {
 
 Result<Runner> start_under(const PackRef& next, const Save& start, Runner old) {
   REPRISE_LET(const bool fresh, is_fresh(old.pack(), start));
@@ -38,8 +37,6 @@ std::vector<ScoreChange> pair_scores(const std::vector<Score>& before,
   }
   return scores;
 }
-
-}  // namespace
 
 Result<Impact> impact(const Replay& replay, const PackRef& next) {
   const ReplayFile& file = replay.file;

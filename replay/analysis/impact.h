@@ -34,8 +34,16 @@ REPRISE_FIELDS(Impact, "One recorded run, played again under other content or ru
                (7, scores), (8, old_rules_version, "Of the rules that it began under."),
                (9, rules_version));
 
-// A run that began fresh begins fresh again; any other has its first save upgraded. Under newer
-// rules it is compared with the recorded run as `migrate` would move that at each tick.
+// A run that began fresh begins fresh again; any other has its first save upgraded. `old` stands at
+// `start`.
+Result<Runner> start_under(const PackRef& next, const Save& start, Runner old);
+
+// By name. A score that one side lacks is 0 there.
+std::vector<ScoreChange> pair_scores(const std::vector<Score>& before,
+                                     const std::vector<Score>& after);
+
+// Under newer rules a run is compared with the recorded one as `migrate` would move that at each
+// tick.
 Result<Impact> impact(const Replay& replay, const PackRef& next);
 
 }  // namespace reprise

@@ -50,6 +50,8 @@ Result<bool> agree_at(Playback& a, Playback& b, Tick tick) {
   return ours == theirs;
 }
 
+}  // namespace
+
 Action action_at(const Step& step) {
   switch (step.is) {
     case Step::Is::kCommand:
@@ -60,8 +62,6 @@ Action action_at(const Step& step) {
     default: return std::get<Upgrade>(*step.record);
   }
 }
-
-}  // namespace
 
 Playback::Playback(const Replay& replay, Runner runner, Steps steps)
     : file_(&replay.file),

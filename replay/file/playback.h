@@ -88,6 +88,9 @@ class Playback {
   bool used_embedded_content_;
 };
 
+// Of a step that is an action.
+Action action_at(const Step& step);
+
 // Opens a keyframe's save under its own pack. `record` is the keyframe's, or any after it and
 // before the next upgrade.
 Result<Runner> open_keyframe(const Replay& replay, size_t record, Save save);
