@@ -49,9 +49,9 @@ struct AttributionFlags {
   std::string actor;
   std::string reason;
 
-  void declare(Flags& flags) {
-    flags.text("--actor", actor, "NAME", "Who is doing this").required();
-    flags.text("--reason", reason, "TEXT", "Why").required();
+  void declare(Flags& flags, bool required = true) {
+    flags.text("--actor", actor, "NAME", "Who is doing this").is_required = required;
+    flags.text("--reason", reason, "TEXT", "Why").is_required = required;
   }
 
   template <class Request>

@@ -124,6 +124,7 @@ void Register::add_methods(Methods& methods) {
   add_read(rpc::list_mail, kAnyRole);
   add(rpc::restore_player, kSupport);
   add(rpc::hide_player, kSupport);
+  add_read(rpc::list_hidings, kSupport | kAuditor);
   add(rpc::delete_player, kSupport);
   add_read(rpc::get_content, kAnyRole);
   add_read(rpc::list_activations, kSupport | kAuditor);

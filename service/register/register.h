@@ -137,6 +137,8 @@ Status get_save(Register& reg, const v1::GetSaveRequest& request, v1::GetSaveRes
                 const Call& call);
 Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
                    v1::HidePlayerResponse& reply, const Call& call);
+Status list_hidings(Register& reg, const v1::ListHidingsRequest& request,
+                    v1::ListHidingsResponse& reply, const Call& call);
 Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
                      v1::DeletePlayerResponse& reply, const Call& call);
 

@@ -7,11 +7,12 @@
 
 namespace reprise::rpc {
 
+// With a `least` of 0, either may be left out.
 template <class Request>
-Status check_actor_and_reason(const Request& request) {
+Status check_actor_and_reason(const Request& request, size_t least = 1) {
   constexpr size_t kLongestReason = 2000;
-  REPRISE_TRY(check_name("actor", request.actor()));
-  if (request.reason().empty() || request.reason().size() > kLongestReason)
+  REPRISE_TRY(check_name("actor", request.actor(), least));
+  if (request.reason().size() < least || request.reason().size() > kLongestReason)
     return fail("reason: give one, of up to ", kLongestReason, " bytes");
   return {};
 }

@@ -326,6 +326,15 @@ CREATE TABLE broadcasts (
 ALTER TABLE players ADD COLUMN broadcasts BYTEA NOT NULL DEFAULT {NO BYTES};
 )";
 
+// Each record is a Hiding of the API, less its player.
+constexpr std::string_view kTables9 = R"(
+CREATE TABLE hidings (
+  number {SERIAL},
+  player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+  record BYTEA NOT NULL);
+CREATE INDEX hidings_by_player ON hidings (player, number);
+)";
+
 // Keeps a store's games on the rules that they had.
 Status pin_games_in_use(Sql& sql) {
   std::vector<std::string> games;
@@ -391,7 +400,7 @@ Status update_rows_to_4(Sql& sql) {
   }
 }
 
-constexpr std::array<Migration, 8> kRegisterMigrations = {{
+constexpr std::array<Migration, 9> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
@@ -400,6 +409,7 @@ constexpr std::array<Migration, 8> kRegisterMigrations = {{
     {kTables6},
     {kTables7},
     {kTables8},
+    {kTables9},
 }};
 
 }  // namespace

@@ -1,9 +1,10 @@
-// GetBoard and HidePlayer.
+// GetBoard, HidePlayer and ListHidings.
 #include "service/register/boards/board_page.h"
 #include "service/register/boards/entry_rows.h"
 #include "service/register/boards/results.h"
 #include "service/register/log.h"
 #include "service/register/register.h"
+#include "service/register/support_checks.h"
 
 namespace reprise::rpc {
 namespace {
@@ -58,8 +59,16 @@ Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoard
 }
 
 Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
-                   v1::HidePlayerResponse& /*reply*/, const Call& /*call*/) {
+                   v1::HidePlayerResponse& /*reply*/, const Call& call) {
+  REPRISE_TRY(check_actor_and_reason(request, 0));
   REPRISE_LET(const RequestId id, RequestId::of(request));
+  REPRISE_LET(const int64_t now, reg.sim.now_of(request));
+  v1::Hiding record;
+  record.set_hidden(request.hidden());
+  set_millis(*record.mutable_time(), now);
+  record.set_sender(call.caller.name);
+  record.set_actor(request.actor());
+  record.set_reason(request.reason());
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
     const Budget budget;
     REPRISE_LET(Player player, lock_player(sql, request.player()));
@@ -69,9 +78,31 @@ Status hide_player(Register& reg, const v1::HidePlayerRequest& request,
         sql.run("UPDATE players SET hidden = $2 WHERE id = $1", {player.id, request.hidden()}));
     REPRISE_TRY(hide_scores(sql, player.id, request.hidden()));
     if (!request.hidden()) REPRISE_TRY(post_missing_scores(sql, player, scores));
+    REPRISE_TRY(sql.run("INSERT INTO hidings (player, record) VALUES ($1, $2)",
+                        {player.id, Blob{record.SerializeAsString()}}));
     return WriteResult{};
   }));
   return {};
+}
+
+Status list_hidings(Register& reg, const v1::ListHidingsRequest& request,
+                    v1::ListHidingsResponse& reply, const Call& /*call*/) {
+  REPRISE_TRY(check_name("player", request.player(), 0));
+  REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
+  const std::string query =
+      cat("SELECT number, player, record FROM hidings WHERE number > $1 AND $3 = ",
+          request.player().empty() ? "''" : "player", " ORDER BY number LIMIT $2");
+  return reg.store->read([&](Sql& sql) -> Status {
+    reply.Clear();
+    if (!request.player().empty()) REPRISE_TRY(PlayerRow::read(sql, request.player()));
+    REPRISE_TRY(sql.run(query, {page.after, page.size, request.player()}, [&](Row row) {
+      v1::Hiding& hiding = *reply.add_hidings();
+      hiding.ParseFromString(row[2].text());
+      hiding.set_player(row[1].text());
+      if (reply.hidings_size() == page.size) reply.set_next_page_token(cat(row[0].number));
+    }));
+    return {};
+  });
 }
 
 }  // namespace reprise::rpc
