@@ -11,6 +11,14 @@ add_executable(reprise
   audit/audit.cc
   audit/cases.cc
   audit/impact.cc
+  audit/investigate/copy_index.cc
+  audit/investigate/file_histories.cc
+  audit/investigate/investigate.cc
+  audit/investigate/profiles.cc
+  audit/investigate/register_histories.cc
+  audit/investigate/scratch.cc
+  audit/investigate/sign_rows.cc
+  audit/investigate/survey.cc
   audit/players.cc
   audit/progress_bar.cc
   audit/report.cc

@@ -26,6 +26,7 @@ CommandTree all_commands() {
   add_view_command(program);
   add_cut_commands(program);
   add_audit_command(program);
+  add_investigate_command(program);
   add_impact_command(program);
   add_synctest_command(program);
 

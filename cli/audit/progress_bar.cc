@@ -9,6 +9,8 @@
 
 namespace reprise::cli {
 
+ProgressBar::ProgressBar(int64_t total) : total_(isatty(STDERR_FILENO) != 0 ? total : 0) {}
+
 ProgressBar::ProgressBar(const std::vector<std::string>& paths,
                          const std::vector<std::string>& ours) {
   if (isatty(STDERR_FILENO) == 0) return;

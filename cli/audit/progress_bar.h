@@ -6,9 +6,11 @@
 
 namespace reprise::cli {
 
-// How many of the cases under some paths are done, on standard error if that is a terminal.
+// How much is done, on standard error if that is a terminal.
 class ProgressBar {
  public:
+  explicit ProgressBar(int64_t total);
+  // Of the cases under some paths.
   ProgressBar(const std::vector<std::string>& paths, const std::vector<std::string>& ours);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;

@@ -16,6 +16,7 @@ void add_diff_command(CommandTree& program);
 void add_view_command(CommandTree& program);
 void add_cut_commands(CommandTree& program);
 void add_audit_command(CommandTree& program);
+void add_investigate_command(CommandTree& program);
 void add_impact_command(CommandTree& program);
 void add_synctest_command(CommandTree& program);
 

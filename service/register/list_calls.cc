@@ -73,13 +73,14 @@ void end_page(std::vector<HistoryEntry>& entries, TimeRange range) {
 
 // Packs from the store go into the replay, so that it runs anywhere.
 Result<std::string> replay_of_history(Register& reg, Save start,
-                                      std::span<const HistoryEntry> entries, const Call& call) {
+                                      std::span<const HistoryEntry> entries, bool is_lean,
+                                      const Call& call) {
   const Budget budget{call.cancelled, kLastTick};
   REPRISE_LET(Runner runner, reg.load(start, budget));
   Recorder recorder(runner, start,
-                    {.embed_content = true,
+                    {.embed_content = !is_lean,
                      .embed_builtin = false,
-                     .expected_ticks = entries.back().tick - start.tick});
+                     .expected_ticks = is_lean ? kLastTick : entries.back().tick - start.tick});
   for (const HistoryEntry& entry : entries) {
     if (entry.counter > start.counter) REPRISE_TRY(redo(reg.sim.library, entry, runner));
     recorder.writer().hash(entry.tick, entry.state_hash, nullptr);
@@ -128,7 +129,8 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
   if (entries.empty()) return {};
   for (const HistoryEntry& entry : entries) put_entry(entry, *reply.add_entries());
   if (request.entries_only()) return {};
-  REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries, call));
+  REPRISE_LET(*reply.mutable_replay(),
+              replay_of_history(reg, std::move(start), entries, request.lean_replay(), call));
   return {};
 }
 

@@ -31,6 +31,9 @@ class Histories {
   virtual Result<std::vector<std::string>> players_after(const std::string& last) = 0;
   // Gives a player's pages to `visit`, oldest first. Several threads may call at once.
   virtual Status read(const std::string& player, const Visit& visit) = 0;
+  // The same, for playing straight through: a replay may have no keyframes and hold no packs, which
+  // the app's library then finds.
+  virtual Status skim(const std::string& player, const Visit& visit) { return read(player, visit); }
 };
 
 // On the app's store, or through its servers. An empty `game` is every game.

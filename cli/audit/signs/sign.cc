@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "sim/kernel/schema/timestamp.h"
+
 namespace reprise::signs {
 
 const SignWords& words_for(SignKind kind) {
@@ -27,6 +29,11 @@ const SignWords& words_for(SignKind kind) {
        "A rare windfall, or a fair way to play that few have found, looks the same."},
   }};
   return kWords[static_cast<size_t>(kind)];
+}
+
+std::string date_of(const Bookmark& place) {
+  const std::string time = format_timestamp(Timestamp::from_millis(place.time));
+  return cat(time.substr(0, 10), ' ', time.substr(11, 5), " UTC");
 }
 
 }  // namespace reprise::signs

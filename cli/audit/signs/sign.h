@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/kernel/game/values.h"
+#include "sim/kernel/math/integer.h"
 
 namespace reprise::signs {
 
@@ -42,11 +43,27 @@ struct Bookmark {
 };
 REPRISE_FIELDS(Bookmark, "A place in a history.", (1, file), (2, counter), (3, tick), (4, time));
 
+// Such as "2026-03-01 20:15 UTC".
+std::string date_of(const Bookmark& place);
+
 struct Passage {
   Bookmark from = {};
   Bookmark to = {};
 };
 REPRISE_FIELDS(Passage, "A stretch of a history.", (1, from), (2, to));
+
+// The dates that an investigation is about.
+struct Dates {
+  int64_t from = kMinInt64;
+  int64_t to = kMaxInt64;
+
+  [[nodiscard]] bool hold(const Bookmark& place) const {
+    return place.time >= from && place.time <= to;
+  }
+  [[nodiscard]] bool touch(const Passage& passage) const {
+    return passage.to.time >= from && passage.from.time <= to;
+  }
+};
 
 struct Sign {
   SignKind kind = SignKind::kUnspecified;
@@ -56,6 +73,8 @@ struct Sign {
   std::string original_player = {};
   Passage original = {};
 };
+REPRISE_FIELDS(Sign, "Something to look at.", (1, kind), (2, evidence), (3, passage),
+               (4, original_player), (5, original));
 
 // One player of one game, as their history ends.
 struct Identity {

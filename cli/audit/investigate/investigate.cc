@@ -1,0 +1,102 @@
+// investigate.
+#include "cli/app_command.h"
+#include "cli/audit/cases.h"
+#include "cli/audit/investigate/sign_rows.h"
+#include "cli/audit/investigate/survey.h"
+#include "cli/commands/families.h"
+#include "cli/io/print.h"
+
+namespace reprise::cli {
+namespace {
+
+void count_suspect(const signs::Suspect& suspect, Investigation& found) {
+  constexpr int64_t kMostOfEachKind = 100;
+  ++found.suspect_count;
+  bool is_listed = false;
+  for (const signs::Sign& sign : suspect.signs)
+    is_listed = ++found.sign_counts[sign.kind] <= kMostOfEachKind || is_listed;
+  if (is_listed) found.suspects.push_back(suspect);
+}
+
+struct InvestigateCommand : CallCommand {
+  static constexpr Help kHelp = {"investigate", "Look for signs of cheating in legal play",
+                                 "investigate --store sqlite:reprise.db --csv signs.csv"};
+
+  std::vector<std::string> paths;
+  StoreFlags store;
+  std::string game;
+  bool is_alone = false;
+  std::string csv_path;
+  Investigation found;
+
+  void add_flags(Flags& flags) override {
+    flags.texts("PATH", paths, "", kCasesHelp);
+    store.declare(flags);
+    flags.text("--game", game, "GAME", "Only the register's players of this game");
+    flags.text("--player", found.player, "ID", "Report on this player only").excludes("--game");
+    flags.toggle("--alone", is_alone, "Compare them with nobody, which is quicker and finds less")
+        .needs("--player");
+    flags.time("--from", found.from, "Only play from this time on");
+    flags.time("--to", found.to, "Only play up to this time");
+    flags.text("--csv", csv_path, "FILE", "Write a row for each player and sign");
+  }
+
+  [[nodiscard]] Needs needs() const override { return {keys, remote, store, StoreAccess::kRead}; }
+
+  Result<Exit> run(App& app) override {
+    if (found.from && found.to && *found.to < *found.from) return fail("--to is before --from");
+    found.is_of_register = paths.empty();
+    REPRISE_LET(const std::unique_ptr<Histories> histories, open_histories(app));
+    std::optional<OutputFile> csv;
+    if (!csv_path.empty()) {
+      REPRISE_LET(csv, OutputFile::open(csv_path));
+      REPRISE_TRY(csv->write(sign_csv_header()));
+    }
+    REPRISE_TRY(Survey::run(app, *histories, is_alone, found, [&](const signs::Suspect& suspect) {
+      return report(app, suspect, csv);
+    }));
+    if (csv) REPRISE_TRY(csv->commit());
+    app.json() ? print_line(totals_json(found)) : print_totals(found);
+    if (found.players_unread == 0) return found.suspect_count > 0 ? Exit::kRejected : Exit::kDone;
+    complain(cat("the history of ", counted(found.players_unread, "player"),
+                 " could not be read in full"));
+    return Exit::kFailed;
+  }
+
+  Status report(const App& app, const signs::Suspect& suspect, std::optional<OutputFile>& csv) {
+    count_suspect(suspect, found);
+    if (!app.json()) print_suspect(suspect);
+    for (const signs::Sign& sign : suspect.signs) {
+      if (app.json()) print_line(sign_json(suspect.who, sign));
+      if (csv) REPRISE_TRY(csv->write(sign_csv_row(suspect.who, sign)));
+    }
+    return {};
+  }
+
+  Result<std::unique_ptr<Histories>> open_histories(App& app) {
+    if (paths.empty() ? !app.reg && remote.servers.empty() : app.reg != nullptr)
+      return fail("give files or folders, or else --store URL or --server ADDRESS");
+    if (paths.empty()) return open_register(app);
+    if (!game.empty()) return fail("--game is for a register; give only that game's files");
+    REPRISE_LET(auto histories, file_histories(app, paths, {csv_path}));
+    if (found.player.empty()) return histories;
+    const Status read = histories->skim(found.player, [](const HistoryPage&) { return Status(); });
+    if (!read && read.error().code == ErrorCode::kNotFound) return Failure(read.error());
+    return histories;
+  }
+
+  // A player is compared only with those of their own game.
+  Result<std::unique_ptr<Histories>> open_register(App& app) {
+    if (found.player.empty()) return register_histories(app, game);
+    v1::GetSaveRequest request;
+    request.set_player(found.player);
+    REPRISE_LET(const auto stored, app.call<v1::GetSaveResponse>(request));
+    return register_histories(app, stored.game());
+  }
+};
+
+}  // namespace
+
+void add_investigate_command(CommandTree& program) { program.add<InvestigateCommand>(); }
+
+}  // namespace reprise::cli

@@ -1,0 +1,173 @@
+#include "cli/audit/investigate/survey.h"
+
+#include <algorithm>
+
+#include "cli/audit/investigate/scratch.h"
+#include "cli/audit/progress_bar.h"
+#include "cli/io/print.h"
+
+namespace reprise::cli {
+namespace {
+
+// Whether the fault is the register's or the caller's, so that every other player would meet it.
+bool stops_everything(const Error& error) {
+  return error.code == ErrorCode::kUnavailable || error.code == ErrorCode::kBroken ||
+         error.code == ErrorCode::kUnknownCaller || error.code == ErrorCode::kUnproven;
+}
+
+}  // namespace
+
+Survey::Survey(App& app, Histories& histories, Investigation& investigation, CopyIndex copies,
+               std::unique_ptr<Sql> scratch)
+    : app_(app),
+      histories_(histories),
+      investigation_(investigation),
+      dates_{investigation.from.value_or(kMinInt64), investigation.to.value_or(kMaxInt64)},
+      copies_(std::move(copies)),
+      scratch_(std::move(scratch)) {}
+
+Status Survey::run(App& app, Histories& histories, bool is_alone, Investigation& investigation,
+                   const Report& report) {
+  REPRISE_LET(CopyIndex copies, CopyIndex::open());
+  REPRISE_LET(auto scratch,
+              open_scratch({"CREATE TABLE profiles (profile)",
+                            "CREATE TABLE failures (game, way, player, first, last, record)"}));
+  Survey survey(app, histories, investigation, std::move(copies), std::move(scratch));
+  REPRISE_TRY(is_alone ? survey.read_players({&investigation.player, 1}, [] {})
+                       : survey.read_everyone());
+  REPRISE_TRY(in_scratch(survey.copies_.find_copies(survey.dates_)));
+  REPRISE_TRY(in_scratch(survey.find_desyncs()));
+  survey.add_notes(is_alone);
+  return each_row(*survey.scratch_, "SELECT profile FROM profiles ORDER BY rowid",
+                  [&](Row row) -> Status {
+                    REPRISE_LET(signs::Profile profile, decode<signs::Profile>(row[0].bytes));
+                    REPRISE_LET(const signs::Suspect suspect, survey.judge(std::move(profile)));
+                    return suspect.signs.empty() ? Status() : report(suspect);
+                  });
+}
+
+Status Survey::read_everyone() {
+  constexpr size_t kPlayersAtOnce = 256;
+  const ProgressBar progress(histories_.player_count());
+  const int64_t step = std::max<int64_t>(histories_.player_count() / 1000, 1);
+  int64_t done = 0;
+  const auto on_read = [&] {
+    if (++done % step == 0) progress.show(done);
+  };
+  for (std::string last;;) {
+    REPRISE_LET(const std::vector<std::string> players, histories_.players_after(last));
+    if (players.empty()) return {};
+    for (size_t i = 0; i < players.size(); i += kPlayersAtOnce) {
+      const std::span rest = std::span(players).subspan(i);
+      REPRISE_TRY(read_players(rest.first(std::min(rest.size(), kPlayersAtOnce)), on_read));
+    }
+    last = players.back();
+  }
+}
+
+// They are read on every thread and kept in order, so that no result depends on the threads.
+Status Survey::read_players(std::span<const std::string> players,
+                            const std::function<void()>& on_read) {
+  constexpr int64_t kSheetsForEach = int64_t{1} << 24U;
+  std::vector<ProfiledPlayer> found(players.size());
+  Status indexed;
+  app_.pool.for_each(players.size(), [&](size_t i) {
+    int64_t number = (players_begun_ + static_cast<int64_t>(i)) * kSheetsForEach;
+    found[i] = profile_player(app_, histories_, players[i], dates_, [&](const signs::Sheet& sheet) {
+      const std::vector<signs::Fingerprint> prints = fingerprints_of(sheet);
+      const std::scoped_lock lock(mutex_);
+      if (indexed) indexed = in_scratch(copies_.add(number++, sheet, prints));
+    });
+    const std::scoped_lock lock(mutex_);
+    on_read();
+  });
+  REPRISE_TRY(indexed);
+  players_begun_ += std::ssize(players);
+  for (size_t i = 0; i < players.size(); ++i) REPRISE_TRY(keep(players[i], found[i]));
+  return {};
+}
+
+Status Survey::keep(const std::string& player, const ProfiledPlayer& found) {
+  rooms_ += found.rooms;
+  if (!found.fault) {
+    const Error& error = found.fault.error();
+    if (investigation_.is_of_register && stops_everything(error)) return found.fault;
+    ++investigation_.players_unread;
+    ProgressBar(1).erase();
+    complain(investigation_.is_of_register ? cat(player, ": ", error.message) : error.message);
+  }
+  if (!found.profiles.empty()) ++investigation_.players_read;
+  for (const signs::Profile& profile : found.profiles) REPRISE_TRY(in_scratch(keep(profile)));
+  return {};
+}
+
+Status Survey::keep(const signs::Profile& profile) {
+  const signs::Identity& who = profile.who;
+  Game& game = games_[who.game];
+  if (const Result<const Rules*> rules = app_.library().rules(who.game))
+    game.clock = (*rules)->info().clock;
+  ++game.players;
+  game.population.add(profile.peaks);
+  for (const signs::Failures& failures : profile.failures) {
+    REPRISE_TRY(scratch_->send("INSERT INTO failures VALUES ($1, $2, $3, $4, $5, $6)",
+                               {who.game, failures.way, who.player, failures.first.to.time,
+                                failures.last_time, Blob{encode(failures)}}));
+  }
+  if (!investigation_.player.empty() && who.player != investigation_.player) return {};
+  return scratch_->send("INSERT INTO profiles VALUES ($1)", {Blob{encode(profile)}});
+}
+
+Status Survey::find_desyncs() {
+  constexpr size_t kMostDesyncs = 1000;
+  std::vector<signs::Desync>& desyncs = investigation_.desyncs;
+  return each_row(
+      *scratch_,
+      "SELECT game, player, record, sharing, latest FROM (SELECT *, COUNT(*) OVER alike AS "
+      "sharing, MAX(last) OVER alike AS latest, ROW_NUMBER() OVER (alike ORDER BY first, player) "
+      "AS place FROM failures WINDOW alike AS (PARTITION BY game, way)) WHERE place = 1 ORDER BY "
+      "sharing DESC, game, way",
+      [&](Row row) -> Status {
+        REPRISE_LET(const auto first, decode<signs::Failures>(row[2].bytes));
+        if (desyncs.size() < kMostDesyncs &&
+            is_desync(first.motive, row[3].number, games_[row[0].text()].players)) {
+          desyncs.push_back({row[0].text(), first.way, row[3].number, row[1].text(), first.first.to,
+                             row[4].number});
+        }
+        return {};
+      });
+}
+
+Result<signs::Suspect> Survey::judge(signs::Profile profile) {
+  const Game& game = games_[profile.who.game];
+  std::vector<signs::Sign> found = game.population.signs_in(profile.peaks, game.clock);
+  std::ranges::move(profile.signs, std::back_inserter(found));
+  std::erase_if(profile.failures, [&](const signs::Failures& failures) {
+    return std::ranges::any_of(investigation_.desyncs, [&](const signs::Desync& desync) {
+      return desync.game == profile.who.game && desync.failure == failures.way;
+    });
+  });
+  REPRISE_LET(const std::optional<signs::Sign> copy, in_scratch(copies_.copy_by(profile.who)));
+  for (const std::optional<signs::Sign>& sign : {sign_of(profile.failures), copy}) {
+    if (sign) found.push_back(*sign);
+  }
+  std::ranges::sort(found, {}, &signs::Sign::kind);
+  return signs::Suspect{std::move(profile.who), std::move(found)};
+}
+
+void Survey::add_notes(bool is_alone) {
+  std::vector<std::string>& notes = investigation_.notes;
+  if (is_alone) {
+    notes.emplace_back(
+        "No other player was read, so copies, shared desyncs, fast or even input and fast scores "
+        "were not looked for.");
+  }
+  for (const auto& [name, game] : games_) {
+    if (is_alone || game.players >= signs::Population::kFewestToCompare) continue;
+    notes.push_back(cat("Fast or even input and fast scores were not looked for in ", name,
+                        ": that takes ", signs::Population::kFewestToCompare,
+                        " players to compare, and it has ", game.players, '.'));
+  }
+  if (rooms_ > 0) notes.push_back(cat(counted(rooms_, "replay"), " of rooms were passed over."));
+}
+
+}  // namespace reprise::cli

@@ -1,0 +1,82 @@
+#include "cli/audit/signs/arrivals.h"
+
+#include <cstdlib>
+
+#include "replay/run/clock.h"
+
+namespace reprise::signs {
+
+void SlowMotion::add(const Arrival& arrival, const GameInfo& game) {
+  // A shorter lap is mostly the network's jitter.
+  constexpr int64_t kShortestLapMs = 4000;
+  if (!arrival.has_commands || arrival.is_cut) {
+    lap_.reset();
+    return;
+  }
+  if (!lap_ || lap_->to.tick != arrival.passage.from.tick) lap_ = arrival.passage;
+  lap_->to = arrival.passage.to;
+  if (lap_->to.time - lap_->from.time < kShortestLapMs) return;
+  weigh(*lap_, ticks_to_millis(game, lap_->to.tick - lap_->from.tick));
+  lap_.reset();
+}
+
+void SlowMotion::weigh(const Passage& lap, int64_t played_ms) {
+  // Speeds are in thousandths of full speed. Each case is for nine tenths of the one before.
+  constexpr int64_t kFastest = 850;
+  constexpr int64_t kForNear = 2;
+  constexpr int64_t kForFaster = -5;
+  constexpr int64_t kForSlower = -1;  // A cheat pauses too.
+  const int64_t passed_ms = lap.to.time - lap.from.time;
+  const int64_t speed = mul_div(played_ms, 1000, passed_ms);
+  int64_t guess = kFastest;
+  for (Case& one : cases_) {
+    const bool is_near = std::abs(speed - guess) <= guess / 10;
+    if (one.weight <= 0) one = {lap};
+    ++one.laps;
+    if (is_near) {
+      one.weight += kForNear;
+      one.passage.to = lap.to;
+      ++one.near_laps;
+      one.played_ms += played_ms;
+      one.passed_ms += passed_ms;
+    } else {
+      one.weight += speed > guess ? kForFaster : kForSlower;
+    }
+    if (one.weight > strongest_.weight) strongest_ = one;
+    guess = guess * 9 / 10;
+  }
+}
+
+std::optional<Sign> SlowMotion::sign() const {
+  constexpr int64_t kEnough = 20;
+  const Case& found = strongest_;
+  if (found.weight < kEnough) return std::nullopt;
+  return Sign{
+      SignKind::kSlowMotion,
+      cat("The game ran at ", mul_div_nearest(found.played_ms, 100, found.passed_ms),
+          "% of full speed in ", with_commas(found.near_laps), " of ", with_commas(found.laps),
+          " stretches between commits: ", format_duration(found.played_ms), " of play took ",
+          format_duration(found.passed_ms), " by the server's clock."),
+      found.passage};
+}
+
+void Cuts::add(const Arrival& arrival) {
+  ++commits_;
+  if (arrival.is_cut) recent_.emplace_back(commits_, arrival.passage.from);
+  if (!recent_.empty() && recent_.front().first <= commits_ - kCommits) recent_.pop_front();
+  peak.raise(std::ssize(recent_), recent_.empty() ? arrival.passage.from : recent_.front().second,
+             arrival.passage.to);
+}
+
+void Unconnected::add(const Arrival& arrival) {
+  // A long log comes in slices.
+  constexpr int64_t kTogetherMs = 600'000;
+  const auto& [from, to] = arrival.passage;
+  if (arrival.unconnected_ms == 0 || to.time - from.time > kTogetherMs) total_ms_ = 0;
+  if (arrival.unconnected_ms == 0) return;
+  if (total_ms_ == 0) from_ = from;
+  total_ms_ += arrival.unconnected_ms;
+  peak.raise(total_ms_, from_, to);
+}
+
+}  // namespace reprise::signs

@@ -1,0 +1,71 @@
+// Measures of when a player's commits reached the server, by the server's clock.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+
+#include "cli/audit/signs/peak.h"
+
+namespace reprise::signs {
+
+// A commit, from the save before it to its own. The times are those at which the two were made.
+struct Arrival {
+  Passage passage;
+  bool has_commands = false;
+  bool is_cut = false;
+  int64_t unconnected_ms = 0;
+};
+
+// A real-time game that keeps making fewer ticks than the clock allows, at one steady speed. Pauses
+// lose time too, but unevenly, and between them the game is at full speed.
+class SlowMotion {
+ public:
+  void add(const Arrival& arrival, const GameInfo& game);
+  [[nodiscard]] std::optional<Sign> sign() const;
+
+ private:
+  // The case for one speed, which grows with each lap near it and shrinks with any other.
+  struct Case {
+    Passage passage;
+    int64_t weight = 0;
+    int64_t laps = 0;
+    int64_t near_laps = 0;
+    int64_t played_ms = 0;  // Of those.
+    int64_t passed_ms = 0;
+  };
+
+  void weigh(const Passage& lap, int64_t played_ms);
+
+  std::optional<Passage> lap_;  // The latest commits, until they are long enough to time.
+  std::array<Case, 13> cases_;
+  Case strongest_;
+};
+
+// The most claims that were cut, of any kCommits in a row.
+class Cuts {
+ public:
+  static constexpr int64_t kCommits = 32;
+
+  void add(const Arrival& arrival);
+
+  Peak peak{SignKind::kOftenCut};
+
+ private:
+  int64_t commits_ = 0;
+  std::deque<std::pair<int64_t, Bookmark>> recent_;  // Each cut's number among the commits.
+};
+
+// The most play, in milliseconds, that was made with no connection and arrived together.
+class Unconnected {
+ public:
+  void add(const Arrival& arrival);
+
+  Peak peak{SignKind::kUnconnected};
+
+ private:
+  Bookmark from_;
+  int64_t total_ms_ = 0;
+};
+
+}  // namespace reprise::signs

@@ -1,0 +1,50 @@
+// Finding one player's commands in another's log.
+//
+// Logs are cut into sheets of bounded length. A few of each sheet's phrases, which are runs of
+// commands with their timing, go into an index as fingerprints. Only sheets that share some of
+// those are compared, so the work follows the history and not the number of pairs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/audit/signs/sign.h"
+
+namespace reprise::signs {
+
+struct Sheet {
+  static constexpr size_t kMostCommands = 4096;
+
+  std::string player = {};
+  std::string game = {};
+  uint64_t seed = 0;
+  bool has_clock = false;
+  bool is_whole_run = false;
+  std::vector<Tick> ticks = {};
+  std::vector<uint32_t> commands = {};  // Hashes.
+  std::vector<Bookmark> arrivals = {};  // The saves that hold them, in order.
+
+  // Where a command is, and when it arrived.
+  [[nodiscard]] Bookmark place_of(size_t command) const;
+};
+REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, has_clock),
+               (5, is_whole_run), (6, ticks), (7, commands), (8, arrivals));
+
+struct Fingerprint {
+  uint64_t hash = 0;
+  int64_t arrived = 0;
+};
+
+// Each hash comes once.
+std::vector<Fingerprint> fingerprints_of(const Sheet& sheet);
+
+struct Copy {
+  int64_t same = 0;  // Commands.
+  Sign sign;
+};
+
+// The longest stretch of `later` that follows `earlier`, if it is too long to be chance.
+std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier);
+
+}  // namespace reprise::signs

@@ -1,0 +1,46 @@
+// Failed claims, sorted by how they failed, so that a fault which many players share can be told
+// from one player's forgery.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "cli/audit/signs/sign.h"
+#include "replay/run/findings.h"
+
+namespace reprise::signs {
+
+struct FailedClaim {
+  Passage passage = {};
+  std::vector<Difference> mismatches = {};  // Left is claimed, and right is simulated.
+  std::optional<Refusal> refusal = {};
+  std::string error = {};  // If it has neither.
+};
+
+enum class Motive : uint8_t { kUnspecified, kNone, kUnknown, kGain };
+REPRISE_ENUM(Motive, "What a claim would have won, had it been believed.", kUnspecified, kNone,
+             kUnknown, kGain);
+
+// One player's claims that failed in one way.
+struct Failures {
+  std::string way;  // With nothing in it that differs between players.
+  Motive motive = Motive::kUnspecified;
+  std::string first_told = {};
+  Passage first = {};
+  int64_t last_time = 0;
+  int64_t count = 1;
+};
+REPRISE_FIELDS(Failures, "Claims that failed alike.", (1, way), (2, motive), (3, first_told),
+               (4, first), (5, last_time), (6, count));
+
+Failures classify(const FailedClaim& claim);
+void add_failure(const FailedClaim& claim, std::vector<Failures>& failures);
+
+// Whether so many of a game's players fail in one way that the client is the likelier cause.
+bool is_desync(Motive motive, int64_t sharing, int64_t players);
+
+// For the failures that no desync explains.
+std::optional<Sign> sign_of(std::span<const Failures> unexplained);
+
+}  // namespace reprise::signs

@@ -1,0 +1,125 @@
+#include "cli/audit/signs/population.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "cli/audit/signs/arrivals.h"
+#include "cli/audit/signs/input.h"
+#include "cli/audit/signs/rises.h"
+#include "sim/kernel/math/decimal.h"
+#include "sim/kernel/schema/timestamp.h"
+
+namespace reprise::signs {
+namespace {
+
+constexpr int64_t kHourMs = 3'600'000;
+
+// A peak is a sign if it reaches both bars. docs/investigating.md lists them.
+struct Bars {
+  int64_t least = 0;
+  int64_t percent_of_usual = 200;
+  bool needs_others = true;  // Without them, the first bar says nothing.
+};
+
+Bars bars_for(SignKind kind) {
+  switch (kind) {
+    case SignKind::kOftenCut: return {.least = 8, .needs_others = false};
+    case SignKind::kUnconnected: return {.least = 48 * kHourMs, .needs_others = false};
+    case SignKind::kNoSleep: return {.least = 48 * kHourMs, .needs_others = false};
+    case SignKind::kFastInput: return {.least = 8 * 60, .percent_of_usual = 160};
+    case SignKind::kEvenInput: return {.least = 150};
+    default: return {.least = 20, .percent_of_usual = 300};
+  }
+}
+
+std::string amount(SignKind kind, int64_t value) {
+  switch (kind) {
+    case SignKind::kUnconnected:
+    case SignKind::kNoSleep: return format_duration(value);
+    case SignKind::kFastInput: return format_scaled(mul_div_nearest(value, 10, 60), 1);
+    default: return with_commas(value);
+  }
+}
+
+std::string what_was_seen(const Peak& peak, Clock clock) {
+  const std::string reached = amount(peak.kind, peak.value);
+  switch (peak.kind) {
+    case SignKind::kOftenCut:
+      return cat(reached, " claims were ahead of the clock, within ", Cuts::kCommits, " commits.");
+    case SignKind::kUnconnected:
+      return cat(reached, " of play arrived at once, made with no connection.");
+    case SignKind::kNoSleep:
+      return cat("Commands came for ", reached, " with no break of more than ",
+                 format_duration(Wakefulness::kNapMs), '.');
+    case SignKind::kFastInput:
+      return cat(InputRate::kCommands, " commands came at ", reached, " a second.");
+    case SignKind::kEvenInput: return cat(reached, " commands in a row kept to one beat.");
+    default:
+      return cat(quote(peak.score), " rose by ", reached, " or more each ",
+                 score_period_name(clock), ", ", Rises::kPeriods, " times running.");
+  }
+}
+
+}  // namespace
+
+void Histogram::add(int64_t value) {
+  const int width = static_cast<int>(std::bit_width(magnitude(value)));
+  ++bins_[value | ((int64_t{1} << std::max(width - 4, 0)) - 1)];
+  ++count_;
+}
+
+int64_t Histogram::usual_most() const {
+  int64_t left = count_ - std::max<int64_t>(count_ / 20, 1);
+  for (const auto& [most, count] : bins_) {
+    left -= count;
+    if (left <= 0) return most;
+  }
+  return 0;
+}
+
+void Population::add(std::span<const Peak> peaks) {
+  // A game may make up its scores' names as it goes.
+  constexpr size_t kMostRises = Rises::kMostScores * 64;
+  for (const Peak& peak : peaks) {
+    const std::tuple key(peak.kind, peak.score, peak.stage);
+    if (peak.score.empty() || histograms_.size() < kMostRises || histograms_.contains(key))
+      histograms_[key].add(peak.value);
+  }
+}
+
+// Scores rise faster as a game goes on, so a rise is held to the fastest stage up to the next.
+std::optional<int64_t> Population::usual_most(const Peak& peak) const {
+  std::optional<int64_t> most;
+  bool knows_stage = false;
+  const auto end = histograms_.upper_bound({peak.kind, peak.score, peak.stage + 1});
+  for (auto it = histograms_.lower_bound({peak.kind, peak.score, 0}); it != end; ++it) {
+    if (it->second.count() < kFewestToCompare) continue;
+    most = std::max(most.value_or(0), it->second.usual_most());
+    knows_stage = knows_stage || std::get<uint32_t>(it->first) >= peak.stage;
+  }
+  return knows_stage ? most : std::nullopt;
+}
+
+std::vector<Sign> Population::signs_in(std::span<const Peak> peaks, Clock clock) const {
+  std::map<SignKind, std::pair<int64_t, Sign>> furthest;
+  for (const Peak& peak : peaks) {
+    const Bars bars = bars_for(peak.kind);
+    if (peak.value < bars.least) continue;
+    const std::optional<int64_t> usual = usual_most(peak);
+    if (!usual && bars.needs_others) continue;
+    const int64_t percent = mul_div(peak.value, 100, usual.value_or(0));
+    if (percent < bars.percent_of_usual || percent <= furthest[peak.kind].first) continue;
+    std::string evidence = what_was_seen(peak, clock);
+    if (usual) {
+      evidence += cat(" Of 20 players", peak.score.empty() ? "" : " who were as far on",
+                      ", 19 stay within ", amount(peak.kind, *usual), '.');
+    }
+    furthest[peak.kind] = {percent, {peak.kind, std::move(evidence), peak.passage}};
+  }
+  std::vector<Sign> found;
+  found.reserve(furthest.size());
+  for (auto& [kind, best] : furthest) found.push_back(std::move(best.second));
+  return found;
+}
+
+}  // namespace reprise::signs
