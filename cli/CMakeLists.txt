@@ -10,6 +10,7 @@ add_executable(reprise
   app_command.cc
   audit/audit.cc
   audit/cases.cc
+  audit/finding.cc
   audit/impact.cc
   audit/investigate/copy_index.cc
   audit/investigate/file_histories.cc
@@ -19,9 +20,11 @@ add_executable(reprise
   audit/investigate/scratch.cc
   audit/investigate/sign_rows.cc
   audit/investigate/survey.cc
+  audit/judge.cc
   audit/players.cc
   audit/progress_bar.cc
   audit/report.cc
+  audit/report_html.cc
   commands/ask.cc
   commands/check.cc
   commands/completion.cc
@@ -31,12 +34,14 @@ add_executable(reprise
   commands/game_commands.cc
   commands/import_players.cc
   commands/init.cc
+  commands/listing.cc
   commands/mail_commands.cc
   commands/patch_commands.cc
   commands/player_commands.cc
   commands/plugin_watch.cc
   commands/register_calls.cc
   commands/register_commands.cc
+  commands/register_rows.cc
   commands/roster_commands.cc
   commands/save_commands.cc
   commands/seal_commands.cc
@@ -54,10 +59,12 @@ add_executable(reprise
   io/how_made.cc
   io/html.cc
   io/lines.cc
+  io/moments.cc
   io/payloads.cc
   io/plugin_files.cc
   io/plugins.cc
   io/print.cc
+  io/replay_dates.cc
   io/times.cc
   main.cc
   parser.cc

@@ -1,5 +1,7 @@
 #include "cli/flags.h"
 
+#include <algorithm>
+
 #include "cli/io/times.h"
 #include "service/simulator/wall_clock.h"
 #include "sim/kernel/math/decimal.h"
@@ -33,7 +35,25 @@ Result<int64_t> parse_period(const std::string& text) {
   return millis;
 }
 
+Result<uint64_t> parse_whole_number(const std::string& text, uint64_t least, uint64_t most) {
+  // 1.000 is a thousand in much of the world.
+  if (text.find_first_of(".,") != std::string::npos &&
+      text.find_first_of("eE") == std::string::npos)
+    return fail(quote(text), " is not a whole number in digits alone");
+  REPRISE_LET(const uint64_t n, parse_unsigned(text));
+  if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
+  return n;
+}
+
 }  // namespace
+
+Result<TickOrTime> parse_tick_or_time(const std::string& text) {
+  const bool is_date = text.find_first_of("@:/") != std::string::npos ||
+                       std::ranges::count(text, '-') > 1 || same_name(text, "now");
+  if (is_date) return parse_time(text).map([](int64_t time) { return TickOrTime{.time = time}; });
+  REPRISE_LET(const uint64_t tick, parse_whole_number(text, 0, kLastTick.count));
+  return TickOrTime{Tick{static_cast<int64_t>(tick)}};
+}
 
 Flag& Flag::required() {
   is_required = true;
@@ -96,12 +116,7 @@ Flag& Flags::output(std::string& path, const char* kind, const char* help) {
 Flag& Flags::whole_number(const char* name, uint64_t least, uint64_t most, const char* help,
                           std::function<void(uint64_t)> set) {
   const auto parse = [least, most, set = std::move(set)](const std::string& text) -> Status {
-    // 1.000 is a thousand in much of the world.
-    if (text.find_first_of(".,") != std::string::npos &&
-        text.find_first_of("eE") == std::string::npos)
-      return fail(quote(text), " is not a whole number in digits alone");
-    REPRISE_LET(const uint64_t n, parse_unsigned(text));
-    if (n < least || n > most) return fail(n, " is outside ", least, " to ", most);
+    REPRISE_LET(const uint64_t n, parse_whole_number(text, least, most));
     set(n);
     return {};
   };
@@ -128,6 +143,13 @@ Flag& Flags::ticks(const char* name, std::optional<Tick>& value, const char* hel
                    Tick most) {
   return whole_number(name, least.count, most.count, help,
                       [&value](uint64_t n) { value = Tick{static_cast<int64_t>(n)}; });
+}
+
+Flag& Flags::tick_or_time(const char* name, std::optional<TickOrTime>& value, const char* help) {
+  return add({name, "N|TIME", help, [&value](const std::string& text) -> Status {
+                REPRISE_LET(value, parse_tick_or_time(text));
+                return {};
+              }});
 }
 
 Flag& Flags::millis(const char* name, std::optional<int64_t>& value, const char* kind,

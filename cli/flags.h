@@ -16,6 +16,15 @@ namespace reprise::cli {
 
 inline constexpr uint64_t kMaxUint32 = 0xFFFFFFFF;
 
+// A place in a replay.
+struct TickOrTime {
+  Tick tick = {};
+  std::optional<int64_t> time = {};  // In milliseconds, in place of the tick.
+};
+
+// "6000", or anything that a flag's TIME may be.
+Result<TickOrTime> parse_tick_or_time(const std::string& text);
+
 struct Flag {
   using Parse = std::function<Status(const std::string&)>;
 
@@ -59,6 +68,7 @@ class Flags {
                const char* help);
   Flag& ticks(const char* name, std::optional<Tick>& value, const char* help, Tick least = {},
               Tick most = kLastTick);
+  Flag& tick_or_time(const char* name, std::optional<TickOrTime>& value, const char* help);
 
   // These give milliseconds. A period is a length from a second to a day.
   Flag& time(const char* name, std::optional<int64_t>& value, const char* help);

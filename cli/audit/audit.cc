@@ -4,14 +4,14 @@
 #include <future>
 
 #include "cli/app_command.h"
-#include "cli/audit/cases.h"
+#include "cli/audit/judge.h"
 #include "cli/audit/players.h"
 #include "cli/audit/progress_bar.h"
-#include "cli/audit/report.h"
+#include "cli/audit/report_html.h"
 #include "cli/commands/families.h"
+#include "cli/io/how_made.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/print.h"
-#include "replay/analysis/trust.h"
 #include "service/register/store_audit.h"
 #include "service/rooms/room_history.h"
 
@@ -21,7 +21,6 @@ namespace {
 // A round is judged on every thread, and then reported in order. A share is one thread's at a time.
 constexpr size_t kRound = 2048;
 constexpr size_t kShare = 16;
-constexpr size_t kBatchBytes = size_t{2} << 20U;
 
 struct AuditOptions {
   std::vector<std::string> paths;
@@ -34,119 +33,26 @@ struct AuditOptions {
   std::string html;
 };
 
-void set_error(Finding& finding, std::string message) {
-  finding.verdict = "error";
-  finding.message = std::move(message);
+std::string some_of(const std::vector<std::string>& names) {
+  constexpr ptrdiff_t kMost = 20;
+  if (std::ssize(names) <= kMost) return join(names, ", ");
+  return cat(join(std::vector(names.begin(), names.begin() + kMost), ", "), " and ",
+             with_commas(std::ssize(names) - kMost), " more");
 }
 
-void fill(Finding& finding, const v1::CheckReplayResponse& reply, bool /*untrusted*/) {
-  finding.verdict = enum_word(v1::ReplayVerdict_Name(reply.verdict()), 2);
-  finding.origin = enum_word(v1::Origin_Name(reply.origin()));
-  const v1::Divergence& divergence = reply.divergence();
-  finding.tick = Tick{reply.has_divergence() ? divergence.tick() : reply.last_tick()};
-  std::vector<std::string> reasons(reply.doubts().begin(), reply.doubts().end());
-  if (divergence.has_refusal()) reasons.push_back("illegal " + describe(divergence.refusal()));
-  finding.message = join(reasons, "; ");
-  if (divergence.fields().empty() || divergence.has_refusal()) return;
-  finding.field = divergence.fields(0).path();
-  finding.claimed = divergence.fields(0).left();
-  finding.simulated = divergence.fields(0).right();
-}
-
-void fill(Finding& finding, const v1::VerifySaveResponse& reply, bool untrusted) {
-  finding.verdict = enum_word(v1::Verdict_Name(reply.verdict()));
-  finding.origin = enum_word(v1::Origin_Name(reply.origin()));
-  finding.tick = Tick{reply.tick()};
-  if (reply.has_illegal_command()) finding.message = describe(reply.illegal_command());
-  if (reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK)
-    finding.message = cat("it claims tick ", reply.claimed_tick(), ", and the clock allows ",
-                          reply.allowed_tick());
-  if (untrusted && finding.accepted() && !is_proven(static_cast<Origin>(reply.origin()))) {
-    finding.verdict = "untrusted";
-    finding.message = "its start is unproven";
-  }
-  if (reply.mismatches().empty()) return;
-  finding.field = reply.mismatches(0).path();
-  finding.claimed = reply.mismatches(0).claimed();
-  finding.simulated = reply.mismatches(0).simulated();
-}
-
-// Gathers requests of one kind, and sends them when they are large enough.
-template <class Request, class Response>
-class RequestBatch {
- public:
-  RequestBatch(App& app, bool untrusted) : app_(app), untrusted_(untrusted) {}
-
-  template <class Item>
-  Status add(Result<Item> item, Finding& finding) {
-    if (!item) {
-      set_error(finding, item.error().message);
-      return {};
-    }
-    bytes_ += item->ByteSizeLong();
-    *request_.add_requests() = std::move(*item);
-    findings_.push_back(&finding);
-    return bytes_ > kBatchBytes ? send() : Status();
-  }
-
-  Status send() {
-    if (findings_.empty()) return {};
-    REPRISE_LET(const Response reply, app_.call<Response>(request_));
-    if (reply.results_size() != request_.requests_size())
-      return fail("the server's reply is incomplete");
-    auto finding = findings_.begin();
-    for (const auto& result : reply.results()) {
-      if (result.status().code() != 0) set_error(**finding, result.status().message());
-      if (result.status().code() == 0) fill(**finding, result.response(), untrusted_);
-      ++finding;
-    }
-    request_.Clear();
-    findings_.clear();
-    bytes_ = 0;
-    return {};
-  }
-
- private:
-  App& app_;
-  bool untrusted_;
-  Request request_;
-  std::vector<Finding*> findings_;
-  size_t bytes_ = 0;
-};
-
-Result<v1::CheckReplayRequest> replay_request(const CaseParts& parts, bool untrusted) {
-  v1::CheckReplayRequest request;
-  REPRISE_LET(*request.mutable_replay(), read_file(parts.replay));
-  if (parts.now) set_millis(*request.mutable_now(), parts.now->millis());
-  request.set_untrusted(untrusted);
-  return request;
-}
-
-// Fails only if a server does. A bad file is a finding.
-Status judge_cases(App& app, const AuditOptions& options, std::span<const Case> cases,
-                   std::span<Finding> findings) {
-  if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
-  if (options.paths.empty()) {
-    for (size_t i = 0; i < cases.size(); ++i) {
-      REPRISE_LET(findings[i], audit_one_player(app, cases[i].name, options.untrusted));
-    }
-    return {};
-  }
-  RequestBatch<v1::BatchCheckReplaysRequest, v1::BatchCheckReplaysResponse> replays(
-      app, options.untrusted);
-  RequestBatch<v1::BatchVerifySavesRequest, v1::BatchVerifySavesResponse> claims(app,
-                                                                                 options.untrusted);
-  for (size_t i = 0; i < cases.size(); ++i) {
-    findings[i].name = printable(cases[i].name);
-    const Result<CaseParts> parts = parts_of(cases[i]);
-    if (!parts) set_error(findings[i], parts.error().message);
-    if (!parts) continue;
-    REPRISE_TRY(parts->is_replay()
-                    ? replays.add(replay_request(*parts, !options.trusted), findings[i])
-                    : claims.add(claim_request(*parts), findings[i]));
-  }
-  REPRISE_TRY(replays.send());
-  return claims.send();
+std::vector<Particular> particulars_of(const AuditOptions& options) {
+  const bool of_files = !options.paths.empty();
+  const char* const replays =
+      options.trusted ? "taken as your own, so they need only re-run (--trusted)"
+                      : "taken as players', so each must start from a new or a sealed game";
+  return {
+      {"Audited", of_files                  ? some_of(options.paths)
+                  : options.players.empty() ? "every player, every room and the books"
+                                            : "the history of " + some_of(options.players)},
+      {"Replays", of_files ? replays : ""},
+      {"First saves", options.untrusted ? "rejected if unproven (--untrusted)"
+                                        : "those in a manifest or a store are taken as your own"},
+      {"Resumed", options.resume ? "from the findings in " + options.jsonl : ""}};
 }
 
 class Audit {
@@ -159,6 +65,7 @@ class Audit {
 
   Result<Exit> run() {
     REPRISE_TRY(open_reports());
+    if (options_.paths.empty()) totals_.failed_claims.emplace();
     Status walked = options_.paths.empty() ? walk_players() : walk_files();
     progress_.erase();
     if (!walked && journal_.is_open())
@@ -168,7 +75,10 @@ class Audit {
     if (totals_.cases == 0 && !options_.paths.empty())
       return fail("there are no replays or claims under ", options_.paths[0]);
     if (csv_) REPRISE_TRY(csv_->commit());
-    if (html_) REPRISE_TRY(html_->write(totals_.html()).and_then([&] { return html_->commit(); }));
+    if (html_) {
+      REPRISE_TRY(html_->write(report_html(totals_, how_made(app_, particulars_of(options_)))));
+      REPRISE_TRY(html_->commit());
+    }
     print_totals();
     if (totals_.errors > 0) return Exit::kFailed;
     return totals_.rejected > 0 ? Exit::kRejected : Exit::kDone;
@@ -217,12 +127,9 @@ class Audit {
     for (std::string last;;) {
       REPRISE_LET(const std::vector<AuditedRoom> rooms, audit_rooms(*app_.reg, last, kRoomsAtOnce));
       if (rooms.empty()) break;
-      for (const auto& [id, fault, is_judged] : rooms) {
-        if (fault.empty()) ++sound;
-        if (fault.empty()) continue;
-        REPRISE_TRY(report({.name = cat("room ", printable(id)),
-                            .verdict = is_judged ? "diverged" : "error",
-                            .message = fault}));
+      for (const AuditedRoom& room : rooms) {
+        if (room.fault.empty()) ++sound;
+        if (!room.fault.empty()) REPRISE_TRY(report(finding_of(room)));
       }
       last = rooms.back().id;
     }
@@ -261,7 +168,7 @@ class Audit {
                            std::getline(earlier_, line) && !earlier_.eof();
          ++known) {
       REPRISE_LET(const Finding finding,
-                  at(from_json<Finding>(line), options_.jsonl, ": line ", totals_.cases + 1));
+                  at(Finding::from_line(line), options_.jsonl, ": line ", totals_.cases + 1));
       if (finding.name != printable(cases[known].name)) {
         return fail(options_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name,
                     ", not ", cases[known].name,
@@ -285,6 +192,18 @@ class Audit {
     return {};
   }
 
+  // Fails only if the store or a server does.
+  Status judge(std::span<const Case> cases, std::span<Finding> findings) const {
+    if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
+    const bool has_rows = app_.json() || csv_ || !options_.jsonl.empty();
+    if (!options_.paths.empty())
+      return judge_cases(app_, {options_.trusted, options_.untrusted, has_rows}, cases, findings);
+    for (size_t i = 0; i < cases.size(); ++i) {
+      REPRISE_LET(findings[i], audit_one_player(app_, cases[i].name, options_.untrusted));
+    }
+    return {};
+  }
+
   Status run_round(std::span<const Case> cases) {
     progress_.erase();
     REPRISE_LET(const size_t known, resume(cases));
@@ -300,11 +219,10 @@ class Audit {
     };
     app_.pool.for_each(statuses.size(), [&](size_t index) {
       statuses[index] =
-          judge_cases(app_, options_, cases.subspan(index * share, findings_of(index).size()),
-                      findings_of(index));
+          judge(cases.subspan(index * share, findings_of(index).size()), findings_of(index));
       if (options_.jsonl.empty()) return;
       for (const Finding& finding : findings_of(index))
-        lines[index] += print_json(json_of(finding)) + '\n';
+        lines[index] += print_json(finding.json()) + '\n';
     });
     progress_.erase();
     for (size_t index = 0; index < statuses.size(); ++index) {
@@ -318,10 +236,10 @@ class Audit {
 
   Status report(const Finding& finding) {
     totals_.add(finding);
-    if (app_.json()) print_line(json_of(finding));
-    if (!app_.json() && finding.failed()) say(finding.name, ": error: ", finding.message);
+    if (app_.json()) print_line(finding.json());
+    if (!app_.json() && finding.failed()) say(finding.who(), ": error: ", finding.message);
     if (!app_.json() && !finding.failed() && !finding.accepted())
-      say(finding.name, ": ", finding.verdict, " at tick ", finding.tick.count, ": ",
+      say(finding.who(), ": ", finding.verdict, " at tick ", finding.tick.count, ": ",
           finding.reason());
     return csv_ ? csv_->write(csv_row(finding)) : Status();
   }
@@ -332,10 +250,7 @@ class Audit {
       json.add("totals", totals_.json());
       print_line(json);
     } else {
-      say(totals_.headline());
-      totals_.verdicts.print("by verdict:");
-      totals_.fields.print("by first forged field:");
-      totals_.origins.print("by origin:");
+      totals_.print();
     }
     if (totals_.errors > 0) complain(cat(counted(totals_.errors, "case"), " could not be judged"));
   }

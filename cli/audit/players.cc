@@ -1,6 +1,7 @@
 #include "cli/audit/players.h"
 
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 #include "replay/analysis/trust.h"
 #include "service/register/store_audit.h"
 #include "sim/kernel/base/hash.h"
@@ -18,6 +19,8 @@ class RemoteAudit {
     get.set_player(id_);
     REPRISE_LET(const auto stored, app_.call<v1::GetSaveResponse>(get));
     REPRISE_LET(const Save head, save_from(app_.library(), stored.head().save()));
+    found_.game = head.game;
+    found_.seed = head.seed;
     v1::ListHistoryRequest list;
     list.set_player(id_);
     list.set_page_size(1000);
@@ -57,6 +60,8 @@ class RemoteAudit {
     const bool follows = last_state_.empty() || first.change() == v1::HISTORY_CHANGE_RESTORED ||
                          state_hash_of(file.header().start) == last_state_;
     found_.tick = file.last_tick();
+    found_.time = millis_from(page.entries().rbegin()->time()).value_or(0);
+    found_.scores = checked.scores;
     last_state_ = checked.state_hash;
     if (checked.divergence) found_.fields = checked.divergence->fields;
     if (checked.divergence || !holds || !follows)
@@ -77,23 +82,44 @@ class RemoteAudit {
   bool reached_head_ = false;
 };
 
+Result<int64_t> count_failed_claims(App& app, const std::string& id) {
+  v1::ListFailedClaimsRequest request;
+  request.set_player(id);
+  int64_t count = 0;
+  do {
+    REPRISE_LET(const auto page, app.call<v1::ListFailedClaimsResponse>(request));
+    count += page.claims_size();
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return count;
+}
+
 }  // namespace
 
 Result<Finding> audit_one_player(App& app, const std::string& id, bool reject_unproven) {
+  Finding finding{.name = printable(id), .verdict = "accepted", .player = id};
+  if (check_name("player", id)) {
+    REPRISE_LET(finding.failed_claims, count_failed_claims(app, id));
+  }
   Result<AuditedPlayer> audited = app.reg ? audit_player(*app.reg, id) : RemoteAudit(app, id).run();
   if (!audited && audited.error().code == ErrorCode::kDamaged)
     audited = AuditedPlayer{.fault = audited.error().message};
   if (!audited && audited.error().code != ErrorCode::kNotFound &&
       audited.error().code != ErrorCode::kInvalid)
     return Failure(audited.error());
-  if (!audited)
-    return Finding{.name = printable(id), .verdict = "error", .message = audited.error().message};
+  if (!audited) {
+    finding.set_error(audited.error().message);
+    return finding;
+  }
 
-  Finding finding{.name = printable(id),
-                  .verdict = audited->fault.empty() ? "accepted" : "diverged",
-                  .origin = enum_word(v1::Origin_Name(static_cast<v1::Origin>(audited->origin))),
-                  .tick = audited->tick,
-                  .message = audited->fault};
+  if (!audited->fault.empty()) finding.verdict = "diverged";
+  finding.origin = enum_word(v1::Origin_Name(static_cast<v1::Origin>(audited->origin)));
+  finding.tick = audited->tick;
+  finding.message = audited->fault;
+  finding.game = audited->game;
+  finding.time = date_text(audited->time);
+  if (!audited->game.empty()) finding.seed = cat(audited->seed);
+  if (finding.accepted()) finding.scores = scores_json(audited->scores);
   if (finding.accepted() && reject_unproven && !is_proven(audited->origin)) {
     finding.verdict = "untrusted";
     finding.message = "its oldest save is unproven";
@@ -104,6 +130,16 @@ Result<Finding> audit_one_player(App& app, const std::string& id, bool reject_un
     finding.simulated = audited->fields[0].right;
   }
   return finding;
+}
+
+Finding finding_of(const AuditedRoom& room) {
+  return {.name = cat("room ", printable(room.id)),
+          .verdict = room.is_judged ? "diverged" : "error",
+          .tick = room.tick,
+          .message = room.fault,
+          .player = join(room.players, ", "),
+          .game = room.game,
+          .time = date_text(room.time)};
 }
 
 }  // namespace reprise::cli

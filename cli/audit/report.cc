@@ -1,41 +1,20 @@
 #include "cli/audit/report.h"
 
 #include <algorithm>
-#include <array>
 
-#include "cli/io/csv.h"
-#include "cli/io/html.h"
 #include "cli/io/print.h"
-#include "report_page.h"
 
 namespace reprise::cli {
 namespace {
 
 constexpr size_t kMostKept = 1000;
-constexpr size_t kMostBars = 15;
 
-void add_chart(Json& charts, std::string title, const Tally& tally) {
-  const auto rows = tally.sorted();
-  if (rows.empty()) return;
-  Json& chart = charts.items.emplace_back(Json::object());
-  chart.add("title", Json::string(std::move(title)));
-  if (rows.size() > kMostBars) chart.add("rarer", Json::string(cat(rows.size() - kMostBars)));
-  Json& bars = chart.add("bars", Json::array());
-  for (const auto& [label, count] : std::span(rows).first(std::min(rows.size(), kMostBars))) {
-    Json& bar = bars.items.emplace_back(Json::object());
-    bar.add("label", Json::string(label));
-    bar.add("count", Json::string(with_commas(count)));
-    bar.add("percent", Json::number(count * 100 / rows[0].second));
-  }
+std::string next_steps(const FailedClaimTotals& failed) {
+  return cat(failed.claims > 0 ? "`reprise register claims` lists them. " : "",
+             "`reprise investigate` looks for signs of cheating.");
 }
 
 }  // namespace
-
-std::string Finding::reason() const {
-  if (field.empty()) return message;
-  return cat(field, ": claimed ", claimed, ", simulated ", simulated, message.empty() ? "" : "; ",
-             message);
-}
 
 void Tally::add(const std::string& label) {
   if (!label.empty())
@@ -57,9 +36,25 @@ Json Tally::json() const {
 void Tally::print(std::string_view title) const {
   const auto rows = sorted();
   if (!rows.empty()) say(title);
-  for (const auto& [label, count] : std::span(rows).first(std::min(rows.size(), kMostBars)))
+  for (const auto& [label, count] : std::span(rows).first(std::min(rows.size(), kMostShown)))
     say("  ", padded(with_commas(count), 9), ' ', label);
-  if (rows.size() > kMostBars) say("  and ", rows.size() - kMostBars, " rarer");
+  if (rows.size() > kMostShown) say("  and ", rows.size() - kMostShown, " rarer");
+}
+
+void FailedClaimTotals::add(const std::string& player, int64_t count) {
+  if (count <= 0) return;
+  claims = saturating_add(claims, count);
+  ++players;
+  const auto place = std::ranges::upper_bound(most, count, std::greater(),
+                                              &std::pair<int64_t, std::string>::first);
+  most.emplace(place, count, player);
+  if (most.size() > kMostKept) most.pop_back();
+}
+
+std::string FailedClaimTotals::text() const {
+  if (claims == 0) return "The register holds no failed claims by these players.";
+  return cat("The register holds ", counted(claims, "failed claim"), ", by ", with_commas(players),
+             " of these players.");
 }
 
 void AuditTotals::add(const Finding& finding) {
@@ -67,9 +62,13 @@ void AuditTotals::add(const Finding& finding) {
   verdicts.add(finding.verdict);
   fields.add(finding.field);
   origins.add(finding.origin);
+  if (failed_claims) failed_claims->add(finding.player, finding.failed_claims.value_or(0));
   if (finding.accepted()) return;
   ++(finding.failed() ? errors : rejected);
-  if (listed.size() < kMostKept) listed.push_back(finding);
+  std::vector<Finding>& same = listed[finding.verdict];
+  if (same.size() == kMostKept) return;
+  // A command may be as large as a player likes, and no list shows it.
+  same.emplace_back(finding).command = {};
 }
 
 std::string AuditTotals::headline() const {
@@ -86,35 +85,21 @@ Json AuditTotals::json() const {
   json.add("byVerdict", verdicts.json());
   json.add("byField", fields.json());
   json.add("byOrigin", origins.json());
+  if (!failed_claims) return json;
+  json.add("failedClaims", Json::number(failed_claims->claims));
+  json.add("playersWithFailedClaims", Json::number(failed_claims->players));
+  json.add("note", Json::string(cat(FailedClaimTotals::kScope, ' ', failed_claims->text(), ' ',
+                                    next_steps(*failed_claims))));
   return json;
 }
 
-std::string AuditTotals::html() const {
-  Json page = Json::object();
-  page.add("headline", Json::string(headline()));
-  Json& charts = page.add("charts", Json::array());
-  add_chart(charts, "By verdict", verdicts);
-  add_chart(charts, "By first forged field", fields);
-  add_chart(charts, "By origin", origins);
-  page.add("anyListed", Json::boolean(!listed.empty()));
-  if (std::ssize(listed) < rejected + errors)
-    page.add("first", Json::string(with_commas(std::ssize(listed))));
-  Json& rows = page.add("listed", Json::array());
-  for (const Finding& finding : listed) {
-    Json& row = rows.items.emplace_back(Json::object());
-    row.add("name", Json::string(finding.name));
-    row.add("verdict", Json::string(finding.verdict));
-    if (!finding.failed()) row.add("tick", Json::string(cat(finding.tick.count)));
-    row.add("reason", Json::string(finding.reason()));
-  }
-  return render_html(kReportPage, page);
-}
-
-std::string csv_header() { return "name,verdict,origin,tick,field,claimed,simulated,message\r\n"; }
-
-std::string csv_row(const Finding& f) {
-  return csv_line(std::array{f.name, f.verdict, f.origin, cat(f.tick.count), f.field, f.claimed,
-                             f.simulated, f.message});
+void AuditTotals::print() const {
+  say(headline());
+  verdicts.print("by verdict:");
+  fields.print("by first forged field:");
+  origins.print("by origin:");
+  if (!failed_claims) return;
+  say(FailedClaimTotals::kScope, '\n', failed_claims->text(), '\n', next_steps(*failed_claims));
 }
 
 }  // namespace reprise::cli

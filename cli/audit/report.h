@@ -1,36 +1,20 @@
-// What an audit found, and the forms in which it is written.
+// The totals of an audit.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/kernel/base/json.h"
-#include "sim/kernel/schema/fields.h"
+#include "cli/audit/finding.h"
 
 namespace reprise::cli {
-
-struct Finding {
-  std::string name;
-  std::string verdict;
-  std::string origin = {};
-  Tick tick = {};
-  std::string field = {};
-  std::string claimed = {};
-  std::string simulated = {};
-  std::string message = {};
-
-  [[nodiscard]] bool accepted() const { return verdict == "accepted"; }
-  [[nodiscard]] bool failed() const { return verdict == "error"; }
-  // The field with its values, or else the message.
-  [[nodiscard]] std::string reason() const;
-};
-REPRISE_FIELDS(Finding, "One case of an audit.", (1, name), (2, verdict), (3, origin), (4, tick),
-               (5, field, "The first that differs."), (6, claimed), (7, simulated), (8, message));
 
 // Counts by label. Past a thousand labels, new ones count as "(other)".
 class Tally {
  public:
+  static constexpr size_t kMostShown = 15;
+
   void add(const std::string& label);
   // Largest first.
   [[nodiscard]] std::vector<std::pair<std::string, int64_t>> sorted() const;
@@ -41,6 +25,19 @@ class Tally {
   std::map<std::string, int64_t> counts_;
 };
 
+// Those that a register holds for the players who were audited.
+struct FailedClaimTotals {
+  static constexpr std::string_view kScope =
+      "This audit checks the store against its own history, and not the players' honesty.";
+
+  int64_t claims = 0;
+  int64_t players = 0;
+  std::vector<std::pair<int64_t, std::string>> most;  // The thousand with most, from the top.
+
+  void add(const std::string& player, int64_t count);
+  [[nodiscard]] std::string text() const;
+};
+
 struct AuditTotals {
   int64_t cases = 0;
   int64_t rejected = 0;
@@ -48,15 +45,13 @@ struct AuditTotals {
   Tally verdicts;
   Tally fields;
   Tally origins;
-  std::vector<Finding> listed;  // The first thousand that were not accepted.
+  std::map<std::string, std::vector<Finding>> listed;  // The first thousand of each but `accepted`.
+  std::optional<FailedClaimTotals> failed_claims;      // In an audit of a register.
 
   void add(const Finding& finding);
   [[nodiscard]] std::string headline() const;
   [[nodiscard]] Json json() const;
-  [[nodiscard]] std::string html() const;
+  void print() const;
 };
-
-std::string csv_header();
-std::string csv_row(const Finding& finding);
 
 }  // namespace reprise::cli

@@ -1,7 +1,9 @@
 // check.
 #include "cli/app_command.h"
 #include "cli/commands/families.h"
+#include "cli/io/moments.h"
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 
 namespace reprise::cli {
 namespace {
@@ -47,6 +49,44 @@ void print_check(const std::string& path, const v1::CheckReplayResponse& reply) 
   print_scores(reply.scores());
 }
 
+// Finds each of a reply's moments in the replay, in order, and adds what it holds to its row.
+void add_data_of(Json& rows, const Repeated<v1::Moment>& moments, const Replay& replay,
+                 decltype(list_actions) list) {
+  if (moments.empty()) return;
+  auto moment = moments.begin();
+  auto row = rows.items.begin();
+  static_cast<void>(
+      list(replay, Tick{moment->tick()}, Tick{moments.rbegin()->tick()}, [&](const Sighting& seen) {
+        if (moment == moments.end() || seen.tick.count != moment->tick() ||
+            seen.text != moment->text())
+          return;
+        add_data(*row++, replay, seen);
+        ++moment;
+      }));
+}
+
+// The reply, with the file's name, its date, and its commands and events as data.
+Status print_check_json(const App& app, const std::string& path, const ByteSource& source,
+                        const v1::CheckReplayResponse& reply) {
+  REPRISE_LET(Json json, message_json(reply));
+  REPRISE_LET(const ReplayFile file, ReplayFile::open(source));
+  const Budget budget = app.budget();
+  const Replay replay{file, app.library(), budget};
+  json.add("name", Json::string(path));
+  json.add("time", Json::string(date_text(end_date_of(replay))));
+  add_data_of(*json.find("serverCommands"), reply.server_commands(), replay, list_actions);
+  if (Json* parted = json.find("divergence")) {
+    const v1::Divergence& divergence = reply.divergence();
+    add_data_of(*parted->find("commandsBefore"), divergence.commands_before(), replay,
+                list_actions);
+    add_data_of(*parted->find("eventsBefore"), divergence.events_before(), replay, list_events);
+    if (Json* refusal = parted->find("refusal"))
+      refusal->add("data", refused_command(replay, divergence.refusal()));
+  }
+  print_line(json);
+  return {};
+}
+
 struct CheckCommand : CallCommand {
   static constexpr Help kHelp = {"check", "Run replays again and compare every hash",
                                  "check run.replay --untrusted"};
@@ -78,7 +118,7 @@ struct CheckCommand : CallCommand {
     v1::CheckReplayResponse reply;
     REPRISE_TRY(app.call(request, reply, {{"", path}}, &replay));
     if (app.json()) {
-      REPRISE_TRY(print_reply(reply));
+      REPRISE_TRY(print_check_json(app, path, replay, reply));
     } else {
       print_check(path, reply);
     }

@@ -4,6 +4,7 @@
 #include "cli/app_command.h"
 #include "cli/commands/families.h"
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 
 namespace reprise::cli {
 namespace {
@@ -13,7 +14,7 @@ struct ReplayEditCommand : AppCommand {
   std::string input;
   std::string output;
 
-  [[nodiscard]] virtual Result<Cut> edit(const Replay& replay) const = 0;
+  [[nodiscard]] virtual Result<Cut> edit(const Replay& replay) = 0;
   // Says what the user would not expect of the result, once it is written.
   virtual void add_note(const Cut& /*made*/) const {}
 
@@ -39,24 +40,26 @@ struct CutCommand : ReplayEditCommand {
   static constexpr Help kHelp = {"cut", "Make a replay of a stretch of another",
                                  "cut run.replay --from 6000 --to 6600 -o bug.replay"};
 
-  std::optional<Tick> from;
-  std::optional<Tick> to;
+  std::optional<TickOrTime> from;
+  std::optional<TickOrTime> to;
+  TickRange asked;
 
   void add_flags(Flags& flags) override {
     flags.argument("REPLAY", input, "The replay");
-    flags.ticks("--from", from, "The first tick [the replay's]");
-    flags.ticks("--to", to, "The last tick [the replay's]");
+    flags.tick_or_time("--from", from, "The first tick, or its time [the replay's]");
+    flags.tick_or_time("--to", to, "The last tick, or its time [the replay's]");
     flags.output(output, "FILE", "Where to write it").required();
   }
 
-  [[nodiscard]] Result<Cut> edit(const Replay& replay) const override {
+  [[nodiscard]] Result<Cut> edit(const Replay& replay) override {
     REPRISE_TRY(replay.file.require_whole());
-    return cut(replay, from.value_or(replay.file.first_tick()),
-               to.value_or(replay.file.last_tick()));
+    REPRISE_LET(asked, ticks_between(replay, from, to));
+    return cut(replay, asked.from.value_or(replay.file.first_tick()),
+               asked.to.value_or(replay.file.last_tick()));
   }
 
   void add_note(const Cut& made) const override {
-    if (to && *to != made.to)
+    if (asked.to && *asked.to != made.to)
       complain(
           "note: this stretch diverges from this build, so it runs on to the next recorded "
           "keyframe");
@@ -73,7 +76,7 @@ struct RepairCommand : ReplayEditCommand {
     flags.output(output, "FILE", "Where to write it").required();
   }
 
-  [[nodiscard]] Result<Cut> edit(const Replay& replay) const override { return repair(replay); }
+  [[nodiscard]] Result<Cut> edit(const Replay& replay) override { return repair(replay); }
 };
 
 }  // namespace

@@ -94,15 +94,22 @@ Result<Exit> show_reply(const App& app, const Message& reply, PrintWords print_w
   return exit;
 }
 
-// Calls for page after page, and shows each.
-template <class Response, class Request, class PrintWords>
-Result<Exit> show_pages(App& app, Request request, PrintWords print_words) {
+// Calls for page after page, and shows each: as the JSON that `to_json` makes, or by `print_words`.
+template <class Response, class Request, class PrintWords, class ToJson>
+Result<Exit> show_pages(App& app, Request request, PrintWords print_words, ToJson to_json) {
   do {
     REPRISE_LET(const Response page, app.call<Response>(request));
     request.set_page_token(page.next_page_token());
-    REPRISE_TRY(show_reply(app, page, [&] { print_words(page); }));
+    if (app.json()) REPRISE_TRY(to_json(page).map(print_line));
+    if (!app.json()) print_words(page);
   } while (!request.page_token().empty());
   return Exit::kDone;
+}
+
+template <class Response, class Request, class PrintWords>
+Result<Exit> show_pages(App& app, Request request, PrintWords print_words) {
+  return show_pages<Response>(app, std::move(request), print_words,
+                              [](const Response& page) { return message_json(page); });
 }
 
 // Where to write the head that a reply holds.

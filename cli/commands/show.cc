@@ -1,8 +1,10 @@
 // show.
 #include "cli/app_command.h"
 #include "cli/commands/families.h"
+#include "cli/commands/listing.h"
 #include "cli/io/payloads.h"
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 #include "replay/analysis/inspect.h"
 #include "replay/rules/forms.h"
 #include "service/simulator/convert.h"
@@ -92,6 +94,8 @@ Status show_summary(const App& app, const Replay& replay) {
                            [&](const Moment& /*action*/) { ++commands; }));
   const std::string detail =
       enum_word(display(kTypeOf<Detail>, {.number = static_cast<uint64_t>(header.detail)}));
+  const std::string begins = date_text(date_of(app.library(), header.start));
+  const std::string ends = date_text(end_date_of(replay));
   if (app.json()) {
     Json json = Json::object();
     REPRISE_LET(Json start, save_to_json(*rules, header.start));
@@ -103,6 +107,8 @@ Status show_summary(const App& app, const Replay& replay) {
     json.add("platform", Json::string(header.platform));
     json.add("embedsContent", Json::boolean(!header.content.empty()));
     json.add("end", file.end() ? json_of(*file.end()) : Json());
+    json.add("startTime", Json::string(begins));
+    json.add("endTime", Json::string(ends));
     print_line(json);
     return {};
   }
@@ -115,6 +121,7 @@ Status show_summary(const App& app, const Replay& replay) {
   say("  ticks ", file.first_tick().count, " to ", file.last_tick().count,
       millis > 0 ? cat(" (", format_duration(millis), ')') : "", ", ", counted(commands, "command"),
       ", detail ", detail);
+  if (!begins.empty() && !ends.empty()) say("  from ", begins, " to ", ends);
   if (room) print_room_terms(*room, "  ");
   say("  recorded by ", header.build, " on ", header.platform,
       file.seal() ? ", sealed by " + file.seal()->key_id : "");
@@ -132,34 +139,29 @@ struct ShowCommand : AppCommand {
                                  "show run.replay --field 'bank[copper-ore]' --to 600"};
 
   std::string path;
-  std::optional<Tick> tick;
+  std::optional<TickOrTime> tick;
   bool draws_picture = false;
-  bool lists_commands = false;
-  bool lists_events = false;
-  bool lists_told = false;
+  Listing listing;
   std::optional<uint64_t> seat;
-  std::string field;
   bool as_text = false;
-  std::optional<Tick> from;
-  std::optional<Tick> to;
 
   void add_flags(Flags& flags) override {
     flags.argument("FILE", path, "A save or a replay");
-    flags.ticks("--tick", tick, "The state at this tick");
+    flags.tick_or_time("--tick", tick, "The state at this tick, or time");
     flags.toggle("--picture", draws_picture, "Draw the state");
-    flags.toggle("--commands", lists_commands, "List the commands");
-    flags.toggle("--events", lists_events, "List the events");
-    flags.text("--field", field, "PATH", "List each change at or under this path");
+    flags.toggle("--commands", listing.commands, "List the commands");
+    flags.toggle("--events", listing.events, "List the events");
+    flags.text("--field", listing.field, "PATH", "List each change at or under this path");
     flags.toggle("--text", as_text, "All that was recorded, in a stable form for `git diff`");
-    flags.toggle("--told", lists_told, "List what a room's seats were told")
+    flags.toggle("--told", listing.told, "List what a room's seats were told")
         .excludes("--events")
         .excludes("--field");
     Flag& seat_flag = flags.number("--seat", seat, 0, kMaxUint32,
                                    "What this seat of a room sees; 0 is a spectator");
     for (const char* other : {"--picture", "--commands", "--events", "--field", "--text", "--told"})
       seat_flag.excludes(other);
-    flags.ticks("--from", from, "The first tick to list");
-    flags.ticks("--to", to, "The last tick to list");
+    flags.tick_or_time("--from", listing.from, "The first tick or time to list");
+    flags.tick_or_time("--to", listing.to, "The last tick or time to list");
   }
 
   Result<Exit> run(App& app) override {
@@ -168,15 +170,11 @@ struct ShowCommand : AppCommand {
     return Exit::kDone;
   }
 
-  [[nodiscard]] bool lists() const {
-    return lists_commands || lists_events || lists_told || !field.empty();
-  }
-
   Status show_file(const App& app, std::string bytes) const {
     if (is_replay(bytes)) return show_replay(app, bytes);
     REPRISE_LET(const v1::Payload payload, payload_of(std::move(bytes)));
     REPRISE_LET(Save save, save_from(app.library(), payload));
-    if (lists() || (tick && *tick != save.tick)) {
+    if (listing.any() || (tick && (tick->time || tick->tick != save.tick))) {
       return fail("it is a save at tick ", save.tick.count,
                   "; only a replay has other ticks, commands and events");
     }
@@ -189,14 +187,15 @@ struct ShowCommand : AppCommand {
     REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
     const Budget budget = app.budget();
     const Replay replay{file, app.library(), budget};
+    REPRISE_LET(const TickRange only, ticks_between(replay, std::nullopt, tick));
     if (as_text) {
       REPRISE_TRY(show_text(replay));
-    } else if (lists()) {
-      REPRISE_TRY(show_lists(app, replay));
-    } else if (from || to) {
+    } else if (listing.any()) {
+      REPRISE_TRY(listing.print(replay, only.to, app.json()));
+    } else if (listing.from || listing.to) {
       return fail("--from and --to go with --commands, --events, --told or --field");
     } else if (tick || draws_picture || seat) {
-      REPRISE_TRY(show_tick(app, replay, tick.value_or(file.last_tick())));
+      REPRISE_TRY(show_tick(app, replay, only.to.value_or(file.last_tick())));
     } else {
       REPRISE_TRY(show_summary(app, replay));
     }
@@ -224,34 +223,6 @@ struct ShowCommand : AppCommand {
     const Runner& runner = playback.runner();
     REPRISE_LET(Save save, runner.snapshot());
     return show_save(app, runner.rules(), std::move(save), runner.pack());
-  }
-
-  Status show_lists(const App& app, const Replay& replay) const {
-    const Tick first = std::max(from.value_or(tick.value_or(Tick{})), replay.file.first_tick());
-    const Tick last = to.value_or(tick.value_or(kLastTick));
-    const MomentSink print = [&](const Moment& moment) {
-      app.json() ? print_line(json_of(moment)) : say(moment.tick.count, ' ', moment.text);
-    };
-    if (!field.empty()) return list_history(replay, field, first, last, print);
-    if (!lists_events && !lists_told) return list_actions(replay, first, last, print);
-    // A command comes after the events of its tick's step, and before those of later ticks.
-    std::deque<Moment> commands;
-    if (lists_commands)
-      REPRISE_TRY(list_actions(replay, first, last, [&](const Moment& moment) {
-        commands.push_back({moment.tick, "> " + moment.text});
-      }));
-    const auto print_commands_before = [&](Tick end) {
-      for (; !commands.empty() && commands.front().tick < end; commands.pop_front())
-        print(commands.front());
-    };
-    const auto list = lists_told ? list_told : list_events;
-    REPRISE_TRY(list(replay, first, last, [&](const Moment& event) {
-      // Nearly all that seats are told is told by a command.
-      print_commands_before(event.tick + Tick{lists_told ? 1 : 0});
-      print(event);
-    }));
-    print_commands_before(last + Tick{1});
-    return {};
   }
 };
 

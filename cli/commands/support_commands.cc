@@ -3,10 +3,30 @@
 
 #include "cli/commands/families.h"
 #include "cli/commands/register_calls.h"
+#include "cli/commands/register_rows.h"
 #include "cli/commands/verdict.h"
 
 namespace reprise::cli {
 namespace {
+
+// Which of a listing's rows to give, by the server's clock.
+struct ListedTimes {
+  std::optional<int64_t> from;
+  std::optional<int64_t> to;
+
+  void declare(Flags& flags) {
+    flags.time("--from", from, "Only those at or after this time");
+    flags.time("--to", to, "Only those at or before this time");
+  }
+
+  template <class Request>
+  Status set_in(Request& request) const {
+    if (to && from > to) return fail("--to is before --from");
+    if (from) set_millis(*request.mutable_start_time(), *from);
+    if (to) set_millis(*request.mutable_end_time(), *to);
+    return {};
+  }
+};
 
 struct SendCommand : StoreWriteCommand {
   static constexpr Help kHelp = {
@@ -53,9 +73,30 @@ struct ListQueuedCommand : StoreReadCommand {
     request.set_player(player);
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     return show_pages<v1::ListServerCommandsResponse>(
-        app, request, [](const auto& page) { print_queued("", page.commands()); });
+        app, request, [](const auto& page) { print_queued("", page.commands()); },
+        [&](const auto& page) { return server_commands_json(app, player, page); });
   }
 };
+
+Result<v1::HistoryEntry> last_save_by(App& app, const std::string& player, int64_t time) {
+  v1::ListHistoryRequest request;
+  request.set_player(player);
+  request.set_page_size(1000);
+  request.set_entries_only(true);
+  set_millis(*request.mutable_end_time(), time);
+  Result<v1::HistoryEntry> last =
+      fail_with(ErrorCode::kNotFound, "no save of ", quote(player), " is kept from ",
+                time_text(request.end_time()), " or before");
+  do {
+    REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));
+    request.set_page_token(page.next_page_token());
+    // A server of release 1.0.0 gives them all.
+    for (const v1::HistoryEntry& entry : page.entries()) {
+      if (millis_from(entry.time()).value_or(kMaxInt64) <= time) last = entry;
+    }
+  } while (!request.page_token().empty());
+  return last;
+}
 
 struct RestoreCommand : StoreWriteCommand {
   static constexpr Help kHelp = {"restore", "Go back to a point in a player's history",
@@ -63,7 +104,8 @@ struct RestoreCommand : StoreWriteCommand {
                                  "--dry-run --store sqlite:reprise.db"};
 
   std::string player;
-  uint64_t counter = 0;
+  std::optional<uint64_t> counter;
+  std::optional<int64_t> time;
   bool dry_run = false;
   AttributionFlags attribution;
   NowFlag now;
@@ -71,7 +113,8 @@ struct RestoreCommand : StoreWriteCommand {
 
   void add_write_flags(Flags& flags) override {
     declare_player(flags, player);
-    flags.number("--counter", counter, 0, kMaxInt64, "The save to go back to").required();
+    flags.number("--counter", counter, 0, kMaxInt64, "The save to go back to");
+    flags.time("--at", time, "Or the last save at or before this time").excludes("--counter");
     flags.toggle("--dry-run", dry_run, "Only say what it would cross");
     attribution.declare(flags);
     now.declare(flags);
@@ -83,9 +126,16 @@ struct RestoreCommand : StoreWriteCommand {
   }
 
   Result<Exit> run(App& app) override {
+    if (!counter && !time) return fail("give the save to go back to, with --counter or --at");
+    if (time) {
+      REPRISE_LET(const v1::HistoryEntry entry, last_save_by(app, player, *time));
+      counter = entry.counter();
+      if (!app.json())
+        say("the last save by then is counter ", *counter, ", at ", time_text(entry.time()));
+    }
     auto request = new_request<v1::RestorePlayerRequest>();
     request.set_player(player);
-    request.set_counter(counter);
+    request.set_counter(*counter);
     request.set_dry_run(dry_run);
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     attribution.set_in(request);
@@ -221,9 +271,11 @@ struct HistoryCommand : StoreReadCommand {
 
   std::string player;
   std::string folder;
+  ListedTimes times;
 
   void add_flags(Flags& flags) override {
     declare_player(flags, player);
+    times.declare(flags);
     flags.output(folder, "DIR", "Write it as replays");
   }
 
@@ -231,16 +283,28 @@ struct HistoryCommand : StoreReadCommand {
     v1::ListHistoryRequest request;
     request.set_player(player);
     request.set_page_size(1000);
-    request.set_entries_only(folder.empty());
+    request.set_entries_only(folder.empty() && !app.json());
+    REPRISE_TRY(times.set_in(request));
     do {
-      REPRISE_LET(auto page, app.call<v1::ListHistoryResponse>(request));
+      REPRISE_LET(auto page, next_page(app, request));
       request.set_page_token(page.next_page_token());
       REPRISE_TRY(write_replay(page));
-      page.clear_replay();
-      REPRISE_TRY(show_reply(app, page,
-                             [&] { std::ranges::for_each(page.entries(), print_history_entry); }));
+      if (app.json()) {
+        REPRISE_TRY(history_json(app, player, std::move(page)).map(print_line));
+      } else {
+        if (page.entries().empty()) complain("note: no save is kept from that time");
+        std::ranges::for_each(page.entries(), print_history_entry);
+      }
     } while (!request.page_token().empty());
     return Exit::kDone;
+  }
+
+  // A listing does without the scores of a page that cannot be played.
+  Result<v1::ListHistoryResponse> next_page(App& app, v1::ListHistoryRequest request) const {
+    auto page = app.call<v1::ListHistoryResponse>(request);
+    if (page || request.entries_only() || !folder.empty()) return page;
+    request.set_entries_only(true);
+    return app.call<v1::ListHistoryResponse>(request);
   }
 
   [[nodiscard]] Status write_replay(const v1::ListHistoryResponse& page) const {
@@ -255,12 +319,20 @@ struct HistoryCommand : StoreReadCommand {
   }
 };
 
+void print_failed_claim(const v1::FailedClaim& claim) {
+  say(claim.player(), ", counter ", claim.counter(), ", at ", time_text(claim.time()), " from ",
+      claim.device());
+  if (!claim.error().empty()) say("no verdict: ", claim.error());
+  claim.verdict() == v1::VERDICT_UNSPECIFIED ? print_leftovers(claim) : print_rejection(claim);
+}
+
 struct ClaimsCommand : StoreReadCommand {
   static constexpr Help kHelp = {"claims", "List failed claims; --json adds the evidence",
                                  "register claims ada --store sqlite:reprise.db"};
 
   std::string player;
   std::string kind = "failed";
+  ListedTimes times;
 
   void add_flags(Flags& flags) override {
     flags.text("PLAYER", player, "", "Only this player's");
@@ -268,6 +340,7 @@ struct ClaimsCommand : StoreReadCommand {
         .text("--kind", kind, "KIND",
               "Or those cut to the clock, or logs that were handed back [failed]")
         .one_of({"failed", "cut", "returned"});
+    times.declare(flags);
   }
 
   Result<Exit> run(App& app) override {
@@ -276,15 +349,11 @@ struct ClaimsCommand : StoreReadCommand {
     request.set_return_evidence(app.json());
     if (kind == "cut") request.set_kind(v1::CLAIM_KIND_CUT);
     if (kind == "returned") request.set_kind(v1::CLAIM_KIND_RETURNED);
-    return show_pages<v1::ListFailedClaimsResponse>(app, request, [](const auto& page) {
-      for (const v1::FailedClaim& claim : page.claims()) {
-        say(claim.player(), ", counter ", claim.counter(), ", at ", time_text(claim.time()),
-            " from ", claim.device());
-        if (!claim.error().empty()) say("no verdict: ", claim.error());
-        claim.verdict() == v1::VERDICT_UNSPECIFIED ? print_leftovers(claim)
-                                                   : print_rejection(claim);
-      }
-    });
+    REPRISE_TRY(times.set_in(request));
+    return show_pages<v1::ListFailedClaimsResponse>(
+        app, request,
+        [](const auto& page) { std::ranges::for_each(page.claims(), print_failed_claim); },
+        [&](const auto& page) { return claims_json(app, page); });
   }
 };
 

@@ -52,10 +52,14 @@ Result<bool> comes_later(const Replay& replay, Steps steps, std::string_view pat
 }
 
 MomentSink keep_last(std::vector<Moment>& kept) {
-  return [&kept](Moment moment) {
+  return [&kept](const Moment& moment) {
     if (kept.size() == kContextLines) kept.erase(kept.begin());
-    kept.push_back(std::move(moment));
+    kept.push_back(moment);
   };
+}
+
+Sighting sighting_in(const Runner& runner, Tick tick, std::string text) {
+  return {{tick, std::move(text)}, runner.envelope().epoch, &runner.rules()};
 }
 
 std::string describe_notice(const Notice& notice) {
@@ -109,9 +113,17 @@ std::string describe_sent(const Rules& /*rules*/, const PostedMail& mail) {
 Status list_actions(const Replay& replay, Tick from, Tick to, const MomentSink& sink) {
   REPRISE_LET(Steps steps,
               Steps::from(replay.file, replay.file.keyframe_before(from - Tick{1}).value_or(0)));
+  Timestamp epoch = replay.file.header().start.epoch;
   while (!steps.done() && steps.get().tick <= to) {
     const Step& step = steps.get();
-    if (step.is_action() && step.tick >= from) sink({step.tick, describe_action(replay, steps)});
+    if (step.is == Step::Is::kKeyframe) epoch = std::get<Keyframe>(*step.record).save.epoch;
+    if (step.is == Step::Is::kEpochMove) epoch = std::get<EpochMove>(*step.record).epoch;
+    if (step.is_action() && step.tick >= from) {
+      sink({{step.tick, describe_action(replay, steps)},
+            epoch,
+            replay.rules_at(steps).value_or(nullptr),
+            &step});
+    }
     REPRISE_TRY(steps.next());
   }
   return {};
@@ -121,7 +133,9 @@ Status list_events(const Replay& replay, Tick from, Tick to, const MomentSink& s
   REPRISE_LET(Playback playback, Playback::approach(replay, from));
   const Runner& runner = playback.runner();
   const auto hear = [&](Tick tick, std::string_view event) {
-    sink({tick, summarise_bytes(runner.rules().event_type(), event)});
+    Sighting seen = sighting_in(runner, tick, summarise_bytes(runner.rules().event_type(), event));
+    seen.event = event;
+    sink(seen);
   };
   playback.runner().listen({Listening::kAll, hear});
   return playback.play_to(to);
@@ -135,8 +149,12 @@ Status list_told(const Replay& replay, Tick from, Tick to, const MomentSink& sin
   for (Tick tick{-1}; tick < to && !playback.steps().done();) {
     tick = std::min(playback.steps().get().tick, to);
     REPRISE_TRY(playback.play_to(tick));
-    for (const ToldEvent& told : runner.take_outbox().told)
-      sink({told.tick, describe_sent(runner.rules(), told)});
+    for (const ToldEvent& told : runner.take_outbox().told) {
+      Sighting seen = sighting_in(runner, told.tick, describe_sent(runner.rules(), told));
+      seen.event = told.event;
+      seen.audience = told.audience;
+      sink(seen);
+    }
   }
   return {};
 }
@@ -157,13 +175,16 @@ Status list_history(const Replay& replay, std::string_view path, Tick from, Tick
     for (const Difference& field : fields) {
       if (!is_under(field.path, path)) continue;
       any = true;
-      sink({tick, cat(field.path, " = ", field.right)});
+      Sighting seen =
+          sighting_in(playback.runner(), tick, cat(printable(field.path), " = ", field.right));
+      seen.field = &field;
+      sink(seen);
     }
     return any;
   };
   if (!report(from, flatten(*type, state)) && (!leaf || (*leaf)->is_leaf())) {
     const bool is_absent = !leaf || (*leaf)->kind == Kind::kJson;
-    sink({from, cat(printable(path), " = ", is_absent ? "absent" : display(**leaf, {}))});
+    report(from, {{std::string(path), "", is_absent ? "absent" : display(**leaf, {})}});
   }
   for (Tick tick = from + Tick{1}; tick <= std::min(to, replay.file.last_tick()); ++tick) {
     REPRISE_TRY(playback.play_to(tick));

@@ -2,13 +2,25 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "replay/file/playback.h"
 
 namespace reprise {
 
-using MomentSink = std::function<void(Moment)>;
+// A moment, with what it tells of: an action, a field, or else an event. Those are valid only while
+// a sink has it.
+struct Sighting : Moment {
+  Timestamp epoch;               // That was then in force.
+  const Rules* rules = nullptr;  // Likewise. An action's may not be loaded.
+  const Step* action = nullptr;
+  const Difference* field = nullptr;  // Its value is `right`.
+  std::string_view event = {};
+  std::optional<Audience> audience = {};  // Of an event that was told.
+};
+
+using MomentSink = std::function<void(const Sighting&)>;
 
 // A command, a server command, an epoch move or an upgrade, on one line.
 std::string describe_action(const Replay& replay, const Steps& steps);

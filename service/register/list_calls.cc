@@ -118,8 +118,14 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
     if (entries.empty()) return {};
     end_page(entries, range);
     const uint64_t first = entries[0].counter;
-    if (entries.back().counter < player.head.counter)
-      reply.set_next_page_token(cat(entries.back().counter));
+    if (!request.has_start_time() && !request.has_end_time()) {
+      if (entries.back().counter < player.head.counter)
+        reply.set_next_page_token(cat(entries.back().counter));
+    } else {
+      REPRISE_LET(const std::vector<HistoryEntry> later,
+                  read_history_in(sql, player.id, entries.back().counter + 1, 1, range, call));
+      if (!later.empty()) reply.set_next_page_token(cat(later[0].counter - 1));
+    }
     if (request.entries_only()) return {};
     REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
                                     entries[0].is_played() && first > oldest ? first - 1 : first,

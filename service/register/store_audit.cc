@@ -48,6 +48,8 @@ class PlayerAudit {
       return error.code == ErrorCode::kNotFound ? Error{ErrorCode::kDamaged, "it has no history"}
                                                 : error;
     }));
+    found_.game = save_.game;
+    found_.seed = save_.seed;
     REPRISE_LET(const PackRef pack, reg_.sim.library.pack_of(save_));
     REPRISE_LET(found_.origin, origin_of(pack, save_, false));
     REPRISE_LET(std::vector<Queued> queue, read_queue(sql_, id_, oldest_ + 1, kMaxInt64));
@@ -63,6 +65,7 @@ class PlayerAudit {
     if (entry.counter != oldest_)
       REPRISE_TRY(entry.is_played() ? follow_play(entry) : follow_restore(entry));
     found_.tick = save_.tick;
+    found_.time = entry.time;
     broadcasts_ = entry.broadcasts;
     if (hash_bytes(save_.state->data) != entry.state_hash)
       return at_fault("the checkpoint at counter ", entry.counter,
@@ -154,6 +157,7 @@ class PlayerAudit {
     REPRISE_LET(const Runner runner, reg_.load(save_, budget));
     REPRISE_LET(const bool agree, boards_agree(sql_, player, runner, found_.fields));
     if (!agree) return at_fault("its rows on the boards are not its save's");
+    REPRISE_LET(found_.scores, runner.scores());
     return {};
   }
 

@@ -1,6 +1,7 @@
 // Auditing a store: playing each player's history again and comparing it with every row they have.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ struct AuditedPlayer {
   Tick tick = {};
   std::string fault = {};               // Empty if all agrees.
   std::vector<Difference> fields = {};  // Left is stored, and right is played.
+  std::string game = {};
+  uint64_t seed = 0;
+  std::optional<int64_t> time = {};  // Of the last save that was played again.
+  std::vector<Score> scores = {};    // The head's, if all agrees.
 };
 
 // Up to `most` ids that come after `last`.

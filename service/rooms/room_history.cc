@@ -64,6 +64,17 @@ Status audit_room(Register& reg, Sql& sql, const std::string& id) {
   return {};
 }
 
+Status describe_room(Sql& sql, AuditedRoom& audited) {
+  REPRISE_LET(const StoredRoom room, read_room(sql, audited.id));
+  audited.game = room.head.save.game;
+  audited.tick = room.head.save.tick;
+  audited.time = room.head.time;
+  REPRISE_TRY(
+      sql.run("SELECT player FROM room_seats WHERE room = $1 AND player <> '' ORDER BY seat",
+              {room.number}, [&](Row row) { audited.players.push_back(row[0].text()); }));
+  return {};
+}
+
 Status check_replay_is_open(const StoredRoom& room, int64_t now) {
   const RoomHead& head = room.head;
   if (head.ended_at == 0)
@@ -90,6 +101,8 @@ Result<std::vector<AuditedRoom>> audit_rooms(Register& reg, const std::string& l
       if (sound) continue;
       room.fault = sound.error().message;
       room.is_judged = unless_rules_failed(sound) && sound.error().code != ErrorCode::kNotFound;
+      if (Status described = describe_room(sql, room); is_store_failure(described))
+        return described;
     }
     return {};
   }));

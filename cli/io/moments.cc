@@ -1,0 +1,87 @@
+#include "cli/io/moments.h"
+
+#include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
+#include "replay/rules/forms.h"
+
+namespace reprise::cli {
+namespace {
+
+void add_action(Json& row, const Step& step, const Rules* rules) {
+  const auto add = [&](const char* kind, const char* key, Json data) -> Json& {
+    row.add("kind", Json::string(kind));
+    return row.add(key, std::move(data));
+  };
+  if (step.is == Step::Is::kEpochMove) {
+    add("epoch-move", "epoch",
+        Json::string(format_timestamp(std::get<EpochMove>(*step.record).epoch)));
+  } else if (step.is == Step::Is::kUpgrade) {
+    const auto& upgrade = std::get<Upgrade>(*step.record);
+    add("upgrade", "rulesVersion", Json::number(upgrade.rules_version));
+    row.add("contentHash", Json::string(upgrade.content_hash));
+  } else if (step.is == Step::Is::kNotice) {
+    const auto& notice = std::get<Notice>(*step.record);
+    add("notice", "notice", json_of(notice)).add("data", json_or_text(notice.body));
+  } else {
+    add(step.is == Step::Is::kServerCommand ? "server-command" : "command", "command",
+        rules == nullptr ? Json() : command_json(*rules, step.command));
+    if (step.seat != 0) row.add("seat", Json::number(step.seat));
+  }
+}
+
+// Who was told: a seat, of which 0 is the spectators', or all but one, or everyone.
+Json audience_json(Audience audience) {
+  Json json = Json::object();
+  if (audience.seat == Audience::everyone().seat) {
+    json.add("everyone", Json::boolean(true));
+  } else {
+    json.add(audience.is_left_out ? "allButSeat" : "seat", Json::number(audience.seat));
+  }
+  return json;
+}
+
+bool is_summarised_in(const v1::Refusal& refusal, const Rules& rules, std::string_view command) {
+  return clipped(summarise_bytes(rules.command_type(), command)) == refusal.command();
+}
+
+}  // namespace
+
+Json command_json(const Rules& rules, std::string_view command) {
+  return bytes_to_json(rules.command_type(), command, Zeros::kLeftOut).value_or(Json());
+}
+
+Json json_or_text(const std::string& text) { return parse_json(text).value_or(Json::string(text)); }
+
+void add_data(Json& row, const Replay& replay, const Sighting& seen) {
+  row.add("time", Json::string(date_text(date_of(replay, seen.tick, seen.epoch))));
+  if (seen.action != nullptr) {
+    add_action(row, *seen.action, seen.rules);
+  } else if (seen.field != nullptr) {
+    row.add("kind", Json::string("field"));
+    row.add("path", Json::string(seen.field->path));
+    row.add("value", json_or_text(seen.field->right));
+  } else {
+    row.add("kind", Json::string(seen.audience ? "told" : "event"));
+    row.add("event", bytes_to_json(seen.rules->event_type(), seen.event).value_or(Json()));
+    if (seen.audience) row.add("to", audience_json(*seen.audience));
+  }
+}
+
+Json refused_command(const Replay& replay, const v1::Refusal& refusal) {
+  Json found;
+  const Tick tick{refusal.tick()};
+  static_cast<void>(list_actions(replay, tick, tick, [&](const Sighting& seen) {
+    if (found.form == Json::Form::kNull && seen.rules != nullptr &&
+        is_summarised_in(refusal, *seen.rules, seen.action->command))
+      found = command_json(*seen.rules, seen.action->command);
+  }));
+  return found;
+}
+
+Json refused_command(const Rules& rules, const CommandLog& log, const v1::Refusal& refusal) {
+  if (refusal.index() >= log.commands.size()) return {};
+  const std::string& command = log.commands[refusal.index()].command.data;
+  return is_summarised_in(refusal, rules, command) ? command_json(rules, command) : Json();
+}
+
+}  // namespace reprise::cli
