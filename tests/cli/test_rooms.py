@@ -57,6 +57,10 @@ class Rooms(ProgramTest):
         self.fails("show r --seat 3", "nobody is in seat 3")
         told = self.reprise("show r --told --commands").stdout
         self.assertEqual((told.count("to everyone: "), told.count("> seat 2: call")), (3, 3))
+        rows = self.lines("show r --told --commands")
+        calls = [r for r in rows if r["kind"] == "command" and r["seat"] == 2]
+        self.assertEqual([list(r["command"]) for r in calls], [["call"]] * 3)
+        self.assertEqual([r.get("to") for r in rows].count({"everyone": True}), 3)
         self.assertIn("server commands (2)", self.reprise("audit r", code=1).stdout)
         self.reprise("audit r --trusted")
         self.write("room.json", self.reply("show r")["start"])

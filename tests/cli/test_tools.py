@@ -17,7 +17,7 @@ class Replays(ProgramTest):
             self.reply("show run.replay --tick 3000")["state"], self.reply("show end.json")["state"]
         )
         commands = self.reprise("show run.replay --commands").stdout
-        self.assertEqual(commands, "0 start{activity: copper-vein}\n")
+        self.assertEqual(commands, "0 2026-01-01T20:00:00Z     start{activity: copper-vein}\n")
         self.assertIn("copper", self.reprise("show run.replay --events").stdout)
         history = self.lines("show run.replay --field bank[copper-ore]")
         ore = self.reply("show end.json")["state"]["bank"]["copper-ore"]
