@@ -66,6 +66,7 @@ add_executable(reprise
   io/print.cc
   io/replay_dates.cc
   io/times.cc
+  io/viewer.cc
   main.cc
   parser.cc
   rooms/live_commands.cc

@@ -133,6 +133,10 @@ Flag& declare_setup(Flags& flags, std::string& setup) {
   return flags.text("--setup", setup, "FILE", "The game's Setup, as JSON");
 }
 
+Flag& declare_module(Flags& flags, std::string& path) {
+  return flags.text("--module", path, "FILE", "The WebAssembly build of a plug-in's game");
+}
+
 Flag& declare_plain(Flags& flags, bool& plain) {
   return flags.toggle("--plain", plain,
                       "Take the reference path: tick by tick, no vector instructions");

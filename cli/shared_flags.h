@@ -92,6 +92,7 @@ struct RecordingFlags {
 // Single flags that mean the same wherever they come.
 Flag& declare_game(Flags& flags, std::string& game);
 Flag& declare_setup(Flags& flags, std::string& setup);
+Flag& declare_module(Flags& flags, std::string& path);
 Flag& declare_plain(Flags& flags, bool& plain);
 // 0 stands for the newest.
 Flag& declare_rules_version(Flags& flags, uint64_t& version);
