@@ -14,7 +14,11 @@ Result<Header> header_at(const Replay& replay, const Playback& playback) {
   }
   Header header = replay.file.header();
   REPRISE_LET(header.start, playback.runner().snapshot());
-  if (!header.content.empty()) header.content = playback.runner().pack()->files;
+  // A history may begin under a built-in pack, and move to one that only it or its store holds.
+  const Pack& pack = *playback.runner().pack();
+  if (!header.content.empty() || pack.source == ContentSource::kReplay ||
+      pack.source == ContentSource::kStore)
+    header.content = pack.files;
   return header;
 }
 
