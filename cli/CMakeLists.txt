@@ -21,6 +21,18 @@ add_executable(reprise
   audit/investigate/sign_rows.cc
   audit/investigate/survey.cc
   audit/judge.cc
+  audit/pages/chart.cc
+  audit/pages/claims.cc
+  audit/pages/clip.cc
+  audit/pages/dossier.cc
+  audit/pages/findings.cc
+  audit/pages/paperwork.cc
+  audit/pages/scores.cc
+  audit/pages/sittings.cc
+  audit/pages/summary.cc
+  audit/pages/templates.cc
+  audit/pages/timeline.cc
+  audit/pages/words.cc
   audit/players.cc
   audit/progress_bar.cc
   audit/report.cc
@@ -99,13 +111,13 @@ set_target_properties(reprise PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(parser.cc terminal/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # So that a change to a template does not compile the whole program again.
-set_source_files_properties(${template} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${template} audit/pages/templates.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Mustache is all templates, and makes one page in a run.
 set_source_files_properties(io/html.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 target_include_directories(reprise SYSTEM PRIVATE ${REPRISE_MUSTACHE})
 
-# Makes NAME.h of NAME.mustache, with its text in a constant.
+# Makes NAME.h of a template called NAME, with its text in a constant.
 function(reprise_page file constant)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
@@ -113,6 +125,12 @@ function(reprise_page file constant)
   configure_file(io/page.h.in ${name}.h @ONLY)
 endfunction()
 reprise_page(audit/report_page.mustache kReportPage)
+reprise_page(audit/pages/templates/dossier_chart.mustache kDossierChart)
+reprise_page(audit/pages/templates/dossier_page.mustache kDossierPage)
+reprise_page(audit/pages/templates/dossier_sign.mustache kDossierSign)
+reprise_page(audit/pages/templates/dossier_style.mustache kDossierStyle)
+reprise_page(audit/pages/templates/dossier_watch.js kDossierWatch)
+reprise_page(audit/pages/templates/summary_page.mustache kSummaryPage)
 reprise_page(io/page_made.mustache kPageMade)
 reprise_page(io/page_style.mustache kPageStyle)
 target_include_directories(reprise PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

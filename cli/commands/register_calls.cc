@@ -30,6 +30,11 @@ Status HeadOutput::write(const App& app, const v1::Head& head) const {
   return outputs.commit();
 }
 
+std::string history_file_name(uint64_t first_counter) {
+  const std::string counter = cat(first_counter);
+  return cat(std::string(9 - std::min<size_t>(counter.size(), 9), '0'), counter, ".replay");
+}
+
 void print_head(const std::string& player, const v1::Head& head) {
   say(player, ": counter ", head.counter(), ", tick ", head.tick(), ", state ", head.state_hash(),
       ", content ", head.content_hash());

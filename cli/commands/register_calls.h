@@ -94,15 +94,29 @@ Result<Exit> show_reply(const App& app, const Message& reply, PrintWords print_w
   return exit;
 }
 
-// Calls for page after page, and shows each: as the JSON that `to_json` makes, or by `print_words`.
-template <class Response, class Request, class PrintWords, class ToJson>
-Result<Exit> show_pages(App& app, Request request, PrintWords print_words, ToJson to_json) {
+// Calls for page after page. `visit` returns a Status, or nothing.
+template <class Response, class Request, class Visit>
+Status for_each_page(App& app, Request request, Visit visit) {
   do {
     REPRISE_LET(const Response page, app.call<Response>(request));
     request.set_page_token(page.next_page_token());
-    if (app.json()) REPRISE_TRY(to_json(page).map(print_line));
-    if (!app.json()) print_words(page);
+    if constexpr (std::is_void_v<decltype(visit(page))>) {
+      visit(page);
+    } else {
+      REPRISE_TRY(visit(page));
+    }
   } while (!request.page_token().empty());
+  return {};
+}
+
+// Shows each page: as the JSON that `to_json` makes, or by `print_words`.
+template <class Response, class Request, class PrintWords, class ToJson>
+Result<Exit> show_pages(App& app, const Request& request, PrintWords print_words, ToJson to_json) {
+  REPRISE_TRY(for_each_page<Response>(app, request, [&](const Response& page) -> Status {
+    if (app.json()) return to_json(page).map(print_line);
+    print_words(page);
+    return {};
+  }));
   return Exit::kDone;
 }
 
@@ -119,6 +133,9 @@ struct HeadOutput {
   void declare(Flags& flags) { flags.output(path, "SAVE", "Write the head"); }
   [[nodiscard]] Status write(const App& app, const v1::Head& head) const;
 };
+
+// What `register history` calls the replay of the page that begins at this counter.
+std::string history_file_name(uint64_t first_counter);
 
 void print_head(const std::string& player, const v1::Head& head);
 void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& commands);

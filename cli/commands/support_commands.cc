@@ -38,12 +38,14 @@ struct SendCommand : StoreWriteCommand {
   std::string command;
   std::string receipt;
   AttributionFlags attribution;
+  NowFlag now;
 
   void add_write_flags(Flags& flags) override {
     declare_player(flags, player);
     flags.argument("COMMAND", command, "JSON, or a file of it");
     flags.text("--receipt", receipt, "KEY", "Apply it once, for ever, for this key");
     attribution.declare(flags);
+    now.declare(flags);
   }
 
   Result<Exit> run(App& app) override {
@@ -51,6 +53,7 @@ struct SendCommand : StoreWriteCommand {
     request.set_player(player);
     request.set_receipt(receipt);
     attribution.set_in(request);
+    now.set_in(request);
     REPRISE_LET(*request.mutable_command(), inline_or_file_payload(command));
     REPRISE_LET(const auto reply, app.call<v1::SendServerCommandResponse>(request));
     return show_reply(app, reply, [&] {
@@ -311,11 +314,8 @@ struct HistoryCommand : StoreReadCommand {
     if (folder.empty() || page.entries().empty()) return {};
     std::error_code reported_by_write;
     std::filesystem::create_directories(folder, reported_by_write);
-    const std::string counter = cat(page.entries(0).counter());
-    return write_file(
-        std::filesystem::path(folder) /
-            cat(std::string(9 - std::min<size_t>(counter.size(), 9), '0'), counter, ".replay"),
-        page.replay());
+    return write_file(std::filesystem::path(folder) / history_file_name(page.entries(0).counter()),
+                      page.replay());
   }
 };
 

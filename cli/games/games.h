@@ -2,13 +2,18 @@
 // `GameCommands NAME_commands()`, and CMake lists those that exist.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "cli/command.h"
 
 namespace reprise::cli {
 
+class App;
 class Demo;
+
+using TellTransfer = std::function<void(int64_t time, std::string words)>;
 
 struct GameCommands {
   // Commands that help lists under a heading of the game's own, which this sets.
@@ -17,6 +22,9 @@ struct GameCommands {
   void (*add_to_service)(CommandTree& program) = [](CommandTree& /*program*/) {};
   // Its steps of `reprise demo`.
   Status (*show_demo)(Demo& demo) = [](Demo& /*demo*/) { return Status(); };
+  // For a dossier: what a player of `game` has passed on, where no mail or server command shows it.
+  Status (*tell_transfers)(App& app, const std::string& game, const std::string& player,
+                           const TellTransfer& tell) = nullptr;
 };
 
 // In the order of the folders' names.

@@ -28,8 +28,9 @@ mustache::data mustache_data(const Json& json) {
 
 }  // namespace
 
-std::string render_html(std::string_view page_template, const Json& values) {
+std::string render_html(std::string_view page_template, const Json& values, Partials partials) {
   mustache::data data = mustache_data(values);
+  for (const auto& [name, text] : partials) data.set(name, std::string(text));
   data.set("page-style", std::string(kPageStyle));
   data.set("page-made", std::string(kPageMade));
   return mustache::mustache(std::string(page_template)).render(data);

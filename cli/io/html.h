@@ -1,8 +1,10 @@
 // Pages made from Mustache templates.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "sim/kernel/base/json.h"
 
@@ -12,6 +14,8 @@ namespace reprise::cli {
 //
 // `{{>page-style}}` gives the look that all pages share. `{{>page-made}}` gives the section on how
 // the page was made, from the value `made`, which how_made.h supplies.
-std::string render_html(std::string_view page_template, const Json& values);
+// `partials` are more templates, by the names that the page calls them.
+using Partials = std::initializer_list<std::pair<const char*, std::string_view>>;
+std::string render_html(std::string_view page_template, const Json& values, Partials partials = {});
 
 }  // namespace reprise::cli

@@ -37,7 +37,8 @@ Result<Json> script_attachments(const App& app, const std::set<std::string>& gam
       return rules->description().bundle_hash == hash && games.contains(rules->info().name);
     });
     if (is_needed && attached.insert(hash).second)
-      scripts.items.push_back(attachment(printable(std::filesystem::path(path).filename().native()), bundle));
+      scripts.items.push_back(
+          attachment(printable(std::filesystem::path(path).filename().native()), bundle));
   }
   return scripts;
 }

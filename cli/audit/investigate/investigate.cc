@@ -3,6 +3,7 @@
 #include "cli/audit/cases.h"
 #include "cli/audit/investigate/sign_rows.h"
 #include "cli/audit/investigate/survey.h"
+#include "cli/audit/pages/pages.h"
 #include "cli/commands/families.h"
 #include "cli/io/print.h"
 
@@ -22,15 +23,16 @@ struct InvestigateCommand : CallCommand {
   static constexpr Help kHelp = {"investigate", "Look for signs of cheating in legal play",
                                  "investigate --store sqlite:reprise.db --csv signs.csv"};
 
-  std::vector<std::string> paths;
   StoreFlags store;
   std::string game;
   bool is_alone = false;
   std::string csv_path;
+  std::string html_path;
+  std::string module_path;
   Investigation found;
 
   void add_flags(Flags& flags) override {
-    flags.texts("PATH", paths, "", kCasesHelp);
+    flags.texts("PATH", found.paths, "", kCasesHelp);
     store.declare(flags);
     flags.text("--game", game, "GAME", "Only the register's players of this game");
     flags.text("--player", found.player, "ID", "Report on this player only").excludes("--game");
@@ -39,23 +41,30 @@ struct InvestigateCommand : CallCommand {
     flags.time("--from", found.from, "Only play from this time on");
     flags.time("--to", found.to, "Only play up to this time");
     flags.text("--csv", csv_path, "FILE", "Write a row for each player and sign");
+    flags.text("--html", html_path, "FILE", "Write a page: with --player, their dossier");
+    declare_module(flags, module_path).needs("--html").needs("--player");
   }
 
   [[nodiscard]] Needs needs() const override { return {keys, remote, store, StoreAccess::kRead}; }
 
   Result<Exit> run(App& app) override {
     if (found.from && found.to && *found.to < *found.from) return fail("--to is before --from");
-    found.is_of_register = paths.empty();
+    found.is_of_register = found.paths.empty();
     REPRISE_LET(const std::unique_ptr<Histories> histories, open_histories(app));
     std::optional<OutputFile> csv;
     if (!csv_path.empty()) {
       REPRISE_LET(csv, OutputFile::open(csv_path));
       REPRISE_TRY(csv->write(sign_csv_header()));
     }
+    std::optional<OutputFile> html;
+    if (!html_path.empty()) {
+      REPRISE_LET(html, OutputFile::open(html_path));
+    }
     REPRISE_TRY(Survey::run(app, *histories, is_alone, found, [&](const signs::Suspect& suspect) {
       return report(app, suspect, csv);
     }));
     if (csv) REPRISE_TRY(csv->commit());
+    if (html) REPRISE_TRY(write_page(app, *histories, *html));
     app.json() ? print_line(totals_json(found)) : print_totals(found);
     if (found.players_unread == 0) return found.suspect_count > 0 ? Exit::kRejected : Exit::kDone;
     complain(cat("the history of ", counted(found.players_unread, "player"),
@@ -73,12 +82,21 @@ struct InvestigateCommand : CallCommand {
     return {};
   }
 
+  Status write_page(App& app, Histories& histories, OutputFile& html) const {
+    REPRISE_LET(const std::string page, found.player.empty()
+                                            ? summary_page(app, found)
+                                            : dossier_page(app, histories, found, module_path));
+    REPRISE_TRY(html.write(page));
+    return html.commit();
+  }
+
   Result<std::unique_ptr<Histories>> open_histories(App& app) {
+    const std::vector<std::string>& paths = found.paths;
     if (paths.empty() ? !app.reg && remote.servers.empty() : app.reg != nullptr)
       return fail("give files or folders, or else --store URL or --server ADDRESS");
     if (paths.empty()) return open_register(app);
     if (!game.empty()) return fail("--game is for a register; give only that game's files");
-    REPRISE_LET(auto histories, file_histories(app, paths, {csv_path}));
+    REPRISE_LET(auto histories, file_histories(app, paths, {csv_path, html_path}));
     if (found.player.empty()) return histories;
     const Status read = histories->skim(found.player, [](const HistoryPage&) { return Status(); });
     if (!read && read.error().code == ErrorCode::kNotFound) return Failure(read.error());

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "cli/audit/investigate/pages.h"
+#include "cli/audit/investigate/investigation.h"
 
 namespace reprise::cli {
 namespace {

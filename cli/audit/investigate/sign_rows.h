@@ -1,7 +1,7 @@
 // Signs and desyncs as text, JSON and CSV.
 #pragma once
 
-#include "cli/audit/investigate/pages.h"
+#include "cli/audit/investigate/investigation.h"
 
 namespace reprise::cli {
 

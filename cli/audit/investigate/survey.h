@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "cli/audit/investigate/copy_index.h"
-#include "cli/audit/investigate/pages.h"
+#include "cli/audit/investigate/investigation.h"
 #include "cli/audit/investigate/profiles.h"
 #include "cli/audit/signs/population.h"
 

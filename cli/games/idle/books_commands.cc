@@ -84,6 +84,23 @@ struct ImportHoldingsCommand : StoreCommand {
 
 }  // namespace
 
+Status tell_idle_transfers(App& app, const std::string& game, const std::string& player,
+                           const TellTransfer& tell) {
+  if (game != "idle") return {};
+  v1::ListTransfersRequest request;
+  request.set_player(player);
+  return for_each_page<v1::ListTransfersResponse>(app, request, [&](const auto& page) {
+    for (const v1::Transfer& t : page.transfers()) {
+      if (t.source() != v1::LEDGER_ACCOUNT_SAVE || t.reversal()) continue;
+      const int64_t time = millis_from(t.time()).value_or(0);
+      const std::string goods = goods_text(t.qty(), t.item());
+      if (t.reason() == v1::TRANSFER_REASON_GIFT)
+        tell(time, cat("Gave ", goods, " to hall ", t.subject()));
+      if (t.reason() == v1::TRANSFER_REASON_BUY_IN) tell(time, "Bought chips for " + goods);
+    }
+  });
+}
+
 void add_books_commands(CommandTree& program) {
   CommandTree& family =
       program.add_family({"books", "Read and check the ledger of the ring, the halls and the wheel",

@@ -23,7 +23,9 @@ GameCommands idle_commands() {
     add_wheel_commands(program);
     add_books_commands(program);
   };
-  return {.add_to_service = add_dealings, .show_demo = show_idle_demo};
+  return {.add_to_service = add_dealings,
+          .show_demo = show_idle_demo,
+          .tell_transfers = tell_idle_transfers};
 }
 
 }  // namespace reprise::cli

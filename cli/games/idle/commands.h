@@ -12,6 +12,9 @@ void add_hall_commands(CommandTree& program);
 void add_wheel_commands(CommandTree& program);
 void add_books_commands(CommandTree& program);
 Status show_idle_demo(Demo& demo);
+// Gifts to halls and chips bought. All else that is dealt reaches a save as a server command.
+Status tell_idle_transfers(App& app, const std::string& game, const std::string& player,
+                           const TellTransfer& tell);
 
 // A write that a player makes.
 struct DealingCommand : StoreWriteCommand {

@@ -1,4 +1,4 @@
-// The HTML pages of an investigation.
+// What an investigation was asked, and all that it found.
 #pragma once
 
 #include <map>
@@ -11,12 +11,12 @@
 
 namespace reprise::cli {
 
-// What was asked, and all that was found.
 struct Investigation {
   std::string player;  // Empty if it is about everyone.
   std::optional<int64_t> from;
   std::optional<int64_t> to;
-  bool is_of_register = false;  // And not of files.
+  std::vector<std::string> paths;
+  bool is_of_register = false;  // And not of those files.
 
   int64_t players_read = 0;
   int64_t players_unread = 0;
@@ -26,12 +26,6 @@ struct Investigation {
   std::vector<signs::Desync> desyncs;
   std::vector<std::string> notes;  // Sentences on what could not be looked for, and why.
 };
-
-// All the players who show signs.
-Result<std::string> summary_page(const App& app, const Investigation& found);
-
-// The one player's history by date, with their signs, which may be none.
-Result<std::string> dossier_page(App& app, Histories& histories, const Investigation& found);
 
 // What a failed claim has in common with others that failed in the same way.
 std::string failure_of(const v1::FailedClaim& claim);
