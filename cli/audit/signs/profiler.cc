@@ -146,6 +146,8 @@ void Profiler::add_expected() {
     if (passage.to.counter == entry_.counter) {
       passage.from = place_of(previous_ ? previous_->tick : first_tick_);
       passage.to.tick = entry_.tick;
+      // The epoch may by now be that of the catch-up which follows.
+      passage.from.time = passage.to.time - ticks_to_millis(game_, entry_.tick - passage.from.tick);
     }
     add(expected_.front());
   }
