@@ -1,4 +1,5 @@
 // audit.
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <future>
@@ -32,6 +33,20 @@ struct AuditOptions {
   std::string csv;
   std::string html;
 };
+
+// Some findings as rows, in the forms that were asked for.
+struct WrittenRows {
+  std::string json;
+  std::string csv;
+};
+
+constexpr const char* kBooksName = "(the books)";
+
+// Those after the players are checked afresh by a resumed audit.
+bool is_after_players(const Finding& finding) {
+  return finding.name != finding.player &&
+         (finding.name.starts_with("room ") || finding.name == kBooksName);
+}
 
 std::string some_of(const std::vector<std::string>& names) {
   constexpr ptrdiff_t kMost = 20;
@@ -115,12 +130,12 @@ class Audit {
       last = ids.back();
     }
     if (!options_.players.empty()) return {};
+    REPRISE_TRY(keep(""));  // It drops what an earlier audit found of rooms and books.
     REPRISE_TRY(audit_all_rooms());
     return audit_books();
   }
 
-  // Only one that is at fault is a finding. Like the books, they are checked afresh by a resumed
-  // audit.
+  // Only one that is at fault is a finding.
   Status audit_all_rooms() {
     constexpr int64_t kRoomsAtOnce = 64;
     size_t sound = 0;
@@ -129,7 +144,7 @@ class Audit {
       if (rooms.empty()) break;
       for (const AuditedRoom& room : rooms) {
         if (room.fault.empty()) ++sound;
-        if (!room.fault.empty()) REPRISE_TRY(report(finding_of(room)));
+        if (!room.fault.empty()) REPRISE_TRY(add_finding(finding_of(room)));
       }
       last = rooms.back().id;
     }
@@ -138,12 +153,11 @@ class Audit {
     return {};
   }
 
-  // They belong to no one player, and are checked afresh even by a resumed audit.
   Status audit_books() {
     REPRISE_LET(const auto faults, app_.reg->audit_game_tables());
     progress_.erase();
     for (const std::string& fault : faults)
-      REPRISE_TRY(report({.name = "(the books)", .verdict = "unbalanced", .message = fault}));
+      REPRISE_TRY(add_finding({.name = kBooksName, .verdict = "unbalanced", .message = fault}));
     if (faults.empty() && app_.reg->has_hooks() && !app_.json()) say("the books balance");
     return {};
   }
@@ -169,20 +183,21 @@ class Audit {
          ++known) {
       REPRISE_LET(const Finding finding,
                   at(Finding::from_line(line), options_.jsonl, ": line ", totals_.cases + 1));
+      if (options_.paths.empty() && is_after_players(finding)) break;
       if (finding.name != printable(cases[known].name)) {
         return fail(options_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name,
                     ", not ", cases[known].name,
                     ", so the cases have changed; run again without --resume");
       }
       journal_bytes_ += line.size() + 1;
-      REPRISE_TRY(report(finding));
+      REPRISE_TRY(report({&finding, 1}, rows_of({&finding, 1})));
     }
     if (known < cases.size()) earlier_.close();
     return known;
   }
 
   Status keep(std::string_view lines) {
-    if (options_.jsonl.empty() || lines.empty()) return {};
+    if (options_.jsonl.empty()) return {};
     if (!journal_.is_open()) {
       std::error_code absent;
       std::filesystem::resize_file(options_.jsonl, journal_bytes_, absent);
@@ -212,7 +227,7 @@ class Audit {
     std::vector<Finding> findings(cases.size());
     const size_t share = std::clamp<size_t>(cases.size() / (app_.pool.threads() * 4), 1, kShare);
     std::vector<Status> statuses((cases.size() + share - 1) / share);
-    std::vector<std::string> lines(statuses.size());
+    std::vector<WrittenRows> rows(statuses.size());
     const auto findings_of = [&](size_t index) {
       return std::span(findings).subspan(index * share,
                                          std::min(share, cases.size() - (index * share)));
@@ -220,28 +235,45 @@ class Audit {
     app_.pool.for_each(statuses.size(), [&](size_t index) {
       statuses[index] =
           judge(cases.subspan(index * share, findings_of(index).size()), findings_of(index));
-      if (options_.jsonl.empty()) return;
-      for (const Finding& finding : findings_of(index))
-        lines[index] += print_json(finding.json()) + '\n';
+      rows[index] = rows_of(findings_of(index));
     });
     progress_.erase();
     for (size_t index = 0; index < statuses.size(); ++index) {
       REPRISE_TRY(statuses[index]);
-      REPRISE_TRY(keep(lines[index]));
-      for (const Finding& finding : findings_of(index)) REPRISE_TRY(report(finding));
+      REPRISE_TRY(keep(rows[index].json));
+      REPRISE_TRY(report(findings_of(index), rows[index]));
     }
     progress_.show(totals_.cases);
     return {};
   }
 
-  Status report(const Finding& finding) {
-    totals_.add(finding);
-    if (app_.json()) print_line(finding.json());
-    if (!app_.json() && finding.failed()) say(finding.who(), ": error: ", finding.message);
-    if (!app_.json() && !finding.failed() && !finding.accepted())
-      say(finding.who(), ": ", finding.verdict, " at tick ", finding.tick.count, ": ",
-          finding.reason());
-    return csv_ ? csv_->write(csv_row(finding)) : Status();
+  [[nodiscard]] WrittenRows rows_of(std::span<const Finding> findings) const {
+    WrittenRows rows;
+    const bool has_json = app_.json() || !options_.jsonl.empty();
+    if (!has_json && !csv_) return rows;
+    for (const Finding& finding : findings) {
+      Json row = finding.json();
+      if (has_json) rows.json += print_json(row) + '\n';
+      if (csv_) rows.csv += csv_row(std::move(row));
+    }
+    return rows;
+  }
+
+  Status add_finding(const Finding& finding) {
+    const WrittenRows rows = rows_of({&finding, 1});
+    REPRISE_TRY(keep(rows.json));
+    return report({&finding, 1}, rows);
+  }
+
+  Status report(std::span<const Finding> findings, const WrittenRows& rows) {
+    for (const Finding& finding : findings) {
+      totals_.add(finding);
+      if (app_.json() || finding.accepted()) continue;
+      say(finding.who(), ": ", finding.verdict,
+          finding.failed() ? "" : cat(" at tick ", finding.tick.count), ": ", finding.reason());
+    }
+    if (app_.json()) std::fputs(rows.json.c_str(), stdout);
+    return csv_ ? csv_->write(rows.csv) : Status();
   }
 
   void print_totals() const {

@@ -11,6 +11,7 @@
 #include "cli/io/lines.h"
 #include "cli/io/payloads.h"
 #include "replay/file/replay_file.h"
+#include "service/register/requests.h"
 #include "service/simulator/convert.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/schema/names.h"
@@ -190,7 +191,13 @@ Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::
 
 Result<CaseParts> parts_of(const Case& found) {
   if (!found.line) return CaseParts{.replay = found.name};
-  REPRISE_LET(CaseParts parts, from_json<CaseParts>(*found.line));
+  REPRISE_LET(Json json, parse_json(*found.line));
+  // Many games number their players.
+  if (Json* player = json.find("player"); player != nullptr && player->form == Json::Form::kNumber)
+    player->form = Json::Form::kString;
+  REPRISE_LET(const std::string bytes, json_to_bytes(kTypeOf<CaseParts>, json));
+  REPRISE_LET(CaseParts parts, decode<CaseParts>(bytes));
+  REPRISE_TRY(check_name("player", parts.player, 0));
   if (parts.is_replay() && !(parts.save.empty() && parts.log.empty() && parts.claim.empty()))
     return fail(R"(a manifest's line with "replay" can have no "save", "log" or "claim")");
   if (!parts.is_replay() && (parts.save.empty() || parts.claim.empty()))

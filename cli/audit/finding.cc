@@ -80,7 +80,7 @@ void Finding::set_error(std::string why) {
 }
 
 std::string Finding::who() const {
-  return player.empty() || player == name ? name : cat(printable(player), " (", name, ')');
+  return player.empty() || player == name ? name : cat(player, " (", name, ')');
 }
 
 std::string Finding::reason() const {
@@ -104,11 +104,10 @@ std::string csv_header() {
   return join(keys, ",") + "\r\n";
 }
 
-std::string csv_row(const Finding& finding) {
+std::string csv_row(Json finding) {
   std::vector<std::string> cells;
   cells.reserve(kFindingColumns.size());
-  Json row = finding.json();
-  for (Json& cell : row.items)
+  for (Json& cell : finding.items)
     cells.push_back(cell.form < Json::Form::kArray ? std::move(cell.text) : print_json(cell));
   return csv_line(cells);
 }

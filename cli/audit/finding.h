@@ -44,6 +44,6 @@ struct Finding {
 
 // The members of a finding's JSON are the columns.
 std::string csv_header();
-std::string csv_row(const Finding& finding);
+std::string csv_row(Json finding);
 
 }  // namespace reprise::cli

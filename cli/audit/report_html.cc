@@ -94,9 +94,11 @@ Json listed_row(const Finding& finding) {
   Json row = Json::object();
   row.add("player", Json::string(finding.player));
   row.add("name", Json::string(finding.name == finding.player ? "" : finding.name));
-  row.add("game", Json::string(finding.game));
+  const char* const before_tick = finding.game.empty() ? "tick " : ", tick ";
+  row.add("game",
+          Json::string(finding.failed() ? finding.game
+                                        : cat(finding.game, before_tick, finding.tick.count)));
   row.add("time", Json::string(finding.time));
-  row.add("tick", Json::string(finding.failed() ? "" : cat("tick ", finding.tick.count)));
   row.add("reason", Json::string(finding.reason()));
   return row;
 }

@@ -20,7 +20,10 @@ void append_cell(std::string& line, std::string_view text) {
   }
   const std::string shown = printable(text);
   line += is_formula(trim(shown)) ? "\"'" : "\"";
-  for (const char c : shown) line.append(c == '"' ? 2 : 1, c);
+  for (const char c : shown) {
+    if (c == '"') line += c;
+    line += c;
+  }
   line += '"';
 }
 

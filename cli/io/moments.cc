@@ -40,8 +40,14 @@ Json audience_json(Audience audience) {
   return json;
 }
 
-bool is_summarised_in(const v1::Refusal& refusal, const Rules& rules, std::string_view command) {
-  return clipped(summarise_bytes(rules.command_type(), command)) == refusal.command();
+// Null unless the refusal is about this command. Thousands may be held at once, and a player chose
+// their size.
+Json refused_json(const v1::Refusal& refusal, const Rules& rules, std::string_view command) {
+  constexpr size_t kLargest = size_t{16} << 10U;
+  const bool is_given =
+      command.size() <= kLargest &&
+      clipped(summarise_bytes(rules.command_type(), command)) == refusal.command();
+  return is_given ? command_json(rules, command) : Json();
 }
 
 }  // namespace
@@ -71,17 +77,15 @@ Json refused_command(const Replay& replay, const v1::Refusal& refusal) {
   Json found;
   const Tick tick{refusal.tick()};
   static_cast<void>(list_actions(replay, tick, tick, [&](const Sighting& seen) {
-    if (found.form == Json::Form::kNull && seen.rules != nullptr &&
-        is_summarised_in(refusal, *seen.rules, seen.action->command))
-      found = command_json(*seen.rules, seen.action->command);
+    if (found.form == Json::Form::kNull && seen.rules != nullptr)
+      found = refused_json(refusal, *seen.rules, seen.action->command);
   }));
   return found;
 }
 
 Json refused_command(const Rules& rules, const CommandLog& log, const v1::Refusal& refusal) {
   if (refusal.index() >= log.commands.size()) return {};
-  const std::string& command = log.commands[refusal.index()].command.data;
-  return is_summarised_in(refusal, rules, command) ? command_json(rules, command) : Json();
+  return refused_json(refusal, rules, log.commands[refusal.index()].command.data);
 }
 
 }  // namespace reprise::cli

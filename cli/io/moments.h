@@ -16,7 +16,7 @@ Json json_or_text(const std::string& text);
 // Adds its `time`, its `kind` and what it holds to a row.
 void add_data(Json& row, const Replay& replay, const Sighting& seen);
 
-// The command that a refusal is about. Null if it is not there.
+// The command that a refusal is about. Null if it is not there, or is over 16 KiB.
 Json refused_command(const Replay& replay, const v1::Refusal& refusal);
 Json refused_command(const Rules& rules, const CommandLog& log, const v1::Refusal& refusal);
 

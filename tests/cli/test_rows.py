@@ -37,7 +37,7 @@ class OfFiles(RowsTest):
             "m.jsonl",
             {**CLAIM, "player": "ada"},
             {**CLAIM, "player": "=bo", "log": "grant.jsonl", "now": arrived},
-            {"player": "cy", "replay": "run.replay"},
+            {"player": 42, "replay": "run.replay"},
             {"player": "di", "replay": "gone"},
         )
         audit = "audit m.jsonl --jsonl a.jsonl --csv a.csv"
@@ -47,7 +47,7 @@ class OfFiles(RowsTest):
             [
                 ["ada", "idle", LATER, "7", None],
                 ["=bo", "idle", arrived, "7", GRANT],
-                ["cy", "idle", LATER, "7", None],
+                ["42", "idle", LATER, "7", None],
                 ["di", "", "", "", None],
             ],
         )
@@ -179,7 +179,12 @@ class OfARegister(RowsTest):
         self.reprise("room create duel gen1-battle ada bo")
         with closing(sqlite3.connect(self.folder / "r.db")) as store, store:
             store.execute("DELETE FROM room_steps")
-        room, _ = self.lines("audit", code=1)
+        room, _ = self.lines("audit --jsonl a.jsonl", code=1)
+        # A resumed audit takes in a new player, and looks at the room afresh.
+        self.reprise("register create cy idle")
+        self.reprise("audit --jsonl a.jsonl --resume", code=1)
+        cy, again = map(json.loads, self.read("a.jsonl").splitlines())
+        self.assertEqual((cy["player"], again), ("cy", room))
         self.assertEqual((room["player"], room["game"]), ("ada, bo", "gen1-battle"))
         self.assertRegex(room["time"], r"^\d{4}-")
 
