@@ -60,8 +60,8 @@ Result<TickAtTime> locate(const Replay& replay, const TickOrTime& when) {
   const auto begins = date_from(eras.front().epoch, eras.front().first, rate);
   const auto ends = date_from(eras.back().epoch, eras.back().last, rate);
   if (when.time < begins || when.time > ends) {
-    return fail(date_text(when.time), " is outside the replay, which runs from ", date_text(begins),
-                " to ", date_text(ends));
+    return fail("the replay runs from ", date_text(begins), " to ", date_text(ends), ", and ",
+                date_text(when.time), " is outside it");
   }
   const Era& era = *std::find_if(eras.rbegin(), eras.rend(), [&](const Era& one) {
     return date_from(one.epoch, one.first, rate) <= when.time;
