@@ -14,14 +14,19 @@ thread_local uint64_t newcomers_seed = 0;
 uint64_t seed_of_newcomer() { return newcomers_seed; }
 
 // Calls are made one after another, so each arrives a round trip after the last at the soonest.
-template <class Request, class Reply>
-Reply Device::call(Status (&method)(Register&, const Request&, Reply&, const Call&),
-                   Request& request, int64_t now) {
+template <class Request>
+void Device::address(Request& request, int64_t now) {
   constexpr int64_t kRoundTrip = 40;
   last_call_ = std::max(now, last_call_ + kRoundTrip);
   request.set_player(role_.id);
   request.set_request_id(cat(role_.id, '/', last_call_));
   set_millis(*request.mutable_now(), last_call_);
+}
+
+template <class Request, class Reply>
+Reply Device::call(Status (&method)(Register&, const Request&, Reply&, const Call&),
+                   Request& request, int64_t now) {
+  address(request, now);
   Reply reply;
   must(method(server_.reg, request, reply, server_.call));
   return reply;
@@ -74,23 +79,27 @@ void Device::commit(int64_t now) {
 }
 
 void Device::send(int64_t now) {
-  const bool may_be_cut = role_.is("wrong-clock") || role_.cheat == Cheat::kOftenCut;
-  v1::CommitSaveResponse reply;
+  // Unlike `commit_save`, a batch takes the quick way where it can, as a server does.
+  v1::BatchCommitSavesRequest batch;
   for (auto& [request, deserved] : slices_) {
+    address(request, now);
     request.set_device(name_);
     request.set_counter(counter_++);
     request.set_more(&request != &slices_.back().request);
     request.set_omit_known_state(true);
-    reply = call(rpc::commit_save, request, now);
-    ++server_.entries;
-    if (reply.verdict() == deserved ||
-        (may_be_cut && reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK))
-      continue;
-    throw std::runtime_error(cat("commit ", counter_, " got ", v1::Verdict_Name(reply.verdict()),
-                                 " and not ", v1::Verdict_Name(deserved)));
+    *batch.add_requests() = request;
   }
+  v1::BatchCommitSavesResponse replies;
+  must(rpc::batch_commit_saves(server_.reg, batch, replies, server_.call));
+  const bool may_be_cut = role_.is("wrong-clock") || role_.cheat == Cheat::kOftenCut;
+  for (int i = 0; i < replies.results_size(); ++i) {
+    const v1::Verdict verdict = replies.results(i).response().verdict();
+    if (verdict != slices_[i].deserved && !(may_be_cut && verdict == v1::VERDICT_AHEAD_OF_CLOCK))
+      throw std::runtime_error("a commit got " + clipped(replies.results(i).ShortDebugString()));
+  }
+  server_.entries += slices_.size();
   slices_.clear();
-  go_on_from(reply.head());
+  go_on_from(replies.results().rbegin()->response().head());
 }
 
 void Device::purchase(int64_t now, std::string_view grant) {

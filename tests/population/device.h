@@ -48,6 +48,8 @@ class Device {
     v1::Verdict deserved = v1::VERDICT_ACCEPTED;
   };
 
+  template <class Request>
+  void address(Request& request, int64_t now);
   template <class Request, class Reply>
   Reply call(Status (&method)(Register&, const Request&, Reply&, const Call&), Request& request,
              int64_t now);
