@@ -1,5 +1,6 @@
 // A journey in Gen 1: the bot's choices, with a person's slips and pace.
 #include "reprise/testing.h"
+#include "tests/population/foresight.h"
 #include "tests/population/lives.h"
 
 namespace reprise::population {
@@ -7,15 +8,9 @@ namespace {
 
 using test::must;
 
-// How far the chances that a command meets fall above their odds, in thousandths of one. There is
-// none if the command is refused or meets no chance.
-std::optional<int64_t> luck_of(Runner trial, std::string_view command) {
-  std::optional<int64_t> luck;
-  trial.listen({.hear_chance = [&](Tick /*tick*/, const Chance& chance) {
-    luck = luck.value_or(0) + (chance.lucky ? 1000 : 0) - (int64_t{1000} * chance.ways / chance.of);
-  }});
-  return must(trial.offer(command)) ? std::nullopt : luck;
-}
+constexpr int kAttacks = 4;
+constexpr int kParty = 3;  // That the bot keeps.
+constexpr int kTurnsForeseen = 3;
 
 class Gen1Life {
  public:
@@ -25,8 +20,10 @@ class Gen1Life {
         now_(role.first_day + whims_.between(0, kDay)),
         device_(server, role, now_),
         quickest_(role.is("brisk") ? whims_.between(400, 900) : whims_.between(1200, 3000)) {
-    for (int move = 1; move <= 4; ++move)
-      attacks_.push_back(command_from(device_.runner(), cat(R"({"attack":{"move":)", move, "}}")));
+    for (int i = 1; i <= kAttacks; ++i)
+      choices_.push_back(command_from(device_.runner(), cat(R"({"attack":{"move":)", i, "}}")));
+    for (int i = 1; i <= kParty; ++i)
+      choices_.push_back(command_from(device_.runner(), cat(R"({"send":{"member":)", i, "}}")));
   }
 
   void live() {
@@ -46,37 +43,46 @@ class Gen1Life {
  private:
   // Returns false once the journey is over.
   bool take_turn() {
-    Runner& runner = device_.runner();
-    const std::optional<std::string> meant = must(runner.ask_bot(whims_.draw64(), 0)).command;
+    const std::optional<std::string> meant =
+        must(device_.runner().ask_bot(whims_.draw64(), 0)).command;
     if (!meant) return false;
-    now_ += whims_.skewed(quickest_, quickest_ * (whims_.one_in(40) ? 100 : 6));
-    const bool looks_ahead = role_.cheat == Cheat::kForesight && whims_.one_in(3);
-    const bool slips = !looks_ahead && whims_.percent(role_.is("erratic") ? 30 : 5);
-    if (!slips || !device_.give(attacks_[whims_.pick(attacks_.size())]))
-      device_.give(looks_ahead ? luckiest(*meant) : *meant);
-    must(runner.run_to(runner.tick() + Tick{1}));
+    if (role_.cheat == Cheat::kForesight && look_ahead(*meant)) return true;
+    const bool slips = whims_.percent(role_.is("erratic") ? 30 : 5);
+    if (!slips || !give(choices_[whims_.pick(kAttacks)])) give(*meant);
     return true;
   }
 
-  // Of what they meant to do, and their attacks.
-  std::string luckiest(std::string best) {
-    std::optional<int64_t> most = luck_of(device_.runner(), best);
-    if (!most) return best;
-    for (const std::string& attack : attacks_) {
-      const std::optional<int64_t> luck = luck_of(device_.runner(), attack);
-      if (luck <= most) continue;
-      most = luck;
-      best = attack;
+  bool give(const std::string& command) {
+    if (!device_.give(command)) return false;
+    must(device_.runner().run_to(device_.runner().tick() + Tick{1}));
+    now_ += whims_.skewed(quickest_, quickest_ * (whims_.one_in(40) ? 100 : 6));
+    return true;
+  }
+
+  // Plays a plan in place of what was meant, as long as no more than one chance in three is
+  // foreseen. Returns whether it did.
+  bool look_ahead(const std::string& meant) {
+    Runner trial = device_.runner();
+    Plan plan = try_turn(trial, meant);
+    if (plan.chances == 0 || 2 * foreseen_ >= unforeseen_ || whims_.one_in(3)) {
+      unforeseen_ += plan.chances;
+      return false;
     }
-    return best;
+    Plan luckiest = luckiest_plan(device_.runner(), choices_, kTurnsForeseen);
+    if (luckiest.chances > 0 && luckiest.luck > plan.luck) plan = std::move(luckiest);
+    for (const std::string& command : plan.commands) give(command);
+    foreseen_ += plan.chances;
+    return true;
   }
 
   const Role& role_;
   Whims whims_;
   int64_t now_;
   Device device_;
-  int64_t quickest_;  // Of their turns.
-  std::vector<std::string> attacks_;
+  int64_t quickest_;                  // Of their turns.
+  std::vector<std::string> choices_;  // In a battle, with the attacks first.
+  int64_t foreseen_ = 0;              // Chances.
+  int64_t unforeseen_ = 0;
 };
 
 }  // namespace
