@@ -45,10 +45,11 @@ void Device::go_on_from(const v1::Head& head) {
   Save save = must(decode<Save>(head.save().data()));
   counter_ = head.counter();
   if (head.state_omitted()) {
-    runner_->move_epoch(save.epoch);
-  } else {
-    runner_ = must(server_.reg.load(save, budget_));
+    // A cut may leave the state that was claimed, on an earlier tick.
+    if (save.tick == runner_->tick()) return runner_->move_epoch(save.epoch);
+    save.state = {must(runner_->state_bytes())};
   }
+  runner_ = must(server_.reg.load(save, budget_));
 }
 
 void Device::open(int64_t now, std::string_view name, int64_t already_lost) {
