@@ -39,10 +39,12 @@ bool suits(Cheat cheat, const Habit& habit) {
   // They leave before there is anything to cheat at.
   if (habit.name == "quitter") return cheat == kHonest;
   switch (cheat) {
-    case Cheat::kUnspecified:
-    case Cheat::kFailedClaim: return true;
-    case Cheat::kCopied:
-    case Cheat::kSlowMotion: return habit.game == "platformer";
+    case Cheat::kUnspecified: return true;
+    // A claim that is cut is never compared.
+    case Cheat::kFailedClaim: return habit.name != "wrong-clock";
+    case Cheat::kCopied: return habit.game == "platformer";
+    // With no connection, slow motion leaves no trace.
+    case Cheat::kSlowMotion: return habit.game == "platformer" && habit.name != "train";
     case Cheat::kFastInput:
     case Cheat::kEvenInput: return habit.game != "gen1";
     case Cheat::kForesight: return habit.game == "gen1";

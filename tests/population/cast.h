@@ -12,7 +12,7 @@ namespace reprise::population {
 using Cheat = signs::SignKind;
 inline constexpr Cheat kHonest = Cheat::kUnspecified;
 
-// Players join in the eight weeks from 2026-03-01.
+// Most players join in the eight weeks from 2026-03-01.
 inline constexpr int64_t kLaunch = 1'772'323'200'000;
 inline constexpr int64_t kJoiningDays = 56;
 

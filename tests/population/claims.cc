@@ -27,7 +27,8 @@ Claims::Claims(const Role& role)
     : role_(role),
       whims_(role.whims("claims")),
       forgeries_left_(role.cheat == Cheat::kFailedClaim ? whims_.heavy_tailed(1, 4) : 0),
-      until_forgery_(whims_.between(2, 5)) {}
+      // A short run of the platformer may come in two commits.
+      until_forgery_(whims_.between(1, role.habit.game == "platformer" ? 2 : 5)) {}
 
 v1::Verdict Claims::forge(const Runner& runner, CommandLog& log, Save& claim) {
   --forgeries_left_;

@@ -28,8 +28,11 @@ class IdleLife {
         spends_(whims_.one_in(8)),
         clock_speed_(whims_.between(130, 250)),
         habit_{whims_.between(1, 2), role.is("days-away") ? whims_.between(2, 5) : 1},
-        cheating_{role.is("days-away") ? habit_.end() + 1 : whims_.between(1, 3),
-                  whims_.between(3, 4)} {}
+        cheating_{whims_.between(1, 3), whims_.between(3, 4)} {
+    // These would interrupt it.
+    if (role.is("days-away") || role.is("flight") || role.is("open-tab"))
+      cheating_.first = habit_.end() + 1;
+  }
 
   void live() {
     int64_t days = std::max(whims_.heavy_tailed(2, 14), habit_.end() + 1);
@@ -59,12 +62,12 @@ class IdleLife {
     const auto add = [&](int64_t count, int64_t from, int64_t to) {
       for (; count > 0; --count) times.push_back(whims_.between(from, to));
     };
-    const auto keep_on = [&](int64_t from) {
-      for (; from < morning + kDay; from += whims_.skewed(12 * kMinute, 80 * kMinute))
-        times.push_back(from);
+    const auto keep_on = [&](int64_t from, int64_t to) {
+      for (; from < to; from += whims_.skewed(12 * kMinute, 80 * kMinute)) times.push_back(from);
     };
     if (cheats_by(Cheat::kNoSleep)) {
-      keep_on(std::min(morning, std::max(visits_.now() + (20 * kMinute), morning - (2 * kHour))));
+      if (day_ == cheating_.first)
+        keep_on(morning, morning + (cheating_.days * kDay) + (2 * kHour));
       return times;
     }
     if (day_ == 0 || is_keen_ || whims_.one_in(2)) times.push_back(morning);
@@ -72,7 +75,7 @@ class IdleLife {
     add(is_keen_ ? whims_.between(5, 18) : whims_.between(role_.cheat == kHonest ? 0 : 1, 3),
         morning, night);
     if (role_.is("night-waker")) add(whims_.between(1, 3), night, morning + kDay);
-    if (is_day_of("all-nighter")) keep_on(night - (4 * kHour));
+    if (is_day_of("all-nighter")) keep_on(night - (4 * kHour), morning + kDay);
     std::ranges::sort(times);
     return times;
   }

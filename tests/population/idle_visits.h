@@ -26,8 +26,9 @@ class IdleVisits {
   // Leaves the game open, with a mark after each `gap`.
   void stay(int64_t length, int64_t gap = 5 * kMinute);
 
-  // Until the next commit, or for this visit.
+  // Until the next commit.
   void set_clock_ahead(int64_t ms) { ahead_ = ms; }
+  // For this visit.
   void set_clock_speed(int64_t percent) { speed_ = percent; }
 
  private:

@@ -66,7 +66,10 @@ class Thumbs {
   }
 
   void hold(const Buttons& buttons) {
-    if (buttons == held_) return;
+    if (buttons != held_) send(buttons);
+  }
+
+  void send(const Buttons& buttons) {
     held_ = buttons;
     commands_.push_back({runner_.tick(), {holding(buttons)}});
     must(runner_.apply(commands_.back().command.data));
@@ -183,7 +186,7 @@ class Thumbs {
   void hold_at(Tick tick, const Buttons& buttons) {
     must(runner_.run_to(tick));
     time_ = time_of(runner_);
-    hold(buttons);
+    send(buttons);
   }
 
   // One command in ten is changed, shifted, dropped, or followed by another.
