@@ -5,6 +5,7 @@
 #include "sim/games/idle/questions.h"
 #include "sim/games/idle/recap.h"
 #include "sim/games/idle/rules.h"
+#include "sim/games/idle/take_back.h"
 
 namespace reprise::idle {
 
@@ -77,7 +78,10 @@ struct Game {
       question<&ask_scores>("scores", "This save's scores."),
       question<&ask_ceiling>(
           "ceiling",
-          "Whether the second save is a plausible sequel to the first. It never verifies.")};
+          "Whether the second save is a plausible sequel to the first. It never verifies."),
+      question<&ask_take_back>("take-back",
+                               "What the first save has gained over the second, and the "
+                               "revocation that undoes it.")};
 };
 
 }  // namespace reprise::idle
