@@ -1,6 +1,7 @@
 find_package(absl CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_path(REPRISE_MUSTACHE kainjow/mustache.hpp REQUIRED)
+find_library(REPRISE_CSV csv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 
@@ -35,8 +36,19 @@ add_executable(reprise
   audit/pages/words.cc
   audit/players.cc
   audit/progress_bar.cc
+  audit/remedy/gain.cc
+  audit/remedy/lineage.cc
+  audit/remedy/mend.cc
+  audit/remedy/pack_differences.cc
+  audit/remedy/pricing.cc
+  audit/remedy/receipt.cc
+  audit/remedy/take_back.cc
+  audit/remedy/take_back_table.cc
+  audit/remedy/taking.cc
+  audit/remedy/two_runs.cc
   audit/report.cc
   audit/report_html.cc
+  audit/run_impacts.cc
   commands/ask.cc
   commands/check.cc
   commands/completion.cc
@@ -66,6 +78,7 @@ add_executable(reprise
   execute.cc
   flags.cc
   io/csv.cc
+  io/csv_reader.cc
   io/decoder.cc
   io/files.cc
   io/how_made.cc
@@ -77,6 +90,7 @@ add_executable(reprise
   io/plugins.cc
   io/print.cc
   io/replay_dates.cc
+  io/row_writer.cc
   io/times.cc
   io/viewer.cc
   main.cc
@@ -101,7 +115,7 @@ add_subdirectory(games)
 reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
 target_link_libraries(reprise PRIVATE reprise_signs reprise_service reprise_grpc CLI11::CLI11 gRPC::gpr
-  PkgConfig::ncurses absl::strings absl::time ${CMAKE_DL_LIBS})
+  PkgConfig::ncurses absl::strings absl::time ${REPRISE_CSV} ${CMAKE_DL_LIBS})
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
 target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)

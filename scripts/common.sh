@@ -13,7 +13,7 @@ build_packages=(
   "${core_packages[@]}" pkgconf libhwy-dev libgrpc++-dev libprotobuf-dev protobuf-compiler
   protobuf-compiler-grpc libsodium-dev libcli11-dev libncurses-dev libsqlite3-dev libpq-dev
   libabsl-dev libkainjow-mustache-dev libspdlog-dev prometheus-cpp-dev catch2 libbenchmark-dev
-  libzstd-dev
+  libzstd-dev libcsv-dev
 )
 # shellcheck disable=SC2034
 test_packages=(git openssl python3 python3-{grpcio,protobuf,jsonschema,xxhash})

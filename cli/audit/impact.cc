@@ -1,203 +1,44 @@
 // impact.
-#include "replay/analysis/impact.h"
-
 #include "cli/app_command.h"
 #include "cli/audit/cases.h"
-#include "cli/audit/progress_bar.h"
-#include "cli/audit/report.h"
+#include "cli/audit/remedy/pricing.h"
+#include "cli/audit/run_impacts.h"
 #include "cli/commands/families.h"
-#include "cli/io/print.h"
-#include "sim/kernel/math/decimal.h"
 
 namespace reprise::cli {
 namespace {
 
-// Nothing for a run of another game.
-using RunImpact = Result<std::optional<Impact>>;
-
-Result<std::string> replay_of(App& app, const Case& run) {
-  REPRISE_LET(const CaseParts parts, parts_of(run));
-  if (parts.is_replay()) return read_file(parts.replay);
-  REPRISE_LET(v1::VerifySaveRequest request, claim_request(parts));
-  request.mutable_record();
-  return app.call<v1::VerifySaveResponse>(request).map(&v1::VerifySaveResponse::replay);
-}
-
-RunImpact impact_on(App& app, const Case& run, const PackRef& next) {
-  REPRISE_LET(const std::string bytes, replay_of(app, run));
-  REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
-  if (file.header().start.game != next->rules.info().name) return std::nullopt;
-  const Budget budget = app.budget();
-  return impact({file, app.library(), budget}, next);
-}
-
-std::string signed_number(int64_t n) { return cat(n > 0 ? "+" : "", with_commas(n)); }
-
-// How one score moves over all the runs.
-struct ScoreMovement {
-  int64_t runs = 0;
-  int64_t up = 0;
-  int64_t down = 0;
-  int64_t before = 0;  // Sums.
-  int64_t after = 0;
-  int64_t least = kMaxInt64;
-  int64_t most = kMinInt64;
-
-  void add(const ScoreChange& score) {
-    const int64_t change = saturating_sub(score.after, score.before);
-    ++runs;
-    up += change > 0 ? 1 : 0;
-    down += change < 0 ? 1 : 0;
-    before = saturating_add(before, score.before);
-    after = saturating_add(after, score.after);
-    least = std::min(least, change);
-    most = std::max(most, change);
-  }
-
-  [[nodiscard]] std::string text() const {
-    const std::string share =
-        before == 0
-            ? ""
-            : cat(" (", after > before ? "+" : "",
-                  format_scaled(mul_div_nearest(saturating_sub(after, before), 1000, before), 1),
-                  "%)");
-    return cat("mean ", with_commas(mul_div_nearest(before, 1, runs)), " -> ",
-               with_commas(mul_div_nearest(after, 1, runs)), share, "; up in ", up, ", down in ",
-               down, "; from ", signed_number(least), " to ", signed_number(most));
-  }
-};
-REPRISE_FIELDS(ScoreMovement, "How one score moves.", (1, runs), (2, up), (3, down), (4, before),
-               (5, after), (6, least), (7, most));
-
-void print_impact(const std::string& name, const Impact& found) {
-  constexpr size_t kShown = 3;
-  say(name, ": ",
-      found.departure ? cat("departs at tick ", found.departure->tick.count)
-                      : "the same states, but changed");
-  if (found.departure) {
-    const std::vector<Difference>& fields = found.departure->fields;
-    for (const Difference& field : std::span(fields).first(std::min(fields.size(), kShown)))
-      say("    ", field.path, ": was ", field.left, ", now ", field.right);
-    if (!found.departure->advice.empty()) say("  ", found.departure->advice);
-  }
-  if (found.illegal_count > 0) {
-    const Refusal& first = found.illegal[0];
-    say("  now illegal: ", counted(static_cast<int64_t>(found.illegal_count), "command"),
-        "; the first is at tick ", first.tick.count, ", ", first.command, ": ", first.reason);
-  }
-  if (found.finished_before != found.finished_after)
-    say(found.finished_after ? "  it now finishes" : "  it no longer finishes");
-  for (const ScoreChange& score : found.scores) {
-    if (score.before != score.after)
-      say("  ", score.name, ": ", with_commas(score.before), " -> ", with_commas(score.after));
-  }
-}
-
-class ImpactReport {
- public:
-  explicit ImpactReport(bool json) : json_(json) {}
-
-  [[nodiscard]] int64_t seen() const { return runs_ + errors_ + other_games_; }
-
-  void add(const std::string& name, const RunImpact& result) {
-    if (result && !*result) {
-      ++other_games_;
-      return;
-    }
-    if (json_) {
-      Json line = result ? json_of(**result) : Json::object();
-      line.add("name", Json::string(name));
-      if (!result) line.add("error", Json::string(result.error().message));
-      print_line(line);
-    }
-    if (result) {
-      count(**result);
-      if (!json_ && (*result)->changed) print_impact(name, **result);
-    } else {
-      ++errors_;
-      complain(cat(name, ": ", result.error().message));
-    }
-  }
-
-  [[nodiscard]] Exit finish() const {
-    json_ ? print_totals_json() : print_totals();
-    if (errors_ > 0) return Exit::kFailed;
-    return changed_ > 0 ? Exit::kRejected : Exit::kDone;
-  }
-
- private:
-  void count(const Impact& found) {
-    ++runs_;
-    changed_ += found.changed ? 1 : 0;
-    if (found.old_rules_version != found.rules_version)
-      ++moves_[{found.old_rules_version, found.rules_version}];
-    if (found.departure && !found.departure->fields.empty())
-      fields_.add(found.departure->fields[0].path);
-    if (found.illegal_count > 0) reasons_.add(found.illegal[0].reason);
-    if (found.finished_before != found.finished_after)
-      outcomes_.add(found.finished_after ? "now finishes" : "no longer finishes");
-    for (const ScoreChange& score : found.scores) scores_[score.name].add(score);
-  }
-
-  void print_totals() const {
-    say(changed_ > 0 ? "\n" : "", with_commas(changed_), " of ", counted(runs_, "run"),
-        " would change", errors_ > 0 ? cat("; ", counted(errors_, "error")) : "",
-        other_games_ > 0 ? cat("; ", other_games_, " of other games were skipped") : "");
-    for (const auto& [versions, runs] : moves_) {
-      say("rules ", versions.first, " become ", versions.second, " in ", counted(runs, "run"),
-          ", compared after migration");
-    }
-    fields_.print("by the field that departs first:");
-    reasons_.print("by the first command that becomes illegal:");
-    outcomes_.print("by outcome:");
-    for (const auto& [name, moved] : scores_) {
-      if (moved.up + moved.down > 0) say(name, ": ", moved.text());
-    }
-  }
-
-  void print_totals_json() const {
-    Json line = Json::object();
-    Json& totals = line.add("totals", Json::object());
-    totals.add("runs", Json::number(runs_));
-    totals.add("changed", Json::number(changed_));
-    totals.add("errors", Json::number(errors_));
-    totals.add("skipped", Json::number(other_games_));
-    int64_t moved_runs = 0;
-    for (const auto& [versions, runs] : moves_) moved_runs += runs;
-    totals.add("rulesChanged", Json::number(moved_runs));
-    totals.add("byField", fields_.json());
-    totals.add("byRefusal", reasons_.json());
-    totals.add("byOutcome", outcomes_.json());
-    Json& scores = totals.add("scores", Json::object());
-    for (const auto& [name, moved] : scores_) scores.add(name, json_of(moved));
-    print_line(line);
-  }
-
-  bool json_;
-  int64_t runs_ = 0;
-  int64_t changed_ = 0;
-  int64_t errors_ = 0;
-  int64_t other_games_ = 0;
-  std::map<std::pair<uint32_t, uint32_t>, int64_t> moves_;  // Runs, by old and new rules.
-  Tally fields_;
-  Tally reasons_;
-  Tally outcomes_;
-  std::map<std::string, ScoreMovement> scores_;
-};
-
-struct ImpactCommand : AppCommand {
-  static constexpr Help kHelp = {"impact",
-                                 "Play recorded runs again under changed content or rules",
-                                 "impact runs/ --with next-patch"};
+struct ImpactCommand : StoreCommand {
+  static constexpr Help kHelp = {
+      "impact", "Play recorded runs, or a register's players, again under changed content or rules",
+      "impact runs/ --with next-patch"};
 
   std::vector<std::string> paths;
   std::string changed_folder;
+  std::string csv_path;
+  // The rest are for a register.
+  std::optional<int64_t> from;
+  std::optional<int64_t> to;
+  std::vector<std::string> players;
+  std::vector<std::string> instead_of;
+  uint64_t rules_version = 0;
 
   void add_flags(Flags& flags) override {
-    flags.texts("PATH", paths, "", kCasesHelp).required();
-    flags.text("--with", changed_folder, "DIR",
-               "The changed pack, loaded under the newest rules [the last plug-in's own]");
+    flags.texts("PATH", paths, "", kCasesHelp);
+    flags.text("--with", changed_folder, "DIR", "The changed pack [the last plug-in's own]");
+    flags.text("--csv", csv_path, "FILE", "Write a row for each run or player");
+    flags.time("--from", from, "In a register, price play from this time on").excludes("PATH");
+    flags.time("--to", to, "And up to this time").excludes("PATH");
+    flags.texts("--player", players, "ID", "Price only these players").excludes("PATH");
+    flags.texts("--instead-of", instead_of, "HASH", "The faulty pack, or version of the rules")
+        .excludes("PATH");
+    flags
+        .number("--rules", rules_version, 1, kMaxUint32,
+                "The mended rules [with --with, each player's own; else the last plug-in's]")
+        .excludes("PATH");
   }
+
+  [[nodiscard]] StoreAccess access() const override { return StoreAccess::kRead; }
 
   [[nodiscard]] Result<PackRef> changed_pack(const App& app) const {
     if (!changed_folder.empty()) return app.read_pack(changed_folder);
@@ -207,21 +48,23 @@ struct ImpactCommand : AppCommand {
   }
 
   Result<Exit> run(App& app) override {
-    constexpr size_t kRunsAtOnce = 128;
+    if (paths.empty() != (app.reg || !remote.servers.empty()))
+      return fail("give files or folders, or else --store URL or --server ADDRESS");
     REPRISE_LET(const PackRef next, changed_pack(app));
-    ImpactReport report(app.json());
-    const ProgressBar progress(paths, {});
-    REPRISE_TRY(walk_cases(paths, {}, kRunsAtOnce, [&](const std::vector<Case>& runs) {
-      std::vector<RunImpact> impacts(runs.size());
-      app.pool.for_each(runs.size(), [&](size_t i) { impacts[i] = impact_on(app, runs[i], next); });
-      progress.erase();
-      for (size_t i = 0; i < runs.size(); ++i) report.add(runs[i].name, impacts[i]);
-      progress.show(report.seen());
-      return Status();
-    }));
-    progress.erase();
-    if (report.seen() == 0) return fail("there are no replays or claims under ", paths[0]);
-    return report.finish();
+    return paths.empty() ? price_players(app, *next)
+                         : report_run_impacts(app, paths, next, csv_path);
+  }
+
+  Result<Exit> price_players(App& app, const Pack& next) const {
+    const PricedPeriod period{from.value_or(0), to.value_or(kMaxInt64)};
+    if (period.to < period.from) return fail("--to is before --from");
+    MendTerms terms{.game = next.rules.info().name,
+                    .rules_version = static_cast<uint32_t>(rules_version),
+                    .instead_of = instead_of};
+    if (!changed_folder.empty()) terms.files = next.files;
+    if (!terms.files && rules_version == 0) terms.rules_version = next.rules.info().rules_version;
+    REPRISE_TRY(app.library().rules(terms.game, terms.rules_version));
+    return price_exploit(app, std::move(terms), {period, players, csv_path});
   }
 };
 

@@ -49,22 +49,6 @@ void print_check(const std::string& path, const v1::CheckReplayResponse& reply) 
   print_scores(reply.scores());
 }
 
-// Finds each of a reply's moments in the replay, in order, and adds what it holds to its row.
-void add_data_of(Json& rows, const Repeated<v1::Moment>& moments, const Replay& replay,
-                 decltype(list_actions) list) {
-  if (moments.empty()) return;
-  auto moment = moments.begin();
-  auto row = rows.items.begin();
-  static_cast<void>(
-      list(replay, Tick{moment->tick()}, Tick{moments.rbegin()->tick()}, [&](const Sighting& seen) {
-        if (moment == moments.end() || seen.tick.count != moment->tick() ||
-            seen.text != moment->text())
-          return;
-        add_data(*row++, replay, seen);
-        ++moment;
-      }));
-}
-
 // The reply, with the file's name, its date, and its commands and events as data.
 Status print_check_json(const App& app, const std::string& path, const ByteSource& source,
                         const v1::CheckReplayResponse& reply) {
@@ -75,14 +59,7 @@ Status print_check_json(const App& app, const std::string& path, const ByteSourc
   json.add("name", Json::string(path));
   json.add("time", Json::string(date_text(end_date_of(replay))));
   add_data_of(*json.find("serverCommands"), reply.server_commands(), replay, list_actions);
-  if (Json* parted = json.find("divergence")) {
-    const v1::Divergence& divergence = reply.divergence();
-    add_data_of(*parted->find("commandsBefore"), divergence.commands_before(), replay,
-                list_actions);
-    add_data_of(*parted->find("eventsBefore"), divergence.events_before(), replay, list_events);
-    if (Json* refusal = parted->find("refusal"))
-      refusal->add("data", refused_command(replay, divergence.refusal()));
-  }
+  if (Json* parted = json.find("divergence")) add_data_of(*parted, reply.divergence(), replay);
   print_line(json);
   return {};
 }

@@ -88,4 +88,26 @@ Json refused_command(const Rules& rules, const CommandLog& log, const v1::Refusa
   return refused_json(refusal, rules, log.commands[refusal.index()].command.data);
 }
 
+void add_data_of(Json& rows, const google::protobuf::RepeatedPtrField<v1::Moment>& moments,
+                 const Replay& replay, decltype(list_actions) list) {
+  if (moments.empty()) return;
+  auto moment = moments.begin();
+  auto row = rows.items.begin();
+  static_cast<void>(
+      list(replay, Tick{moment->tick()}, Tick{moments.rbegin()->tick()}, [&](const Sighting& seen) {
+        if (moment == moments.end() || seen.tick.count != moment->tick() ||
+            seen.text != moment->text())
+          return;
+        add_data(*row++, replay, seen);
+        ++moment;
+      }));
+}
+
+void add_data_of(Json& parted, const v1::Divergence& divergence, const Replay& replay) {
+  add_data_of(*parted.find("commandsBefore"), divergence.commands_before(), replay, list_actions);
+  add_data_of(*parted.find("eventsBefore"), divergence.events_before(), replay, list_events);
+  if (Json* refusal = parted.find("refusal"))
+    refusal->add("data", refused_command(replay, divergence.refusal()));
+}
+
 }  // namespace reprise::cli

@@ -20,4 +20,10 @@ void add_data(Json& row, const Replay& replay, const Sighting& seen);
 Json refused_command(const Replay& replay, const v1::Refusal& refusal);
 Json refused_command(const Rules& rules, const CommandLog& log, const v1::Refusal& refusal);
 
+// Finds each of a reply's moments in the replay, in order, and adds what it holds to its row.
+void add_data_of(Json& rows, const google::protobuf::RepeatedPtrField<v1::Moment>& moments,
+                 const Replay& replay, decltype(list_actions) list);
+// Likewise for all that a divergence tells of. `parted` is its JSON.
+void add_data_of(Json& parted, const v1::Divergence& divergence, const Replay& replay);
+
 }  // namespace reprise::cli

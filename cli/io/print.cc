@@ -92,6 +92,8 @@ std::string counted(int64_t count, std::string_view noun) {
   return cat(with_commas(count), ' ', noun, count == 1 ? "" : "s");
 }
 
+std::string signed_number(int64_t n) { return cat(n > 0 ? "+" : "", with_commas(n)); }
+
 std::string padded(std::string_view text, size_t width) {
   return cat(text, std::string(width - std::min(width, count_characters(text)), ' '));
 }

@@ -55,6 +55,9 @@ std::string enum_word(std::string_view name, int prefix_words = 1);
 // "1 tick", "2,000 ticks".
 std::string counted(int64_t count, std::string_view noun);
 
+// "+2,000", "-1", "0".
+std::string signed_number(int64_t n);
+
 std::string padded(std::string_view text, size_t width);
 
 using Differences = google::protobuf::RepeatedPtrField<v1::Difference>;

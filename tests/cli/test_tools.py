@@ -147,6 +147,15 @@ class Content(ProgramTest):
         self.patch_copper("gated", level=5)
         self.assertIn("now illegal: 1 command", self.reprise(impact, "gated", code=1).stdout)
 
+        self.write("named.jsonl", {"player": "ada", "replay": "run.replay"})
+        row, _ = self.lines("impact named.jsonl --csv rows.csv --with gated", code=1)
+        known = [row[key] for key in ("player", "game", "time", "seed")]
+        self.assertEqual(known, ["ada", "idle", "2026-01-01T20:05:00Z", "7"])
+        start = {"start": {"activity": "copper-vein"}}
+        self.assertEqual(row["illegal"][0]["data"], start)
+        self.assertEqual(row["departure"]["commandsBefore"][0]["command"], start)
+        self.assertIn(b'"ada","idle","2026-01-01T20:05:00Z",7,', self.read("rows.csv"))
+
 
 class Seals(ProgramTest):
     def test_a_key_is_private_and_is_never_overwritten(self):

@@ -36,6 +36,12 @@ class Histories {
   virtual Status skim(const std::string& player, const Visit& visit) { return read(player, visit); }
 };
 
+// Whether the fault is the register's or the caller's, so that every other player would meet it.
+bool stops_everything(const Error& error);
+
+// With no store, has the library ask the server for any pack that it lacks.
+void find_packs_on_server(App& app);
+
 // On the app's store, or through its servers. An empty `game` is every game.
 Result<std::unique_ptr<Histories>> register_histories(App& app, const std::string& game);
 

@@ -5,25 +5,6 @@ namespace {
 
 constexpr int32_t kLargestPage = 1000;
 
-// Has the library ask the server for any pack that it lacks.
-void find_packs_on_server(App& app) {
-  using Cache = LruCache<std::pair<const Rules*, std::string>, Pack>;
-  app.sim.library.look_further([&app, cache = std::make_shared<Cache>(kMostCachedPacks)](
-                                   const Rules& rules, std::string_view hash) -> Result<PackRef> {
-    const std::pair key(&rules, std::string(hash));
-    if (PackRef known = cache->find(key)) return known;
-    v1::GetContentRequest request;
-    request.set_game(rules.info().name);
-    request.set_content_hash(key.second);
-    request.set_rules_version(rules.info().rules_version);
-    REPRISE_LET(const auto reply, app.call<v1::GetContentResponse>(request));
-    std::vector<ContentFile> files;
-    for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
-    REPRISE_LET(PackRef pack, load_pack(rules, std::move(files), ContentSource::kStore));
-    return cache->add(key, std::move(pack));
-  });
-}
-
 class RegisterHistories final : public Histories {
  public:
   RegisterHistories(App& app, std::string game) : app_(app), game_(std::move(game)) {}
@@ -97,8 +78,32 @@ class RegisterHistories final : public Histories {
 
 }  // namespace
 
+bool stops_everything(const Error& error) {
+  return error.code == ErrorCode::kUnavailable || error.code == ErrorCode::kBroken ||
+         error.code == ErrorCode::kUnknownCaller || error.code == ErrorCode::kUnproven;
+}
+
+void find_packs_on_server(App& app) {
+  if (app.reg) return;
+  using Cache = LruCache<std::pair<const Rules*, std::string>, Pack>;
+  app.sim.library.look_further([&app, cache = std::make_shared<Cache>(kMostCachedPacks)](
+                                   const Rules& rules, std::string_view hash) -> Result<PackRef> {
+    const std::pair key(&rules, std::string(hash));
+    if (PackRef known = cache->find(key)) return known;
+    v1::GetContentRequest request;
+    request.set_game(rules.info().name);
+    request.set_content_hash(key.second);
+    request.set_rules_version(rules.info().rules_version);
+    REPRISE_LET(const auto reply, app.call<v1::GetContentResponse>(request));
+    std::vector<ContentFile> files;
+    for (const v1::ContentFile& file : reply.files()) files.push_back({file.name(), {file.data()}});
+    REPRISE_LET(PackRef pack, load_pack(rules, std::move(files), ContentSource::kStore));
+    return cache->add(key, std::move(pack));
+  });
+}
+
 Result<std::unique_ptr<Histories>> register_histories(App& app, const std::string& game) {
-  if (!app.reg) find_packs_on_server(app);
+  find_packs_on_server(app);
   auto histories = std::make_unique<RegisterHistories>(app, game);
   REPRISE_TRY(histories->count_players());
   return histories;

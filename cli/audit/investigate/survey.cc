@@ -7,15 +7,6 @@
 #include "cli/io/print.h"
 
 namespace reprise::cli {
-namespace {
-
-// Whether the fault is the register's or the caller's, so that every other player would meet it.
-bool stops_everything(const Error& error) {
-  return error.code == ErrorCode::kUnavailable || error.code == ErrorCode::kBroken ||
-         error.code == ErrorCode::kUnknownCaller || error.code == ErrorCode::kUnproven;
-}
-
-}  // namespace
 
 Survey::Survey(App& app, Histories& histories, Investigation& investigation, CopyIndex copies,
                std::unique_ptr<Sql> scratch)
