@@ -54,7 +54,10 @@ void Game::step(Context& context, State& state) {
   state.waited = 0;
   // The nth cast at a spot always has the same luck, so nothing a player does can draw it again.
   const uint32_t draw = Stream{state.seed, spot.stream}.draw(state.casts[state.spot]++);
-  if (below(draw, 100) >= spot.bite_percent) return;
+  const bool bites = below(draw, 100) < spot.bite_percent;
+  // So that `reprise investigate` can find a player who looks ahead.
+  context.report_chance("bite", static_cast<uint32_t>(spot.bite_percent), 100, bites);
+  if (!bites) return;
   state.coins = saturating_add(state.coins, spot.coins);
   context.emit(Caught{state.spot});
 }

@@ -53,9 +53,12 @@ export default defineGame({
     }
   },
 
-  step({ content, emit }, state) {
+  step({ content, emit, reportChance }, state) {
     const spot = content.spots.find(({ id }) => id === state.spot) ?? content.spots[0];
-    if (!state.dice.oneIn(spot.biteOneIn)) return;
+    const bites = state.dice.oneIn(spot.biteOneIn);
+    // So that `reprise investigate` can find a player who looks ahead.
+    reportChance("bite", 1 / spot.biteOneIn, bites);
+    if (!bites) return;
     const coins = spot.coins * state.rod;
     state.fish += 1;
     state.coins += coins;
