@@ -74,7 +74,7 @@ void check_calibration(const Content& rules, int journeys) {
   std::map<std::string_view, std::array<Tally, 2>> kinds;
   for (int seed = 0; seed < journeys; ++seed) {
     Gambler gambler(rules, seed);
-    for (int move = 0; move < 2000; ++move) {
+    for (int move = 0; !gambler.is_done(); ++move) {
       move % 3 == 0 ? gambler.play_rashly() : gambler.play_safe();
       for (const auto& [kind, ways, of, lucky] : gambler.chances) {
         const double odds = static_cast<double>(ways) / of;
@@ -105,7 +105,7 @@ TEST_CASE("Chances fall as often as their odds say, over many journeys", "[.long
 TEST_CASE("Listening for chances changes no state") {
   Gambler heard(pack(), 7);
   test::Play<Game> unheard(pack(), 7, {"Ada", "Rex"});
-  for (int move = 0; move < 1000; ++move) {
+  while (!heard.is_done()) {
     const auto command = Game::bot(pack(), unheard.saved(), heard.whims).command;
     must(heard.apply(command.value()));
     must(unheard.apply(command.value()));

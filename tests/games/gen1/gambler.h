@@ -17,6 +17,8 @@ struct Gambler {
         state(must(Game::start(rules, {"Ada", "Rex"}, seed))),
         whims({seed, stream_name("whims")}) {}
 
+  [[nodiscard]] bool is_done() const { return state.championships != 0 || tick >= Tick{2000}; }
+
   Status apply(const Command& command) {
     chances.clear();
     Game::Context context{*content, tick};
@@ -24,16 +26,11 @@ struct Gambler {
     context.scene.report_chance = [](void* list, int64_t /*tick*/, const Chance* chance) {
       static_cast<std::vector<Chance>*>(list)->push_back(*chance);
     };
+    ++tick;
     return Game::apply(context, state, command);
   }
 
-  // The bot's own command, unless it has none.
-  void play_safe() {
-    chances.clear();
-    if (const auto command = Game::bot(*content, {state, tick}, whims).command)
-      must(apply(*command));
-    ++tick;
-  }
+  void play_safe() { must(apply(Game::bot(*content, {state, tick}, whims).command.value())); }
 
   // Throws any ball, of which there is always one more, or else uses any move.
   void play_rashly() {

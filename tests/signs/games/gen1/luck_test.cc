@@ -9,8 +9,6 @@
 namespace reprise::gen1 {
 namespace {
 
-constexpr int kJourneyMoves = 2000;
-
 // How far the chances fell the player's way beyond their odds, in 256ths of a chance.
 int64_t surplus_of(const std::vector<Chance>& chances) {
   int64_t surplus = 0;
@@ -23,7 +21,7 @@ int64_t surplus_of(const std::vector<Chance>& chances) {
 void ride_luck(uint64_t seed, std::span<signs::LuckTest> tests) {
   Gambler gambler(pack(), seed);
   int64_t recent = 0;
-  for (int move = 0; move < kJourneyMoves; ++move) {
+  while (!gambler.is_done()) {
     recent > 0 ? gambler.play_rashly() : gambler.play_safe();
     recent = (recent * 3 / 4) + surplus_of(gambler.chances);
     for (signs::LuckTest& test : tests) {
@@ -32,17 +30,18 @@ void ride_luck(uint64_t seed, std::span<signs::LuckTest> tests) {
   }
 }
 
-// On one turn of battle in three, a cheat tries each move on a copy and keeps the luckiest.
-bool is_found_peeking(uint64_t seed) {
+// On one turn of battle in three, a cheat tries these commands on copies and keeps the luckiest.
+bool is_found_peeking(uint64_t seed, const std::vector<Command>& tries) {
   Gambler gambler(pack(), seed);
   signs::LuckTest test;
-  for (int move = 0; move < kJourneyMoves; ++move) {
+  while (!gambler.is_done()) {
+    gambler.state.bag[named<ItemKind>("poke-ball")] = 10;
     const bool peeks = gambler.state.fight && gambler.whims.one_in(3);
     const std::optional<Gambler> before = peeks ? std::optional(gambler) : std::nullopt;
     gambler.play_safe();
-    for (uint32_t slot = 1; before && slot <= kMostMoves; ++slot) {
+    for (size_t i = 0; before && i < tries.size(); ++i) {
       Gambler tried = *before;
-      if (tried.apply(Attack{slot}) && surplus_of(tried.chances) > surplus_of(gambler.chances))
+      if (tried.apply(tries[i]) && surplus_of(tried.chances) > surplus_of(gambler.chances))
         gambler = tried;
     }
     for (const Chance& chance : gambler.chances) test.add(chance, {});
@@ -72,11 +71,15 @@ TEST_CASE("the rate of false alarms on journeys", "[.long]") {
   std::cout << check_honest_journeys(2000);
 }
 
-TEST_CASE("a journey that looks one turn ahead is found", "[.long]") {
-  int found = 0;
-  for (int seed = 0; seed < 100; ++seed) found += is_found_peeking(seed) ? 1 : 0;
-  std::cout << cat(found, " of 100 cheats were found\n");
-  CHECK(found > 0);
+TEST_CASE("how many journeys that look one turn ahead are found", "[.long]") {
+  int throwers = 0;
+  int fighters = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    throwers += is_found_peeking(seed, {Use{named<ItemKind>("poke-ball")}}) ? 1 : 0;
+    fighters += is_found_peeking(seed, {Attack{1}, Attack{2}, Attack{3}, Attack{4}}) ? 1 : 0;
+  }
+  std::cout << cat("of 100 each, ", throwers, " who try a ball and ", fighters, " who try moves\n");
+  CHECK(throwers >= 25);
 }
 
 }  // namespace
