@@ -30,23 +30,47 @@ void ride_luck(uint64_t seed, std::span<signs::LuckTest> tests) {
   }
 }
 
-// On one turn of battle in three, a cheat tries these commands on copies and keeps the luckiest.
-bool is_found_peeking(uint64_t seed, const std::vector<Command>& tries) {
+// On one turn of battle in three, a cheat tries each move on a copy and keeps the luckiest.
+bool is_found_peeking(uint64_t seed) {
   Gambler gambler(pack(), seed);
   signs::LuckTest test;
   while (!gambler.is_done()) {
-    gambler.state.bag[named<ItemKind>("poke-ball")] = 10;
     const bool peeks = gambler.state.fight && gambler.whims.one_in(3);
     const std::optional<Gambler> before = peeks ? std::optional(gambler) : std::nullopt;
     gambler.play_safe();
-    for (size_t i = 0; before && i < tries.size(); ++i) {
+    for (uint32_t slot = 1; before && slot <= kMostMoves; ++slot) {
       Gambler tried = *before;
-      if (tried.apply(tries[i]) && surplus_of(tried.chances) > surplus_of(gambler.chances))
+      if (tried.apply(Attack{slot}) && surplus_of(tried.chances) > surplus_of(gambler.chances))
         gambler = tried;
     }
     for (const Chance& chance : gambler.chances) test.add(chance, {});
   }
   return test.sign().has_value();
+}
+
+// A collector, who before one throw in three runs from every Pokemon that the ball would not hold.
+// Gives the throws that they had made when the sign showed, if it did.
+std::optional<int> throws_until_found(uint64_t seed) {
+  Gambler gambler(pack(), seed);
+  signs::LuckTest test;
+  const Use ball{named<ItemKind>("poke-ball")};
+  bool foresees = false;
+  for (int throws = 0; gambler.tick < Tick{10'000};) {
+    gambler.state.bag[ball.item] = 1;
+    gambler.state.box.clear();
+    Gambler tried = gambler;
+    const bool can_throw = tried.apply(ball).has_value();
+    if (can_throw && (!foresees || tried.chances.front().lucky)) {
+      gambler = tried;
+      foresees = gambler.whims.one_in(3);
+      ++throws;
+    } else if (!gambler.apply(can_throw ? Command(Run{}) : Command(Search{}))) {
+      gambler.play_safe();
+    }
+    for (const Chance& chance : gambler.chances) test.add(chance, {});
+    if (test.sign()) return throws;
+  }
+  return std::nullopt;
 }
 
 std::string check_honest_journeys(int journeys) {
@@ -71,15 +95,21 @@ TEST_CASE("the rate of false alarms on journeys", "[.long]") {
   std::cout << check_honest_journeys(2000);
 }
 
-TEST_CASE("how many journeys that look one turn ahead are found", "[.long]") {
-  int throwers = 0;
-  int fighters = 0;
+TEST_CASE("a collector who foresees one throw in three is found") {
+  CHECK(throws_until_found(1).value() < 500);
+}
+
+TEST_CASE("how soon journeys that look ahead are found", "[.long]") {
+  std::vector<int> throws;
+  int peekers = 0;
   for (int seed = 0; seed < 100; ++seed) {
-    throwers += is_found_peeking(seed, {Use{named<ItemKind>("poke-ball")}}) ? 1 : 0;
-    fighters += is_found_peeking(seed, {Attack{1}, Attack{2}, Attack{3}, Attack{4}}) ? 1 : 0;
+    throws.push_back(throws_until_found(seed).value());
+    peekers += is_found_peeking(seed) ? 1 : 0;
   }
-  std::cout << cat("of 100 each, ", throwers, " who try a ball and ", fighters, " who try moves\n");
-  CHECK(throwers >= 25);
+  std::ranges::sort(throws);
+  std::cout << cat("collectors: half in ", throws[49], " throws, all in ", throws[99], "; ",
+                   peekers, " of 100 who try each move\n");
+  CHECK(throws[94] < 500);
 }
 
 }  // namespace
