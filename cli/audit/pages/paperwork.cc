@@ -30,8 +30,12 @@ TimelineRow command_row(const v1::QueuedCommand& sent) {
                   millis_of(sent.queue_time()),
                   payload_words(sent.command()),
                   {attribution_words(sent.actor(), sent.sender(), sent.reason())}};
-  // An extension signs so what it sends for one player's dealings with another.
-  if (sent.actor() == "dealings" && sent.sender().empty()) row.kind = Happening::kTransfer;
+  // The actor that a game's extension gives for its own commands.
+  if (sent.actor() == "dealings" && sent.sender().empty()) {
+    row.kind = Happening::kTransfer;
+    row.details = {
+        cat("From the game's dealings between players: ", in_quotes(sent.reason()), '.')};
+  }
   if (!sent.receipt().empty()) {
     row.kind = Happening::kPurchase;
     row.details[0] += cat(" Receipt ", in_quotes(sent.receipt()), '.');

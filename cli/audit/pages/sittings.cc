@@ -71,17 +71,18 @@ void Sittings::add_entry(const v1::HistoryEntry& entry, int64_t run_ms) {
 
 void Sittings::add_play(const v1::HistoryEntry& entry, int64_t time, int64_t run_ms) {
   const bool is_commit = entry.change() != v1::HISTORY_CHANGE_CAUGHT_UP;
-  // A commit arrives once its play is over.
-  const int64_t earliest = file_.empty() ? std::min(last_time_.value_or(0), time) : 0;
-  const int64_t start = is_commit ? std::max(time - run_ms, earliest) : time;
+  const int64_t played_ms = is_commit ? run_ms : 0;
   if (!open_ || !file_.empty() || entry.writer() != open_->device ||
-      start - open_->span.to > kLongestPauseMs ||
+      time - played_ms - open_->span.to > kLongestPauseMs ||
       timeline_.period().holds(time) != timeline_.period().holds(open_->span.to)) {
-    begin(entry, start);
-    tell_of_absence(start, is_commit ? 0 : run_ms);
+    end();
+    open_ = Sitting{entry.writer(), file_, {time, time}, run_ms - played_ms, entry.counter()};
   }
-  last_time_ = time;
   Sitting& sitting = *open_;
+  // A commit arrives once its play is over, and the slices of a long log all arrive at once.
+  sitting.played_ms += played_ms;
+  const int64_t earliest = last_ && file_.empty() ? last_->span.to : 0;
+  sitting.span.from = std::min(sitting.span.from, std::max(time - sitting.played_ms, earliest));
   sitting.span.to = std::max(sitting.span.to, time);
   sitting.last_counter = entry.counter();
   if (is_commit) ++sitting.commits;
@@ -92,37 +93,33 @@ void Sittings::add_play(const v1::HistoryEntry& entry, int64_t time, int64_t run
   if (failed && !kept_failures_.contains(entry.counter())) sitting.unkept_failures.add(1, time);
 }
 
-void Sittings::begin(const v1::HistoryEntry& entry, int64_t start) {
-  end();
-  const std::string& device = entry.writer();
-  open_ = Sitting{device, file_, {start, start}, entry.counter()};
-  if (device.empty()) return;
-  if (last_device_ && device != *last_device_) {
-    timeline_.add({Happening::kDevice, start,
-                   cat("Changed from ", in_quotes(*last_device_), " to ", in_quotes(device))});
+void Sittings::tell_of_gap(const Sitting& before, Sitting& sitting) {
+  const int64_t start = sitting.span.from;
+  if (sitting.device != before.device) {
+    timeline_.add(
+        {Happening::kDevice, start,
+         cat("Changed from ", in_quotes(before.device), " to ", in_quotes(sitting.device))});
   }
-  last_device_ = device;
-}
-
-void Sittings::tell_of_absence(int64_t until, int64_t run_ms) {
-  // Files need not be all that a player has played.
-  if (!file_.empty() || !last_time_ || until - *last_time_ <= kLongestPauseMs) return;
-  const int64_t away_ms = until - *last_time_;
+  const int64_t away_ms = start - before.span.to;
+  if (away_ms <= kLongestPauseMs) return;
   std::string words = cat("Back after ", length_words(away_ms), " away");
-  if (run_ms > 0) {
+  if (const int64_t run_ms = sitting.caught_up_ms; run_ms > 0) {
     words += cat(". The game ran on for ",
                  away_ms - run_ms < 60'000 ? "all of it" : length_words(run_ms) + " of it");
   }
   if (away_ms >= 2 * kDayMs) {
-    timeline_.add({.kind = Happening::kAway, .time = until, .headline = words, .length = away_ms});
+    timeline_.add({.kind = Happening::kAway, .time = start, .headline = words, .length = away_ms});
   } else {
-    open_->details.push_back(words + '.');
+    sitting.details.push_back(words + '.');
   }
 }
 
 void Sittings::end() {
   if (!open_) return;
-  Sitting sitting = *std::exchange(open_, std::nullopt);
+  // Files need not be all that a player has played.
+  if (last_ && open_->file.empty()) tell_of_gap(*last_, *open_);
+  last_ = std::exchange(open_, std::nullopt);
+  Sitting& sitting = *last_;
   tell_of_trouble(sitting);
   const TimeSpan period = timeline_.period();
   if (sitting.span.to < period.from || sitting.span.from > period.to) return;

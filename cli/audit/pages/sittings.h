@@ -25,7 +25,7 @@ class Sittings {
  public:
   explicit Sittings(Timeline& timeline) : timeline_(timeline) {}
 
-  // Pages come oldest first. `info` is of the game, if its rules are known.
+  // Pages come oldest first. `first_tick` is that of the page's replay.
   void add(const HistoryPage& page, Tick first_tick, const GameInfo& info);
   // Ends the last sitting, and gives the devices that were used in the timeline's period.
   std::vector<DeviceUse> finish();
@@ -45,9 +45,11 @@ class Sittings {
     std::string device;
     std::string file;
     TimeSpan span;
+    int64_t caught_up_ms = 0;  // Of the time away before it.
     uint64_t first_counter = 0;
     uint64_t last_counter = 0;
     int64_t commits = 0;
+    int64_t played_ms = 0;
     std::vector<std::string> details = {};
     Tally unconnected_ms = {};
     Tally cuts = {};
@@ -56,16 +58,14 @@ class Sittings {
 
   void add_entry(const v1::HistoryEntry& entry, int64_t run_ms);
   void add_play(const v1::HistoryEntry& entry, int64_t time, int64_t run_ms);
-  void begin(const v1::HistoryEntry& entry, int64_t start);
-  void tell_of_absence(int64_t until, int64_t run_ms);
   void end();
+  void tell_of_gap(const Sitting& before, Sitting& sitting);
   void tell_of_trouble(const Sitting& sitting);
   DeviceUse& use_of(const std::string& device);
 
   Timeline& timeline_;
   std::optional<Sitting> open_;
-  std::optional<int64_t> last_time_;  // At which the player was there.
-  std::optional<std::string> last_device_;
+  std::optional<Sitting> last_;  // That has ended.
   std::vector<DeviceUse> devices_;
   std::set<uint64_t> kept_failures_;  // Counters of the failed claims that have rows of their own.
   std::string file_;                  // Of the page in hand.
