@@ -41,6 +41,10 @@ class Dealings(ProgramTest):
         self.assertIn("40 coins", self.reprise("wheel cash-out ada").stdout)
         self.assertIn("40 coins from save to chips", self.reprise("books transfers ada").stdout)
         self.reprise("books check")
+        self.reprise("investigate --player ada --html ada.html")
+        dossier = self.read("ada.html").decode()
+        self.assertRegex(dossier, "Transfer.*Settle bout: .*copper-sword, .*opponent bob")
+        self.assertRegex(dossier, "Transfer.*Pay out: .*40 coins")
 
         self.flags = ["--store", STORE]
         self.assertIn("ada has 0 chips", self.reprise("wheel table ada").stdout)
