@@ -64,6 +64,9 @@ class Page(HTMLParser):
 class Dossier(ProgramTest):
     content: tuple[str, ...] = ()  # What the devices play under.
 
+    def write_lines(self, name: str, lines: list[Any]) -> None:
+        self.write(name, "".join(json.dumps(line) + "\n" for line in lines))
+
     def call(self, verb: str, minute: int, *more: str, code: int = 0) -> Any:
         line = f"register {verb} --store {STORE} --json --now {at(minute)}"
         return json.loads(self.reprise(line, *more, code=code).stdout)
@@ -75,7 +78,7 @@ class Dossier(ProgramTest):
         who = (f"--device={device}", "--", player)
         head = self.call("catch-up -o head.save", minute, *who)["head"]
         lines = [{"tick": head.get("tick", 0), "command": command} for command in commands]
-        self.write("log", "".join(json.dumps(line) + "\n" for line in lines))
+        self.write_lines("log", lines)
         self.reprise("run head.save --ticks 3000 --commands log -o claim.json", *self.content)
         if forge:
             with self.editing("claim.json") as claim:
@@ -210,7 +213,7 @@ class Dossier(ProgramTest):
             claim["state"]["coins"] = str(int(claim["state"]["coins"]) + 1)
         case = {"save": "start.save", "log": "log.jsonl", "claim": "end.json"}
         cases = [{**case, "player": f"p{i}", "now": at(i)} for i in range(6)]
-        self.write("cases.jsonl", "".join(json.dumps(one) + "\n" for one in cases))
+        self.write_lines("cases.jsonl", cases)
         self.assertIn("idle coins is a little off 6", self.page("cases.jsonl", code=0).text)
         row = self.page("cases.jsonl --player p3", code=0).rows[-1]
         self.assertIn("Desync A save did not follow from the play", row)
@@ -220,7 +223,7 @@ class Dossier(ProgramTest):
         self.reprise("new platformer --seed 3 -o start.save")
         self.reprise("run start.save --ticks 3000 --bot 1 --replay run.replay")
         cases = [{"replay": "run.replay", "player": f"p{i}", "now": at(i)} for i in (1, 2)]
-        self.write("cases.jsonl", "".join(json.dumps(one) + "\n" for one in cases))
+        self.write_lines("cases.jsonl", cases)
         moved = shutil.copy(PROGRAM, self.folder)
         line = "investigate cases.jsonl --player p2 --html page.html"
         done = subprocess.run([moved, *line.split()], cwd=self.folder, capture_output=True)
@@ -230,6 +233,15 @@ class Dossier(ProgramTest):
         self.assertIn("From “p1”: 49 s of the game", page.text)
         self.assertIn("This page has no viewer", page.text)
         self.assertEqual({"script", "button"} & {tag for tag, _ in page.tags}, set())
+
+    def test_a_damaged_file_is_owned_up_to(self) -> None:
+        self.mine()
+        self.write("half.replay", self.read("run.replay")[:-20])
+        cases = [{"replay": name, "player": "ada"} for name in ("run.replay", "half.replay")]
+        self.write_lines("cases.jsonl", cases)
+        page = self.page("cases.jsonl --player ada", code=2)
+        self.assertRegex(page.text, "Some of the history is missing here: .* truncated")
+        self.assertEqual(len(page.rows), 1)
 
     def test_mail_and_a_native_plugin(self) -> None:
         self.flags = ["--plugin", str(Path(PROGRAM).parent / "stakes-plugin.so")]
@@ -252,7 +264,7 @@ class Dossier(ProgramTest):
     def test_years_of_sittings_are_merged_and_none_is_lost(self) -> None:
         self.mine()
         cases = [{"replay": "run.replay", "player": "ada", "now": at(i * DAY)} for i in range(1000)]
-        self.write("cases.jsonl", "".join(json.dumps(one) + "\n" for one in cases))
+        self.write_lines("cases.jsonl", cases)
         page = self.page("cases.jsonl --player ada", code=0)
         self.assertIn("This history is long", page.text)
         self.assertLessEqual(len(page.rows), 200)

@@ -20,6 +20,7 @@ Status read_replays(const App& app, Histories& histories, const std::string& pla
                     const ReplayVisit& visit) {
   return histories.read(player, [&](const HistoryPage& page) -> Status {
     REPRISE_LET(const ReplayFile file, ReplayFile::open(page.replay));
+    REPRISE_TRY(file.require_whole());
     if (file.header().start.room) return {};  // Its dice are secret.
     // What a register holds was allowed once, whatever --max-ticks was then.
     const Budget budget = page.file.empty() ? Budget{.most_ticks = kLastTick} : app.budget();

@@ -41,6 +41,13 @@ it("a dossier plays a sign's stretch of a script's game, with no network", async
   assert.equal(await page.locator("h1").textContent(), MARKUP);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
 
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download" }).click();
+  assert.equal(
+    repriseJson("check", await (await download).path(), ...rules).stateHash,
+    head.stateHash,
+  );
+
   await page.getByRole("button", { name: "Watch this stretch" }).click();
   const viewer = page.frameLocator("dialog iframe");
   assert.equal(await viewer.locator(".final-hash").textContent(), head.stateHash);
