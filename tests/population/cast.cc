@@ -91,6 +91,7 @@ std::vector<Role> cast_roles(uint64_t seed, size_t players, size_t cheats) {
   whims.shuffle(kinds);
 
   std::vector<Role> roles;
+  roles.reserve(players);
   for (const Cheat kind : kinds) {
     roles.push_back({seed, cat("player-", 1'000'000 + roles.size()), draw_habit(whims, kind),
                      kLaunch + (whims.between(0, kJoiningDays - 1) * kDay), kind});
