@@ -35,7 +35,7 @@ Status CopyIndex::find_copies(const signs::Dates& dates) {
   int64_t later = -1;
   int tried = 0;
   return each_row(*pairs_,
-                  "SELECT later, earlier FROM pairs GROUP BY later, earlier HAVING COUNT(*) >= 2 "
+                  "SELECT later, earlier FROM pairs GROUP BY later, earlier "
                   "ORDER BY later, COUNT(*) DESC, earlier",
                   [&](Row row) {
                     tried = std::exchange(later, row[0].number) == row[0].number ? tried + 1 : 1;

@@ -106,6 +106,13 @@ Echo heaviest_echo(const Sheet& later, const Sheet& earlier, Tick drift) {
   return heaviest;
 }
 
+bool is_beyond_chance(const Echo& echo, const Sheet& later, const Sheet& earlier) {
+  const bool is_most = echo.same * 5 >= std::ssize(later.ticks) * 4;
+  // Turns have no timing to tell two people apart, and one route suits many.
+  if (!later.has_clock && later.seed != earlier.seed) return is_most && echo.weight >= 100;
+  return echo.weight >= (is_most && later.whole_run && later.has_clock ? 10 : 30);
+}
+
 }  // namespace
 
 Bookmark Sheet::place_of(size_t command) const {
@@ -122,6 +129,7 @@ std::vector<Fingerprint> fingerprints_of(const Sheet& sheet) {
   const std::vector<uint64_t> phrases = phrases_of(sheet);
   std::set<uint64_t> seen;
   std::vector<Fingerprint> prints;
+  if (sheet.whole_run) prints.push_back({*sheet.whole_run, sheet.arrivals.back().time});
   for (size_t i = 0; i < phrases.size(); ++i) {
     if ((i < kAllOfFirst || phrases[i] % kOneIn == 0) && seen.insert(phrases[i]).second)
       prints.push_back({phrases[i], sheet.place_of(i + kPhrase - 1).time});
@@ -130,12 +138,14 @@ std::vector<Fingerprint> fingerprints_of(const Sheet& sheet) {
 }
 
 std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier) {
-  const Echo found = heaviest_echo(later, earlier, Tick{later.has_clock ? 8 : 0});
-  int64_t enough = 30;
-  if (later.is_whole_run && found.same * 5 >= std::ssize(later.ticks) * 4) enough = 10;
-  // Turns have no timing to tell two people apart, and one route suits many.
-  if (!later.has_clock && later.seed != earlier.seed) enough = 100;
-  if (found.weight < enough) return std::nullopt;
+  // The very same game is a copy however short it is.
+  const bool is_identical = later.whole_run && later.whole_run == earlier.whole_run &&
+                            later.ticks == earlier.ticks && later.commands == earlier.commands;
+  const size_t last = later.ticks.size() - 1;
+  const Echo found =
+      is_identical ? Echo{.last = last, .original_last = last, .same = std::ssize(later.ticks)}
+                   : heaviest_echo(later, earlier, Tick{later.has_clock ? 8 : 0});
+  if (!is_identical && !is_beyond_chance(found, later, earlier)) return std::nullopt;
 
   const Passage copy{later.place_of(found.first), later.place_of(found.last)};
   const Passage original{earlier.place_of(found.original_first),

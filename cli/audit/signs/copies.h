@@ -20,7 +20,8 @@ struct Sheet {
   std::string game = {};
   uint64_t seed = 0;
   bool has_clock = false;
-  bool is_whole_run = false;
+  // If the sheet is a whole run: a hash of the save that it began from, and of where it ended.
+  std::optional<uint64_t> whole_run = {};
   std::vector<Tick> ticks = {};
   std::vector<uint32_t> commands = {};  // Hashes.
   std::vector<Bookmark> arrivals = {};  // The saves that hold them, in order.
@@ -29,7 +30,7 @@ struct Sheet {
   [[nodiscard]] Bookmark place_of(size_t command) const;
 };
 REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, has_clock),
-               (5, is_whole_run), (6, ticks), (7, commands), (8, arrivals));
+               (5, whole_run), (6, ticks), (7, commands), (8, arrivals));
 
 struct Fingerprint {
   uint64_t hash = 0;

@@ -18,7 +18,7 @@ Status Profiler::read(const Replay& replay, std::span<const Entry> entries) {
   REPRISE_LET(const uint64_t first_hash, runner.state_hash());
   if (!previous_ || previous_->tick != runner.tick() || first_hash != last_hash_ ||
       entries.front().is_restore)
-    begin_run(runner);
+    begin_run(runner, first_hash);
   epoch_ = runner.envelope().epoch.millis();
   runner.listen({.hear_chance = [this](Tick tick, const Chance& chance) {
     if (const Bookmark place = place_of(tick); dates_.hold(place)) luck_.add(chance, place);
@@ -54,13 +54,15 @@ Profile Profiler::finish() && {
   return std::move(profile_);
 }
 
-void Profiler::begin_run(const Runner& runner) {
+void Profiler::begin_run(const Runner& runner, uint64_t first_hash) {
   end_run();
   game_ = runner.info();
   Identity& who = profile_.who;
   who.game = game_.name;
   who.seed = runner.envelope().seed;
-  sheet_ = {who.player, who.game, who.seed, game_.clock != Clock::kNone, true};
+  sheet_ = {
+      who.player, who.game, who.seed, game_.clock != Clock::kNone,
+      hash_bytes(cat(who.game, ' ', who.seed, ' ', runner.envelope().epoch.millis()), first_hash)};
   previous_.reset();
   next_reading_ = first_tick_ = runner.tick();
   rate_.begin_run();
@@ -72,6 +74,8 @@ void Profiler::begin_run(const Runner& runner) {
 
 void Profiler::end_run() {
   if (!foresight_) foresight_ = luck_.sign();
+  if (sheet_.whole_run)
+    sheet_.whole_run = hash_bytes(cat(entry_.tick.count, ' ', last_hash_), *sheet_.whole_run);
   if (!sheet_.ticks.empty()) keep_sheet_(sheet_);
 }
 
@@ -110,7 +114,7 @@ Status Profiler::follow_steps(Tick last, Steps& steps) {
 
 void Profiler::add_command(Tick tick, std::string_view command) {
   if (sheet_.ticks.size() == Sheet::kMostCommands) {
-    sheet_.is_whole_run = false;
+    sheet_.whole_run.reset();
     keep_sheet_(sheet_);
     sheet_ = {sheet_.player, sheet_.game, sheet_.seed, sheet_.has_clock};
   }

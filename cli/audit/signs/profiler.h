@@ -46,7 +46,7 @@ class Profiler {
 
  private:
   // A run is play with no break in it: a restore begins another, as does an unrelated file.
-  void begin_run(const Runner& runner);
+  void begin_run(const Runner& runner, uint64_t first_hash);
   void end_run();
   Status follow(const Entry& entry, Playback& playback, Steps& steps);
   Status follow_steps(Tick last, Steps& steps);
