@@ -89,7 +89,7 @@ class Register(InvestigateTest):
 
     def test_a_server_gives_the_packs_that_it_alone_has(self):
         self.patch_copper("patch", xp=99)
-        put = self.reply(f"register put-content patch {STORE}")
+        put = self.reply(f"register put-content idle patch {STORE}")
         self.reprise(f"register activate idle {put['contentHash']} --now {EVENING} {STORE}")
         self.create("ada", "idle")
         self.reprise(f"register catch-up ada --device phone --now {later(hours=1)} {STORE}")
@@ -132,7 +132,7 @@ class Files(InvestigateTest):
         rows = self.rows("cases.jsonl", code=2)
         self.assertEqual(
             [(row["player"], row["sign"], row["fromFile"]) for row in rows],
-            [("'=bob", "copied", "run.replay"), ("eve", "failed-claim", "cases.jsonl:5")],
+            [("'=bob", "copied", "./run.replay"), ("eve", "failed-claim", "cases.jsonl:5")],
         )
         self.assertIn("cases.jsonl:4", self.reprise("investigate cases.jsonl", code=2).stderr)
         self.fails("investigate cases.jsonl --player cy", '"cy"')

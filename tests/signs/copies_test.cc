@@ -18,14 +18,14 @@ Sheet played(const char* player, uint64_t seed, size_t commands, int64_t least =
     sheet.ticks.push_back(tick += Tick{dice.between(least, most)});
     sheet.commands.push_back(dice.pick(8));
   }
-  sheet.arrivals = {{"", 1, kLastTick, 1000}};
+  sheet.batches = {{0, {.time = 1000}}};
   return sheet;
 }
 
 Sheet taken_from(Sheet sheet) {
   sheet.player = "mallory";
   sheet.whole_run = sheet.seed += 1000;
-  sheet.arrivals[0].time += 60'000;
+  sheet.batches[0].save.time += 60'000;
   return sheet;
 }
 

@@ -27,7 +27,8 @@ std::vector<signs::Entry> entries_of(const HistoryPage& page) {
          entry.change() == v1::HISTORY_CHANGE_COMMITTED,
          entry.change() == v1::HISTORY_CHANGE_RESTORED,
          entry.verdict() == v1::VERDICT_AHEAD_OF_CLOCK,
-         millis_from(entry.unconnected()).value_or(0)});
+         millis_from(entry.unconnected()).value_or(0),
+         entry.state_hash()});
   }
   return entries;
 }

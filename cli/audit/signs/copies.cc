@@ -116,8 +116,7 @@ bool is_beyond_chance(const Echo& echo, const Sheet& later, const Sheet& earlier
 }  // namespace
 
 Bookmark Sheet::place_of(size_t command) const {
-  const auto holder = std::ranges::lower_bound(arrivals, ticks[command], {}, &Bookmark::tick);
-  Bookmark place = holder == arrivals.end() ? arrivals.back() : *holder;
+  Bookmark place = std::prev(std::ranges::upper_bound(batches, command, {}, &Batch::first))->save;
   place.tick = ticks[command];
   return place;
 }
@@ -129,7 +128,7 @@ std::vector<Fingerprint> fingerprints_of(const Sheet& sheet) {
   const std::vector<uint64_t> phrases = phrases_of(sheet);
   std::set<uint64_t> seen;
   std::vector<Fingerprint> prints;
-  if (sheet.whole_run) prints.push_back({*sheet.whole_run, sheet.arrivals.back().time});
+  if (sheet.whole_run) prints.push_back({*sheet.whole_run, sheet.batches.back().save.time});
   for (size_t i = 0; i < phrases.size(); ++i) {
     if ((i < kAllOfFirst || phrases[i] % kOneIn == 0) && seen.insert(phrases[i]).second)
       prints.push_back({phrases[i], sheet.place_of(i + kPhrase - 1).time});

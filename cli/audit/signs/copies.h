@@ -13,6 +13,13 @@
 
 namespace reprise::signs {
 
+// Commands that arrived together.
+struct Batch {
+  uint64_t first = 0;  // Its place in the sheet.
+  Bookmark save = {};
+};
+REPRISE_FIELDS(Batch, "Commands that one save holds.", (1, first), (2, save));
+
 struct Sheet {
   static constexpr size_t kMostCommands = 4096;
 
@@ -24,13 +31,13 @@ struct Sheet {
   std::optional<uint64_t> whole_run = {};
   std::vector<Tick> ticks = {};
   std::vector<uint32_t> commands = {};  // Hashes.
-  std::vector<Bookmark> arrivals = {};  // The saves that hold them, in order.
+  std::vector<Batch> batches = {};
 
   // Where a command is, and when it arrived.
   [[nodiscard]] Bookmark place_of(size_t command) const;
 };
 REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, has_clock),
-               (5, whole_run), (6, ticks), (7, commands), (8, arrivals));
+               (5, whole_run), (6, ticks), (7, commands), (8, batches));
 
 struct Fingerprint {
   uint64_t hash = 0;

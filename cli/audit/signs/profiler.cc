@@ -83,23 +83,27 @@ Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   entry_ = entry.place;
   entry_has_commands_ = false;
   for (; next_reading_ <= entry_.tick; next_reading_ += score_period(game_)) {
-    REPRISE_TRY(follow_steps(next_reading_, steps));
-    REPRISE_TRY(playback.play_to(next_reading_));
+    REPRISE_TRY(play_to(next_reading_, entry, playback, steps));
     REPRISE_LET(const Reading* reading, playback.runner().read(Reading::kScores));
     if (const Bookmark place = place_of(next_reading_); dates_.hold(place))
       rises_.add(place, reading->scores);
   }
-  REPRISE_TRY(follow_steps(entry_.tick, steps));
-  REPRISE_TRY(playback.play_to(entry_.tick));
+  REPRISE_TRY(play_to(entry_.tick, entry, playback, steps));
   if (entry.is_commit && dates_.hold(entry_)) add_arrival(entry);
   add_expected();
   previous_ = entry_;
   return {};
 }
 
-Status Profiler::follow_steps(Tick last, Steps& steps) {
+// `steps` goes ahead of the playback, to see what it is about to do.
+Status Profiler::play_to(Tick last, const Entry& entry, Playback& playback, Steps& steps) {
+  size_t actions = 0;
   while (!steps.done() && steps.get().tick <= last) {
     const Step& step = steps.get();
+    if (step.is == Step::Is::kHash && step.tick == entry_.tick &&
+        to_hex(step.hash) == entry.state_hash)
+      break;
+    if (step.is_action()) ++actions;
     if (step.is == Step::Is::kCommand) {
       add_command(step.tick, step.command);
     } else if (step.is == Step::Is::kEpochMove) {
@@ -109,7 +113,7 @@ Status Profiler::follow_steps(Tick last, Steps& steps) {
     }
     REPRISE_TRY(steps.next());
   }
-  return {};
+  return playback.play_to(last, actions);
 }
 
 void Profiler::add_command(Tick tick, std::string_view command) {
@@ -118,7 +122,8 @@ void Profiler::add_command(Tick tick, std::string_view command) {
     keep_sheet_(sheet_);
     sheet_ = {sheet_.player, sheet_.game, sheet_.seed, sheet_.has_clock};
   }
-  if (!entry_has_commands_ || sheet_.arrivals.empty()) sheet_.arrivals.push_back(entry_);
+  if (!entry_has_commands_ || sheet_.batches.empty())
+    sheet_.batches.push_back({sheet_.ticks.size(), entry_});
   entry_has_commands_ = true;
   sheet_.ticks.push_back(tick);
   sheet_.commands.push_back(static_cast<uint32_t>(hash_bytes(command)));

@@ -20,6 +20,8 @@ struct Entry {
   bool is_restore = false;  // Even to the same state.
   bool is_cut = false;
   int64_t unconnected_ms = 0;
+  // The replay has it just after the entry's last action. The next entry may begin on that tick.
+  std::string state_hash = {};
 };
 
 // All that is kept of a history once it has been played, but for its sheets.
@@ -49,7 +51,7 @@ class Profiler {
   void begin_run(const Runner& runner, uint64_t first_hash);
   void end_run();
   Status follow(const Entry& entry, Playback& playback, Steps& steps);
-  Status follow_steps(Tick last, Steps& steps);
+  Status play_to(Tick last, const Entry& entry, Playback& playback, Steps& steps);
   void add_command(Tick tick, std::string_view command);
   void add_arrival(const Entry& entry);
   void add_expected();
