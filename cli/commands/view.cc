@@ -36,9 +36,7 @@ Result<Json> attachments(const App& app, std::initializer_list<std::string> repl
     games.insert(file.header().start.game);
     replays.items.push_back(attachment(printable(fs::path(path).filename().native()), bytes));
   }
-  REPRISE_LET(Json json, viewer_attachments(app, games, module_path));
-  json.add("replays", std::move(replays));
-  return json;
+  return viewer_attachments(app, std::move(replays), games, module_path);
 }
 
 Result<std::string> temporary_page() {

@@ -64,9 +64,10 @@ Json attachment(std::string name, std::string_view bytes) {
   return json;
 }
 
-Result<Json> viewer_attachments(const App& app, const std::set<std::string>& games,
+Result<Json> viewer_attachments(const App& app, Json replays, const std::set<std::string>& games,
                                 const std::string& module_path) {
   Json json = Json::object();
+  json.add("replays", std::move(replays));
   REPRISE_LET(Json scripts, script_attachments(app, games));
   json.add("scripts", std::move(scripts));
   Json& packs = json.add("packs", Json::array());

@@ -16,9 +16,9 @@ Status check_viewable(const App& app, const std::string& game, uint32_t rules_ve
 // A file, as the viewer takes one.
 Json attachment(std::string name, std::string_view bytes);
 
-// The app's bundles and packs of these games, and the WebAssembly module if there is a path. The
-// caller may add `replays`, a list of attachments.
-Result<Json> viewer_attachments(const App& app, const std::set<std::string>& games,
+// `replays`, which is a list of attachments, with the app's bundles and packs of these games, and
+// the WebAssembly module if there is a path.
+Result<Json> viewer_attachments(const App& app, Json replays, const std::set<std::string>& games,
                                 const std::string& module_path);
 
 // Fails if the build has no viewer.

@@ -187,7 +187,8 @@ class Dossier {
         clips_, [](const Clips& clips) { return clips.own.clip().has_value(); });
     values.add("anyClip", Json::boolean(has_clip));
     if (!has_clip) return {};
-    REPRISE_LET(const Json attached, viewer_attachments(app_, {game_}, module_path));
+    // The page's script adds the replays of the sign that is chosen.
+    REPRISE_LET(const Json attached, viewer_attachments(app_, Json::array(), {game_}, module_path));
     Result<std::string> viewer = viewer_page(attached);
     if (const Status runs = check_viewable(app_, game_, info_.rules_version, !module_path.empty());
         !runs)

@@ -17,6 +17,7 @@ std::string effect_words(const v1::QueuedCommand& sent) {
   constexpr int kMostEvents = 5;
   if (sent.applied_counter() == 0) return "It is waiting for the player to come back.";
   std::vector<std::string> events;
+  events.reserve(kMostEvents + 1);
   for (int i = 0; i < std::min(sent.events_size(), kMostEvents); ++i)
     events.push_back(payload_words(sent.events(i)));
   if (const int more = sent.events_size() - kMostEvents; more > 0)
