@@ -15,10 +15,11 @@ struct Gain {
   Departures departures;
 
   std::vector<Score> gained;  // Those that differ. Below 0 if the exploit cost them.
-  std::vector<Difference>
-      fields;  // Of the played save and the mended, if the game cannot say more.
-  Json goods;  // As the game says, as is the next. Null if there are none.
+  // As the game says. Each is null if there is none.
+  Json goods;
   Json command;
+  // If it cannot say: where the played save and the mended one differ.
+  std::vector<Difference> fields;
   std::string receipt;
   std::vector<std::string> doubts;  // Why the command may take too much.
   std::vector<std::string> notes;
