@@ -16,7 +16,7 @@ struct Casino {
   Dice dice;
   Bookmark where;
 
-  explicit Casino(uint64_t seed, uint32_t one_in = 1'000'000) : test(one_in), dice({seed, 1}) {}
+  explicit Casino(uint64_t seed, uint32_t one_in = 100'000) : test(one_in), dice({seed, 1}) {}
 
   bool report(std::string_view kind, uint32_t ways, uint32_t of, bool lucky) {
     ++where.tick;
@@ -32,28 +32,36 @@ struct Casino {
   }
 };
 
-// A stake of 1/160 that is multiplied by 1/4 + 3/4 * 2 each time passes a million at the 34th,
-// when it is worth 1,145,971. Rounding takes 1 from that.
-TEST_CASE("34 heads in a row are past belief, and 33 are not") {
+// A stake of 3/4 * 1/8 * 1/2 that is multiplied by 1/4 + 3/4 * 2 each time passes 100,000 at the
+// 27th, when it is worth 170,989.
+TEST_CASE("27 heads in a row are past belief, and 26 are not") {
   Casino casino(1);
-  for (int i = 0; i < 33; ++i) casino.report("toss", 1, 2, true);
+  for (int i = 0; i < 26; ++i) casino.report("toss", 1, 2, true);
   CHECK_FALSE(casino.test.sign());
   casino.report("toss", 1, 2, true);
   for (int i = 0; i < 1000; ++i) casino.report("toss", 1, 2, false);
   const Sign sign = casino.test.sign().value();
   CHECK(sign.kind == SignKind::kForesight);
   CHECK(sign.evidence ==
-        "Of 34 chances of the kind \"toss\", 34 fell the player's way, where 17.0 were expected. "
-        "Of players who cannot see the dice, at most 1 in 1,145,970 is ever so lucky.");
+        "Of 27 chances of all kinds, 27 fell the player's way, where 13.5 were expected. "
+        "Of players who cannot see the dice, at most 1 in 170,989 is ever so lucky.");
   CHECK(sign.passage.from.tick == Tick{1});
-  CHECK(sign.passage.to.tick == Tick{34});
+  CHECK(sign.passage.to.tick == Tick{27});
+}
+
+// A stake of 3/4 * 1/2 * 1/2 is multiplied by 11/8 for a win and 7/8 for a loss. At the last win
+// it is worth 3/16 * (11/8)^300 * (7/8)^598, which is 1,215,140. Rounding takes 1 from that.
+TEST_CASE("winning one in three at odds of one in four is found by the bet on a second try") {
+  Casino casino(1);
+  for (int i = 0; i < 900; ++i) casino.report("draw", 1, 4, i % 3 == 0);
+  CHECK_THAT(casino.test.sign().value().evidence, Catch::Contains("1 in 1,215,139 "));
 }
 
 TEST_CASE("luck of any size has a bound") {
   Casino casino(1);
   for (int i = 0; i < 1000; ++i) casino.report("toss", 1, 2, true);
-  // 1.75^1000 / 160 is 10^240.8.
-  CHECK_THAT(casino.test.sign().value().evidence, Catch::Contains("1 in 10^240 "));
+  // 1.75^1000 * 3/64 is 10^241.7.
+  CHECK_THAT(casino.test.sign().value().evidence, Catch::Contains("1 in 10^241 "));
 }
 
 TEST_CASE("faulty odds, and what was certain, never count against a player") {
@@ -74,8 +82,10 @@ TEST_CASE("kinds past the limit count with all the rest, and a kind is shown as 
   CHECK_THAT(many.test.sign().value().evidence, Catch::StartsWith("Of 100 chances of all kinds,"));
 
   Casino odd(1);
+  for (int i = 0; i < 1000; ++i) odd.report("toss", 1, 2, false);
   odd.report("\x1b[2J" + std::string(1000, 'x'), 1, 0xFFFFFFFF, true);
   const std::string evidence = odd.test.sign().value().evidence;
+  CHECK_THAT(evidence, Catch::Contains("xxx"));
   CHECK(evidence.find('\x1b') == std::string::npos);
   CHECK(evidence.size() < 300);
 }
@@ -142,13 +152,13 @@ void back_the_best(Casino& casino, int chances) {
   }
 }
 
-// Knows the test, and 15 times in each kind takes just the odds at which one win shows the sign.
-// Those chances add up to 15/80 * 4/5 / 1.35 of the bound, which is a ninth.
+// Knows the test, and 15 times takes just the odds at which one win shows the sign: a stake of
+// 3/32 that pays 3/4 of the odds needs them to be over 14.2 times as long as the threshold. Those
+// chances add up to 4/5 * 1/15 of the bound.
 void aim_at_the_sign(Casino& casino, uint32_t one_in) {
   for (uint32_t number = 1; number <= 15; ++number) {
     const uint32_t k = std::bit_width(number) - 1;
-    for (uint32_t kind = 0; kind < kLetters.size(); ++kind)
-      casino.roll(letter(kind), 1, (108 * one_in * (k + 1) * (k + 2)) << k);
+    casino.roll("aim", 1, (15 * one_in * (k + 1) * (k + 2)) << k);
   }
 }
 
@@ -177,7 +187,7 @@ std::string check_false_alarms(uint32_t one_in, int histories, int chances) {
   check("lets it ride", [&](Casino& casino) { let_it_ride(casino, chances); });
   check("backs the best", [&](Casino& casino) { back_the_best(casino, chances); });
   const int aimed = check("aims", [&](Casino& casino) { aim_at_the_sign(casino, one_in); });
-  const double derived = histories / (9.0 * one_in);
+  const double derived = histories * 4.0 / (75 * one_in);
   CHECK(std::abs(aimed - derived) <= 4 * std::sqrt(derived));
   return figures;
 }

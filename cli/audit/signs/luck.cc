@@ -25,25 +25,30 @@ LuckTest::Amount LuckTest::Amount::operator*(Amount other) const {
 
 LuckTest::LuckTest(uint32_t one_in) : to_beat_(Amount::of(one_in, 0)) {}
 
-// With probability p and share f, a lucky chance pays 1 - f + f/p and any other 1 - f.
+// With probability p, the first bet pays 1 - p/2, and 1/2 more for a lucky chance. That on a share
+// f pays 1 - f, and f/p more.
 LuckTest::Payout LuckTest::payout_of(const Chance& chance) {
   // One unit rounds up. The other is for the dice, whose picks are up to 2^-32 from even.
   const uint64_t probability = std::min(kCertainty, (chance.ways * kCertainty / chance.of) + 2);
   const uint64_t winnings = chance.lucky ? (kCertainty << 24U) / probability : 0;
   Payout payout{chance.lucky, probability};
+  payout.factors[0] = Amount::of(((chance.lucky ? 3 : 2) * kCertainty) - probability, -33);
   for (size_t i = 0; i < kForcedShares.size(); ++i) {
     const uint64_t share = kForcedShares[i];
-    payout.factors[i] = Amount::of(((256 - share) << 24U) + (share * winnings), -32);
+    payout.factors[i + 1] = Amount::of(((256 - share) << 24U) + (share * winnings), -32);
   }
   return payout;
 }
 
-// A purse of 1 is split evenly among all the bets of all the books. Each bet spreads 1/(k+1)(k+2)
-// of its part over the 2^k chances from number 2^k on, and those fractions add up to 1.
-LuckTest::Amount LuckTest::stake_from(uint64_t chance_number) {
-  constexpr uint64_t kBets = (kMostKinds + 1) * kForcedShares.size();
-  const int k = std::countr_zero(chance_number);
-  return Amount::of((uint64_t{1} << 63U) / (kBets * (k + 1) * (k + 2)), -63 - k);
+// Of a purse of 1, the book of all kinds has 3/4 and the others share the rest. Of a book's part,
+// the first bet has half and the others share the rest. Each bet spreads 1/(k+1)(k+2) of its part
+// over the 2^k chances from number 2^k on, and those fractions add up to 1.
+void LuckTest::set_stakes(Book& book) {
+  constexpr uint64_t kQuarter = uint64_t{1} << 61U;
+  const int k = std::countr_zero(book.chances);
+  const uint64_t half = (book.kind ? kQuarter / kMostKinds : 3 * kQuarter) / 2 / (k + 1) / (k + 2);
+  book.stakes.fill(Amount::of(half / kForcedShares.size(), -63 - k));
+  book.stakes[0] = Amount::of(half, -63 - k);
 }
 
 LuckTest::Book* LuckTest::book_for(std::string_view kind) {
@@ -57,22 +62,21 @@ void LuckTest::add(const Chance& chance, const Bookmark& where) {
   // What was certain shows nothing, and if it did not happen then the rules are at fault.
   if (!has_sound_odds(chance) || chance.ways == 0 || chance.ways == chance.of) return;
   const Payout payout = payout_of(chance);
-  // First, so that of two books that are worth the same, the sign names the kind.
   if (Book* book = book_for(chance.kind.view().substr(0, kLongestKind)))
     settle(*book, payout, where);
   settle(all_, payout, where);
 }
 
 void LuckTest::settle(Book& book, const Payout& payout, const Bookmark& where) {
-  if (std::has_single_bit(++book.chances)) book.stake = stake_from(book.chances);
+  if (std::has_single_bit(++book.chances)) set_stakes(book);
   for (size_t i = 0; i < book.bets.size(); ++i) {
     Bet& bet = book.bets[i];
-    if (bet.worth < book.stake) {
+    if (bet.worth < book.stakes[i]) {
       if (!payout.lucky) {  // A stake that loses at once is not worth following.
         bet.worth = {};
         continue;
       }
-      bet.worth = book.stake;
+      bet.worth = book.stakes[i];
       bet.laid = where;
       bet.chances = bet.lucky = 0;
       bet.expected = 0;

@@ -20,7 +20,7 @@ class LuckTest {
   static constexpr size_t kLongestKind = 64;
 
   // At most one honest history in `one_in` ever shows the sign, however long it goes on.
-  explicit LuckTest(uint32_t one_in = 1'000'000);
+  explicit LuckTest(uint32_t one_in = 100'000);
 
   // Chances in the order in which they were rolled.
   void add(const Chance& chance, const Bookmark& where);
@@ -28,8 +28,10 @@ class LuckTest {
   [[nodiscard]] std::optional<Sign> sign() const;
 
  private:
-  // Each bet is that so many chances in 256 were made to fall lucky.
-  static constexpr std::array<uint64_t, 5> kForcedShares = {192, 85, 32, 12, 4};
+  // The first bet of a book is that half of the chances had a second try. Each of the others is
+  // that so many chances in 256 were made to fall lucky.
+  static constexpr std::array<uint64_t, 4> kForcedShares = {192, 85, 24, 6};
+  static constexpr size_t kBets = 1 + kForcedShares.size();
 
   // digits * 2^exponent, with 32 significant bits or else zero. Whatever makes one rounds down.
   struct Amount {
@@ -41,7 +43,7 @@ class LuckTest {
     auto operator<=>(const Amount&) const = default;
   };
 
-  // Of all the stakes that were laid on one share, the one that is now worth most.
+  // Of all the stakes that were laid on one bet, the one that is now worth most.
   struct Bet {
     Amount worth;
     Bookmark laid;
@@ -54,8 +56,8 @@ class LuckTest {
   struct Book {
     std::optional<std::string> kind;
     uint64_t chances = 0;
-    Amount stake = {};
-    std::array<Bet, kForcedShares.size()> bets = {};
+    std::array<Amount, kBets> stakes = {};  // That are laid at each chance, for now.
+    std::array<Bet, kBets> bets = {};
   };
 
   struct Peak {
@@ -64,15 +66,15 @@ class LuckTest {
     Bookmark where;
   };
 
-  // How one chance fell, and what that multiplies each share's bet by.
+  // How one chance fell, and what that multiplies each bet by.
   struct Payout {
     bool lucky = false;
     uint64_t probability = 0;  // In units of 2^-32.
-    std::array<Amount, kForcedShares.size()> factors = {};
+    std::array<Amount, kBets> factors = {};
   };
 
   static Payout payout_of(const Chance& chance);
-  static Amount stake_from(uint64_t chance_number);
+  static void set_stakes(Book& book);
   static std::string in_figures(Amount amount);
   Book* book_for(std::string_view kind);
   void settle(Book& book, const Payout& payout, const Bookmark& where);
