@@ -1,35 +1,45 @@
 #include "tests/population/foresight.h"
 
+#include <algorithm>
+
 #include "reprise/testing.h"
 
 namespace reprise::population {
 
-Plan try_turn(Runner& trial, const std::string& command) {
-  Plan plan{{command}};
+bool try_turn(Runner& trial, const std::string& command, Plan& plan) {
+  const int64_t before = plan.chances;
   trial.listen({.hear_chance = [&](Tick /*tick*/, const Chance& chance) {
     ++plan.chances;
     plan.luck += (chance.lucky ? 1000 : 0) - (int64_t{1000} * chance.ways / chance.of);
   }});
   const bool is_refused = test::must(trial.offer(command)).has_value();
   trial.listen({});
-  if (is_refused) return {};
+  if (is_refused) return false;
   test::must(trial.run_to(trial.tick() + Tick{1}));
-  return plan;
+  plan.commands.push_back(command);
+  return plan.chances > before;
 }
 
-Plan luckiest_plan(const Runner& runner, std::span<const std::string> commands, int turns) {
-  Plan best;
-  for (const std::string& command : commands) {
-    Runner trial = runner;
-    Plan plan = try_turn(trial, command);
-    if (plan.chances == 0) continue;
-    const Plan rest = turns > 1 ? luckiest_plan(trial, commands, turns - 1) : Plan();
-    if (rest.luck > 0) {
-      plan.commands.insert(plan.commands.end(), rest.commands.begin(), rest.commands.end());
-      plan.chances += rest.chances;
-      plan.luck += rest.luck;
+Plan best_plan(const Runner& runner, std::span<const std::string> commands, Plan best) {
+  constexpr int kTurns = 5;
+  constexpr size_t kLinesFollowed = 3;
+  struct Line {
+    Runner trial;
+    Plan plan;
+  };
+  std::vector<Line> lines{{runner, {}}};
+  for (int turn = 0; turn < kTurns; ++turn) {
+    for (const Line& line : std::exchange(lines, {})) {
+      for (const std::string& command : commands) {
+        Line longer = line;
+        if (try_turn(longer.trial, command, longer.plan)) lines.push_back(std::move(longer));
+      }
     }
-    if (best.commands.empty() || plan.luck > best.luck) best = std::move(plan);
+    if (lines.empty()) break;
+    std::ranges::stable_sort(lines, std::greater(),
+                             [](const Line& line) { return line.plan.worth(); });
+    while (lines.size() > kLinesFollowed) lines.pop_back();
+    if (lines[0].plan.worth() > best.worth()) best = lines[0].plan;
   }
   return best;
 }

@@ -10,7 +10,6 @@ using test::must;
 
 constexpr int kAttacks = 4;
 constexpr int kParty = 3;  // That the bot keeps.
-constexpr int kTurnsForeseen = 3;
 
 class Gen1Life {
  public:
@@ -60,16 +59,15 @@ class Gen1Life {
   }
 
   // Plays a plan in place of what was meant, as long as no more than one chance in three is
-  // foreseen. Returns whether it did.
+  // foreseen. Every chance that the plan meets counts, lucky or not. Returns whether it did.
   bool look_ahead(const std::string& meant) {
     Runner trial = device_.runner();
-    Plan plan = try_turn(trial, meant);
-    if (plan.chances == 0 || 2 * foreseen_ >= unforeseen_ || whims_.one_in(3)) {
+    Plan plan;
+    if (!try_turn(trial, meant, plan) || 2 * foreseen_ >= unforeseen_ || whims_.one_in(3)) {
       unforeseen_ += plan.chances;
       return false;
     }
-    Plan luckiest = luckiest_plan(device_.runner(), choices_, kTurnsForeseen);
-    if (luckiest.chances > 0 && luckiest.luck > plan.luck) plan = std::move(luckiest);
+    plan = best_plan(device_.runner(), choices_, std::move(plan));
     for (const std::string& command : plan.commands) give(command);
     foreseen_ += plan.chances;
     return true;
