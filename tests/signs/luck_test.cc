@@ -43,7 +43,7 @@ TEST_CASE("27 heads in a row are past belief, and 26 are not") {
   const Sign sign = casino.test.sign().value();
   CHECK(sign.kind == SignKind::kForesight);
   CHECK(sign.evidence ==
-        "Of 27 chances of all kinds, 27 fell the player's way, where 13.5 were expected. "
+        "Of 27 chances of the kind \"toss\", 27 fell the player's way, where 13.5 were expected. "
         "Of players who cannot see the dice, at most 1 in 170,989 is ever so lucky.");
   CHECK(sign.passage.from.tick == Tick{1});
   CHECK(sign.passage.to.tick == Tick{27});

@@ -101,7 +101,8 @@ std::string LuckTest::in_figures(Amount amount) {
 
 std::optional<Sign> LuckTest::sign() const {
   if (!peak_) return std::nullopt;
-  const auto& [kind, bet, where] = *peak_;
+  const auto& [its_kind, bet, where] = *peak_;
+  const std::optional<std::string>& kind = kinds_.size() == 1 ? kinds_[0].kind : its_kind;
   const int64_t tenths = mul_div_nearest(static_cast<int64_t>(bet.expected), 10, kCertainty);
   return Sign{
       SignKind::kForesight,
