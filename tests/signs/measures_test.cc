@@ -55,11 +55,11 @@ TEST_CASE("a beat may be a pattern, and a pause ends it") {
   CHECK(beat.peak.value == 138);
 }
 
-TEST_CASE("a break of over two hours is sleep") {
+TEST_CASE("a break of over three hours is sleep") {
   Wakefulness awake;
-  for (const int64_t hour : {0, 1, 4, 6, 8, 9, 12}) awake.add(at_time(hour * kHour));
+  for (const int64_t hour : {0, 1, 5, 8, 10, 14}) awake.add(at_time(hour * kHour));
   CHECK(awake.peak.value == 5 * kHour);
-  CHECK(awake.peak.passage.from.time == 4 * kHour);
+  CHECK(awake.peak.passage.from.time == 5 * kHour);
 }
 
 TEST_CASE("slow motion is found in part of a history, at any speed") {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/audit/investigate/histories.h"
-#include "cli/audit/signs/sign.h"
+#include "cli/audit/signs/failures.h"
 
 namespace reprise::cli {
 
@@ -27,7 +27,6 @@ struct Investigation {
   std::vector<std::string> notes;  // Sentences on what could not be looked for, and why.
 };
 
-// What a failed claim has in common with others that failed in the same way.
-std::string failure_of(const v1::FailedClaim& claim);
+signs::Failures failure_of(const v1::FailedClaim& claim);
 
 }  // namespace reprise::cli

@@ -35,8 +35,8 @@ std::vector<signs::Entry> entries_of(const HistoryPage& page) {
 
 }  // namespace
 
-std::string failure_of(const v1::FailedClaim& claim) {
-  return classify(failed_claim_from(claim, "")).way;
+signs::Failures failure_of(const v1::FailedClaim& claim) {
+  return classify(failed_claim_from(claim, ""));
 }
 
 ProfiledPlayer profile_player(const App& app, Histories& histories, const std::string& player,

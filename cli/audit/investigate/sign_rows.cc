@@ -86,9 +86,9 @@ void print_totals(const Investigation& found) {
   for (const std::string& note : found.notes) say(note);
   if (found.player.empty()) {
     say(with_commas(found.suspect_count), " of ", counted(found.players_read, "player"),
-        found.suspect_count == 1 ? " shows" : " show", " signs");
+        " with signs");
   } else {
-    say(printable(found.player), found.suspect_count > 0 ? " shows signs" : " shows no signs");
+    say(printable(found.player), found.suspect_count > 0 ? " has signs" : " has no signs");
   }
   for (const auto& [kind, count] : found.sign_counts)
     say("  ", padded(with_commas(count), 9), ' ', words_for(kind).name);

@@ -20,9 +20,8 @@ Survey::Survey(App& app, Histories& histories, Investigation& investigation, Cop
 Status Survey::run(App& app, Histories& histories, bool is_alone, Investigation& investigation,
                    const Report& report) {
   REPRISE_LET(CopyIndex copies, CopyIndex::open());
-  REPRISE_LET(auto scratch,
-              open_scratch({"CREATE TABLE profiles (profile)",
-                            "CREATE TABLE failures (game, way, player, first, last, record)"}));
+  REPRISE_LET(auto scratch, open_scratch({"CREATE TABLE profiles (profile)",
+                                          "CREATE TABLE failures (game, way, player, record)"}));
   Survey survey(app, histories, investigation, std::move(copies), std::move(scratch));
   REPRISE_TRY(is_alone ? survey.read_players({&investigation.player, 1}, [] {})
                        : survey.read_everyone());
@@ -100,9 +99,8 @@ Status Survey::keep(const signs::Profile& profile) {
   ++game.players;
   game.population.add(profile.peaks);
   for (const signs::Failures& failures : profile.failures) {
-    REPRISE_TRY(scratch_->send("INSERT INTO failures VALUES ($1, $2, $3, $4, $5, $6)",
-                               {who.game, failures.way, who.player, failures.first.to.time,
-                                failures.last_time, Blob{encode(failures)}}));
+    REPRISE_TRY(scratch_->send("INSERT INTO failures VALUES ($1, $2, $3, $4)",
+                               {who.game, failures.way, who.player, Blob{encode(failures)}}));
   }
   if (!investigation_.player.empty() && who.player != investigation_.player) return {};
   return scratch_->send("INSERT INTO profiles VALUES ($1)", {Blob{encode(profile)}});
@@ -111,21 +109,26 @@ Status Survey::keep(const signs::Profile& profile) {
 Status Survey::find_desyncs() {
   constexpr size_t kMostDesyncs = 1000;
   std::vector<signs::Desync>& desyncs = investigation_.desyncs;
-  return each_row(
-      *scratch_,
-      "SELECT game, player, record, sharing, latest FROM (SELECT *, COUNT(*) OVER alike AS "
-      "sharing, MAX(last) OVER alike AS latest, ROW_NUMBER() OVER (alike ORDER BY first, player) "
-      "AS place FROM failures WINDOW alike AS (PARTITION BY game, way)) WHERE place = 1 ORDER BY "
-      "sharing DESC, game, way",
-      [&](Row row) -> Status {
-        REPRISE_LET(const auto first, decode<signs::Failures>(row[2].bytes));
-        if (desyncs.size() < kMostDesyncs &&
-            is_desync(first.motive, row[3].number, games_[row[0].text()].players)) {
-          desyncs.push_back({row[0].text(), first.way, row[3].number, row[1].text(), first.first.to,
-                             row[4].number});
-        }
-        return {};
-      });
+  std::pair<std::string, std::string> group;
+  signs::SharedFailure shared;
+  const auto end_group = [&] {
+    const auto game = games_.find(group.first);
+    if (game == games_.end() || desyncs.size() == kMostDesyncs) return;
+    if (auto desync = std::exchange(shared, {}).desync(game->first, game->second.players))
+      desyncs.push_back(std::move(*desync));
+  };
+  REPRISE_TRY(each_row(*scratch_, "SELECT * FROM failures ORDER BY game, way, player",
+                       [&](Row row) -> Status {
+                         const std::pair next(row[0].text(), row[1].text());
+                         if (next != group) end_group();
+                         group = next;
+                         REPRISE_LET(const auto failures, decode<signs::Failures>(row[3].bytes));
+                         shared.add(row[2].bytes, failures);
+                         return {};
+                       }));
+  end_group();
+  std::ranges::stable_sort(desyncs, std::greater(), &signs::Desync::players);
+  return {};
 }
 
 Result<signs::Suspect> Survey::judge(signs::Profile profile) {
@@ -133,9 +136,7 @@ Result<signs::Suspect> Survey::judge(signs::Profile profile) {
   std::vector<signs::Sign> found = game.population.signs_in(profile.peaks, game.clock);
   std::ranges::move(profile.signs, std::back_inserter(found));
   std::erase_if(profile.failures, [&](const signs::Failures& failures) {
-    return std::ranges::any_of(investigation_.desyncs, [&](const signs::Desync& desync) {
-      return desync.game == profile.who.game && desync.failure == failures.way;
-    });
+    return explanation(investigation_.desyncs, profile.who.game, failures) != nullptr;
   });
   REPRISE_LET(const std::optional<signs::Sign> copy, in_scratch(copies_.copy_by(profile.who)));
   for (const std::optional<signs::Sign>& sign : {sign_of(profile.failures), copy}) {

@@ -55,7 +55,7 @@ TimelineRow claim_row(const v1::FailedClaim& claim, int64_t count, const signs::
 
 void add_failed_claims(const Repeated<v1::FailedClaim>& claims, std::string_view game,
                        std::span<const signs::Desync> desyncs, Timeline& timeline) {
-  std::vector<std::pair<const v1::FailedClaim*, std::string>> failed;
+  std::vector<std::pair<const v1::FailedClaim*, signs::Failures>> failed;
   for (const v1::FailedClaim& claim : claims) {
     if (claim.verdict() != v1::VERDICT_AHEAD_OF_CLOCK &&
         timeline.period().holds(millis_of(claim.time())))
@@ -63,15 +63,11 @@ void add_failed_claims(const Repeated<v1::FailedClaim>& claims, std::string_view
   }
   for (auto first = failed.begin(); first != failed.end();) {
     const auto last = std::adjacent_find(first, failed.end(), [](const auto& a, const auto& b) {
-      return a.second != b.second || a.first->device() != b.first->device() ||
+      return a.second.way != b.second.way || a.first->device() != b.first->device() ||
              millis_of(b.first->time()) - millis_of(a.first->time()) > kLongestPauseMs;
     });
     const auto next = last == failed.end() ? last : last + 1;
-    const auto desync = std::ranges::find_if(desyncs, [&](const signs::Desync& shared) {
-      return shared.game == game && shared.failure == first->second;
-    });
-    timeline.add(
-        claim_row(*first->first, next - first, desync == desyncs.end() ? nullptr : &*desync));
+    timeline.add(claim_row(*first->first, next - first, explanation(desyncs, game, first->second)));
     first = next;
   }
 }

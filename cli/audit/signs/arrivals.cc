@@ -79,4 +79,8 @@ void Unconnected::add(const Arrival& arrival) {
   peak.raise(total_ms_, from_, to);
 }
 
+void Unattended::run_to(const Bookmark& place, const GameInfo& game) {
+  if (attended_) peak.raise(ticks_to_millis(game, place.tick - attended_->tick), *attended_, place);
+}
+
 }  // namespace reprise::signs

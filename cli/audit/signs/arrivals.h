@@ -49,7 +49,7 @@ class Cuts {
 
   void add(const Arrival& arrival);
 
-  Peak peak{SignKind::kOftenCut};
+  Peak peak{Measure::kCuts};
 
  private:
   int64_t commits_ = 0;
@@ -61,11 +61,24 @@ class Unconnected {
  public:
   void add(const Arrival& arrival);
 
-  Peak peak{SignKind::kUnconnected};
+  Peak peak{Measure::kUnconnected};
 
  private:
   Bookmark from_;
   int64_t total_ms_ = 0;
+};
+
+// The longest, in milliseconds, that a game ran on with no connection and no command. Past the cap,
+// only the marks in its log vouch for that time.
+class Unattended {
+ public:
+  void run_to(const Bookmark& place, const GameInfo& game);
+  void attend(const Bookmark& place) { attended_ = place; }
+
+  Peak peak{Measure::kUnattended};
+
+ private:
+  std::optional<Bookmark> attended_;
 };
 
 }  // namespace reprise::signs

@@ -1,11 +1,14 @@
 #include "cli/audit/signs/failures.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/kernel/math/decimal.h"
 
 namespace reprise::signs {
 namespace {
+
+constexpr std::string_view kHashDiffers = "the state's hash differs";
 
 // `bank[copper-ore]` becomes `bank[]`, and "needs 12 coins" becomes "needs N coins".
 std::string without_particulars(std::string_view text) {
@@ -24,25 +27,36 @@ std::string without_particulars(std::string_view text) {
   return general;
 }
 
-Motive motive_of(const Difference& field) {
+// How far a claimed number is over the true one.
+std::optional<int64_t> excess_in(const Difference& field) {
   const Result<int64_t> claimed = parse_rounded(field.left, 0);
   const Result<int64_t> simulated = parse_rounded(field.right, 0);
-  if (!claimed || !simulated) return Motive::kUnknown;
-  const uint64_t slight = std::max<uint64_t>(magnitude(*simulated) / 10, 3);
-  if (magnitude(saturating_sub(*claimed, *simulated)) <= slight) return Motive::kNone;
-  return *claimed > *simulated ? Motive::kGain : Motive::kUnknown;
+  if (!claimed || !simulated) return std::nullopt;
+  return saturating_sub(*claimed, *simulated);
+}
+
+Motive motive_of(const Difference& field) {
+  constexpr uint64_t kSlight = 3;
+  const std::optional<int64_t> excess = excess_in(field);
+  if (!excess) return Motive::kUnknown;
+  const uint64_t hundredth = magnitude(parse_rounded(field.right, 0).value_or(0)) / 100;
+  if (magnitude(*excess) <= std::max(hundredth, kSlight)) return Motive::kNone;
+  return *excess > 0 ? Motive::kGain : Motive::kUnknown;
+}
+
+std::string how_wrong(const Difference& field, Motive motive) {
+  if (motive != Motive::kGain) return motive == Motive::kNone ? " is a little off" : " differs";
+  const auto least = static_cast<int64_t>(std::bit_floor(magnitude(excess_in(field).value_or(0))));
+  return cat(" is too high by ", with_commas(least), " to ", with_commas(least + (least - 1)));
 }
 
 Failures classify_mismatch(std::span<const Difference> fields) {
   // A forgery made during a desync has the desync's fields too.
   const Difference& worst = *std::ranges::max_element(fields, {}, motive_of);
   if (worst.path == "stateHash")
-    return {"the state's hash differs", Motive::kUnknown, "its hash was not that of the true save"};
+    return {std::string(kHashDiffers), Motive::kUnknown, "its hash was not that of the true save"};
   const Motive motive = motive_of(worst);
-  std::string_view how = " differs";
-  if (motive == Motive::kNone) how = " is a little off";
-  if (motive == Motive::kGain) how = " is far too high";
-  return {cat(without_particulars(worst.path), how), motive,
+  return {cat(without_particulars(worst.path), how_wrong(worst, motive)), motive,
           cat("it claimed ", worst.left, " for ", worst.path, ", where play gives ", worst.right)};
 }
 
@@ -73,13 +87,50 @@ void add_failure(const FailedClaim& claim, std::vector<Failures>& failures) {
   }
 }
 
-bool is_desync(Motive motive, int64_t sharing, int64_t players) {
+void SharedFailure::add(std::string_view player, const Failures& failures) {
+  constexpr int64_t kRepeats = 3;
+  const auto count_in = [&](Desync& sharing) {
+    if (sharing.players++ == 0 || failures.first.to.time < sharing.first.time) {
+      sharing.first_player = player;
+      sharing.first = failures.first.to;
+    }
+    sharing.failure = failures.way;
+    sharing.last_time = std::max(sharing.last_time, failures.last_time);
+  };
+  motive_ = failures.motive;
+  count_in(all_);
+  if (failures.count >= kRepeats) count_in(repeated_);
+}
+
+// A faulty client fails again and again. A forger, who sees the save put right, soon stops. And
+// since cheats share their tools, the more there was to win, the more players it takes.
+std::optional<Desync> SharedFailure::desync(std::string_view game, int64_t players) const {
   constexpr int64_t kFewestSharing = 5;
-  // Cheats share their tools, so the more there was to win, the more players it takes.
+  const bool is_repeated =
+      repeated_.players >= kFewestSharing && repeated_.players * 3 >= all_.players;
   int64_t percent = 0;
-  if (motive == Motive::kUnknown) percent = 2;
-  if (motive == Motive::kGain) percent = 10;
-  return sharing >= kFewestSharing && sharing * 100 >= players * percent;
+  if (motive_ == Motive::kUnknown) percent = 2;
+  if (motive_ == Motive::kGain) percent = 10;
+  if (!is_repeated && (all_.players < kFewestSharing || all_.players * 100 < players * percent))
+    return std::nullopt;
+  // A stray forgery must not stretch its dates.
+  Desync found = is_repeated ? repeated_ : all_;
+  found.game = game;
+  found.players = all_.players;
+  return found;
+}
+
+const Desync* explanation(std::span<const Desync> desyncs, std::string_view game,
+                          const Failures& failures) {
+  constexpr int64_t kMarginMs = 86'400'000;
+  const auto found = std::ranges::find_if(desyncs, [&](const Desync& desync) {
+    // A hash names no field, so it may be any desync's.
+    return desync.game == game &&
+           (desync.failure == failures.way || failures.way == kHashDiffers) &&
+           failures.first.to.time >= desync.first.time - kMarginMs &&
+           failures.last_time <= desync.last_time + kMarginMs;
+  });
+  return found == desyncs.end() ? nullptr : &*found;
 }
 
 std::optional<Sign> sign_of(std::span<const Failures> unexplained) {

@@ -37,8 +37,22 @@ REPRISE_FIELDS(Failures, "Claims that failed alike.", (1, way), (2, motive), (3,
 Failures classify(const FailedClaim& claim);
 void add_failure(const FailedClaim& claim, std::vector<Failures>& failures);
 
-// Whether so many of a game's players fail in one way that the client is the likelier cause.
-bool is_desync(Motive motive, int64_t sharing, int64_t players);
+// The players of one game who failed in one way.
+class SharedFailure {
+ public:
+  void add(std::string_view player, const Failures& failures);
+  // If the game's client is a likelier cause than they are. `players` is how many the game has.
+  [[nodiscard]] std::optional<Desync> desync(std::string_view game, int64_t players) const;
+
+ private:
+  Motive motive_ = Motive::kUnspecified;
+  Desync all_;
+  Desync repeated_;  // Those to whom it kept happening.
+};
+
+// The desync, if any, that was failing claims in this way at the time.
+const Desync* explanation(std::span<const Desync> desyncs, std::string_view game,
+                          const Failures& failures);
 
 // For the failures that no desync explains.
 std::optional<Sign> sign_of(std::span<const Failures> unexplained);

@@ -21,14 +21,14 @@ void InputRate::add(const Bookmark& command, const GameInfo& game) {
 }
 
 void InputBeat::add(const Bookmark& command) {
-  // Anyone keeps a beat that is not much longer than the slack.
-  constexpr int64_t kShortestBeat = 4 * kSlackTicks;
   if (!recent_.empty() && recent_.front() == command.tick) return;
   for (size_t i = 0; i < recent_.size(); ++i) {
     Streak& streak = streaks_[i];
     const int64_t beat = (command.tick - recent_[i]).count;
     const int64_t usual = mul_div_nearest(streak.beat_sum, 1, streak.commands);
-    if (usual < kShortestBeat || std::abs(beat - usual) > std::max(kSlackTicks, usual / 100))
+    // Anyone keeps a beat whose gaps are not much longer than the slack.
+    const bool is_too_quick = usual < 2 * kSlackTicks * static_cast<int64_t>(i + 2);
+    if (is_too_quick || std::abs(beat - usual) > std::max(kSlackTicks, usual / 100))
       streak = {command};
     streak.beat_sum += beat;
     peak.raise(++streak.commands, streak.from, command);

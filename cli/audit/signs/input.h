@@ -16,7 +16,7 @@ class InputRate {
   void begin_run() { recent_.clear(); }
   void add(const Bookmark& command, const GameInfo& game);
 
-  Peak peak{SignKind::kFastInput};
+  Peak peak{Measure::kInputRate};
 
  private:
   std::deque<Bookmark> recent_;
@@ -34,7 +34,7 @@ class InputBeat {
   }
   void add(const Bookmark& command);
 
-  Peak peak{SignKind::kEvenInput};
+  Peak peak{Measure::kBeat};
 
  private:
   static constexpr size_t kLongestPattern = 8;
@@ -52,11 +52,11 @@ class InputBeat {
 // The longest time, in milliseconds, for which a player was never away for more than kNapMs.
 class Wakefulness {
  public:
-  static constexpr int64_t kNapMs = 2 * 3'600'000LL;
+  static constexpr int64_t kNapMs = 3 * 3'600'000LL;
 
   void add(const Bookmark& seen);
 
-  Peak peak{SignKind::kNoSleep};
+  Peak peak{Measure::kAwake};
 
  private:
   Bookmark woke_;

@@ -6,9 +6,22 @@
 
 namespace reprise::signs {
 
+enum class Measure : uint8_t {
+  kUnspecified,
+  kCuts,
+  kUnconnected,
+  kUnattended,
+  kInputRate,
+  kBeat,
+  kAwake,
+  kRise
+};
+REPRISE_ENUM(Measure, "What is measured.", kUnspecified, kCuts, kUnconnected, kUnattended,
+             kInputRate, kBeat, kAwake, kRise);
+
 // The most that one player reached of some measure. It means something only beside other players'.
 struct Peak {
-  SignKind kind = SignKind::kUnspecified;
+  Measure measure = Measure::kUnspecified;
   int64_t value = -1;  // Below 0 if there was too little to measure.
   Passage passage = {};
   // Of a rise: which score, and how many bits it had before.
@@ -22,7 +35,7 @@ struct Peak {
     passage.to = to;
   }
 };
-REPRISE_FIELDS(Peak, "The most of a measure.", (1, kind), (2, value), (3, passage), (4, score),
+REPRISE_FIELDS(Peak, "The most of a measure.", (1, measure), (2, value), (3, passage), (4, score),
                (5, stage));
 
 }  // namespace reprise::signs

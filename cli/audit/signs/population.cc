@@ -16,44 +16,49 @@ constexpr int64_t kHourMs = 3'600'000;
 
 // A peak is a sign if it reaches both bars. docs/investigating.md lists them.
 struct Bars {
+  SignKind sign = SignKind::kUnspecified;
   int64_t least = 0;
+  bool needs_others = false;  // Without them, the first bar says nothing.
   int64_t percent_of_usual = 200;
-  bool needs_others = true;  // Without them, the first bar says nothing.
 };
 
-Bars bars_for(SignKind kind) {
-  switch (kind) {
-    case SignKind::kOftenCut: return {.least = 8, .needs_others = false};
-    case SignKind::kUnconnected: return {.least = 48 * kHourMs, .needs_others = false};
-    case SignKind::kNoSleep: return {.least = 48 * kHourMs, .needs_others = false};
-    case SignKind::kFastInput: return {.least = 8 * 60, .percent_of_usual = 160};
-    case SignKind::kEvenInput: return {.least = 150};
-    default: return {.least = 20, .percent_of_usual = 300};
+Bars bars_for(Measure measure) {
+  switch (measure) {
+    case Measure::kCuts: return {SignKind::kOftenCut, 8};
+    case Measure::kUnconnected: return {SignKind::kUnconnected, 96 * kHourMs};
+    case Measure::kUnattended: return {SignKind::kUnconnected, 36 * kHourMs};
+    case Measure::kAwake: return {SignKind::kNoSleep, 54 * kHourMs};
+    case Measure::kInputRate: return {SignKind::kFastInput, int64_t{8} * 60, true, 160};
+    case Measure::kBeat: return {SignKind::kEvenInput, 80, true};
+    default: return {SignKind::kFastScore, 20, true, 300};
   }
 }
 
-std::string amount(SignKind kind, int64_t value) {
-  switch (kind) {
-    case SignKind::kUnconnected:
-    case SignKind::kNoSleep: return format_duration(value);
-    case SignKind::kFastInput: return format_scaled(mul_div_nearest(value, 10, 60), 1);
+std::string amount(Measure measure, int64_t value) {
+  switch (measure) {
+    case Measure::kUnconnected:
+    case Measure::kUnattended:
+    case Measure::kAwake: return format_duration(value);
+    case Measure::kInputRate: return format_scaled(mul_div_nearest(value, 10, 60), 1);
     default: return with_commas(value);
   }
 }
 
 std::string what_was_seen(const Peak& peak, Clock clock) {
-  const std::string reached = amount(peak.kind, peak.value);
-  switch (peak.kind) {
-    case SignKind::kOftenCut:
+  const std::string reached = amount(peak.measure, peak.value);
+  switch (peak.measure) {
+    case Measure::kCuts:
       return cat(reached, " claims were ahead of the clock, within ", Cuts::kCommits, " commits.");
-    case SignKind::kUnconnected:
+    case Measure::kUnconnected:
       return cat(reached, " of play arrived at once, made with no connection.");
-    case SignKind::kNoSleep:
+    case Measure::kUnattended:
+      return cat("The game ran on for ", reached, " with no connection and no command.");
+    case Measure::kAwake:
       return cat("Commands came for ", reached, " with no break of more than ",
                  format_duration(Wakefulness::kNapMs), '.');
-    case SignKind::kFastInput:
+    case Measure::kInputRate:
       return cat(InputRate::kCommands, " commands came at ", reached, " a second.");
-    case SignKind::kEvenInput: return cat(reached, " commands in a row kept to one beat.");
+    case Measure::kBeat: return cat(reached, " commands in a row kept to one beat.");
     default:
       return cat(quote(peak.score), " rose by ", reached, " or more each ",
                  score_period_name(clock), ", ", Rises::kPeriods, " times running.");
@@ -81,7 +86,7 @@ void Population::add(std::span<const Peak> peaks) {
   // A game may make up its scores' names as it goes.
   constexpr size_t kMostRises = Rises::kMostScores * 64;
   for (const Peak& peak : peaks) {
-    const std::tuple key(peak.kind, peak.score, peak.stage);
+    const std::tuple key(peak.measure, peak.score, peak.stage);
     if (peak.score.empty() || histograms_.size() < kMostRises || histograms_.contains(key))
       histograms_[key].add(peak.value);
   }
@@ -91,8 +96,8 @@ void Population::add(std::span<const Peak> peaks) {
 std::optional<int64_t> Population::usual_most(const Peak& peak) const {
   std::optional<int64_t> most;
   bool knows_stage = false;
-  const auto end = histograms_.upper_bound({peak.kind, peak.score, peak.stage + 1});
-  for (auto it = histograms_.lower_bound({peak.kind, peak.score, 0}); it != end; ++it) {
+  const auto end = histograms_.upper_bound({peak.measure, peak.score, peak.stage + 1});
+  for (auto it = histograms_.lower_bound({peak.measure, peak.score, 0}); it != end; ++it) {
     if (it->second.count() < kFewestToCompare) continue;
     most = std::max(most.value_or(0), it->second.usual_most());
     knows_stage = knows_stage || std::get<uint32_t>(it->first) >= peak.stage;
@@ -103,18 +108,18 @@ std::optional<int64_t> Population::usual_most(const Peak& peak) const {
 std::vector<Sign> Population::signs_in(std::span<const Peak> peaks, Clock clock) const {
   std::map<SignKind, std::pair<int64_t, Sign>> furthest;
   for (const Peak& peak : peaks) {
-    const Bars bars = bars_for(peak.kind);
+    const Bars bars = bars_for(peak.measure);
     if (peak.value < bars.least) continue;
     const std::optional<int64_t> usual = usual_most(peak);
     if (!usual && bars.needs_others) continue;
     const int64_t percent = mul_div(peak.value, 100, usual.value_or(0));
-    if (percent < bars.percent_of_usual || percent <= furthest[peak.kind].first) continue;
+    if (percent < bars.percent_of_usual || percent <= furthest[bars.sign].first) continue;
     std::string evidence = what_was_seen(peak, clock);
     if (usual) {
-      evidence += cat(" Of 20 players", peak.score.empty() ? "" : " who were as far on",
-                      ", 19 stay within ", amount(peak.kind, *usual), '.');
+      evidence += cat(" For 95% of the players", peak.score.empty() ? "" : " who were as far on",
+                      ", the most is ", amount(peak.measure, *usual), " or less.");
     }
-    furthest[peak.kind] = {percent, {peak.kind, std::move(evidence), peak.passage}};
+    furthest[bars.sign] = {percent, {bars.sign, std::move(evidence), peak.passage}};
   }
   std::vector<Sign> found;
   found.reserve(furthest.size());

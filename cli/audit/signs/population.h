@@ -36,7 +36,7 @@ class Population {
  private:
   [[nodiscard]] std::optional<int64_t> usual_most(const Peak& peak) const;
 
-  std::map<std::tuple<SignKind, std::string, uint32_t>, Histogram> histograms_;
+  std::map<std::tuple<Measure, std::string, uint32_t>, Histogram> histograms_;
 };
 
 }  // namespace reprise::signs

@@ -46,8 +46,8 @@ Profile Profiler::finish() && {
   for (const std::optional<Sign>& sign : {slow_motion_.sign(), foresight_}) {
     if (sign) profile_.signs.push_back(*sign);
   }
-  for (const Peak& peak :
-       {rate_.peak, beat_.peak, wakefulness_.peak, cuts_.peak, unconnected_.peak}) {
+  for (const Peak& peak : {rate_.peak, beat_.peak, wakefulness_.peak, cuts_.peak, unconnected_.peak,
+                           unattended_.peak}) {
     if (peak.value >= 0) profile_.peaks.push_back(peak);
   }
   rises_.put_peaks(profile_.peaks);
@@ -81,6 +81,7 @@ void Profiler::end_run() {
 
 Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   entry_ = entry.place;
+  entry_is_unconnected_ = entry.unconnected_ms > 0;
   entry_has_commands_ = false;
   for (; next_reading_ <= entry_.tick; next_reading_ += score_period(game_)) {
     REPRISE_TRY(play_to(next_reading_, entry, playback, steps));
@@ -90,6 +91,7 @@ Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   }
   REPRISE_TRY(play_to(entry_.tick, entry, playback, steps));
   if (entry.is_commit && dates_.hold(entry_)) add_arrival(entry);
+  if (!entry_is_unconnected_) unattended_.attend(entry_);
   add_expected();
   previous_ = entry_;
   return {};
@@ -133,6 +135,8 @@ void Profiler::add_command(Tick tick, std::string_view command) {
   rate_.add(place, game_);
   beat_.add(place);
   if (game_.clock == Clock::kAlwaysOn) wakefulness_.add(place);
+  if (entry_is_unconnected_) unattended_.run_to(place, game_);
+  unattended_.attend(place);
 }
 
 void Profiler::add_arrival(const Entry& entry) {
@@ -142,6 +146,7 @@ void Profiler::add_arrival(const Entry& entry) {
                         entry.unconnected_ms};
   cuts_.add(arrival);
   unconnected_.add(arrival);
+  if (entry_is_unconnected_) unattended_.run_to(place_of(entry_.tick), game_);
   if (game_.clock == Clock::kRealTime) slow_motion_.add(arrival, game_);
   // Only an always-on game's ticks say what time it was.
   if (game_.clock != Clock::kAlwaysOn && entry_has_commands_) wakefulness_.add(entry_);

@@ -67,6 +67,7 @@ class Profiler {
   uint64_t last_hash_ = 0;
   std::optional<Bookmark> previous_;  // The entry before, in this run.
   Bookmark entry_;
+  bool entry_is_unconnected_ = false;
   bool entry_has_commands_ = false;
   Tick first_tick_;
   Tick next_reading_;
@@ -79,6 +80,7 @@ class Profiler {
   SlowMotion slow_motion_;
   Cuts cuts_;
   Unconnected unconnected_;
+  Unattended unattended_;
   Rises rises_;
   LuckTest luck_;
   std::optional<Sign> foresight_;

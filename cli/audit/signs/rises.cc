@@ -38,7 +38,7 @@ void Rises::add(const Bookmark& where, std::span<const Score> scores) {
 void Rises::put_peaks(std::vector<Peak>& peaks) const {
   for (const auto& [name, track] : tracks_) {
     for (const auto& [stage, peak] : track.peaks)
-      peaks.push_back({SignKind::kFastScore, peak.value, peak.passage, name, stage});
+      peaks.push_back({Measure::kRise, peak.value, peak.passage, name, stage});
   }
 }
 

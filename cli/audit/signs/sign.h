@@ -93,7 +93,7 @@ struct Suspect {
 // A way of failing that so many players share that it points to the game's client.
 struct Desync {
   std::string game;
-  std::string failure;  // As `failure_of` gives it.
+  std::string failure;  // The way that they fail.
   int64_t players = 0;
   std::string first_player = {};
   Bookmark first = {};
