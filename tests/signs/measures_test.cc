@@ -81,10 +81,10 @@ TEST_CASE("pauses and jitter that lose as much time are not slow motion") {
   }));
 }
 
-TEST_CASE("cuts count only while they are within 32 commits of each other") {
+TEST_CASE("cuts count only while they are within eight commits of each other") {
   Cuts cuts;
-  for (int n = 0; n < 320; ++n) cuts.add({.is_cut = n % 8 == 0});
-  CHECK(cuts.peak.value == 4);
+  for (int n = 0; n < 320; ++n) cuts.add({.is_cut = n % 3 == 0});
+  CHECK(cuts.peak.value == 3);
 }
 
 TEST_CASE("slices that arrive together are one unconnected stretch") {

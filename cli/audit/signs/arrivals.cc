@@ -5,6 +5,20 @@
 #include "replay/run/clock.h"
 
 namespace reprise::signs {
+namespace {
+
+constexpr int64_t kFullSpeed = 10'000;
+
+// What a lap at one speed says for the case that the game was slowed to another.
+int64_t weight_of_lap(int64_t speed, int64_t guess) {
+  const int64_t thousandths_off = mul_div(std::abs(speed - guess), 1000, guess);
+  if (thousandths_off <= 20) return 6;
+  if (thousandths_off <= 50) return 2;
+  if (thousandths_off <= 100) return 0;
+  return speed > guess ? -8 : -1;  // A cheat pauses too.
+}
+
+}  // namespace
 
 void SlowMotion::add(const Arrival& arrival, const GameInfo& game) {
   // A shorter lap is mostly the network's jitter.
@@ -21,34 +35,26 @@ void SlowMotion::add(const Arrival& arrival, const GameInfo& game) {
 }
 
 void SlowMotion::weigh(const Passage& lap, int64_t played_ms) {
-  // Speeds are in thousandths of full speed. Each case is for nine tenths of the one before.
-  constexpr int64_t kFastest = 850;
-  constexpr int64_t kForNear = 2;
-  constexpr int64_t kForFaster = -5;
-  constexpr int64_t kForSlower = -1;  // A cheat pauses too.
   const int64_t passed_ms = lap.to.time - lap.from.time;
-  const int64_t speed = mul_div(played_ms, 1000, passed_ms);
-  int64_t guess = kFastest;
+  const int64_t speed = mul_div(played_ms, kFullSpeed, passed_ms);
+  int64_t guess = kFullSpeed * 85 / 100;
   for (Case& one : cases_) {
-    const bool is_near = std::abs(speed - guess) <= guess / 10;
+    const int64_t weight = weight_of_lap(speed, std::exchange(guess, guess * 98 / 100));
+    if (one.weight <= 0 && weight <= 0) continue;
     if (one.weight <= 0) one = {lap};
+    one.weight += weight;
     ++one.laps;
-    if (is_near) {
-      one.weight += kForNear;
-      one.passage.to = lap.to;
-      ++one.near_laps;
-      one.played_ms += played_ms;
-      one.passed_ms += passed_ms;
-    } else {
-      one.weight += speed > guess ? kForFaster : kForSlower;
-    }
+    if (weight <= 0) continue;
+    one.passage.to = lap.to;
+    ++one.near_laps;
+    one.played_ms += played_ms;
+    one.passed_ms += passed_ms;
     if (one.weight > strongest_.weight) strongest_ = one;
-    guess = guess * 9 / 10;
   }
 }
 
 std::optional<Sign> SlowMotion::sign() const {
-  constexpr int64_t kEnough = 20;
+  constexpr int64_t kEnough = 28;
   const Case& found = strongest_;
   if (found.weight < kEnough) return std::nullopt;
   return Sign{
@@ -79,8 +85,9 @@ void Unconnected::add(const Arrival& arrival) {
   peak.raise(total_ms_, from_, to);
 }
 
-void Unattended::run_to(const Bookmark& place, const GameInfo& game) {
-  if (attended_) peak.raise(ticks_to_millis(game, place.tick - attended_->tick), *attended_, place);
+void Unattended::run_to(const Bookmark& place, Tick cap, const GameInfo& game) {
+  if (attended_)
+    peak.raise(ticks_to_millis(game, place.tick - attended_->tick - cap), *attended_, place);
 }
 
 }  // namespace reprise::signs

@@ -37,15 +37,15 @@ class SlowMotion {
 
   void weigh(const Passage& lap, int64_t played_ms);
 
-  std::optional<Passage> lap_;  // The latest commits, until they are long enough to time.
-  std::array<Case, 13> cases_;
+  std::optional<Passage> lap_;   // The latest commits, until they are long enough to time.
+  std::array<Case, 100> cases_;  // From 85% of full speed down to 11%.
   Case strongest_;
 };
 
 // The most claims that were cut, of any kCommits in a row.
 class Cuts {
  public:
-  static constexpr int64_t kCommits = 32;
+  static constexpr int64_t kCommits = 8;
 
   void add(const Arrival& arrival);
 
@@ -61,21 +61,21 @@ class Unconnected {
  public:
   void add(const Arrival& arrival);
 
-  Peak peak{Measure::kUnconnected};
+  Peak peak{Measure::kUnconnected, 0};
 
  private:
   Bookmark from_;
   int64_t total_ms_ = 0;
 };
 
-// The longest, in milliseconds, that a game ran on with no connection and no command. Past the cap,
-// only the marks in its log vouch for that time.
+// The longest, in milliseconds, that a game ran on past its cap with no connection and no command.
+// Only the marks in its log vouch for that time.
 class Unattended {
  public:
-  void run_to(const Bookmark& place, const GameInfo& game);
+  void run_to(const Bookmark& place, Tick cap, const GameInfo& game);
   void attend(const Bookmark& place) { attended_ = place; }
 
-  Peak peak{Measure::kUnattended};
+  Peak peak{Measure::kUnattended, 0};
 
  private:
   std::optional<Bookmark> attended_;

@@ -16,7 +16,7 @@ void InputRate::add(const Bookmark& command, const GameInfo& game) {
   recent_.push_back(command);
   if (recent_.size() <= kCommands) return;
   const int64_t millis = ticks_to_millis(game, command.tick - recent_.front().tick);
-  peak.raise(int64_t{kCommands} * 60'000 / std::max<int64_t>(millis, 1), recent_.front(), command);
+  peak.raise(std::max<int64_t>(mul_div(kCommands, 60'000, millis), 1), recent_.front(), command);
   recent_.pop_front();
 }
 

@@ -24,13 +24,13 @@ struct Bars {
 
 Bars bars_for(Measure measure) {
   switch (measure) {
-    case Measure::kCuts: return {SignKind::kOftenCut, 8};
-    case Measure::kUnconnected: return {SignKind::kUnconnected, 96 * kHourMs};
-    case Measure::kUnattended: return {SignKind::kUnconnected, 36 * kHourMs};
+    case Measure::kCuts: return {SignKind::kOftenCut, 4};
+    case Measure::kUnconnected: return {SignKind::kUnconnected, kHourMs * 24 * 7};
+    case Measure::kUnattended: return {SignKind::kUnconnected, 24 * kHourMs};
     case Measure::kAwake: return {SignKind::kNoSleep, 54 * kHourMs};
-    case Measure::kInputRate: return {SignKind::kFastInput, int64_t{8} * 60, true, 160};
-    case Measure::kBeat: return {SignKind::kEvenInput, 80, true};
-    default: return {SignKind::kFastScore, 20, true, 300};
+    case Measure::kInputRate: return {SignKind::kFastInput, int64_t{10} * 60, true, 160};
+    case Measure::kBeat: return {SignKind::kEvenInput, 140, true};
+    default: return {SignKind::kFastScore, 50, true, 250};
   }
 }
 
@@ -39,7 +39,7 @@ std::string amount(Measure measure, int64_t value) {
     case Measure::kUnconnected:
     case Measure::kUnattended:
     case Measure::kAwake: return format_duration(value);
-    case Measure::kInputRate: return format_scaled(mul_div_nearest(value, 10, 60), 1);
+    case Measure::kInputRate: return format_scaled((value + 5) / 6, 1);
     default: return with_commas(value);
   }
 }
@@ -52,7 +52,8 @@ std::string what_was_seen(const Peak& peak, Clock clock) {
     case Measure::kUnconnected:
       return cat(reached, " of play arrived at once, made with no connection.");
     case Measure::kUnattended:
-      return cat("The game ran on for ", reached, " with no connection and no command.");
+      return cat("The game ran on for ", reached,
+                 " past its cap, with no connection and no command.");
     case Measure::kAwake:
       return cat("Commands came for ", reached, " with no break of more than ",
                  format_duration(Wakefulness::kNapMs), '.');
@@ -92,11 +93,12 @@ void Population::add(std::span<const Peak> peaks) {
   }
 }
 
-// Scores rise faster as a game goes on, so a rise is held to the fastest stage up to the next.
+// Scores rise faster as a game goes on, so a rise is held to the fastest stage up to 8 times as
+// far.
 std::optional<int64_t> Population::usual_most(const Peak& peak) const {
   std::optional<int64_t> most;
   bool knows_stage = false;
-  const auto end = histograms_.upper_bound({peak.measure, peak.score, peak.stage + 1});
+  const auto end = histograms_.upper_bound({peak.measure, peak.score, peak.stage + 3});
   for (auto it = histograms_.lower_bound({peak.measure, peak.score, 0}); it != end; ++it) {
     if (it->second.count() < kFewestToCompare) continue;
     most = std::max(most.value_or(0), it->second.usual_most());
@@ -115,7 +117,8 @@ std::vector<Sign> Population::signs_in(std::span<const Peak> peaks, Clock clock)
     const int64_t percent = mul_div(peak.value, 100, usual.value_or(0));
     if (percent < bars.percent_of_usual || percent <= furthest[bars.sign].first) continue;
     std::string evidence = what_was_seen(peak, clock);
-    if (usual) {
+    if (usual == 0) evidence += " For 95% of the players, there is none.";
+    if (usual > 0) {
       evidence += cat(" For 95% of the players", peak.score.empty() ? "" : " who were as far on",
                       ", the most is ", amount(peak.measure, *usual), " or less.");
     }

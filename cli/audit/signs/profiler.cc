@@ -85,7 +85,8 @@ Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   entry_has_commands_ = false;
   for (; next_reading_ <= entry_.tick; next_reading_ += score_period(game_)) {
     REPRISE_TRY(play_to(next_reading_, entry, playback, steps));
-    REPRISE_LET(const Reading* reading, playback.runner().read(Reading::kScores));
+    REPRISE_LET(const Reading* reading, playback.runner().read(Reading::kScores | Reading::kCap));
+    REPRISE_LET(cap_, cap_of(playback.runner()));
     if (const Bookmark place = place_of(next_reading_); dates_.hold(place))
       rises_.add(place, reading->scores);
   }
@@ -135,7 +136,7 @@ void Profiler::add_command(Tick tick, std::string_view command) {
   rate_.add(place, game_);
   beat_.add(place);
   if (game_.clock == Clock::kAlwaysOn) wakefulness_.add(place);
-  if (entry_is_unconnected_) unattended_.run_to(place, game_);
+  if (entry_is_unconnected_) unattended_.run_to(place, cap_, game_);
   unattended_.attend(place);
 }
 
@@ -146,7 +147,7 @@ void Profiler::add_arrival(const Entry& entry) {
                         entry.unconnected_ms};
   cuts_.add(arrival);
   unconnected_.add(arrival);
-  if (entry_is_unconnected_) unattended_.run_to(place_of(entry_.tick), game_);
+  if (entry_is_unconnected_) unattended_.run_to(place_of(entry_.tick), cap_, game_);
   if (game_.clock == Clock::kRealTime) slow_motion_.add(arrival, game_);
   // Only an always-on game's ticks say what time it was.
   if (game_.clock != Clock::kAlwaysOn && entry_has_commands_) wakefulness_.add(entry_);

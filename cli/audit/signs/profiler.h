@@ -71,6 +71,7 @@ class Profiler {
   bool entry_has_commands_ = false;
   Tick first_tick_;
   Tick next_reading_;
+  Tick cap_;  // At the last reading.
   std::deque<FailedClaim> expected_;
 
   Sheet sheet_;
