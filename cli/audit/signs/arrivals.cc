@@ -1,5 +1,6 @@
 #include "cli/audit/signs/arrivals.h"
 
+#include <bit>
 #include <cstdlib>
 
 #include "replay/run/clock.h"
@@ -9,13 +10,16 @@ namespace {
 
 constexpr int64_t kFullSpeed = 10'000;
 
-// What a lap at one speed says for the case that the game was slowed to another.
-int64_t weight_of_lap(int64_t speed, int64_t guess) {
+// What a lap says for the case that the game was slowed to the speed `guess`.
+int64_t weight_of_lap(int64_t played_ms, int64_t passed_ms, int64_t guess) {
+  const int64_t speed = mul_div(played_ms, kFullSpeed, passed_ms);
   const int64_t thousandths_off = mul_div(std::abs(speed - guess), 1000, guess);
   if (thousandths_off <= 20) return 6;
-  if (thousandths_off <= 50) return 2;
-  if (thousandths_off <= 100) return 0;
-  return speed > guess ? -8 : -1;  // A cheat pauses too.
+  if (thousandths_off <= 50) return 4;
+  if (thousandths_off <= 100) return 1;
+  if (speed > guess) return -8;
+  // A cheat pauses too. But where laps are long most hold a pause, and some are near by chance.
+  return played_ms > 15'000 ? -2 : 0;
 }
 
 }  // namespace
@@ -36,10 +40,11 @@ void SlowMotion::add(const Arrival& arrival, const GameInfo& game) {
 
 void SlowMotion::weigh(const Passage& lap, int64_t played_ms) {
   const int64_t passed_ms = lap.to.time - lap.from.time;
-  const int64_t speed = mul_div(played_ms, kFullSpeed, passed_ms);
-  int64_t guess = kFullSpeed * 85 / 100;
+  ++laps_;
+  int64_t guess = kFullSpeed * 82 / 100;
   for (Case& one : cases_) {
-    const int64_t weight = weight_of_lap(speed, std::exchange(guess, guess * 98 / 100));
+    const int64_t weight =
+        weight_of_lap(played_ms, passed_ms, std::exchange(guess, guess * 99 / 100));
     if (one.weight <= 0 && weight <= 0) continue;
     if (one.weight <= 0) one = {lap};
     one.weight += weight;
@@ -54,9 +59,10 @@ void SlowMotion::weigh(const Passage& lap, int64_t played_ms) {
 }
 
 std::optional<Sign> SlowMotion::sign() const {
-  constexpr int64_t kEnough = 28;
+  // A longer history has more chances to look steady by accident.
+  const int64_t enough = 17 + (2 * static_cast<int64_t>(std::bit_width(laps_ / 8)));
   const Case& found = strongest_;
-  if (found.weight < kEnough) return std::nullopt;
+  if (found.weight < enough) return std::nullopt;
   return Sign{
       SignKind::kSlowMotion,
       cat("The game ran at ", mul_div_nearest(found.played_ms, 100, found.passed_ms),

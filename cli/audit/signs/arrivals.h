@@ -37,8 +37,9 @@ class SlowMotion {
 
   void weigh(const Passage& lap, int64_t played_ms);
 
-  std::optional<Passage> lap_;   // The latest commits, until they are long enough to time.
-  std::array<Case, 100> cases_;  // From 85% of full speed down to 11%.
+  std::optional<Passage> lap_;  // The latest commits, until they are long enough to time.
+  uint64_t laps_ = 0;
+  std::array<Case, 160> cases_;  // From 82% of full speed down to 16%.
   Case strongest_;
 };
 

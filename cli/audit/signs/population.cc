@@ -27,10 +27,10 @@ Bars bars_for(Measure measure) {
     case Measure::kCuts: return {SignKind::kOftenCut, 4};
     case Measure::kUnconnected: return {SignKind::kUnconnected, kHourMs * 24 * 7};
     case Measure::kUnattended: return {SignKind::kUnconnected, 24 * kHourMs};
-    case Measure::kAwake: return {SignKind::kNoSleep, 54 * kHourMs};
+    case Measure::kAwake: return {SignKind::kNoSleep, 48 * kHourMs};
     case Measure::kInputRate: return {SignKind::kFastInput, int64_t{10} * 60, true, 160};
     case Measure::kBeat: return {SignKind::kEvenInput, 140, true};
-    default: return {SignKind::kFastScore, 50, true, 250};
+    default: return {SignKind::kFastScore, 50, true, 230};
   }
 }
 
@@ -98,7 +98,7 @@ void Population::add(std::span<const Peak> peaks) {
 std::optional<int64_t> Population::usual_most(const Peak& peak) const {
   std::optional<int64_t> most;
   bool knows_stage = false;
-  const auto end = histograms_.upper_bound({peak.measure, peak.score, peak.stage + 3});
+  const auto end = histograms_.upper_bound({peak.measure, peak.score, peak.stage + 1});
   for (auto it = histograms_.lower_bound({peak.measure, peak.score, 0}); it != end; ++it) {
     if (it->second.count() < kFewestToCompare) continue;
     most = std::max(most.value_or(0), it->second.usual_most());
