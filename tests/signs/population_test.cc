@@ -60,8 +60,9 @@ TEST_CASE("a rise is held to players who were as far on") {
   Population population = of_players(500, rise(100, 8));
   const Peak late = rise(100'000, 20);
   for (int i = 0; i < 500; ++i) population.add({&late, 1});
-  CHECK(!evidence_of(population, rise(100'000, 8)).empty());
-  CHECK(evidence_of(population, late).empty());
+  CHECK(!evidence_of(population, rise(150'000, 8)).empty());
+  CHECK(evidence_of(population, rise(10'000, 8)).empty());
+  CHECK(evidence_of(population, rise(150'000, 20)).empty());
   CHECK(evidence_of(population, rise(kMaxInt64, 30)).empty());
 }
 

@@ -50,6 +50,10 @@ std::string how_wrong(const Difference& field, Motive motive) {
   return cat(" is too high by ", with_commas(least), " to ", with_commas(least + (least - 1)));
 }
 
+std::string shown(const std::string& value) {
+  return parse_scaled(value, 0).map(with_commas).value_or(value);
+}
+
 Failures classify_mismatch(std::span<const Difference> fields) {
   // A forgery made during a desync has the desync's fields too.
   const Difference& worst = *std::ranges::max_element(fields, {}, motive_of);
@@ -57,7 +61,8 @@ Failures classify_mismatch(std::span<const Difference> fields) {
     return {std::string(kHashDiffers), Motive::kUnknown, "its hash was not that of the true save"};
   const Motive motive = motive_of(worst);
   return {cat(without_particulars(worst.path), how_wrong(worst, motive)), motive,
-          cat("it claimed ", worst.left, " for ", worst.path, ", where play gives ", worst.right)};
+          cat("it claimed ", shown(worst.left), " for ", worst.path, ", where play gives ",
+              shown(worst.right))};
 }
 
 }  // namespace
@@ -124,9 +129,10 @@ const Desync* explanation(std::span<const Desync> desyncs, std::string_view game
                           const Failures& failures) {
   constexpr int64_t kMarginMs = 86'400'000;
   const auto found = std::ranges::find_if(desyncs, [&](const Desync& desync) {
+    if (desync.game != game) return false;
+    if (failures.motive == Motive::kNone) return desync.failure == failures.way;
     // A hash names no field, so it may be any desync's.
-    return desync.game == game &&
-           (desync.failure == failures.way || failures.way == kHashDiffers) &&
+    return (desync.failure == failures.way || failures.way == kHashDiffers) &&
            failures.first.to.time >= desync.first.time - kMarginMs &&
            failures.last_time <= desync.last_time + kMarginMs;
   });

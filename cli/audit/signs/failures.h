@@ -50,7 +50,8 @@ class SharedFailure {
   Desync repeated_;  // Those to whom it kept happening.
 };
 
-// The desync, if any, that was failing claims in this way at the time.
+// The desync, if any, that was failing claims in this way. If there was anything to win, it must
+// have been doing so at the time.
 const Desync* explanation(std::span<const Desync> desyncs, std::string_view game,
                           const Failures& failures);
 

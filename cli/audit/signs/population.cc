@@ -13,6 +13,7 @@ namespace reprise::signs {
 namespace {
 
 constexpr int64_t kHourMs = 3'600'000;
+constexpr uint32_t kAnyStage = 100;  // Past the last.
 
 // A peak is a sign if it reaches both bars. docs/investigating.md lists them.
 struct Bars {
@@ -84,17 +85,27 @@ int64_t Histogram::usual_most() const {
 }
 
 void Population::add(std::span<const Peak> peaks) {
-  // A game may make up its scores' names as it goes.
-  constexpr size_t kMostRises = Rises::kMostScores * 64;
+  std::map<std::string_view, int64_t> best_rises;
   for (const Peak& peak : peaks) {
-    const std::tuple key(peak.measure, peak.score, peak.stage);
-    if (peak.score.empty() || histograms_.size() < kMostRises || histograms_.contains(key))
-      histograms_[key].add(peak.value);
+    add({peak.measure, peak.score, peak.stage}, peak.value);
+    if (peak.measure == Measure::kRise)
+      best_rises[peak.score] = std::max(best_rises[peak.score], peak.value);
   }
+  for (const auto& [score, rise] : best_rises)
+    add({Measure::kRise, std::string(score), kAnyStage}, rise);
 }
 
-// Scores rise faster as a game goes on, so a rise is held to the fastest stage up to 8 times as
-// far.
+void Population::add(const Key& key, int64_t value) {
+  // A game may make up its scores' names as it goes.
+  constexpr size_t kMostKeys = Rises::kMostScores * 64;
+  if (std::get<Measure>(key) != Measure::kRise || histograms_.size() < kMostKeys ||
+      histograms_.contains(key))
+    histograms_[key].add(value);
+}
+
+// Scores rise faster as a game goes on, so a rise is held to the fastest stage up to the next. A
+// way of playing that few follow would stand out at any one stage, so it is also held to half of
+// what is usual over the whole game.
 std::optional<int64_t> Population::usual_most(const Peak& peak) const {
   std::optional<int64_t> most;
   bool knows_stage = false;
@@ -104,7 +115,11 @@ std::optional<int64_t> Population::usual_most(const Peak& peak) const {
     most = std::max(most.value_or(0), it->second.usual_most());
     knows_stage = knows_stage || std::get<uint32_t>(it->first) >= peak.stage;
   }
-  return knows_stage ? most : std::nullopt;
+  if (!knows_stage) return std::nullopt;
+  const auto overall = histograms_.find({peak.measure, peak.score, kAnyStage});
+  return overall == histograms_.end()
+             ? most
+             : std::max(most.value_or(0), overall->second.usual_most() / 2);
 }
 
 std::vector<Sign> Population::signs_in(std::span<const Peak> peaks, Clock clock) const {

@@ -34,9 +34,12 @@ class Population {
   [[nodiscard]] std::vector<Sign> signs_in(std::span<const Peak> peaks, Clock clock) const;
 
  private:
+  using Key = std::tuple<Measure, std::string, uint32_t>;  // With a rise's score and stage.
+
+  void add(const Key& key, int64_t value);
   [[nodiscard]] std::optional<int64_t> usual_most(const Peak& peak) const;
 
-  std::map<std::tuple<Measure, std::string, uint32_t>, Histogram> histograms_;
+  std::map<Key, Histogram> histograms_;
 };
 
 }  // namespace reprise::signs
