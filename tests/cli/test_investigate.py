@@ -3,6 +3,7 @@ import csv
 import io
 import json
 import os
+import tarfile
 from datetime import datetime, timedelta
 
 from program import EVENING, MINE_COPPER, SOURCE, ProgramTest
@@ -88,13 +89,23 @@ class Register(InvestigateTest):
         self.assertIn("80% of full speed", row["evidence"])
 
     def test_a_server_gives_the_packs_that_it_alone_has(self):
+        self.create("bob", "idle")
         self.patch_copper("patch", xp=99)
         put = self.reply(f"register put-content idle patch {STORE}")
         self.reprise(f"register activate idle {put['contentHash']} --now {EVENING} {STORE}")
         self.create("ada", "idle")
         self.reprise(f"register catch-up ada --device phone --now {later(hours=1)} {STORE}")
         totals = self.reply(f"investigate --server {self.serve(*STORE.split())}")["totals"]
-        self.assertEqual((totals["players"], totals["unread"]), (1, 0))
+        self.assertEqual((totals["players"], totals["unread"]), (2, 0))
+
+    def test_a_cut_that_the_first_release_kept_is_no_failed_claim(self):
+        with tarfile.open(SOURCE / "tests/released/1.0.0/stored.tar.xz") as stored:
+            name = next(name for name in stored.getnames() if name.endswith("register.db"))
+            self.write("db", stored.extractfile(name).read())
+        self.create("newcomer", "idle")
+        self.assertIn("bob", self.reprise(f"register claims {STORE}").stdout)
+        out = self.reprise(f"investigate {STORE} --player bob").stdout
+        self.assertIn("bob has no signs", out)
 
     def test_bad_usage(self):
         self.create("ada", "idle")
@@ -114,6 +125,12 @@ class Files(InvestigateTest):
         os.utime(self.folder / "up/b.replay", (1e9, 1e9))
         (row,) = self.rows("up")
         self.assertEqual((row["player"], row["originalPlayer"]), ("up/a.replay", "up/b.replay"))
+        self.assertIn("may not show who was first", row["evidence"])
+
+    def test_a_name_that_is_not_utf8(self):
+        self.mine()
+        self.write(os.fsdecode(b"up/caf\xe9.replay"), self.read("run.replay"))
+        self.assertEqual(self.reply("investigate up")["totals"]["players"], 1)
 
     def test_a_manifest_names_and_dates_its_cases(self):
         self.mine()

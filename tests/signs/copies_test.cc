@@ -12,7 +12,7 @@ namespace {
 Sheet played(const char* player, uint64_t seed, size_t commands, int64_t least = 3,
              int64_t most = 30) {
   Dice dice(Stream{seed, 0});
-  Sheet sheet{player, "game", seed, true, seed};
+  Sheet sheet{player, "game", seed, true, seed, true};
   Tick tick;
   for (size_t i = 0; i < commands; ++i) {
     sheet.ticks.push_back(tick += Tick{dice.between(least, most)});
@@ -72,6 +72,14 @@ TEST_CASE("a copy is found with every tenth command altered, in any way") {
   CHECK(find_copy(copy, original).value_or(Copy()).same >= 170);
 }
 
+TEST_CASE("a copier who had the opening first cannot turn the sign on the author") {
+  const Sheet author = played("ada", 1, 200);
+  Sheet copier = taken_from(author);
+  copier.batches = {{0, {.time = 500}}, {20, {.time = 9000}}};
+  CHECK(!find_copy(author, copier));
+  CHECK(find_copy(copier, author).value_or(Copy()).same == 180);
+}
+
 TEST_CASE("players who tap alike are not copies") {
   const int64_t spread = GENERATE(0, 1, 2);
   for (uint64_t seed = 1; seed <= 20; ++seed) {
@@ -82,13 +90,15 @@ TEST_CASE("players who tap alike are not copies") {
   }
 }
 
-TEST_CASE("a short log is a copy only if it is the very same game") {
+TEST_CASE("a short log is a copy only if it is the very same replay") {
   const Sheet original = played("ada", 1, 2);
   Sheet copy = taken_from(original);
   CHECK(!find_copy(copy, original));
   copy.whole_run = original.whole_run;
   CHECK(share_a_fingerprint(copy, original));
   CHECK(find_copy(copy, original));
+  copy.has_clock = false;
+  CHECK(!find_copy(copy, original));
 }
 
 TEST_CASE("with no clock, one route under two seeds is a copy only if it is most of the log") {

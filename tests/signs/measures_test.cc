@@ -87,6 +87,21 @@ TEST_CASE("cuts count only while they are within eight commits of each other") {
   CHECK(cuts.peak.value == 3);
 }
 
+TEST_CASE("a cut is quick only just after a commit that was not cut") {
+  Cuts cuts;
+  int64_t last = 0;
+  const auto commit = [&](int64_t time, bool is_cut) {
+    cuts.add({{at_time(std::exchange(last, time)), at_time(time)}, true, is_cut});
+  };
+  commit(1000, false);
+  commit(kHour, true);
+  commit(kHour + 1000, true);
+  commit(kHour + 2000, false);
+  CHECK(cuts.quick_peak.value == 0);
+  commit(kHour + 3000, true);
+  CHECK(cuts.quick_peak.value == 1);
+}
+
 TEST_CASE("slices that arrive together are one unconnected stretch") {
   Unconnected away;
   int64_t last = 0;

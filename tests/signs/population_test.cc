@@ -71,7 +71,7 @@ TEST_CASE("a forgery is not hidden by a desync in the same claim") {
   CHECK(drift.way == "bank[] is a little off");
   CHECK(drift.way == mismatch({{"bank[logs]", "7", "8"}}).way);
   CHECK(mismatch({{"bank[ore]", "101", "100"}, {"coins", "5000", "50"}}).way ==
-        "coins is too high by 4,096 to 8,191");
+        "coins is far too high");
 }
 
 TEST_CASE("refusals that differ only in their particulars failed in one way") {
@@ -89,6 +89,9 @@ TEST_CASE("the more a failure would win, the more players make it a desync") {
   CHECK(shared_by(5, drift).desync("idle", 100'000));
   CHECK(!shared_by(99, gain).desync("idle", 1000));
   CHECK(shared_by(100, gain).desync("idle", 1000));
+  Failures stubborn = gain;
+  stubborn.count = 50;
+  CHECK(!shared_by(19, stubborn).desync("idle", 19));
 }
 
 TEST_CASE("a failure that keeps coming is a desync, and explains only its own days") {

@@ -20,7 +20,8 @@ int64_t arrival_of(const CaseParts& parts) {
 Status put_replay(const CaseParts& parts, HistoryPage& page, v1::HistoryEntry& entry) {
   REPRISE_LET(page.replay, read_file(parts.replay));
   REPRISE_LET(const ReplayFile file, ReplayFile::open(page.replay));
-  page.file = parts.replay;
+  page.is_upload = true;
+  page.file = printable(parts.replay);
   entry.set_tick(file.last_tick().count);
   return {};
 }
@@ -93,7 +94,7 @@ class FileHistories final : public Histories {
   Status add(const Case& found) {
     // A malformed line is reported when it is read.
     const CaseParts parts = parts_of(found).value_or(CaseParts());
-    const std::string& unnamed = parts.is_replay() ? parts.replay : found.name;
+    const std::string unnamed = printable(parts.is_replay() ? parts.replay : found.name);
     return in_scratch(
         index_->send("INSERT INTO cases VALUES ($1, $2, $3, $4, $5)",
                      {parts.player.empty() ? unnamed : parts.player, arrival_of(parts), found.name,
@@ -116,7 +117,7 @@ class FileHistories final : public Histories {
 
   Status read_case(const Listed& listed, const Visit& visit) {
     REPRISE_LET(const CaseParts parts, parts_of(listed.found));
-    HistoryPage page{.file = listed.found.name};
+    HistoryPage page{.file = printable(listed.found.name), .is_dated = parts.now.has_value()};
     v1::HistoryEntry& entry = *page.entries.Add();
     set_millis(*entry.mutable_time(), listed.arrived);
     REPRISE_TRY(parts.is_replay() ? put_replay(parts, page, entry)

@@ -17,7 +17,9 @@ struct HistoryPage {
   Repeated<v1::HistoryEntry> entries;
   // The page's own, for a file. A register gives all of a player's with their first page.
   Repeated<v1::FailedClaim> failed_claims;
-  std::string file;  // As in a Bookmark.
+  std::string file;        // As in a Bookmark.
+  bool is_dated = true;    // If not, its time is when the file was last written.
+  bool is_upload = false;  // The replay is a file as it came, and not made from a claim.
 };
 
 class Histories {

@@ -28,7 +28,9 @@ std::vector<signs::Entry> entries_of(const HistoryPage& page) {
          entry.change() == v1::HISTORY_CHANGE_RESTORED,
          entry.verdict() == v1::VERDICT_AHEAD_OF_CLOCK,
          millis_from(entry.unconnected()).value_or(0),
-         entry.state_hash()});
+         entry.state_hash(),
+         page.is_dated,
+         page.is_upload});
   }
   return entries;
 }

@@ -46,10 +46,13 @@ class RegisterHistories final : public Histories {
     request.set_page_size(kLargestPage);
     do {
       REPRISE_LET(const auto page, app_.call<v1::ListFailedClaimsResponse>(request));
-      claims.MergeFrom(page.claims());
+      for (const v1::FailedClaim& claim : page.claims()) {
+        // Release 1.0.0 kept cuts among these, and kept any number.
+        if (claim.verdict() != v1::VERDICT_AHEAD_OF_CLOCK) *claims.Add() = claim;
+      }
+      claims.DeleteSubrange(0, std::max(claims.size() - kLargestPage, 0));
       request.set_page_token(page.next_page_token());
-      // Only release 1.0.0 kept more than a hundred.
-    } while (!request.page_token().empty() && claims.size() < kLargestPage);
+    } while (!request.page_token().empty());
     return {};
   }
 

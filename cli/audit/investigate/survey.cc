@@ -159,7 +159,11 @@ void Survey::add_notes(bool is_alone) {
                         ": that takes ", signs::Population::kFewestToCompare,
                         " players to compare, and it has ", game.players, '.'));
   }
-  if (rooms_ > 0) notes.push_back(cat(counted(rooms_, "replay"), " of rooms were passed over."));
+  if (!investigation_.is_of_register)
+    notes.emplace_back(
+        "Each file is taken to start from an honest save: `reprise audit` checks that.");
+  if (rooms_ > 0)
+    notes.push_back(cat("Replays of rooms were passed over: ", with_commas(rooms_), '.'));
 }
 
 }  // namespace reprise::cli

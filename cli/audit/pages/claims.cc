@@ -42,12 +42,11 @@ TimelineRow claim_row(const v1::FailedClaim& claim, int64_t count, const signs::
                       claim.device().empty() ? "" : " from " + in_quotes(claim.device()), ' ',
                       fault_words(claim)),
                   particulars_of(claim)};
-  row.details.push_back(
-      desync != nullptr
-          ? cat(counted(desync->players, "player"),
-                " had saves fail in this way, which points to a fault in the game, and not to "
-                "this player.")
-          : "The claim was not believed, and won nothing.");
+  row.details.push_back(desync != nullptr
+                            ? cat(counted(desync->players, "player"),
+                                  " had saves fail in this way. That suggests a fault in the game, "
+                                  "though a cheating tool that many use would look the same.")
+                            : "The claim was not believed, and won nothing.");
   return row;
 }
 
@@ -57,8 +56,7 @@ void add_failed_claims(const Repeated<v1::FailedClaim>& claims, std::string_view
                        std::span<const signs::Desync> desyncs, Timeline& timeline) {
   std::vector<std::pair<const v1::FailedClaim*, signs::Failures>> failed;
   for (const v1::FailedClaim& claim : claims) {
-    if (claim.verdict() != v1::VERDICT_AHEAD_OF_CLOCK &&
-        timeline.period().holds(millis_of(claim.time())))
+    if (timeline.period().holds(millis_of(claim.time())))
       failed.emplace_back(&claim, failure_of(claim));
   }
   for (auto first = failed.begin(); first != failed.end();) {

@@ -73,11 +73,20 @@ std::optional<Sign> SlowMotion::sign() const {
 }
 
 void Cuts::add(const Arrival& arrival) {
+  const auto& [from, to] = arrival.passage;
+  const bool is_quick =
+      last_right_time_ == from.time && to.time >= from.time && to.time - from.time <= kQuickMs;
+  last_right_time_ = arrival.is_cut ? std::nullopt : std::optional(to.time);
   ++commits_;
-  if (arrival.is_cut) recent_.emplace_back(commits_, arrival.passage.from);
-  if (!recent_.empty() && recent_.front().first <= commits_ - kCommits) recent_.pop_front();
-  peak.raise(std::ssize(recent_), recent_.empty() ? arrival.passage.from : recent_.front().second,
-             arrival.passage.to);
+  count(arrival.passage, arrival.is_cut, kCommits, recent_, peak);
+  count(arrival.passage, arrival.is_cut && is_quick, kCommitsForQuick, recent_quick_, quick_peak);
+}
+
+void Cuts::count(const Passage& commit, bool is_cut, int64_t window, Recent& recent,
+                 Peak& most) const {
+  if (is_cut) recent.emplace_back(commits_, commit.from);
+  if (!recent.empty() && recent.front().first <= commits_ - window) recent.pop_front();
+  most.raise(std::ssize(recent), recent.empty() ? commit.from : recent.front().second, commit.to);
 }
 
 void Unconnected::add(const Arrival& arrival) {

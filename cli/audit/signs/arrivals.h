@@ -43,18 +43,29 @@ class SlowMotion {
   Case strongest_;
 };
 
-// The most claims that were cut, of any kCommits in a row.
+// The most claims that were cut, of any so many commits in a row.
 class Cuts {
  public:
   static constexpr int64_t kCommits = 8;
+  // A clock that is only set wrong is ahead from the first. One that was right a few minutes ago
+  // runs fast, so fewer of those cuts say as much.
+  static constexpr int64_t kCommitsForQuick = 32;
+  static constexpr int64_t kQuickMs = 600'000;
 
   void add(const Arrival& arrival);
 
   Peak peak{Measure::kCuts};
+  Peak quick_peak{Measure::kQuickCuts};
 
  private:
+  using Recent = std::deque<std::pair<int64_t, Bookmark>>;  // With each one's number as a commit.
+
+  void count(const Passage& commit, bool is_cut, int64_t window, Recent& recent, Peak& most) const;
+
   int64_t commits_ = 0;
-  std::deque<std::pair<int64_t, Bookmark>> recent_;  // Each cut's number among the commits.
+  std::optional<int64_t> last_right_time_;  // Of the commit before, unless it was cut.
+  Recent recent_;
+  Recent recent_quick_;
 };
 
 // The most play, in milliseconds, that was made with no connection and arrived together.

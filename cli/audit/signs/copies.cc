@@ -66,8 +66,9 @@ struct Echo {
   size_t original_first = 0;
   size_t original_last = 0;
   int64_t same = 0;
-  // One for each command that is the same, less two for each that is not. A phrase that the sheet
-  // has had before earns nothing, since any two players may repeat themselves alike.
+  // One for each command that is the same, less two for each that is not and for each slip. A
+  // phrase that the sheet has had before earns nothing, since any two players may repeat themselves
+  // alike.
   int64_t weight = 0;
 };
 
@@ -89,10 +90,12 @@ Echo heaviest_echo(const Sheet& later, const Sheet& earlier, Tick drift) {
       const std::optional<Tick> found =
           goes_on ? original.phrase_between(phrase, due - drift, due + drift)
                   : original.phrase_between(phrase, Tick{0}, kLastTick);
+      if (found && goes_on) now.weight -= 2;
       if (found) now.shift = later.ticks[i] - *found;
       if (found) same = original.command_at(*found, later.commands[i]);
     }
-    if (!same) {
+    // Whoever had a command first did not copy it, whatever else the two share.
+    if (!same || earlier.save_of(*same).time > later.save_of(i).time) {
       now.weight -= 2;
       continue;
     }
@@ -110,13 +113,25 @@ bool is_beyond_chance(const Echo& echo, const Sheet& later, const Sheet& earlier
   const bool is_most = echo.same * 5 >= std::ssize(later.ticks) * 4;
   // Turns have no timing to tell two people apart, and one route suits many.
   if (!later.has_clock && later.seed != earlier.seed) return is_most && echo.weight >= 100;
-  return echo.weight >= (is_most && later.whole_run && later.has_clock ? 10 : 30);
+  return echo.weight >= (is_most && later.whole_run ? 10 : 30);
+}
+
+std::string who_was_first(const Bookmark& original, const Bookmark& copy, bool are_dated) {
+  if (copy.time == original.time) return "The two have the same date, so either may be the copy.";
+  const std::string lead = format_duration(copy.time - original.time);
+  if (!are_dated)
+    return cat("Their file is older by ", lead, ", which may not show who was first.");
+  return cat("Theirs arrived first, at ", date_of(original), ", and these ", lead, " later.");
 }
 
 }  // namespace
 
+const Bookmark& Sheet::save_of(size_t command) const {
+  return std::prev(std::ranges::upper_bound(batches, command, {}, &Batch::first))->save;
+}
+
 Bookmark Sheet::place_of(size_t command) const {
-  Bookmark place = std::prev(std::ranges::upper_bound(batches, command, {}, &Batch::first))->save;
+  Bookmark place = save_of(command);
   place.tick = ticks[command];
   return place;
 }
@@ -128,18 +143,20 @@ std::vector<Fingerprint> fingerprints_of(const Sheet& sheet) {
   const std::vector<uint64_t> phrases = phrases_of(sheet);
   std::set<uint64_t> seen;
   std::vector<Fingerprint> prints;
-  if (sheet.whole_run) prints.push_back({*sheet.whole_run, sheet.batches.back().save.time});
+  if (sheet.is_upload && sheet.whole_run)
+    prints.push_back({*sheet.whole_run, sheet.batches.back().save.time});
   for (size_t i = 0; i < phrases.size(); ++i) {
     if ((i < kAllOfFirst || phrases[i] % kOneIn == 0) && seen.insert(phrases[i]).second)
-      prints.push_back({phrases[i], sheet.place_of(i + kPhrase - 1).time});
+      prints.push_back({phrases[i], sheet.save_of(i + kPhrase - 1).time});
   }
   return prints;
 }
 
 std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier) {
-  // The very same game is a copy however short it is.
-  const bool is_identical = later.whole_run && later.whole_run == earlier.whole_run &&
-                            later.ticks == earlier.ticks && later.commands == earlier.commands;
+  // The very same replay is a copy however short it is, if it has timing.
+  const bool is_identical = later.is_upload && later.has_clock && later.whole_run &&
+                            later.whole_run == earlier.whole_run && later.ticks == earlier.ticks &&
+                            later.commands == earlier.commands;
   const size_t last = later.ticks.size() - 1;
   const Echo found =
       is_identical ? Echo{.last = last, .original_last = last, .same = std::ssize(later.ticks)}
@@ -153,10 +170,7 @@ std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier) {
                              with_commas(static_cast<int64_t>(found.last - found.first + 1)),
                              " commands in a row are those of ", quote(earlier.player),
                              later.has_clock ? ", with the same timing. " : ". ");
-  evidence += copy.to.time > original.to.time
-                  ? cat("Theirs arrived first, at ", date_of(original.to), ", and these ",
-                        format_duration(copy.to.time - original.to.time), " later.")
-                  : "The two arrived together, so either may be the copy.";
+  evidence += who_was_first(original.to, copy.to, later.is_dated && earlier.is_dated);
   return Copy{found.same, {SignKind::kCopied, std::move(evidence), copy, earlier.player, original}};
 }
 

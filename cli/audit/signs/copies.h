@@ -29,15 +29,19 @@ struct Sheet {
   bool has_clock = false;
   // If the sheet is a whole run: a hash of the save that it began from, and of where it ended.
   std::optional<uint64_t> whole_run = {};
+  bool is_upload = false;
   std::vector<Tick> ticks = {};
   std::vector<uint32_t> commands = {};  // Hashes.
   std::vector<Batch> batches = {};
+  bool is_dated = true;  // By a server, and not by a file.
 
+  [[nodiscard]] const Bookmark& save_of(size_t command) const;
   // Where a command is, and when it arrived.
   [[nodiscard]] Bookmark place_of(size_t command) const;
 };
 REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, has_clock),
-               (5, whole_run), (6, ticks), (7, commands), (8, batches));
+               (5, whole_run), (6, ticks), (7, commands), (8, batches), (9, is_dated),
+               (10, is_upload));
 
 struct Fingerprint {
   uint64_t hash = 0;

@@ -8,6 +8,7 @@
 namespace reprise::signs {
 namespace {
 
+constexpr int64_t kDayMs = 86'400'000;
 constexpr std::string_view kHashDiffers = "the state's hash differs";
 
 // `bank[copper-ore]` becomes `bank[]`, and "needs 12 coins" becomes "needs N coins".
@@ -37,14 +38,17 @@ std::optional<int64_t> excess_in(const Difference& field) {
 
 Motive motive_of(const Difference& field) {
   constexpr uint64_t kSlight = 3;
+  constexpr uint64_t kModest = 100;
   const std::optional<int64_t> excess = excess_in(field);
   if (!excess) return Motive::kUnknown;
-  const uint64_t hundredth = magnitude(parse_rounded(field.right, 0).value_or(0)) / 100;
-  if (magnitude(*excess) <= std::max(hundredth, kSlight)) return Motive::kNone;
-  return *excess > 0 ? Motive::kGain : Motive::kUnknown;
+  const uint64_t truth = magnitude(parse_rounded(field.right, 0).value_or(0));
+  if (magnitude(*excess) <= std::max(truth / 100, kSlight)) return Motive::kNone;
+  if (*excess < 0) return Motive::kUnknown;
+  return magnitude(*excess) > std::max(truth, kModest) ? Motive::kWindfall : Motive::kGain;
 }
 
 std::string how_wrong(const Difference& field, Motive motive) {
+  if (motive == Motive::kWindfall) return " is far too high";
   if (motive != Motive::kGain) return motive == Motive::kNone ? " is a little off" : " differs";
   const auto least = static_cast<int64_t>(std::bit_floor(magnitude(excess_in(field).value_or(0))));
   return cat(" is too high by ", with_commas(least), " to ", with_commas(least + (least - 1)));
@@ -83,7 +87,10 @@ Failures classify(const FailedClaim& claim) {
 
 void add_failure(const FailedClaim& claim, std::vector<Failures>& failures) {
   Failures found = classify(claim);
-  const auto known = std::ranges::find(failures, found.way, &Failures::way);
+  // Those that are days apart may have different causes.
+  const auto known = std::ranges::find_if(failures, [&](const Failures& earlier) {
+    return earlier.way == found.way && found.last_time - earlier.last_time <= 3 * kDayMs;
+  });
   if (known != failures.end()) {
     ++known->count;
     known->last_time = std::max(known->last_time, found.last_time);
@@ -92,49 +99,51 @@ void add_failure(const FailedClaim& claim, std::vector<Failures>& failures) {
   }
 }
 
+void SharedFailure::Sharing::add(std::string_view player, const Failures& failures) {
+  if (desync.players == 0 || failures.first.to.time < desync.first.time) {
+    desync.first_player = player;
+    desync.first = failures.first.to;
+  }
+  if (std::exchange(last_player, player) != player) ++desync.players;
+  desync.failure = failures.way;
+  desync.last_time = std::max(desync.last_time, failures.last_time);
+}
+
 void SharedFailure::add(std::string_view player, const Failures& failures) {
   constexpr int64_t kRepeats = 3;
-  const auto count_in = [&](Desync& sharing) {
-    if (sharing.players++ == 0 || failures.first.to.time < sharing.first.time) {
-      sharing.first_player = player;
-      sharing.first = failures.first.to;
-    }
-    sharing.failure = failures.way;
-    sharing.last_time = std::max(sharing.last_time, failures.last_time);
-  };
   motive_ = failures.motive;
-  count_in(all_);
-  if (failures.count >= kRepeats) count_in(repeated_);
+  all_.add(player, failures);
+  if (failures.count >= kRepeats) repeated_.add(player, failures);
 }
 
 // A faulty client fails again and again. A forger, who sees the save put right, soon stops. And
 // since cheats share their tools, the more there was to win, the more players it takes.
 std::optional<Desync> SharedFailure::desync(std::string_view game, int64_t players) const {
-  constexpr int64_t kFewestSharing = 5;
-  const bool is_repeated =
-      repeated_.players >= kFewestSharing && repeated_.players * 3 >= all_.players;
-  int64_t percent = 0;
+  const int64_t fewest = motive_ == Motive::kWindfall ? 20 : 5;
+  int64_t percent = 10;
+  if (motive_ == Motive::kNone) percent = 0;
   if (motive_ == Motive::kUnknown) percent = 2;
-  if (motive_ == Motive::kGain) percent = 10;
-  if (!is_repeated && (all_.players < kFewestSharing || all_.players * 100 < players * percent))
-    return std::nullopt;
+  const int64_t sharing = all_.desync.players;
+  const int64_t repeating = repeated_.desync.players;
+  const bool is_repeated =
+      motive_ != Motive::kWindfall && repeating >= fewest && repeating * 3 >= sharing;
+  if (!is_repeated && (sharing < fewest || sharing * 100 < players * percent)) return std::nullopt;
   // A stray forgery must not stretch its dates.
-  Desync found = is_repeated ? repeated_ : all_;
+  Desync found = (is_repeated ? repeated_ : all_).desync;
   found.game = game;
-  found.players = all_.players;
+  found.players = sharing;
   return found;
 }
 
 const Desync* explanation(std::span<const Desync> desyncs, std::string_view game,
                           const Failures& failures) {
-  constexpr int64_t kMarginMs = 86'400'000;
   const auto found = std::ranges::find_if(desyncs, [&](const Desync& desync) {
     if (desync.game != game) return false;
     if (failures.motive == Motive::kNone) return desync.failure == failures.way;
     // A hash names no field, so it may be any desync's.
     return (desync.failure == failures.way || failures.way == kHashDiffers) &&
-           failures.first.to.time >= desync.first.time - kMarginMs &&
-           failures.last_time <= desync.last_time + kMarginMs;
+           failures.first.to.time >= desync.first.time - kDayMs &&
+           failures.last_time <= desync.last_time + kDayMs;
   });
   return found == desyncs.end() ? nullptr : &*found;
 }

@@ -18,9 +18,9 @@ struct FailedClaim {
   std::string error = {};  // If it has neither.
 };
 
-enum class Motive : uint8_t { kUnspecified, kNone, kUnknown, kGain };
+enum class Motive : uint8_t { kUnspecified, kNone, kUnknown, kGain, kWindfall };
 REPRISE_ENUM(Motive, "What a claim would have won, had it been believed.", kUnspecified, kNone,
-             kUnknown, kGain);
+             kUnknown, kGain, kWindfall);
 
 // One player's claims that failed in one way.
 struct Failures {
@@ -40,14 +40,22 @@ void add_failure(const FailedClaim& claim, std::vector<Failures>& failures);
 // The players of one game who failed in one way.
 class SharedFailure {
  public:
+  // Each player's come together.
   void add(std::string_view player, const Failures& failures);
   // If the game's client is a likelier cause than they are. `players` is how many the game has.
   [[nodiscard]] std::optional<Desync> desync(std::string_view game, int64_t players) const;
 
  private:
+  struct Sharing {
+    Desync desync;
+    std::string last_player;
+
+    void add(std::string_view player, const Failures& failures);
+  };
+
   Motive motive_ = Motive::kUnspecified;
-  Desync all_;
-  Desync repeated_;  // Those to whom it kept happening.
+  Sharing all_;
+  Sharing repeated_;  // Those to whom it kept happening.
 };
 
 // The desync, if any, that was failing claims in this way. If there was anything to win, it must

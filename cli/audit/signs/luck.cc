@@ -62,7 +62,7 @@ void LuckTest::add(const Chance& chance, const Bookmark& where) {
   // What was certain shows nothing, and if it did not happen then the rules are at fault.
   if (!has_sound_odds(chance) || chance.ways == 0 || chance.ways == chance.of) return;
   const Payout payout = payout_of(chance);
-  if (Book* book = book_for(chance.kind.view().substr(0, kLongestKind)))
+  if (Book* book = book_for(first_characters(chance.kind.view(), kLongestKind)))
     settle(*book, payout, where);
   settle(all_, payout, where);
 }

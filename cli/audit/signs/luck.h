@@ -15,7 +15,7 @@ namespace reprise::signs {
 
 class LuckTest {
  public:
-  // Kinds after so many are bet on only with all the rest. A kind is known by its first bytes.
+  // Kinds after so many are bet on only with all the rest. A kind is known by its first characters.
   static constexpr size_t kMostKinds = 15;
   static constexpr size_t kLongestKind = 64;
 

@@ -9,6 +9,7 @@ namespace reprise::signs {
 enum class Measure : uint8_t {
   kUnspecified,
   kCuts,
+  kQuickCuts,
   kUnconnected,
   kUnattended,
   kInputRate,
@@ -16,8 +17,8 @@ enum class Measure : uint8_t {
   kAwake,
   kRise
 };
-REPRISE_ENUM(Measure, "What is measured.", kUnspecified, kCuts, kUnconnected, kUnattended,
-             kInputRate, kBeat, kAwake, kRise);
+REPRISE_ENUM(Measure, "What is measured.", kUnspecified, kCuts, kQuickCuts, kUnconnected,
+             kUnattended, kInputRate, kBeat, kAwake, kRise);
 
 // The most that one player reached of some measure. It means something only beside other players'.
 struct Peak {

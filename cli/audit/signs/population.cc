@@ -26,8 +26,9 @@ struct Bars {
 Bars bars_for(Measure measure) {
   switch (measure) {
     case Measure::kCuts: return {SignKind::kOftenCut, 4};
+    case Measure::kQuickCuts: return {SignKind::kOftenCut, 2};
     case Measure::kUnconnected: return {SignKind::kUnconnected, kHourMs * 24 * 7};
-    case Measure::kUnattended: return {SignKind::kUnconnected, 24 * kHourMs};
+    case Measure::kUnattended: return {SignKind::kUnconnected, 30 * kHourMs};
     case Measure::kAwake: return {SignKind::kNoSleep, 48 * kHourMs};
     case Measure::kInputRate: return {SignKind::kFastInput, int64_t{10} * 60, true, 160};
     case Measure::kBeat: return {SignKind::kEvenInput, 140, true};
@@ -50,6 +51,8 @@ std::string what_was_seen(const Peak& peak, Clock clock) {
   switch (peak.measure) {
     case Measure::kCuts:
       return cat(reached, " claims were ahead of the clock, within ", Cuts::kCommits, " commits.");
+    case Measure::kQuickCuts:
+      return cat(reached, " claims were ahead of the clock only minutes after one that was not.");
     case Measure::kUnconnected:
       return cat(reached, " of play arrived at once, made with no connection.");
     case Measure::kUnattended:
@@ -132,8 +135,9 @@ std::vector<Sign> Population::signs_in(std::span<const Peak> peaks, Clock clock)
     const int64_t percent = mul_div(peak.value, 100, usual.value_or(0));
     if (percent < bars.percent_of_usual || percent <= furthest[bars.sign].first) continue;
     std::string evidence = what_was_seen(peak, clock);
-    if (usual == 0) evidence += " For 95% of the players, there is none.";
-    if (usual > 0) {
+    if (usual && *usual <= peak.value / 1000) {
+      evidence += " For 95% of the players, there is next to none.";
+    } else if (usual) {
       evidence += cat(" For 95% of the players", peak.score.empty() ? "" : " who were as far on",
                       ", the most is ", amount(peak.measure, *usual), " or less.");
     }

@@ -19,6 +19,7 @@ Status Profiler::read(const Replay& replay, std::span<const Entry> entries) {
   if (!previous_ || previous_->tick != runner.tick() || first_hash != last_hash_ ||
       entries.front().is_restore)
     begin_run(runner, first_hash);
+  sheet_.is_upload = entries.front().is_upload;
   epoch_ = runner.envelope().epoch.millis();
   runner.listen({.hear_chance = [this](Tick tick, const Chance& chance) {
     if (const Bookmark place = place_of(tick); dates_.hold(place)) luck_.add(chance, place);
@@ -46,8 +47,8 @@ Profile Profiler::finish() && {
   for (const std::optional<Sign>& sign : {slow_motion_.sign(), foresight_}) {
     if (sign) profile_.signs.push_back(*sign);
   }
-  for (const Peak& peak : {rate_.peak, beat_.peak, wakefulness_.peak, cuts_.peak, unconnected_.peak,
-                           unattended_.peak}) {
+  for (const Peak& peak : {rate_.peak, beat_.peak, wakefulness_.peak, cuts_.peak, cuts_.quick_peak,
+                           unconnected_.peak, unattended_.peak}) {
     if (peak.value >= 0) profile_.peaks.push_back(peak);
   }
   rises_.put_peaks(profile_.peaks);
@@ -81,6 +82,7 @@ void Profiler::end_run() {
 
 Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   entry_ = entry.place;
+  entry_is_dated_ = entry.is_dated;
   entry_is_unconnected_ = entry.unconnected_ms > 0;
   entry_has_commands_ = false;
   for (; next_reading_ <= entry_.tick; next_reading_ += score_period(game_)) {
@@ -128,6 +130,7 @@ void Profiler::add_command(Tick tick, std::string_view command) {
   if (!entry_has_commands_ || sheet_.batches.empty())
     sheet_.batches.push_back({sheet_.ticks.size(), entry_});
   entry_has_commands_ = true;
+  sheet_.is_dated = sheet_.is_dated && entry_is_dated_;
   sheet_.ticks.push_back(tick);
   sheet_.commands.push_back(static_cast<uint32_t>(hash_bytes(command)));
 

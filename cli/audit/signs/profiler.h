@@ -22,6 +22,8 @@ struct Entry {
   int64_t unconnected_ms = 0;
   // The replay has it just after the entry's last action. The next entry may begin on that tick.
   std::string state_hash = {};
+  bool is_dated = true;    // By a server, and not by a file.
+  bool is_upload = false;  // The player chose its start too, as of a replay.
 };
 
 // All that is kept of a history once it has been played, but for its sheets.
@@ -67,6 +69,7 @@ class Profiler {
   uint64_t last_hash_ = 0;
   std::optional<Bookmark> previous_;  // The entry before, in this run.
   Bookmark entry_;
+  bool entry_is_dated_ = true;
   bool entry_is_unconnected_ = false;
   bool entry_has_commands_ = false;
   Tick first_tick_;
