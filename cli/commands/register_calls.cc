@@ -49,7 +49,9 @@ void print_queued(std::string_view label, const Repeated<v1::QueuedCommand>& com
         c.broadcast() == 0 ? cat(c.number()) : cat("(broadcast ", c.broadcast(), ')');
     const std::string what =
         c.has_mail() ? mail_text(c) : cat(shown(c.command()), paperwork_text(c));
-    const char* const unapplied = c.broadcast() == 0 ? "; waiting" : "";
+    std::string unapplied = c.broadcast() == 0 ? "; waiting" : "";
+    if (c.cancelled_counter() != 0)
+      unapplied = cat("; cancelled by the restore at counter ", c.cancelled_counter());
     say(label, place, ' ', what,
         c.applied_counter() == 0 ? unapplied : cat("; in counter ", c.applied_counter()));
     for (const v1::Payload& event : c.events()) say("  it raised ", shown(event));

@@ -189,7 +189,8 @@ void Register::put_commands(std::string_view game, std::span<const Queued> queue
     listed.set_actor(sent.actor);
     listed.set_reason(sent.reason);
     listed.set_receipt(sent.receipt);
-    listed.set_applied_counter(queued.applied_counter);
+    listed.set_applied_counter(sent.is_cancelled ? 0 : queued.applied_counter);
+    listed.set_cancelled_counter(sent.is_cancelled ? queued.applied_counter : 0);
     set_millis(*listed.mutable_queue_time(), sent.queued_at);
     sent.put_payloads(sim.library, game, payloads, listed);
   }

@@ -26,6 +26,8 @@ struct SentCommand {
   // Mail has these, and none of the command and its paperwork.
   std::optional<Notice> notice = {};
   int64_t piece = 0;
+  uint64_t presumed_counter = 0;  // A restore to before this save cancels it while it waits.
+  bool is_cancelled = false;  // If so, its row has that restore's counter, and no save holds it.
 
   // Notes that its bytes are of these rules' types.
   void set_rules(const Rules& rules, bool keeps_json);
@@ -41,6 +43,7 @@ struct SentCommand {
 };
 REPRISE_FIELDS(SentCommand, "A server command, who sent it and why.", (1, command), (2, sender),
                (3, actor), (4, reason), (5, receipt), (6, queued_at), (7, events),
-               (8, rules_version), (9, json), (10, notice), (11, piece));
+               (8, rules_version), (9, json), (10, notice), (11, piece), (12, presumed_counter),
+               (13, is_cancelled));
 
 }  // namespace reprise

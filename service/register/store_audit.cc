@@ -53,6 +53,7 @@ class PlayerAudit {
     REPRISE_LET(const PackRef pack, reg_.sim.library.pack_of(save_));
     REPRISE_LET(found_.origin, origin_of(pack, save_, false));
     REPRISE_LET(std::vector<Queued> queue, read_queue(sql_, id_, oldest_ + 1, kMaxInt64));
+    std::erase_if(queue, [](const Queued& queued) { return queued.sent.is_cancelled; });
     for (Queued& queued : queue) applied_[queued.applied_counter].push_back(std::move(queued));
     REPRISE_TRY(sql_.run("SELECT counter FROM checkpoints WHERE player = $1", {id_},
                          [&](Row row) { checkpoints_.insert(row[0].count()); }));

@@ -30,6 +30,39 @@ Result<int64_t> take_receipt(Sql& sql, const std::string& receipt, const std::st
   return number;
 }
 
+// Every restore has a checkpoint, so few entries are read.
+Status check_presumed(Sql& sql, const Player& player, uint64_t presumed) {
+  if (presumed == 0) return {};
+  if (presumed > player.head.counter)
+    return fail_with(ErrorCode::kRefused, "presumedCounter: the player's head is at ",
+                     player.head.counter);
+  std::vector<uint64_t> counters;
+  REPRISE_TRY(sql.run("SELECT counter FROM checkpoints WHERE player = $1 AND counter > $2",
+                      {player.id, presumed}, [&](Row row) { counters.push_back(row[0].count()); }));
+  for (const uint64_t counter : counters) {
+    REPRISE_LET(const std::vector<HistoryEntry> found, read_history(sql, player.id, counter, 1));
+    if (!found.empty() && found[0].change == Change::kRestored &&
+        found[0].restored_counter < presumed)
+      return fail_with(ErrorCode::kRefused,
+                       "presumedCounter: the player has been restored to before it");
+  }
+  return {};
+}
+
+// The waiting commands that a restore cancels, as it leaves them.
+Result<std::vector<Queued>> cancelled_by(Sql& sql, const Player& player,
+                                         const HistoryEntry& restore) {
+  REPRISE_LET(std::vector<Queued> queue, read_queue(sql, player.id, 0, 0));
+  std::erase_if(queue, [&](const Queued& queued) {
+    return queued.sent.presumed_counter <= restore.restored_counter;
+  });
+  for (Queued& queued : queue) {
+    queued.applied_counter = restore.counter;
+    queued.sent.is_cancelled = true;
+  }
+  return queue;
+}
+
 Result<Save> save_to_restore(Register& reg, const v1::RestorePlayerRequest& request,
                              const Call& call) {
   return reg.store->get<Save>([&](Sql& sql) -> Result<Save> {
@@ -87,7 +120,9 @@ Status put_crossed(Register& reg, Sql& sql, const Player& player, const HistoryE
                    const PayloadWriter& payloads, v1::RestorePlayerResponse& reply) {
   REPRISE_LET(std::vector<Queued> commands,
               read_queue(sql, player.id, restore.restored_counter + 1, restore.counter));
-  std::erase_if(commands, [](const Queued& queued) { return queued.sent.notice.has_value(); });
+  std::erase_if(commands, [](const Queued& queued) {
+    return queued.sent.notice || queued.sent.is_cancelled;
+  });
   reg.put_commands(player.game, commands, payloads, *reply.mutable_crossed());
   for (const uint64_t number :
        broadcasts_between(restore.broadcasts, restore.parent_context.broadcasts))
@@ -120,8 +155,10 @@ Status send_server_command(Register& reg, const v1::SendServerCommandRequest& re
                 : take_receipt(sql, receipt, digest({request.receipt(), player.id, command})));
         if (spent_on != 0) return WriteResult{.number = spent_on, .repeated = true};
         REPRISE_TRY(check_server_command(*pack, command));
+        REPRISE_TRY(check_presumed(sql, player, request.presumed_counter()));
         SentCommand sent{{command},        call.caller.name,  request.actor(),
                          request.reason(), request.receipt(), now};
+        sent.presumed_counter = request.presumed_counter();
         sent.set_rules(pack->rules, true);
         REPRISE_LET(const int64_t number, enqueue(sql, player.id, sent));
         if (!request.receipt().empty())
@@ -163,6 +200,8 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
       Append restored(player, next, RequestId::none());
       REPRISE_TRY(append(sql, restored));
       ++reg.logged;
+      REPRISE_LET(const std::vector<Queued> cancelled, cancelled_by(sql, player, next.entry));
+      for (const Queued& queued : cancelled) REPRISE_TRY(update_queued(sql, queued));
       REPRISE_TRY(tell_restored(reg, sql, player, next));
       REPRISE_TRY(restore_mail(sql, player.id, next.entry));
       return WriteResult{.number = static_cast<int64_t>(next.save.counter)};
@@ -172,12 +211,16 @@ Status restore_player(Register& reg, const v1::RestorePlayerRequest& request,
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(Player player, read_player(sql, request.player()));
     NextHead next;
+    std::vector<Queued> cancelled;
     if (request.dry_run()) {
       REPRISE_LET(next, restored_head(reg, sql, player, old, entry));
+      REPRISE_LET(cancelled, cancelled_by(sql, player, next.entry));
     } else {
       REPRISE_LET(next.entry, id.entry_made(sql, player.id, outcome));
       REPRISE_LET(next.save, read_checkpoint(sql, player.id, next.entry.counter));
+      REPRISE_LET(cancelled, read_queue(sql, player.id, next.entry.counter, next.entry.counter));
     }
+    reg.put_commands(player.game, cancelled, payloads, *reply.mutable_cancelled());
     REPRISE_TRY(put_crossed(reg, sql, player, next.entry, payloads, reply));
     // A save that was never stored must not be sealed.
     return reg.put_head(std::move(next.save), payloads, Call{call.pool, {}, {.roles = 0}},

@@ -297,6 +297,33 @@ TEST_CASE("a restore adds to the history, lists what it crosses, and earns no ti
   CHECK(rig.audit().empty());
 }
 
+TEST_CASE("a command never lands on a save from before the one that it presumes") {
+  Rig rig(GENERATE(dialects()));
+  Device device(rig, "ada", rig.create("ada"));
+  device.commit();
+  device.commit();
+  const auto send_presuming = [&](uint64_t counter) {
+    v1::SendServerCommandRequest request = rig.send_request("ada", kGrant);
+    request.set_presumed_counter(counter);
+    return rig.call<Sent>(request);
+  };
+  CHECK_THAT(why(send_presuming(3)), Catch::Contains("head is at 2"));
+  must(send_presuming(1));
+  const Sent voided = must(send_presuming(2));
+
+  auto request = rig.request_for<v1::RestorePlayerRequest>("ada");
+  request.set_counter(1);
+  const auto restored = must(rig.call<v1::RestorePlayerResponse>(request));
+  REQUIRE(restored.cancelled_size() == 1);
+  CHECK(restored.cancelled(0).number() == voided.number());
+  CHECK_THAT(why(send_presuming(2)), Catch::Contains("has been restored"));
+  CHECK(field_of(rig, must(rig.call<Caught>(rig.catch_up_request("ada"))).head(), "coins") ==
+        "500");
+  CHECK(must(rig.call<v1::RestorePlayerResponse>(request)).SerializeAsString() ==
+        restored.SerializeAsString());
+  CHECK(rig.audit().empty());
+}
+
 TEST_CASE("the register keeps every game") {
   Rig rig(GENERATE(dialects()));
   for (const Rules* rules : rig.library().games()) {
