@@ -29,6 +29,24 @@ Surplus surplus_over(const State& state, const State& other) {
   return surplus;
 }
 
+// The coins of the rewards that are paid once, and that only the played hero has had. The other may
+// yet earn them, and this one never can again.
+int64_t rewards_had_early(const Content& content, const State& played, const State& mended) {
+  int64_t coins = 0;
+  for (const FirstStep& step : content.first_steps) {
+    if (played.first_steps.done[step.id] && !mended.first_steps.done[step.id])
+      add(coins, step.reward);
+  }
+  for (const Record& record : played.slab) {
+    const auto is_same_trophy = [&](const Record& other) {
+      return other.fish == record.fish && other.trophy;
+    };
+    if (record.trophy && std::ranges::none_of(mended.slab, is_same_trophy))
+      add(coins, content.items[record.fish].bounty);
+  }
+  return coins;
+}
+
 // Of the coins and items that there are more of.
 int64_t worth_of_stock(const Content& content, const Surplus& surplus) {
   int64_t worth = std::max<int64_t>(surplus.coins, 0);
@@ -44,8 +62,10 @@ int64_t price_of_more(const Prices& prices, int64_t bought, int64_t more) {
   return more <= 0 ? 0 : saturating_mul(more, prices.after(bought + more - 1).value_or(kMaxInt64));
 }
 
-int64_t worth_lost(const Content& content, const State& played, const State& mended) {
-  const Surplus lost = surplus_over(mended, played);
+int64_t worth_lost(const Content& content, const State& played, const State& mended,
+                   int64_t early_rewards) {
+  Surplus lost = surplus_over(mended, played);
+  add(lost.coins, early_rewards);
   int64_t worth = worth_of_stock(content, lost);
   add(worth, price_of_more(content.slot_prices, played.slots_bought, lost.slots));
   for (const WareId ware : lost.wares.ids())
@@ -101,7 +121,11 @@ void note_what_stays(const Content& content, const State& played, const State& m
 Result<TakeBack> ask_take_back(const Content& content, const NoOptions& /*none*/,
                                Saved<State> played, Saved<State> mended) {
   TakeBack answer{surplus_over(played.state, mended.state), {}, {}};
-  const int64_t lost = worth_lost(content, played.state, mended.state);
+  const int64_t early = rewards_had_early(content, played.state, mended.state);
+  answer.goods.coins = saturating_sub(answer.goods.coins, early);
+  if (early > 0)
+    answer.notes.push_back(cat("it leaves ", with_commas(early), " coins that are paid only once"));
+  const int64_t lost = worth_lost(content, played.state, mended.state, early);
   int64_t owed = lost;
   Revoke goods = revocation_of(content, answer.goods, owed);
   if (owed == 0 && (goods.coins > 0 || !goods.items.empty() || !goods.wares.empty()))

@@ -13,7 +13,7 @@ struct Surplus {
   int64_t slots = 0;
 };
 REPRISE_FIELDS(Surplus, "What one save has more of than another. Below 0 if it has less.",
-               (1, coins, "Less debts, and with all that went to the wheel."),
+               (1, coins, "With all that went to the wheel, less debts and early one-off rewards."),
                (2, items, "Banked, worn or on the cart."), (3, wares), (4, slots, "Of the bank."));
 
 struct TakeBack {
