@@ -68,6 +68,20 @@ RunImpact run_impact(App& app, const Case& run, const PackRef& next, bool wants_
   return made;
 }
 
+// A table has scores as every other does, in place of the list of changes.
+Json for_table(Json row, const Impact& found) {
+  std::vector<Score> before;
+  std::vector<Score> after;
+  for (const ScoreChange& score : found.scores) {
+    before.push_back({score.name, score.before});
+    after.push_back({score.name, score.after});
+  }
+  std::erase_if(row.items, [](const Json& value) { return value.key == "scores"; });
+  row.add("scores", scores_json(before));
+  row.add("scoresAfter", scores_json(after));
+  return row;
+}
+
 // How one score moves over all the runs.
 struct ScoreMovement {
   int64_t runs = 0;
@@ -146,7 +160,8 @@ class ImpactReport {
       ++errors_;
       complain(cat(name, ": ", run.found.error().message));
     }
-    return rows_.add(run.row);
+    if (json_) print_line(run.row);
+    return rows_.add(run.found ? for_table(run.row, **run.found) : run.row);
   }
 
   Result<Exit> finish() {
@@ -222,10 +237,11 @@ class ImpactReport {
 Result<Exit> report_run_impacts(App& app, const std::vector<std::string>& paths,
                                 const PackRef& next, const std::string& csv_path) {
   constexpr size_t kRunsAtOnce = 128;
-  REPRISE_LET(RowWriter rows, RowWriter::open(app.json(), csv_path,
-                                              {"name", "player", "game", "time", "seed", "scores",
-                                               "changed", "departure", "illegalCount", "illegal",
-                                               "finishedBefore", "finishedAfter", "error"}));
+  REPRISE_LET(RowWriter rows,
+              RowWriter::open(/*prints_json=*/false, csv_path,
+                              {"name", "player", "game", "time", "seed", "scores", "scoresAfter",
+                               "changed", "departure", "illegalCount", "illegal", "finishedBefore",
+                               "finishedAfter", "error"}));
   ImpactReport report(app.json(), std::move(rows));
   const bool wants_rows = app.json() || !csv_path.empty();
   const ProgressBar progress(paths, {csv_path});

@@ -16,8 +16,11 @@ struct Listing {
   std::string field;
   std::optional<TickOrTime> from;
   std::optional<TickOrTime> to;
+  bool dates = false;
+  std::string player;  // A replay does not say whose it is.
 
   [[nodiscard]] bool any() const { return commands || events || told || !field.empty(); }
+  [[nodiscard]] bool has_dates() const { return dates || (from && from->time) || (to && to->time); }
   // `tick` stands for `from` and `to`, where they are not given.
   Status print(const Replay& replay, std::optional<Tick> tick, bool json) const;
 };

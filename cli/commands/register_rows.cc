@@ -24,6 +24,16 @@ void add_game_and_seed(Json& row, const Save& head) {
   row.add("seed", Json::string(head.game.empty() ? "" : cat(head.seed)));
 }
 
+Json scores_of(const App& app, Save head) {
+  const Budget budget;
+  return app.library()
+      .pack_of(head)
+      .and_then([&](const PackRef& pack) { return Runner::open(pack, head, budget); })
+      .and_then([](const Runner& runner) { return runner.scores(); })
+      .map(scores_json)
+      .value_or(Json());
+}
+
 // By counter, for as many entries as can be played.
 Status add_scores_of(const App& app, const v1::ListHistoryResponse& page,
                      std::map<uint64_t, Json>& scores) {
@@ -127,11 +137,13 @@ Result<Json> server_commands_json(App& app, const std::string& player,
                                   const v1::ListServerCommandsResponse& page) {
   REPRISE_LET(Json json, message_json(page));
   const Save head = head_or_blank(app, player);
+  const Json scores = scores_of(app, head);
   auto row = json.find("commands")->items.begin();
   for (const v1::QueuedCommand& queued : page.commands()) {
     if (Json* mail = row->find("mail")) mail->add("data", json_or_text(queued.mail().body()));
     row->add("player", Json::string(player));
     add_game_and_seed(*row, head);
+    row->add("scores", scores);
     (row++)->add("time", Json::string(time_text(queued.queue_time())));
   }
   return json;

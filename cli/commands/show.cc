@@ -162,6 +162,8 @@ struct ShowCommand : AppCommand {
       seat_flag.excludes(other);
     flags.tick_or_time("--from", listing.from, "The first tick or time to list");
     flags.tick_or_time("--to", listing.to, "The last tick or time to list");
+    flags.toggle("--dates", listing.dates, "List the date after each tick");
+    flags.text("--player", listing.player, "NAME", "Whose it is, for the rows of --json");
   }
 
   Result<Exit> run(App& app) override {

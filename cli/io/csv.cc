@@ -13,8 +13,12 @@ bool is_formula(std::string_view cell) {
   return cell.substr(0, 1).find_first_of("=+-@") == 0 && !is_negative_number;
 }
 
+bool is_whole_number(std::string_view cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 void append_cell(std::string& line, std::string_view text) {
-  if (!text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos) {
+  if (is_whole_number(text) && !is_long_number(text)) {
     line += text;
     return;
   }
@@ -28,6 +32,11 @@ void append_cell(std::string& line, std::string_view text) {
 }
 
 }  // namespace
+
+bool is_long_number(std::string_view cell) {
+  constexpr size_t kDigitsKept = 15;
+  return cell.size() > kDigitsKept && is_whole_number(cell);
+}
 
 std::string csv_line(std::span<const std::string> cells) {
   std::string line;

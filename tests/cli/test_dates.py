@@ -57,7 +57,7 @@ class InReplays(ProgramTest):
             self.reprise("run s --ticks 100 --bot 1 --replay r")
             self.fails(f"show r --events --from {EVENING}", cause)
             self.assertEqual({row["time"] for row in self.lines("show r --events")}, {""})
-            self.assertNotIn("1970", self.reprise("show r --events").stdout)
+            self.assertNotIn("1970", self.reprise("show r --events --dates").stdout)
 
 
 class InTheRegister(ProgramTest):

@@ -1,4 +1,5 @@
 """The tools for replays, content and seals, the demo, and the examples."""
+import csv
 import json
 import os
 import re
@@ -17,7 +18,10 @@ class Replays(ProgramTest):
             self.reply("show run.replay --tick 3000")["state"], self.reply("show end.json")["state"]
         )
         commands = self.reprise("show run.replay --commands").stdout
-        self.assertEqual(commands, "0 2026-01-01T20:00:00Z     start{activity: copper-vein}\n")
+        self.assertEqual(commands, "0 start{activity: copper-vein}\n")
+        for flag in "--dates", "--to 2026-01-01T20:01Z":
+            dated = self.reprise(f"show run.replay --commands {flag}").stdout
+            self.assertEqual(dated, "0 2026-01-01T20:00:00Z     start{activity: copper-vein}\n")
         self.assertIn("copper", self.reprise("show run.replay --events").stdout)
         history = self.lines("show run.replay --field bank[copper-ore]")
         ore = self.reply("show end.json")["state"]["bank"]["copper-ore"]
@@ -155,6 +159,10 @@ class Content(ProgramTest):
         self.assertEqual(row["illegal"][0]["data"], start)
         self.assertEqual(row["departure"]["commandsBefore"][0]["command"], start)
         self.assertIn(b'"ada","idle","2026-01-01T20:05:00Z",7,', self.read("rows.csv"))
+        (wealth,) = (score for score in row["scores"] if score["name"] == "wealth")
+        (cells,) = csv.DictReader(self.read("rows.csv").decode().splitlines())
+        self.assertEqual(json.loads(cells["scores"])["wealth"], int(wealth["before"]))
+        self.assertEqual(json.loads(cells["scoresAfter"])["wealth"], 0)
 
 
 class Seals(ProgramTest):
