@@ -10,6 +10,7 @@ add_executable(reprise
   app.cc
   app_command.cc
   audit/audit.cc
+  audit/audit_command.cc
   audit/cases.cc
   audit/finding.cc
   audit/impact.cc
@@ -21,6 +22,7 @@ add_executable(reprise
   audit/investigate/scratch.cc
   audit/investigate/sign_rows.cc
   audit/investigate/survey.cc
+  audit/journal.cc
   audit/judge.cc
   audit/pages/chart.cc
   audit/pages/claims.cc
@@ -56,6 +58,8 @@ add_executable(reprise
   commands/demo.cc
   commands/diff.cc
   commands/game_commands.cc
+  commands/hiding_commands.cc
+  commands/history_commands.cc
   commands/import_players.cc
   commands/init.cc
   commands/listing.cc

@@ -1,15 +1,13 @@
-// audit.
+#include "cli/audit/audit.h"
+
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <future>
 
-#include "cli/app_command.h"
+#include "cli/audit/journal.h"
 #include "cli/audit/judge.h"
 #include "cli/audit/players.h"
 #include "cli/audit/progress_bar.h"
 #include "cli/audit/report_html.h"
-#include "cli/commands/families.h"
 #include "cli/io/how_made.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/print.h"
@@ -22,17 +20,6 @@ namespace {
 // A round is judged on every thread, and then reported in order. A share is one thread's at a time.
 constexpr size_t kRound = 2048;
 constexpr size_t kShare = 16;
-
-struct AuditOptions {
-  std::vector<std::string> paths;
-  std::vector<std::string> players;
-  bool trusted = false;
-  bool untrusted = false;
-  bool resume = false;
-  std::string jsonl;
-  std::string csv;
-  std::string html;
-};
 
 // Some findings as rows, in the forms that were asked for.
 struct WrittenRows {
@@ -76,14 +63,15 @@ class Audit {
       : app_(app),
         options_(options),
         reports_{options_.jsonl, options_.csv, options_.html},
-        progress_(options_.paths, reports_) {}
+        progress_(options_.paths, reports_),
+        journal_(options_.jsonl, options_.resume) {}
 
   Result<Exit> run() {
     REPRISE_TRY(open_reports());
     if (options_.paths.empty()) totals_.failed_claims.emplace();
     Status walked = options_.paths.empty() ? walk_players() : walk_files();
     progress_.erase();
-    if (!walked && journal_.is_open())
+    if (!walked && journal_.is_begun())
       walked.error().message += cat("; ", options_.jsonl, " holds ", counted(totals_.cases, "case"),
                                     ", and --resume goes on from there");
     REPRISE_TRY(walked);
@@ -130,7 +118,7 @@ class Audit {
       last = ids.back();
     }
     if (!options_.players.empty()) return {};
-    REPRISE_TRY(keep(""));  // It drops what an earlier audit found of rooms and books.
+    REPRISE_TRY(journal_.append(""));  // It drops what an earlier audit found of rooms and books.
     REPRISE_TRY(audit_all_rooms());
     return audit_books();
   }
@@ -170,41 +158,28 @@ class Audit {
     if (!options_.html.empty()) {
       REPRISE_LET(html_, OutputFile::open(options_.html));
     }
-    if (options_.resume) earlier_.open(options_.jsonl, std::ios::binary);
     return {};
   }
 
   // Takes from the earlier report the findings of the leading cases, and says how many it had.
   Result<size_t> resume(std::span<const Case> cases) {
     size_t known = 0;
-    // A last line with no line feed was cut short, and is judged again.
-    for (std::string line; known < cases.size() && earlier_.is_open() &&
-                           std::getline(earlier_, line) && !earlier_.eof();
-         ++known) {
+    for (; known < cases.size(); ++known) {
+      const std::optional<std::string> line = journal_.next_earlier();
+      if (!line) break;
       REPRISE_LET(const Finding finding,
-                  at(Finding::from_line(line), options_.jsonl, ": line ", totals_.cases + 1));
+                  at(Finding::from_line(*line), options_.jsonl, ": line ", totals_.cases + 1));
       if (options_.paths.empty() && is_after_players(finding)) break;
       if (finding.name != printable(cases[known].name)) {
         return fail(options_.jsonl, ": line ", totals_.cases + 1, " is about ", finding.name,
                     ", not ", cases[known].name,
                     ", so the cases have changed; run again without --resume");
       }
-      journal_bytes_ += line.size() + 1;
+      journal_.retain(*line);
       REPRISE_TRY(report({&finding, 1}, rows_of({&finding, 1})));
     }
-    if (known < cases.size()) earlier_.close();
+    if (known < cases.size()) journal_.drop_the_rest();
     return known;
-  }
-
-  Status keep(std::string_view lines) {
-    if (options_.jsonl.empty()) return {};
-    if (!journal_.is_open()) {
-      std::error_code absent;
-      std::filesystem::resize_file(options_.jsonl, journal_bytes_, absent);
-      journal_.open(options_.jsonl, std::ios::binary | std::ios::app);
-    }
-    if (!(journal_ << lines << std::flush)) return system_failure("write", options_.jsonl);
-    return {};
   }
 
   // Fails only if the store or a server does.
@@ -240,7 +215,7 @@ class Audit {
     progress_.erase();
     for (size_t index = 0; index < statuses.size(); ++index) {
       REPRISE_TRY(statuses[index]);
-      REPRISE_TRY(keep(rows[index].json));
+      REPRISE_TRY(journal_.append(rows[index].json));
       REPRISE_TRY(report(findings_of(index), rows[index]));
     }
     progress_.show(totals_.cases);
@@ -261,7 +236,7 @@ class Audit {
 
   Status add_finding(const Finding& finding) {
     const WrittenRows rows = rows_of({&finding, 1});
-    REPRISE_TRY(keep(rows.json));
+    REPRISE_TRY(journal_.append(rows.json));
     return report({&finding, 1}, rows);
   }
 
@@ -292,51 +267,14 @@ class Audit {
   Interrupts interrupts_;
   std::vector<std::string> reports_;
   ProgressBar progress_;
+  AuditJournal journal_;
   AuditTotals totals_;
-  std::ifstream earlier_;
-  std::ofstream journal_;
-  size_t journal_bytes_ = 0;
   std::optional<OutputFile> csv_;
   std::optional<OutputFile> html_;
 };
 
-struct AuditCommand : CallCommand {
-  static constexpr Help kHelp = {"audit", "Check many replays and claims, on every core",
-                                 "audit uploads/ --jsonl audit.jsonl --html audit.html"};
-
-  AuditOptions options;
-  StoreFlags store;
-
-  void add_flags(Flags& flags) override {
-    flags.texts("PATH", options.paths, "", kCasesHelp);
-    store.declare(flags);
-    flags.texts("--player", options.players, "ID",
-                "Play this player's history again; with --store alone, every player's");
-    flags
-        .toggle("--trusted", options.trusted,
-                "The replays are your own, so ask only that they re-run")
-        .excludes("--untrusted");
-    flags.toggle("--untrusted", options.untrusted,
-                 "Also reject a claim or a stored player whose first save is unproven");
-    flags.toggle("--resume", options.resume, "Go on from where that file stops").needs("--jsonl");
-    flags.text("--jsonl", options.jsonl, "FILE",
-               "Write a line of JSON for each case, as it is judged");
-    flags.text("--csv", options.csv, "FILE", "Write a row for each case");
-    flags.text("--html", options.html, "FILE", "Write one page with totals and charts");
-  }
-
-  [[nodiscard]] Needs needs() const override { return {keys, remote, store, StoreAccess::kRead}; }
-
-  Result<Exit> run(App& app) override {
-    const bool reaches_players = app.reg || (!options.players.empty() && !remote.servers.empty());
-    if (options.paths.empty() ? !reaches_players : !options.players.empty())
-      return fail("give files or folders; or --store URL; or --player ID with --store or --server");
-    return Audit(app, options).run();
-  }
-};
-
 }  // namespace
 
-void add_audit_command(CommandTree& program) { program.add<AuditCommand>(); }
+Result<Exit> run_audit(App& app, const AuditOptions& options) { return Audit(app, options).run(); }
 
 }  // namespace reprise::cli

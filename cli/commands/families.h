@@ -32,6 +32,8 @@ void add_room_commands(CommandTree& program);
 // These are under `register`.
 void add_player_commands(CommandTree& family);
 void add_support_commands(CommandTree& family);
+void add_hiding_commands(CommandTree& family);
+void add_history_commands(CommandTree& family);
 void add_take_back_command(CommandTree& family);
 void add_mail_commands(CommandTree& family);
 void add_import_players_command(CommandTree& family);

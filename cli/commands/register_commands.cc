@@ -100,6 +100,8 @@ void add_register_commands(CommandTree& program) {
                           "register create ada idle --store sqlite:reprise.db -o ada.save"});
   add_player_commands(family);
   add_support_commands(family);
+  add_hiding_commands(family);
+  add_history_commands(family);
   add_take_back_command(family);
   add_mail_commands(family);
   family.add<BoardCommand>();

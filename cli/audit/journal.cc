@@ -1,0 +1,31 @@
+#include "cli/audit/journal.h"
+
+#include <filesystem>
+
+#include "cli/io/files.h"
+
+namespace reprise::cli {
+
+AuditJournal::AuditJournal(std::string path, bool resumes) : path_(std::move(path)) {
+  if (resumes) earlier_.open(path_, std::ios::binary);
+}
+
+std::optional<std::string> AuditJournal::next_earlier() {
+  std::string line;
+  // A last line with no line feed was cut short, and is judged again.
+  if (!earlier_.is_open() || !std::getline(earlier_, line) || earlier_.eof()) return std::nullopt;
+  return line;
+}
+
+Status AuditJournal::append(std::string_view lines) {
+  if (path_.empty()) return {};
+  if (!file_.is_open()) {
+    std::error_code absent;
+    std::filesystem::resize_file(path_, retained_bytes_, absent);
+    file_.open(path_, std::ios::binary | std::ios::app);
+  }
+  if (!(file_ << lines << std::flush)) return system_failure("write", path_);
+  return {};
+}
+
+}  // namespace reprise::cli
