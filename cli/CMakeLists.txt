@@ -38,6 +38,7 @@ add_executable(reprise
   audit/pages/words.cc
   audit/players.cc
   audit/progress_bar.cc
+  audit/remedy/faulty_packs.cc
   audit/remedy/gain.cc
   audit/remedy/lineage.cc
   audit/remedy/mend.cc

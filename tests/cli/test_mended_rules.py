@@ -20,7 +20,7 @@ class MendedRules(ProgramTest):
         self.assertEqual(ada["fields"], [{"path": "crop", "played": "200", "mended": "100"}])
         self.assertIsNone(ada["command"])
 
-        self.write("gains.csv", f'command,receipt\n"{{""gift"": -100}}",{ada["receipt"]}\n')
+        self.write("gains.csv", f'doubts,command,receipt\n,"{{""gift"": -100}}",{ada["receipt"]}\n')
         self.reprise("register take-back gains.csv --actor desk --reason fruit")
         head = self.reply(f"register catch-up ada --now @{NEW_YEAR + 100}")["head"]
         self.assertEqual(head["save"]["state"]["fruit"], 100)

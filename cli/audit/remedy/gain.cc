@@ -75,16 +75,40 @@ void add_caveats(Gain& gain) {
   }
 }
 
+// Those that took some of this period's gain. One that is partly of another period cannot be
+// divided between them.
+Result<std::vector<v1::QueuedCommand>> take_backs_within(PricedPeriod period,
+                                                         const CommandRecord& record,
+                                                         const Lineage& lineage) {
+  std::vector<v1::QueuedCommand> within;
+  for (const auto& [receipt, queued] : record.take_backs) {
+    if (!receipt.period.overlaps(period) || lineage.has_voided(queued)) continue;
+    const bool begins_sooner = receipt.period.from < period.from;
+    const bool ends_later = receipt.period.to > period.to;
+    if (!begins_sooner && !ends_later) {
+      within.push_back(queued);
+      continue;
+    }
+    const std::string from = date_text(receipt.period.from);
+    const std::string to = date_text(receipt.period.to);
+    return fail("server command ", queued.number(),
+                " took back the gain of a period that is only partly in this one. Give ",
+                !ends_later      ? cat("--from ", to, " to leave it out, or --from ", from)
+                : !begins_sooner ? cat("--to ", from, " to leave it out, or --to ", to)
+                                 : cat("--from ", from, " --to ", to),
+                " to take it all in");
+  }
+  return within;
+}
+
 }  // namespace
 
 Result<Gain> gain_of(App& app, Mend& mend, PricedPeriod period, const std::string& player) {
   REPRISE_LET(const Lineage lineage, Lineage::read(app, player));
   REPRISE_LET(const CommandRecord record, CommandRecord::read(app, player));
   Gain gain;
-  std::vector<v1::QueuedCommand> earlier;
-  for (const auto& [receipt, queued] : record.take_backs) {
-    if (!receipt.period.overlaps(period) || lineage.is_undone(queued.applied_counter())) continue;
-    earlier.push_back(queued);
+  REPRISE_LET(std::vector<v1::QueuedCommand> earlier, take_backs_within(period, record, lineage));
+  for (const v1::QueuedCommand& queued : earlier) {
     gain.notes.push_back(
         cat("server command ", queued.number(), ", an earlier take-back, is deducted"));
   }
@@ -96,11 +120,13 @@ Result<Gain> gain_of(App& app, Mend& mend, PricedPeriod period, const std::strin
   REPRISE_LET(gain.scores, runs.played()->scores());
   gain.departures = runs.departures();
   gain.receipt =
-      TakeBackReceipt{player, record.take_backs.size(), lineage.head, {period.from, gain.time}}
-          .text(played.seed);
+      TakeBackReceipt{player, record.take_backs.size(), lineage.head, runs.priced()}.text(
+          played.seed);
 
   REPRISE_LET(const std::vector<Runner> saves, runs.saves_to_compare());
   if (!saves.empty()) REPRISE_TRY(compare_saves(saves, gain));
+  if (gain.command.form != Json::Form::kNull)
+    gain.doubts = record.doubts_of(gain.command, runs.priced().from, lineage);
   if (gain.changed()) add_caveats(gain);
   if (gain.departures.unposted_mail > 0) {
     gain.notes.push_back(cat("the mended run does not post ",

@@ -20,6 +20,10 @@ struct Lineage {
 
   // Whether a restore has gone back past this save, and none has brought it back.
   [[nodiscard]] bool is_undone(uint64_t counter) const;
+  // Whether a restore has cancelled this command, or undone it.
+  [[nodiscard]] bool has_voided(const v1::QueuedCommand& sent) const {
+    return sent.cancelled_counter() != 0 || is_undone(sent.applied_counter());
+  }
   [[nodiscard]] bool holds(uint64_t counter) const {
     return counter <= head && !is_undone(counter);
   }

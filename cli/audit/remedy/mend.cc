@@ -6,6 +6,10 @@
 
 namespace reprise::cli {
 
+bool names_pack(std::string_view name, uint32_t rules_version, std::string_view hash) {
+  return name == hash || name == cat(rules_version);
+}
+
 bool is_same_pack(const Pack& a, const Pack& b) { return &a.rules == &b.rules && a.hash == b.hash; }
 
 Result<const StandIn*> Mend::stand_in_for(const Pack& played) {
@@ -19,11 +23,16 @@ Result<const StandIn*> Mend::stand_in_for(const Pack& played) {
   return found ? &*found : nullptr;
 }
 
+bool Mend::has_met(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(made_, [&](const auto& made) {
+    return names_pack(name, made.first.first, made.first.second);
+  });
+}
+
 Result<std::optional<StandIn>> Mend::make_stand_in(const Pack& played) const {
   const uint32_t own = played.rules.info().rules_version;
-  const auto is_named = [&](const std::string& name) {
-    return name == played.hash || name == cat(own);
-  };
+  const auto is_named = [&](const std::string& name) { return names_pack(name, own, played.hash); };
   if (!terms_.instead_of.empty() && std::ranges::none_of(terms_.instead_of, is_named))
     return std::nullopt;
   const uint32_t version = std::max(own, terms_.rules_version);

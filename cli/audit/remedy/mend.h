@@ -37,6 +37,9 @@ class Mend {
   // Null for a pack that stays. It lasts as long as this does. Several threads may call at once.
   Result<const StandIn*> stand_in_for(const Pack& played);
 
+  // Whether it has been asked about a pack that has this hash, or this version of the rules.
+  [[nodiscard]] bool has_met(const std::string& name);
+
  private:
   [[nodiscard]] Result<std::optional<StandIn>> make_stand_in(const Pack& played) const;
 
@@ -46,6 +49,8 @@ class Mend {
   std::map<std::pair<uint32_t, std::string>, std::optional<StandIn>> made_;
 };
 
+// `name` is a content hash or a version of the rules.
+bool names_pack(std::string_view name, uint32_t rules_version, std::string_view hash);
 bool is_same_pack(const Pack& a, const Pack& b);
 
 }  // namespace reprise::cli

@@ -4,6 +4,7 @@
 
 #include "cli/audit/investigate/histories.h"
 #include "cli/audit/progress_bar.h"
+#include "cli/audit/remedy/faulty_packs.h"
 #include "cli/audit/remedy/gain.h"
 #include "cli/io/print.h"
 #include "cli/io/replay_dates.h"
@@ -21,19 +22,6 @@ Json differences_json(const std::vector<Difference>& differences) {
     one.add("mended", Json::string(difference.right));
   }
   return list;
-}
-
-std::string differences_text(const std::vector<Difference>& differences, size_t most,
-                             const char* separator = "; ") {
-  std::vector<std::string> parts;
-  for (const Difference& d : std::span(differences).first(std::min(differences.size(), most)))
-    parts.push_back(cat(d.path, ": ", d.left, ", mended ", d.right));
-  if (differences.size() > most) parts.push_back(cat("and ", differences.size() - most, " more"));
-  return join(parts, separator);
-}
-
-std::string faulty_pack_text(const StandIn& stand_in) {
-  return cat("content ", stand_in.faulty_hash, " under rules ", stand_in.faulty_rules_version);
 }
 
 std::string gains_text(const std::vector<Score>& gained) {
@@ -82,9 +70,11 @@ void print_gain(const std::string& player, const Gain& gain) {
 
 class Pricing {
  public:
-  Pricing(App& app, MendTerms terms, PricedPeriod period, RowWriter rows, int64_t player_count)
+  Pricing(App& app, Mend& mend, FaultyPacks packs, PricedPeriod period, RowWriter rows,
+          int64_t player_count)
       : app_(app),
-        mend_(app.library(), std::move(terms)),
+        mend_(mend),
+        packs_(std::move(packs)),
         period_(period),
         rows_(std::move(rows)),
         progress_(player_count) {}
@@ -107,6 +97,7 @@ class Pricing {
   Result<Exit> finish() {
     progress_.erase();
     if (priced_ + errors_ == 0) return fail("the register has no players of ", mend_.terms().game);
+    REPRISE_TRY(packs_.check_names());
     REPRISE_TRY(rows_.commit());
     app_.json() ? print_totals_json() : print_totals();
     if (errors_ > 0) return Exit::kFailed;
@@ -114,29 +105,14 @@ class Pricing {
   }
 
  private:
-  // If the mend stood in for two different packs, an ordinary patch would be priced as an exploit.
   Status check_batch(const std::vector<Result<Gain>>& gains) {
     for (const Result<Gain>& gain : gains) {
       if (!gain && stops_everything(gain.error())) return Failure(gain.error());
       if (!gain) continue;
-      for (const StandIn* stand_in : gain->departures.stand_ins) {
-        if (std::ranges::count(stand_ins_, stand_in) == 0) stand_ins_.push_back(stand_in);
-      }
+      for (const StandIn* stand_in : gain->departures.stand_ins)
+        REPRISE_TRY(packs_.add_played(stand_in));
     }
-    const auto is_like_first = [&](const StandIn* other) {
-      return differences_text(other->differences, SIZE_MAX) ==
-             differences_text(stand_ins_[0]->differences, SIZE_MAX);
-    };
-    if (!mend_.terms().instead_of.empty() || std::ranges::all_of(stand_ins_, is_like_first))
-      return {};
-    std::vector<std::string> packs;
-    packs.reserve(stand_ins_.size());
-    for (const StandIn* stand_in : stand_ins_)
-      packs.push_back(
-          cat(faulty_pack_text(*stand_in), " (", differences_text(stand_in->differences, 3), ')'));
-    return fail(
-        "the period has play under more than one pack that differs from the mend, so honest ",
-        "play would be priced too. Name the faulty one with --instead-of: ", join(packs, ", or "));
+    return {};
   }
 
   Status report(const std::string& player, const Result<Gain>& gain) {
@@ -163,10 +139,11 @@ class Pricing {
         " would have fared otherwise; ", with_commas(commands_), " to take back from; ",
         with_commas(doubted_), " in doubt",
         errors_ > 0 ? cat("; ", counted(errors_, "error")) : "");
-    for (const StandIn* stand_in : stand_ins_)
+    for (const StandIn* stand_in : packs_.played())
       say("the mend stood in for ", faulty_pack_text(*stand_in), ":\n  ",
           differences_text(stand_in->differences, 20, "\n  "));
-    if (stand_ins_.empty()) say("the period has no play under a pack that the mend stands in for");
+    if (packs_.played().empty())
+      say("the period has no play under a pack that the mend stands in for");
   }
 
   void print_totals_json() const {
@@ -178,7 +155,7 @@ class Pricing {
     totals.add("inDoubt", Json::number(doubted_));
     totals.add("errors", Json::number(errors_));
     Json& packs = totals.add("faultyPacks", Json::array());
-    for (const StandIn* stand_in : stand_ins_) {
+    for (const StandIn* stand_in : packs_.played()) {
       Json& pack = packs.items.emplace_back(Json::object());
       pack.add("contentHash", Json::string(stand_in->faulty_hash));
       pack.add("rulesVersion", Json::number(stand_in->faulty_rules_version));
@@ -188,11 +165,11 @@ class Pricing {
   }
 
   App& app_;
-  Mend mend_;
+  Mend& mend_;
+  FaultyPacks packs_;
   PricedPeriod period_;
   RowWriter rows_;
   ProgressBar progress_;
-  std::vector<const StandIn*> stand_ins_;
   int64_t priced_ = 0;
   int64_t changed_ = 0;
   int64_t commands_ = 0;
@@ -207,12 +184,14 @@ Result<Exit> price_exploit(App& app, MendTerms terms, PricingOptions options) {
   std::ranges::sort(named);
   named.erase(std::unique(named.begin(), named.end()), named.end());
   REPRISE_LET(const std::unique_ptr<Histories> histories, register_histories(app, terms.game));
+  Mend mend(app.library(), std::move(terms));
+  REPRISE_LET(FaultyPacks packs, FaultyPacks::of(app, mend, options.period));
   REPRISE_LET(RowWriter rows,
               RowWriter::open(app.json(), options.csv_path,
                               {"player", "game", "time", "seed", "changed", "gained", "goods",
                                "doubts", "command", "notes", "illegalCount", "firstIllegal",
                                "fields", "scores", "error", "receipt"}));
-  Pricing pricing(app, std::move(terms), options.period, std::move(rows),
+  Pricing pricing(app, mend, std::move(packs), options.period, std::move(rows),
                   named.empty() ? histories->player_count() : std::ssize(named));
   REPRISE_TRY(pricing.add(named));
   for (std::string last; named.empty();) {

@@ -6,17 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "cli/app.h"
+#include "cli/audit/remedy/lineage.h"
 
 namespace reprise::cli {
 
-// Milliseconds since 1970. Both ends are in it.
+// Milliseconds since 1970. Two that share only an end have no play in common.
 struct PricedPeriod {
   int64_t from = 0;
   int64_t to = kMaxInt64;
 
+  bool operator==(const PricedPeriod&) const = default;
   [[nodiscard]] bool overlaps(const PricedPeriod& other) const {
-    return from <= other.to && other.from <= to;
+    return (from < other.to && other.from < to) || *this == other;
   }
 };
 
@@ -42,9 +43,15 @@ struct SentTakeBack {
 // What is on record of a player's server commands, oldest first.
 struct CommandRecord {
   std::vector<SentTakeBack> take_backs;
+  std::vector<v1::QueuedCommand> by_hand;  // The rest, but for mail and the game's own dealings.
   std::vector<v1::QueuedCommand> waiting;  // Of any kind but mail.
 
   static Result<CommandRecord> read(App& app, const std::string& player);
+
+  // Of each command of this one's kind that was sent by hand since `from`, and that stands: that
+  // it may have taken the same gain.
+  [[nodiscard]] std::vector<std::string> doubts_of(const Json& command, int64_t from,
+                                                   const Lineage& lineage) const;
 };
 
 }  // namespace reprise::cli

@@ -59,8 +59,8 @@ struct TakeBackCommand : StoreCommand {
   [[nodiscard]] StoreAccess access() const override {
     return sends() ? StoreAccess::kWrite : StoreAccess::kRead;
   }
-  [[nodiscard]] bool is_held(const TakeBackRow& row) const {
-    return row.is_in_doubt && !despite_doubts;
+  [[nodiscard]] bool is_held(const TakeBackRow& row, const Taking& taking) const {
+    return (row.is_in_doubt || !taking.doubts.empty()) && !despite_doubts;
   }
 
   Result<Exit> run(App& app) override {
@@ -70,11 +70,12 @@ struct TakeBackCommand : StoreCommand {
     if (!only_reports) REPRISE_TRY(rpc::check_actor_and_reason(paperwork));
     if (std::error_code missing; std::filesystem::equivalent(table, csv_path, missing))
       return fail("--csv: the report would overwrite the table");
-    REPRISE_LET(const std::vector<TakeBackRow> rows, read_take_back_table(table));
+    REPRISE_LET(const std::vector<TakeBackRow> rows,
+                read_take_back_table(table, /*needs_doubts=*/!despite_doubts));
     REPRISE_LET(RowWriter report,
                 RowWriter::open(app.json(), csv_path,
                                 {"player", "game", "time", "seed", "status", "events", "expected",
-                                 "command", "number", "scores", "error"}));
+                                 "doubts", "command", "number", "scores", "error"}));
     find_packs_on_server(app);
     Takings takings(rows.size());
     REPRISE_TRY(for_each_taking(app, takings, [&](size_t i) {
@@ -96,6 +97,7 @@ struct TakeBackCommand : StoreCommand {
                                                   v1::SendServerCommandRequest request) {
     request.set_player(row.receipt.player);
     request.set_receipt(row.receipt_text);
+    request.set_presumed_counter(row.receipt.counter);
     request.mutable_command()->set_json(row.command);
     return request;
   }
@@ -119,7 +121,7 @@ struct TakeBackCommand : StoreCommand {
 
   void send(App& app, const TakeBackRow& row, const v1::SendServerCommandRequest& paperwork,
             Result<Taking>& taking) const {
-    if (taking->stage != Taking::Stage::kUnsent || is_held(row)) return;
+    if (taking->stage != Taking::Stage::kUnsent || is_held(row, *taking)) return;
     const auto reply = app.call<v1::SendServerCommandResponse>(request_for(row, paperwork));
     if (reply) {
       taking->stage = Taking::Stage::kWaiting;
@@ -133,9 +135,10 @@ struct TakeBackCommand : StoreCommand {
     if (!taking) return "error";
     switch (taking->stage) {
       case Taking::Stage::kWaiting: return "waiting";
+      case Taking::Stage::kCancelled: return "cancelled";
       case Taking::Stage::kTaken: return "taken";
       case Taking::Stage::kUndone: return "undone";
-      default: return is_held(row) ? "held" : "unsent";
+      default: return is_held(row, *taking) ? "held" : "unsent";
     }
   }
 
@@ -148,11 +151,14 @@ struct TakeBackCommand : StoreCommand {
     row.add("scores", scores_json(taking.scores));
     row.add("command", taking.command);
     if (taking.number != 0) row.add("number", Json::number(taking.number));
+    if (!taking.doubts.empty()) row.add("doubts", texts_json(taking.doubts));
     row.add(has_landed(taking) ? "events" : "expected", taking.events);
   }
 
   static void print_taking(const std::string& player, const char* status, const Taking& taking) {
     say(player, ": ", status, taking.number == 0 ? "" : cat(", server command ", taking.number));
+    if (taking.stage == Taking::Stage::kCancelled) return;
+    for (const std::string& doubt : taking.doubts) say("  doubt: ", doubt);
     const char* const verb = has_landed(taking) ? "  it raised " : "  it would raise ";
     for (const Json& event : taking.events.items) say(verb, print_json(event));
     if (taking.events.items.empty()) say(verb, "no notable event: ", print_json(taking.command));
@@ -198,7 +204,10 @@ struct TakeBackCommand : StoreCommand {
     if (counts.contains("waiting"))
       say("What waits lands at its player's next commit or catch-up. Ask again with --report.");
     if (counts.contains("held"))
-      say("To send a row that is held, empty its `doubts`, or give --despite-doubts.");
+      say("To send what is held, give --despite-doubts. A doubt that only the table has can be ",
+          "emptied there.");
+    if (counts.contains("cancelled") || counts.contains("undone"))
+      say("Price the period again for those who have been restored.");
     if (dry_run) say("Nothing was sent.");
   }
 };

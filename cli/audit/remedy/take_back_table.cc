@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "cli/io/csv.h"
 #include "cli/io/csv_reader.h"
 
 namespace reprise::cli {
@@ -18,7 +19,7 @@ Result<TakeBackRow> take_back_row(const CsvRow& row) {
   if (!receipt) return fail("receipt: ", quote(text), " is not one that `impact` wrote");
   const std::string_view named = row["player"];
   const std::string_view meant = trim(receipt->player);
-  if (!named.empty() && named != meant && unguarded(named) != meant) {
+  if (!named.empty() && !is_long_number(meant) && named != meant && unguarded(named) != meant) {
     return fail("player: ", quote(named), " has the receipt of ", quote(receipt->player),
                 ". If a spreadsheet changed the id, put it right or delete that column");
   }
@@ -29,9 +30,10 @@ Result<TakeBackRow> take_back_row(const CsvRow& row) {
 
 }  // namespace
 
-Result<std::vector<TakeBackRow>> read_take_back_table(const std::string& path) {
+Result<std::vector<TakeBackRow>> read_take_back_table(const std::string& path, bool needs_doubts) {
   constexpr size_t kMostRows = 1'000'000;
-  const std::vector<std::string> needed = {"command", "receipt"};
+  std::vector<std::string> needed = {"command", "receipt"};
+  if (needs_doubts) needed.emplace_back("doubts");
   std::vector<TakeBackRow> rows;
   std::map<std::string, size_t> lines;  // By player.
   REPRISE_TRY(for_each_csv_row(path, needed, [&](const CsvRow& cells) -> Status {

@@ -17,6 +17,6 @@ struct TakeBackRow {
 };
 
 // The rows that have a command, of which a player may have one.
-Result<std::vector<TakeBackRow>> read_take_back_table(const std::string& path);
+Result<std::vector<TakeBackRow>> read_take_back_table(const std::string& path, bool needs_doubts);
 
 }  // namespace reprise::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/audit/remedy/lineage.h"
+#include "cli/io/moments.h"
 #include "service/register/support_checks.h"
 #include "sim/kernel/schema/value_json.h"
 
@@ -63,7 +64,8 @@ Result<Json> events_of_trial(Runner runner, std::span<const v1::QueuedCommand> a
 Status note_sent(const v1::QueuedCommand& sent, const Lineage& lineage, Taking& taking) {
   taking.number = sent.number();
   REPRISE_LET(taking.command, parse_json(sent.command().json()));
-  taking.stage = sent.applied_counter() == 0                 ? Taking::Stage::kWaiting
+  taking.stage = sent.cancelled_counter() != 0               ? Taking::Stage::kCancelled
+                 : sent.applied_counter() == 0               ? Taking::Stage::kWaiting
                  : lineage.is_undone(sent.applied_counter()) ? Taking::Stage::kUndone
                                                              : Taking::Stage::kTaken;
   for (const v1::Payload& event : sent.events()) {
@@ -102,6 +104,9 @@ Result<Taking> examine_taking(App& app, const TakeBackRow& row) {
     REPRISE_TRY(check_still_owed(row.receipt, lineage, record));
     REPRISE_LET(taking.command, parse_json(row.command));
     REPRISE_LET(taking.events, events_of_trial(runner, record.waiting, command));
+    REPRISE_LET(const std::string bytes, rpc::canonical_command(*runner.pack(), command));
+    taking.doubts =
+        record.doubts_of(command_json(runner.rules(), bytes), row.receipt.period.from, lineage);
     return taking;
   }
   REPRISE_TRY(note_sent(sent->queued, lineage, taking));

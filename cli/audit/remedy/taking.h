@@ -8,13 +8,14 @@
 namespace reprise::cli {
 
 struct Taking {
-  enum class Stage : uint8_t { kUnsent, kWaiting, kTaken, kUndone };
+  enum class Stage : uint8_t { kUnsent, kWaiting, kCancelled, kTaken, kUndone };
 
   Stage stage = Stage::kUnsent;
   int64_t number = 0;  // Of the server command, once it is sent.
   Json command;        // As it was sent, or else as the table has it.
   // The notable events that it raised. Until it lands, those that it would raise now.
   Json events = Json::array();
+  std::vector<std::string> doubts;  // That the register's record raises, while it is unsent.
 
   // Of the player's head.
   std::string game;

@@ -53,8 +53,13 @@ TwoRuns::TwoRuns(const Library& library, Mend& mend, PricedPeriod period, const 
       lineage_(lineage),
       take_backs_(std::move(take_backs)) {}
 
-int64_t TwoRuns::time() const {
-  return played_ && played_->info().clock == Clock::kAlwaysOn ? time_of(*played_) : entry_time_;
+int64_t TwoRuns::time() const { return is_always_on() ? time_of(*played_) : entry_time_; }
+
+PricedPeriod TwoRuns::priced() const {
+  const int64_t from = std::clamp(mended_from_, period_.from, period_.to);
+  // So that the next period does not have the commands of this instant too.
+  const bool ends_on_command = is_always_on() && last_shared_ == played_->tick();
+  return {from, std::clamp(time() + (ends_on_command ? 1 : 0), from, period_.to)};
 }
 
 // A restore begins a page, so once an entry is off the lineage the rest of its page is too.
@@ -115,26 +120,26 @@ Status TwoRuns::take(const Step& step) {
   return mended_ ? follow_pack() : Status();
 }
 
-// The tick on which this stage ends, unless it lasts past `until`.
-std::optional<Tick> TwoRuns::end_of_stage(Tick until) const {
-  const bool is_before = stage_ == Stage::kBefore;
-  if (is_before ? time() >= period_.from : time() > period_.to) return played_->tick();
-  if (played_->info().clock != Clock::kAlwaysOn) return std::nullopt;
-  const Tick end = last_tick_by(*played_, is_before ? period_.from : period_.to);
-  return (is_before ? end <= until : end < until) ? std::optional(end) : std::nullopt;
+// Nothing if it lasts past `until`.
+std::optional<TwoRuns::StageEnd> TwoRuns::end_of_stage(Tick until) const {
+  const int64_t bound = stage_ == Stage::kBefore ? period_.from : period_.to;
+  if (is_always_on() ? time() >= bound : time() > bound) return StageEnd{played_->tick()};
+  if (!is_always_on()) return std::nullopt;
+  const Tick end = last_tick_by(*played_, bound);
+  const bool is_before_bound = last_tick_by(*played_, bound - 1) == end;
+  if (is_before_bound ? until <= end : until < end) return std::nullopt;
+  return StageEnd{end, is_before_bound};
 }
 
 Status TwoRuns::play_to(Tick until) {
   const std::vector<Action> read = std::exchange(commands_, {});
   std::span<const Action> commands = read;
   while (!is_over()) {
-    const std::optional<Tick> end = end_of_stage(until);
+    const std::optional<StageEnd> end = end_of_stage(until);
     if (!end) return play_both(commands, until);
-    // The commands of the period's first tick and of its last are within it.
-    const bool has_last_tick = stage_ == Stage::kWithin && time() <= period_.to;
-    const auto later =
-        std::ranges::lower_bound(commands, *end + Tick{has_last_tick ? 1 : 0}, {}, tick_of_action);
-    REPRISE_TRY(play_both({commands.begin(), later}, *end));
+    const auto later = std::ranges::lower_bound(
+        commands, end->tick + Tick{end->has_its_commands ? 1 : 0}, {}, tick_of_action);
+    REPRISE_TRY(play_both({commands.begin(), later}, end->tick));
     commands = {later, commands.end()};
     stage_ = stage_ == Stage::kBefore ? Stage::kWithin : Stage::kAfter;
   }
@@ -150,6 +155,7 @@ Status TwoRuns::play_both(std::span<const Action> commands, Tick until) {
   if (stand_in != nullptr && !mended_) {
     REPRISE_LET(const Save start, played_->snapshot());
     REPRISE_LET(mended_, at(start_under(stand_in->pack, start, *played_), "moving to the mend"));
+    mended_from_ = is_always_on() ? time() : time() - 1;
     mended_->keep_outbox();
     mended_->take_throws_as_refusals();
   }
@@ -161,6 +167,7 @@ Status TwoRuns::play_both(std::span<const Action> commands, Tick until) {
     if (!is_take_back(command)) shared.push_back(command);
   }
   if (!mended_) return {};
+  if (!shared.empty()) last_shared_ = tick_of_action(shared.back());
   REPRISE_TRY(play_mended(shared, until));
   departures_.unposted_mail += count_missing(sent.posted, mended_->take_outbox().posted);
   return {};

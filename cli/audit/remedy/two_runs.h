@@ -28,7 +28,8 @@ struct Departures {
 };
 
 // An always-on game is in the period by its save's own time, since a catch-up plays time that is
-// long past. Any other is in it by the time of each entry.
+// long past. Any other is in it by the time of each entry. At an instant where two periods meet, an
+// always-on game's commands are the later one's, and any other's entry is the earlier one's.
 class TwoRuns {
  public:
   // `take_backs` are the earlier ones of this same gain. Only the played run is given them.
@@ -45,6 +46,8 @@ class TwoRuns {
   [[nodiscard]] const Runner* played() const { return played_ ? &*played_ : nullptr; }
   // How far it has got.
   [[nodiscard]] int64_t time() const;
+  // The part of the period from the first play that was mended to the last that there was.
+  [[nodiscard]] PricedPeriod priced() const;
   [[nodiscard]] const Departures& departures() const { return departures_; }
 
   // The played save, less every take-back, and then the mended one. Both are under one pack, so
@@ -55,10 +58,18 @@ class TwoRuns {
  private:
   enum class Stage : uint8_t { kBefore, kWithin, kAfter };
 
+  struct StageEnd {
+    Tick tick;
+    bool has_its_commands = false;  // Or else they are the next stage's.
+  };
+
+  [[nodiscard]] bool is_always_on() const {
+    return played_ && played_->info().clock == Clock::kAlwaysOn;
+  }
   Status start_page(Save start, const v1::HistoryEntry& first);
   Status take(const Step& step);
   Status play_to(Tick until);
-  [[nodiscard]] std::optional<Tick> end_of_stage(Tick until) const;
+  [[nodiscard]] std::optional<StageEnd> end_of_stage(Tick until) const;
   Status play_both(std::span<const Action> commands, Tick until);
   Status follow_pack();
   Status play_mended(std::span<const Action> commands, Tick until);
@@ -77,7 +88,9 @@ class TwoRuns {
   int64_t entry_time_ = 0;
   std::vector<Action> commands_;  // Read, and not yet played.
   std::optional<Runner> played_;
-  std::optional<Runner> mended_;  // From the first play under a faulty pack.
+  std::optional<Runner> mended_;     // From the first play under a faulty pack.
+  int64_t mended_from_ = 0;          // A time.
+  std::optional<Tick> last_shared_;  // Of the last command that both runs were given.
   Departures departures_;
 };
 
