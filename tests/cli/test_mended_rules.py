@@ -25,6 +25,20 @@ class MendedRules(ProgramTest):
         head = self.reply(f"register catch-up ada --now @{NEW_YEAR + 100}")["head"]
         self.assertEqual(head["save"]["state"]["fruit"], 100)
 
+    def test_a_commit_where_two_periods_meet_is_the_earlier_ones(self) -> None:
+        farm = (SOURCE / "tests/support/farm.js").read_text().replace("always-on", "real-time")
+        self.write("2.js", farm.replace("SEASON = 1;", "SEASON = 2;"))
+        self.write("3.js", farm.replace("SEASON = 1;", "SEASON = 3;").replace("* SEASON", ""))
+        self.flags = ["--plugin", "2.js"]
+        self.reprise(f"register create ada farm --now @{NEW_YEAR} -o head {STORE}")
+        for counter, (ticks, second) in enumerate([(30, 50), (40, 100)]):
+            self.reprise(f"run head --ticks {ticks} -o claim")
+            when = f"--counter {counter} --now @{NEW_YEAR + second}"
+            self.reprise(f"register commit ada claim {when} -o head {STORE}")
+        for flag, crop in ("--to", 30), ("--from", 40):
+            ada, _ = self.lines(f"impact --plugin 3.js {flag} @{NEW_YEAR + 50} {STORE}", code=1)
+            self.assertEqual(ada["gained"], {"crop": crop})
+
 
 class Hiding(ProgramTest):
     def test_several_players_with_a_dry_run_and_a_record(self) -> None:
