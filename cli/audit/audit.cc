@@ -184,7 +184,7 @@ class Audit {
 
   // Fails only if the store or a server does.
   Status judge(std::span<const Case> cases, std::span<Finding> findings) const {
-    if (Interrupts::raised()) return fail_with(ErrorCode::kCancelled, "interrupted");
+    REPRISE_TRY(Interrupts::check());
     const bool has_rows = app_.json() || csv_ || !options_.jsonl.empty();
     if (!options_.paths.empty())
       return judge_cases(app_, {options_.trusted, options_.untrusted, has_rows}, cases, findings);

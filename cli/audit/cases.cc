@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 
 #include "cli/commands/claim_clock.h"
@@ -58,11 +57,10 @@ Result<std::vector<FolderEntry>> entries_after(const std::string& folder, const 
   return heap;
 }
 
-bool begins_as_replay(const std::string& path) {
-  std::string head(kReplayMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary)
-      .read(head.data(), static_cast<std::streamsize>(head.size()));
-  return is_replay(head);
+bool begins_as_replay(const std::string& path) { return file_begins_with(path, kReplayMagic); }
+
+Failure would_overwrite(const std::string& path) {
+  return fail(printable(path), ": it is one of the cases, so a report may not be written over it");
 }
 
 // The replays that a manifest names, as eight bytes each.
@@ -104,6 +102,7 @@ class CaseWalker {
     if (!fs::exists(path, error))
       return fail_with(ErrorCode::kUnavailable, printable(path),
                        ": there is no such file or folder");
+    if (is_ours(path, "")) return would_overwrite(path);
     return same_name(fs::path(path).extension().native(), ".jsonl") ? manifest(path) : add({path});
   }
 
@@ -140,8 +139,10 @@ class CaseWalker {
     if (entry.type == DT_DIR ||
         (entry.type == DT_UNKNOWN && fs::is_directory(fs::symlink_status(path, error))))
       return folder(path);
-    if (is_ours(path, entry.name) || (entry.type != DT_REG && !fs::is_regular_file(path, error)))
-      return {};
+    if (entry.type != DT_REG && !fs::is_regular_file(path, error)) return {};
+    if (is_ours(path, entry.name))
+      return entry.name == kManifestName || begins_as_replay(path) ? would_overwrite(path)
+                                                                   : Status();
     if (entry.name == kManifestName) return manifest(path);
     return is_part(path) ? Status() : add({path});
   }

@@ -20,6 +20,7 @@ std::optional<std::string> AuditJournal::next_earlier() {
 Status AuditJournal::append(std::string_view lines) {
   if (path_.empty()) return {};
   if (!file_.is_open()) {
+    REPRISE_TRY(check_replaceable(path_));
     std::error_code absent;
     std::filesystem::resize_file(path_, retained_bytes_, absent);
     file_.open(path_, std::ios::binary | std::ios::app);

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 
 #include "replay/file/replay_file.h"
 #include "service/rpc/spool.h"
@@ -164,7 +165,21 @@ Result<std::vector<ContentFile>> read_folder(const std::string& path) {
   return files;
 }
 
+bool file_begins_with(const std::string& path, std::string_view magic) {
+  std::error_code unknown;
+  if (!fs::is_regular_file(path, unknown)) return false;
+  std::string head(magic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == magic;
+}
+
+Status check_replaceable(const std::string& path) {
+  if (!file_begins_with(path, "SQLite format 3")) return {};
+  return fail(printable(path), ": it is a database, and will not be written over");
+}
+
 Result<OutputFile> OutputFile::open(const std::string& path, unsigned mode) {
+  REPRISE_TRY(check_replaceable(path));
   OutputFile file;
   file.path_ = path;
   struct stat status{};

@@ -60,6 +60,12 @@ std::optional<std::string> find_shipped_file(std::string_view name);
 // The last failure of a system call, as an error about `path`.
 Failure system_failure(std::string_view doing, const std::string& path);
 
+// False for a pipe or a device, which it does not read.
+bool file_begins_with(const std::string& path, std::string_view magic);
+
+// A slip in an output's name must not cost a register.
+Status check_replaceable(const std::string& path);
+
 // A file that takes its name only when it is whole. Until `commit`, what had the name is untouched.
 class OutputFile {
  public:

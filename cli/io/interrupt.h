@@ -3,6 +3,8 @@
 #include <atomic>
 #include <csignal>
 
+#include "sim/kernel/base/result.h"
+
 namespace reprise::cli {
 
 // While one of these lives, an interrupt, a hang-up or a request to end only sets a flag, so that
@@ -17,6 +19,9 @@ class Interrupts {
   ~Interrupts() { handle(SIG_DFL); }
 
   static bool raised() { return raised_; }
+  static Status check() {
+    return raised() ? fail_with(ErrorCode::kCancelled, "interrupted") : Status();
+  }
 
  private:
   static void handle(void (*handler)(int)) {

@@ -63,6 +63,15 @@ class Register(InvestigateTest):
         self.assertEqual(self.rows(f"{STORE} --game idle", code=0), [])
         alone = self.reprise(f"investigate {STORE} --player a-copier --alone")
         self.assertIn("No other player was read", alone.stdout)
+        totals = self.reply(f"investigate {STORE} --from {later(days=9)}")["totals"]
+        self.assertEqual(totals["players"], 0)
+
+        self.reprise(
+            f"register restore a-copier --counter 0 --actor desk --reason copy -o a-copier.json "
+            f"--now {later(days=4)} {STORE}"
+        )
+        self.play("a-copier", 4000, later(days=5), QUEST)
+        self.assertIn("longest of 2 such stretches", self.rows(STORE)[0]["evidence"])
 
     def test_a_desync_counts_against_nobody_and_hides_no_forgery(self):
         self.write("log.jsonl", MINE_COPPER)
@@ -114,6 +123,8 @@ class Register(InvestigateTest):
         self.fails(f"investigate {STORE} --player bob", '"bob"')
         self.fails(f"investigate {STORE} --game chess", "chess")
         self.fails(f"investigate {STORE} --from now --to {EVENING}", "--to is before --from")
+        self.fails(f"investigate {STORE} --csv db", "db: it is a database")
+        self.fails(f"audit {STORE} --jsonl db", "db: it is a database")
         self.fails("investigate nowhere", "nowhere", "no such file")
 
 
@@ -126,6 +137,14 @@ class Files(InvestigateTest):
         (row,) = self.rows("up")
         self.assertEqual((row["player"], row["originalPlayer"]), ("up/a.replay", "up/b.replay"))
         self.assertIn("may not show who was first", row["evidence"])
+
+    def test_a_file_is_read_once_and_never_written_over(self):
+        self.mine()
+        self.write("up/a.replay", self.read("run.replay"))
+        self.assertEqual(self.reply("investigate up ./up/a.replay")["totals"]["players"], 1)
+        for command in "investigate", "audit":
+            self.fails(f"{command} run.replay --html ./run.replay", "one of the cases")
+            self.fails(f"{command} up --csv up/a.replay", "one of the cases")
 
     def test_a_name_that_is_not_utf8(self):
         self.mine()

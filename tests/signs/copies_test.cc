@@ -12,7 +12,7 @@ namespace {
 Sheet played(const char* player, uint64_t seed, size_t commands, int64_t least = 3,
              int64_t most = 30) {
   Dice dice(Stream{seed, 0});
-  Sheet sheet{player, "game", seed, true, seed, true};
+  Sheet sheet{player, "game", seed, 60, seed, true};
   Tick tick;
   for (size_t i = 0; i < commands; ++i) {
     sheet.ticks.push_back(tick += Tick{dice.between(least, most)});
@@ -97,14 +97,14 @@ TEST_CASE("a short log is a copy only if it is the very same replay") {
   copy.whole_run = original.whole_run;
   CHECK(share_a_fingerprint(copy, original));
   CHECK(find_copy(copy, original));
-  copy.has_clock = false;
+  copy.ticks_per_second = 0;
   CHECK(!find_copy(copy, original));
 }
 
 TEST_CASE("with no clock, one route under two seeds is a copy only if it is most of the log") {
   Sheet original = played("ada", 1, 600, 1, 1);
   Sheet other = played("bob", 2, 600, 1, 1);
-  original.has_clock = other.has_clock = false;
+  original.ticks_per_second = other.ticks_per_second = 0;
   std::copy_n(original.commands.begin(), 300, other.commands.begin());
   CHECK(!find_copy(other, original));
   other.seed = original.seed;

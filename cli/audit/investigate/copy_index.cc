@@ -12,8 +12,8 @@ Result<CopyIndex> CopyIndex::open() {
   REPRISE_LET(index.pairs_, open_scratch({"CREATE TABLE pairs (later, earlier)"}));
   REPRISE_LET(index.sheets_,
               open_scratch({"CREATE TABLE sheets (number INTEGER PRIMARY KEY, sheet)",
-                            "CREATE TABLE copies (player, game, same, sign)",
-                            "CREATE INDEX by_player ON copies (player, game, same DESC)"}));
+                            "CREATE TABLE copies (player, game, sheet, same, sign)",
+                            "CREATE INDEX by_player ON copies (player, game)"}));
   return index;
 }
 
@@ -45,11 +45,18 @@ Status CopyIndex::find_copies(const signs::Dates& dates) {
 
 Result<std::optional<signs::Sign>> CopyIndex::copy_by(const signs::Identity& who) {
   std::string bytes;
+  int64_t stretches = 0;
+  // Beside MAX, SQLite gives the other columns of that same row.
   REPRISE_TRY(sheets_->run(
-      "SELECT sign FROM copies WHERE player = $1 AND game = $2 ORDER BY same DESC, rowid LIMIT 1",
-      {who.player, who.game}, [&](Row row) { bytes = row[0].text(); }));
-  if (bytes.empty()) return std::nullopt;
+      "SELECT sign, COUNT(DISTINCT sheet), MAX(same) FROM copies WHERE player = $1 AND game = $2",
+      {who.player, who.game}, [&](Row row) {
+        bytes = row[0].text();
+        stretches = row[1].number;
+      }));
+  if (stretches == 0) return std::nullopt;
   REPRISE_LET(signs::Sign sign, decode<signs::Sign>(bytes));
+  if (stretches > 1)
+    sign.evidence += cat(" It is the longest of ", with_commas(stretches), " such stretches.");
   return sign;
 }
 
@@ -82,8 +89,8 @@ Status CopyIndex::compare(int64_t later, int64_t earlier, const signs::Dates& da
   REPRISE_LET(const signs::Sheet original, sheet(earlier));
   const std::optional<signs::Copy> copy = find_copy(suspect, original);
   if (!copy || !dates.touch(copy->sign.passage)) return {};
-  return sheets_->send("INSERT INTO copies VALUES ($1, $2, $3, $4)",
-                       {suspect.player, suspect.game, copy->same, Blob{encode(copy->sign)}});
+  return sheets_->send("INSERT INTO copies VALUES ($1, $2, $3, $4, $5)",
+                       {suspect.player, suspect.game, later, copy->same, Blob{encode(copy->sign)}});
 }
 
 }  // namespace reprise::cli

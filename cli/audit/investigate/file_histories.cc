@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include <filesystem>
 #include <mutex>
 
 #include "cli/audit/cases.h"
@@ -94,11 +95,15 @@ class FileHistories final : public Histories {
   Status add(const Case& found) {
     // A malformed line is reported when it is read.
     const CaseParts parts = parts_of(found).value_or(CaseParts());
+    // A file that is given twice is no copy of itself.
+    std::error_code unknown;
+    const std::string real_name = std::filesystem::weakly_canonical(found.name, unknown);
     const std::string unnamed = printable(parts.is_replay() ? parts.replay : found.name);
     return in_scratch(
-        index_->send("INSERT INTO cases VALUES ($1, $2, $3, $4, $5)",
+        index_->send("INSERT OR IGNORE INTO cases VALUES ($1, $2, $3, $4, $5, $6)",
                      {parts.player.empty() ? unnamed : parts.player, arrival_of(parts), found.name,
-                      found.line ? Datum(*found.line) : Datum(), found.folder}));
+                      found.line ? Datum(*found.line) : Datum(), found.folder,
+                      unknown ? found.name : real_name}));
   }
 
   Result<bool> next_case(const std::string& player, Listed& listed) {
@@ -135,8 +140,9 @@ class FileHistories final : public Histories {
 
 Result<std::unique_ptr<Histories>> file_histories(App& app, const std::vector<std::string>& paths,
                                                   const std::vector<std::string>& ours) {
-  REPRISE_LET(auto index,
-              open_scratch({"CREATE TABLE cases (player, arrived, name, line, folder)"}));
+  REPRISE_LET(
+      auto index,
+      open_scratch({"CREATE TABLE cases (player, arrived, name, line, folder, real_name UNIQUE)"}));
   auto histories = std::make_unique<FileHistories>(app, std::move(index));
   REPRISE_TRY(histories->list(paths, ours));
   return histories;

@@ -5,6 +5,7 @@
 #include "cli/audit/investigate/survey.h"
 #include "cli/audit/pages/pages.h"
 #include "cli/commands/families.h"
+#include "cli/io/interrupt.h"
 #include "cli/io/print.h"
 
 namespace reprise::cli {
@@ -51,6 +52,7 @@ struct InvestigateCommand : CallCommand {
     if (found.from && found.to && *found.to < *found.from) return fail("--to is before --from");
     found.is_of_register = found.paths.empty();
     REPRISE_LET(const std::unique_ptr<Histories> histories, open_histories(app));
+    const Interrupts interrupts;  // So that half-written reports are removed.
     std::optional<OutputFile> csv;
     if (!csv_path.empty()) {
       REPRISE_LET(csv, OutputFile::open(csv_path));
@@ -93,7 +95,9 @@ struct InvestigateCommand : CallCommand {
   Result<std::unique_ptr<Histories>> open_histories(App& app) {
     const std::vector<std::string>& paths = found.paths;
     if (paths.empty() ? !app.reg && remote.servers.empty() : app.reg != nullptr)
-      return fail("give files or folders, or else --store URL or --server ADDRESS");
+      return fail(
+          "give files or folders, or else --store URL or --server ADDRESS; one player is named "
+          "with --player");
     if (paths.empty()) return open_register(app);
     if (!game.empty()) return fail("--game is for a register; give only that game's files");
     REPRISE_LET(auto histories, file_histories(app, paths, {csv_path, html_path}));

@@ -40,8 +40,7 @@ void print_suspect(const signs::Suspect& suspect) {
   for (const signs::Sign& sign : suspect.signs) {
     say("  ", words_for(sign.kind).name, ": ", printable(sign.evidence));
     say("    ", printable(passage_text(sign.passage)));
-    if (!sign.original_player.empty())
-      say("    the original: ", printable(passage_text(sign.original)));
+    if (!sign.original_player.empty()) say("    theirs: ", printable(passage_text(sign.original)));
   }
 }
 

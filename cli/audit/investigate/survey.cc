@@ -4,6 +4,7 @@
 
 #include "cli/audit/investigate/scratch.h"
 #include "cli/audit/progress_bar.h"
+#include "cli/io/interrupt.h"
 #include "cli/io/print.h"
 
 namespace reprise::cli {
@@ -27,6 +28,7 @@ Status Survey::run(App& app, Histories& histories, bool is_alone, Investigation&
                        : survey.read_everyone());
   REPRISE_TRY(in_scratch(survey.copies_.find_copies(survey.dates_)));
   REPRISE_TRY(in_scratch(survey.find_desyncs()));
+  REPRISE_TRY(Interrupts::check());
   survey.add_notes(is_alone);
   return each_row(*survey.scratch_, "SELECT profile FROM profiles ORDER BY rowid",
                   [&](Row row) -> Status {
@@ -62,6 +64,7 @@ Status Survey::read_players(std::span<const std::string> players,
   std::vector<ProfiledPlayer> found(players.size());
   Status indexed;
   app_.pool.for_each(players.size(), [&](size_t i) {
+    if (Interrupts::raised()) return;
     int64_t number = (players_begun_ + static_cast<int64_t>(i)) * kSheetsForEach;
     found[i] = profile_player(app_, histories_, players[i], dates_, [&](const signs::Sheet& sheet) {
       const std::vector<signs::Fingerprint> prints = fingerprints_of(sheet);
@@ -72,6 +75,7 @@ Status Survey::read_players(std::span<const std::string> players,
     on_read();
   });
   REPRISE_TRY(indexed);
+  REPRISE_TRY(Interrupts::check());
   players_begun_ += std::ssize(players);
   for (size_t i = 0; i < players.size(); ++i) REPRISE_TRY(keep(players[i], found[i]));
   return {};
@@ -86,7 +90,8 @@ Status Survey::keep(const std::string& player, const ProfiledPlayer& found) {
     ProgressBar(1).erase();
     complain(investigation_.is_of_register ? cat(player, ": ", error.message) : error.message);
   }
-  if (!found.profiles.empty()) ++investigation_.players_read;
+  if (std::ranges::any_of(found.profiles, &signs::Profile::is_in_dates))
+    ++investigation_.players_read;
   for (const signs::Profile& profile : found.profiles) REPRISE_TRY(in_scratch(keep(profile)));
   return {};
 }
@@ -96,7 +101,7 @@ Status Survey::keep(const signs::Profile& profile) {
   Game& game = games_[who.game];
   if (const Result<const Rules*> rules = app_.library().rules(who.game))
     game.clock = (*rules)->info().clock;
-  ++game.players;
+  if (profile.is_in_dates) ++game.players;
   game.population.add(profile.peaks);
   for (const signs::Failures& failures : profile.failures) {
     REPRISE_TRY(scratch_->send("INSERT INTO failures VALUES ($1, $2, $3, $4)",
@@ -148,14 +153,18 @@ Result<signs::Suspect> Survey::judge(signs::Profile profile) {
 
 void Survey::add_notes(bool is_alone) {
   std::vector<std::string>& notes = investigation_.notes;
+  if (investigation_.from || investigation_.to)
+    notes.emplace_back(
+        "Only those who played between the dates are counted, and a sign must fit between them.");
   if (is_alone) {
     notes.emplace_back(
-        "No other player was read, so copies, shared desyncs, fast or even input and fast scores "
+        "No other player was read, so copies, shared desyncs, fast input, even input and fast "
+        "scores "
         "were not looked for.");
   }
   for (const auto& [name, game] : games_) {
     if (is_alone || game.players >= signs::Population::kFewestToCompare) continue;
-    notes.push_back(cat("Fast or even input and fast scores were not looked for in ", name,
+    notes.push_back(cat("Fast input, even input and fast scores were not looked for in ", name,
                         ": that takes ", signs::Population::kFewestToCompare,
                         " players to compare, and it has ", game.players, '.'));
   }

@@ -144,7 +144,7 @@ void Sittings::tell_of_trouble(const Sitting& sitting) {
     timeline_.add({.kind = Happening::kUnconnected,
                    .time = late.first_time,
                    .headline = length_words(late.total) + " of play arrived late",
-                   .details = {"It was played with no connection, and has been checked."},
+                   .details = {"Play with no connection arrives like this. It has been checked."},
                    .length = late.total});
   }
   if (const Tally& cuts = sitting.cuts; cuts.total > 0) {

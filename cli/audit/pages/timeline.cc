@@ -60,7 +60,7 @@ const HappeningWords& happening_words(Happening kind) {
       {"Away", "absences", "routine"},
       {"Device", "changes of device", "routine"},
       {"Play", "sittings", "routine"},
-      {"Unconnected", "stretches with no connection", "notice"},
+      {"Sent late", "stretches that were sent late", "notice"},
       {"Purchase", "purchases", "goods"},
       {"Transfer", "transfers", "goods"},
       {"From the server", "commands from the server", "goods"},

@@ -112,7 +112,7 @@ Echo heaviest_echo(const Sheet& later, const Sheet& earlier, Tick drift) {
 bool is_beyond_chance(const Echo& echo, const Sheet& later, const Sheet& earlier) {
   const bool is_most = echo.same * 5 >= std::ssize(later.ticks) * 4;
   // Turns have no timing to tell two people apart, and one route suits many.
-  if (!later.has_clock && later.seed != earlier.seed) return is_most && echo.weight >= 100;
+  if (!later.has_clock() && later.seed != earlier.seed) return is_most && echo.weight >= 100;
   return echo.weight >= (is_most && later.whole_run ? 10 : 30);
 }
 
@@ -132,6 +132,8 @@ const Bookmark& Sheet::save_of(size_t command) const {
 
 Bookmark Sheet::place_of(size_t command) const {
   Bookmark place = save_of(command);
+  if (has_clock())
+    place.time -= mul_div((place.tick - ticks[command]).count, 1000, ticks_per_second);
   place.tick = ticks[command];
   return place;
 }
@@ -154,13 +156,13 @@ std::vector<Fingerprint> fingerprints_of(const Sheet& sheet) {
 
 std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier) {
   // The very same replay is a copy however short it is, if it has timing.
-  const bool is_identical = later.is_upload && later.has_clock && later.whole_run &&
+  const bool is_identical = later.is_upload && later.has_clock() && later.whole_run &&
                             later.whole_run == earlier.whole_run && later.ticks == earlier.ticks &&
                             later.commands == earlier.commands;
   const size_t last = later.ticks.size() - 1;
   const Echo found =
       is_identical ? Echo{.last = last, .original_last = last, .same = std::ssize(later.ticks)}
-                   : heaviest_echo(later, earlier, Tick{later.has_clock ? 8 : 0});
+                   : heaviest_echo(later, earlier, Tick{later.has_clock() ? 8 : 0});
   if (!is_identical && !is_beyond_chance(found, later, earlier)) return std::nullopt;
 
   const Passage copy{later.place_of(found.first), later.place_of(found.last)};
@@ -169,8 +171,9 @@ std::optional<Copy> find_copy(const Sheet& later, const Sheet& earlier) {
   std::string evidence = cat(with_commas(found.same), " of ",
                              with_commas(static_cast<int64_t>(found.last - found.first + 1)),
                              " commands in a row are those of ", quote(earlier.player),
-                             later.has_clock ? ", with the same timing. " : ". ");
-  evidence += who_was_first(original.to, copy.to, later.is_dated && earlier.is_dated);
+                             later.has_clock() ? ", with the same timing. " : ". ");
+  evidence += who_was_first(earlier.save_of(found.original_last), later.save_of(found.last),
+                            later.is_dated && earlier.is_dated);
   return Copy{found.same, {SignKind::kCopied, std::move(evidence), copy, earlier.player, original}};
 }
 

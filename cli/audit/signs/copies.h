@@ -26,7 +26,7 @@ struct Sheet {
   std::string player = {};
   std::string game = {};
   uint64_t seed = 0;
-  bool has_clock = false;
+  uint32_t ticks_per_second = 0;  // 0 if it has no clock.
   // If the sheet is a whole run: a hash of the save that it began from, and of where it ended.
   std::optional<uint64_t> whole_run = {};
   bool is_upload = false;
@@ -35,11 +35,12 @@ struct Sheet {
   std::vector<Batch> batches = {};
   bool is_dated = true;  // By a server, and not by a file.
 
+  [[nodiscard]] bool has_clock() const { return ticks_per_second > 0; }
   [[nodiscard]] const Bookmark& save_of(size_t command) const;
-  // Where a command is, and when it arrived.
+  // Its time is counted back from its arrival.
   [[nodiscard]] Bookmark place_of(size_t command) const;
 };
-REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, has_clock),
+REPRISE_FIELDS(Sheet, "A part of a log.", (1, player), (2, game), (3, seed), (4, ticks_per_second),
                (5, whole_run), (6, ticks), (7, commands), (8, batches), (9, is_dated),
                (10, is_upload));
 

@@ -62,7 +62,7 @@ void Profiler::begin_run(const Runner& runner, uint64_t first_hash) {
   who.game = game_.name;
   who.seed = runner.envelope().seed;
   sheet_ = {
-      who.player, who.game, who.seed, game_.clock != Clock::kNone,
+      who.player, who.game, who.seed, game_.clock == Clock::kNone ? 0 : game_.ticks_per_second,
       hash_bytes(cat(who.game, ' ', who.seed, ' ', runner.envelope().epoch.millis()), first_hash)};
   previous_.reset();
   next_reading_ = first_tick_ = runner.tick();
@@ -95,6 +95,9 @@ Status Profiler::follow(const Entry& entry, Playback& playback, Steps& steps) {
   REPRISE_TRY(play_to(entry_.tick, entry, playback, steps));
   if (entry.is_commit && dates_.hold(entry_)) add_arrival(entry);
   if (!entry_is_unconnected_) unattended_.attend(entry_);
+  profile_.is_in_dates =
+      profile_.is_in_dates ||
+      dates_.touch({place_of(previous_ ? previous_->tick : first_tick_), entry_});
   add_expected();
   previous_ = entry_;
   return {};
@@ -125,7 +128,7 @@ void Profiler::add_command(Tick tick, std::string_view command) {
   if (sheet_.ticks.size() == Sheet::kMostCommands) {
     sheet_.whole_run.reset();
     keep_sheet_(sheet_);
-    sheet_ = {sheet_.player, sheet_.game, sheet_.seed, sheet_.has_clock};
+    sheet_ = {sheet_.player, sheet_.game, sheet_.seed, sheet_.ticks_per_second};
   }
   if (!entry_has_commands_ || sheet_.batches.empty())
     sheet_.batches.push_back({sheet_.ticks.size(), entry_});

@@ -32,8 +32,10 @@ struct Profile {
   std::vector<Sign> signs = {};  // Those that need no other player.
   std::vector<Peak> peaks = {};
   std::vector<Failures> failures = {};
+  bool is_in_dates = false;  // Some of the history is.
 };
-REPRISE_FIELDS(Profile, "What a history showed.", (1, who), (2, signs), (3, peaks), (4, failures));
+REPRISE_FIELDS(Profile, "What a history showed.", (1, who), (2, signs), (3, peaks), (4, failures),
+               (5, is_in_dates));
 
 class Profiler {
  public:
