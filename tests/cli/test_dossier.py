@@ -184,7 +184,7 @@ class Dossier(ProgramTest):
             "09:00 Start",
             "09:00 Play Opened the game",
             "09:00 Play Played for 3 h on “cli” Saves 2 to 4.",
-            "12:00 Unconnected 3 h of play arrived late",
+            "12:00 Sent late 3 h of play arrived late",
         )
 
     def test_hostile_text_stays_text(self) -> None:

@@ -101,7 +101,7 @@ class Register(InvestigateTest):
         self.create("bob", "idle")
         self.patch_copper("patch", xp=99)
         put = self.reply(f"register put-content idle patch {STORE}")
-        self.reprise(f"register activate idle {put['contentHash']} --now {EVENING} {STORE}")
+        self.reprise(f"register activate idle {put['contentHash']} --at {EVENING} {STORE}")
         self.create("ada", "idle")
         self.reprise(f"register catch-up ada --device phone --now {later(hours=1)} {STORE}")
         totals = self.reply(f"investigate --server {self.serve(*STORE.split())}")["totals"]

@@ -15,6 +15,7 @@ std::string payload_words(const v1::Payload& payload) {
 
 std::string effect_words(const v1::QueuedCommand& sent) {
   constexpr int kMostEvents = 5;
+  if (sent.cancelled_counter() != 0) return "A restore cancelled it.";
   if (sent.applied_counter() == 0) return "It is waiting for the player to come back.";
   std::vector<std::string> events;
   events.reserve(kMostEvents + 1);
