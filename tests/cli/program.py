@@ -50,7 +50,9 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(self.files(), before)
 
     def files(self) -> dict[Path, bytes]:
-        return {p: p.read_bytes() for p in self.folder.rglob("*") if p.is_file()}
+        """But for SQLite's index of readers, which a running server changes by reading."""
+        paths = (p for p in self.folder.rglob("*") if not p.name.endswith("-shm"))
+        return {p: p.read_bytes() for p in paths if p.is_file()}
 
     def read(self, name: str) -> bytes:
         return (self.folder / name).read_bytes()

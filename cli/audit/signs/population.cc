@@ -31,7 +31,7 @@ Bars bars_for(Measure measure) {
     case Measure::kUnattended: return {SignKind::kUnconnected, 30 * kHourMs};
     case Measure::kAwake: return {SignKind::kNoSleep, 48 * kHourMs};
     case Measure::kInputRate: return {SignKind::kFastInput, int64_t{10} * 60, true, 160};
-    case Measure::kBeat: return {SignKind::kEvenInput, 140, true};
+    case Measure::kBeat: return {SignKind::kEvenInput, 90, true, 300};
     default: return {SignKind::kFastScore, 50, true, 230};
   }
 }
