@@ -96,7 +96,7 @@ Result<std::vector<AuditedRoom>> audit_rooms(Register& reg, const std::string& l
     REPRISE_TRY(sql.run("SELECT id FROM rooms WHERE id > $1 ORDER BY id LIMIT $2", {last, most},
                         [&](Row row) { rooms.push_back({row[0].text()}); }));
     for (AuditedRoom& room : rooms) {
-      const Status sound = audit_room(reg, sql, room.id);
+      Status sound = audit_room(reg, sql, room.id);
       if (is_store_failure(sound)) return sound;
       if (sound) continue;
       room.fault = sound.error().message;

@@ -33,7 +33,7 @@ TEST_CASE("the rate of input is that of the quickest 200 commands") {
   for (int64_t i = 0; i < 200; ++i) rate.add(at_tick(i * 30), kSixty);
   CHECK(rate.peak.value == -1);
   for (int64_t i = 0; i <= 200; ++i) rate.add(at_tick(6000 + (i * 4)), kSixty);
-  CHECK(rate.peak.value == 15 * 60);
+  CHECK(rate.peak.value == 900);
   CHECK(rate.peak.passage.from.tick == Tick{6000});
   CHECK(rate.peak.passage.to.tick == Tick{6800});
 }

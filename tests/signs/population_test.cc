@@ -40,7 +40,7 @@ TEST_CASE("what is usual leaves out the top twentieth, and is never too low") {
 }
 
 TEST_CASE("input is fast only beside enough players who are slower") {
-  const Peak turbo{Measure::kInputRate, 20 * 60};
+  const Peak turbo{Measure::kInputRate, 1200};
   CHECK_THAT(evidence_of(of_players(20, {Measure::kInputRate, 300}), turbo),
              Catch::StartsWith("200 commands came at 20 a second."));
   CHECK(evidence_of(of_players(19, {Measure::kInputRate, 300}), turbo).empty());

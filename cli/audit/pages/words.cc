@@ -83,7 +83,7 @@ std::string value_words(const Json& json) {
 std::string member_words(const Json& member) {
   const std::string name = spaced(member.key);
   if (member.form == Json::Form::kBool) return member.text == "true" ? name : "not " + name;
-  const std::string value = value_words(member);
+  std::string value = value_words(member);
   const bool is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
   if (is_plural && integer_in(member.text)) return cat(value, ' ', name);
   if (member.items.empty()) return cat(name, ' ', value);
@@ -103,7 +103,7 @@ std::string date_words(int64_t time, std::string_view format) {
 }
 
 std::string span_words(int64_t from, int64_t to) {
-  const std::string first = date_words(from);
+  std::string first = date_words(from);
   const std::string last = date_words(to);
   if (first == last) return first;
   return cat(first, " to ", from / kDayMs == to / kDayMs ? date_words(to, "%H:%M") : last);

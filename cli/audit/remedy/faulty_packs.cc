@@ -13,10 +13,11 @@ std::vector<v1::Activation> in_force_during(PricedPeriod period,
                                             const Repeated<v1::Activation>& started) {
   std::vector<v1::Activation> found;
   int64_t end = period.to;
-  for (auto one = started.rbegin(); one != started.rend(); ++one) {
-    const int64_t start = millis_from(one->start_time()).value_or(0);
+  for (int i = started.size() - 1; i >= 0; --i) {
+    const v1::Activation& one = started[i];
+    const int64_t start = millis_from(one.start_time()).value_or(0);
     // Number 0 says only what is loaded now.
-    if (one->number() != 0 && std::max(start, period.from) < end) found.insert(found.begin(), *one);
+    if (one.number() != 0 && std::max(start, period.from) < end) found.insert(found.begin(), one);
     end = std::min(end, start);
   }
   return found;

@@ -70,6 +70,18 @@ struct Echo {
   // phrase that the sheet has had before earns nothing, since any two players may repeat themselves
   // alike.
   int64_t weight = 0;
+
+  // Looks for the phrase that begins on `tick`: within `drift` of its place, or anywhere if there
+  // is no echo yet. Returns whether it was found.
+  bool realign(const Original& original, uint64_t phrase, Tick tick, Tick drift) {
+    const std::optional<Tick> found =
+        weight > 0 ? original.phrase_between(phrase, tick - shift - drift, tick - shift + drift)
+                   : original.phrase_between(phrase, Tick{0}, kLastTick);
+    if (!found) return false;
+    if (weight > 0) weight -= 2;
+    shift = tick - *found;
+    return true;
+  }
 };
 
 // `drift` is how far the timing may slip and the stretch go on.
@@ -79,21 +91,15 @@ Echo heaviest_echo(const Sheet& later, const Sheet& earlier, Tick drift) {
   std::set<uint64_t> seen;
   Echo heaviest;
   Echo now;
-  for (size_t i = 0; i < later.ticks.size() && !phrases.empty(); ++i) {
-    const uint64_t phrase = phrases[std::min(i, phrases.size() - 1)];
-    const bool is_new = i >= phrases.size() || seen.insert(phrase).second;
-    const Tick due = later.ticks[i] - now.shift;
+  for (size_t i = 0; i < later.ticks.size(); ++i) {
+    const bool has_phrase = i < phrases.size();
+    const bool is_new = !has_phrase || seen.insert(phrases[i]).second;
     const bool goes_on = now.weight > 0;
+    const Tick tick = later.ticks[i];
     std::optional<size_t> same;
-    if (goes_on) same = original.command_at(due, later.commands[i]);
-    if (!same && i < phrases.size()) {
-      const std::optional<Tick> found =
-          goes_on ? original.phrase_between(phrase, due - drift, due + drift)
-                  : original.phrase_between(phrase, Tick{0}, kLastTick);
-      if (found && goes_on) now.weight -= 2;
-      if (found) now.shift = later.ticks[i] - *found;
-      if (found) same = original.command_at(*found, later.commands[i]);
-    }
+    if (goes_on) same = original.command_at(tick - now.shift, later.commands[i]);
+    if (!same && has_phrase && now.realign(original, phrases[i], tick, drift))
+      same = original.command_at(tick - now.shift, later.commands[i]);
     // Whoever had a command first did not copy it, whatever else the two share.
     if (!same || earlier.save_of(*same).time > later.save_of(i).time) {
       now.weight -= 2;
