@@ -4,10 +4,10 @@ import type { Scene } from "../../scene.ts";
 import { count, shortCount } from "../../words.ts";
 import { Feed } from "./feed.ts";
 import { icon } from "./icon.ts";
-import { Pack, type Thing } from "./pack.ts";
+import { Pack, type Sign, type Thing } from "./pack.ts";
 import "./idle.css";
 
-export { icon, Pack, type Thing };
+export { icon, Pack, type Sign, type Thing };
 
 function card(title: string, body: Element, aside?: Element): HTMLElement {
   return html("section", "idle-card", html("h3", {}, title, aside), body);

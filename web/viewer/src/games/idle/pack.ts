@@ -26,6 +26,8 @@ interface Entry {
   id: string;
   name?: string;
   description?: string;
+  /** What a ware or a room has for a description. */
+  line?: string;
   icon?: string;
   material?: string;
   rarity?: string;
@@ -40,12 +42,29 @@ interface Entry {
 const PLAIN: Palette = { highlight: "#c9f0dc", primary: "#6fbf99", shadow: "#2f6a52" };
 const ACTIVITY_FILES = ["rocks", "trees", "waters", "patches", "recipes", "monsters", "ambushers"];
 
+/** The pictures for a page's own places, which are in no pack. */
+export type Sign =
+  | "bank"
+  | "equipment"
+  | "trader"
+  | "highscores"
+  | "hall"
+  | "wheel"
+  | "ring"
+  | "fire"
+  | "settings"
+  | "more"
+  | "coin";
+
 /** The names and looks in a pack of the idle game. */
 export class Pack {
   readonly #items: Map<string, Entry>;
   readonly #activities: Map<string, Entry>;
   readonly #skills: Map<string, Entry>;
   readonly #gods: Map<string, Entry>;
+  readonly #wares: Map<string, Entry>;
+  readonly #rooms: Map<string, Entry>;
+  readonly #zones: Map<string, Entry>;
   readonly #materials: Map<string, Entry>;
   readonly #rarities: Map<string, Entry>;
 
@@ -54,6 +73,9 @@ export class Pack {
     this.#activities = readEntries(game, ...ACTIVITY_FILES.map((name) => `${name}.json`));
     this.#skills = readEntries(game, "skills.json");
     this.#gods = readEntries(game, "gods.json");
+    this.#wares = readEntries(game, "trader.json");
+    this.#rooms = readEntries(game, "halls.json");
+    this.#zones = readEntries(game, "zones.json");
     this.#materials = readEntries(game, "materials.json");
     this.#rarities = readEntries(game, "rarities.json");
   }
@@ -90,7 +112,31 @@ export class Pack {
     return this.#thing(this.#gods.get(id) ?? { id });
   }
 
-  #thing({ id, name, description = "", icon = "", material = "", rarity = "" }: Entry): Thing {
+  ware(id: string): Thing {
+    return this.#thing(this.#wares.get(id) ?? { id });
+  }
+
+  room(id: string): Thing {
+    return this.#thing(this.#rooms.get(id) ?? { id });
+  }
+
+  zone(id: string): Thing {
+    return this.#thing(this.#zones.get(id) ?? { id });
+  }
+
+  sign(id: Sign): Thing {
+    return this.#thing({ id, icon: id });
+  }
+
+  #thing(entry: Entry): Thing {
+    const {
+      id,
+      name,
+      description = entry.line ?? "",
+      icon = "",
+      material = "",
+      rarity = "",
+    } = entry;
     const { rank = 0, tag = "" } = this.#rarities.get(rarity) ?? {};
     const palette = this.#materials.get(material)?.palette ?? PLAIN;
     const glyph = icon.slice(icon.indexOf("/") + 1);
