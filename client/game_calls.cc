@@ -53,6 +53,10 @@ uint32_t reprise_game_rules_version(const reprise_game* game) {
   return game->runner().envelope().rules_version;
 }
 
+int32_t reprise_game_always_on(const reprise_game* game) {
+  return game->runner().info().clock == Clock::kAlwaysOn ? 1 : 0;
+}
+
 int32_t reprise_game_finished(const reprise_game* game) {
   return game->runner().finished().value_or(false) ? 1 : 0;
 }

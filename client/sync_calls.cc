@@ -32,6 +32,11 @@ void reprise_sync_free(reprise_sync* sync) {
 }
 reprise_play* reprise_sync_play(reprise_sync* sync) { return sync->sync.handle(); }
 
+void reprise_sync_carry_on(reprise_sync* sync) {
+  if (is_inside_script()) return;
+  sync->sync.carry_on();
+}
+
 void reprise_sync_update(reprise_sync* sync, int64_t steady_now, int64_t wall_now) {
   if (is_inside_script()) return;
   sync->sync.update(steady_now, wall_now);

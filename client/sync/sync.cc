@@ -104,6 +104,14 @@ void Sync::note_play() {
     record_.claim.emplace(runner.envelope()).state_hash = to_hex(*hash);
 }
 
+void Sync::carry_on() {
+  takes_over_ = false;
+  if (!has_game()) return;
+  // If the record is old after all, pacing finds the absence.
+  is_away_ = false;
+  wants_catch_up_ = record_.catch_up_in_doubt || record_.lost_ms > 0;
+}
+
 void Sync::update(int64_t steady, int64_t wall) {
   steady = sane(steady);
   wall = sane(wall);

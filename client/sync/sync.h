@@ -27,6 +27,8 @@ class Sync {
   // Null until there is a game. From then on it is the same one.
   [[nodiscard]] reprise_play* handle() const { return handle_.get(); }
 
+  // The player has not asked to play here: another sync of this device was playing until now.
+  void carry_on();
   void update(int64_t steady, int64_t wall);
   // Why the play may take no command now, if it may not.
   [[nodiscard]] Status check_playable() const;

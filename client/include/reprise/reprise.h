@@ -120,6 +120,8 @@ typedef struct reprise_game reprise_game;
 REPRISE_API int64_t reprise_game_tick(const reprise_game* game);
 /* It changes where a play or a replay moves to newer rules. This came with version 2. */
 REPRISE_API uint32_t reprise_game_rules_version(const reprise_game* game);
+/* 1 if it goes on while its player is away, as an idle game does. This came with version 2. */
+REPRISE_API int32_t reprise_game_always_on(const reprise_game* game);
 /* 1 once the game has reached its own ending. It is 0 if a script fails to say, which
  * REPRISE_PART_FINISHED reports. */
 REPRISE_API int32_t reprise_game_finished(const reprise_game* game);
@@ -242,6 +244,9 @@ REPRISE_API reprise_status reprise_sync_new(reprise_library* library, const char
                                             const char* pack, size_t pack_size, reprise_sync** sync,
                                             reprise_buffer* out);
 REPRISE_API void reprise_sync_free(reprise_sync* sync);
+/* Says, before the first _update, that it only carries on from another sync of this device, as when
+ * one window takes over from another. So it plays at once, and takes the game from no device. */
+REPRISE_API void reprise_sync_carry_on(reprise_sync* sync);
 /* NULL until the news that a game has opened. It is the sync's: do not free it, rebase it or roll
  * it back. In a game that is not always on, press keys and advance it yourself while it is
  * playable. */

@@ -57,6 +57,7 @@ export interface Abi {
 
   game_tick: (game: Pointer) => bigint;
   game_rules_version: (game: Pointer) => number;
+  game_always_on: (game: Pointer) => number;
   game_finished: (game: Pointer) => number;
   game_read: (game: Pointer, part: Part, form: Form, out: Pointer) => Status;
   game_file: (game: Pointer, name: Pointer, out: Pointer) => Status;
@@ -117,6 +118,7 @@ export interface Abi {
     out: Pointer,
   ) => Status;
   sync_free: (sync: Pointer) => void;
+  sync_carry_on: (sync: Pointer) => void;
   sync_play: (sync: Pointer) => Pointer;
   sync_update: (sync: Pointer, steadyNow: bigint, wallNow: bigint) => void;
   sync_send: (sync: Pointer, form: Form, command: Pointer, size: Size, out: Pointer) => Status;
