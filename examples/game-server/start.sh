@@ -6,4 +6,5 @@ set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 [[ -n ${REPRISE:-} ]] || "$here/../../scripts/run" --version >/dev/null
 "$here/../../scripts/web"
+"$here/build-sqlite.sh"
 exec node "$here/dist/server/main.js" "$@"

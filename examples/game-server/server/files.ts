@@ -33,3 +33,6 @@ export async function readJson<Value>(path: string): Promise<Value | undefined> 
     throw error;
   }
 }
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
