@@ -12,27 +12,12 @@ constexpr int64_t kSpareSlots = 4;
 constexpr Range kGlance{5, 40};  // Ticks between one chore and the next.
 constexpr Range kAbsence{3'000, 2 * kTicksPerHour};
 
-bool is_safe(const Hero& hero, const Activity& activity) {
-  if (activity.work != Work::kFight) return true;
-  const Duel duel = hero.duel(activity.foe);
-  const int64_t hit = duel.foe.max_hit;
-  return hit < duel.hungry_below || hit * 8 <= hero.state.combat.hp;
-}
-
 // How long the inputs and the count will last.
 int64_t ticks_left(const Hero& hero, Order order) {
   const Activity& activity = hero.content.activities[order.activity];
-  int64_t cycles = order.count > 0 ? order.count : kMaxInt64;
-  for (const Stack& input : activity.inputs)
-    cycles = std::min(cycles, hero.stock(input.item) / input.qty);
+  const int64_t cycles = std::min(order.count > 0 ? order.count : kMaxInt64,
+                                  cycles_supplied(hero, activity).value_or(kMaxInt64));
   return saturating_mul(std::max<int64_t>(cycles, 1), hero.cycle_ticks(activity));
-}
-
-bool gives(const Activity& activity, ItemId item) {
-  return std::ranges::count(activity.outputs, item, &Stack::item) > 0 ||
-         std::ranges::any_of(activity.drops, [&](const Table& table) {
-           return is_sure(table) && table.drops.front().item == item;
-         });
 }
 
 class Bot {
@@ -239,6 +224,13 @@ class Bot {
 };
 
 }  // namespace
+
+bool is_safe(const Hero& hero, const Activity& activity) {
+  if (activity.work != Work::kFight) return true;
+  const Duel duel = hero.duel(activity.foe);
+  const int64_t hit = duel.foe.max_hit;
+  return hit < duel.hungry_below || hit * 8 <= hero.state.combat.hp;
+}
 
 ActivityId best_training(const Hero& hero, SkillId skill) {
   return best_by(hero, skill, xp_per_hour, [&](ActivityId id) {

@@ -100,7 +100,7 @@ class Applier {
   Status operator()(const Buy& buy) {
     if (!buy.ware) return fail("name a ware");
     const Ware& ware = content_.wares[buy.ware];
-    if (ware.once() && state_.wares[buy.ware] > 0) return fail(ware.name, " is sold only once");
+    if (ware.sold_out(state_.wares[buy.ware])) return fail(ware.name, " is sold only once");
     if (ware.needs && state_.wares[ware.needs] == 0) {
       return fail(ware.name, " needs ", content_.wares[ware.needs].name, " first");
     }

@@ -275,6 +275,7 @@ struct Ware {
   int64_t cap_ticks = 0;
 
   [[nodiscard]] bool once() const { return effect != Effect::kReleaseOath; }
+  [[nodiscard]] bool sold_out(int64_t owned) const { return once() && owned > 0; }
 };
 REPRISE_FIELDS(Ware, "Something the trader sells.", (kDisplay, name), (1, prices), (2, needs),
                (3, effect), (4, cap_ticks));

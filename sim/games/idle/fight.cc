@@ -6,7 +6,6 @@ namespace {
 
 constexpr Fixed kWorstOdds = Fixed::ratio(10, 100);
 constexpr Fixed kBestOdds = Fixed::ratio(95, 100);
-constexpr int64_t kStolenPercent = 5;
 
 int64_t swing(Reach reach, Stream stream, int64_t nth) {
   const PhiloxBlock block = stream.block(static_cast<uint64_t>(nth) / 2);
@@ -25,22 +24,15 @@ Fight take_up_fight(Combat& combat, ActivityId id, const Foe& foe) {
   return fight;
 }
 
-ItemId fare_in_bank(const Content& content, const State& state) {
-  for (const ItemId item : state.bank.ids()) {
-    if (state.bank[item] > 0 && content.items[item].fare) return item;
-  }
-  return {};
-}
-
 void meet_ferryman(const Content& content, State& state, Slot slot, Died& died) {
   const ItemId item = state.worn[slot];
-  const int64_t fee = Hero{content, state}.ferry_fee(item);
-  died.fare = fare_in_bank(content, state);
+  const Hero hero{content, state};
+  died.fare = hero.fare();
   if (died.fare) {
     --state.bank[died.fare];
-  } else if (state.combat.pay_ferryman && state.coins >= fee) {
-    spend(state, fee);
-    died.paid = fee;
+  } else if (hero.pays_ferry(item)) {
+    died.paid = hero.ferry_fee(item);
+    spend(state, died.paid);
   } else {
     died.lost = std::exchange(state.worn[slot], {});
     return;
@@ -198,9 +190,7 @@ bool swing_at_monster(const Context& context, State& state) {
 }
 
 AmbushOdds ambush_odds(const Hero& hero, const Foe& foe) {
-  const Duel duel = hero.duel(foe);
-  const Fixed ticks_to_kill = swings_to_kill(duel.hero, foe.hp) * hero.fighter().swing_ticks;
-  const Fixed wound = ticks_to_kill * damage_per_tick(duel.foe, foe.speed);
+  const Fixed wound = ticks_to_kill(hero, foe) * damage_per_tick(hero.duel(foe).foe, foe.speed);
   // The time to fall over the sum of both times, with each multiplied by the loss per tick.
   const Fixed hp = Fixed::whole(hero.state.combat.hp);
   const Fixed odds = std::clamp(hp / (hp + wound), kWorstOdds, kBestOdds);
@@ -225,7 +215,7 @@ void ambush(const Context& context, State& state) {
     state.combat.hp = std::max<int64_t>(state.combat.hp - odds.wound, 1);
     win_ambush(context.content, state, nth, told);
   } else {
-    told.stolen = mul_div_nearest(state.coins, kStolenPercent, 100);
+    told.stolen = stolen_in_rout(state.coins);
     state.coins -= told.stolen;
     state.combat.hp = mul_div_nearest(hero.max_hp(), 1, 4);
     state.action.reset();

@@ -5,6 +5,7 @@
 #include "sim/games/idle/questions.h"
 #include "sim/games/idle/recap.h"
 #include "sim/games/idle/rules.h"
+#include "sim/games/idle/screens.h"
 #include "sim/games/idle/take_back.h"
 
 namespace reprise::idle {
@@ -73,7 +74,14 @@ struct Game {
       question<&ask_gear>("gear",
                           "What each piece of gear is worth to this save, against an empty slot: "
                           "by default in its present activity, or else its best fight."),
-      question<&ask_sheet>("sheet", "This save's levels, bank slots and hitpoints."),
+      question<&ask_sheet>("sheet", "This save's levels, bank, debt and fighting figures."),
+      question<&ask_preview>("preview",
+                             "Whether a command would be refused, and what it would do."),
+      question<&ask_bank>("bank", "Each stack's worth and use."),
+      question<&ask_first_steps>("first-steps", "How far each first step has come."),
+      question<&ask_slab>("slab", "Each fish's record, reach and trophy line."),
+      question<&ask_wares>("wares", "The trader's terms for this save."),
+      question<&ask_danger>("danger", "What each monster, a death and the road would cost."),
       question<&ask_fighter>("fighter", "This save as the ring takes it."),
       question<&ask_scores>("scores", "This save's scores."),
       question<&ask_ceiling>(

@@ -145,11 +145,14 @@ bool Hero::has_room(const Activity& activity) const {
   return all || has_free_slot(std::ranges::count_if(activity.inputs, used_up));
 }
 
+int64_t Hero::bank_worth() const {
+  int64_t sum = 0;
+  for (const ItemId item : state.bank.ids()) sum = saturating_add(sum, stack_worth(item));
+  return sum;
+}
+
 int64_t Hero::wealth() const {
-  int64_t sum = state.coins;
-  for (const ItemId item : state.bank.ids()) {
-    sum = saturating_add(sum, saturating_mul(state.bank[item], content.items[item].value));
-  }
+  int64_t sum = saturating_add(state.coins, bank_worth());
   for (const ItemId item : state.worn.values) {
     if (item) sum = saturating_add(sum, content.items[item].value);
   }
@@ -267,6 +270,13 @@ int64_t Hero::ferry_fee(ItemId item) const {
   return lifted(2 * content.items[item].value, -std::min(perk(PerkKind::kFerryman), kWhole));
 }
 
+ItemId Hero::fare() const {
+  for (const ItemId item : state.bank.ids()) {
+    if (state.bank[item] > 0 && content.items[item].fare) return item;
+  }
+  return {};
+}
+
 AmbusherId Hero::ambusher() const {
   const int64_t reached = level(content.style_skills[style()]);
   AmbusherId best;
@@ -306,6 +316,10 @@ int64_t Hero::progress(const FirstStep& step) const {
 const FirstStep* Hero::step_due() const {
   const FirstStep* step = next_step();
   return step != nullptr && progress(*step) >= step->count ? step : nullptr;
+}
+
+Fixed ticks_to_kill(const Hero& hero, const Foe& foe) {
+  return swings_to_kill(hero.duel(foe).hero, foe.hp) * hero.fighter().swing_ticks;
 }
 
 std::string explain(const Content& content, const Stopped& stopped) {

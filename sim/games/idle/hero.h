@@ -43,6 +43,9 @@ constexpr Tick next_beat(Tick after, int64_t period) {
 
 constexpr int64_t quarter_more(int64_t n) { return ((5 * n) + 2) / 4; }
 
+constexpr int64_t road_coins(int64_t drawn) { return quarter_more(drawn); }
+constexpr int64_t stolen_in_rout(int64_t coins) { return mul_div_nearest(coins, 5, 100); }
+
 // Tenths of xp for `part` in `whole` of a base, lifted by `rate` in basis points.
 constexpr int64_t award(int64_t base, int64_t rate, int64_t part = 1, int64_t whole = 1) {
   return mul_div_nearest(saturating_mul(base, part), rate, kWhole * kFinePerTenth * whole);
@@ -101,6 +104,10 @@ struct Hero {
     return stocks_all(table) || has_free_slot();
   }
   [[nodiscard]] bool has_room(const Activity& activity) const;
+  [[nodiscard]] int64_t stack_worth(ItemId item) const {
+    return saturating_mul(state.bank[item], content.items[item].value);
+  }
+  [[nodiscard]] int64_t bank_worth() const;
   [[nodiscard]] int64_t wealth() const;
 
   [[nodiscard]] SkillId skill_of(const Activity& activity) const {
@@ -162,9 +169,14 @@ struct Hero {
   [[nodiscard]] Duel duel(const Foe& foe) const;
   [[nodiscard]] BlowXp blow_rates() const;
   [[nodiscard]] int64_t kill_coins(int64_t drawn) const {
-    return state.road.open ? quarter_more(drawn) : drawn;
+    return state.road.open ? road_coins(drawn) : drawn;
   }
   [[nodiscard]] int64_t ferry_fee(ItemId item) const;
+  [[nodiscard]] bool pays_ferry(ItemId item) const {
+    return state.combat.pay_ferryman && state.coins >= ferry_fee(item);
+  }
+  // Something in the bank that the ferryman takes in place of his fee.
+  [[nodiscard]] ItemId fare() const;
 
   [[nodiscard]] AmbusherId ambusher() const;
   // The tick from which an ambush would interrupt the present action.
@@ -175,6 +187,9 @@ struct Hero {
   [[nodiscard]] int64_t progress(const FirstStep& step) const;
   [[nodiscard]] const FirstStep* step_due() const;
 };
+
+// On average.
+Fixed ticks_to_kill(const Hero& hero, const Foe& foe);
 
 // Why an activity cannot go on, as the end of a sentence about it: "needs 2 Iron ore".
 std::string explain(const Content& content, const Stopped& stopped);

@@ -61,12 +61,12 @@ bool ease(const Activity& activity, Pace rate, std::span<const Stack> gives,
 }  // namespace
 
 Pace pace(const Hero& hero, const Activity& activity) {
-  const int64_t ticks = hero.cycle_ticks(activity);
   Pace pace;
   if (activity.work == Work::kFight) {
-    const Fixed swings = swings_to_kill(hero.duel(activity.foe).hero, activity.foe.hp);
-    pace.successes = mul_div_nearest(kMilliHour, Fixed::kOne, (swings * ticks).raw);
+    pace.successes =
+        mul_div_nearest(kMilliHour, Fixed::kOne, ticks_to_kill(hero, activity.foe).raw);
   } else {
+    const int64_t ticks = hero.cycle_ticks(activity);
     const Fixed chance = hero.success(activity).fraction();
     pace.successes = times(kMilliHour, chance / ticks);
     pace.failures = times(kMilliHour, (Fixed::whole(1) - chance) / ticks);
@@ -115,6 +115,21 @@ int64_t damage_taken(const Hero& hero, const Foe& foe) {
   const int64_t period = hero.regen_period();
   const int64_t taken = times(kMilliHour, damage_per_tick(hero.duel(foe).foe, foe.speed));
   return std::max<int64_t>(taken - (period > 0 ? kMilliHour / period : 0), 0);
+}
+
+std::optional<int64_t> cycles_supplied(const Hero& hero, const Activity& activity) {
+  std::optional<int64_t> cycles;
+  for (const Stack& input : activity.inputs) {
+    cycles = std::min(cycles.value_or(kMaxInt64), hero.stock(input.item) / input.qty);
+  }
+  return cycles;
+}
+
+bool gives(const Activity& activity, ItemId item) {
+  return std::ranges::count(activity.outputs, item, &Stack::item) > 0 ||
+         std::ranges::any_of(activity.drops, [&](const Table& table) {
+           return is_sure(table) && table.drops.front().item == item;
+         });
 }
 
 bool is_open(const Hero& hero, const Activity& activity) {

@@ -25,6 +25,14 @@ int64_t income(const Hero& hero, const Activity& activity);
 // Hitpoints an hour that a monster takes, less those that a boon gives back, in thousandths.
 int64_t damage_taken(const Hero& hero, const Foe& foe);
 
+constexpr int64_t in_bp(Chance chance) { return (chance.fraction() * kWhole).round(); }
+
+// How many cycles the bank has the inputs for, or nothing if the activity takes none.
+std::optional<int64_t> cycles_supplied(const Hero& hero, const Activity& activity);
+
+// Whether every success gives the item.
+bool gives(const Activity& activity, ItemId item);
+
 // Whether the hero's levels allow it, whatever the bank holds.
 bool is_open(const Hero& hero, const Activity& activity);
 

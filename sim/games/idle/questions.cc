@@ -87,11 +87,14 @@ Rate rate_of(const Hero& hero, ActivityId id) {
             .skill = hero.skill_of(activity),
             .obstacle = stopped ? explain(hero.content, *stopped) : "",
             .cycle_ticks = hero.cycle_ticks(activity),
-            .success_bp = (chance.fraction() * kWhole).round(),
+            .success_bp = in_bp(chance),
             .xp_per_hour = whole(speed.xp),
             .coins_per_hour = whole(income(hero, activity)),
             .damage_per_hour = fight ? whole(damage_taken(hero, activity.foe)) : 0,
-            .lifts = LiftFinder(hero, activity).find()};
+            .lifts = LiftFinder(hero, activity).find(),
+            .level = activity.level,
+            .open = is_open(hero, activity),
+            .cycles_supplied = cycles_supplied(hero, activity)};
   for (const Stack& stack : yields(hero, activity, speed))
     rate.yields.push_back({stack.item, stack.qty});
   return rate;
@@ -190,13 +193,14 @@ Rates best_rates(const Hero& hero, SkillId asked, Measure measure) {
 
 }  // namespace
 
-Result<Rates> ask_rates(const Content& content, const AboutActivity& about, Saved<State> save) {
+Result<Rates> ask_rates(const Content& content, const AboutRates& about, Saved<State> save) {
   const Hero hero{content, save.state};
   Rates rates;
   for (const ActivityId id : content.activities.ids()) {
-    if (about.activity ? id == about.activity : is_open(hero, content.activities[id])) {
-      rates.rates.push_back(rate_of(hero, id));
-    }
+    const Activity& activity = content.activities[id];
+    const bool wanted =
+        about.skill ? hero.skill_of(activity) == about.skill : is_open(hero, activity);
+    if (about.activity ? id == about.activity : wanted) rates.rates.push_back(rate_of(hero, id));
   }
   return rates;
 }
@@ -291,18 +295,6 @@ Result<Worths> ask_gear(const Content& content, const AboutActivity& about, Save
     }
   }
   return all;
-}
-
-Result<Sheet> ask_sheet(const Content& content, const NoOptions& /*none*/, Saved<State> save) {
-  const Hero hero{content, save.state};
-  Sheet sheet{{}, hero.capacity(), hero.max_hp()};
-  for (const SkillId skill : content.skills.ids()) {
-    const int64_t level = hero.level(skill);
-    const auto next = static_cast<size_t>(level);
-    sheet.skills.push_back({skill, level, content.curve[next - 1],
-                            level < content.top_level() ? content.curve[next] : 0});
-  }
-  return sheet;
 }
 
 Result<Fighter> ask_fighter(const Content& content, const NoOptions& /*none*/, Saved<State> save) {

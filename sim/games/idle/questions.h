@@ -20,6 +20,13 @@ struct AboutSkill {
 };
 REPRISE_FIELDS(AboutSkill, "Names a skill.", (1, skill, "Every skill, if left out."));
 
+struct AboutRates {
+  ActivityId activity;
+  SkillId skill;
+};
+REPRISE_FIELDS(AboutRates, "Names some activities. With neither key, all that are open.",
+               (1, activity), (2, skill, "All of its activities, open or not."));
+
 enum class Lifted : uint8_t { kXp, kSpeed, kDoubleYield, kFinds, kDrops };
 REPRISE_ENUM(Lifted, "What a lift acts on.", kXp, kSpeed, kDoubleYield, kFinds, kDrops);
 
@@ -49,13 +56,18 @@ struct Rate {
   int64_t damage_per_hour = 0;
   std::vector<Yield> yields;
   std::vector<Lift> lifts;
+  int64_t level = 0;
+  bool open = false;
+  std::optional<int64_t> cycles_supplied;
 };
 REPRISE_FIELDS(Rate, "An activity done without a break, by this hero as they are.", (1, activity),
                (2, skill), (3, obstacle, "Why it cannot start now, or nothing."), (4, cycle_ticks),
                (5, success_bp, "In a fight, the chance to hit."), (6, xp_per_hour),
                (7, coins_per_hour, "What comes in at sale value, less a recipe's inputs."),
                (8, damage_per_hour, "Hitpoints lost, less those that a boon gives back."),
-               (9, yields, "Finds aside."), (10, lifts));
+               (9, yields, "Finds aside."), (10, lifts), (11, level, "That it needs."),
+               (12, open, "The hero's levels allow it."),
+               (13, cycles_supplied, "That the bank has the inputs for. Absent if it takes none."));
 
 struct Rates {
   std::vector<Rate> rates;
@@ -153,23 +165,6 @@ struct Worths {
 };
 REPRISE_FIELDS(Worths, "Changes to the rates of one activity.", (1, activity), (2, worths));
 
-struct SkillLevel {
-  SkillId skill;
-  int64_t level = 0;
-  int64_t xp_tenths_at_level = 0;
-  int64_t xp_tenths_at_next = 0;
-};
-REPRISE_FIELDS(SkillLevel, "A skill's level, and the xp between which it lies.", (1, skill),
-               (2, level), (3, xp_tenths_at_level), (4, xp_tenths_at_next, "0 at the top."));
-
-struct Sheet {
-  std::vector<SkillLevel> skills;
-  int64_t bank_slots = 0;
-  int64_t max_hp = 0;
-};
-REPRISE_FIELDS(Sheet, "What a client shows of a hero that the save does not spell out.",
-               (1, skills), (2, bank_slots), (3, max_hp));
-
 struct CeilingTerms {
   std::optional<int64_t> seconds_between;
   std::optional<int64_t> account_seconds;
@@ -198,7 +193,7 @@ struct Plausibility {
 REPRISE_FIELDS(Plausibility, "A rough test. Only replaying a command log can prove a save.",
                (1, answer, "plausible or implausible."), (2, excesses));
 
-Result<Rates> ask_rates(const Content& content, const AboutActivity& about, Saved<State> save);
+Result<Rates> ask_rates(const Content& content, const AboutRates& about, Saved<State> save);
 Result<Rates> ask_best_xp(const Content& content, const AboutSkill& about, Saved<State> save);
 Result<Rates> ask_best_coins(const Content& content, const AboutSkill& about, Saved<State> save);
 Result<Unlocks> ask_next_unlock(const Content& content, const AboutSkill& about, Saved<State> save);
@@ -207,7 +202,6 @@ Result<Wages> ask_coins_per_hour(const Content& content, const AboutClimb& about
 Result<TierTimes> ask_room_hours(const Content& content, const AboutRoom& about);
 Result<Worths> ask_boons(const Content& content, const AboutActivity& about, Saved<State> save);
 Result<Worths> ask_gear(const Content& content, const AboutActivity& about, Saved<State> save);
-Result<Sheet> ask_sheet(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Fighter> ask_fighter(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Scores> ask_scores(const Content& content, const NoOptions& none, Saved<State> save);
 Result<Plausibility> ask_ceiling(const Content& content, const CeilingTerms& terms,

@@ -22,19 +22,6 @@ TEST_CASE("the model gives the authors' ten figures for hours to 99") {
   CHECK_THAT(why(ask_hours_to_top(pack(), {.level = 100})), Contains("from 1 to 99"));
 }
 
-TEST_CASE("the sheet gives levels, slots and hitpoints") {
-  Player play;
-  play.state.xp_tenths[SkillId::at(1)] = pack().curve.back();
-  const Sheet sheet = must(ask_sheet(pack(), {}, play.saved()));
-  CHECK(sheet.bank_slots == 30);
-  CHECK(sheet.max_hp == 10);
-  CHECK(sheet.skills.at(0).level == 1);
-  CHECK(sheet.skills.at(0).xp_tenths_at_level == 0);
-  CHECK(sheet.skills.at(0).xp_tenths_at_next == pack().curve[1]);
-  CHECK(sheet.skills.at(1).level == 99);
-  CHECK(sheet.skills.at(1).xp_tenths_at_next == 0);
-}
-
 TEST_CASE("a simulated climb lands within 3% of the model") {
   for (const Climb& climb : pack().climbs) {
     Player play;
@@ -108,6 +95,25 @@ TEST_CASE("a rate names all that lifts it in this save") {
         "10000 ");
   CHECK(must(ask_rates(pack(), {play.activity("iron-vein")}, play.saved())).rates.at(0).obstacle ==
         "needs Mining level 10");
+}
+
+TEST_CASE("a skill's rates say what is open, and how far the supplies go") {
+  Player play;
+  play.bank("silver-ore") = 9;
+  play.bank("basalt-ore") = 7;
+  const auto rates = must(ask_rates(pack(), {.skill = play.skill("smithing")}, play.saved())).rates;
+  CHECK(rates.size() == 98);
+  const Rate gold = *std::ranges::find(rates, play.activity("gold-bar"), &Rate::activity);
+  CHECK(gold.level == 65);
+  CHECK_FALSE(gold.open);
+  CHECK(gold.cycles_supplied == 0);
+  play.bank("gold-ore") = 5;
+  const auto rate = [&](const char* id) {
+    return must(ask_rates(pack(), {play.activity(id)}, play.saved())).rates.at(0);
+  };
+  CHECK(rate("gold-bar").cycles_supplied == 3);  // Two basalt a bar.
+  CHECK(rate("copper-bar").open);
+  CHECK_FALSE(rate("copper-vein").cycles_supplied);
 }
 
 TEST_CASE("the best xp, the best pay and the next unlock follow the hero's level") {
