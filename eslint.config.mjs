@@ -13,7 +13,7 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

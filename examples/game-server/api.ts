@@ -1,52 +1,26 @@
 // What passes between the page and the game server. No request names its player or the time: the
 // server takes the first from the session and the second from its own clock.
+import type { AccountCalls } from "./api/accounts.js";
+import type { BoardCalls } from "./api/boards.js";
+import type { HallCalls } from "./api/hall.js";
+import type { LookCalls } from "./api/looks.js";
+import type { RingCalls } from "./api/ring.js";
+import type { SaveCalls } from "./api/saves.js";
+import type { TalkCalls } from "./api/talk.js";
+import type { WheelCalls } from "./api/wheel.js";
 
-export interface Credentials {
-  name: string;
-  password: string;
-}
+/** A request or a reply with no fields. */
+export type Nothing = Record<string, never>;
 
-/** A call of the register that the page's sync makes. Both ways it is protobuf, in base64. */
-type Relayed = (request: { request: string }) => { reply: string };
-
-export interface Bout {
-  number: string;
-  time: number;
-  caller: string;
-  called: string;
-  callerWon: boolean;
-  /** The loser's item. */
-  item: string;
-}
-
-export interface Card {
-  stakes: { slot: string; item: string; worth: string; locked: boolean }[];
-  bouts: Bout[];
-}
-
-export interface Opponent {
-  name: string;
-  level: number;
-  resting: boolean;
-}
-
-type Nothing = Record<string, never>;
-
-/** Each is a POST of JSON to /api/NAME. Files travel as base64. */
-export interface Calls {
-  "sign-up": (request: Credentials) => { name: string };
-  "sign-in": (request: Credentials) => { name: string };
-  "sign-out": (request: Nothing) => Nothing;
-  me: (request: Nothing) => { name: string | null };
-  CatchUp: Relayed;
-  CommitSave: Relayed;
-  GetContent: Relayed;
-  recording: (request: { counter: string; replay: string }) => Nothing;
-  opponents: (request: Nothing) => { opponents: Opponent[] };
-  card: (request: { name: string }) => Card;
-  "call-out": (request: { requestId: string; opponent: string; prize: string }) => Bout;
-  bout: (request: { number: string }) => { replay: string };
-}
+/** Each is a POST of JSON to /api/NAME. Files travel as base64, and 64-bit numbers as text. */
+export type Calls = AccountCalls &
+  SaveCalls &
+  BoardCalls &
+  HallCalls &
+  WheelCalls &
+  RingCalls &
+  TalkCalls &
+  LookCalls;
 
 export type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
 export type ReplyOf<Name extends keyof Calls> = ReturnType<Calls[Name]>;

@@ -1,7 +1,7 @@
 // Draws a bout by fighting it again from its replay.
 import type { Library } from "@reprise/client";
 import { createScene } from "@reprise/viewer/games/ring";
-import type { Bout } from "../api.js";
+import type { Bout } from "../api/ring.js";
 import { button, h, showDialog } from "./dom.js";
 
 /** Twice the game's own pace. */

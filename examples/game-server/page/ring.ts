@@ -1,6 +1,7 @@
 // The panel from which other players are called out.
 import type { Games, Library, Sync } from "@reprise/client";
-import type { Bout, Card, Opponent, RequestOf } from "../api.js";
+import type { RequestOf } from "../api.js";
+import type { Bout, Card, Opponent } from "../api/ring.js";
 import { showBout } from "./bout.js";
 import { fromBase64, isTransient, type Call } from "./call.js";
 import type { Catalog } from "./catalog.js";

@@ -2,7 +2,8 @@
 import { createHash, randomBytes, randomUUID, scrypt, timingSafeEqual } from "node:crypto";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { ApiError, type Credentials } from "../api.js";
+import { ApiError } from "../api.js";
+import type { Credentials } from "../api/accounts.js";
 import { createFile, readJson } from "./files.js";
 import { Limiter } from "./limiter.js";
 

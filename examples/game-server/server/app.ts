@@ -1,24 +1,26 @@
 // The HTTP server: the page, the routes, and who may call them.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { status } from "@grpc/grpc-js";
 import { ApiError, type Calls, type ReplyOf } from "../api.js";
+import type { AccountCalls } from "../api/accounts.js";
 import { Accounts, checkCredentials, SESSION_MS, type Account } from "./accounts.js";
-import { Desyncs } from "./desyncs.js";
+import { boardRoutes } from "./boards.js";
 import { Game } from "./game.js";
+import { hallRoutes } from "./hall.js";
 import { Body, json, readPage, send } from "./http.js";
 import { Limiter } from "./limiter.js";
-import { isServiceError, type Reprise } from "./reprise.js";
+import { lookRoutes } from "./looks.js";
+import { isServiceError } from "./reprise.js";
+import { ringRoutes } from "./ring.js";
+import type { Context, Routes } from "./routes.js";
+import { saveRoutes } from "./saves.js";
+import { talkRoutes } from "./talk.js";
+import { wheelRoutes } from "./wheel.js";
 
-export interface Options {
-  reprise: Reprise;
-  /** For accounts, sessions and desyncs. */
-  folder: string;
+export interface Options extends Context {
   /** Players come through a proxy that speaks HTTPS and appends to X-Forwarded-For. */
   https: boolean;
-  now: () => number;
-  log: (line: string) => void;
   /** Left out, a safe one. */
   passwordCost?: number;
 }
@@ -43,14 +45,14 @@ interface Visit {
   become: (account?: Account) => Promise<void>;
 }
 
-type Routes = { [Name in keyof Calls]: (visit: Visit) => Promise<ReplyOf<Name>> };
+type Route = (visit: Visit) => unknown;
 
-function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options): Routes {
-  const desyncs = new Desyncs(join(folder, "desyncs"), log, now);
-  const game = new Game(reprise, desyncs, now);
+function accountRoutes(
+  accounts: Accounts,
+  { reprise, now }: Context,
+): { [Name in keyof AccountCalls]: (visit: Visit) => Promise<ReplyOf<Name>> } {
+  const game = new Game(reprise, now);
   const hashings = new Limiter(30, 60_000, now);
-  // A page makes one or two a second at most. Each may add to the register for good.
-  const calls = new Limiter(240, 60_000, now);
 
   const credentialsOf = ({ body, address }: Visit) => {
     if (!hashings.allows(address)) throw new ApiError(429, "Try again in a minute.");
@@ -61,14 +63,6 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
     await visit.become(account);
     return { name: account.name };
   };
-
-  const signedIn =
-    <Reply>(route: (account: Account, body: Body) => Promise<Reply>) =>
-    ({ account, body }: Visit) => {
-      if (!account) throw new ApiError(401, "Please sign in.");
-      if (!calls.allows(account.id)) throw new ApiError(429, "Try again in a minute.");
-      return route(account, body);
-    };
 
   return {
     "sign-up": async (visit) => {
@@ -86,27 +80,41 @@ function createRoutes(accounts: Accounts, { reprise, folder, now, log }: Options
     me: async ({ account }) => ({
       name: account && (await game.hasPlayer(account.name)) ? account.name : null,
     }),
-    CatchUp: signedIn((account, body) => game.catchUp(account, body)),
-    CommitSave: signedIn((account, body) => game.commit(account, body)),
-    GetContent: signedIn((_, body) => game.content(body)),
-    recording: signedIn(async (account, body) => {
-      const replay = Buffer.from(body.text("replay"), "base64");
-      await desyncs.attach(account, body.count("counter"), replay);
-      return {};
-    }),
-    opponents: signedIn((account) => game.opponents(account)),
-    card: signedIn((_, body) => game.card(body)),
-    "call-out": signedIn((account, body) => game.callOut(account, body)),
-    bout: signedIn((_, body) => game.bout(body)),
   };
+}
+
+function playerRoutes(context: Context): [string, Route][] {
+  const routes: Routes<Omit<Calls, keyof AccountCalls>> = {
+    ...saveRoutes(context),
+    ...boardRoutes(),
+    ...hallRoutes(),
+    ...wheelRoutes(),
+    ...ringRoutes(context),
+
+    ...talkRoutes(),
+
+    ...lookRoutes(),
+  };
+  // A page makes one or two a second at most. Each may add to the register for good.
+  const calls = new Limiter(240, 60_000, context.now);
+  return Object.entries(routes).map(([name, route]) => [
+    name,
+    ({ account, body }) => {
+      if (!account) throw new ApiError(401, "Please sign in.");
+      if (!calls.allows(account.id)) throw new ApiError(429, "Try again in a minute.");
+      return route(account, body);
+    },
+  ]);
 }
 
 export async function createApp(options: Options): Promise<Server> {
   const page = await readPage(fileURLToPath(new URL("../public", import.meta.url)));
   const accounts = new Accounts(options.folder, options.now, options.passwordCost);
   await accounts.dropExpiredSessions();
-  const routes = new Map(
-    Object.entries(createRoutes(accounts, options)).map(([name, route]) => [`/api/${name}`, route]),
+  const routes = new Map<string, Route>(
+    [...Object.entries(accountRoutes(accounts, options)), ...playerRoutes(options)].map(
+      ([name, route]) => [`/api/${name}`, route],
+    ),
   );
   const cookie = options.https ? "__Host-session" : "session";
   const cookiePattern = new RegExp(`(?:^|; *)${cookie}=([\\w-]+)`);

@@ -2,6 +2,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname, join } from "node:path";
+import type { z } from "zod";
 import { ApiError } from "../api.js";
 
 /** A request's JSON object, of which nothing is believed until it has been checked. */
@@ -26,6 +27,14 @@ export class Body {
     } catch {
       throw new ApiError(400, "The body is not JSON.");
     }
+  }
+
+  /** The whole of it, by a schema. */
+  parse<Request>(schema: z.ZodType<Request>): Request {
+    const { data, error } = schema.safeParse(this.fields);
+    if (!error) return data;
+    const [issue] = error.issues;
+    throw new ApiError(400, `${issue?.path.join(".") ?? ""}: ${issue?.message ?? ""}`);
   }
 
   text(field: string, pattern?: RegExp): string {

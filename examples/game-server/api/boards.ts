@@ -1,0 +1,1 @@
+export type BoardCalls = object;

@@ -1,0 +1,1 @@
+export type TalkCalls = object;
