@@ -15,7 +15,8 @@ export const PASSWORD = "a long password";
 export const HOUR = 3_600_000;
 
 export class World {
-  now = Date.UTC(2026, 0, 1);
+  #start = Date.UTC(2026, 0, 1);
+  #elapsed = () => 0;
   logged = [];
   cables = [];
 
@@ -35,6 +36,20 @@ export class World {
     await once(world.app.listen(0, "127.0.0.1"), "listening");
     world.origin = `http://127.0.0.1:${world.app.address().port}`;
     return world;
+  }
+
+  get now() {
+    return this.#start + this.#elapsed();
+  }
+
+  set now(millis) {
+    this.#start = millis - this.#elapsed();
+  }
+
+  /** Until this is called, the clock moves only when a test moves it. */
+  letTimeRun() {
+    const began = performance.now();
+    this.#elapsed = () => Math.floor(performance.now() - began);
   }
 
   async stop() {

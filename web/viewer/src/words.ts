@@ -8,6 +8,11 @@ export function count(value: number | string): string {
   return grouped.format(typeof value === "string" ? BigInt(value) : value);
 }
 
+/** "1 coin", "1,200 coins". */
+export function counted(figure: number | string, one: string, many = `${one}s`): string {
+  return `${count(figure)} ${Number(figure) === 1 ? one : many}`;
+}
+
 /** Exact below 10,000, and then as 12.3K. */
 export function shortCount(value: number | string): string {
   return Math.abs(Number(value)) < 10_000 ? count(value) : shortened.format(Number(value));

@@ -7,6 +7,7 @@ import { icon } from "./icon.ts";
 import { Pack, type Sign, type Thing } from "./pack.ts";
 import "./idle.css";
 
+export { linesOf, type Line } from "./lines.ts";
 export { icon, Pack, type Sign, type Thing };
 
 function card(title: string, body: Element, aside?: Element): HTMLElement {

@@ -64,6 +64,7 @@ export class Pack {
   readonly #gods: Map<string, Entry>;
   readonly #wares: Map<string, Entry>;
   readonly #rooms: Map<string, Entry>;
+  readonly #steps: Map<string, Entry>;
   readonly #zones: Map<string, Entry>;
   readonly #materials: Map<string, Entry>;
   readonly #rarities: Map<string, Entry>;
@@ -75,6 +76,7 @@ export class Pack {
     this.#gods = readEntries(game, "gods.json");
     this.#wares = readEntries(game, "trader.json");
     this.#rooms = readEntries(game, "halls.json");
+    this.#steps = readEntries(game, "first-steps.json");
     this.#zones = readEntries(game, "zones.json");
     this.#materials = readEntries(game, "materials.json");
     this.#rarities = readEntries(game, "rarities.json");
@@ -118,6 +120,10 @@ export class Pack {
 
   room(id: string): Thing {
     return this.#thing(this.#rooms.get(id) ?? { id });
+  }
+
+  step(id: string): Thing {
+    return this.#thing(this.#steps.get(id) ?? { id });
   }
 
   zone(id: string): Thing {

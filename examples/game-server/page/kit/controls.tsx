@@ -1,0 +1,117 @@
+// What the player presses and types into. React Aria gives each its keyboard, touch and labels.
+import type { ReactNode } from "react";
+import * as aria from "react-aria-components";
+
+interface ButtonProps extends Omit<aria.ButtonProps, "className"> {
+  look?: "primary" | "danger" | "quiet";
+  className?: string;
+}
+
+export function Button({ look, className = "", ...props }: ButtonProps): ReactNode {
+  return <aria.Button {...props} className={`button ${className}`} data-look={look} />;
+}
+
+interface ChipsProps<Key extends string> {
+  label: string;
+  /** The words on each chip, by its key. */
+  choices: Record<Key, ReactNode>;
+  chosen: Key | undefined;
+  onChoose: (key: Key) => void;
+}
+
+/** One of a few. */
+export function Chips<Key extends string>(props: ChipsProps<Key>): ReactNode {
+  const { label, choices, chosen, onChoose } = props;
+  return (
+    <div className="chips" role="group" aria-label={label}>
+      {(Object.keys(choices) as Key[]).map((key) => (
+        <aria.ToggleButton key={key} isSelected={key === chosen} onChange={() => onChoose(key)}>
+          {choices[key]}
+        </aria.ToggleButton>
+      ))}
+    </div>
+  );
+}
+
+export function Switch({
+  children,
+  ...props
+}: aria.SwitchProps & { children: ReactNode }): ReactNode {
+  return (
+    <aria.Switch {...props} className="switch">
+      <i />
+      {children}
+    </aria.Switch>
+  );
+}
+
+interface TextFieldProps extends aria.TextFieldProps {
+  label: string;
+  /** Shown in the empty field, and then the label is only read out. */
+  placeholder?: string;
+}
+
+export function TextField({ label, placeholder, ...props }: TextFieldProps): ReactNode {
+  return (
+    <aria.TextField {...props} className="field">
+      <aria.Label className={placeholder ? "unseen" : ""}>{label}</aria.Label>
+      <aria.Input placeholder={placeholder} autoCapitalize={placeholder ? undefined : "off"} />
+    </aria.TextField>
+  );
+}
+
+interface QuantityProps {
+  label: string;
+  value: number;
+  onChange: (value: number) => void;
+  /** If given, there is a button for it. */
+  most?: number;
+}
+
+/** A whole number from 1. What is typed counts once the field is left, or at Enter. */
+export function Quantity({ label, value, onChange, most }: QuantityProps): ReactNode {
+  return (
+    <aria.NumberField
+      className="field"
+      value={value}
+      onChange={(typed) => onChange(typed || 1)}
+      minValue={1}
+      maxValue={Math.max(1, most ?? Number.MAX_SAFE_INTEGER)}
+      step={1}
+      isWheelDisabled
+    >
+      <aria.Label>{label}</aria.Label>
+      <div className="quantity">
+        <Button slot="decrement">−</Button>
+        <aria.Input />
+        <Button slot="increment">+</Button>
+        {most !== undefined && (
+          <Button slot={null} onPress={() => onChange(Math.max(1, most))}>
+            All
+          </Button>
+        )}
+      </div>
+    </aria.NumberField>
+  );
+}
+
+interface FormProps {
+  onSubmit: () => void;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Enter in a field, or a `<Button type="submit">`, submits it. */
+export function Form({ onSubmit, className = "stack", children }: FormProps): ReactNode {
+  return (
+    <form
+      className={className}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+    </form>
+  );
+}

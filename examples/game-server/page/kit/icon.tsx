@@ -1,0 +1,25 @@
+import { icon, type Thing } from "@reprise/viewer/games/idle";
+import { useLayoutEffect, useRef, type CSSProperties, type ReactNode } from "react";
+import { count, shortCount } from "./words.ts";
+
+export type { Thing };
+
+/** `size` is in pixels. Left out, it is the CSS variable `--icon`, or 36. */
+export function Icon({ thing, size }: { thing: Thing; size?: number }): ReactNode {
+  const holder = useRef<HTMLSpanElement>(null);
+  const drawn = JSON.stringify(thing);
+  useLayoutEffect(() => {
+    holder.current?.replaceChildren(icon(JSON.parse(drawn) as Thing));
+  }, [drawn]);
+  const style = size ? ({ "--icon": `${size}px` } as CSSProperties) : undefined;
+  return <span className="icon" ref={holder} style={style} />;
+}
+
+export function Coins({ amount, short }: { amount: number | string; short?: boolean }): ReactNode {
+  return (
+    <span className="coins">
+      {short ? shortCount(amount) : count(amount)}
+      <span className="unseen"> {Number(amount) === 1 ? "coin" : "coins"}</span>
+    </span>
+  );
+}

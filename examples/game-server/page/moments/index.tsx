@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function Moments(): ReactNode {
+  return null;
+}

@@ -1,0 +1,42 @@
+import { useState, type ReactNode } from "react";
+import { useHero } from "../../game/hero.ts";
+import { Button, Card, Row, Rows, Screen, Switch } from "../../kit/index.ts";
+import { Brush } from "../../looks/brush.tsx";
+import { Name } from "../../looks/name.tsx";
+import { useTask } from "../../server.ts";
+import { signOut } from "./sign-out.ts";
+
+export function Settings(): ReactNode {
+  const { session, state, catalog, send } = useHero();
+  const [isPainting, setPainting] = useState(false);
+  const [run, busy] = useTask();
+  return (
+    <Screen title="Settings" thing={catalog.sign("settings")}>
+      <div className="columns">
+        <Card title="You">
+          <Rows>
+            <Row title={<Name player={session.player} size={52} />}>
+              <Button onPress={() => setPainting(true)}>Paint your likeness</Button>
+            </Row>
+          </Rows>
+          <Switch
+            isSelected={!state.firstSteps.dismissed}
+            onChange={(shown) => send({ setFirstSteps: { dismissed: !shown } })}
+          >
+            Show the first steps
+          </Switch>
+        </Card>
+        <Card title="This page">
+          <p className="dim">
+            Every icon here is drawn in code. The <a href="#contact-sheet">contact sheet</a> shows
+            them all.
+          </p>
+          <Button isPending={busy} onPress={() => run(() => signOut(session))}>
+            Sign out
+          </Button>
+        </Card>
+      </div>
+      {isPainting && <Brush player={session.player} onClose={() => setPainting(false)} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function FirstSteps(): ReactNode {
+  return null;
+}
