@@ -1,11 +1,10 @@
-// Accounts and sessions, one file each. This is the part to replace with your own.
-import { createHash, randomBytes, randomUUID, scrypt, timingSafeEqual } from "node:crypto";
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+// Accounts and sessions. This is the part to replace with your own.
+import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { ApiError } from "../api.js";
 import type { Credentials } from "../api/accounts.js";
-import { createFile, readJson } from "./files.js";
+import type { Database } from "./database.js";
 import { Limiter } from "./limiter.js";
+import { checkPassword, hashPassword, opens, PASSWORD_COST, type Hash } from "./passwords.js";
 
 export const SESSION_MS = 30 * 24 * 3_600_000;
 
@@ -14,107 +13,127 @@ export interface Account {
   id: string;
   /** Also their name in the register. */
   name: string;
+  /** One that came from another game is "moving-in" until its save has been seen in the register. */
+  origin: "here" | "moving-in" | "moved-in";
 }
 
-interface StoredAccount extends Account {
-  /** Kept with the key, so that it can be raised for new accounts. */
-  cost: number;
-  salt: string;
-  key: string;
-}
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-interface Session extends Account {
-  expires: number;
-}
+const foldCase = (name: string): string => name.normalize("NFKC").toLowerCase();
 
-/** Scrypt's N. With the r and p below, it is one of the settings that OWASP recommends. */
-const PASSWORD_COST = 2 ** 15;
-
-function deriveKey(password: string, salt: string, cost: number): Promise<Buffer> {
-  const settings = { N: cost, r: 8, p: 3, maxmem: 2048 * cost };
-  return new Promise((resolve, reject) => {
-    scrypt(password.normalize("NFKC"), salt, 32, settings, (error, key) => {
-      if (error) reject(error);
-      else resolve(key);
-    });
-  });
-}
-
-const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
-
-/** Names that differ only in case or spacing are one name. */
-const fold = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
-
-export function checkCredentials({ name, password }: Credentials): void {
-  // 32 characters are at most the register's 128 bytes.
-  if (!/^[^\p{C}\p{Zl}\p{Zp}\p{DI}]{2,32}$/u.test(name) || name !== name.trim()) {
-    throw new ApiError(400, "A name is 2 to 32 visible characters.");
-  }
-  if (password.length < 8) throw new ApiError(400, "A password is at least 8 characters.");
-}
+/** Names that differ only in case, width, spacing or what is invisible are one name. */
+export const fold = (name: string): string => foldCase(name).replace(/[\s\p{DI}]/gu, "");
 
 export class Accounts {
+  /** Folded and digested, the names of accounts that exist but could not be read. */
+  readonly held = new Set<string>();
   private readonly guesses: Limiter;
 
   constructor(
-    private readonly folder: string,
+    readonly database: Database,
     private readonly now: () => number,
     private readonly cost = PASSWORD_COST,
   ) {
     this.guesses = new Limiter(10, 60_000, now);
   }
 
+  /** There are several only if they moved in so. */
+  alike(name: string): Account[] {
+    return this.database
+      .prepare<[string], Account>("SELECT id, name, origin FROM accounts WHERE folded = ?")
+      .all(fold(name));
+  }
+
+  /** The account that is spelt most like this. */
+  find(name: string): Account | undefined {
+    const alike = this.alike(name);
+    if (alike.length === 1) return alike[0];
+    return (
+      alike.find((account) => account.name === name) ??
+      alike.find((account) => foldCase(account.name) === foldCase(name))
+    );
+  }
+
   /** Returns nothing if the name is taken. */
   async create({ name, password }: Credentials): Promise<Account | undefined> {
-    const account = { id: randomUUID(), name };
-    const salt = randomBytes(16).toString("hex");
-    const key = (await deriveKey(password, salt, this.cost)).toString("hex");
-    const stored: StoredAccount = { ...account, cost: this.cost, salt, key };
-    return (await createFile(this.accountFile(name), JSON.stringify(stored))) ? account : undefined;
+    checkPassword(password);
+    const hash = await hashPassword(password, this.cost);
+    const account: Account = { id: randomUUID(), name, origin: "here" };
+    const create = this.database.transaction(() => {
+      if (this.alike(name).length > 0 || this.held.has(digest(fold(name)))) return undefined;
+      this.add(account, hash);
+      return account;
+    });
+    return create.immediate();
+  }
+
+  /** With no hash, no password opens it until one is set. */
+  add({ id, name, origin }: Account, hash: Hash | null): void {
+    this.database
+      .prepare("INSERT INTO accounts VALUES (?, ?, ?, ?, ?)")
+      .run(id, name, fold(name), JSON.stringify(hash), origin);
   }
 
   async verify({ name, password }: Credentials): Promise<Account> {
     if (!this.guesses.allows(fold(name))) throw new ApiError(429, "Try again in a minute.");
-    const stored = await readJson<StoredAccount>(this.accountFile(name));
+    const account = this.find(name);
+    const hash = account && this.hashOf(account);
     // An unknown name takes as long as a wrong password.
-    const key = await deriveKey(password, stored?.salt ?? "", stored?.cost ?? this.cost);
-    if (!stored || !timingSafeEqual(key, Buffer.from(stored.key, "hex"))) {
-      throw new ApiError(401, "That name and password do not match.");
-    }
-    return { id: stored.id, name: stored.name };
+    if (!hash) await hashPassword(password, this.cost);
+    // The password may have been reset while it was being tried.
+    else if ((await opens(password, hash)) && this.hashOf(account)?.key === hash.key)
+      return account;
+    throw new ApiError(401, "That name and password do not match.");
   }
 
-  /** Returns the token. Only its digest is kept, so a copy of the folder signs nobody in. */
-  async openSession(account: Account): Promise<string> {
+  /** It also ends the account's sessions. */
+  async resetPassword({ id }: Account, password: string): Promise<void> {
+    checkPassword(password);
+    const hash = JSON.stringify(await hashPassword(password, this.cost));
+    this.database.transaction(() => {
+      this.database.prepare("UPDATE accounts SET password = ? WHERE id = ?").run(hash, id);
+      this.database.prepare("DELETE FROM sessions WHERE account = ?").run(id);
+    })();
+  }
+
+  /** Returns the token. Only its digest is kept, so a copy of the database signs nobody in. */
+  openSession({ id }: Account): string {
     const token = randomBytes(32).toString("base64url");
-    const session: Session = { ...account, expires: this.now() + SESSION_MS };
-    await createFile(this.sessionFile(token), JSON.stringify(session));
+    this.addSession(digest(token), id, this.now() + SESSION_MS);
     return token;
   }
 
-  async findSession(token: string): Promise<Account | undefined> {
-    const session = await readJson<Session>(this.sessionFile(token));
-    return session && this.now() < session.expires ? session : undefined;
+  addSession(tokenDigest: string, accountId: string, expires: number): void {
+    this.database
+      .prepare("INSERT INTO sessions VALUES (?, ?, ?)")
+      .run(tokenDigest, accountId, expires);
   }
 
-  async closeSession(token: string): Promise<void> {
-    await rm(this.sessionFile(token), { force: true });
+  findSession(token: string): Account | undefined {
+    return this.database
+      .prepare<[string, number], Account>(
+        `SELECT id, name, origin FROM sessions JOIN accounts ON id = account
+         WHERE digest = ? AND expires > ?`,
+      )
+      .get(digest(token), this.now());
   }
 
-  async dropExpiredSessions(): Promise<void> {
-    const folder = join(this.folder, "sessions");
-    const names = await readdir(folder).catch(() => []);
-    for (const name of names.filter((name) => name.endsWith(".json"))) {
-      const session = await readJson<Session>(join(folder, name));
-      if (session && session.expires <= this.now()) await rm(join(folder, name), { force: true });
-    }
+  closeSession(token: string): void {
+    this.database.prepare("DELETE FROM sessions WHERE digest = ?").run(digest(token));
   }
 
-  private accountFile(name: string): string {
-    return join(this.folder, "accounts", `${digest(fold(name))}.json`);
+  dropExpiredSessions(): void {
+    this.database.prepare("DELETE FROM sessions WHERE expires <= ?").run(this.now());
   }
 
-  private sessionFile(token: string): string {
-    return join(this.folder, "sessions", `${digest(token)}.json`);
+  noteArrival({ id }: Account): void {
+    this.database.prepare("UPDATE accounts SET origin = 'moved-in' WHERE id = ?").run(id);
+  }
+
+  private hashOf({ id }: Account): Hash | null {
+    const select = this.database.prepare<[string], string>(
+      "SELECT password FROM accounts WHERE id = ?",
+    );
+    return JSON.parse(select.pluck().get(id) ?? "null") as Hash | null;
   }
 }

@@ -4,8 +4,10 @@ import { fileURLToPath } from "node:url";
 import { status } from "@grpc/grpc-js";
 import { ApiError, type Calls, type ReplyOf } from "../api.js";
 import type { AccountCalls } from "../api/accounts.js";
-import { Accounts, checkCredentials, SESSION_MS, type Account } from "./accounts.js";
+import { bringAccountFiles } from "./account-files.js";
+import { Accounts, SESSION_MS, type Account } from "./accounts.js";
 import { boardRoutes } from "./boards.js";
+import { openDatabase } from "./database.js";
 import { Game } from "./game.js";
 import { hallRoutes } from "./hall.js";
 import { Body, json, readPage, send } from "./http.js";
@@ -13,12 +15,13 @@ import { Limiter } from "./limiter.js";
 import { lookRoutes } from "./looks.js";
 import { isServiceError } from "./reprise.js";
 import { ringRoutes } from "./ring.js";
-import type { Context, Routes } from "./routes.js";
+import type { Context, Line, Routes } from "./routes.js";
 import { saveRoutes } from "./saves.js";
 import { talkRoutes } from "./talk.js";
 import { wheelRoutes } from "./wheel.js";
+import { WordStore } from "./words.js";
 
-export interface Options extends Context {
+export interface Options extends Omit<Context, "database" | "accounts"> {
   /** Players come through a proxy that speaks HTTPS and appends to X-Forwarded-For. */
   https: boolean;
   /** Left out, a safe one. */
@@ -26,6 +29,7 @@ export interface Options extends Context {
 }
 
 const MOST_BYTES = 2 ** 20;
+const SWEEP_MS = 60_000;
 const SHORT = /^.{1,256}$/s;
 
 /** The service's failures that a player may read. Any other is our own fault. */
@@ -41,33 +45,37 @@ interface Visit {
   body: Body;
   account: Account | undefined;
   address: string;
+  line: Line;
   /** Ends the present session, and begins one for this account if there is one. */
-  become: (account?: Account) => Promise<void>;
+  become: (account?: Account) => void;
 }
 
 type Route = (visit: Visit) => unknown;
 
-function accountRoutes(
-  accounts: Accounts,
-  { reprise, now }: Context,
-): { [Name in keyof AccountCalls]: (visit: Visit) => Promise<ReplyOf<Name>> } {
-  const game = new Game(reprise, now);
+function accountRoutes(context: Context): {
+  [Name in keyof AccountCalls]: (visit: Visit) => ReplyOf<Name> | Promise<ReplyOf<Name>>;
+} {
+  const { accounts, now } = context;
+  const game = new Game(context);
   const hashings = new Limiter(30, 60_000, now);
 
   const credentialsOf = ({ body, address }: Visit) => {
     if (!hashings.allows(address)) throw new ApiError(429, "Try again in a minute.");
-    return { name: body.text("name", SHORT).normalize(), password: body.text("password", SHORT) };
+    const name = body.text("name", SHORT).normalize().trim();
+    if (!name) throw new ApiError(400, "Give a name.");
+    return { name, password: body.text("password", SHORT) };
   };
   const admit = async (visit: Visit, account: Account) => {
+    // At once, so that no password is reset between its check and the session.
+    visit.become(account);
     await game.enrol(account);
-    await visit.become(account);
     return { name: account.name };
   };
 
   return {
     "sign-up": async (visit) => {
       const credentials = credentialsOf(visit);
-      checkCredentials(credentials);
+      await game.checkName(credentials.name);
       // The register may hold players who came by another way, such as an import.
       const account =
         !(await game.hasPlayer(credentials.name)) && (await accounts.create(credentials));
@@ -75,7 +83,10 @@ function accountRoutes(
       return admit(visit, account);
     },
     "sign-in": async (visit) => admit(visit, await accounts.verify(credentialsOf(visit))),
-    "sign-out": ({ become }) => become().then(() => ({})),
+    "sign-out": ({ become }) => {
+      become();
+      return {};
+    },
     // A player whom support has deleted must sign in again, and then begins anew.
     me: async ({ account }) => ({
       name: account && (await game.hasPlayer(account.name)) ? account.name : null,
@@ -84,6 +95,7 @@ function accountRoutes(
 }
 
 function playerRoutes(context: Context): [string, Route][] {
+  const talk = talkRoutes(context);
   const routes: Routes<Omit<Calls, keyof AccountCalls>> = {
     ...saveRoutes(context),
     ...boardRoutes(),
@@ -91,7 +103,7 @@ function playerRoutes(context: Context): [string, Route][] {
     ...wheelRoutes(),
     ...ringRoutes(context),
 
-    ...talkRoutes(),
+    ...talk,
 
     ...lookRoutes(),
   };
@@ -99,37 +111,67 @@ function playerRoutes(context: Context): [string, Route][] {
   const calls = new Limiter(240, 60_000, context.now);
   return Object.entries(routes).map(([name, route]) => [
     name,
-    ({ account, body }) => {
+    ({ account, body, line }) => {
       if (!account) throw new ApiError(401, "Please sign in.");
-      if (!calls.allows(account.id)) throw new ApiError(429, "Try again in a minute.");
-      return route(account, body);
+      // A busy fire must not use up the calls that saves need.
+      const allowance = name in talk ? `talk:${account.id}` : account.id;
+      if (!calls.allows(allowance)) throw new ApiError(429, "Try again in a minute.");
+      return route(account, body, line);
     },
   ]);
 }
 
+/** Opens the database, and sweeps it of what has expired until it is closed. */
+function openContext(options: Options): { context: Context; close: () => void } {
+  const { folder, now, log } = options;
+  const database = openDatabase(folder);
+  const accounts = new Accounts(database, now, options.passwordCost);
+  bringAccountFiles(accounts, folder, log);
+
+  const sweep = () => {
+    try {
+      accounts.dropExpiredSessions();
+      new WordStore(database, now).dropOld();
+    } catch (error) {
+      log(`What has expired could not be dropped: ${String(error)}`);
+    }
+  };
+  sweep();
+  const sweeping = setInterval(sweep, SWEEP_MS).unref();
+  const close = () => {
+    clearInterval(sweeping);
+    database.close();
+  };
+  return { context: { ...options, database, accounts }, close };
+}
+
 export async function createApp(options: Options): Promise<Server> {
   const page = await readPage(fileURLToPath(new URL("../public", import.meta.url)));
-  const accounts = new Accounts(options.folder, options.now, options.passwordCost);
-  await accounts.dropExpiredSessions();
+  const { context, close } = openContext(options);
+  const { accounts } = context;
   const routes = new Map<string, Route>(
-    [...Object.entries(accountRoutes(accounts, options)), ...playerRoutes(options)].map(
-      ([name, route]) => [`/api/${name}`, route],
-    ),
+    [...Object.entries(accountRoutes(context)), ...playerRoutes(context)].map(([name, route]) => [
+      `/api/${name}`,
+      route,
+    ]),
   );
   const cookie = options.https ? "__Host-session" : "session";
   const cookiePattern = new RegExp(`(?:^|; *)${cookie}=([\\w-]+)`);
 
   async function visitOf(request: IncomingMessage, response: ServerResponse): Promise<Visit> {
     const token = cookiePattern.exec(request.headers.cookie ?? "")?.[1];
-    const account = token ? await accounts.findSession(token) : undefined;
+    const signedIn = () => (token ? accounts.findSession(token) : undefined);
+    const connection = new AbortController();
+    response.once("close", () => connection.abort());
     const forwarded = options.https ? request.headers["x-forwarded-for"] : undefined;
     return {
-      account,
       address: forwarded?.toString().split(",").at(-1) ?? request.socket.remoteAddress ?? "",
       body: await Body.read(request, MOST_BYTES),
-      become: async (next) => {
-        if (token) await accounts.closeSession(token);
-        const value = next ? await accounts.openSession(next) : "";
+      account: signedIn(),
+      line: { closed: connection.signal, isSignedIn: () => signedIn() !== undefined },
+      become: (next) => {
+        if (token) accounts.closeSession(token);
+        const value = next ? accounts.openSession(next) : "";
         const flags = `Path=/; HttpOnly; SameSite=Strict${options.https ? "; Secure" : ""}`;
         const seconds = next ? SESSION_MS / 1000 : 0;
         response.setHeader("set-cookie", `${cookie}=${value}; Max-Age=${seconds}; ${flags}`);
@@ -159,5 +201,5 @@ export async function createApp(options: Options): Promise<Server> {
       const { status, message } = explain(error);
       send(response, status, json({ error: message }));
     });
-  });
+  }).once("close", close);
 }

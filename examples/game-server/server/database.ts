@@ -35,6 +35,37 @@ const MIGRATIONS = [
 
    -- What has been brought over from elsewhere, so that nothing comes twice.
    CREATE TABLE brought (source TEXT PRIMARY KEY) STRICT;`,
+
+  `CREATE TABLE words (
+     -- No id is used twice, or a new word could pass for one that has been read.
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     speaker TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+     room TEXT,
+     listener TEXT REFERENCES accounts ON DELETE CASCADE,
+     text TEXT NOT NULL,
+     time INTEGER NOT NULL,
+     request TEXT,
+     UNIQUE (speaker, request),
+     CHECK ((room IS NULL) != (listener IS NULL))
+   ) STRICT;
+   CREATE INDEX words_by_room ON words (room);
+   CREATE INDEX words_by_speaker ON words (speaker, listener);
+   CREATE INDEX words_by_listener ON words (listener, speaker);
+   CREATE INDEX words_by_time ON words (time);
+
+   -- The last word read in a talk, which is a room's name or the other account's id.
+   CREATE TABLE reads (
+     account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+     talk TEXT NOT NULL,
+     word INTEGER NOT NULL,
+     PRIMARY KEY (account, talk)
+   ) STRICT;
+
+   CREATE TABLE turnings (
+     account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+     away_from TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+     PRIMARY KEY (account, away_from)
+   ) STRICT;`,
 ];
 
 export const databaseFile = (folder: string): string => join(folder, "game.db");

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createApp } from "./app.js";
+import { messageOf } from "./files.js";
 import { CHECKOUT, Reprise } from "./reprise.js";
 import { startService } from "./service.js";
 
@@ -45,6 +46,6 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  console.error(`game-server: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`game-server: ${messageOf(error)}`);
   process.exitCode = 1;
 });

@@ -6,6 +6,7 @@ import { loadSync, type MethodDefinition } from "@grpc/proto-loader";
 import type { Timestamp } from "../generated/google/protobuf/Timestamp.js";
 import type { RegisterDefinition } from "../generated/reprise/v1/Register.js";
 import type { RingDefinition } from "../generated/reprise/v1/Ring.js";
+import type { SimulatorDefinition } from "../generated/reprise/v1/Simulator.js";
 
 /** The top of the checkout, from dist/server. */
 export const CHECKOUT = new URL("../../../../", import.meta.url);
@@ -13,12 +14,15 @@ export const CHECKOUT = new URL("../../../../", import.meta.url);
 const DEADLINE_MS = 10_000;
 const SERVICE_CONFIG = readFileSync(new URL("proto/reprise/service_config.json", CHECKOUT), "utf8");
 
-export const services = loadSync(["reprise/v1/register.proto", "reprise/v1/dealings.proto"], {
+const PROTOS = ["register", "dealings", "simulator"].map((name) => `reprise/v1/${name}.proto`);
+
+export const services = loadSync(PROTOS, {
   includeDirs: [fileURLToPath(new URL("proto", CHECKOUT))],
   longs: String,
   enums: String,
   defaults: true,
 });
+export const simulator = services["reprise.v1.Simulator"] as unknown as SimulatorDefinition;
 export const register = services["reprise.v1.Register"] as unknown as RegisterDefinition;
 export const ring = services["reprise.v1.Ring"] as unknown as RingDefinition;
 

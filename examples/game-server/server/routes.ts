@@ -1,5 +1,6 @@
 // What each subject's calls are given, and how it lists them.
-import type { Account } from "./accounts.js";
+import type { Account, Accounts } from "./accounts.js";
+import type { Database } from "./database.js";
 import type { Body } from "./http.js";
 import { toTimestamp, type Reprise } from "./reprise.js";
 
@@ -7,14 +8,22 @@ export interface Context {
   reprise: Reprise;
   /** For all that the game server keeps. */
   folder: string;
+  database: Database;
+  accounts: Accounts;
   now: () => number;
   log: (line: string) => void;
+}
+
+/** For a call that waits, and so may outlast its connection or its session. */
+export interface Line {
+  closed: AbortSignal;
+  isSignedIn: () => boolean;
 }
 
 /** One for each of a subject's calls. It runs only for a player who is signed in. */
 export type Routes<Subject> = {
   [Name in keyof Subject]: Subject[Name] extends (request: never) => infer Reply
-    ? (account: Account, body: Body) => Reply | Promise<Reply>
+    ? (account: Account, body: Body, line: Line) => Reply | Promise<Reply>
     : never;
 };
 

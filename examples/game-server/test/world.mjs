@@ -25,17 +25,33 @@ export class World {
     world.folder = await mkdtemp(join(tmpdir(), "game-server-"));
     world.service = await startService(PROGRAM, `sqlite:${join(world.folder, "reprise.db")}`);
     world.reprise = new Reprise(world.service.address);
-    world.app = await createApp({
-      reprise: world.reprise,
-      folder: world.folder,
+    await world.open();
+    return world;
+  }
+
+  async open() {
+    this.app = await createApp({
+      reprise: this.reprise,
+      folder: this.folder,
       https: false,
-      now: () => world.now,
-      log: (line) => world.logged.push(line),
+      now: () => this.now,
+      log: (line) => this.logged.push(line),
       passwordCost: 64,
     });
-    await once(world.app.listen(0, "127.0.0.1"), "listening");
-    world.origin = `http://127.0.0.1:${world.app.address().port}`;
-    return world;
+    await once(this.app.listen(0, "127.0.0.1"), "listening");
+    this.origin = `http://127.0.0.1:${this.app.address().port}`;
+  }
+
+  async close() {
+    const closed = once(this.app.close(), "close");
+    this.app.closeAllConnections();
+    await closed;
+  }
+
+  /** The game server alone. It comes back on another port. */
+  async restart() {
+    await this.close();
+    await this.open();
   }
 
   get now() {
@@ -54,8 +70,7 @@ export class World {
 
   async stop() {
     for (const cable of this.cables) cable.close();
-    this.app.close();
-    this.app.closeAllConnections();
+    await this.close();
     this.reprise.close();
     await this.service.stop();
     await rm(this.folder, { recursive: true });
