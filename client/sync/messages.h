@@ -35,8 +35,9 @@ REPRISE_FIELDS(Head, "The true save.", (1, save), (4, state_hash), (7, bundle_ha
 
 struct QueuedCommand {
   std::optional<Payload> command;  // Mail has none.
+  std::vector<Payload> events;
 };
-REPRISE_FIELDS(QueuedCommand, "A server command.", (2, command));
+REPRISE_FIELDS(QueuedCommand, "A server command.", (2, command), (9, events));
 
 struct CommitRequest {
   std::string request_id;

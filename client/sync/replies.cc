@@ -282,10 +282,19 @@ void Sync::tell_landed(const std::vector<QueuedCommand>& commands, const Head& s
                        const Save& head) {
   const Type* type = command_type(head, !sent.bundle_hash.empty());
   if (type == nullptr) return;
+  // Without the rules, the type is a script's plain JSON, which serves for its events too.
+  const Result<const Rules*> rules = library_.rules(head.game, head.rules_version);
   for (const QueuedCommand& landed : commands) {
     if (!landed.command) continue;
     const Result<Json> json = bytes_to_json(*type, landed.command->data.data);
-    if (json) news_.push_back({.kind = NewsKind::kLanded, .command = print_json(*json)});
+    if (!json) continue;
+    News news{.kind = NewsKind::kLanded, .command = print_json(*json)};
+    for (const Payload& event : landed.events) {
+      const Result<Json> told =
+          bytes_to_json(rules ? (*rules)->event_type() : *type, event.data.data);
+      if (told) news.events.push_back(print_json(*told));
+    }
+    news_.push_back(std::move(news));
   }
 }
 

@@ -76,6 +76,7 @@ struct News {
   uint64_t counter = 0;
   Bytes recording = {};
   std::vector<Refusal> refusals = {};
+  std::vector<std::string> events = {};
 };
 REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (2, recaps, "Caught up: the game's Recap as JSON, for each pack that was in force."),
@@ -84,7 +85,8 @@ REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (5, command, "Landed: the game's Command as JSON."),
                (6, counter, "Corrected: that of the server's save."),
                (7, recording, "Corrected: after a desync, the play's recording, if it has one."),
-               (8, refusals, "Handed back: the commands, each with the reason."));
+               (8, refusals, "Handed back: the commands, each with the reason."),
+               (9, events, "Landed: the notable events that it raised, each as JSON."));
 
 struct SyncReport {
   SyncState state = SyncState::kUnspecified;

@@ -333,7 +333,10 @@ TEST_CASE_METHOD(Synced, "sync: a head that comes with a state is taken as it is
     must(rig.call<v1::SendServerCommandResponse>(
         rig.send_request("ada", R"({"grant": {"coins": 100}})")));
     give(phone, kMine);
-    CHECK(phone.heard(NewsKind::kLanded).size() == 1);
+    const std::vector<News> landed = phone.heard(NewsKind::kLanded);
+    REQUIRE(landed.size() == 1);
+    REQUIRE(landed[0].events.size() == 1);
+    CHECK_THAT(landed[0].events[0], Contains("granted") && Contains(R"("100")"));
   }
   CHECK(encode(must(decode<sync::Record>(phone.record)).head.value()) ==
         rig.head_of("ada").save().data());

@@ -44,8 +44,8 @@ export type News<M extends Messages = Messages> =
   /** Time away was resolved, with a recap for each pack. Earlier rules have only their `text`. */
   | { kind: "caught-up"; recaps: unknown[]; text: string; lostMs: number }
   | { kind: "patched" }
-  /** A purchase, a settlement or another server command is now in the game. */
-  | { kind: "landed"; command: Landed<M> }
+  /** A purchase, a settlement or another server command is now in the game. `events` say what it did. */
+  | { kind: "landed"; command: Landed<M>; events: M["Event"][] }
   /** The server's save differed, and has replaced ours. A desync comes with the recording. */
   | { kind: "corrected"; counter: string; recording?: Uint8Array }
   /** These commands did not reach the save. */
@@ -73,8 +73,10 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
     }
     case "NEWS_KIND_PATCHED":
       return { kind: "patched" };
-    case "NEWS_KIND_LANDED":
-      return { kind: "landed", command: JSON.parse(news.command) as Landed<M> };
+    case "NEWS_KIND_LANDED": {
+      const events = news.events.map((event) => JSON.parse(event) as M["Event"]);
+      return { kind: "landed", command: JSON.parse(news.command) as Landed<M>, events };
+    }
     case "NEWS_KIND_CORRECTED": {
       const bytes = Uint8Array.from(atob(news.recording), (character) => character.charCodeAt(0));
       const recording = bytes.length > 0 ? bytes : undefined;
