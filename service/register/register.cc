@@ -131,6 +131,7 @@ void Register::add_methods(Methods& methods) {
   add(rpc::cancel_activation, kSupport);
   add_read(rpc::list_failed_claims, kSupport | kAuditor);
   add_read(rpc::get_board, kAnyRole);
+  add_read(rpc::get_standings, kAnyRole);
   methods.add(*this, rpc::import_players, Lane::kLong, kSupport);
   methods.add(*this, rpc::put_content, Lane::kLong, kSupport);
   methods.add(*this, rpc::activate_content, Lane::kLong, kSupport);

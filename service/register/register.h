@@ -179,6 +179,8 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
                           v1::ListFailedClaimsResponse& reply, const Call& call);
 Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoardResponse& reply,
                  const Call& call);
+Status get_standings(Register& reg, const v1::GetStandingsRequest& request,
+                     v1::GetStandingsResponse& reply, const Call& call);
 
 }  // namespace rpc
 }  // namespace reprise

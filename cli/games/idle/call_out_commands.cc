@@ -69,15 +69,18 @@ struct CardCommand : StoreReadCommand {
                                  "ring card bob --store sqlite:reprise.db"};
 
   std::string player;
+  std::string caller;
   NowFlag now;
 
   void add_flags(Flags& flags) override {
     declare_player(flags, player);
+    flags.text("--caller", caller, "ID", "Say what stops this player fighting for each stake");
     now.declare(flags);
   }
 
   Result<Exit> run(App& app) override {
     v1::GetCardRequest request;
+    request.set_caller(caller);
     request.set_player(player);
     now.set_in(request);
     REPRISE_LET(const auto card, app.call<v1::GetCardResponse>(request));
@@ -86,10 +89,13 @@ struct CardCommand : StoreReadCommand {
       say(player, card.open() ? " is in the ring" : " is out of the ring",
           card.debt() > 0 ? ", and owes " + goods_text(card.debt(), "") : "");
       say("attack ", f.attack(), ", strength ", f.strength(), ", defence ", f.defence(), ", ",
-          f.max_hp(), " hp");
+          f.max_hp(), " hp; ", card.wins(), " won of ", card.bouts_fought());
       for (const auto& stake : card.stakes())
         say(padded(stake.slot(), 8), stake.item(), ", worth ", with_commas(stake.worth()),
-            stake.locked() ? ", locked" : "");
+            stake.locked() ? ", locked" : "",
+            stake.obstacle() == v1::OBSTACLE_UNSPECIFIED
+                ? ""
+                : "; refused: " + enum_word(v1::Obstacle_Name(stake.obstacle()), 1));
       for (const v1::Bout& bout : card.bouts()) say(describe_staked_bout(bout));
     });
   }

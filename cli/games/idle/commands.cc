@@ -13,7 +13,9 @@ std::string describe_staked_bout(const v1::Bout& bout) {
   const bool won = bout.fight().winner() == v1::SIDE_CALLER;
   return cat("bout ", bout.number(), ", ", name(bout.caller()), " against ", name(bout.called()),
              ": ", describe_ending(bout.fight()), "; ", won ? bout.prize() : bout.stake(),
-             " goes to ", name(won ? bout.caller() : bout.called()));
+             " goes to ", name(won ? bout.caller() : bout.called()),
+             bout.uncollected() ? "; not yet collected" : "",
+             bout.charged() > 0 ? "; the loser was charged " + goods_text(bout.charged(), "") : "");
 }
 
 GameCommands idle_commands() {

@@ -21,6 +21,10 @@ void print_hall(const v1::Hall& hall) {
     say(padded(room.room(), 12), " tier ", room.tier(), wants.empty() ? "" : "; wants ",
         join(wants, ", "));
   }
+  for (int i = 0; i < hall.given_size(); ++i) {
+    if (hall.given(i) > 0)
+      say(hall.members(i), " has given ", goods_text(hall.given(i), ""), "' worth");
+  }
 }
 
 struct FoundHallCommand : DealingCommand {
@@ -88,7 +92,10 @@ struct ShowHallCommand : StoreReadCommand {
     REPRISE_LET(const auto reply, app.call<v1::GetHallResponse>(request));
     return show_reply(app, reply, [&] {
       reply.has_hall() ? print_hall(reply.hall()) : say(player, " is in no hall");
-      for (const int64_t number : reply.invitations()) say("invited to hall ", number);
+      for (const v1::Hall& other : reply.invited_by())
+        say("invited to hall ", other.number(), ", ", other.name());
+      for (const v1::Hall& other : reply.asked())
+        say("asking at hall ", other.number(), ", ", other.name());
     });
   }
 };

@@ -41,6 +41,14 @@ struct WheelTableCommand : StoreCommand {
       if (player.empty()) return;
       say(player, " has ", counted(table.chips(), "chip"));
       print_bets("and ", table.own_bets());
+      if (table.has_outcome()) {
+        say("round ", table.outcome().round(), " returned ",
+            with_commas(table.outcome().returned()), " for ", with_commas(table.outcome().staked()),
+            " staked");
+      }
+      for (const auto& seat : table.seats()) {
+        if (seat.player() != player) print_bets(seat.player() + " has ", seat.bets());
+      }
     });
   }
 };

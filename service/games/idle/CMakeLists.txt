@@ -9,7 +9,9 @@ target_sources(reprise_service PRIVATE
   check_rules.cc
   extension.cc
   hall_calls.cc
+  hall_gifts.cc
   halls.cc
+  obstacles.cc
   player_account.cc
   restore_booking.cc
   ring_calls.cc

@@ -17,9 +17,10 @@
 namespace reprise::dealings {
 namespace {
 
-constexpr std::array<Migration, 2> kDealingsMigrations = {{
+constexpr std::array<Migration, 3> kDealingsMigrations = {{
     {kDealingsTables},
     {.update_rows = forget_deleted_names},
+    {kSubjectIndex},
 }};
 
 class DealingsHooks final : public Hooks {

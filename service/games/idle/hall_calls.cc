@@ -1,5 +1,6 @@
 // The Halls service.
 #include "service/games/idle/calls.h"
+#include "service/games/idle/hall_gifts.h"
 #include "service/games/idle/halls.h"
 
 namespace reprise::dealings {
@@ -113,6 +114,7 @@ Result<HallRecord> put_hall_heading(Sql& sql, int64_t number, v1::Hall& shown) {
   shown.set_number(number);
   shown.set_name(hall.name);
   shown.mutable_members()->Assign(members.begin(), members.end());
+  shown.set_member_limit(kMostMembers);
   return hall;
 }
 
@@ -131,6 +133,20 @@ Status put_hall(Register& reg, Sql& sql, int64_t number, v1::Hall& shown) {
     listed.set_tier(room.tier);
     for (v1::Hall::Need& need : needs_of(room, *content, id)) *listed.add_needs() = std::move(need);
   }
+  return put_gifts(sql, *content, shown);
+}
+
+Status put_doors(Sql& sql, const std::string& player, v1::GetHallResponse& reply) {
+  std::vector<std::pair<int64_t, bool>> doors;
+  REPRISE_TRY(sql.run(
+      "SELECT hall, invited FROM doors JOIN halls ON number = hall WHERE player = $1 ORDER BY "
+      "invited DESC, hall LIMIT 1000",
+      {player}, [&](Row row) { doors.emplace_back(row[0].number, row[1].number != 0); }));
+  for (const auto& [hall, invited] : doors) {
+    if (invited) reply.add_invitations(hall);
+    REPRISE_TRY(
+        put_hall_heading(sql, hall, *(invited ? reply.add_invited_by() : reply.add_asked())));
+  }
   return {};
 }
 
@@ -141,11 +157,7 @@ Status get_hall(Register& reg, const v1::GetHallRequest& request, v1::GetHallRes
   return reg.store->read([&](Sql& sql) -> Status {
     if (request.hall() != 0) return put_hall(reg, sql, request.hall(), *reply.mutable_hall());
     REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql, request.player(), 0));
-    REPRISE_TRY(
-        sql.run("SELECT hall FROM doors JOIN halls ON number = hall WHERE player = $1 AND invited "
-                "= 1 ORDER "
-                "BY hall LIMIT 1000",
-                {account.player}, [&](Row row) { reply.add_invitations(row[0].number); }));
+    REPRISE_TRY(put_doors(sql, account.player, reply));
     return account.hall == 0 ? Status() : put_hall(reg, sql, account.hall, *reply.mutable_hall());
   });
 }

@@ -5,7 +5,6 @@
 namespace reprise::dealings {
 namespace {
 
-constexpr int64_t kMostMembers = 20;
 constexpr int64_t kMostNews = 100;
 constexpr int64_t kMostHallsSearched = 10;
 constexpr size_t kMostShares = 2 * kMostMembers;

@@ -5,6 +5,8 @@
 
 namespace reprise::dealings {
 
+inline constexpr int64_t kMostMembers = 20;
+
 struct Share {
   int64_t account = 0;
   int64_t qty = 0;

@@ -14,6 +14,10 @@ namespace reprise::dealings {
 inline constexpr int64_t kCallerRestMs = 3'600'000;
 inline constexpr int64_t kCalledRestMs = 4 * kCallerRestMs;
 
+// As a subquery, so that the planner walks a list's own index and stops when the page is full.
+inline constexpr std::string_view kNotHidden =
+    "player NOT IN (SELECT id FROM players WHERE hidden <> 0)";
+
 template <class... Parts>
 Failure refuse(const Parts&... parts) {
   return fail_with(ErrorCode::kRefused, parts...);
@@ -56,6 +60,15 @@ struct LedgerLine {
   int64_t charged = 0;
 };
 
+struct RoundResult {
+  int64_t round = 0;
+  int64_t pocket = 0;
+  int64_t staked = 0;
+  int64_t returned = 0;
+};
+REPRISE_FIELDS(RoundResult, "How a player's bets on one round came out.", (1, round), (2, pocket),
+               (3, staked), (4, returned));
+
 struct AccountRecord {
   int64_t chips = 0;
   int64_t staked = 0;
@@ -72,13 +85,14 @@ struct AccountRecord {
   int64_t first_cashed_out = 0;
   int64_t first_bouts = 0;
   bool holdings_imported = false;
+  RoundResult last_paid = {};
 };
 REPRISE_FIELDS(AccountRecord, "What the server knows of a player.", (1, chips), (2, staked),
                (3, settlements, "The latest number given out."), (4, payouts, "Likewise."),
                (5, wins), (6, bouts), (7, may_call_at), (8, may_be_called_at),
                (9, level, "Of the stored save."), (10, open, "Likewise."), (11, owed, "Likewise."),
                (12, first_bought_in, "Of the first save."), (13, first_cashed_out, "Likewise."),
-               (14, first_bouts, "Likewise."), (15, holdings_imported));
+               (14, first_bouts, "Likewise."), (15, holdings_imported), (16, last_paid));
 
 // It lives within one transaction. Changes to its members, and its lines, are kept by `store`.
 class PlayerAccount {

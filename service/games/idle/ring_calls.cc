@@ -1,88 +1,24 @@
 // The Ring service.
 #include "service/games/idle/calls.h"
-#include "service/games/idle/player_account.h"
+#include "service/games/idle/obstacles.h"
+#include "service/games/idle/tables.h"
 #include "service/games/ring/bout_calls.h"
-#include "service/games/ring/bout_message.h"
 #include "sim/kernel/math/decimal.h"
 
 namespace reprise::dealings {
 namespace {
 
-constexpr int64_t kLongestAbsenceMs = 7 * kDayMs;
 constexpr int64_t kBoutsOnCard = 12;
 
-// A stored save, brought to the active pack in memory alone.
-struct UpgradedSave : SaveView {
-  v1::Fighter fighter;
-  bool hidden = false;
-
-  [[nodiscard]] std::string worn(idle::Slot slot) const {
-    return std::string(content->catalog.name(state.worn[slot]));
-  }
-  [[nodiscard]] int64_t worth(idle::Slot slot) const {
-    return content->items[state.worn[slot]].value;
-  }
-};
-
-Result<UpgradedSave> upgraded_save_of(Register& reg, const PlayerAccount& account,
-                                      std::span<const Activation> activations) {
-  const Budget budget;
-  REPRISE_LET(Player player, read_player(account.sql, account.player));
-  REPRISE_LET(Runner runner, reg.load(player.head, budget));
-  REPRISE_LET(const std::vector<Patch> patches,
-              patches_due(reg.sim.library, *runner.pack(), activations, account.now));
-  Status moved;
-  for (const Patch& patch : patches) {
-    moved = runner.upgrade(patch.pack);
-    REPRISE_TRY(unless_rules_failed(moved));
-  }
-  if (!moved)
-    return refuse("the save of ", quote(player.id),
-                  " cannot move to the active pack: ", moved.error().message);
-  if (!patches.empty()) {
-    REPRISE_LET(player.head.state->data, runner.state_bytes());
-  }
-  REPRISE_LET(SaveView view, SaveView::of(*runner.pack(), player.head.state->data));
-  REPRISE_LET(const Fighter fighter, ring::fighter_of(runner));
-  return UpgradedSave{std::move(view), fighter_message(fighter), player.hidden};
-}
-
-Status check_rest(const PlayerAccount& account, int64_t until, std::string_view what) {
-  if (account.now >= until) return {};
-  return fail_with(ErrorCode::kRefused, quote(account.player), " may not ", what, " again for ",
-                   (until - account.now + 999) / 1000, " s");
-}
-
-Status check_willing(const PlayerAccount& account, const UpgradedSave& save) {
-  if (!save.state.ring.open) return refuse(quote(account.player), " has not stepped into the ring");
-  if (save.hidden) return refuse(quote(account.player), " is hidden");
-  return {};
-}
-
-Status check_standing(const PlayerAccount& caller, const PlayerAccount& called) {
-  if (called.now - called.seen > kLongestAbsenceMs)
-    return refuse(quote(called.player), " has been away for more than 7 days");
-  for (const PlayerAccount* side : {&caller, &called}) {
-    if (side->in_debt()) return refuse(quote(side->player), " is in debt");
-  }
-  REPRISE_TRY(check_rest(caller, caller.record.may_call_at, "call anyone out"));
-  return check_rest(called, called.record.may_be_called_at, "be called out");
-}
-
-Result<idle::Slot> slot_at_stake(const v1::CallOutRequest& request, const UpgradedSave& caller,
-                                 const UpgradedSave& called) {
-  for (const idle::Slot slot : kEnumValues<idle::Slot>) {
-    if (!can_be_lost(slot) || !called.state.worn[slot] || called.worn(slot) != request.prize())
-      continue;
-    if (!caller.state.worn[slot])
-      return refuse(quote(request.player()), " wears nothing to stake in the ", slot_name(slot),
-                    " slot");
-    if (caller.worth(slot) < called.worth(slot))
-      return refuse("the stake, ", caller.worn(slot), ", is worth ", caller.worth(slot),
-                    " coins, and the prize ", called.worth(slot));
+Result<idle::Slot> slot_at_stake(const Contender& caller, const Contender& called,
+                                 const std::string& prize) {
+  if (const auto obstacle = obstacle_between(caller, called)) return refuse(obstacle->reason);
+  for (const idle::Slot slot : called.stakes()) {
+    if (called.worn(slot) != prize) continue;
+    if (const auto obstacle = obstacle_in(slot, caller, called)) return refuse(obstacle->reason);
     return slot;
   }
-  return refuse(quote(request.opponent()), " wears no ", quote(request.prize()),
+  return refuse(quote(called.account->player), " wears no ", quote(prize),
                 " that can be played for");
 }
 
@@ -109,17 +45,9 @@ Status hold_bout(Register& reg, Sql& sql, const v1::CallOutRequest& request, int
   REPRISE_LET(auto both, PlayerAccount::lock(sql, request.player(), request.opponent(), now));
   auto& [caller, called] = both;
   REPRISE_LET(const auto activations, read_activations(sql, idle::Game::kInfo.name));
-  REPRISE_LET(const UpgradedSave ours, upgraded_save_of(reg, caller, activations));
-  REPRISE_TRY(check_willing(caller, ours));
-  REPRISE_LET(const UpgradedSave theirs, upgraded_save_of(reg, called, activations));
-  REPRISE_TRY(check_willing(called, theirs));
-  REPRISE_TRY(check_standing(caller, called));
-  REPRISE_LET(const idle::Slot slot, slot_at_stake(request, ours, theirs));
-  for (const PlayerAccount* side : {&caller, &called}) {
-    if (side->is_locked(slot))
-      return refuse("the ", slot_name(slot), " slot of ", quote(side->player),
-                    " is locked until a loss is collected");
-  }
+  REPRISE_LET(const Contender ours, Contender::of(reg, caller, activations));
+  REPRISE_LET(const Contender theirs, Contender::of(reg, called, activations));
+  REPRISE_LET(const idle::Slot slot, slot_at_stake(ours, theirs, request.prize()));
 
   v1::ResolveBoutRequest fight;
   *fight.mutable_caller() = ours.fighter;
@@ -185,6 +113,18 @@ Status get_bout(Register& reg, const v1::GetBoutRequest& request, v1::GetBoutRes
       [&](Sql& sql) { return read_bout(sql, request.number(), *reply.mutable_bout()); });
 }
 
+// A restore has a loss collected again, so it is the last settlement that counts.
+Status put_loss(const PlayerAccount& account, v1::Bout& bout) {
+  bout.set_uncollected(std::ranges::any_of(
+      account.dues, [&](const Due& due) { return due.is_loss() && due.bout == bout.number(); }));
+  if (bout.uncollected()) return {};
+  REPRISE_TRY(account.sql.run(cat("SELECT charged", kOfSubject,
+                                  "AND reason = $3 AND reversal = 0 ORDER BY number DESC LIMIT 1"),
+                              {account.number, bout.number(), int{v1::TRANSFER_REASON_SETTLEMENT}},
+                              [&](Row row) { bout.set_charged(row[0].number); }));
+  return {};
+}
+
 Status put_latest_bouts(const PlayerAccount& account, v1::GetCardResponse& reply) {
   std::vector<int64_t> numbers;
   for (const std::string_view side : {"caller", "called"}) {
@@ -198,37 +138,65 @@ Status put_latest_bouts(const PlayerAccount& account, v1::GetCardResponse& reply
     v1::Bout& bout = *reply.add_bouts();
     REPRISE_TRY(read_bout(account.sql, number, bout));
     bout.mutable_fight()->clear_replay();
+    REPRISE_TRY(put_loss(account, bout));
   }
   return {};
 }
 
+void put_fighter(const Contender& hero, v1::GetCardResponse& reply) {
+  const PlayerAccount& account = *hero.account;
+  const AccountRecord& record = account.record;
+  *reply.mutable_fighter() = hero.fighter;
+  reply.set_open(hero.state.ring.open);
+  reply.set_hidden(hero.hidden);
+  int64_t debt = hero.state.debt();
+  for (const Due& due : account.dues)
+    idle::add(debt, due.is_reclaim() && due.item.empty() ? -due.qty : 0);
+  reply.set_debt(debt);
+  reply.set_wins(record.wins);
+  reply.set_bouts_fought(record.bouts);
+  if (account.now < record.may_call_at)
+    set_millis(*reply.mutable_may_call_time(), record.may_call_at);
+  if (account.now < record.may_be_called_at)
+    set_millis(*reply.mutable_may_be_called_time(), record.may_be_called_at);
+}
+
+// `caller` may be null.
+void put_stakes(const Contender& hero, const Contender* caller, v1::GetCardResponse& reply) {
+  for (const idle::Slot slot : hero.stakes()) {
+    v1::GetCardResponse::Stake& stake = *reply.add_stakes();
+    stake.set_slot(slot_name(slot));
+    stake.set_item(hero.worn(slot));
+    stake.set_worth(hero.worth(slot));
+    stake.set_locked(hero.account->is_locked(slot));
+    if (caller == nullptr) continue;
+    std::optional<Obstacle> obstacle = obstacle_between(*caller, hero);
+    if (!obstacle) obstacle = obstacle_in(slot, *caller, hero);
+    if (obstacle) stake.set_obstacle(obstacle->kind);
+  }
+}
+
 Status get_card(Register& reg, const v1::GetCardRequest& request, v1::GetCardResponse& reply,
                 const Call& /*call*/) {
+  REPRISE_TRY(check_name("caller", request.caller(), 0));
+  if (!request.caller().empty() && request.caller() == request.player())
+    return fail("caller: name a player other than ", quote(request.player()));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql, request.player(), now));
     REPRISE_LET(const auto activations, read_activations(sql, idle::Game::kInfo.name));
-    REPRISE_LET(const UpgradedSave hero, upgraded_save_of(reg, account, activations));
-    *reply.mutable_fighter() = hero.fighter;
-    reply.set_open(hero.state.ring.open);
-    int64_t debt = hero.state.debt();
-    for (const Due& due : account.dues)
-      idle::add(debt, due.is_reclaim() && due.item.empty() ? -due.qty : 0);
-    reply.set_debt(debt);
-    for (const idle::Slot slot : kEnumValues<idle::Slot>) {
-      if (!can_be_lost(slot) || !hero.state.worn[slot]) continue;
-      v1::GetCardResponse::Stake& stake = *reply.add_stakes();
-      stake.set_slot(slot_name(slot));
-      stake.set_item(hero.worn(slot));
-      stake.set_worth(hero.worth(slot));
-      stake.set_locked(account.is_locked(slot));
+    REPRISE_LET(const Contender hero, Contender::of(reg, account, activations));
+    put_fighter(hero, reply);
+    if (request.caller().empty()) {
+      put_stakes(hero, nullptr, reply);
+    } else {
+      REPRISE_LET(const PlayerAccount other, PlayerAccount::read(sql, request.caller(), now));
+      REPRISE_LET(const Contender caller, Contender::of(reg, other, activations));
+      put_stakes(hero, &caller, reply);
     }
     return put_latest_bouts(account, reply);
   });
 }
-
-// As a subquery, so that the planner walks the list's own index and stops when the page is full.
-constexpr std::string_view kNotHidden = "player NOT IN (SELECT id FROM players WHERE hidden <> 0)";
 
 Status list_opponents(Register& reg, const v1::ListOpponentsRequest& request,
                       v1::ListOpponentsResponse& reply, const Call& /*call*/) {
@@ -252,8 +220,10 @@ Status list_opponents(Register& reg, const v1::ListOpponentsRequest& request,
           v1::ListOpponentsResponse::Opponent& opponent = *reply.add_opponents();
           opponent.set_player(row[0].text());
           opponent.set_level(-row[1].number);
-          opponent.set_resting(
-              now < decode<AccountRecord>(row[2].bytes).value_or(AccountRecord{}).may_be_called_at);
+          const int64_t rested =
+              decode<AccountRecord>(row[2].bytes).value_or(AccountRecord{}).may_be_called_at;
+          opponent.set_resting(now < rested);
+          if (now < rested) set_millis(*opponent.mutable_rest_end_time(), rested);
           if (reply.opponents_size() == page.size)
             reply.set_next_page_token(cat(opponent.level(), ' ', opponent.player()));
         }));

@@ -1,12 +1,12 @@
-// Version 1 of the tables of the ring, the halls and the wheel. A dealer is a player's account.
+// The tables of the ring, the halls and the wheel. A dealer is a player's account.
 #pragma once
 
 #include <string_view>
 
 namespace reprise::dealings {
 
-// Players and halls take their numbers from `serials`, which only grows, so none is ever used
-// twice. Bouts and transfers know a player by number alone, and outlive them.
+// Version 1. Players and halls take their numbers from `serials`, which only grows, so none is ever
+// used twice. Bouts and transfers know a player by number alone, and outlive them.
 inline constexpr std::string_view kDealingsTables = R"(
 CREATE INDEX players_hidden ON players (id) WHERE hidden <> 0;
 
@@ -93,5 +93,14 @@ CREATE TABLE bets (
   PRIMARY KEY (player, round, spot)) {CLUSTERED};
 CREATE INDEX bets_by_round ON bets (round);
 )";
+
+// Version 3 finds a player's settlements of one bout, and their gifts to one hall and revocations
+// from it, without reading all their bets.
+inline constexpr std::string_view kSubjectIndex = R"(
+CREATE INDEX transfers_by_subject ON transfers (dealer, subject, number) WHERE reason IN (2, 3, 13);
+)";
+// SQLite uses that index only for a query that repeats its condition.
+inline constexpr std::string_view kOfSubject =
+    " FROM transfers WHERE dealer = $1 AND subject = $2 AND reason IN (2, 3, 13) ";
 
 }  // namespace reprise::dealings

@@ -13,14 +13,19 @@ namespace {
 constexpr int kNumbers = 36;
 constexpr size_t kNonceBytes = 32;
 
-std::map<std::string, uint64_t, std::less<>> lay_out_spots() {
+std::string colour_of(int pocket) {
   constexpr std::array kRed = {1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36};
+  if (pocket == 0 || pocket > kNumbers) return "green";
+  return std::ranges::count(kRed, pocket) > 0 ? "red" : "black";
+}
+
+std::map<std::string, uint64_t, std::less<>> lay_out_spots() {
   std::map<std::string, uint64_t, std::less<>> spots;
   for (int pocket = 0; pocket < kPockets; ++pocket) {
     const uint64_t bit = uint64_t{1} << pocket;
     spots[cat("straight:", pocket)] = bit;
     if (pocket == 0 || pocket > kNumbers) continue;
-    spots[std::ranges::count(kRed, pocket) > 0 ? "red" : "black"] |= bit;
+    spots[colour_of(pocket)] |= bit;
     spots[pocket % 2 == 1 ? "odd" : "even"] |= bit;
     spots[pocket <= kNumbers / 2 ? "low" : "high"] |= bit;
     spots[cat("dozen:", (pocket + 11) / 12)] |= bit;
@@ -46,6 +51,28 @@ Result<Spot> Spot::named(std::string_view name) {
 int64_t Spot::returns(int pocket) const {
   const bool wins = pocket >= 0 && pocket < kPockets && ((pockets >> pocket) & 1U) != 0;
   return wins ? kNumbers / std::popcount(pockets) : 0;
+}
+
+void put_layout(v1::GetLayoutResponse& layout) {
+  constexpr std::array<int, kPockets> kClockwise = {
+      0,  28, 9,  26, 30, 11, 7, 20, 32, 17, 5, 22, 34, 15, 3, 24, 36, 13, 1,
+      37, 27, 10, 25, 29, 12, 8, 19, 31, 18, 6, 21, 33, 16, 4, 23, 35, 14, 2};
+  for (const int number : kClockwise) {
+    v1::GetLayoutResponse::Pocket& pocket = *layout.add_pockets();
+    pocket.set_number(number);
+    pocket.set_label(number > kNumbers ? "00" : cat(number));
+    pocket.set_colour(colour_of(number));
+  }
+  for (const auto& [name, pockets] : lay_out_spots()) {
+    v1::GetLayoutResponse::Spot& spot = *layout.add_spots();
+    spot.set_spot(name);
+    for (int pocket = 0; pocket < kPockets; ++pocket) {
+      const int64_t returns = Spot{pockets}.returns(pocket);
+      if (returns == 0) continue;
+      spot.add_pockets(pocket);
+      spot.set_returns(returns);
+    }
+  }
 }
 
 // The bias of a 64-bit draw is under 1 in 10^17.

@@ -23,6 +23,9 @@ struct Spot {
   uint64_t pockets = 0;  // A bit for each that wins.
 };
 
+// Its pockets and its spots.
+void put_layout(v1::GetLayoutResponse& layout);
+
 int draw_pocket(const std::function<uint64_t()>& draw);
 std::string draw_nonce(const std::function<uint64_t()>& draw);
 std::string commitment_to(int64_t round, int pocket, std::string_view nonce);

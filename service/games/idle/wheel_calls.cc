@@ -7,9 +7,10 @@
 namespace reprise::dealings {
 namespace {
 
-constexpr int64_t kMostSpots = 40;
+constexpr int kMostSpots = 40;
 constexpr int64_t kLargestBet = 1'000'000'000;
 constexpr int64_t kLastRounds = 12;
+constexpr int64_t kMostSeats = 50;
 
 Status commit_to_round(const Simulator& sim, Sql& sql, int64_t round) {
   const int pocket = draw_pocket(sim.draw_seed);
@@ -54,6 +55,8 @@ void put_round(Row row, v1::Round& round) {
   const int pocket = static_cast<int>(row[1].number);
   round.set_number(row[0].number);
   round.set_commitment(commitment_to(row[0].number, pocket, row[2].bytes));
+  set_millis(*round.mutable_close_time(), (row[0].number * kRoundMs) + kBettingMs);
+  set_millis(*round.mutable_end_time(), (row[0].number + 1) * kRoundMs);
   if (row[3].number == 0) return;
   round.set_pocket(pocket);
   round.set_nonce(row[2].text());
@@ -64,11 +67,35 @@ void put_bet(Row row, v1::Bet& bet) {
   bet.set_chips(row[1].number);
 }
 
-Status put_seat(Sql& sql, const std::string& player, v1::GetTableResponse& reply) {
+Status put_seats(Sql& sql, int64_t round, v1::GetTableResponse& reply) {
+  v1::GetTableResponse::Seat* seat = nullptr;
+  REPRISE_TRY(sql.run(
+      cat("SELECT spot, chips, player FROM bets WHERE round = $1 AND player IN (SELECT player FROM "
+          "bets WHERE round = $1 AND ",
+          kNotHidden,
+          " GROUP BY player ORDER BY SUM(chips) DESC, player LIMIT $2) ORDER BY player, spot"),
+      {round, kMostSeats}, [&](Row row) {
+        if (seat == nullptr || seat->player() != row[2].bytes) seat = reply.add_seats();
+        seat->set_player(row[2].text());
+        put_bet(row, *seat->add_bets());
+      }));
+  return {};
+}
+
+void put_outcome(const RoundResult& result, v1::GetTableResponse::Outcome& outcome) {
+  outcome.set_round(result.round);
+  outcome.set_pocket(static_cast<int>(result.pocket));
+  outcome.set_staked(result.staked);
+  outcome.set_returned(result.returned);
+}
+
+Status put_own_seat(Sql& sql, const std::string& player, v1::GetTableResponse& reply) {
   REPRISE_LET(const PlayerAccount account, PlayerAccount::read(sql, player, 0));
   REPRISE_LET(const auto rounds, results_of_closed_rounds(account));
   reply.set_chips(account.record.chips);
   for (const auto& [round, result] : rounds) reply.set_chips(reply.chips() + result.returned);
+  const RoundResult& last = rounds.empty() ? account.record.last_paid : rounds.rbegin()->second;
+  if (last.staked > 0) put_outcome(last, *reply.mutable_outcome());
   REPRISE_TRY(sql.run(
       "SELECT spot, chips FROM bets JOIN rounds ON number = round WHERE player = $1 AND closed = 0 "
       "ORDER BY spot",
@@ -95,8 +122,18 @@ Status get_table(Register& reg, const v1::GetTableRequest& request, v1::GetTable
         sql.run("SELECT spot, CAST(SUM(chips) AS BIGINT) FROM bets WHERE round = $1 GROUP BY spot "
                 "ORDER BY spot",
                 {current}, [&](Row row) { put_bet(row, *reply.add_bets()); }));
-    return request.player().empty() ? Status() : put_seat(sql, request.player(), reply);
+    if (request.player().empty()) return {};
+    REPRISE_TRY(put_own_seat(sql, request.player(), reply));
+    return put_seats(sql, current, reply);
   });
+}
+
+Status get_layout(Register& /*reg*/, const v1::GetLayoutRequest& /*request*/,
+                  v1::GetLayoutResponse& reply, const Call& /*call*/) {
+  put_layout(reply);
+  reply.set_spot_limit(kMostSpots);
+  reply.set_bet_limit(kLargestBet);
+  return {};
 }
 
 Status lay_bet(PlayerAccount& account, int64_t round, const v1::Bet& bet) {
@@ -206,6 +243,7 @@ std::unique_ptr<Feed> watch_rounds(const v1::WatchRoundsRequest& request) {
 
 void add_wheel_methods(Register& reg, Methods& methods) {
   methods.add(reg, get_table, Lane::kStore, kAnyRole);
+  methods.add(reg, get_layout, Lane::kStoreRead, kAnyRole);
   methods.add(reg, place_bet, Lane::kStore, kGameServer);
   methods.add(reg, cash_out, Lane::kStore, kGameServer);
   methods.add_feed<v1::WatchRoundsRequest>(watch_rounds);

@@ -13,6 +13,8 @@ Result<std::map<int64_t, RoundResult>> results_of_closed_rounds(const PlayerAcco
       {account.player}, [&](Row row) {
         const Spot spot = Spot::named(row[0].bytes).value_or(Spot{});
         RoundResult& result = rounds[row[2].number];
+        result.round = row[2].number;
+        result.pocket = row[3].number;
         result.staked += row[1].number;
         result.returned += row[1].number * spot.returns(static_cast<int>(row[3].number));
       }));
@@ -28,6 +30,7 @@ Status collect_winnings(PlayerAccount& account) {
                   result.staked, "", round});
     account.post({v1::TRANSFER_REASON_SPIN, v1::LEDGER_ACCOUNT_HOUSE, v1::LEDGER_ACCOUNT_CHIPS,
                   result.returned, "", round});
+    account.record.last_paid = result;
   }
   return {};
 }

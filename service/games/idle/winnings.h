@@ -7,11 +7,6 @@
 
 namespace reprise::dealings {
 
-struct RoundResult {
-  int64_t staked = 0;
-  int64_t returned = 0;
-};
-
 // A player's bets on closed rounds, which wait in their rows until the player's next write.
 Result<std::map<int64_t, RoundResult>> results_of_closed_rounds(const PlayerAccount& account);
 

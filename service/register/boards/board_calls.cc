@@ -1,4 +1,4 @@
-// GetBoard, HidePlayer and ListHidings.
+// GetBoard, GetStandings, HidePlayer and ListHidings.
 #include "service/register/boards/board_page.h"
 #include "service/register/boards/entry_rows.h"
 #include "service/register/boards/results.h"
@@ -55,6 +55,37 @@ Status get_board(Register& reg, const v1::GetBoardRequest& request, v1::GetBoard
     }
     reply.Clear();
     return read_board(sql, reg.sim.library, meant, unposted, now, reply);
+  });
+}
+
+Status get_standings(Register& reg, const v1::GetStandingsRequest& request,
+                     v1::GetStandingsResponse& reply, const Call& /*call*/) {
+  constexpr int kMostBoards = 100;
+  REPRISE_LET(const Rules* rules, reg.sim.library.rules(request.game()));
+  REPRISE_TRY(check_name("player", request.player()));
+  if (request.boards_size() > kMostBoards)
+    return fail_with(ErrorCode::kTooLarge, "boards: it may list at most ", kMostBoards);
+  for (int i = 0; i < request.boards_size(); ++i)
+    REPRISE_TRY(check_name(cat("boards[", i, ']'), request.boards(i)));
+  v1::GetBoardRequest one;
+  one.set_game(request.game());
+  one.set_player(request.player());
+  one.set_in_rooms(request.in_rooms() || has_seats(*rules));
+  one.set_page_size(1);
+  const int64_t now = reg.sim.clock();
+  return reg.store->read([&](Sql& sql) -> Status {
+    Unposted unposted;
+    if (!one.in_rooms()) {
+      REPRISE_LET(unposted.news, news_for_board(sql, one));
+    }
+    reply.Clear();
+    for (const std::string& name : request.boards()) {
+      one.set_board(name);
+      v1::GetBoardResponse board;
+      REPRISE_TRY(read_board(sql, reg.sim.library, one, unposted, now, board));
+      *reply.add_standings() = board.own();
+    }
+    return {};
   });
 }
 

@@ -48,7 +48,7 @@ TEST_CASE("each role is refused every call that is not its own") {
       {"CreateRoom", "g"},      {"JoinRoom", "g"},           {"LeaveRoom", "gs"},
       {"SendRoomCommand", "g"}, {"GetRoomView", "g"},        {"ListRoomUpdates", "g"},
       {"ListRooms", "gsa"},     {"GetRoomReplay", "gsa"},    {"CloseRoom", "gs"},
-      {"PruneRooms", "s"},      {"ListHidings", "sa"}};
+      {"PruneRooms", "s"},      {"ListHidings", "sa"},       {"GetStandings", "gsa"}};
   for (const std::string token : {"game-server-token-0", "support-token-0000", "auditor-token-0000",
                                   "", "wrong-token-000000"}) {
     const auto client = connect({.address = server->address(), .token = token});

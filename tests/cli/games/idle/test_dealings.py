@@ -30,6 +30,7 @@ class Dealings(ProgramTest):
         self.assertIn("bob", self.reprise("ring opponents ada").stdout)
         self.assertIn("copper-sword goes to", self.reprise("ring call ada bob copper-sword").stdout)
         self.assertIn("1 won of 1", self.reprise("ring board").stdout)
+        self.assertRegex(self.reprise("ring card bob --caller ada").stdout, "caller.resting")
         self.reprise("ring bout 1 -o bout.replay")
         self.reprise("check bout.replay")
         hall = self.reply("hall found ada Rafters")["hall"]

@@ -27,8 +27,13 @@ TEST_CASE("A hall's door: invitations, requests, expelling, leaving and successi
   CHECK_THAT(why(hill.found("ada", "Another")), Contains("in a hall already"));
 
   CHECK_FALSE(must(hill.door("ada", v1::HALL_MOVE_INVITE, "zed")));
-  CHECK(must(hill.call<v1::GetHallResponse>(hill.request_for<v1::GetHallRequest>("zed")))
-            .invitations(0) == hall);
+  const auto doors_of = [&](const std::string& player) {
+    return must(hill.call<v1::GetHallResponse>(hill.request_for<v1::GetHallRequest>(player)));
+  };
+  CHECK(doors_of("zed").invitations(0) == hall);
+  CHECK(doors_of("zed").invited_by(0).name() == "Long Table");
+  CHECK(doors_of("zed").invited_by(0).member_limit() == 20);
+  CHECK(doors_of("zed").asked().empty());
   CHECK(must(hill.door("zed", v1::HALL_MOVE_ASK, "", hall)));
   CHECK_THAT(why(hill.door("ada", v1::HALL_MOVE_ADMIT, "bob")), Contains("has not asked"));
   CHECK_FALSE(must(hill.door("bob", v1::HALL_MOVE_ASK, "", hall)));
@@ -36,6 +41,8 @@ TEST_CASE("A hall's door: invitations, requests, expelling, leaving and successi
   CHECK(must(hill.door("zed", v1::HALL_MOVE_INVITE, "bob")));
   must(hill.door("cy", v1::HALL_MOVE_ASK, "", hall));
   CHECK(hill.hall_of("ada").asking(0) == "cy");
+  CHECK(doors_of("cy").asked(0).number() == hall);
+  CHECK(doors_of("cy").invitations().empty());
   must(hill.door("ada", v1::HALL_MOVE_REFUSE, "cy"));
   CHECK_FALSE(must(hill.door("ada", v1::HALL_MOVE_INVITE, "cy")));
   must(hill.door("cy", v1::HALL_MOVE_DECLINE, "", hall));
@@ -117,6 +124,33 @@ TEST_CASE("A repeated commit gives once, and a gift from one who was put out com
   CHECK(hill.figure("bob", "bank[ash]") == 700);
   CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL, "ash") == 100);
   CHECK(hill.faults() == "");
+}
+
+TEST_CASE("A hall tells what it kept of each member's gifts, and the latest") {
+  Hill hill(GENERATE(dialects()));
+  for (const char* player : {"ada", "bob", "cy"}) hill.add(player, builder());
+  hill.gather({"ada", "bob", "cy"});
+  // Ash is worth 1 coin and oak logs 9. The hearth wants 400 ash.
+  const uint64_t after_ash = hill.play("bob", {give("ash", 500)});
+  hill.restore("bob", after_ash - 1);
+  hill.now += kSecond;
+  hill.play("ada", {give("oak-logs", 10)});
+  v1::Hall hall = hill.hall_of("cy");
+  CHECK(std::vector(hall.given().begin(), hall.given().end()) == std::vector<int64_t>{90, 400, 0});
+  REQUIRE(hall.gifts_size() == 2);
+  CHECK(cat(hall.gifts(1).player(), ' ', hall.gifts(1).qty(), ' ', hall.gifts(1).item()) ==
+        "bob 400 ash");
+  CHECK(hall.gifts(0).time().seconds() == hall.gifts(1).time().seconds() + 1);
+
+  for (int qty = 1; qty <= 14; ++qty)
+    hill.play(qty % 2 == 0 ? "ada" : "cy", {give("oak-logs", qty)});
+  hall = hill.hall_of("cy");
+  REQUIRE(hall.gifts_size() == 12);
+  for (int i = 0; i < 12; ++i) CHECK(hall.gifts(i).qty() == 14 - i);
+
+  must(hill.door("cy", v1::HALL_MOVE_LEAVE));
+  must(hill.found("cy", "Another"));
+  CHECK(hill.hall_of("cy").given(0) == 0);
 }
 
 TEST_CASE("A restore neither copies a gift nor destroys the next that takes its number") {

@@ -73,6 +73,12 @@ class Hill : public Rig {
     must(call<v1::DeletePlayerResponse>(request_for<v1::DeletePlayerRequest>(player)));
   }
 
+  void hide(const std::string& player) {
+    auto request = request_for<v1::HidePlayerRequest>(player);
+    request.set_hidden(true);
+    must(call<v1::HidePlayerResponse>(request));
+  }
+
   void activate(const v1::PutContentRequest& pack) {
     const std::string hash = must(call<v1::PutContentResponse>(pack)).content_hash();
     must(call<v1::ActivateContentResponse>(activate_request(hash)));
@@ -89,6 +95,12 @@ class Hill : public Rig {
                             const std::string& prize = "copper-sword") {
     return call<v1::CallOutResponse>(challenge(player, opponent, prize))
         .map(&v1::CallOutResponse::bout);
+  }
+
+  v1::GetCardResponse card(const std::string& player, const std::string& caller = "") {
+    auto request = request_for<v1::GetCardRequest>(player);
+    request.set_caller(caller);
+    return must(call<v1::GetCardResponse>(request));
   }
 
   Result<int64_t> found(const std::string& player, const std::string& name = "Long Table") {

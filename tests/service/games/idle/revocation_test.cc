@@ -28,9 +28,8 @@ struct Shop : Hill {
   // Once all that is on its way has landed.
   std::string standing() {
     for (int commits = 0; commits < 3; ++commits) play("ada");
-    const auto card = must(call<v1::GetCardResponse>(request_for<v1::GetCardRequest>("ada")));
     return cat(faults(), figure("ada", "coins"), " coins, ", table("ada").chips(), " chips, ",
-               figure("ada", "bank[ash]"), " ash, owes ", card.debt());
+               figure("ada", "bank[ash]"), " ash, owes ", card("ada").debt());
   }
 };
 
@@ -133,6 +132,15 @@ TEST_CASE("A restore that crosses a revocation gives back its chips, so it can b
   CHECK(shop.standing() == "900 coins, 100 chips, 0 ash, owes 0");
   shop.deliver(coins("revoke", 900));
   CHECK(shop.standing() == "0 coins, 100 chips, 0 ash, owes 0");
+}
+
+TEST_CASE("A gift that a revocation takes back is no longer counted as given") {
+  Shop shop(GENERATE(dialects()), GENERATE(1U, 2U));
+  shop.deliver(coins("grant", 900));
+  shop.play("ada", {give("", 1000)});
+  CHECK(shop.hall_of("ada").given(0) == 1000);
+  shop.deliver(coins("revoke", 900));
+  CHECK(shop.hall_of("ada").given(0) == 100);
 }
 
 }  // namespace

@@ -109,10 +109,31 @@ TEST_CASE("Each check of a call-out refuses with its reason, and changes nothing
   for (const auto& [caller, called, prize, reason] : refusals)
     CHECK_THAT(why(hill.call_out(caller, called, prize)), Contains(reason));
   CHECK(hill.books().totals().empty());
+  const auto obstacle = [&](const std::string& caller, const std::string& called,
+                            const std::string& slot = "weapon") {
+    const v1::GetCardResponse card = hill.card(called, caller);
+    return v1::Obstacle_Name(
+        std::ranges::find(card.stakes(), slot, &v1::GetCardResponse::Stake::slot)->obstacle());
+  };
+  CHECK(obstacle("shy", "bob") == "OBSTACLE_CALLER_OUTSIDE");
+  CHECK(obstacle("ada", "shy") == "OBSTACLE_CALLED_OUTSIDE");
+  CHECK(obstacle("ada", "gone") == "OBSTACLE_CALLED_AWAY");
+  CHECK(obstacle("poor", "bob") == "OBSTACLE_CALLER_IN_DEBT");
+  CHECK(obstacle("ada", "poor") == "OBSTACLE_CALLED_IN_DEBT");
+  CHECK(obstacle("ada", "bob", "head") == "OBSTACLE_NO_STAKE");
+  CHECK(obstacle("cy", "bob") == "OBSTACLE_SMALL_STAKE");
+  CHECK(obstacle("ada", "bob") == "OBSTACLE_UNSPECIFIED");
   CHECK(opponents_of(hill, "") == "ada:99 cy:99 bob:1");
 
   must(hill.call_out("ada", "bob"));
   CHECK(opponents_of(hill, "ada") == "cy:99 bob:1*");
+  CHECK(obstacle("ada", "cy") == "OBSTACLE_CALLER_RESTING");
+  CHECK(obstacle("cy", "bob") == "OBSTACLE_CALLED_RESTING");
+  CHECK(obstacle("bob", "ada") == "OBSTACLE_CALLER_LOCKED");
+  CHECK(hill.card("ada").may_call_time().seconds() == (hill.now + kHour) / 1000);
+  CHECK(hill.card("bob").may_be_called_time().seconds() == (hill.now + (4 * kHour)) / 1000);
+  CHECK_FALSE(hill.card("bob").has_may_call_time());
+  CHECK((hill.card("ada").wins() == 1 && hill.card("bob").bouts_fought() == 1));
   hill.now += kHour - 1;
   CHECK(code_of(hill.call_out("ada", "cy", "copper-spear")) == ErrorCode::kRefused);
   CHECK_THAT(why(hill.call_out("bob", "ada")), Contains(R"(slot of "bob" is locked)"));
@@ -121,14 +142,15 @@ TEST_CASE("Each check of a call-out refuses with its reason, and changes nothing
   hill.now += 1;
   // One who never comes back cannot lose the same item again, but only that slot is locked.
   CHECK_THAT(why(hill.call_out("ada", "bob")), Contains(R"(slot of "bob" is locked)"));
+  CHECK(obstacle("ada", "bob") == "OBSTACLE_CALLED_LOCKED");
   must(hill.call_out("cy", "bob", "copper-helm"));
   hill.play("ada");
   CHECK(hill.figure("ada", "bank[copper-sword]") == 1);
   CHECK(hill.total(v1::LEDGER_ACCOUNT_DUE, "copper-sword") == -1);
 
-  auto hide = hill.request_for<v1::HidePlayerRequest>("ada");
-  hide.set_hidden(true);
-  must(hill.call<v1::HidePlayerResponse>(hide));
+  hill.hide("ada");
+  CHECK(obstacle("ada", "cy") == "OBSTACLE_CALLER_HIDDEN");
+  CHECK(obstacle("cy", "ada") == "OBSTACLE_CALLED_HIDDEN");
   CHECK(opponents_of(hill, "bob") == "cy:99");
   CHECK(ring_board(hill, "shy") == "cy:1/1 bob:0/2 gone:0/0 shy:0/0 poor:0/0 own 4");
   CHECK(hill.faults() == "");
@@ -148,6 +170,45 @@ TEST_CASE("A loser who sells the item pays twice its worth, wherever the coins a
   CHECK(hill.figure("bob", "coins") + hill.table("bob").chips() == 100 + 11 - 22);
   CHECK(hill.total(v1::LEDGER_ACCOUNT_HALL) == 0);
   CHECK(hill.faults() == "");
+}
+
+TEST_CASE("A loser's card says whether a loss waits, took the item or was charged in coins") {
+  Hill hill(GENERATE(dialects()));
+  hill.add("bob", spearman(100));
+  beat_bob(hill);
+  const auto loss = [&](const std::string& player) {
+    const v1::Bout bout = hill.card(player).bouts(0);
+    return bout.uncollected() ? "waits" : cat("charged ", bout.charged());
+  };
+  CHECK(loss("bob") == "waits");
+  CHECK(loss("ada") == "charged 0");
+  hill.play("bob", {kSheathe, sell("copper-spear")});
+  CHECK(loss("bob") == "charged 22");
+  hill.restore("bob", 0);
+  CHECK(loss("bob") == "waits");
+  hill.play("bob");
+  CHECK(loss("bob") == "charged 0");
+}
+
+TEST_CASE("A player's standings are read together, and a hidden one has none") {
+  Hill hill(GENERATE(dialects()));
+  hill.add("ada", {.xp = kChampionXp});
+  hill.add("bob", {.coins = 1000});
+  auto request = hill.request_for<v1::GetStandingsRequest>("ada");
+  request.set_game("idle");
+  for (const char* board : {"wealth", "nothing", "combat-xp"}) request.add_boards(board);
+  const auto standings = [&] {
+    const auto reply = must(hill.call<v1::GetStandingsResponse>(request));
+    std::string text;
+    for (const v1::Standing& own : reply.standings())
+      text += cat(own.rank(), ':', own.score(), ' ');
+    return text;
+  };
+  CHECK(standings() == "2:14 0:0 1:13034431 ");
+  hill.hide("ada");
+  CHECK(standings() == "0:0 0:0 0:0 ");
+  while (request.boards_size() <= 100) request.add_boards("wealth");
+  CHECK(code_of(hill.call<v1::GetStandingsResponse>(request)) == ErrorCode::kTooLarge);
 }
 
 TEST_CASE("A restore neither dodges a loss nor copies a prize, either way and however often") {

@@ -34,6 +34,52 @@ TEST_CASE("Each spot covers the pockets of an American table") {
     CHECK_FALSE(Spot::named(name));
 }
 
+TEST_CASE("The layout is an American wheel's, with the odds of every spot") {
+  Hill hill(Dialect::kSqlite);
+  const auto layout = must(hill.call<v1::GetLayoutResponse>(v1::GetLayoutRequest()));
+  REQUIRE(layout.pockets_size() == 38);
+  // The zeros face each other, as does each odd number the next, and the colours alternate.
+  for (int i = 1; i < 19; ++i) {
+    const auto [low, high] =
+        std::minmax({layout.pockets(i).number(), layout.pockets(i + 19).number()}, std::less());
+    CHECK((low % 2 == 1 && high == low + 1));
+    CHECK(layout.pockets(i).colour() == (i % 2 == 1 ? "black" : "red"));
+    CHECK(layout.pockets(i + 19).colour() == (i % 2 == 1 ? "red" : "black"));
+  }
+  CHECK(cat(layout.pockets(0).label(), ' ', layout.pockets(19).label(), ' ',
+            layout.pockets(19).colour()) == "0 00 green");
+  CHECK(layout.spots_size() == 38 + 6 + 6);
+  for (const auto& spot : layout.spots()) CHECK(spot.returns() * spot.pockets_size() == 36);
+}
+
+TEST_CASE("The table shows who bet what, but not the hidden, and how a player's last round went") {
+  Hill hill(GENERATE(dialects()));
+  for (const char* player : {"ada", "bob", "cy"}) seat(hill, player, 500);
+  hill.hide("cy");
+  for (int n = 0; n < dealings::kPockets; ++n) must(hill.bet("ada", cat("straight:", n), 2));
+  must(hill.bet("bob", "red", 7));
+  must(hill.bet("cy", "red", 9));
+  const v1::GetTableResponse open = hill.table("ada");
+  REQUIRE(open.seats_size() == 2);
+  CHECK(open.seats(0).bets_size() == 38);
+  CHECK(cat(open.seats(1).player(), ' ', open.seats(1).bets(0).chips()) == "bob 7");
+  CHECK(open.round().close_time().seconds() == open.now().seconds() + 24);
+  CHECK(open.round().end_time().seconds() == open.now().seconds() + 30);
+  CHECK_FALSE(open.has_outcome());
+
+  hill.now += kRoundMs;
+  // Before the winnings are collected, and after.
+  for (int commits = 0; commits < 2; ++commits) {
+    const v1::GetTableResponse table = hill.table("ada");
+    CHECK(table.seats().empty());
+    CHECK(table.outcome().round() == open.round().number());
+    CHECK(table.outcome().pocket() == table.last(0).pocket());
+    CHECK(std::pair(table.outcome().staked(), table.outcome().returned()) ==
+          std::pair<int64_t, int64_t>(76, 72));
+    hill.play("ada");
+  }
+}
+
 TEST_CASE("A million spins show an edge of 2/38 on every kind of bet") {
   constexpr int kSpins = 1'000'000;
   Dice dice(Stream{38, 1});
