@@ -4,13 +4,19 @@ import { ApiError, type Calls, type ReplyOf, type RequestOf } from "../api.js";
 export type Call = <Name extends keyof Calls>(
   name: Name,
   request: RequestOf<Name>,
+  /** Left out, the call is given up after `TIMEOUT_MS`. */
+  signal?: AbortSignal,
 ) => Promise<ReplyOf<Name>>;
 
 const TIMEOUT_MS = 15_000;
 
 /** Calls the game server at `origin`. Every failure is an ApiError; with no reply, of status 0. */
 export function connect(origin: string, send: typeof fetch = fetch): Call {
-  return async <Name extends keyof Calls>(name: Name, request: RequestOf<Name>) => {
+  return async <Name extends keyof Calls>(
+    name: Name,
+    request: RequestOf<Name>,
+    signal?: AbortSignal,
+  ) => {
     const body = JSON.stringify(request);
     let response: Response;
     let reply: unknown;
@@ -21,7 +27,7 @@ export function connect(origin: string, send: typeof fetch = fetch): Call {
         body,
         // So that the last save outlives its tab. Browsers allow 64 KiB of these in flight.
         keepalive: name === "CommitSave" && body.length < 48_000,
-        signal: AbortSignal.timeout(TIMEOUT_MS),
+        signal: signal ?? AbortSignal.timeout(TIMEOUT_MS),
       });
       reply = await response.json();
     } catch {

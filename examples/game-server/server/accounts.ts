@@ -19,7 +19,8 @@ export interface Account {
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-const foldCase = (name: string): string => name.normalize("NFKC").toLowerCase();
+const foldCase = (name: string): string =>
+  name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
 
 /** Names that differ only in case, width, spacing or what is invisible are one name. */
 export const fold = (name: string): string => foldCase(name).replace(/[\s\p{DI}]/gu, "");

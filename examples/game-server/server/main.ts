@@ -1,12 +1,11 @@
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createApp } from "./app.js";
 import { messageOf } from "./files.js";
-import { CHECKOUT, Reprise } from "./reprise.js";
+import { dataFolder, PROGRAM, registerFile } from "./places.js";
+import { Reprise } from "./reprise.js";
 import { startService } from "./service.js";
 
 async function main(): Promise<void> {
@@ -19,14 +18,13 @@ async function main(): Promise<void> {
     },
   });
   const { host = "127.0.0.1", port = "8080", https = false } = values;
-  const folder = resolve(values.data ?? fileURLToPath(new URL("../../data", import.meta.url)));
-  const program = process.env.REPRISE ?? fileURLToPath(new URL("build/reprise", CHECKOUT));
+  const folder = dataFolder(values.data);
   const signalled = new Promise<[number]>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve([0]));
   });
 
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const service = await startService(program, `sqlite:${join(folder, "reprise.db")}`);
+  const service = await startService(PROGRAM, `sqlite:${registerFile(folder)}`);
   const reprise = new Reprise(service.address);
   try {
     const app = await createApp({ reprise, folder, https, now: Date.now, log: console.error });

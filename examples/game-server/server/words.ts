@@ -14,6 +14,17 @@ const PAGE = 50;
 /** A room, or the other of two names. */
 export type Talk = Room | Pick<Account, "id" | "name">;
 
+interface NewWord {
+  /** Left out, the next. */
+  id?: number;
+  /** An account's id. */
+  speaker: string;
+  talk: Talk;
+  text: string;
+  time: number;
+  request?: string;
+}
+
 const isRoom = (talk: Talk) => typeof talk === "string";
 const keyOf = (talk: Talk) => (isRoom(talk) ? talk : talk.id);
 
@@ -52,16 +63,14 @@ export class WordStore {
     if (this.figure(recent, me.id, this.now() - 60_000, this.now()) >= MOST_IN_A_MINUTE) {
       throw new ApiError(429, `That is ${MOST_IN_A_MINUTE} in a minute. Let someone else speak.`);
     }
-    this.add(me.id, talk, text, this.now(), request);
+    this.add({ speaker: me.id, talk, text, time: this.now(), request });
   }
 
-  /** Returns its id. */
-  add(speaker: string, talk: Talk, text: string, time: number, request?: string): number {
+  add({ id, speaker, talk, text, time, request }: NewWord): void {
     const [room, listener] = isRoom(talk) ? [talk, null] : [null, talk.id];
-    const { lastInsertRowid } = this.database
-      .prepare("INSERT INTO words VALUES (NULL, ?, ?, ?, ?, ?, ?)")
-      .run(speaker, room, listener, text, time, request ?? null);
-    return Number(lastInsertRowid);
+    this.database
+      .prepare("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?)")
+      .run(id ?? null, speaker, room, listener, text, time, request ?? null);
   }
 
   page(me: Account, talk: Talk, after = 0, before = Infinity): { words: Word[]; more: boolean } {
@@ -111,10 +120,10 @@ export class WordStore {
       .run(me, keyOf(talk), Math.min(upTo, this.last(me, talk)));
   }
 
-  turnAway(me: string, other: string): void {
+  turnAway(me: string, other: string, most = MOST_TURNINGS): void {
     if (this.hasTurned(me, other)) return;
-    if (this.figure("count(*) FROM turnings WHERE account = ?", me) >= MOST_TURNINGS) {
-      throw new ApiError(409, `You cannot turn away from more than ${MOST_TURNINGS} names.`);
+    if (this.figure("count(*) FROM turnings WHERE account = ?", me) >= most) {
+      throw new ApiError(409, `You cannot turn away from more than ${most} names.`);
     }
     this.database.prepare("INSERT INTO turnings VALUES (?, ?)").run(me, other);
   }
