@@ -104,13 +104,13 @@ export class Visit {
     return this.page.getByRole("dialog").last();
   }
 
-  /** Moves the focus to it by Tab alone. */
+  /** Moves the focus to it, or into it, by Tab alone. */
   async reach(target) {
     const element = await target.elementHandle();
     for (let presses = 0; presses < 400; ++presses) {
       const key = await element.evaluate((wanted) => {
         const now = document.activeElement;
-        if (now === wanted) return undefined;
+        if (wanted.contains(now)) return undefined;
         const isBehind = now.compareDocumentPosition(wanted) & Node.DOCUMENT_POSITION_PRECEDING;
         return isBehind ? "Shift+Tab" : "Tab";
       });

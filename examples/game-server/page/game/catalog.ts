@@ -27,6 +27,11 @@ export class Catalog extends Pack {
     return this.#roles.melee ?? "combat";
   }
 
+  /** The skill that a staff trains. */
+  castingSkill(): string {
+    return this.#roles.sorcery ?? "sorcery";
+  }
+
   /** The skills that have a place in the navigation and on the boards. */
   listedSkills(): string[] {
     const skills = [...this.entries<{ id: string; listed?: boolean }>("skills").values()];

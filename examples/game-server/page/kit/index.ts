@@ -6,4 +6,5 @@ export * from "./dialog.tsx";
 export * from "./icon.tsx";
 export * from "./layout.tsx";
 export { notify } from "./notices.tsx";
+export * from "./tiles.tsx";
 export * from "./words.ts";
