@@ -1,15 +1,22 @@
-import { icon, type Thing } from "@reprise/viewer/games/idle";
+import { icon, type Badge, type Thing } from "@reprise/viewer/games/idle";
 import { useLayoutEffect, useRef, type CSSProperties, type ReactNode } from "react";
 import { count, shortCount } from "./words.ts";
 
-export type { Thing };
+export type { Badge, Thing };
 
-/** `size` is in pixels. Left out, it is the CSS variable `--icon`, or 36. */
-export function Icon({ thing, size }: { thing: Thing; size?: number }): ReactNode {
+interface IconProps {
+  thing: Thing;
+  /** Besides the thing's own. */
+  badges?: Badge[];
+  /** In pixels. Left out, it is the CSS variable `--icon`, or 36. */
+  size?: number;
+}
+
+export function Icon({ thing, badges = [], size }: IconProps): ReactNode {
   const holder = useRef<HTMLSpanElement>(null);
-  const drawn = JSON.stringify(thing);
+  const drawn = JSON.stringify([thing, badges]);
   useLayoutEffect(() => {
-    holder.current?.replaceChildren(icon(JSON.parse(drawn) as Thing));
+    holder.current?.replaceChildren(icon(...(JSON.parse(drawn) as [Thing, Badge[]])));
   }, [drawn]);
   const style = size ? ({ "--icon": `${size}px` } as CSSProperties) : undefined;
   return <span className="icon" ref={holder} style={style} />;

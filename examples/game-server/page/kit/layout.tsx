@@ -2,7 +2,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useId, type ReactNode } from "react";
 import { Button } from "./controls.tsx";
-import { Icon, type Thing } from "./icon.tsx";
+import { Icon, type Badge, type Thing } from "./icon.tsx";
 import { sentence } from "./words.ts";
 
 export type Tone = "good" | "bad" | "rare" | "gold";
@@ -72,6 +72,7 @@ export function Rows({ label, children }: Parent & { label?: string }): ReactNod
 
 interface RowProps extends Parent {
   thing?: Thing;
+  badges?: Badge[];
   title: ReactNode;
   detail?: ReactNode;
   /** `current` is what is under way or chosen, and `faded` is out of reach. */
@@ -79,10 +80,10 @@ interface RowProps extends Parent {
 }
 
 /** An icon, a title over a detail, and its children at the far end. */
-export function Row({ thing, title, detail, look, children }: RowProps): ReactNode {
+export function Row({ thing, badges, title, detail, look, children }: RowProps): ReactNode {
   return (
     <li className="row" data-look={look}>
-      {thing && <Icon thing={thing} />}
+      {thing && <Icon thing={thing} badges={badges} />}
       <div className="label">
         <span>{title}</span>
         {detail && <small>{detail}</small>}

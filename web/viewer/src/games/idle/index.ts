@@ -4,11 +4,13 @@ import type { Scene } from "../../scene.ts";
 import { count, shortCount } from "../../words.ts";
 import { Feed } from "./feed.ts";
 import { icon } from "./icon.ts";
-import { Pack, type Sign, type Thing } from "./pack.ts";
+import { Pack, type Kind, type Sign, type Thing } from "./pack.ts";
 import "./idle.css";
 
 export { linesOf, type Line } from "./lines.ts";
-export { icon, Pack, type Sign, type Thing };
+export { icon, Pack, type Kind, type Sign, type Thing };
+export { BADGES, type Badge } from "./art/badges.ts";
+export { forge, swordStats, type Sword } from "./art/sword.ts";
 
 function card(title: string, body: Element, aside?: Element): HTMLElement {
   return html("section", "idle-card", html("h3", {}, title, aside), body);
@@ -110,7 +112,7 @@ export function createScene(root: HTMLElement, anyGame: Game): Scene<idle.Event>
     activeSkill = rates[0]?.skill ?? "";
     const rest = {
       ...pack.skill(""),
-      glyph: "flame",
+      glyph: "campfire",
       name: "Resting",
       description: "No work is in hand.",
     };

@@ -1,24 +1,24 @@
-import type { Game } from "@reprise/client";
-import { readEntries } from "../../pack-files.ts";
+import { readEntries, type PackFiles } from "../../pack-files.ts";
 import { spelt } from "../../words.ts";
+import type { Badge } from "./art/badges.ts";
+import { STUFFS, type Palette } from "./art/glyph.ts";
+import { chooseGlyph, glyphOf } from "./art/glyphs.ts";
+import { forge, type Sword, type SwordStats } from "./art/sword.ts";
 
-export interface Palette {
-  highlight: string;
-  primary: string;
-  shadow: string;
-}
-
-/** Anything that has a name and an icon: an item, an activity, a monster or a skill. */
+/** Anything that has a name and an icon, such as an item, an activity, a monster or a skill. */
 export interface Thing {
   id: string;
   name: string;
   description: string;
   glyph: string;
+  /** Drawn in place of the glyph. */
+  sword?: Sword;
   palette: Palette;
-  /** 0 is common. */
+  /** The rarity's name, its rank from 0 for common, and its letter if it has one. */
+  rarity: string;
   rank: number;
-  /** The rarity's letter, if it has one. */
   tag: string;
+  badges: Badge[];
 }
 
 /** The keys of content entries that are read here. */
@@ -35,117 +35,188 @@ interface Entry {
   rank?: number;
   tag?: string;
   hp?: number;
+  slot?: string | null;
+  stats?: Partial<SwordStats>;
+  procedural?: string | null;
+  badges?: Badge[];
+  quick?: boolean;
+  xpBoost?: object | null;
+  opens?: object | null;
+  skill?: string;
   outputs?: { item: string }[];
   inputs?: { item: string }[];
 }
 
-const PLAIN: Palette = { highlight: "#c9f0dc", primary: "#6fbf99", shadow: "#2f6a52" };
-const ACTIVITY_FILES = ["rocks", "trees", "waters", "patches", "recipes", "monsters", "ambushers"];
+/** The files of things, each with the glyph for an entry that suggests none. */
+const KINDS = {
+  items: "",
+  rocks: "rock",
+  trees: "tree",
+  waters: "water",
+  patches: "patch",
+  recipes: "",
+  monsters: "monster",
+  ambushers: "bandit",
+  zones: "zone",
+  skills: "",
+  gods: "idol",
+  trader: "",
+  halls: "hall",
+  "first-steps": "coin",
+};
+export type Kind = keyof typeof KINDS;
+const ACTIVITIES: Kind[] = [
+  "rocks",
+  "trees",
+  "waters",
+  "patches",
+  "recipes",
+  "monsters",
+  "ambushers",
+];
 
-/** The pictures for a page's own places, which are in no pack. */
-export type Sign =
-  | "bank"
-  | "equipment"
-  | "trader"
-  | "highscores"
-  | "hall"
-  | "wheel"
-  | "ring"
-  | "fire"
-  | "settings"
-  | "more"
-  | "coin";
+/** The glyphs for a page's own places, which are in no pack. */
+const SIGNS = {
+  bank: "chest",
+  equipment: "cuirass",
+  trader: "scales",
+  highscores: "trophy",
+  hall: "hall",
+  wheel: "wheel",
+  ring: "crossed-swords",
+  fire: "talk",
+  settings: "cog",
+  more: "more",
+  coin: "coin",
+};
+export type Sign = keyof typeof SIGNS;
 
 /** The names and looks in a pack of the idle game. */
 export class Pack {
-  readonly #items: Map<string, Entry>;
-  readonly #activities: Map<string, Entry>;
-  readonly #skills: Map<string, Entry>;
-  readonly #gods: Map<string, Entry>;
-  readonly #wares: Map<string, Entry>;
-  readonly #rooms: Map<string, Entry>;
-  readonly #steps: Map<string, Entry>;
-  readonly #zones: Map<string, Entry>;
-  readonly #materials: Map<string, Entry>;
-  readonly #rarities: Map<string, Entry>;
+  readonly #files: Record<string, Map<string, Entry>>;
+  readonly #things = new Map<string, Thing>();
 
-  constructor(game: Game) {
-    this.#items = readEntries(game, "items.json");
-    this.#activities = readEntries(game, ...ACTIVITY_FILES.map((name) => `${name}.json`));
-    this.#skills = readEntries(game, "skills.json");
-    this.#gods = readEntries(game, "gods.json");
-    this.#wares = readEntries(game, "trader.json");
-    this.#rooms = readEntries(game, "halls.json");
-    this.#steps = readEntries(game, "first-steps.json");
-    this.#zones = readEntries(game, "zones.json");
-    this.#materials = readEntries(game, "materials.json");
-    this.#rarities = readEntries(game, "rarities.json");
+  constructor(game: PackFiles) {
+    const names = [...Object.keys(KINDS), "materials", "rarities"];
+    this.#files = Object.fromEntries(
+      names.map((name) => [name, readEntries(game, `${name}.json`)]),
+    );
   }
 
   /** In the pack's own order, which keeps like with like. */
   itemIds(): string[] {
-    return [...this.#items.keys()];
+    return this.#ids("items");
   }
 
   skillIds(): string[] {
-    return [...this.#skills.keys()];
+    return this.#ids("skills");
+  }
+
+  /** Every thing of one file. */
+  all(kind: Kind): Thing[] {
+    return this.#ids(kind).map((id) => this.#thing(kind, id));
   }
 
   item(id: string): Thing {
-    return this.#thing(this.#items.get(id) ?? { id });
+    return this.#thing("items", id);
   }
 
-  /** A recipe has no icon, and looks like what it makes, or else what it uses. */
   activity(id: string): Thing {
-    const entry = this.#activities.get(id) ?? { id };
-    const stack = entry.outputs?.[0] ?? entry.inputs?.[0];
-    return this.#thing({ ...this.#items.get(stack?.item ?? ""), ...entry });
+    return this.#thing(ACTIVITIES.find((kind) => this.#entry(kind, id)) ?? "recipes", id);
   }
 
   monsterHp(id: string): number {
-    return this.#activities.get(id)?.hp ?? 1;
+    return (this.#entry("monsters", id) ?? this.#entry("ambushers", id))?.hp ?? 1;
   }
 
   skill(id: string): Thing {
-    return this.#thing(this.#skills.get(id) ?? { id });
+    return this.#thing("skills", id);
   }
 
   god(id: string): Thing {
-    return this.#thing(this.#gods.get(id) ?? { id });
+    return this.#thing("gods", id);
   }
 
   ware(id: string): Thing {
-    return this.#thing(this.#wares.get(id) ?? { id });
+    return this.#thing("trader", id);
   }
 
   room(id: string): Thing {
-    return this.#thing(this.#rooms.get(id) ?? { id });
+    return this.#thing("halls", id);
   }
 
   step(id: string): Thing {
-    return this.#thing(this.#steps.get(id) ?? { id });
+    return this.#thing("first-steps", id);
   }
 
   zone(id: string): Thing {
-    return this.#thing(this.#zones.get(id) ?? { id });
+    return this.#thing("zones", id);
   }
 
   sign(id: Sign): Thing {
-    return this.#thing({ id, icon: id });
+    return this.#derive({ id, icon: SIGNS[id] });
   }
 
-  #thing(entry: Entry): Thing {
-    const {
+  signs(): Thing[] {
+    return Object.keys(SIGNS).map((id) => this.sign(id as Sign));
+  }
+
+  /** A row for each material, which has a glyph in that material at each rarity. */
+  samples(icon: string): Thing[][] {
+    return this.#ids("materials").map((material) => {
+      const name = this.#entry("materials", material)?.name;
+      return this.#ids("rarities").map((rarity) =>
+        this.#derive({ id: material, name, icon, material, rarity }),
+      );
+    });
+  }
+
+  #ids(file: string): string[] {
+    return [...(this.#files[file]?.keys() ?? [])];
+  }
+
+  #entry(file: string, id = ""): Entry | undefined {
+    return this.#files[file]?.get(id);
+  }
+
+  #thing(kind: Kind, id: string): Thing {
+    const entry = this.#entry(kind, id);
+    if (!entry) return this.#derive({ id }, KINDS[kind]);
+    const key = `${kind}/${id}`;
+    const thing =
+      this.#things.get(key) ??
+      (kind === "recipes" ? this.#recipe(entry) : this.#derive(entry, KINDS[kind]));
+    this.#things.set(key, thing);
+    return thing;
+  }
+
+  /** A recipe looks like what it makes. All fires make the same, so a fire looks like its fuel. */
+  #recipe({ id, name, skill, outputs = [], inputs = [] }: Entry): Thing {
+    const fire = skill === "firemaking";
+    const like = this.item((fire ? inputs : [...outputs, ...inputs])[0]?.item ?? id);
+    return { ...like, id, name: name ?? like.name, badges: fire ? ["burning"] : like.badges };
+  }
+
+  #derive(entry: Entry, kind = ""): Thing {
+    const { id, icon = "", stats, badges = [] } = entry;
+    const glyph = chooseGlyph(icon, id, entry.slot ?? kind);
+    const rarity = this.#entry("rarities", entry.rarity);
+    const forged = entry.procedural === "sword" || glyphOf(glyph) === glyphOf("sword");
+    const own = [entry.quick && "quick", entry.xpBoost && "boost", entry.opens && "opens"] as const;
+    return {
       id,
-      name,
-      description = entry.line ?? "",
-      icon = "",
-      material = "",
-      rarity = "",
-    } = entry;
-    const { rank = 0, tag = "" } = this.#rarities.get(rarity) ?? {};
-    const palette = this.#materials.get(material)?.palette ?? PLAIN;
-    const glyph = icon.slice(icon.indexOf("/") + 1);
-    return { id, name: name ?? spelt(id), description, glyph, palette, rank, tag };
+      name: entry.name ?? spelt(id),
+      description: entry.description ?? entry.line ?? "",
+      glyph,
+      sword:
+        forged && stats ? forge(id, { attack: 0, strength: 0, speed: 0, ...stats }) : undefined,
+      palette:
+        this.#entry("materials", entry.material)?.palette ??
+        STUFFS[glyphOf(glyph).usual ?? "steel"],
+      rarity: rarity?.name ?? "",
+      rank: rarity?.rank ?? 0,
+      tag: rarity?.tag ?? "",
+      badges: [...badges, ...own.filter((badge) => typeof badge === "string")],
+    };
   }
 }
