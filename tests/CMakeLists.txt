@@ -17,7 +17,7 @@ target_compile_options(reprise_test_main PRIVATE -O0)
 function(reprise_disable_without_sample test)
   set(tests_that_play_idle client fuzz_corpus register replay sdk service
     cli_audit cli_boards cli_dates cli_defaults cli_dossier cli_interface cli_investigate
-    cli_known_faults cli_limits cli_messy_input cli_released cli_rows cli_tools
+    cli_known_faults cli_limits cli_messy_input cli_released cli_rows cli_terminal cli_tools
     serve_operations serve_postgres_faults serve_replicas serve_sqlite_files)
   if(test IN_LIST tests_that_play_idle AND NOT idle IN_LIST REPRISE_GAMES)
     set_tests_properties(${test} PROPERTIES DISABLED ON)

@@ -6,6 +6,7 @@
 #include "cli/io/interrupt.h"
 #include "cli/io/lines.h"
 #include "cli/rooms/room_calls.h"
+#include "cli/terminal/parse_command.h"
 
 namespace reprise::cli {
 namespace {
@@ -79,7 +80,7 @@ class RoomLoop {
   }
 
   Status obey(std::string_view line) {
-    if (line == "help" && !app_.json()) {
+    if (asks_for_help(line) && !app_.json()) {
       REPRISE_LET(const std::string help, seat_.help());
       print_text(help);
       if (!help.empty()) return {};

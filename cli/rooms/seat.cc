@@ -158,11 +158,8 @@ Result<std::string> Seat::help() const {
   if (here && is_typed_at_its_view(here->rules.description())) return "";
   std::string text = "Type a menu's key, a command in JSON, or quit, which keeps your seat.\n";
   if (!here) return text;
-  for (const Field& command : here->rules.command_type().fields()) {
-    text += cat("  ", command.name);
-    for (const Field& argument : command.type->fields()) text += cat(' ', argument.name, "=VALUE");
-    text += '\n';
-  }
+  for (const Field& command : here->rules.command_type().fields())
+    text += cat("  ", command_usage(command), '\n');
   return text;
 }
 

@@ -1,5 +1,7 @@
 #include "cli/terminal/parse_command.h"
 
+#include <absl/strings/match.h>
+
 #include "sim/kernel/schema/names.h"
 #include "sim/kernel/schema/script_json.h"
 #include "sim/kernel/schema/value_json.h"
@@ -55,6 +57,18 @@ Result<std::string> parse_command(const Type& command, std::string_view line) {
     }
   }
   return json_to_bytes(command, json);
+}
+
+std::string command_usage(const Field& command) {
+  std::string usage = command.name;
+  for (const Field& argument : command.type->fields()) usage += cat(' ', argument.name, "=VALUE");
+  return usage;
+}
+
+bool asks_for_help(std::string_view line) {
+  line = trim(line);
+  if (line.starts_with(':')) line.remove_prefix(1);
+  return line == "?" || absl::EqualsIgnoreCase(std::string(line), "help");
 }
 
 }  // namespace reprise::cli

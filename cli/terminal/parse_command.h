@@ -13,4 +13,10 @@ namespace reprise::cli {
 //   sell item=copper-ore qty=5
 Result<std::string> parse_command(const Type& command, std::string_view line);
 
+// How one of a game's commands is typed, as in `sell item=VALUE qty=VALUE`.
+std::string command_usage(const Field& command);
+
+// Whether a typed line is `help` or `?`, with or without a colon before it.
+bool asks_for_help(std::string_view line);
+
 }  // namespace reprise::cli

@@ -51,6 +51,35 @@ class HeldKeys {
   std::string pressed_;
 };
 
+// The keys, and the commands that a player may type, in lines that fit the screen.
+std::string help_for(const Runner& runner) {
+  constexpr size_t kColumns = 80;
+  constexpr std::string_view kHolding =
+      "A capital letter, or Shift with an arrow, holds its key down; 0 lets go of all.\n\n";
+  const std::string_view keys = runner.info().keys;
+  std::string text = cat(keys, keys.empty() ? "" : "\n", kHolding);
+  const Type& commands = runner.rules().command_type();
+  if (commands.kind == Kind::kJson)
+    return text + "After a colon, type a command: JSON, a word, or a name and its value.";
+  if (commands.field_count == 0) return "This game takes no commands.";
+  text += "After a colon, type a command. Arguments go in order, or as NAME=VALUE.\n";
+  for (const Field& command : commands.fields()) {
+    const Result<Issuer> issuer =
+        parse_command(commands, command.name).and_then([&](const std::string& bytes) {
+          return runner.issuer_of(bytes);
+        });
+    if (issuer && *issuer == Issuer::kServer) continue;
+    std::string line = cat("  ", command_usage(command));
+    while (line.size() > kColumns && line.rfind(' ', kColumns) > 4) {
+      const size_t space = line.rfind(' ', kColumns);
+      text += line.substr(0, space) + '\n';
+      line = "   " + line.substr(space);
+    }
+    text += line + '\n';
+  }
+  return text;
+}
+
 class KeyLoop {
  public:
   explicit KeyLoop(PlaySession& session)
@@ -76,7 +105,7 @@ class KeyLoop {
     const Runner& runner = session_.runner();
     REPRISE_LET(const Reading* seen, runner.read(Reading::kPicture | Reading::kFinished));
     constexpr std::string_view kHelp =
-        "? keys  p pause  . step  + - speed  , back 5 s  : command  q save and quit";
+        "? help  p pause  . step  + - speed  , back 5 s  : command  q save and quit";
     Terminal::draw(seen->picture,
                    cat(' ', info_.name, "  tick ", runner.tick().count, "  ", clock_.status(),
                        seen->finished ? "  FINISHED" : ""),
@@ -85,13 +114,26 @@ class KeyLoop {
   }
 
   void show_until_key(std::string_view text) {
-    std::string keys;
-    while (keys.empty() && !Interrupts::raised()) {
-      Terminal::draw(text, "", "Press any key.");
-      keys = Terminal::read_keys();
+    const std::vector<std::string_view> lines = split_lines(text);
+    for (size_t top = 0; top < lines.size() && !quitting_ && !Interrupts::raised();) {
+      const size_t end = top + Terminal::picture_rows();
+      Terminal::draw(text.substr(lines[top].data() - text.data()), "",
+                     end < lines.size() ? "Press any key for more." : "Press any key.");
+      const std::string keys = Terminal::read_keys();
+      quitting_ = keys.find('q') != std::string::npos;
+      if (!keys.empty()) top = end;
     }
-    quitting_ = keys.find('q') != std::string::npos;
     clock_.restart();
+  }
+
+  Status take_line() {
+    const std::string line = Terminal::prompt(":").value_or("");
+    clock_.restart();
+    if (trim(line).empty()) return {};
+    const Type& commands = session_.runner().rules().command_type();
+    if (!asks_for_help(line)) return give(parse_command(commands, line));
+    show_until_key(help_for(session_.runner()));
+    return {};
   }
 
   Status give(const Result<std::string>& command) {
@@ -109,30 +151,29 @@ class KeyLoop {
     if (clock_.take_key(key)) return {};
     switch (key) {
       case 'q': quitting_ = true; break;
-      case '?':
-        show_until_key(cat(
-            info_.keys,
-            "\n\nA capital letter, or Shift with an arrow, holds its key down; 0 lets go of all.\n"
-            "After a colon, type any command of `reprise schema ",
-            info_.name, "` with its arguments."));
-        break;
+      case '?': show_until_key(help_for(runner)); break;
       case ',': keys_ = {}; return session_.rewind_to(runner.tick() - clock_.seconds(5));
-      case ':':
-        if (const std::optional<std::string> line = Terminal::prompt(":"))
-          REPRISE_TRY(give(parse_command(runner.rules().command_type(), *line)));
-        clock_.restart();
-        break;
+      case ':': return take_line();
       default: keys_.take(key, runner.tick(), clock_.seconds(1));
     }
     return {};
   }
 
+  Status press(std::string_view pressed) {
+    Runner& runner = session_.runner();
+    REPRISE_LET(const std::optional<std::string> command,
+                runner.live().press(keys_.held(runner.tick()), pressed));
+    return command ? give(*command) : Status();
+  }
+
   Status run_ticks(Tick count) {
     Runner& runner = session_.runner();
     for (; count > Tick{0}; --count) {
-      REPRISE_LET(const std::optional<std::string> command,
-                  runner.live().press(keys_.held(runner.tick()), keys_.take_pressed()));
-      if (command) REPRISE_TRY(give(*command));
+      // A turn lasts long enough for several choices, and a press makes only one command.
+      std::string pressed = keys_.take_pressed();
+      for (; info_.clock == Clock::kNone && pressed.size() > 1; pressed.erase(0, 1))
+        REPRISE_TRY(press(pressed.substr(0, 1)));
+      REPRISE_TRY(press(pressed));
       REPRISE_TRY(runner.run_to(runner.tick() + Tick{1}));
     }
     return {};

@@ -7,6 +7,7 @@
 #include "cli/io/interrupt.h"
 #include "cli/io/lines.h"
 #include "cli/io/print.h"
+#include "cli/terminal/parse_command.h"
 #include "cli/terminal/save_slots.h"
 #include "cli/terminal/sound.h"
 #include "sim/kernel/math/decimal.h"
@@ -91,10 +92,20 @@ class LineLoop {
       say("Volume ", percent, '.');
       return {};
     }
-    const auto shortcut = std::ranges::find(shortcuts_, word, &Shortcut::key);
-    REPRISE_TRY(play_line(shortcut == shortcuts_.end() ? line : std::string(shortcut->line)));
-    if (word == "help") print_text(kTypedHelp);
+    if (const Shortcut* chosen = choice_in(word)) return play_line(std::string(chosen->line));
+    if (!asks_for_help(line)) return play_line(line);
+    REPRISE_TRY(play_line("help"));
+    print_text(kTypedHelp);
     return {};
+  }
+
+  // A choice may be typed as it is shown: `[2] Poke Ball`, or either half of that.
+  [[nodiscard]] const Shortcut* choice_in(const std::string& word) const {
+    std::string plain = word.substr(0, word.find(']'));
+    std::erase_if(plain, [](unsigned char c) { return std::ispunct(c) != 0; });
+    auto found = std::ranges::find(shortcuts_, word, &Shortcut::key);
+    if (found == shortcuts_.end()) found = std::ranges::find(shortcuts_, plain, &Shortcut::key);
+    return found == shortcuts_.end() ? nullptr : &*found;
   }
 
   Status use_slot(uint64_t number, bool saving) {

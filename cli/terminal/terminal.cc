@@ -69,6 +69,8 @@ Terminal::~Terminal() {
   handle_crashes(SIG_DFL);
 }
 
+size_t Terminal::picture_rows() { return static_cast<size_t>(std::max(LINES - 2, 1)); }
+
 void Terminal::draw(std::string_view picture, std::string_view status, std::string_view help) {
   erase();
   int row = 0;

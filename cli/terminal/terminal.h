@@ -19,6 +19,8 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
   ~Terminal();
 
+  // How many lines of a picture fit.
+  static size_t picture_rows();
   static void draw(std::string_view picture, std::string_view status, std::string_view help);
 
   // The keys typed within the next frame. Arrows come as w, a, s and d, and as capitals with Shift.

@@ -148,6 +148,7 @@ Telling battle_scene(const Content& content, const State& state, const Lines& me
     menu.lines.clear();
   } else if (own.monster().hp == 0) {
     menu = party_menu(content.dex, own.team, "switch ");
+    menu.shortcuts = menu.under({}).shortcuts;
     menu.lines.insert(menu.lines.begin(), "Who goes next?");
   } else if (on_safari(content, state)) {
     menu.lines = {cat(padded(cat("  BALL x", state.safari_balls), 16), "BAIT"),
@@ -158,7 +159,7 @@ Telling battle_scene(const Content& content, const State& state, const Lines& me
       menu.shortcuts};
 }
 
-Lines surroundings(const Content& content, const State& state) {
+Lines surroundings(const Content& content, const State& state, bool has_people) {
   const Area& area = content.areas[state.area];
   Lines lines;
   for (const Path& path : area.paths) {
@@ -166,8 +167,7 @@ Lines surroundings(const Content& content, const State& state) {
                         is_open(content, state, path.gate) ? "" : " (barred)"));
   }
   Lines doings;
-  if (const size_t people = people_menu(content, state).lines.size())
-    doings.push_back(cat("TALK (", people, ')'));
+  if (has_people) doings.emplace_back("[1] TALK");
   if (!finds(content, state).empty()) doings.emplace_back("TAKE");
   if (area.heals) doings.emplace_back("HEAL  BOX");
   if (!area.shop.empty()) doings.emplace_back("SHOP");
@@ -330,7 +330,16 @@ void Menu::add(std::string_view text, std::string line) {
   lines.push_back(cat('[', shortcuts.size(), "] ", text));
 }
 
-Telling Menu::under(const Lines& heading) const { return {boxed({heading, lines}), shortcuts}; }
+Telling Menu::under(const Lines& heading) const {
+  Telling telling{boxed({heading, lines}), shortcuts};
+  // A choice also goes by its name, which ends where its figures or a remark begin.
+  for (size_t i = 0; i < shortcuts.size(); ++i) {
+    const std::string_view text = std::string_view(lines[i]).substr(lines[i].find(' ') + 1);
+    const std::string name = squash(text.substr(0, std::min(text.find("  "), text.find(" ("))));
+    if (!name.empty()) telling.shortcuts.push_back({name, shortcuts[i].line});
+  }
+  return telling;
+}
 
 std::string dialogue(Assets assets, std::string_view portrait, std::string_view speaker,
                      std::string_view speech, std::string_view answers) {
@@ -440,11 +449,15 @@ Telling scene(const Content& content, const State& state, const Lines& messages,
     return {telling.text + prompt.text, prompt.shortcuts};
   }
   if (state.fight) return telling;
-  if (state.party.empty())
-    return people_menu(content, state)
-        .under({shouted(content.areas[state.area].name),
-                "Choose the Pokemon that will set out with you."});
-  return {telling.text + boxed({place_heading(content, state), surroundings(content, state)})};
+  const Menu people = people_menu(content, state);
+  if (state.party.empty()) {
+    return people.under({shouted(content.areas[state.area].name),
+                         "Choose the Pokemon that will set out with you."});
+  }
+  const bool has_people = !people.lines.empty();
+  telling.text += boxed({place_heading(content, state), surroundings(content, state, has_people)});
+  if (has_people) telling.shortcuts.push_back({"1", "talk"});
+  return telling;
 }
 
 Telling Game::narrate(const Content& content, const State& state,

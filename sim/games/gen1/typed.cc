@@ -18,7 +18,7 @@ In town    heal, shop, buy ITEM [N], sell ITEM [N], box, deposit N,
            withdraw N, release N
 In battle  fight, MOVE or its number, pokemon, switch N, run
 On safari  ball, bait, rock, run
-A number picks from the last menu.
+A number or a name picks from the last menu.
 )";
 
 Typed<Command> order(Command command) { return {std::move(command)}; }
@@ -149,7 +149,7 @@ class Reader {
     for (const auto& [phrases, handler] : kVerbs) {
       if (words_.take(phrases)) return (this->*handler)();
     }
-    if (direction()) return go();
+    if (direction() || names_a_path()) return go();
     if (find_id<ItemKind>(content_.catalog, words_.joined())) return use();
     return fail(quote(line_), " is not a command here; type help for the list");
   }
@@ -165,7 +165,8 @@ class Reader {
     };
     if (is("run|flee|runaway")) return Run{};
     if (is("heal|center|centre|pokemoncenter")) return Heal{};
-    if (is("ball|throwball") && on_safari(content_, state_)) return Toss{Missile::kBall};
+    if (is(cat("ball|throwball|ballx", state_.safari_balls)) && on_safari(content_, state_))
+      return Toss{Missile::kBall};
     if (is("bait|throwbait")) return Toss{Missile::kBait};
     if (is("rock|throwrock")) return Toss{Missile::kRock};
     if (is("evolve")) return Evolve{true};
@@ -195,6 +196,12 @@ class Reader {
       if (word == name || (way < Direction::kIn && word == name.substr(0, 1))) return way;
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] bool names_a_path() const {
+    return std::ranges::any_of(here().paths, [&](const Path& path) {
+      return squash(content_.areas[path.to].name) == words_.joined();
+    });
   }
 
   // An area by its id or name, or by a part of its name that is near or is a town's.
@@ -324,9 +331,12 @@ class Reader {
     for (const Stat stat : kEnumValues<Stat>) {
       if (stat != Stat::kHp) stats += cat(label(stat), ' ', monster.stats[stat], "   ");
     }
+    // These are not choices, so they lose their numbers.
+    Lines moves = move_menu(dex_, monster.moves, "").lines;
+    for (std::string& move : moves) move.erase(0, move.find(' ') + 1);
     return show(
         {{summary(dex_, monster), stats, cat("Experience ", with_commas(monster.experience))},
-         move_menu(dex_, monster.moves, "").lines});
+         moves});
   }
 
   [[nodiscard]] std::string describe(const Item& item) const {
@@ -351,6 +361,7 @@ class Reader {
     const std::string target = words_.after("on");
     if (words_.empty()) return show(bag_menu("use "));
     REPRISE_LET(const ItemId id, find_id<ItemKind>(content_.catalog, words_.joined()));
+    if (id == content_.world.pokedex) return Reader(content_, state_, "pokedex", assets_).read();
     const Item& item = content_.items[id];
     const Team& team = state_.team();
     if (item.purpose > Purpose::kMachine || state_.bag[id] == 0 || team.empty())

@@ -214,6 +214,16 @@ std::vector<Score> Game::scores(const Content& /*content*/, Saved<State> save) {
           {"turns", battle.turns}};
 }
 
+std::optional<Command> Game::press(const Content& /*content*/, const State& state, Keys keys) {
+  const size_t at = keys.pressed.find_first_of("123456");
+  const uint32_t side = owes_choice(state, 0) ? 1 : 2;
+  if (at == std::string_view::npos || !owes_choice(state, side - 1)) return std::nullopt;
+  const auto number = static_cast<uint32_t>(keys.pressed[at] - '0');
+  const uint32_t moves = options_of(state, side - 1).moves;
+  if (moves == 0) return Send{side, number};
+  return Attack{side, moves == 1 ? 0 : number};
+}
+
 std::string Game::picture(const Content& content, Saved<State> save) {
   const gen1::Battle& battle = save.state.battle;
   const std::string sides =

@@ -90,10 +90,12 @@ struct Game {
   using View = gen1_battle::View;
   using Context = reprise::Context<Content, Event>;
 
-  static constexpr GameInfo kInfo{.name = "gen1-battle",
-                                  .summary = "A generation 1 link battle between two teams",
-                                  .rules_version = 2,
-                                  .keyframe_ticks = 100};
+  static constexpr GameInfo kInfo{
+      .name = "gen1-battle",
+      .summary = "A generation 1 link battle between two teams",
+      .rules_version = 2,
+      .keyframe_ticks = 100,
+      .keys = "1-4 use a move, or 1-6 replace the fainted: for side 1, and then for side 2"};
   static constexpr uint32_t kOldestRules = 1;
   static constexpr RoomInfo kRoom{.seats = 2, .spectators = true};
   static constexpr auto kQuestions = gen1::BattleQuestions<Content>::kBoth;
@@ -111,6 +113,7 @@ struct Game {
   }
   static std::vector<Score> scores(const Content& content, Saved<State> save);
   static std::string picture(const Content& content, Saved<State> save);
+  static std::optional<Command> press(const Content& content, const State& state, Keys keys);
 
   static Result<State> start_room(const Content& content, const Setup& setup, Secret secret);
   static Status join(Context& context, State& state);

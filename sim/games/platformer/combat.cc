@@ -131,6 +131,28 @@ void parry(const World& world, Enemy& enemy) {
   world.context.emit(Parried{world.number(enemy), staggered});
 }
 
+// The last firm ground is at the hazard's very edge, so the hero goes on back from it, as far as
+// the ground stays firm.
+void return_to_footing(const World& world) {
+  constexpr int kRunUpTiles = 3;
+  Hero& hero = world.hero();
+  const TileMap& map = world.content.map;
+  const Fixed stride = towards((hero.footing.x - hero.position.x).sign(), map.edge(1));
+  hero.position = hero.footing;
+  hero.velocity = {};
+  hero.grounded = false;
+  if (world.content.rules_version < 2) return;
+  hero.wary = true;
+  Box box = world.body();
+  for (int tile = 0; tile < kRunUpTiles; ++tile) {
+    if (sweep<Axis::kX>(map, box, stride) ||
+        (flags_under(map, box) & (kFootingTile | kHazardTiles)) != kFootingTile) {
+      return;
+    }
+    hero.position = box.centre;
+  }
+}
+
 void die(const World& world) {
   State& state = world.state;
   set_move(world, Move::kDead);
@@ -226,9 +248,7 @@ void hurt_hero(const World& world, int32_t damage, const Enemy* enemy) {
   hero.health = static_cast<uint16_t>(std::max(hero.health - damage, 0));
   if (enemy == nullptr) {
     // Before any death, so that the seed is never left where it cannot be fetched.
-    hero.position = hero.footing;
-    hero.velocity = {};
-    hero.grounded = false;
+    return_to_footing(world);
   } else {
     const int away = (hero.position.x - enemy->position.x).sign();
     hero.velocity = {towards(away != 0 ? away : enemy->facing, hurt.knockback_speed), {}};

@@ -125,6 +125,8 @@ Status Game::apply(Context& context, State& state, const Command& command) {
   note(&Buttons::parry, Timer::kParryPress, 1);
   note(&Buttons::vine, Timer::kVinePress, 1);
   note(&Buttons::heal, Timer::kHealPress, 1);
+  if (now.across() != state.held.across() || (now.jump && !state.held.jump))
+    state.hero.wary.reset();
   state.held = now;
   return {};
 }

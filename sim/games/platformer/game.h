@@ -14,9 +14,15 @@ struct Figure {
   Box body;
   uint16_t full_health = 0;
   std::optional<Box> threat;
+  uint16_t blow_ticks = 0;
+  bool parry_now = false;
 };
-REPRISE_FIELDS(Figure, "A living enemy, to be drawn.", (1, enemy, "Its number."), (2, body),
-               (3, full_health), (4, threat, "What its attack covers, from the signal on."));
+REPRISE_FIELDS(
+    Figure, "A living enemy, to be drawn.", (1, enemy, "Its number."), (2, body), (3, full_health),
+    (4, threat, "What its attack covers, from the signal on."),
+    (5, blow_ticks,
+     "Until its attack reaches the hero, if no button changes; 0 if not within a second."),
+    (6, parry_now, "A parry pressed now would turn that attack aside."));
 
 struct Scene {
   std::vector<std::string> rows;

@@ -342,7 +342,7 @@ void move_hero(const World& world) {
     carry_on(world);
     return;
   }
-  const int side = world.state.held.across();
+  const int side = hero.wary ? 0 : world.state.held.across();
   if (!world.running(Timer::kSteeringLock)) steer(world, side);
   if (!launched) fall(world);
   slide_down_wall(world, side);

@@ -123,6 +123,7 @@ struct Hero {
   Swing swing;
   Target target;
   Vec2 footing;
+  std::optional<bool> wary;
 };
 REPRISE_FIELDS(Hero, "The player's character.", (1, position, "Of its centre, in pixels."),
                (2, velocity, "Pixels a tick."), (3, facing, "1 is right and -1 is left."),
@@ -135,7 +136,10 @@ REPRISE_FIELDS(Hero, "The player's character.", (1, position, "Of its centre, in
                (15, health), (16, mana), (17, timers),
                (18, smash_top, "The y, in pixels, at which this smash began."), (19, swing),
                (20, target, "Of this cast or pull, or of the bash that may follow."),
-               (21, footing, "The last firm ground stood on, to which hazards return the hero."));
+               (21, footing, "The last firm ground stood on, to which hazards return the hero."),
+               (22, wary,
+                "From rules 2: a hazard has returned it, and it stands until the player steers or "
+                "jumps afresh."));
 
 enum class Phase : uint8_t { kRoam, kSignal, kAttack, kRecover, kRecoil, kStagger };
 REPRISE_ENUM(Phase, "What an enemy is doing.", kRoam, kSignal, kAttack, kRecover, kRecoil,

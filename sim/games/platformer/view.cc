@@ -43,6 +43,21 @@ std::optional<Vec2> vine_end(const Content& content, const State& state) {
   return hero.position + with_length(target - hero.position, flown);
 }
 
+// Plays on from a copy of the state, and gives the ticks until an enemy's attack is parried, or 0.
+// Either parry is pressed now, or the hero is kept on guard throughout.
+uint16_t ticks_until_parried(const Content& content, State state, size_t enemy, bool pressed) {
+  Game::Context unheard{content};
+  EnumArray<Timer, uint16_t>& timers = state.hero.timers;
+  for (uint16_t ticks = 1; ticks <= Game::kInfo.ticks_per_second; ++ticks) {
+    if (ticks == 1 || !pressed) timers[pressed ? Timer::kParryPress : Timer::kParry] = 1;
+    Game::step(unheard, state);
+    const Phase phase = state.enemies[enemy].phase;
+    if (phase == Phase::kRecoil || phase == Phase::kStagger) return ticks;
+    if (phase != Phase::kSignal && phase != Phase::kAttack) break;
+  }
+  return 0;
+}
+
 // The window of the level that the camera shows, as characters.
 class Canvas {
  public:
@@ -127,6 +142,7 @@ void draw_enemy(Canvas& canvas, const Content& content, const Enemy& enemy, cons
   canvas.fill(figure.body, riled ? static_cast<char>(letter - 'a' + 'A') : letter);
   const Vec2 above = figure.body.centre - Vec2{{}, figure.body.half.y + Fixed::whole(12)};
   if (enemy.phase == Phase::kSignal) canvas.write_centred(above, "!!");
+  if (figure.parry_now) canvas.write_centred(above, "PARRY");
   if (enemy.phase == Phase::kRecoil || enemy.phase == Phase::kStagger)
     canvas.write_centred(above, "??");
 }
@@ -203,7 +219,10 @@ std::string caption(const Content& content, const State& state) {
                    ? "Staggered!"
                    : cat("Parries ", state.boss_parries, '/', content.tuning.stagger.parries));
   }
-  std::string_view hint = "Hold up in the air to grab a hanging vine, and jump to let go.";
+  std::string_view hint =
+      state.shrine == content.level.start
+          ? "Find the upgrades (?), which open the way to the forest's guardian."
+          : "Hold up in the air to grab a hanging vine, and jump to let go.";
   for (const Upgrade upgrade : kEnumValues<Upgrade>) {
     if (state.upgrades[upgrade]) hint = kUpgradeTexts[upgrade].hint;
   }
@@ -228,8 +247,11 @@ Result<Scene> scene(const Content& content, const SceneRequest& /*request*/, Sav
     if (enemy.health == 0) continue;
     const EnemyKind& kind = content.enemies[enemy.kind];
     Figure figure{static_cast<uint8_t>(i), {enemy.position, kind.half}, kind.health};
-    if (enemy.phase == Phase::kSignal || enemy.phase == Phase::kAttack)
+    if (enemy.phase == Phase::kSignal || enemy.phase == Phase::kAttack) {
       figure.threat = threat(content, enemy);
+      figure.blow_ticks = ticks_until_parried(content, state, i, false);
+      figure.parry_now = ticks_until_parried(content, state, i, true) != 0;
+    }
     view.enemies.push_back(figure);
   }
   return view;

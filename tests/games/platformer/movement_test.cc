@@ -320,8 +320,39 @@ TEST_CASE("the mist dash passes blight, but not thorns or walls") {
   CHECK(dash_at("##", owning_all()) == std::pair(false, 100));
 }
 
-TEST_CASE("thorns put the hero back on firm ground, immune or not") {
+TEST_CASE("thorns put the hero back with a run-up, where it waits for a fresh press") {
+  for (const Buttons& afresh : {Buttons{}, Buttons{.right = true, .jump = true}}) {
+    Room room(under_sky(2, {">.................", "########^^^^^^^^^#"}));
+    room.hold({.right = true}, 0);
+    room.until_event<Hurt>();
+    room.step(300);
+    CHECK(room.count<Hurt>() == 1);
+    // It last touched the tile before the lip within a step of 112 + 6, and goes 3 tiles back.
+    CHECK(room.x() <= px(118 - 48));
+    CHECK(room.x() >= px(118 - 48 - 2.5));
+    room.hold(afresh, 0);
+    room.hold({.right = true}, 0);
+    CHECK(room.until_event<Hurt>() < 60);
+  }
+}
+
+TEST_CASE("the run-up ends at a wall, or at another pit") {
+  for (const Rows& rows :
+       {Rows{"..#>.......", "######^^^^#"}, Rows{"...>.......", "^^####^^^^#"}}) {
+    Room room(under_sky(2, rows));
+    room.hold({.right = true}, 0);
+    room.until_event<Hurt>();
+    room.step(100);
+    CHECK(room.count<Hurt>() == 1);
+    CHECK(room.hero().grounded);
+    CHECK(room.x() >= px(48));
+    CHECK(room.x() <= px(86 - 16));
+  }
+}
+
+TEST_CASE("under rules 1 thorns put the hero back at their edge, immune or not") {
   Room room(under_sky(2, {">.........", "######^^^#"}));
+  room.pack->rules_version = 1;
   room.hold({.right = true}, 0);
   room.until_event<Hurt>();
   CHECK(room.x() < px(96 - 6));

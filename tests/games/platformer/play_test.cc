@@ -411,6 +411,24 @@ TEST_CASE("the scene leaves out what is taken, and gives the boxes that hit") {
   CHECK(view.enemies.at(0).threat->centre == px(72 - 32, 20));
 }
 
+TEST_CASE("the scene counts down to a blow, and says on just which ticks a parry catches it") {
+  // A spearman strikes as its signal of 24 ticks ends, and a tusker has still to charge.
+  for (const char* row : {">..s....", ">....t.."}) {
+    Room room({"........", row, "########"});
+    room.until_event<EnemySignalled>();
+    const int64_t due = Room(room).until_event<Hurt>();
+    CHECK((due == 24) == (row[3] == 's'));
+    for (int64_t left = due; left > 0; --left, room.step()) {
+      const Figure figure = must(scene(*room.content, {}, room.saved())).enemies.at(0);
+      CHECK(figure.blow_ticks == left);
+      CHECK(figure.parry_now == (left <= 10));
+      Room tried = room;
+      tried.hold({.parry = true}, left);
+      CHECK(tried.count<Parried>() == (figure.parry_now ? 1U : 0U));
+    }
+  }
+}
+
 TEST_CASE("keys give a command only when the buttons change") {
   Session game(builtin());
   const auto keys = [&](std::string_view held, std::string_view pressed) {
