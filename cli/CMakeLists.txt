@@ -62,6 +62,7 @@ add_executable(reprise
   commands/hiding_commands.cc
   commands/history_commands.cc
   commands/import_players.cc
+  commands/old_files.cc
   commands/init.cc
   commands/listing.cc
   commands/mail_commands.cc

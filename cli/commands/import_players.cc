@@ -1,9 +1,10 @@
 // register import.
 #include <filesystem>
 
-#include "cli/audit/cases.h"
 #include "cli/commands/families.h"
+#include "cli/commands/old_files.h"
 #include "cli/commands/register_calls.h"
+#include "cli/games/games.h"
 
 namespace reprise::cli {
 namespace {
@@ -13,27 +14,32 @@ class PlayerImporter {
   PlayerImporter(App& app, std::string game, bool dry_run)
       : app_(app), game_(std::move(game)), dry_run_(dry_run) {}
 
-  Status add(const std::vector<Case>& files) {
+  Status add(std::span<const OldFile> files) {
     v1::ImportPlayersRequest request;
     request.set_game(game_);
     request.set_dry_run(dry_run_);
-    std::vector<std::string> names;
-    for (const Case& file : files) {
-      const std::string player = std::filesystem::path(file.name).stem();
-      Result<std::string> bytes =
-          is_utf8(player) ? read_file(file.name) : fail("its name is not UTF-8");
+    std::vector<const OldFile*> sent;
+    for (const OldFile& file : files) {
+      if (!file.is_save) {
+        complain(cat("note: ", file.path, ": ", file.note));
+        continue;
+      }
+      Result<std::string> bytes = file.fault.and_then([&] { return read_file(file.path); });
       if (!bytes) {
-        REPRISE_TRY(report(file.name, failed_result(bytes.error())));
+        REPRISE_TRY(report(file.path, failed_result(bytes.error())));
         continue;
       }
       v1::ImportPlayersRequest::Item& item = *request.add_items();
-      item.set_player(player);
+      item.set_player(file.player);
       item.set_file(std::move(*bytes));
-      names.push_back(file.name);
+      sent.push_back(&file);
     }
-    REPRISE_LET(const auto reply, app_.call<v1::ImportPlayersResponse>(request));
-    for (size_t i = 0; i < names.size() && static_cast<int>(i) < reply.results_size(); ++i)
-      REPRISE_TRY(report(names[i], reply.results(static_cast<int>(i))));
+    REPRISE_LET(auto reply, app_.call<v1::ImportPlayersResponse>(request));
+    for (size_t i = 0; i < sent.size() && static_cast<int>(i) < reply.results_size(); ++i) {
+      v1::ImportPlayersResponse::Result& result = *reply.mutable_results(static_cast<int>(i));
+      if (!sent[i]->note.empty()) result.add_notes(sent[i]->note);
+      REPRISE_TRY(report(sent[i]->path, result));
+    }
     return {};
   }
 
@@ -79,27 +85,59 @@ class PlayerImporter {
 struct ImportPlayersCommand : StoreCommand {
   static constexpr Help kHelp = {
       "import",
-      "Move in old saves, each as the player that its file is named for; run it again to resume",
-      "register import idle old-saves/ --dry-run --store sqlite:reprise.db"};
+      "Move in an old server's database, or old saves, each as the player that its file is named "
+      "for",
+      "register import idle old.sqlite --dry-run --store sqlite:reprise.db"};
 
   std::string game;
   std::vector<std::string> paths;
   bool dry_run = false;
+  bool force = false;
 
   void add_flags(Flags& flags) override {
     declare_game(flags, game);
-    flags.texts("PATH", paths, "", "Files, and folders of them").required();
+    flags.texts("PATH", paths, "", "One SQLite database; or files, and folders of them").required();
     flags.toggle("--dry-run", dry_run, "Convert and report, but store nothing");
+    flags.toggle("--force", force,
+                 "Move a database in despite unreadable saves, or ids that the pack lacks");
   }
 
   [[nodiscard]] StoreAccess access() const override { return StoreAccess::kCreate; }
-  [[nodiscard]] Needs needs() const override { return {keys, remote, store, access(), dry_run}; }
+  [[nodiscard]] Needs needs() const override {
+    return is_database() ? Needs{keys} : Needs{keys, remote, store, access(), dry_run};
+  }
 
   Result<Exit> run(App& app) override {
+    return is_database() ? import_database(app) : import_files(app);
+  }
+
+ private:
+  // By its name too, so that a damaged one is not taken for a player's save.
+  [[nodiscard]] bool is_database() const {
+    if (paths.size() != 1) return false;
+    const std::string extension = std::filesystem::path(paths[0]).extension();
+    return is_sqlite_file(paths[0]) || extension.starts_with(".sqlite") || extension == ".db";
+  }
+
+  Result<Exit> import_database(App& app) const {
+    REPRISE_TRY(app.library().rules(game));
+    if (store.url.empty() || !remote.servers.empty())
+      return fail("a database is moved straight into a store: give --store, and no --server");
+    for (const GameCommands& commands : game_commands()) {
+      if (commands.database_of == game)
+        return commands.import_database(app, {paths[0], store, dry_run, force});
+    }
+    return fail(game, " imports no database");
+  }
+
+  Result<Exit> import_files(App& app) const {
     constexpr size_t kFilesPerCall = 50;
+    if (force) return fail("--force is only for a database");
+    REPRISE_LET(const std::vector<OldFile> files, find_old_files(paths));
     PlayerImporter importer(app, game, dry_run);
-    REPRISE_TRY(walk_cases(paths, {}, kFilesPerCall,
-                           [&](const std::vector<Case>& files) { return importer.add(files); }));
+    for (size_t first = 0; first < files.size(); first += kFilesPerCall)
+      REPRISE_TRY(importer.add(
+          std::span(files).subspan(first, std::min(kFilesPerCall, files.size() - first))));
     return importer.finish();
   }
 };

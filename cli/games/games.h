@@ -12,6 +12,15 @@ namespace reprise::cli {
 
 class App;
 class Demo;
+struct StoreFlags;
+
+// What `register import GAME OLD.sqlite` was asked.
+struct DatabaseImport {
+  const std::string& path;
+  const StoreFlags& store;  // Which has not been opened.
+  bool dry_run = false;
+  bool force = false;
+};
 
 using TellTransfer = std::function<void(int64_t time, std::string words)>;
 
@@ -25,6 +34,9 @@ struct GameCommands {
   // For a dossier: what a player of `game` has passed on, where no mail or server command shows it.
   Status (*tell_transfers)(App& app, const std::string& game, const std::string& player,
                            const TellTransfer& tell) = nullptr;
+  // Moves in the whole database of the server that a game, `database_of`, first ran on.
+  std::string_view database_of = {};
+  Result<Exit> (*import_database)(App& app, const DatabaseImport& asked) = nullptr;
 };
 
 // In the order of the folders' names.

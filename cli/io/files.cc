@@ -173,8 +173,10 @@ bool file_begins_with(const std::string& path, std::string_view magic) {
   return head == magic;
 }
 
+bool is_sqlite_file(const std::string& path) { return file_begins_with(path, "SQLite format 3"); }
+
 Status check_replaceable(const std::string& path) {
-  if (!file_begins_with(path, "SQLite format 3")) return {};
+  if (!is_sqlite_file(path)) return {};
   return fail(printable(path), ": it is a database, and will not be written over");
 }
 

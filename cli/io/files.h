@@ -63,6 +63,8 @@ Failure system_failure(std::string_view doing, const std::string& path);
 // False for a pipe or a device, which it does not read.
 bool file_begins_with(const std::string& path, std::string_view magic);
 
+bool is_sqlite_file(const std::string& path);
+
 // A slip in an output's name must not cost a register.
 Status check_replaceable(const std::string& path);
 

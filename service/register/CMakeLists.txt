@@ -20,6 +20,7 @@ target_sources(reprise_service PRIVATE
   list_calls.cc
   log.cc
   move_call.cc
+  newcomer.cc
   opening.cc
   packs.cc
   player_calls.cc

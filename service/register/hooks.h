@@ -24,6 +24,7 @@ struct NewHead {
   uint64_t counter = 0;
   int64_t now = 0;
   bool is_move = false;  // To another pack, in the player's absence.
+  int64_t away_ms = 0;   // Since an imported save was last played.
 };
 
 // They are told only of their own game's players, and keep rows about no others. Each that tells of

@@ -49,13 +49,11 @@ Status erase_free_pages(const Connector& connector) {
 
 Result<std::unique_ptr<Store>> open_migrated_copy(Store& old, StoreOptions options,
                                                   const Schema& schema) {
-  REPRISE_LET(const std::shared_ptr<const std::string> folder, make_scratch_folder());
-  REPRISE_LET(const Connector writer,
-              sqlite_connector(*folder + "/register.db", {StoreAccess::kCreate, options.timeout}));
+  REPRISE_LET(const Connector writer, scratch_connector());
   REPRISE_LET(const std::unique_ptr<Store> copy, Store::connect(writer));
   REPRISE_TRY(copy_rows(old, *copy, schema));
   REPRISE_TRY(copy->write([&](Sql& sql) { return schema.migrate(sql); }));
-  return Store::connect({options, [folder, connect = writer.connect] { return connect(); }});
+  return Store::connect({options, writer.connect});
 }
 
 Failure no_register() { return fail_with(ErrorCode::kNotFound, "the store holds no register"); }
@@ -74,6 +72,13 @@ Result<TableVersions> versions_to_copy(Store& store, const Schema& schema) {
 }
 
 }  // namespace
+
+Result<Connector> scratch_connector() {
+  REPRISE_LET(const std::shared_ptr<const std::string> folder, make_scratch_folder());
+  REPRISE_LET(const Connector file,
+              sqlite_connector(*folder + "/register.db", {StoreAccess::kCreate}));
+  return Connector{file.options, [folder, connect = file.connect] { return connect(); }};
+}
 
 Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& schema) {
   REPRISE_LET(std::unique_ptr<Store> store, Store::connect(connector));

@@ -11,6 +11,9 @@ namespace reprise {
 // TMPDIR.
 Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& schema = {});
 
+// A new and private SQLite store under TMPDIR, which goes with the last copy of its connector.
+Result<Connector> scratch_connector();
+
 // Copies one snapshot of a store, which may be in use, into another that is empty. They may be of
 // different kinds. A new one gets the same versions of the tables. It is refused if either has
 // tables that the schema lacks. Returns the number of rows.

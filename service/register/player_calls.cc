@@ -1,10 +1,9 @@
 // The calls that add, read and delete players.
 #include <set>
 
-#include "replay/run/import.h"
 #include "service/register/mail/broadcasts.h"
 #include "service/register/mail/mail.h"
-#include "service/register/register.h"
+#include "service/register/newcomer.h"
 
 namespace reprise {
 
@@ -35,24 +34,6 @@ Failure id_taken(const std::string& id) {
   return fail_with(ErrorCode::kExists, "there is a player ", quote(id), " already");
 }
 
-// Returns false, and does nothing, if the id is taken.
-Result<bool> admit(Register& reg, Sql& sql, const StartingPack& start, const Player& player,
-                   const Runner& runner, HistoryEntry entry) {
-  entry.time = player.joined;
-  entry.arrived = reg.sim.clock();
-  REPRISE_LET(const std::vector<Score> scores, scores_for_boards(runner));
-  REPRISE_LET(const bool added, add_player(sql, player, entry, scores));
-  if (!added) return false;
-  if (!start.is_pinned) REPRISE_TRY(pin_rules(sql, player.game, player.head.rules_version));
-  if (Hooks* hooks = reg.hooks_for(player.game)) {
-    const NewHead head{player.id, *start.pack, player.head.state->data, 0, player.joined};
-    REPRISE_TRY(hooks->joined(sql, head));
-    REPRISE_TRY(note_rest(sql, *hooks, head));
-  }
-  ++reg.logged;
-  return true;
-}
-
 // Whether this very file has been moved in as this player, and by which request.
 Result<std::optional<std::string>> earlier_import(Sql& sql, const Player& newcomer) {
   const Result<PlayerRow> there = PlayerRow::read(sql, newcomer.id);
@@ -73,33 +54,18 @@ Status import_one(Register& reg, const StartingPack& start, const v1::ImportPlay
                   int index, int64_t now, v1::ImportPlayersResponse::Result& result) {
   const v1::ImportPlayersRequest::Item& item = request.items(index);
   REPRISE_TRY(check_name("player", item.player()));
-  const PackRef& pack = start.pack;
-  REPRISE_LET(ImportedSave imported, import_file(pack, item.file(), reg.sim.seed_for(pack->rules)));
-  const Budget budget;
-  REPRISE_LET(Runner runner, Runner::open(pack, imported.save, budget));
-  // A save from the future would be ahead of the clock on every commit until then.
-  if (const int64_t ahead = time_of(runner) - now; ahead > 0) {
-    runner.move_epoch(Timestamp::from_millis(runner.envelope().epoch.millis() - ahead));
-    if (time_of(runner) > now) return fail("it claims more ticks than there has been time for");
-    imported.notes.emplace_back("its clock was in the future, and was set to now");
-  }
-  result.mutable_notes()->Assign(imported.notes.begin(), imported.notes.end());
-
-  REPRISE_LET(Save head, runner.snapshot());
-  const Player player{.id = item.player(),
-                      .game = request.game(),
-                      .joined = now,
-                      .import_digest = digest({item.file()}),
-                      .head = std::move(head),
-                      .context = start.context};
+  REPRISE_LET(const Newcomer newcomer,
+              Newcomer::imported(reg, start, item.player(), item.file(), now));
+  result.mutable_notes()->Assign(newcomer.notes.begin(), newcomer.notes.end());
   const HistoryEntry entry{.change = Change::kImported,
+                           .time = now,
                            .writer = request.request_id(),
                            .request = RequestId::none().mark()};
   const Store::Work move_in = [&](Sql& sql) -> Status {
     REPRISE_LET(const bool added,
-                request.dry_run() ? false : admit(reg, sql, start, player, runner, entry));
+                request.dry_run() ? false : newcomer.admit(reg, sql, start, entry));
     if (added) return {};
-    REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
+    REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, newcomer.player));
     result.set_already_imported(by && (by->empty() || *by != request.request_id()));
     return {};
   };
@@ -137,17 +103,15 @@ Status create_player(Register& reg, const v1::CreatePlayerRequest& request,
   REPRISE_LET(const Runner runner, Runner::start(pack, reg.sim.seed_for(pack->rules), setup,
                                                  Timestamp::from_millis(now), budget));
 
-  REPRISE_LET(Save head, runner.snapshot());
-  Player player{.id = request.player(),
-                .game = request.game(),
-                .joined = now,
-                .head = std::move(head),
-                .context = start.context};
+  REPRISE_LET(Newcomer newcomer, Newcomer::of(start, request.player(), runner, now));
+  Player& player = newcomer.player;
   bool is_first = false;
   REPRISE_LET(const WriteResult outcome,
               id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
-                REPRISE_LET(is_first, admit(reg, sql, start, player, runner,
-                                            {.change = Change::kCreated, .request = id.mark()}));
+                REPRISE_LET(is_first,
+                            newcomer.admit(
+                                reg, sql, start,
+                                {.change = Change::kCreated, .time = now, .request = id.mark()}));
                 if (!is_first) return id_taken(player.id);
                 return WriteResult{};
               }));

@@ -126,6 +126,7 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
   // Earlier ones were not meant for them.
   REPRISE_LET(first.entry.broadcasts.last, last_broadcast(sql, player.game));
   first.news = {score_news({}, scores, first.entry)};
+  first.news[0].time = player.joined;  // Which may be before an import, and settles ties.
   const std::string record = encode(first);
   const uint64_t checksum = checksum_of(player.id, record);
   const std::string save = encode(head);
@@ -134,12 +135,11 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
       sql.run("INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, "
               "head_hash, activation, rebuild_cost, rules_version, content_hash, active_at, "
               "last_record, tail_weight, broadcasts) VALUES ($1, $2, $3, $4, 0, '', 0, $5, $6, 0, "
-              "$7, $8, $3, "
-              "$9, $10, $11) ON CONFLICT DO NOTHING",
+              "$7, $8, $12, $9, $10, $11) ON CONFLICT DO NOTHING",
               {player.id, player.game, player.joined, Blob{player.import_digest},
                to_hex(hash_bytes(save)), player.context.activation, head.rules_version,
                head.content_hash, checksum, kRecordWeight + std::ssize(record),
-               Blob{encode(first.entry.broadcasts)}}));
+               Blob{encode(first.entry.broadcasts)}, player.active_at}));
   if (added == 0) return false;
   REPRISE_LET(const int64_t number, add_to_log(sql, player.id, 0, LogFlag::kStartsTail, 0,
                                                entry.arrived, checksum, record));

@@ -21,6 +21,9 @@ struct StoreOptions {
   StoreAccess access = StoreAccess::kWrite;
   // The longest wait for a lock or for an answer.
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
+  // For reading another program's SQLite file. No lock is taken and no file beside it is made or
+  // changed, so a read fails if it is written meanwhile.
+  bool frozen = false;
 };
 
 struct Connector {

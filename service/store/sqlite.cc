@@ -158,7 +158,7 @@ class Sqlite final : public Sql {
 
 Result<Connector> sqlite_connector(const std::string& path, StoreOptions options) {
   REPRISE_LET(const std::shared_ptr<SqliteFile> file,
-              at(SqliteFile::find(path, options.access), printable(path)));
+              at(SqliteFile::find(path, options), printable(path)));
   const auto connect = [=]() -> Result<std::unique_ptr<Sql>> {
     auto connection = std::make_unique<Sqlite>(file, options);
     REPRISE_TRY(at(connection->open(), printable(path)));

@@ -46,15 +46,18 @@ bool can_write(const fs::path& path) {
 
 }  // namespace
 
-Result<std::shared_ptr<SqliteFile>> SqliteFile::find(const std::string& path, StoreAccess access) {
+Result<std::shared_ptr<SqliteFile>> SqliteFile::find(const std::string& path,
+                                                     StoreOptions options) {
+  const StoreAccess access = options.access;
   std::error_code error;
   if (access == StoreAccess::kCreate && !fs::exists(path, error))
     REPRISE_TRY(make_private_file(path));
   const fs::path real = fs::canonical(path, error);
   if (error) return cannot_open(error);
   // Locks are kept in the log's index, beside the database. With none there, nobody has it open.
-  const bool frozen = access == StoreAccess::kRead && !fs::exists(real.string() + "-shm", error) &&
-                      !(can_write(real) && can_write(real.parent_path()));
+  const bool frozen = options.frozen ||
+                      (access == StoreAccess::kRead && !fs::exists(real.string() + "-shm", error) &&
+                       !(can_write(real) && can_write(real.parent_path())));
   std::shared_ptr<SqliteFile> file(new SqliteFile(real, frozen));
   if (access != StoreAccess::kRead) std::ranges::for_each(file->paths_, close_to_strangers);
   return file;

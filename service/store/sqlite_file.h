@@ -18,7 +18,7 @@ namespace reprise {
 // A store's connections share one.
 class SqliteFile {
  public:
-  static Result<std::shared_ptr<SqliteFile>> find(const std::string& path, StoreAccess access);
+  static Result<std::shared_ptr<SqliteFile>> find(const std::string& path, StoreOptions options);
   SqliteFile(const SqliteFile&) = delete;
   SqliteFile& operator=(const SqliteFile&) = delete;
   ~SqliteFile();

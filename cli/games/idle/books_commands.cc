@@ -75,6 +75,8 @@ struct ImportHoldingsCommand : StoreCommand {
       REPRISE_LET(const auto reply, at(app.call<v1::ImportHoldingsResponse>(request), place));
       REPRISE_TRY(show_reply(app, reply, [] {}));
       added += reply.already_imported() ? 0 : 1;
+      if (reply.already_imported() && !app.json())
+        say(place, ": passed over, as ", quote(request.player()), " has had their holdings");
       return {};
     }));
     if (!app.json()) say("the holdings of ", counted(added, "player"), " were moved in");

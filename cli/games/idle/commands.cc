@@ -27,7 +27,9 @@ GameCommands idle_commands() {
   };
   return {.add_to_service = add_dealings,
           .show_demo = show_idle_demo,
-          .tell_transfers = tell_idle_transfers};
+          .tell_transfers = tell_idle_transfers,
+          .database_of = "idle",
+          .import_database = import_idle_database};
 }
 
 }  // namespace reprise::cli

@@ -11,6 +11,7 @@ void add_call_out_commands(CommandTree& program);
 void add_hall_commands(CommandTree& program);
 void add_wheel_commands(CommandTree& program);
 void add_books_commands(CommandTree& program);
+Result<Exit> import_idle_database(App& app, const DatabaseImport& asked);
 Status show_idle_demo(Demo& demo);
 // Gifts to halls and chips bought. All else that is dealt reaches a save as a server command.
 Status tell_idle_transfers(App& app, const std::string& game, const std::string& player,

@@ -11,6 +11,11 @@ target_sources(reprise_service PRIVATE
   hall_calls.cc
   hall_gifts.cc
   halls.cc
+  moving/bouts.cc
+  moving/halls.cc
+  moving/move_in.cc
+  moving/old_register.cc
+  moving/reconcile.cc
   obstacles.cc
   player_account.cc
   restore_booking.cc

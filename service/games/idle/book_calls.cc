@@ -43,9 +43,8 @@ Status list_transfers(Register& reg, const v1::ListTransfersRequest& request,
 
 Status import_holdings(Register& reg, const v1::ImportHoldingsRequest& request,
                        v1::ImportHoldingsResponse& reply, const Call& /*call*/) {
-  constexpr int64_t kMostChips = 1'000'000'000'000'000;
-  if (request.chips() < 0 || request.chips() > kMostChips)
-    return fail("chips: it must be from 0 to ", with_commas(kMostChips));
+  if (request.chips() < 0 || request.chips() > kMostBooked)
+    return fail("chips: it must be from 0 to ", with_commas(kMostBooked));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   const int64_t now = reg.sim.clock();
   REPRISE_LET(const WriteResult outcome,

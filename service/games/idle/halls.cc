@@ -346,6 +346,17 @@ Status join_old_hall(Register& reg, PlayerAccount& account, const SaveView& save
   return enter_hall(reg, account, hall);
 }
 
+Result<int64_t> import_progress(PlayerAccount& account, const idle::Content& content,
+                                idle::RoomId room, const std::string& item, int64_t qty) {
+  REPRISE_LET(HallRecord hall, lock_hall(account.sql, account.hall));
+  const int64_t tiers = tiers_in(hall);
+  const int64_t kept = offer_goods(account, hall, content, room,
+                                   {v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
+                                    v1::LEDGER_ACCOUNT_HALL, qty, item, hall.number});
+  REPRISE_TRY(publish(account, hall, tiers, content));
+  return kept;
+}
+
 Status import_hall(Register& reg, PlayerAccount& account,
                    const v1::ImportHoldingsRequest& request) {
   REPRISE_LET(const std::string name, at(checked_hall_name(request.hall_name()), "hallName"));
@@ -359,21 +370,19 @@ Status import_hall(Register& reg, PlayerAccount& account,
   REPRISE_TRY(account.sql.run("UPDATE halls SET folded_name = $2 WHERE number = $1",
                               {hall.number, folded(name)}));
   hall.name = name;
+  REPRISE_TRY(store_hall(account.sql, hall));
   account.hall_order = 0;
   REPRISE_LET(const ContentRef content, content_in_force(reg, account.sql, account.now));
-  const int64_t tiers = tiers_in(hall);
   for (const v1::ImportHoldingsRequest::Progress& given : request.progress()) {
     const idle::RoomId room = content->catalog.find<idle::RoomKind>(given.room());
     if (!room) return fail("progress: there is no room ", quote(given.room()));
     if (given.qty() < 1) return fail("progress: a qty must be 1 or more");
-    const int64_t kept =
-        offer_goods(account, hall, *content, room,
-                    {v1::TRANSFER_REASON_IMPORT, v1::LEDGER_ACCOUNT_OUTSIDE,
-                     v1::LEDGER_ACCOUNT_HALL, given.qty(), given.item(), hall.number});
+    REPRISE_LET(const int64_t kept,
+                import_progress(account, *content, room, given.item(), given.qty()));
     if (kept != given.qty())
       return fail("progress: ", given.room(), " wants only ", kept, " of ", quote(given.item()));
   }
-  return publish(account, hall, tiers, *content);
+  return {};
 }
 
 Status leave_hall(PlayerAccount& account) {

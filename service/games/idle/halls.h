@@ -73,6 +73,10 @@ Status restore_cart(PlayerAccount& account, const SaveView& save, uint64_t targe
 
 // Puts an imported player in the hall that their save names, making it if they are the first.
 Status join_old_hall(Register& reg, PlayerAccount& account, const SaveView& save);
+// Adds what the player's hall had towards a room's next tier before it was imported. Returns how
+// much of it that tier wants.
+Result<int64_t> import_progress(PlayerAccount& account, const idle::Content& content,
+                                idle::RoomId room, const std::string& item, int64_t qty);
 // Makes them the founder of that hall, and gives it its name and its progress.
 Status import_hall(Register& reg, PlayerAccount& account, const v1::ImportHoldingsRequest& request);
 

@@ -97,7 +97,7 @@ Result<PlayerAccount> PlayerAccount::create(Sql& sql, const NewHead& head, const
   REPRISE_LET(const StatsView stats, StatsView::of(head.state));
   PlayerAccount account(sql, head.player, head.now);
   REPRISE_LET(account.number, next_serial(sql, head.now));
-  account.seen = head.now;
+  account.seen = head.now - head.away_ms;
   account.record = {.wins = std::min(stats.bouts_won, kMostCounted),
                     .bouts = std::min(stats.bouts, kMostCounted),
                     .first_bought_in = stats.bought_in,

@@ -18,6 +18,9 @@ inline constexpr int64_t kCalledRestMs = 4 * kCallerRestMs;
 inline constexpr std::string_view kNotHidden =
     "player NOT IN (SELECT id FROM players WHERE hidden <> 0)";
 
+// Far past any purse, and far short of overflowing the ledger's sums.
+inline constexpr int64_t kMostBooked = 1'000'000'000'000'000;
+
 template <class... Parts>
 Failure refuse(const Parts&... parts) {
   return fail_with(ErrorCode::kRefused, parts...);

@@ -8,9 +8,6 @@
 namespace reprise::dealings {
 namespace {
 
-// Far past any purse, and far short of overflowing the ledger's sums.
-constexpr int64_t kMostBooked = 1'000'000'000'000'000;
-
 class TurnBooking {
  public:
   TurnBooking(Register& reg, PlayerAccount& account, const SaveView& save)

@@ -10,6 +10,9 @@
 
 namespace reprise::idle {
 
+// What an import says of an id that it cannot find, before its kind and its name.
+inline constexpr std::string_view kNotInPack = "dropped, as the pack has no ";
+
 struct Game {
   using Content = idle::Content;
   using Setup = idle::Setup;

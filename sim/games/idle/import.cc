@@ -33,6 +33,7 @@ class Importer {
         lines.push_back(cat(problem.path, ": ", problem.message));
     }
     if (!lines.empty()) return fail("not a save of Anamnesia Idle: ", join(lines, "; "));
+    note_unread(top);
     mend();
     REPRISE_TRY(Game::validate(content_, {state_, out_.tick}));
     return std::move(out_);
@@ -40,11 +41,16 @@ class Importer {
 
  private:
   // A field that came with some version. Before that it is absent, whatever the file holds.
-  [[nodiscard]] Place since(int64_t version, const Place& place) const {
-    return version_ >= version ? place : absent_;
+  [[nodiscard]] Place since(int64_t version, const Place& place) {
+    if (version_ >= version) return place;
+    if (place.present()) {
+      note(place, cat("dropped, as a save of version ", version_, " has no such key"));
+      dropped_whole_.push_back(place.path());
+    }
+    return absent_;
   }
   // The same, for one that must be there from then on.
-  [[nodiscard]] Place needed(int64_t version, const Place& place) const {
+  [[nodiscard]] Place needed(int64_t version, const Place& place) {
     if (version_ >= version && !place.present()) place.problem("is missing");
     return since(version, place);
   }
@@ -53,7 +59,19 @@ class Importer {
     out_.notes.push_back(cat(place.path(), ": ", what));
   }
   void note_unknown(const Place& place, std::string_view kind, std::string_view name) {
-    note(place, cat("dropped, as the pack has no ", kind, ' ', quote(name)));
+    note(place, cat(kNotInPack, kind, ' ', quote(name)));
+  }
+
+  void note_unread(const Place& top) {
+    top.leave_to_client({"saveCounter", "writerId"});
+    for (const Problem& key : reader_.unread()) {
+      const auto holds_it = [&](const std::string& whole) {
+        const std::string_view path = key.path;
+        return path.starts_with(whole + '.') || path.starts_with(whole + '[');
+      };
+      if (std::ranges::none_of(dropped_whole_, holds_it))
+        out_.notes.push_back(cat(key.path, ": dropped, as it is an unknown key"));
+    }
   }
 
   template <class Kind>
@@ -106,7 +124,8 @@ class Importer {
     if (sim["rng"].items().size() != 4) sim["rng"].problem("expected a list of 4 numbers");
     note(sim["rng"], "dropped; the hero has a new seed");
     if (const size_t events = since(4, sim["log"]).items().size()) {
-      note(sim["log"], cat(events, " past events dropped"));
+      note(sim["log"], cat(events, events == 1 ? " past event" : " past events", " dropped"));
+      dropped_whole_.push_back(sim["log"].path());
     }
     read_player(sim);
     read_goods(sim);
@@ -146,7 +165,8 @@ class Importer {
         add(state_.bank[item], qty);
     }
     for (const Place& stack : since(2, sim["inventory"]).items()) {
-      note(stack, cat(quote(stack["item"].text()), " dropped, as no rule ever used the inventory"));
+      note(stack, cat(whole_or_zero(stack["qty"]), ' ', quote(stack["item"].text()),
+                      " dropped, as no rule ever used the inventory"));
     }
     const Place equipment = needed(2, sim["equipment"]);
     for (const Slot slot : kEnumValues<Slot>) {
@@ -181,6 +201,7 @@ class Importer {
     for (const Place& request : action["queue"].items()) {
       if (state_.queue.size() == kLongestQueue) {
         note(request, "dropped with all after it, as the queue is full");
+        dropped_whole_.push_back(action["queue"].path());
         break;
       }
       if (const Order next = order(request); next.activity) state_.queue.push_back(next);
@@ -235,11 +256,12 @@ class Importer {
     state_.ring.open = since(15, from["bouts"])["open"].boolean_or(false);
     const Place road = since(14, from["road"]);
     state_.road.open = road["open"].boolean_or(false);
-    if (state_.road.open && road["ambushAt"].present()) {
+    if (road["ambushAt"].present() && state_.road.open) {
       state_.road.ambush_at = {held_within(road["ambushAt"], out_.tick.count + kAmbushGap.most)};
     }
     const Place fight = from["fight"];
     if (!fight.present()) return;
+    fight.leave_to_client({"startedTick", "splats", "hp", "swingIn"});
     if (const ActivityId id = known_activity(fight, "monster", fight["monster"].text())) {
       const Foe& foe = content_.activities[id].foe;
       combat.fight = {id, held_within(fight["hp"], foe.hp),
@@ -256,22 +278,28 @@ class Importer {
       if (hall.rooms[room] <= std::ssize(content_.rooms[room].tiers)) continue;
       note(from["rooms"][content_.catalog.name(room)], "lowered to the room's top tier");
     }
-    for (const Place& given : from["gifts"].items()) {
-      const Gift gift{whole(given["id"], 1), known<RoomKind>(given["room"]),
-                      whole(given["tier"], 1), known<ItemKind>(given["item"]),
-                      given["qty"].integer(1, kLargestGift)};
-      hall.given = std::max(hall.given, gift.number);
-      if (gift.item || !given["item"].present()) hall.cart.push_back(gift);
+    for (const Place& gift : from["gifts"].items()) {
+      gift.leave_to_client({"room", "tier"});
+      hall.given = std::max(hall.given, whole(gift["id"], 1));
+      drop_from_cart(gift, gift["qty"].integer(1, kLargestGift),
+                     gift["item"].present() ? quote(gift["item"].text()) : "coins", "the hall");
     }
   }
 
   void read_wheel(const Place& from) {
     state_.wheel = {whole_or_zero(from["bought"]), whole_or_zero(from["paidThrough"])};
     for (const Place& buy_in : from["cart"].items()) {
-      const int64_t coins = buy_in["coins"].integer(1, kLargestBuyIn);
-      add(state_.coins, coins);
-      note(buy_in, cat("an unanswered buy-in of ", coins, " coins went back to the purse"));
+      state_.wheel.bought = std::max(state_.wheel.bought, whole_or_zero(buy_in["id"]));
+      drop_from_cart(buy_in, buy_in["coins"].integer(1, kLargestBuyIn), "coins", "the wheel");
     }
+  }
+
+  // The old server stored a save with all that it had just taken still on the carts, and only its
+  // own tables say what that was.
+  void drop_from_cart(const Place& place, int64_t qty, std::string_view goods,
+                      std::string_view taker) {
+    note(place, cat(with_commas(qty), ' ', goods, " on the cart dropped, as ", taker,
+                    " may have had them already; grant any that it had not"));
   }
 
   void read_slab(const Place& records) {
@@ -305,6 +333,7 @@ class Importer {
   ContentReader reader_{std::span(&file_, 1)};
   Place absent_ = reader_.optional("");
   int64_t version_ = 0;
+  std::vector<std::string> dropped_whole_;  // The paths of parts that have had their one note.
   Imported<State> out_;
   State& state_ = out_.state;
 };

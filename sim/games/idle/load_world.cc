@@ -48,6 +48,81 @@ constexpr std::array<DefaultStep, 13> kDefaultSteps = {
      {"sell-something", "Sell something", Goal::kSell, "", 1, 100},
      {"buy-slot", "Buy a bank slot", Goal::kBuySlot, "", 1, 0}}};
 
+// The original's model, which was in its code and not in its content.
+constexpr size_t kRungs = 6;
+constexpr std::array<const char*, kRungs> kMetals = {"copper", "iron", "basalt",
+                                                     "silver", "gold", "aether"};
+constexpr std::array<const char*, kRungs> kWoods = {"pine",   "oak",        "birch",
+                                                    "willow", "blightwood", "elder"};
+constexpr std::array<const char*, 6> kArmour = {"shield",  "helm",  "cuirass",
+                                                "greaves", "boots", "gauntlets"};
+
+struct DefaultClimb {
+  const char* name;
+  const char* skill;
+  Work work;
+  const char* category = "";
+  const char* held = "";  // A tool or a weapon, less its material.
+  const char* ammo = "";
+  std::array<uint8_t, kRungs> levels = {};
+};
+
+constexpr std::array<DefaultClimb, 9> kDefaultClimbs = {
+    {{"mining", "mining", Work::kGather, "", "pick", "", {1, 10, 25, 55, 65, 80}},
+     {"woodcutting", "woodcutting", Work::kGather, "", "axe", "", {1, 12, 24, 52, 65, 78}},
+     {"fishing", "fishing", Work::kGather, "", "rod", "", {1, 10, 22, 55, 65, 80}},
+     {"firemaking", "firemaking", Work::kCraft, "fires"},
+     {"cooking", "cooking", Work::kCraft, "fish"},
+     {"smithing", "smithing", Work::kCraft, "bars"},
+     {"inscribing", "sorcery", Work::kCraft, "marks"},
+     {"melee", "combat", Work::kFight, "", "sword", "", {1, 10, 25, 45, 60, 75}},
+     {"casting", "sorcery", Work::kFight, "", "staff", "mark", {1, 10, 25, 45, 60, 75}}}};
+
+// None, unless the pack has the tool or the weapon of every rung.
+std::vector<Kit> default_kits(const Content& content, const DefaultClimb& usual) {
+  std::vector<Kit> kits;
+  for (size_t rung = 0; rung < kRungs; ++rung) {
+    Kit& kit = kits.emplace_back(Kit{usual.levels[rung]});
+    const auto wear = [&](const char* material, const char* piece) {
+      const ItemId item = content.catalog.find<ItemKind>(cat(material, '-', piece));
+      if (item && content.items[item].slot) kit.items.push_back(item);
+    };
+    wear(kMetals[rung], usual.held);
+    if (kit.items.empty()) wear(kWoods[rung], usual.held);
+    if (kit.items.empty()) return {};
+    if (usual.work != Work::kFight) continue;
+    wear(kMetals[rung], usual.ammo);
+    for (const char* piece : kArmour) wear(kMetals[rung], piece);
+  }
+  return kits;
+}
+
+// What a craft is climbed on: the usual category, or else that of its humblest recipe. The best
+// recipes of all use up what the others make, so a climb on those would leave most of its time out.
+std::string staple(const Content& content, SkillId skill, const std::string& usual) {
+  const Activity* humblest = nullptr;
+  for (const ActivityId id : content.activities.ids()) {
+    const Activity& recipe = content.activities[id];
+    if (recipe.work != Work::kCraft || recipe.skill != skill) continue;
+    if (!usual.empty() && recipe.category == usual) return usual;
+    if (humblest == nullptr || recipe.level < humblest->level ||
+        (recipe.level == humblest->level && recipe.xp < humblest->xp))
+      humblest = &recipe;
+  }
+  return humblest == nullptr ? "" : humblest->category;
+}
+
+Climb default_climb(const Content& content, SkillId skill, Work work) {
+  const std::string_view id = content.catalog.name(skill);
+  Climb climb{cat(id, work == Work::kFight ? "-fighting" : ""), skill, work};
+  for (const DefaultClimb& usual : kDefaultClimbs) {
+    if (usual.skill == id && usual.work == work)
+      climb = {usual.name, skill, work, usual.category, default_kits(content, usual)};
+  }
+  if (work == Work::kCraft) climb.category = staple(content, skill, climb.category);
+  return climb;
+}
+
 int64_t hours_in_ticks(const Place& place, int64_t least) {
   return mul_div_nearest(place.scaled(kPlaces, least, kLongestNight), kTicksPerHour, kWhole);
 }
@@ -303,10 +378,8 @@ void Loader::read_climbs() {
   if (files_.has("model.json")) return;
   for (const SkillId skill : content_.skill_order) {
     for (const Work work : kEnumValues<Work>) {
-      if (!trains(content_, skill, work)) continue;
-      content_.climbs.push_back(
-          {cat(content_.catalog.name(skill), work == Work::kFight ? "-fighting" : ""), skill,
-           work});
+      if (trains(content_, skill, work))
+        content_.climbs.push_back(default_climb(content_, skill, work));
     }
   }
 }
