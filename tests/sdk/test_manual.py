@@ -1,6 +1,8 @@
 """Runs the commands of the README and docs/, each page in a folder of its own."""
+import contextlib
 import os
 import re
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -44,6 +46,10 @@ class Manual(ProgramTest):
             if page.name == "operating.md":
                 lines.insert(0, "reprise register create ada idle --store sqlite:reprise.db")
             self.write(f"{page.stem}/old-saves/cy.json", old_save)
+            if page.name == "moving-in.md":
+                lines.insert(0, "reprise content export idle my-content")
+                with contextlib.closing(sqlite3.connect(self.folder / "moving-in/old.sqlite")) as db:
+                    db.executescript((SOURCE / "tests/games/idle/old-register.sql").read_text())
             (self.folder / page.stem / "tests").symlink_to(SOURCE / "tests")
             with self.subTest(page.name):
                 done = subprocess.run(

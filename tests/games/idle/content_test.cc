@@ -254,7 +254,7 @@ TEST_CASE("a save of the original becomes ours, with a note of all that changed"
   State& state = want.state;
   state.name = "Ione";
   want.swear("maren");
-  state.coins = 225;
+  state.coins = 200;
   state.slots_bought = 2;
   want.xp("mining") = 56'240;
   want.xp("combat") = 830;
@@ -270,7 +270,7 @@ TEST_CASE("a save of the original becomes ours, with a note of all that changed"
   state.stats.bouts_won = 1;
   state.stats.spent = 100;
   state.wares[want.id<WareKind>("lamp")] = 1;
-  state.hall = {3, state.hall.rooms, {{8, want.id<RoomKind>("hearth"), 3, {}, 40}}, 8};
+  state.hall = {3, state.hall.rooms, {}, 8};
   want.room("hearth") = 2;
   state.wheel = {2, 5};
   state.ring = {true, 4, 0};
@@ -289,9 +289,13 @@ TEST_CASE("a save of the original becomes ours, with a note of all that changed"
   CHECK(got.time_ms == 1'750'000'000'001);
   for (const char* note : {"sim.rng", "sim.log", "5623.999999999962 rounded to 5624", "juggling",
                            "sim.bank[1]", "sim.equipment.feet", "tin-vein",
-                           "fight.hp: 20 changed to 8", "wheel.cart[0", "bouts.owed"}) {
+                           "fight.hp: 20 changed to 8", "wheel.cart[0", "hall.gifts[0", "bouts.owed"}) {
     CHECK_THAT(join(got.notes, "\n"), Contains(note));
   }
+  CHECK_THAT(join(got.notes, "\n"), !Contains("unknown key"));
+  const Imported<State> odd = must(imported(R"("sold": 2)", R"("sold": 2, "jumps": 1)"));
+  CHECK(odd.notes.size() == got.notes.size() + 1);
+  CHECK_THAT(join(odd.notes, "\n"), Contains("sim.stats.jumps: dropped, as it is an unknown key"));
 }
 
 TEST_CASE("each version is read with the fields that it had") {

@@ -42,13 +42,20 @@ TEST_CASE("a simulated climb lands within 3% of the model") {
   }
 }
 
-TEST_CASE("a pack with no model of its own still has one") {
+TEST_CASE("a pack with no model of its own has the original's") {
   Files files = pack_files();
   files.erase("model.json");
-  const std::vector<ClimbTime> climbs = must(ask_hours_to_top(load(files), {})).climbs;
-  REQUIRE(climbs.size() == 10);
-  CHECK(climbs[3].hours == "35.4");  // Foraging assumes nothing.
-  for (const ClimbTime& time : climbs) CHECK(time.ticks.has_value());
+  const Content bare = load(files);
+  const auto answers = [](const Content& content) {
+    return encode(must(ask_hours_to_top(content, {}))) +
+           encode(must(ask_coins_per_hour(content, {.level = 60}))) +
+           encode(must(ask_room_hours(content, {})));
+  };
+  CHECK(answers(bare) == answers(pack()));
+
+  // A craft with other categories is still climbed on its humblest.
+  replace_all(files.at("recipes.json"), R"("bars")", R"("ingots")");
+  CHECK(must(ask_hours_to_top(load(files), {})).climbs.at(6).hours == "33.7");
 }
 
 TEST_CASE("each tier of each room costs the hours that the authors held it to") {
