@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/io/print.h"
+#include "service/register/opening.h"
 #include "service/rpc/client.h"
 
 namespace reprise::cli {
@@ -54,7 +55,8 @@ Status App::start() {
 
 Status App::open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen) {
   sim.most_clock_lead = store.max_clock_lead_ms.value_or(kDayMs);
-  REPRISE_LET(Connector connector, store.connector(usual));
+  const bool is_scratch = needs_.dry_run && usual.access == StoreAccess::kCreate;
+  REPRISE_LET(Connector connector, is_scratch ? scratch_connector() : store.connector(usual));
   REPRISE_LET(reg, reprise::open_register(sim, builtin_extensions(), std::move(connector), chosen,
                                           methods));
   reg->report_room_fault = [](const std::string& fault) { complain(fault); };
@@ -67,7 +69,7 @@ Status App::open_needed_store() {
   // The store would keep the pack, and a commit would move its player to it.
   if (!may_create && !options.content.empty())
     return fail("with --store, the content is the store's own: use `register put-content`");
-  // A dry run must not migrate a store, but may be the first use of one.
+  // A dry run must not migrate a store, nor make one: a scratch store stands in.
   if (needs_.dry_run) {
     Status opened = open_register(needs_.store, {StoreAccess::kRead});
     if (opened || opened.error().code != ErrorCode::kNotFound || !may_create) return opened;

@@ -47,11 +47,19 @@ class DatabaseMove {
       return fail("--store names the old database; give it a new file");
     REPRISE_TRY(InputFile::open(path));
     if (!is_sqlite_file(path)) return fail(printable(path), ": it is not a SQLite database");
+    return read_old().map_error([](Error error) {
+      // It is read as a store is, but the owner's is not at fault.
+      replace_all(error.message, "the store failed: ", "");
+      return Error(error.code, std::move(error.message));
+    });
+  }
+
+  Status read_old() {
     REPRISE_LET(Connector connector,
-                sqlite_connector(path, {.access = StoreAccess::kRead, .frozen = true}));
+                sqlite_connector(asked_.path, {.access = StoreAccess::kRead, .frozen = true}));
     REPRISE_LET(database_, Store::connect(std::move(connector)));
     REPRISE_LET(old_, at(database_->get<dealings::OldRegister>(dealings::OldRegister::read),
-                         printable(path)));
+                         printable(asked_.path)));
     return {};
   }
 

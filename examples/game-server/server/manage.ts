@@ -10,7 +10,7 @@ import { moveIn } from "./move-in.js";
 import { dataFolder, registerFile } from "./places.js";
 
 const USAGE = `usage: manage.sh reset-password NAME [--data FOLDER]
-       manage.sh import OLD.sqlite [--data FOLDER] [--content FOLDER] [--dry-run]`;
+       manage.sh import OLD.sqlite [--data FOLDER] [--content FOLDER] [--dry-run] [--force]`;
 
 /** Twice from a terminal, unseen. Otherwise it is the first line of standard input. */
 async function readPassword(): Promise<string> {
@@ -57,16 +57,18 @@ async function main(): Promise<void> {
       data: { type: "string" },
       content: { type: "string" },
       "dry-run": { type: "boolean" },
+      force: { type: "boolean" },
       help: { type: "boolean", short: "h" },
     },
   });
-  const { data, content, "dry-run": dryRun = false } = values;
+  const { data, content, "dry-run": dryRun = false, force = false } = values;
   const [command, subject, ...extra] = positionals;
   if (values.help) return console.log(USAGE);
   if (subject !== undefined && extra.length === 0) {
     const folder = dataFolder(data);
-    if (command === "import") return moveIn(subject, { folder, content, dryRun });
-    if (command === "reset-password" && !content && !dryRun) return resetPassword(subject, folder);
+    if (command === "import") return moveIn(subject, { folder, content, dryRun, force });
+    if (command === "reset-password" && !content && !dryRun && !force)
+      return resetPassword(subject, folder);
   }
   throw new Error(`\n${USAGE}`);
 }

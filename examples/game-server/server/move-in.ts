@@ -24,6 +24,7 @@ interface Move {
   folder: string;
   content: string | undefined;
   dryRun: boolean;
+  force: boolean;
 }
 
 /**
@@ -77,7 +78,7 @@ function hallNumbers(store: string[]): Map<string, string> {
   return new Map(halls.map(({ name, number }) => [name, number]));
 }
 
-function move(file: string, { folder, content, dryRun }: Move, scratch: string): void {
+function move(file: string, { folder, content, dryRun, force }: Move, scratch: string): void {
   // A dry run leaves nothing where there was nothing.
   const home = (fileIn: (folder: string) => string) =>
     dryRun && !existsSync(fileIn(folder)) ? scratch : folder;
@@ -99,6 +100,7 @@ function move(file: string, { folder, content, dryRun }: Move, scratch: string):
 
     const store = ["--store", `sqlite:${registerFile(home(registerFile))}`];
     const flags = [...(content ? ["--content", content] : []), ...(dryRun ? ["--dry-run"] : [])];
+    if (force) flags.push("--force");
     runReprise(["register", "import", GAME, copy, ...store, ...flags], "inherit");
     const numbers = dryRun ? undefined : hallNumbers(store);
     game.bringHallLooks((name) => (numbers ? numbers.get(name) : name));

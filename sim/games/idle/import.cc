@@ -123,10 +123,7 @@ class Importer {
     out_.time_ms = rounded(top["wallMs"], 0, kLargestInt);
     if (sim["rng"].items().size() != 4) sim["rng"].problem("expected a list of 4 numbers");
     note(sim["rng"], "dropped; the hero has a new seed");
-    if (const size_t events = since(4, sim["log"]).items().size()) {
-      note(sim["log"], cat(events, events == 1 ? " past event" : " past events", " dropped"));
-      dropped_whole_.push_back(sim["log"].path());
-    }
+    drop_log(since(4, sim["log"]));
     read_player(sim);
     read_goods(sim);
     read_work(needed(2, sim["action"]));
@@ -138,6 +135,22 @@ class Importer {
     const Place bouts = since(15, sim["bouts"]);
     state_.ring.settled_through = whole_or_zero(bouts["settledThrough"]);
     state_.ring.owed = whole_or_zero(bouts["owed"]);
+  }
+
+  void drop_log(const Place& log) {
+    const std::vector<Place> events = log.items();
+    if (events.empty()) return;
+    note(log, cat(events.size(), events.size() == 1 ? " past event" : " past events", " dropped"));
+    dropped_whole_.push_back(log.path());
+    for (const Place& event : events) {
+      const auto text = [&](std::string_view key) {
+        const Json* value = event.json()->find(key);
+        return value == nullptr ? "" : value->text;
+      };
+      if (text("type") != "bout" || text("won") != "true") continue;
+      note(event, cat(quote(text("item")), " was won from ", quote(text("opponent")),
+                      "; revoke it from them if they had not saved since that bout"));
+    }
   }
 
   void read_player(const Place& sim) {

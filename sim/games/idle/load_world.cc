@@ -173,10 +173,9 @@ Boon boon(const Place& place) {
 }
 
 bool trains(const Content& content, SkillId skill, Work work) {
-  const bool fights = is_style_skill(content, skill);
   return std::ranges::any_of(content.activities.ids(), [&](ActivityId id) {
     const Activity& activity = content.activities[id];
-    return activity.work == work && (work == Work::kFight ? fights : activity.skill == skill);
+    return activity.work == work && (work == Work::kFight || activity.skill == skill);
   });
 }
 
@@ -376,12 +375,19 @@ void Loader::read_climbs() {
     content_.climbs.push_back(std::move(climb));
   }
   if (files_.has("model.json")) return;
+  const auto add_climb = [&](SkillId skill, Work work) {
+    if (trains(content_, skill, work))
+      content_.climbs.push_back(default_climb(content_, skill, work));
+  };
   for (const SkillId skill : content_.skill_order) {
-    for (const Work work : kEnumValues<Work>) {
-      if (trains(content_, skill, work))
-        content_.climbs.push_back(default_climb(content_, skill, work));
-    }
+    add_climb(skill, Work::kGather);
+    add_climb(skill, Work::kCraft);
   }
+  // Melee first, since `room-hours` takes the first weapon.
+  const SkillId melee = content_.style_skills[Style::kMelee];
+  const SkillId sorcery = content_.style_skills[Style::kSorcery];
+  if (melee) add_climb(melee, Work::kFight);
+  if (sorcery && sorcery != melee) add_climb(sorcery, Work::kFight);
 }
 
 }  // namespace reprise::idle

@@ -165,6 +165,10 @@ class Reconciler {
     correct("stats", "bouts", won + lost);
     correct("stats", "taken", won);
     correct("stats", "lost", lost);
+    // The importer would warn of each win in it, which the tables account for.
+    if (Json* log = part("log"); log != nullptr) {
+      for (Json& event : log->items) put_in(&event, "won", Json());
+    }
     if (user_.owed) correct("bouts", "owed", *user_.owed);
   }
 

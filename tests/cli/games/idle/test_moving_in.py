@@ -159,7 +159,9 @@ class Safety(MovingTest):
         if not SHARED_CASE.exists():
             self.skipTest("the outside cases are absent")
         shutil.copyfile(SHARED_CASE, self.folder / "old.sqlite")
-        self.assertIn("10 players and 1 hall imported", self.move())
+        report = self.move()
+        self.assertIn("10 players and 1 hall imported", report)
+        self.assertNotIn("revoke", report)
         for name in "Old One", "St. O'Neil", ".dot", "Zoë", "ሰላም":
             self.assertEqual(self.hero(name)["name"], name)
         self.assertEqual(self.reply("hall show Dee")["hall"]["members"], ["Ada", "Bob", "Dee"])

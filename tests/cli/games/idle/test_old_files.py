@@ -15,6 +15,14 @@ class OldFiles(MovingTest):
         hero = self.hero("Ada", "catch-up")
         self.assertEqual((hero["coins"], hero.get("bank", {})), ("500", {}))
 
+    def test_a_prize_that_its_loser_may_still_hold_is_pointed_out(self):
+        log = [{"type": "bout", "opponent": "Bob", "won": True, "item": "iron-helm"}]
+        self.write("saves/Ada.json", old_save("Ada", log=log))
+        before = self.files()
+        report = self.reprise(IMPORT, "--dry-run").stdout
+        self.assertIn('sim.log[0]: "iron-helm" was won from "Bob"', report)
+        self.assertEqual(self.files(), before)
+
     def test_a_player_is_as_absent_as_their_save(self):
         self.write("saves/Ada.json", old_save("Ada"))
         self.write("saves/Cy.json", old_save("Cy", NOW - 30 * DAY))
