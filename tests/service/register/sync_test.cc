@@ -336,7 +336,7 @@ TEST_CASE_METHOD(Synced, "sync: a head that comes with a state is taken as it is
     const std::vector<News> landed = phone.heard(NewsKind::kLanded);
     REQUIRE(landed.size() == 1);
     REQUIRE(landed[0].events.size() == 1);
-    CHECK_THAT(landed[0].events[0], Contains("granted") && Contains(R"("100")"));
+    CHECK_THAT(landed[0].events[0], Catch::Contains("granted") && Catch::Contains(R"("100")"));
   }
   CHECK(encode(must(decode<sync::Record>(phone.record)).head.value()) ==
         rig.head_of("ada").save().data());

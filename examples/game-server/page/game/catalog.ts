@@ -32,6 +32,12 @@ export class Catalog extends Pack {
     return this.#roles.sorcery ?? "sorcery";
   }
 
+  /** Nodes and recipes, in the pack's own order. */
+  activityIds(): string[] {
+    const files = ["rocks", "trees", "waters", "patches", "recipes"];
+    return files.flatMap((file) => [...this.entries(file).keys()]);
+  }
+
   /** The skills that have a place in the navigation and on the boards. */
   listedSkills(): string[] {
     const skills = [...this.entries<{ id: string; listed?: boolean }>("skills").values()];

@@ -67,16 +67,18 @@ export const useLiveState = (): idle.State => present(useStore(useSession().live
 /** The latest events, oldest first. */
 export const useHeard = (): Heard[] => useStore(useSession().heard);
 
-/** Calls `listener` once for each event from now on. */
-export function useEvents(listener: (heard: Heard) => void): void {
+/** Calls `listener` once for each event from now on or, with "start", since the game opened. */
+export function useEvents(listener: (heard: Heard) => void, from: "now" | "start" = "now"): void {
   const { heard } = useSession();
   const hear = useEffectEvent(listener);
   useEffect(() => {
-    let seen = heard.get().at(-1)?.key ?? 0;
-    return heard.subscribe(() => {
+    let seen = from === "now" ? (heard.get().at(-1)?.key ?? 0) : 0;
+    const catchUp = (): void => {
       const fresh = heard.get().filter(({ key }) => key > seen);
       seen = fresh.at(-1)?.key ?? seen;
       for (const one of fresh) hear(one);
-    });
-  }, [heard]);
+    };
+    catchUp();
+    return heard.subscribe(catchUp);
+  }, [heard, from]);
 }

@@ -32,6 +32,8 @@ export interface Heard {
   key: number;
   tick: number;
   event: idle.Event;
+  /** The server's command that raised it, if one did. */
+  cause?: idle.Command;
 }
 
 export interface Absence {
@@ -40,7 +42,7 @@ export interface Absence {
   playedMs: number;
   lostMs: number;
   /** What waited for the player meanwhile, such as bouts and deliveries. */
-  arrived: idle.Event[];
+  arrived: Pick<Heard, "event" | "cause">[];
 }
 
 export class Session {
@@ -119,6 +121,17 @@ export class Session {
     this.heard.set([...this.heard.get(), ...fresh].slice(-MOST_HEARD));
   }
 
+  /** Adds to a recap that has not been read yet. */
+  #beAway(more: Absence): void {
+    const unread = this.absence.get();
+    this.absence.set({
+      recaps: [...(unread?.recaps ?? []), ...more.recaps],
+      playedMs: (unread?.playedMs ?? 0) + more.playedMs,
+      lostMs: (unread?.lostMs ?? 0) + more.lostMs,
+      arrived: [...(unread?.arrived ?? []), ...more.arrived],
+    });
+  }
+
   #tell(news: News<Idle>): void {
     switch (news.kind) {
       case "opened": {
@@ -134,11 +147,16 @@ export class Session {
         const recaps = news.recaps as idle.Recap[];
         const playedMs = recaps.reduce((sum, { ticks }) => sum + Number(ticks) * TICK_MS, 0);
         if (playedMs >= AWAY_MS)
-          this.absence.set({ recaps, playedMs, lostMs: news.lostMs, arrived: [] });
+          this.#beAway({ recaps, playedMs, lostMs: news.lostMs, arrived: [] });
         break;
       }
-      case "landed":
+      case "landed": {
+        const tick = this.#opened?.game.tick ?? 0;
+        const arrived = news.events.map((event) => ({ tick, event, cause: news.command }));
+        if (this.absence.get()) this.#beAway({ recaps: [], playedMs: 0, lostMs: 0, arrived });
+        else this.#hear(arrived);
         break;
+      }
       case "patched":
         return notify({ text: "The game has been updated." });
       case "corrected":

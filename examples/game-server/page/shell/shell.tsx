@@ -54,7 +54,7 @@ function useFirstAddress(): void {
 
 export function Shell(): ReactNode {
   useFirstAddress();
-  const [place = "", part = ""] = useAddress();
+  const [place = "", part = "", detail] = useAddress();
   const main = useRef<HTMLElement>(null);
   // From the heading, Tab goes into the screen and not through the rest of the navigation.
   useEffect(() => {
@@ -71,7 +71,7 @@ export function Shell(): ReactNode {
         <main ref={main} className="stack">
           <Undone />
           <FirstSteps />
-          <Current place={place} part={part} />
+          <Current key={detail} place={place} part={part} />
         </main>
       </div>
       <Tabs />

@@ -3,6 +3,7 @@ import { useHero } from "../../game/hero.ts";
 import { Button, Card, Row, Rows, Screen, Switch } from "../../kit/index.ts";
 import { Brush } from "../../looks/brush.tsx";
 import { Name } from "../../looks/name.tsx";
+import { putOff } from "../../moments/welcome.tsx";
 import { useTask } from "../../server.ts";
 import { signOut } from "./sign-out.ts";
 
@@ -18,6 +19,19 @@ export function Settings(): ReactNode {
             <Row title={<Name player={session.player} size={52} />}>
               <Button onPress={() => setPainting(true)}>Paint your likeness</Button>
             </Row>
+            {state.god ? (
+              <Row
+                thing={catalog.god(state.god)}
+                title={`Sworn to ${catalog.god(state.god).name}`}
+                detail={catalog.entries<{ id: string; boon?: string }>("gods").get(state.god)?.boon}
+              />
+            ) : (
+              <Row title="Sworn to no god">
+                <Button onPress={() => putOff.set({ name: true, oath: false })}>
+                  Choose a god
+                </Button>
+              </Row>
+            )}
           </Rows>
           <Switch
             isSelected={!state.firstSteps.dismissed}
