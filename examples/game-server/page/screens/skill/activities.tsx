@@ -2,8 +2,7 @@
 import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import { useHero } from "../../game/hero.ts";
-import { Button, Card, Chips, count, Quantity, Row, Rows } from "../../kit/index.ts";
-import { shortCount, spelt, Tag, ticks } from "../../kit/index.ts";
+import { Button, Card, Chips, count, Quantity, Row, Rows, shortCount, spelt, Tag, ticks } from "../../kit/index.ts";
 import { useAddress } from "../../shell/address.ts";
 
 interface Recipe {
