@@ -8,9 +8,9 @@ export default defineConfig({
     emptyOutDir: true,
     assetsDir: ".",
     chunkSizeWarningLimit: 1000,
-    // These mark components for servers that render React, and mean nothing here.
+    // Libraries carry hints for other bundlers, which Rollup would warn of.
     rollupOptions: {
-      onwarn: (warning, warn) => warning.message.includes('"use client"') || warn(warning),
+      onwarn: (warning, warn) => warning.id?.includes("node_modules") || warn(warning),
     },
   },
 });

@@ -1,3 +1,5 @@
+import "@fontsource-variable/alegreya";
+import "@fontsource-variable/inter";
 import "./kit/theme.css";
 import { Library } from "@reprise/client";
 import { QueryClientProvider } from "@tanstack/react-query";

@@ -56,6 +56,8 @@ export class Body {
 export interface Content {
   type: string;
   data: string | Buffer;
+  /** Its URL holds its hash, so a browser may keep it for good. */
+  isFixed?: boolean;
 }
 
 const TYPES: Record<string, string> = {
@@ -63,6 +65,7 @@ const TYPES: Record<string, string> = {
   ".js": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
+  ".woff2": "font/woff2",
   ".wasm": "application/wasm",
 };
 
@@ -73,7 +76,8 @@ export async function readPage(folder: string): Promise<Map<string, Content>> {
     const type = TYPES[extname(name)];
     if (!type) continue;
     const data = await readFile(join(folder, name));
-    page.set(name === "index.html" ? "/" : `/${name}`, { type, data });
+    const isFixed = name !== "index.html";
+    page.set(isFixed ? `/${name}` : "/", { type, data, isFixed });
   }
   return page;
 }
@@ -83,11 +87,12 @@ export const json = (value: unknown): Content => ({
   data: JSON.stringify(value),
 });
 
-export function send(response: ServerResponse, status: number, { type, data }: Content): void {
+export function send(response: ServerResponse, status: number, content: Content): void {
+  const { type, data, isFixed } = content;
   response.writeHead(status, {
     "content-type": type,
     "content-length": Buffer.byteLength(data),
-    "cache-control": "no-store",
+    "cache-control": isFixed ? "max-age=31536000, immutable" : "no-store",
     "x-content-type-options": "nosniff",
     "content-security-policy":
       "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +

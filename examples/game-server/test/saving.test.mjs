@@ -62,7 +62,7 @@ test("a tampered run is rejected, its recording is uploaded, and the page recove
   const { coins } = (await world.stored("Ada")).state;
   await page.evaluate((coins) => {
     const words = new BigInt64Array(window.gameMemory.buffer);
-    for (let at; (at = words.indexOf(BigInt(coins))) >= 0; ) words[at] = 987_654_321n;
+    for (let at; (at = words.indexOf(BigInt(coins))) >= 0;) words[at] = 987_654_321n;
   }, coins);
   await visit.pass(10_000);
   await visit.notice("out of step");

@@ -31,7 +31,10 @@ eachWay((way) => {
     const place = await visit.row("Cold spring").boundingBox();
     await visit.pass(40_000);
 
-    await visit.page.locator("#level-up").getByText(/Fishing level \d/).waitFor();
+    await visit.page
+      .locator("#level-up")
+      .getByText(/Fishing level \d/)
+      .waitFor();
     await visit.notice("+1 Fisher's cape");
     await visit.card("Drops").getByText("+1 Raw minnow").first().waitFor();
     assert.deepEqual(await visit.row("Cold spring").boundingBox(), place, "no row has moved");

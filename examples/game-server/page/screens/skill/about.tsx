@@ -47,7 +47,7 @@ export const lineOf = (skill: string): string | undefined => proseOf(skill)?.lin
 export function About({ skill, rates }: { skill: string; rates: idle.Rate[] }): ReactNode {
   const { catalog, state } = useHero();
   const open = rates.filter((rate) => rate.open);
-  const example = open.find(({ activity }) => activity === state.action?.activity) ?? open.at(-1);
+  const example = open.find(({ activity }) => activity === state.action?.activity) ?? open[0];
   const crafts = example?.cyclesSupplied !== undefined;
   return (
     <>

@@ -2,7 +2,19 @@
 import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import { useHero } from "../../game/hero.ts";
-import { Button, Card, Chips, count, Quantity, Row, Rows, shortCount, spelt, Tag, ticks } from "../../kit/index.ts";
+import {
+  Button,
+  Card,
+  Chips,
+  count,
+  Quantity,
+  Row,
+  Rows,
+  shortCount,
+  spelt,
+  Tag,
+  ticks,
+} from "../../kit/index.ts";
 import { useAddress } from "../../shell/address.ts";
 
 interface Recipe {
@@ -35,7 +47,8 @@ function Activity({ rate, cycles }: { rate: idle.Rate; cycles: number }): ReactN
   const detail = (
     <span className="lines">
       <span>
-        Level {level} · {ticks(rate.cycleTicks)}
+        Level {level}
+        <span className="wide-only"> · {ticks(rate.cycleTicks)}</span>
         {open && ` · ${shortCount(rate.xpPerHour)} xp/h`}
         {open && <span className="wide-only"> · {shortCount(rate.coinsPerHour)} coins/h</span>}
       </span>
@@ -44,7 +57,7 @@ function Activity({ rate, cycles }: { rate: idle.Rate; cycles: number }): ReactN
   );
   return (
     <Row
-      thing={thing}
+      thing={open ? thing : { ...thing, badges: ["locked", ...thing.badges] }}
       title={
         <>
           {thing.name} {thing.badges.includes("quick") && <Tag tone="gold">quick</Tag>}
@@ -76,13 +89,8 @@ function Activity({ rate, cycles }: { rate: idle.Rate; cycles: number }): ReactN
 export function Activities({ rates }: { rates: idle.Rate[] }): ReactNode {
   const { catalog, state } = useHero();
   const recipes = catalog.entries<Recipe>("recipes");
-  const order = catalog.activityIds();
-  const sorted = [...rates].sort(
-    (a, b) =>
-      Number(a.level) - Number(b.level) || order.indexOf(a.activity) - order.indexOf(b.activity),
-  );
   const categoryOf = (activity = ""): string => recipes.get(activity)?.category ?? "other";
-  const categories = [...new Set(sorted.map(({ activity }) => categoryOf(activity)))];
+  const categories = [...new Set(rates.map(({ activity }) => categoryOf(activity)))];
   // The address names an activity when a first step has led here.
   const wanted = useAddress()[2] ?? state.action?.activity;
   const [chosen, setChosen] = useState(categoryOf(wanted));
@@ -111,7 +119,7 @@ export function Activities({ rates }: { rates: idle.Rate[] }): ReactNode {
         />
       )}
       <Rows>
-        {sorted
+        {rates
           .filter(({ activity }) => categoryOf(activity) === shown)
           .map((rate) => (
             <Activity key={rate.activity} rate={rate} cycles={hasEnd ? cycles : 0} />

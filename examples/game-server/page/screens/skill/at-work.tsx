@@ -20,15 +20,18 @@ export function AtWork(): ReactNode {
   const { action } = state;
   const thing = action && catalog.activity(action.activity);
   const rate = action && ask("rates", { activity: action.activity }).rates[0];
-  const left =
-    action?.remaining === "0" ? thing?.description : `${count(action?.remaining ?? 0)} to go`;
+  const [next] = state.queue;
+  const plan = [
+    action?.remaining !== "0" && `${count(action?.remaining ?? 0)} to go`,
+    next && `Then ${catalog.activity(next.activity).name}`,
+  ].filter(Boolean);
   return (
     <Card title="At work" className="at-work">
       <div className="now">
         {thing && <Icon thing={thing} size={44} />}
         <div className="label">
           <span>{thing?.name ?? "Resting"}</span>
-          <small>{action ? left : "Choose something below."}</small>
+          <small>{thing ? plan.join(". ") || thing.description : "Choose something below."}</small>
         </div>
         <XpPop />
         <Button isDisabled={!action} onPress={() => send({ stop: {} })}>

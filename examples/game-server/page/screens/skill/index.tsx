@@ -18,9 +18,11 @@ export function Skill({ skill }: { skill: string }): ReactNode {
   const { catalog, ask } = useHero();
   const thing = catalog.skill(skill);
   // Sorcery is also a way to fight, but its monsters are on the combat screen.
-  const monsters = catalog.entries("monsters");
-  const rates = ask("rates", { skill }).rates.filter(({ activity }) => !monsters.has(activity));
-  const waters = catalog.entries("waters");
+  const { rates: all } = ask("rates", { skill });
+  const rates = catalog
+    .activityIds()
+    .flatMap((id) => all.find(({ activity }) => activity === id) ?? [])
+    .sort((a, b) => Number(a.level) - Number(b.level));
   const help = (
     <Help title={thing.name}>
       <About skill={skill} rates={rates} />
@@ -41,7 +43,7 @@ export function Skill({ skill }: { skill: string }): ReactNode {
         </div>
         <div className="stack">
           <Feed title="Drops" hint="What your hero brings in shows here." shows={isDrop} />
-          {rates.some(({ activity }) => waters.has(activity)) && <Slab />}
+          <Slab waters={rates.map(({ activity }) => activity)} />
           <Queue />
         </div>
       </div>

@@ -11,7 +11,7 @@ const weight = (grams: string): string =>
 
 function Fish({ line }: { line: idle.SlabLine }): ReactNode {
   const thing = useHero().catalog.item(line.fish);
-  const [least, most] = [Number(line.band.min), Number(line.band.max)];
+  const [least, most] = [Number(line.band.least), Number(line.band.most)];
   const place = (grams: string): string =>
     `${(100 * Math.max(0, Number(grams) - least)) / Math.max(1, most - least)}%`;
   const from = line.trophyLevel === "0" ? "out of reach" : `from level ${line.trophyLevel}`;
@@ -37,11 +37,13 @@ function Fish({ line }: { line: idle.SlabLine }): ReactNode {
   );
 }
 
-export function Slab(): ReactNode {
+/** `waters` are in order of level, so a fish that swims in two is shown for the easier. */
+export function Slab({ waters }: { waters: string[] }): ReactNode {
   const { lines } = useHero().ask("slab");
-  // A fish that swims in two waters has one record. The easier water comes last, and is kept.
-  const byEase = [...lines].sort((a, b) => Number(a.reach) - Number(b.reach));
-  const best = new Map([...lines, ...byEase].map((line) => [line.fish, line]));
+  const shown = waters
+    .flatMap((id) => lines.filter(({ water }) => water === id))
+    .filter((line, index, all) => all.findIndex(({ fish }) => fish === line.fish) === index);
+  if (shown.length === 0) return null;
   return (
     <Card title="The slab">
       <p className="dim">
@@ -49,7 +51,7 @@ export function Slab(): ReactNode {
         trophy line.
       </p>
       <ul className="slab">
-        {[...best.values()].map((line) => (
+        {shown.map((line) => (
           <Fish key={line.fish} line={line} />
         ))}
       </ul>

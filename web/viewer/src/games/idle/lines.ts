@@ -48,7 +48,9 @@ function tellers(pack: Pack, cause?: idle.Command): Tellers {
         : about(pack.activity(activity), (name) => name, undefined, xp);
     },
     weighed: ({ fish, grams, best }) =>
-      best ? about(pack.item(fish), (name) => `Biggest ${name}`, "good", `${count(grams)} g`) : [],
+      best
+        ? about(pack.item(fish), (name) => `${name}, the biggest yet`, "good", `${count(grams)} g`)
+        : [],
     killed: (kill) => [
       ...about(pack.activity(kill.monster), (name) => `${name} falls`, undefined, gain(kill.coins)),
       ...drops(kill.items),
