@@ -10,7 +10,7 @@ import "./idle.css";
 export { linesOf, type Line } from "./lines.ts";
 export { icon, Pack, type Kind, type Sign, type Thing };
 export { BADGES, type Badge } from "./art/badges.ts";
-export { forge, swordStats, type Sword } from "./art/sword.ts";
+export { forge, swordStats, type Sword, type SwordStats } from "./art/sword.ts";
 
 function card(title: string, body: Element, aside?: Element): HTMLElement {
   return html("section", "idle-card", html("h3", {}, title, aside), body);

@@ -31,7 +31,7 @@ export const GEAR: Glyphs = {
     red: disc(27, 12, 2, 2.5),
     eyes: dots(10, 23),
   }),
-  "sword broadsword blade combat weapon": leaning({
+  "sword broadsword blade combat": leaning({
     shaft: "M16 24v7",
     body: pair("M16-3l-3 5v21h3z"),
     shade: "M16-3l3 5v21h-3z",
@@ -53,7 +53,7 @@ export const GEAR: Glyphs = {
     shade: "M16-4q6 9 4 13l-4 3z",
     red: "M13.5 14h5v2.5h-5z",
   }),
-  "javelin ammo": leaning({
+  javelin: leaning({
     shaft: ["M11.5 10v20", "M20.5 10v20"],
     body: pair("M11.5-1l3.5 12-3.5-2L8 11z"),
   }),
@@ -77,27 +77,27 @@ export const GEAR: Glyphs = {
     light: "M16 6v10h8q1-3 1-7-5-1-9-3zM16 16H8q2 7 8 10z",
     gold: disc(16, 16, 2.6),
   }),
-  "helm helmet head": flat({
+  "helm helmet": flat({
     body: [HELM, pair("M16 1.5l-2 2.5.5 8 1.5 1z")],
     dark: VISOR,
     gleam: "M9 11q1-3 4-4",
   }),
   "horned-helm": flat({ bone: pair("M9 16Q-1 13 3 2q2 7 8 7z"), body: HELM, dark: VISOR }),
-  "cuirass breastplate armor armour body equipment": flat({
+  "cuirass breastplate armor armour equipment": flat({
     body: [pair("M16 8l-5-4-3 3v8l2 6-2 6 8 3z"), pair("M10 4Q2 5 2 13l6 1z")],
     shade: "M16 8l5-4 3 10-2 7 2 6-8 3z",
     lines: pair("M16 15q-3 3-6 1M10 21l6 2"),
   }),
-  "greaves legs": flat({
+  greaves: flat({
     body: [pair("M5 9h9q1 9-1 16l1 4H6l1-4q-3-7-2-16z"), pair("M9.5 2L15 7l-5.5 6L4 7z")],
     gleam: pair("M9.5 16v9"),
   }),
-  "boots boot feet": flat({
+  "boots boot": flat({
     body: ["M7 6h13l-1 11q2 3 8 5 3 2 2 6H6q-1-5 1.5-9z", "M5 3h17l-1.5 7h-14z"],
     shade: "M6 25.5h23V28H6z",
     lines: "M15 13h4M15 16h4M21 20q-3 2-3 5M25 21.5q-2 1-2 3.5",
   }),
-  "gauntlets gauntlet gloves hands": flat({
+  "gauntlets gauntlet gloves": flat({
     body: [
       "M11 22l-7-8 2-3 5 4V6q2-3 3.5-1 2-4 4-1 2-2 3.5 1 3-1 3 2v10l-3 5z",
       "M10 21h13l2 8H8z",

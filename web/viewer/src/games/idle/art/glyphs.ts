@@ -19,6 +19,19 @@ export function glyphOf(name: string): Glyph {
   return BY_NAME.get(name) ?? glyphOf(UNKNOWN);
 }
 
+/** The slots that are not named for what they hold. A "wolf-head" must not be taken for a helm. */
+const WORN_ON = new Map(
+  Object.entries({
+    head: "helm",
+    body: "cuirass",
+    legs: "greaves",
+    hands: "gauntlets",
+    feet: "boots",
+    weapon: "sword",
+    ammo: "javelin",
+  }),
+);
+
 const known = (name: string) => BY_NAME.has(name);
 
 /** The last first, since that is the noun: a "wolf-pelt" is a pelt. */
@@ -34,7 +47,8 @@ function wordsOf(name: string): string[] {
  */
 export function chooseGlyph(icon: string, id: string, kind = ""): string {
   const slug = icon.slice(icon.indexOf("/") + 1);
-  const name = [slug, ...wordsOf(slug), ...wordsOf(id), kind].find(known) ?? UNKNOWN;
+  const name =
+    [slug, ...wordsOf(slug), ...wordsOf(id), WORN_ON.get(kind) ?? kind].find(known) ?? UNKNOWN;
   const varieties = wordsOf(id).map((word) => `${word}-${name}`);
   return varieties.find(known) ?? name;
 }
