@@ -104,6 +104,8 @@ export function readLook(stored: unknown): Look | null {
   }
 }
 
+export const isOnPicture = (cell: Point): boolean => cell.every((n) => n >= 0 && n < SIDE);
+
 const placeOf = ([x, y]: Point) => y * SIDE + x;
 
 export function colourAt(paint: string, cell: Point): number | null {
@@ -129,8 +131,7 @@ export function flood(paint: string, from: Point, colour: number | null): string
       [x, y - 1],
       [x, y + 1],
     ] as Point[]) {
-      const within = cell.every((n) => n >= 0 && n < SIDE);
-      if (within && colourAt(paint, cell) === old) patch.set(placeOf(cell), cell);
+      if (isOnPicture(cell) && colourAt(paint, cell) === old) patch.set(placeOf(cell), cell);
     }
   }
   return daub(paint, [...patch.values()], colour);
@@ -156,7 +157,7 @@ export function corners({ k, x, y, w, h, r }: Shape): Point[] {
 }
 
 /** Whether a shape covers the middle of a cell. The figures are all in halves, so this is exact. */
-function covers(shape: Shape, [column, row]: Point): boolean {
+export function covers(shape: Shape, [column, row]: Point): boolean {
   const { k, x, y, w, h } = shape;
   if (column < x || column >= x + w || row < y || row >= y + h) return false;
   const [px, py] = [column + 0.5, row + 0.5];

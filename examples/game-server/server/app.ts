@@ -105,7 +105,7 @@ function playerRoutes(context: Context): [string, Route][] {
 
     ...talk,
 
-    ...lookRoutes(),
+    ...lookRoutes(context),
   };
   // A page makes one or two a second at most. Each may add to the register for good.
   const calls = new Limiter(240, 60_000, context.now);

@@ -1,11 +1,13 @@
-// A typed gRPC client for the register and the ring.
+// A typed gRPC client for the register and the dealings.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Client, credentials, Metadata, status, type ServiceError } from "@grpc/grpc-js";
 import { loadSync, type MethodDefinition } from "@grpc/proto-loader";
 import type { Timestamp } from "../generated/google/protobuf/Timestamp.js";
+import type { HallsDefinition } from "../generated/reprise/v1/Halls.js";
 import type { RegisterDefinition } from "../generated/reprise/v1/Register.js";
 import type { RingDefinition } from "../generated/reprise/v1/Ring.js";
+import type { WheelDefinition } from "../generated/reprise/v1/Wheel.js";
 import type { SimulatorDefinition } from "../generated/reprise/v1/Simulator.js";
 
 /** The top of the checkout, from dist/server. */
@@ -25,6 +27,8 @@ export const services = loadSync(PROTOS, {
 export const simulator = services["reprise.v1.Simulator"] as unknown as SimulatorDefinition;
 export const register = services["reprise.v1.Register"] as unknown as RegisterDefinition;
 export const ring = services["reprise.v1.Ring"] as unknown as RingDefinition;
+export const halls = services["reprise.v1.Halls"] as unknown as HallsDefinition;
+export const wheel = services["reprise.v1.Wheel"] as unknown as WheelDefinition;
 
 export class Reprise {
   private readonly client: Client;
