@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
@@ -27,4 +28,5 @@ export default defineConfig(
       ],
     },
   },
+  { files: ["examples/game-server/page/**"], ...reactHooks.configs["recommended-latest"] },
 );

@@ -64,7 +64,7 @@ eachWay((way) => {
     await visit.type("Cycles", 3);
     await visit.press("Start Copper bar");
     await visit.go("Firemaking");
-    await visit.press(/^Queue Pine/);
+    await visit.press(/^Queue .*pine/i);
     await visit.row("No end", visit.card("Queue")).waitFor();
     await visit.stored(({ queue }) => assert.equal(queue.length, 1));
 

@@ -1,6 +1,6 @@
 // What a screen knows of the game. Every figure that the save does not spell out is a question.
 import type { Game, Games, idle, Input } from "@reprise/client";
-import { createContext, use, useEffect, useEffectEvent } from "react";
+import { createContext, use, useEffect, useRef } from "react";
 import { useStore } from "../kit/store.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Heard, Session } from "./session.ts";
@@ -70,13 +70,14 @@ export const useHeard = (): Heard[] => useStore(useSession().heard);
 /** Calls `listener` once for each event from now on or, with "start", since the game opened. */
 export function useEvents(listener: (heard: Heard) => void, from: "now" | "start" = "now"): void {
   const { heard } = useSession();
-  const hear = useEffectEvent(listener);
+  const latest = useRef(listener);
+  useEffect(() => void (latest.current = listener));
   useEffect(() => {
     let seen = from === "now" ? (heard.get().at(-1)?.key ?? 0) : 0;
     const catchUp = (): void => {
       const fresh = heard.get().filter(({ key }) => key > seen);
       seen = fresh.at(-1)?.key ?? seen;
-      for (const one of fresh) hear(one);
+      for (const one of fresh) latest.current(one);
     };
     catchUp();
     return heard.subscribe(catchUp);
