@@ -155,6 +155,9 @@ eachWay((way) => {
       .getByRole("img", { name: /^Quick/ })
       .waitFor();
     await visit.fits();
+    // Icons are clones, so a gradient inside one would fail them all when that one was hidden.
+    const fill = await visit.card("Gods").locator("path").first().getAttribute("fill");
+    assert.equal(await visit.page.locator(`body > svg > ${fill.slice(4, -1)}`).count(), 1);
     await visit.press("Materials");
     await visit.page.getByRole("columnheader", { name: "Legendary" }).waitFor();
     await visit.fits();

@@ -50,6 +50,8 @@ describe("an icon", () => {
     assert.deepEqual(pack.item("oak-logs").badges, []);
     const { glyph, badges } = pack.activity("burn-oak");
     assert.deepEqual([glyph, badges], ["oak-logs", ["burning"]]);
+    const odd = new Pack({ file: () => '[{"id": "x", "badges": ["shiny", "cursed", 3]}]' });
+    assert.deepEqual(odd.item("x").badges, ["cursed"]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { readEntries, type PackFiles } from "../../pack-files.ts";
 import { spelt } from "../../words.ts";
-import type { Badge } from "./art/badges.ts";
+import { isBadge, type Badge } from "./art/badges.ts";
 import { STUFFS, type Palette } from "./art/glyph.ts";
 import { chooseGlyph, glyphOf } from "./art/glyphs.ts";
 import { forge, type Sword, type SwordStats } from "./art/sword.ts";
@@ -38,7 +38,7 @@ interface Entry {
   slot?: string | null;
   stats?: Partial<SwordStats>;
   procedural?: string | null;
-  badges?: Badge[];
+  badges?: unknown;
   quick?: boolean;
   xpBoost?: object | null;
   opens?: object | null;
@@ -198,11 +198,11 @@ export class Pack {
   }
 
   #derive(entry: Entry, kind = ""): Thing {
-    const { id, icon = "", stats, badges = [] } = entry;
+    const { id, icon = "", stats, badges } = entry;
     const glyph = chooseGlyph(icon, id, entry.slot ?? kind);
     const rarity = this.#entry("rarities", entry.rarity);
     const forged = entry.procedural === "sword" || glyphOf(glyph) === glyphOf("sword");
-    const own = [entry.quick && "quick", entry.xpBoost && "boost", entry.opens && "opens"] as const;
+    const own = [entry.quick && "quick", entry.xpBoost && "boost", entry.opens && "opens"];
     return {
       id,
       name: entry.name ?? spelt(id),
@@ -216,7 +216,7 @@ export class Pack {
       rarity: rarity?.name ?? "",
       rank: rarity?.rank ?? 0,
       tag: rarity?.tag ?? "",
-      badges: [...badges, ...own.filter((badge) => typeof badge === "string")],
+      badges: [badges, own].flat().filter(isBadge),
     };
   }
 }

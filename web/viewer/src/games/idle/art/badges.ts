@@ -30,6 +30,11 @@ export const BADGES = {
 };
 export type Badge = keyof typeof BADGES;
 
+/** The rules never read a pack's badges, so they may be anything. */
+export function isBadge(name: unknown): name is Badge {
+  return typeof name === "string" && Object.hasOwn(BADGES, name);
+}
+
 function badge(words: string, colour: string, mark: string) {
   return { words, colour, mark };
 }

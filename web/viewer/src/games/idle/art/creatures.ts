@@ -133,7 +133,7 @@ export const CREATURES: Glyphs = {
     wire: ["M18 17l3 4-2 5M18 17l-6 3 2 6", "M24 5l-9 5-6 4 1 5"],
     body: ["M12 10l6-3q4 5 3 11l-5 1z", disc(11, 6, 3), disc(26, 5, 3.5)],
   }),
-  "boulder stone": flat({
+  boulder: flat({
     body: "M3 18Q3 4 16 3q13 1 13 14 0 12-13 12T3 18z",
     shade: "M27 10q7 18-11 19-8 0-11-5 20 4 22-14z",
     lines: "M14 4l2 5-3 3M8 21l4 1 2 4",

@@ -75,15 +75,15 @@ export function pair(path: string): string {
 
 /** A leaf or a petal, from its stalk to its tip. */
 export function petal(x: number, y: number, dx: number, dy: number, fat = 0.4): string {
-  const side = (way: number) => `${way * (dx / 2) + way * dy * fat} ${way * (dy / 2 - dx * fat)}`;
-  return `M${x} ${y}q${side(1)} ${dx} ${dy}q${side(-1)} ${-dx} ${-dy}z`;
+  const side = (u: number, v: number) => `q${u / 2 + v * fat} ${v / 2 - u * fat} ${u} ${v}`;
+  return `M${x} ${y}${side(dx, dy)}${side(-dx, -dy)}z`;
 }
 
 /** Something at each of `count` even steps round a circle, given the way out from its middle. */
 export function round(count: number, each: (dx: number, dy: number) => string): string[] {
   return Array.from({ length: count }, (_, i) => {
     const angle = (2 * Math.PI * i) / count;
-    return each(Number(Math.sin(angle).toFixed(2)), Number(-Math.cos(angle).toFixed(2)));
+    return each(Number(Math.sin(angle).toFixed(2)), -Number(Math.cos(angle).toFixed(2)));
   });
 }
 

@@ -34,7 +34,7 @@ function fish(kind: string, depth: number, fins: "body" | Stuff, marks: Glyph["l
       },
       "water",
     ),
-    [kind ? `${kind}-cooked-fish` : "cooked-fish"]: flat({
+    [kind ? `${kind}-cooked-fish` : "cooked-fish cooked"]: flat({
       ...whole,
       shade: [10, 14, 18].map((x) => `M${x + 1} ${17 - depth * 0.8}h1.6l-2.5 ${depth * 1.4}h-1.6z`),
       eyes: eye,

@@ -20,7 +20,7 @@ const blooms = (r: number) => [disc(7.5, 12, r), disc(24.5, 12, r), disc(16, 7, 
 const FLAME = { fire: flame(16, 29, 27), glow: flame(16, 28, 12) };
 
 export const PLACES: Glyphs = {
-  "rock vein seam": flat({
+  "rock stone vein seam": flat({
     stone: "M1 28l3-12 6-3 4-9 9 3 3 9 5 12z",
     shade: "M23 7l3 9 5 12H17l3-11z",
     body: ["M14 9l5 1 1 6-4 3-4-4z", "M6 20l4-2 3 5-3 3-5-1z", "M20 21l4-3 3 6-5 2z"],
