@@ -80,10 +80,10 @@ function Editor({ saved, onClose, ...whose }: BrushProps & { saved: Look }): Rea
             onChoose={(next) => draft.adjust({ tool: next })}
           />
           <Tools draft={draft} />
+          <p id={hint} className="dim">
+            {HINTS[tool][0]} <span className="by-keys">{HINTS[tool][1]}</span>
+          </p>
         </div>
-        <p id={hint} className="dim">
-          {HINTS[tool][0]} <span className="by-keys">{HINTS[tool][1]}</span>
-        </p>
       </div>
     </Dialog>
   );

@@ -27,12 +27,14 @@ function pen(d: string, stroke: string, width: number): SVGElement {
   return path(d, "none", { stroke, "stroke-width": width });
 }
 
+/** Too dark to show against a frame, unless its outline is light. */
+function isDark({ primary }: Palette): boolean {
+  return /^#([0-6].){3}$/.test(primary);
+}
+
 function solid(d: string, palette: Palette): SVGElement {
-  return path(d, paintOf(palette), {
-    stroke: OUTLINE,
-    "stroke-width": 1.5,
-    "paint-order": "stroke",
-  });
+  const [stroke, width] = isDark(palette) ? [palette.highlight, 1.1] : [OUTLINE, 1.5];
+  return path(d, paintOf(palette), { stroke, "stroke-width": width, "paint-order": "stroke" });
 }
 
 function rod(d: string, { primary, highlight }: Palette, width: number): SVGElement[] {
