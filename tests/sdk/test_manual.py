@@ -48,7 +48,8 @@ class Manual(ProgramTest):
             self.write(f"{page.stem}/old-saves/cy.json", old_save)
             if page.name == "moving-in.md":
                 lines.insert(0, "reprise content export idle my-content")
-                with contextlib.closing(sqlite3.connect(self.folder / "moving-in/old.sqlite")) as db:
+                old = self.folder / page.stem / "old.sqlite"
+                with contextlib.closing(sqlite3.connect(old)) as db:
                     db.executescript((SOURCE / "tests/games/idle/old-register.sql").read_text())
             (self.folder / page.stem / "tests").symlink_to(SOURCE / "tests")
             with self.subTest(page.name):

@@ -11,7 +11,10 @@ void declare_bout_replay(Flags& flags, std::string& path) {
 template <class Response>
 Result<Exit> show_staked_bout(App& app, const Message& request, const std::string& replay_path) {
   REPRISE_LET(const auto reply, app.call<Response>(request));
-  REPRISE_TRY(write_file(replay_path, reply.bout().fight().replay()));
+  const std::string& replay = reply.bout().fight().replay();
+  if (replay.empty() && !replay_path.empty())
+    return fail("bout ", reply.bout().number(), " was moved in with no replay");
+  REPRISE_TRY(write_file(replay_path, replay));
   return show_reply(app, reply, [&] { say(describe_staked_bout(reply.bout())); });
 }
 

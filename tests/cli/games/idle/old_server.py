@@ -63,7 +63,9 @@ class MovingTest(ProgramTest):
         """Each has a younger account than the last."""
         (older,) = self.old.execute("SELECT COUNT(*) FROM users").fetchone()
         number = self.insert("users", name=name, created_at=NOW - 90 * DAY + older)
-        text = record if isinstance(record, str) else json.dumps(record or old_save(name, at, **sim))
+        text = (
+            record if isinstance(record, str) else json.dumps(record or old_save(name, at, **sim))
+        )
         self.insert("saves", user_id=number, record=text, updated_at=at)
         return number
 

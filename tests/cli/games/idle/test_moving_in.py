@@ -126,7 +126,9 @@ class Tables(MovingTest):
         board = self.reply("register board idle total-level")["top"]
         self.assertEqual([row["player"] for row in board], ["Zed", "Max", "Ada"])
         self.assertIn("away for more than 7 days", self.refusal("ring call Ada Zed iron-helm"))
-        ticks = {p: int(self.reply(f"register catch-up {p}")["head"]["tick"]) for p in ("Zed", "Max")}
+        ticks = {
+            p: int(self.reply(f"register catch-up {p}")["head"]["tick"]) for p in ("Zed", "Max")
+        }
         self.assertEqual(ticks["Zed"], 144_000)  # The cap of 4 hours.
         self.assertGreaterEqual(ticks["Max"], 36_000)
 
@@ -169,6 +171,7 @@ class Safety(MovingTest):
         self.assertEqual([self.coins("Ada", "get"), self.coins("Eve")], [1000, 50_000])
         self.assertNotIn("elder-logs", str(self.hero("Ada", "catch-up")["bank"]))
         self.assertNotIn("aether-helm", str(self.hero("Bob", "catch-up")))
+        self.fails("ring bout 1 -o bout.replay", "no replay")
         self.assertEqual(self.reply("wheel table Dee")["chips"], "700")
         self.reprise("audit")
 
@@ -201,9 +204,9 @@ class Safety(MovingTest):
 
     def test_the_first_version_of_the_tables_is_enough(self):
         self.user("Ada", coins=5)
-        later = "SELECT name FROM sqlite_master WHERE name NOT IN ('users', 'saves', 'sqlite_sequence')"
-        for (table,) in self.old.execute(later).fetchall():
-            self.old.execute(f"DROP TABLE {table}")
+        for (table,) in self.old.execute("SELECT name FROM sqlite_master").fetchall():
+            if table not in ("users", "saves", "sqlite_sequence"):
+                self.old.execute(f"DROP TABLE {table}")
         self.old.execute("ALTER TABLE saves DROP COLUMN tick_base")
         self.move()
         self.assertEqual(self.coins("Ada"), 5)
@@ -227,7 +230,9 @@ class Safety(MovingTest):
         self.move("--content", "pack")
         self.flags = ["--server", self.serve(*flags)]
         self.assertEqual(self.hero("Ada", "catch-up")["bank"], {"moon-rock": "2"})
-        heads = [self.reply(line)["head"] for line in ("register get Ada", "register create b idle")]
+        heads = [
+            self.reply(line)["head"] for line in ("register get Ada", "register create b idle")
+        ]
         self.assertEqual(heads[0]["contentHash"], heads[1]["contentHash"])
 
     def test_a_write_ahead_log_is_read_and_left_as_it_is(self):

@@ -50,7 +50,9 @@ class OldFiles(MovingTest):
             self.write(f"saves/{name}", old_save("Ada", coins=coins))
         for flags in ["--dry-run"], []:
             done = self.reprise(IMPORT, "saves/Ada.json", *flags, code=2)
-            self.assertRegex(done.stdout, "1 player (would be )?imported, 0 already there, 6 errors")
+            self.assertRegex(
+                done.stdout, "1 player (would be )?imported, 0 already there, 6 errors"
+            )
         self.assertEqual(self.coins("Ada"), 0)
 
     def test_files_that_are_alike_and_name_nobody_are_pointed_out(self):
