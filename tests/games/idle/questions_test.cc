@@ -47,9 +47,9 @@ TEST_CASE("a pack with no model of its own has the original's") {
   files.erase("model.json");
   const Content bare = load(files);
   const auto answers = [](const Content& content) {
-    return encode(must(ask_hours_to_top(content, {}))) +
-           encode(must(ask_coins_per_hour(content, {.level = 60}))) +
-           encode(must(ask_room_hours(content, {})));
+    return encode(must(ask_hours_to_top(content, {})), content.catalog) +
+           encode(must(ask_coins_per_hour(content, {.level = 60})), content.catalog) +
+           encode(must(ask_room_hours(content, {})), content.catalog);
   };
   CHECK(answers(bare) == answers(pack()));
 
