@@ -61,16 +61,19 @@ async function main(): Promise<void> {
       help: { type: "boolean", short: "h" },
     },
   });
-  const { data, content, "dry-run": dryRun = false, force = false } = values;
+  const { data, help, ...forRegister } = values;
+  const flags = Object.entries(forRegister).map(([flag, value]) =>
+    value === true ? `--${flag}` : `--${flag}=${value}`,
+  );
   const [command, subject, ...extra] = positionals;
-  if (values.help) return console.log(USAGE);
+  if (help) return console.log(USAGE);
   if (subject !== undefined && extra.length === 0) {
     const folder = dataFolder(data);
-    if (command === "import") return moveIn(subject, { folder, content, dryRun, force });
-    if (command === "reset-password" && !content && !dryRun && !force)
-      return resetPassword(subject, folder);
+    const dryRun = values["dry-run"] ?? false;
+    if (command === "import") return moveIn(subject, { folder, dryRun, flags });
+    if (command === "reset-password" && flags.length === 0) return resetPassword(subject, folder);
   }
-  throw new Error(`\n${USAGE}`);
+  throw new Error(`it takes a command and one argument\n${USAGE}`);
 }
 
 main().catch((error: unknown) => {

@@ -1,16 +1,9 @@
 // Moves Anamnesia Idle in: its players to the register, and the rest to this server's database.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join, resolve } from "node:path";
 import Sqlite from "better-sqlite3";
 import { bringAccountFiles } from "./account-files.js";
 import { Accounts } from "./accounts.js";
@@ -22,37 +15,34 @@ import { PROGRAM, registerFile } from "./places.js";
 
 interface Move {
   folder: string;
-  content: string | undefined;
   dryRun: boolean;
-  force: boolean;
+  /** For `reprise register import`. */
+  flags: string[];
 }
 
-/**
- * SQLite writes beside a database even to read it, so a copy is read, with the latest changes that
- * its log holds. Returns a digest of the original.
- */
-function copyDatabase(file: string, copy: string): string {
-  const digestParts = (use?: (suffix: string, bytes: Buffer) => void) => {
-    const hash = createHash("sha256");
-    for (const suffix of ["", "-wal", "-journal"].filter((suffix) => existsSync(file + suffix))) {
-      const bytes = readFileSync(file + suffix);
-      hash.update(bytes);
-      use?.(suffix, bytes);
-    }
-    return hash.digest("hex");
-  };
-  const digest = digestParts((suffix, bytes) => writeFileSync(copy + suffix, bytes));
-  if (digest !== digestParts()) throw new Error("it is being written to; stop the old server");
-  return digest;
+/** Reads a database, and the logs beside it that hold its latest changes. Returns their digest. */
+function readParts(file: string, use?: (suffix: string, bytes: Buffer) => void): string {
+  const hash = createHash("sha256");
+  for (const suffix of ["", "-wal", "-journal"].filter((suffix) => existsSync(file + suffix))) {
+    const bytes = readFileSync(file + suffix);
+    hash.update(bytes);
+    use?.(suffix, bytes);
+  }
+  return hash.digest("hex");
 }
 
+/** SQLite writes beside a database even to read it, and so is given a copy. */
 function openCopy(file: string, copy: string): { old: Database; digest: string } {
   try {
-    const digest = copyDatabase(realpathSync(file), copy);
+    const real = realpathSync(file);
+    const digest = readParts(real, (suffix, bytes) => writeFileSync(copy + suffix, bytes));
+    if (digest !== readParts(real)) throw new Error("it is being written to; stop the old server");
     const old = new Sqlite(copy);
-    old.pragma("journal_mode = DELETE");
     const verdict = old.pragma("quick_check(1)", { simple: true }) as string;
     if (verdict !== "ok") throw new Error(`it is damaged: ${verdict}`);
+    if (!old.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'users'").get()) {
+      throw new Error("it has no users, so it is not a database of Anamnesia Idle");
+    }
     return { old, digest };
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error)}`);
@@ -60,8 +50,9 @@ function openCopy(file: string, copy: string): { old: Database; digest: string }
 }
 
 /** Returns what it prints, unless that is shown. */
-function runReprise(words: string[], output: "inherit" | "pipe"): string {
-  const { error, status, stdout } = spawnSync(PROGRAM, words, {
+function runOnRegister(folder: string, words: string[], output: "inherit" | "pipe"): string {
+  const store = ["--store", `sqlite:${registerFile(folder)}`];
+  const { error, status, stdout } = spawnSync(PROGRAM, [...words, ...store], {
     stdio: ["ignore", output, "inherit"],
     encoding: "utf8",
     maxBuffer: Infinity,
@@ -71,44 +62,39 @@ function runReprise(words: string[], output: "inherit" | "pipe"): string {
   return stdout;
 }
 
-function hallNumbers(store: string[]): Map<string, string> {
-  const { halls } = JSON.parse(runReprise(["hall", "list", "--json", ...store], "pipe")) as {
-    halls: { name: string; number: string }[];
-  };
+function hallNumbers(folder: string): Map<string, string> {
+  const pages = runOnRegister(folder, ["hall", "list", "--json"], "pipe").trim().split("\n");
+  const halls = pages.flatMap(
+    (page) => (JSON.parse(page) as { halls: { name: string; number: string }[] }).halls,
+  );
   return new Map(halls.map(({ name, number }) => [name, number]));
 }
 
-function move(file: string, { folder, content, dryRun, force }: Move, scratch: string): void {
+function move(file: string, { folder, dryRun, flags }: Move, scratch: string): void {
+  const { old, digest } = openCopy(file, join(scratch, "old.sqlite"));
   // A dry run leaves nothing where there was nothing.
-  const home = (fileIn: (folder: string) => string) =>
-    dryRun && !existsSync(fileIn(folder)) ? scratch : folder;
-  const copy = join(mkdtempSync(join(scratch, "copy-")), basename(file));
-  const { old, digest } = openCopy(file, copy);
-  const database = openDatabase(home(databaseFile));
+  const database = openDatabase(dryRun && !existsSync(databaseFile(folder)) ? scratch : folder);
   try {
     const accounts = new Accounts(database, Date.now);
     bringAccountFiles(accounts, folder, console.error);
     // It stays open while the register imports, so nobody signs up meanwhile, and nothing is kept
-    // unless the register takes its part too.
+    // unless the register takes its part. If this is killed after that, both can be run again.
     database.exec("BEGIN IMMEDIATE");
     if (wasBrought(database, digest)) return console.log(`${file} has been moved in already.`);
     if (database.prepare("SELECT 1 FROM accounts").get()) {
-      throw new Error(`${folder} has accounts already; move in to a new folder, with --data`);
+      throw new Error(`${folder} has accounts already; give --data a new folder`);
     }
-    const game = new OldGame(old, accounts, Date.now);
+    const game = new OldGame(old, accounts, Date.now());
     game.bringPeople();
 
-    const store = ["--store", `sqlite:${registerFile(home(registerFile))}`];
-    const flags = [...(content ? ["--content", content] : []), ...(dryRun ? ["--dry-run"] : [])];
-    if (force) flags.push("--force");
-    runReprise(["register", "import", GAME, copy, ...store, ...flags], "inherit");
-    const numbers = dryRun ? undefined : hallNumbers(store);
+    runOnRegister(folder, ["register", "import", GAME, resolve(file), ...flags], "inherit");
+    const numbers = dryRun ? undefined : hallNumbers(folder);
     game.bringHallLooks((name) => (numbers ? numbers.get(name) : name));
 
     markBrought(database, digest);
     database.exec(dryRun ? "ROLLBACK" : "COMMIT");
-    for (const note of game.notes()) console.log(note);
-    console.log(`${dryRun ? "A dry run. It would move in" : "Moved in"} ${game.summary()}.`);
+    console.log(["", ...game.notes()].join("\n"));
+    console.log(`The game server ${dryRun ? "would take" : "took"} ${game.summary()}.`);
   } finally {
     database.close();
     old.close();

@@ -46,9 +46,9 @@ export class OldGame {
   constructor(
     private readonly old: Database,
     private readonly accounts: Accounts,
-    private readonly now: () => number,
+    private readonly now: number,
   ) {
-    this.store = new WordStore(accounts.database, now);
+    this.store = new WordStore(accounts.database, () => now);
   }
 
   bringPeople(): void {
@@ -69,15 +69,11 @@ export class OldGame {
   }
 
   summary(): string {
-    const counts = Object.entries(this.kept).map(([what, count]) => `${what}: ${count}`);
+    const counts = Object.entries(this.kept).map(([what, count]) => `${what} (${count})`);
     return counts.join(", ");
   }
 
   private bringAccounts(): void {
-    if (!this.has("users")) throw new Error("it is not Anamnesia Idle's database: it has no users");
-    const saved = new Set(
-      [...this.rows("saves", z.object({ user_id: id }), "user_id")].map((save) => save.user_id),
-    );
     for (const { id, name, password, look } of this.rows("users", User)) {
       const [twin] = this.accounts.alike(name);
       if (twin?.name === name) throw new Error(`two users are called ${quoted(name)}`);
@@ -88,9 +84,7 @@ export class OldGame {
       const hash = readPassword(password);
       if (!hash)
         this.note(`Dropped the unreadable password of ${quoted(name)}: use reset-password`);
-      // One who never saved has no hero to wait for.
-      const origin = saved.has(id) ? "moving-in" : "moved-in";
-      const account: Account = { id: randomUUID(), name, origin };
+      const account: Account = { id: randomUUID(), name, origin: "moving-in" };
       this.accounts.add(account, hash);
       this.people.set(id, account);
       this.kept.accounts++;
@@ -98,9 +92,7 @@ export class OldGame {
     }
     // Their cookies have another name, and perhaps another host.
     const sessions = [...this.rows("sessions", z.unknown())].length;
-    this.note(
-      `Dropped the days on which accounts were made, and all sessions (${sessions}): everyone signs in again`,
-    );
+    if (sessions > 0) this.note(`Dropped all sessions (${sessions}), so everyone signs in again`);
   }
 
   private bringWords(): void {
@@ -110,7 +102,7 @@ export class OldGame {
       const text = tidy(row.body);
       if (!speaker || !talk || talk === speaker) {
         this.note("Dropped a word whose speaker, listener or room is unknown");
-      } else if (row.created_at <= this.now() - KEPT_MS) {
+      } else if (row.created_at <= this.now - KEPT_MS) {
         this.note("Dropped a word that is over a month old");
       } else if (!text) {
         this.note("Dropped a word that shows nothing");
@@ -162,15 +154,11 @@ export class OldGame {
     return room ?? this.people.get(Number(/^user:(\d+)$/.exec(key)?.[1]));
   }
 
-  private has(table: string): boolean {
-    return (this.old.pragma(`table_info(${table})`) as unknown[]).length > 0;
-  }
-
   /** An older database lacks some tables. */
-  private *rows<Row>(table: string, schema: z.ZodType<Row>, columns = "*"): Generator<Row> {
-    if (!this.has(table)) return;
+  private *rows<Row>(table: string, schema: z.ZodType<Row>): Generator<Row> {
+    if ((this.old.pragma(`table_info(${table})`) as unknown[]).length === 0) return;
     const select = this.old.prepare<[], { row: number }>(
-      `SELECT rowid AS row, ${columns} FROM ${table} ORDER BY 1`,
+      `SELECT rowid AS row, * FROM ${table} ORDER BY 1`,
     );
     for (const row of select.iterate()) {
       const { data, error } = schema.safeParse(row);
