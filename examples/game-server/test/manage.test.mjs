@@ -61,7 +61,8 @@ test("a password is reset while the server runs, and that ends its sessions", as
 
 // By Python's hashlib.scrypt, with the original's settings. It does not normalize a password.
 const OLD_PASSWORD = "ｗide and old";
-const OLD_HASH = "scrypt$16384$8PHy8/T19vf4+fr7/P3+/w==$wrwb94Kp7xFNj78TzOznJNu89zM7x6EfBj0NwWEOz61bgR5aIHgEq09MpXkfajn0B3Fe5gFn+MMjMcm8Kz2yTA==";
+const OLD_HASH =
+  "scrypt$16384$8PHy8/T19vf4+fr7/P3+/w==$wrwb94Kp7xFNj78TzOznJNu89zM7x6EfBj0NwWEOz61bgR5aIHgEq09MpXkfajn0B3Fe5gFn+MMjMcm8Kz2yTA==";
 const LOOK = { v: 1, bg: 3, shapes: [], paint: "a".repeat(256) };
 
 /** As a server that was killed leaves it, with every row still in the log. */
@@ -71,7 +72,9 @@ function writeOldGame(folder) {
   live.exec(fs.readFileSync(new URL("tests/games/idle/old-register.sql", CHECKOUT), "utf8"));
   const add = (table, ...rows) => {
     for (const row of rows)
-      live.prepare(`INSERT INTO ${table} VALUES (${row.map(() => "?").join()})`).run(row.map((value) => (typeof value === "number" ? BigInt(value) : value)));
+      live
+        .prepare(`INSERT INTO ${table} VALUES (${row.map(() => "?").join()})`)
+        .run(row.map((value) => (typeof value === "number" ? BigInt(value) : value)));
   };
   const today = Date.now() - HOUR;
   const user = (id, name, hash, look = null) => [id, name, name.toLowerCase(), hash, today, look];
@@ -142,7 +145,10 @@ test("the original's accounts, talk and looks move in, and what does not is repo
   const { call } = await signIn(world, "Ada", OLD_PASSWORD);
   await signIn(world, "Ada", OLD_PASSWORD);
   const { commands } = await world.reprise.call(register.ListServerCommands, { player: "Ada" });
-  assert.deepEqual(commands.filter(({ reason }) => reason === "welcome gift"), []);
+  assert.deepEqual(
+    commands.filter(({ reason }) => reason === "welcome gift"),
+    [],
+  );
 
   const { talks, turnedFrom } = await call("listen", {});
   assert.deepEqual(turnedFrom, ["OldOne"]);
@@ -152,13 +158,19 @@ test("the original's accounts, talk and looks move in, and what does not is repo
     { place: { name: "Old One" }, last: 5, unread: 0 },
   ]);
   const fire = await call("words", { place: { room: "fire" } });
-  assert.deepEqual(fire.words.map(({ text }) => text), ["read", "two lines"]);
+  assert.deepEqual(
+    fire.words.map(({ text }) => text),
+    ["read", "two lines"],
+  );
   // LOOKS
 });
 
 test("an account whose hero is not in the register gets no new one", async (t) => {
   const folder = join(scratch, "halved");
-  assert.equal(manage(["import", writeOldGame(join(scratch, "whole")), "--data", folder]).status, 0);
+  assert.equal(
+    manage(["import", writeOldGame(join(scratch, "whole")), "--data", folder]).status,
+    0,
+  );
   for (const name of fs.readdirSync(folder).filter((name) => name.startsWith("reprise.db")))
     fs.rmSync(join(folder, name));
   const world = await worldFor(t, folder);
@@ -177,13 +189,17 @@ test("what is not the original's database is refused, and so is a folder in use"
   refuses(writeOldGame(join(scratch, "late")), /has accounts already/);
 });
 
-test("all ten of the sample move in", { skip: !fs.existsSync(SAMPLE) && "no sample" }, async (t) => {
-  const folder = join(scratch, "sample");
-  const { said } = manage(["import", SAMPLE, "--data", folder]);
-  assert.match(said, /took accounts \(10\)/);
-  // The sample has no real passwords.
-  assert.equal(manage(["reset-password", ".dot", "--data", folder], PASSWORD).status, 0);
-  const world = await worldFor(t, folder);
-  assert.equal((await signIn(world, ".dot", PASSWORD)).name, ".dot");
-  assert.equal((await world.stored("Ada")).state.coins, "1000");
-});
+test(
+  "all ten of the sample move in",
+  { skip: !fs.existsSync(SAMPLE) && "no sample" },
+  async (t) => {
+    const folder = join(scratch, "sample");
+    const { said } = manage(["import", SAMPLE, "--data", folder]);
+    assert.match(said, /took accounts \(10\)/);
+    // The sample has no real passwords.
+    assert.equal(manage(["reset-password", ".dot", "--data", folder], PASSWORD).status, 0);
+    const world = await worldFor(t, folder);
+    assert.equal((await signIn(world, ".dot", PASSWORD)).name, ".dot");
+    assert.equal((await world.stored("Ada")).state.coins, "1000");
+  },
+);

@@ -3,14 +3,13 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { connect } from "../dist/page/call.js";
 import { createApp } from "../dist/server/app.js";
-import { CHECKOUT, register, Reprise } from "../dist/server/reprise.js";
+import { PROGRAM } from "../dist/server/places.js";
+import { register, Reprise } from "../dist/server/reprise.js";
 import { startService } from "../dist/server/service.js";
 import { Cable } from "./cable.mjs";
 
-export const PROGRAM = process.env.REPRISE ?? fileURLToPath(new URL("build/reprise", CHECKOUT));
 export const PASSWORD = "a long password";
 export const HOUR = 3_600_000;
 
@@ -20,9 +19,11 @@ export class World {
   logged = [];
   cables = [];
 
-  static async start() {
+  /** Left out, the folder is a new one, and the time is always the same. */
+  static async start(folder, now) {
     const world = new World();
-    world.folder = await mkdtemp(join(tmpdir(), "game-server-"));
+    world.now = now ?? world.now;
+    world.folder = folder ?? (await mkdtemp(join(tmpdir(), "game-server-")));
     world.service = await startService(PROGRAM, `sqlite:${join(world.folder, "reprise.db")}`);
     world.reprise = new Reprise(world.service.address);
     await world.open();
