@@ -98,9 +98,9 @@ function playerRoutes(context: Context): [string, Route][] {
   const talk = talkRoutes(context);
   const routes: Routes<Omit<Calls, keyof AccountCalls>> = {
     ...saveRoutes(context),
-    ...boardRoutes(),
-    ...hallRoutes(),
-    ...wheelRoutes(),
+    ...boardRoutes(context),
+    ...hallRoutes(context),
+    ...wheelRoutes(context),
     ...ringRoutes(context),
 
     ...talk,

@@ -40,3 +40,8 @@ export function writer(
 ): { requestId: string; player: string; now: object } {
   return { ...asker(context, account), requestId: `${account.id}:${requestId}` };
 }
+
+/** The page of a list that a request asks for: the first, or the `next` of the page before. */
+export function pageIn(body: Body): { pageToken: string; pageSize: number } {
+  return { pageToken: body.text("page", /^.{0,512}$/s), pageSize: 10 };
+}
