@@ -61,6 +61,11 @@ export class Game<M extends Messages = Messages> {
     return Number(this.#owner.machine.abi.game_tick(this.#pointer));
   }
 
+  /** @internal It goes on while its player is away, as an idle game does. */
+  get alwaysOn(): boolean {
+    return this.#owner.machine.abi.game_always_on(this.#pointer) !== 0;
+  }
+
   /** It has reached its own ending. */
   get finished(): boolean {
     if (this.#rules) return this.#json(Part.finished) === true;

@@ -1,6 +1,7 @@
-import { Form } from "./abi.js";
+import { Form, SYNC_VERSION } from "./abi.js";
 import * as checked from "./arguments.js";
 import { readBuiltInModule } from "./built-in.js";
+import { openAlone } from "./driver.js";
 import { RepriseError } from "./errors.js";
 import type { Games } from "./generated/games.js";
 import type { GameList, GameOutline } from "./generated/replay.js";
@@ -9,7 +10,8 @@ import { Handle, Machine } from "./machine.js";
 import { Play } from "./play.js";
 import { Replay } from "./replay.js";
 import type { MessagesOfRules, Rules } from "./rules.js";
-import { Sync, type SyncOptions } from "./sync.js";
+import type { Sync, SyncOptions } from "./sync.js";
+import { TabSync } from "./tabs/tab-sync.js";
 
 /** The messages of a game by its name, or by its bundle: `Play<MessagesOf<typeof rules>>`. */
 export type MessagesOf<Game extends string | Rules> = Game extends Rules
@@ -44,6 +46,11 @@ export class Library {
   static async load(module?: Uint8Array | ArrayBuffer | WebAssembly.Module): Promise<Library> {
     module ??= await readBuiltInModule();
     return new Library(await Machine.load(module));
+  }
+
+  /** @internal */
+  get handle(): Handle {
+    return this.#handle;
   }
 
   games(): GameOutline[] {
@@ -118,7 +125,7 @@ export class Library {
 
   /**
    * Plays a player's game in step with the register. Opening one is the player's asking to play
-   * here, so any other tab or device stops.
+   * here, so any other device stops. The tabs of one browser share the game.
    */
   openSync<M extends Messages = Messages>(
     options: SyncOptions<M> & { rules?: undefined },
@@ -131,7 +138,13 @@ export class Library {
     options: SyncOptions<M> & { rules?: Rules },
   ): Promise<Sync<M>> {
     if (options.rules) this.addRules(options.rules);
-    return Sync.open(this.#handle, options);
+    if (this.#handle.machine.abi.abi_version() < SYNC_VERSION) {
+      throw new RepriseError("invalid", "the module has no sync; build it with a newer SDK");
+    }
+    const { tabs } = options.storage;
+    if (!tabs) return openAlone(this.#handle, options);
+    // Tabs pass a game's messages on without looking into them.
+    return new TabSync(this, options as unknown as SyncOptions, tabs) as Sync<M>;
   }
 
   /** A damaged replay opens as far as it is sound, and its outline says so. */

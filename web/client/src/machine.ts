@@ -157,6 +157,8 @@ export class Machine {
 
 /** An object in the module's memory. Using it once it is freed throws, where C would corrupt. */
 export class Handle {
+  /** Another handle that this one stands for meanwhile, and does not own. */
+  target?: Handle;
   #pointer: Pointer | null;
   readonly #children = new Set<Handle>();
 
@@ -171,6 +173,11 @@ export class Handle {
   }
 
   get pointer(): Pointer {
+    const own = this.checkUsable();
+    return this.target?.pointer ?? own;
+  }
+
+  checkUsable(): Pointer {
     this.machine.checkOutsideRules();
     if (this.#pointer === null) throw new RepriseError("invalid", "this object has been freed");
     return this.#pointer;

@@ -38,6 +38,11 @@ export class Play<M extends Messages = Messages> {
     this.game = new Game(this.#handle, machine.abi.play_game);
   }
 
+  /** @internal */
+  get handle(): Handle {
+    return this.#handle;
+  }
+
   /** The same play with its messages typed. It throws if this is another game, or other rules. */
   as<Name extends keyof Games>(name: Name): Play<Games[Name]>;
   as<R extends Rules>(rules: R): Play<MessagesOfRules<R>>;

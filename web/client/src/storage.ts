@@ -1,19 +1,27 @@
 // Where a sync keeps what it has not sent.
+import { browserTabs, type Tabs } from "./tabs/browser.js";
+import type { Receipts } from "./tabs/receipts.js";
 
 /** A sync's record, and the content pack that it last fetched. */
 export interface Kept {
   record?: Uint8Array;
   pack?: Uint8Array;
+  /** @internal Which orders of each tab the record accounts for. */
+  receipts?: Receipts;
 }
 
-/** One player's. Several syncs may share it, as tabs do, and it belongs to the last to take it. */
+export type Part = "record" | "pack";
+
+/** One player's. Several syncs may share it, and it belongs to the last to take it. */
 export interface SyncStorage {
   /** Makes `owner` the owner and gives what is kept, in one step. */
   take(owner: string): Promise<Kept>;
   /** Replaces one part, durably. It gives false, and writes nothing, if `owner` is not the owner. */
-  put(owner: string, part: keyof Kept, bytes: Uint8Array): Promise<boolean>;
+  put(owner: string, part: Part, bytes: Uint8Array): Promise<boolean>;
   /** Deletes all that is kept, if `owner` is the owner. */
   clear(owner: string): Promise<void>;
+  /** @internal The other tabs that have this storage, if they can be reached. */
+  tabs?: Tabs;
 }
 
 /** It lasts as long as the program does. */
@@ -51,7 +59,10 @@ function openDatabase(): Promise<IDBDatabase> {
   });
 }
 
-/** In IndexedDB. `player` is any name that tells apart those who share a browser. */
+/**
+ * In IndexedDB. `player` is any name that tells apart those who share a browser. Tabs that give the
+ * same name share one game.
+ */
 export function browserStorage(player: string): SyncStorage {
   let database: IDBDatabase | undefined;
 
@@ -91,18 +102,30 @@ export function browserStorage(player: string): SyncStorage {
     take: (owner) =>
       transact((store) => {
         store.put(owner, [player, "owner"]);
-        const [record, pack] = [store.get([player, "record"]), store.get([player, "pack"])];
-        return () => ({
-          record: record.result as Kept["record"],
-          pack: pack.result as Kept["pack"],
-        });
+        const found = ["record", "pack", "receipts"].map(
+          (part) => [part, store.get([player, part])] as const,
+        );
+        return () => Object.fromEntries(found.map(([part, { result }]) => [part, result]));
       }),
     put: (owner, part, bytes) => asOwner(owner, (store) => store.put(bytes, [player, part])),
     async clear(owner) {
+      // The receipts stay, for a frozen tab that may yet give an order again.
       await asOwner(owner, (store) => {
         store.delete([player, "record"]);
         store.delete([player, "pack"]);
       });
     },
+    tabs: browserTabs(player, {
+      putRecord: (owner, record, receipts) =>
+        asOwner(owner, (store) => {
+          store.put(record, [player, "record"]);
+          store.put(receipts, [player, "receipts"]);
+        }),
+      owner: () =>
+        transact((store) => {
+          const found = store.get([player, "owner"]);
+          return () => String(found.result);
+        }),
+    }),
   };
 }

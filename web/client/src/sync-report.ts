@@ -31,7 +31,18 @@ export interface SyncStatus {
   unsent: number;
   /** Those of them that closing the page would lose. */
   unstored: number;
+  /** Another tab runs the game. This one shows it, and gives commands through it. */
+  mirror: boolean;
 }
+
+/** @internal */
+export const OPENING: SyncStatus = {
+  state: "catching-up",
+  playable: false,
+  unsent: 0,
+  unstored: 0,
+  mirror: false,
+};
 
 /** A script has a type of its own for these. */
 type Landed<M extends Messages> = M extends { ServerCommand: infer Sent } ? Sent : M["Command"];
@@ -56,7 +67,18 @@ export type News<M extends Messages = Messages> =
 /** @internal */
 export function statusOf(report: proto.SyncReport): SyncStatus {
   const { state, playable, unsentCount, unstoredCount } = report;
-  return { state: STATES[state], playable, unsent: unsentCount, unstored: unstoredCount };
+  return {
+    state: STATES[state],
+    playable,
+    unsent: unsentCount,
+    unstored: unstoredCount,
+    mirror: false,
+  };
+}
+
+/** @internal */
+export function changeOf<M extends Messages>(before: SyncStatus, status: SyncStatus): News<M>[] {
+  return JSON.stringify(status) === JSON.stringify(before) ? [] : [{ kind: "status", status }];
 }
 
 /** @internal */
@@ -86,5 +108,17 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
       return { kind: "handed-back", refusals: news.refusals };
     default:
       return { kind: "opened", play: play() };
+  }
+}
+
+/** @internal It keeps a queue, so that a listener which sends a command still hears all in order. */
+export class Teller<M extends Messages> {
+  readonly #untold: News<M>[] = [];
+
+  constructor(private readonly listener: (news: News<M>) => void) {}
+
+  tell(news: News<M>[]): void {
+    this.#untold.push(...news);
+    for (let next; (next = this.#untold.shift());) this.listener(next);
   }
 }

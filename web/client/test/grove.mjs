@@ -9,7 +9,7 @@ import { build } from "@reprise/sdk/build";
 export const folder = mkdtempSync(join(tmpdir(), "reprise-grove-"));
 process.once("exit", () => rmSync(folder, { recursive: true }));
 
-async function season(name) {
+export async function built(name) {
   const entry = fileURLToPath(new URL(`games/${name}.ts`, import.meta.url));
   const path = join(folder, `${name}.js`);
   const { rules } = await build({ entry, output: path });
@@ -19,4 +19,4 @@ async function season(name) {
   return { rules, path, placeOf };
 }
 
-export const [first, second] = await Promise.all([season("grove"), season("grove2")]);
+export const [first, second] = await Promise.all([built("grove"), built("grove2")]);
