@@ -7,7 +7,7 @@ import { createRoot } from "react-dom/client";
 import { SessionContext } from "./game/hero.ts";
 import { Session } from "./game/session.ts";
 import { sentence } from "./kit/words.ts";
-import { call, queries } from "./server.ts";
+import { call, callOnlyAs, queries } from "./server.ts";
 import { Calm } from "./shell/calm.tsx";
 import { Gate } from "./shell/gate.tsx";
 import { Playing } from "./shell/playing.tsx";
@@ -21,6 +21,7 @@ async function whoIsThere(): Promise<string> {
 
 async function main(): Promise<void> {
   const [name, library] = await Promise.all([whoIsThere(), Library.load()]);
+  callOnlyAs(name);
   const session = await Session.open(name, library, call);
   root.render(
     <QueryClientProvider client={queries}>

@@ -6,7 +6,16 @@ import { connect, isTransient } from "./call.ts";
 import { notify } from "./kit/notices.tsx";
 import { sentence } from "./kit/words.ts";
 
-export const call = connect("");
+const naming = new Headers();
+
+export const call = connect("", (url, init) =>
+  fetch(url, { ...init, headers: [...new Headers(init?.headers), ...naming] }),
+);
+
+/** Tabs share a cookie. This keeps the page from acting for whoever signs in next in another. */
+export function callOnlyAs(player: string): void {
+  naming.set("x-player", encodeURIComponent(player));
+}
 
 export const queries = new QueryClient({
   defaultOptions: { queries: { retry: (failures, error) => failures < 2 && isTransient(error) } },

@@ -160,7 +160,14 @@ export async function createApp(options: Options): Promise<Server> {
 
   async function visitOf(request: IncomingMessage, response: ServerResponse): Promise<Visit> {
     const token = cookiePattern.exec(request.headers.cookie ?? "")?.[1];
-    const signedIn = () => (token ? accounts.findSession(token) : undefined);
+    const signedIn = () => {
+      const account = token ? accounts.findSession(token) : undefined;
+      // A page that was left open may be that of the last player to use the browser.
+      const meant = request.headers["x-player"];
+      return account && (!meant || meant === encodeURIComponent(account.name))
+        ? account
+        : undefined;
+    };
     const connection = new AbortController();
     response.once("close", () => connection.abort());
     const forwarded = options.https ? request.headers["x-forwarded-for"] : undefined;

@@ -50,9 +50,21 @@ test("an order is saved at once, and quiet play every ten seconds", async () => 
   assert.equal(device.game.tick, 350);
 
   device.send(CHOP);
-  assert.deepEqual(device.sync.status, { state: "saving", playable: true, unsent: 1, unstored: 1 });
+  assert.deepEqual(device.sync.status, {
+    state: "saving",
+    playable: true,
+    unsent: 1,
+    unstored: 1,
+    mirror: false,
+  });
   await device.sync.settled();
-  assert.deepEqual(device.sync.status, { state: "saved", playable: true, unsent: 0, unstored: 0 });
+  assert.deepEqual(device.sync.status, {
+    state: "saved",
+    playable: true,
+    unsent: 0,
+    unstored: 0,
+    mirror: false,
+  });
 });
 
 test("an accepted state travels neither way", async () => {
@@ -119,6 +131,7 @@ test("a socket cut as the reply sets out neither doubles nor drops a command", a
     playable: true,
     unsent: 2,
     unstored: 0,
+    mirror: false,
   });
   await device.reload();
   await assertInStep(device, "patient");

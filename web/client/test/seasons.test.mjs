@@ -198,6 +198,7 @@ test("a log whose bundle is out of reach waits, and is sent without it", async (
     playable: false,
     unsent: 2,
     unstored: 0,
+    mirror: false,
   });
   assert.equal(bereft.asked.length, 1);
   bereft.isConnected = true;

@@ -21,6 +21,9 @@ function Status(): ReactNode {
   return (
     <span id="status" data-state={status?.state}>
       {status && inWords(status)}
+      {status?.mirror && (
+        <small title="Another tab runs the game. Orders go through it.">Mirror</small>
+      )}
     </span>
   );
 }
