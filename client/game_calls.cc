@@ -1,6 +1,8 @@
 // The C interface: reading a game at one moment.
 #include "client/handles.h"
+#include "sim/kernel/base/encoding.h"
 #include "sim/kernel/base/hash.h"
+#include "sim/kernel/schema/diff.h"
 
 using namespace reprise;
 using namespace reprise::abi;
@@ -29,8 +31,20 @@ Result<std::string> read_part(const Runner& runner, reprise_part part, reprise_f
       REPRISE_LET(const bool finished, runner.finished());
       return finished ? "true" : "false";
     }
+    case REPRISE_PART_FIELDS: {
+      const Type& type = rules.state_type();
+      REPRISE_LET(const std::string bytes, runner.state_bytes());
+      REPRISE_LET(const Value state, value_from_bytes(type, bytes));
+      return to_form(kTypeOf<FieldChanges>, encode(FieldChanges{flatten(type, state)}), form);
+    }
     default: return fail("part: there is no part ", part);
   }
+}
+
+// Text is given as the rules read it. A pack may also hold a client's pictures and sounds.
+Result<std::string> as_read(const std::string& file) {
+  std::string text = normalise_text(file);
+  return is_utf8(text) && text.find('\0') == std::string::npos ? text : file;
 }
 
 Result<std::string> answer_question(const Runner& runner, std::string_view name,
@@ -69,7 +83,7 @@ reprise_status reprise_game_read(const reprise_game* game, reprise_part part, re
 reprise_status reprise_game_file(const reprise_game* game, const char* name, reprise_buffer* out) {
   const std::vector<ContentFile>& files = game->runner().pack()->files;
   const auto found = std::ranges::find(files, text_at(name), &ContentFile::name);
-  if (found != files.end()) return answer(Result<std::string>(found->data.data), out);
+  if (found != files.end()) return answer(as_read(found->data.data), out);
   return answer(
       Status(fail_with(ErrorCode::kNotFound, "the pack has no file ", quote(text_at(name)))), out);
 }

@@ -16,6 +16,15 @@ Result<GameOutline> outline_of(const Library& library, const Rules& rules) {
   return game;
 }
 
+Result<PackRef> add_content(Library& games, std::string_view game,
+                            const std::vector<ContentFile>& files) {
+  if (!game.empty()) return games.add_content(game, files);
+  const Result<const Rules*> guessed = games.guess_game(files);
+  if (!guessed) return fail_with(ErrorCode::kNotFound, guessed.error().message);
+  game = (*guessed)->info().name;
+  return at(games.add_content(game, files), game);
+}
+
 }  // namespace
 
 uint32_t reprise_abi_version() { return REPRISE_ABI_VERSION; }
@@ -70,7 +79,7 @@ reprise_status reprise_library_add_content(reprise_library* library, const char*
       copies.push_back(
           {std::string(text_at(file.name)), {std::string(bytes_at(file.data, file.size))}});
     }
-    REPRISE_LET(const PackRef pack, library->games.add_content(text_at(game), copies));
+    REPRISE_LET(const PackRef pack, add_content(library->games, text_at(game), copies));
     return pack->hash;
   };
   return answer(add(), out);

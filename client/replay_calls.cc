@@ -84,7 +84,8 @@ reprise_status reprise_replay_outline(const reprise_replay* replay, reprise_form
                          header.build,
                          header.platform,
                          whole ? "" : whole.error().message,
-                         std::move(room)};
+                         std::move(room),
+                         file.end() && file.end()->repaired};
   };
   return report(outline_room(replay->whole()).map(outline), form, out);
 }

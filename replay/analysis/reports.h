@@ -126,11 +126,13 @@ struct ReplayOutline {
   std::string platform;
   std::string damage;
   std::optional<RoomOutline> room = {};
+  bool repaired = false;
 };
 REPRISE_FIELDS(ReplayOutline, "What a replay says of itself.", (1, game), (2, first_tick),
                (3, last_tick), (4, detail), (5, build), (6, platform),
                (7, damage, "Where and how it is damaged. Empty if it is whole."),
-               (8, room, "Set if it was played in a room."));
+               (8, room, "Set if it was played in a room."),
+               (9, repaired, "It is the sound part of a damaged file, whose ending is lost."));
 
 struct ReplayStep {
   bool moved = false;

@@ -95,7 +95,8 @@ typedef struct reprise_file {
   size_t size;
 } reprise_file;
 
-/* Adds a pack, which new games then use, and gives its hash. */
+/* Adds a pack, which new games then use, and gives its hash. If `game` is empty, the names of the
+ * files decide it, as they do for `--content`, and an error begins with it. */
 REPRISE_API reprise_status reprise_library_add_content(reprise_library* library, const char* game,
                                                        const reprise_file* files, size_t count,
                                                        reprise_buffer* out);
@@ -134,12 +135,14 @@ enum {
   REPRISE_PART_SCORES = 3,     /* Scores. */
   REPRISE_PART_STATE_HASH = 4, /* The state's hash in hex, in either form. */
   REPRISE_PART_PICTURE = 5,    /* Lines of text, in either form. Empty if the game draws none. */
-  REPRISE_PART_FINISHED = 6    /* `true` or `false`, in either form. From version 2. */
+  REPRISE_PART_FINISHED = 6,   /* `true` or `false`, in either form. From version 2. */
+  REPRISE_PART_FIELDS = 7      /* The state path by path, as FieldChanges. From version 2. */
 };
 REPRISE_API reprise_status reprise_game_read(const reprise_game* game, reprise_part part,
                                              reprise_form form, reprise_buffer* out);
 
-/* Gives one file of the pack that it is played under, for names and maps to draw. */
+/* Gives one file of the pack that it is played under, for names and maps to draw. Text comes as
+ * UTF-8 with line feeds, however it was saved. */
 REPRISE_API reprise_status reprise_game_file(const reprise_game* game, const char* name,
                                              reprise_buffer* out);
 

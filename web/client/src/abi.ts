@@ -20,6 +20,7 @@ export const Part = {
   stateHash: 4,
   picture: 5,
   finished: 6,
+  fields: 7,
 } as const;
 export type Part = (typeof Part)[keyof typeof Part];
 

@@ -2,7 +2,7 @@ import { Form, Part, type Pointer } from "./abi.js";
 import { choice, optionalMessage } from "./arguments.js";
 import { RepriseError } from "./errors.js";
 import type { Games } from "./generated/games.js";
-import type { Save, Score } from "./generated/replay.js";
+import type { FieldChanges, Save, Score } from "./generated/replay.js";
 import type { Int64, Messages } from "./json.js";
 import type { Handle } from "./machine.js";
 import type { MessagesOfRules, Rules } from "./rules.js";
@@ -75,6 +75,12 @@ export class Game<M extends Messages = Messages> {
   /** A copy. A script's is as its rules see it, with its classes. */
   state(): M["State"] {
     return this.revived(this.#reader(Part.state, Form.json));
+  }
+
+  /** The state's values as text, by the paths that `reprise diff` prints: `bank[copper-ore]`. */
+  fields(): Map<string, string> {
+    const { fields } = this.#json(Part.fields) as FieldChanges;
+    return new Map(fields.map(({ path, right }) => [path, right]));
   }
 
   /** The whole save, which also serves as a claim. */

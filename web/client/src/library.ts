@@ -65,7 +65,7 @@ export class Library {
     return machine.scripts.add(pointer, rules);
   }
 
-  /** Adds a pack, which new games then use, and gives its hash. */
+  /** Adds a pack, which new games then use, and gives its hash. For "", its files name the game. */
   addContent(game: string, files: readonly ContentFile[]): string {
     const { machine, pointer } = this.#handle;
     return machine.text((out) => {

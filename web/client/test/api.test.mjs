@@ -148,6 +148,22 @@ test("a replay that is cut short opens, and says so", () => {
   assert.throws(() => library.openReplay(file.subarray(0, 12)), RepriseError);
 });
 
+test("a pack's text is given as UTF-8, and its other files as they are", async () => {
+  const library = await Library.load();
+  const { game } = library.start("platformer", { seed: 1 });
+  const names = ["level.txt", "enemies.json", "tuning.json"];
+  const files = names.map((name) => ({
+    name,
+    data: Buffer.from(`\ufeff${game.file(name).replaceAll("\n", "\r\n")}`, "utf16le"),
+  }));
+  const font = { name: "font.ttf", data: "\0\x01\0\0\r\n" };
+  assert.equal(library.addContent("", [...files, font]), game.envelope().contentHash);
+  const next = library.start("platformer", { seed: 1 }).game;
+  assert.equal(next.file(font.name), font.data);
+  for (const name of names) assert.equal(next.file(name), game.file(name));
+  assert.throws(() => library.addContent("", [font]), { code: "not-found" });
+});
+
 test("a replay needs its content, which can be added", async () => {
   const [studio, player] = [await Library.load(), await Library.load()];
   const { game } = studio.start("platformer", { seed: 1 });
