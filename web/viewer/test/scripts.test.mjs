@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { Library } from "@reprise/client";
 import { first, folder, second } from "../../client/test/grove.mjs";
 import { Service } from "../../client/test/service.mjs";
-import { launch, reprise, root, viewerUrl } from "./browser.mjs";
+import { launch, reprise, repriseJson, root, viewerUrl } from "./browser.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -139,6 +139,12 @@ describe("a script's game", () => {
     ]);
     await pane.locator(".differs").first().waitFor();
     assert.deepEqual(await pane.locator(".differs .key").allTextContents(), ["trees", "apples"]);
+    const { fields } = repriseJson("diff", a.path, b.path, ...plugins).divergence;
+    await page.getByRole("button", { name: "Jump to the first difference" }).click();
+    for (const { path, left } of fields) {
+      await pane.getByLabel("Find a field").fill(path);
+      await pane.locator(".row", { hasText: `${path} ${left}` }).waitFor();
+    }
   });
 
   inPage("waits for its bundle and its content, and then plays", async (page, pick) => {
@@ -198,8 +204,8 @@ describe("a script's game", () => {
     await page.getByText("347 apples").waitFor();
 
     await pick(altered("hanging.js", having("hangOn")));
-    await page.getByText("0 apples").waitFor();
-    await page.keyboard.press("End");
+    // It is taken to the same tick under the new bundle.
+    await page.getByText("Re-running it").waitFor();
     while ((await page.getByText("no further in 10 seconds").count()) < 2) {
       await page.waitForTimeout(500);
       await page.clock.fastForward(10_000);

@@ -1,67 +1,34 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, before, describe, it } from "node:test";
+import { describe } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Library } from "@reprise/client";
 import { golden } from "../../client/test/golden.mjs";
-import { launch, program, reprise, repriseJson, root, viewerUrl } from "./browser.mjs";
+import { program, reprise, repriseJson, root } from "./browser.mjs";
+import {
+  click,
+  folder,
+  inPage,
+  library,
+  mining,
+  page,
+  pick,
+  tickOf,
+  withBrowser,
+  write,
+} from "./viewer-page.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const CALLER = { attack: 15, strength: 9, defence: 8, swingTicks: 30, maxHp: 40 };
 const CALLED = { attack: 13, strength: 11, defence: 7, swingTicks: 36, maxHp: 44 };
 const moduleBytes = readFileSync(join(root, "web/client/dist/reprise.wasm"));
-const library = await Library.load();
 
 describe("the viewer", () => {
-  const folder = mkdtempSync(join(tmpdir(), "reprise-viewer-"));
-  const faults = [];
-  let browser;
-  let page;
-  before(async () => {
-    browser = await launch();
-    page = await browser.newPage();
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  });
-  after(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
-  });
-
-  function write(name, data) {
-    writeFileSync(join(folder, name), data);
-    return join(folder, name);
-  }
-
-  /** A test in a freshly loaded page, which may throw nothing and ask nothing of the network. */
-  function inPage(name, body) {
-    it(name, async () => {
-      await page.setViewportSize({ width: 1280, height: 800 });
-      await page.goto(viewerUrl);
-      await body();
-      assert.deepEqual(faults.splice(0), []);
-    });
-  }
-
-  const pick = (...paths) => page.setInputFiles("#files", paths);
-  const click = (name) => page.getByRole("button", { name, exact: true }).click();
-  const tickOf = async () => Number(await page.getByLabel("Tick", { exact: true }).inputValue());
-
-  /** The bytes of a minute's mining, in which `meanwhile` may act on tick 250. */
-  function mining(meanwhile = () => {}, from = library) {
-    const play = from.start("idle", { seed: 7, setup: { name: "Ann" } });
-    play.record("fields");
-    play.send({ start: { activity: "copper-vein" } });
-    play.advance(250);
-    meanwhile(play);
-    play.advance(350);
-    return play.recording();
-  }
+  withBrowser();
 
   inPage("finds the native hash of every golden replay, and draws it to the end", async () => {
     await page.setViewportSize({ width: 360, height: 740 });
@@ -148,22 +115,8 @@ describe("the viewer", () => {
     assert.match(await page.locator(".event-log .command").textContent(), /start.*copper-vein/);
     await page.getByLabel("Find a field").fill("bank.copper");
     assert.deepEqual(await page.locator(".inspector .row").allTextContents(), [
-      `bank.copper-ore ${ore}`,
+      `bank[copper-ore] ${ore}`,
     ]);
-  });
-
-  inPage("jumps to where two replays first differ", async () => {
-    const stopped = mining((play) => play.send({ stop: {} }));
-    await pick(write("on.replay", mining()), write("off.replay", stopped));
-    await click("Jump to the first difference");
-    assert.equal(await tickOf(), 250);
-    assert.deepEqual(await page.locator(".idle-subject strong").allTextContents(), [
-      "Copper vein",
-      "Resting",
-    ]);
-    assert.deepEqual(await page.locator(".differs .key").allTextContents(), ["action"]);
-    await click("Step back");
-    assert.equal(await page.locator(".differs").count(), 0);
   });
 
   inPage("names the tick and the field on which a recording went wrong", async () => {
@@ -228,6 +181,25 @@ describe("the viewer", () => {
     assert.equal(await page.getByText("Every hash held").count(), 0);
     await pick(write("notes.txt", "These are my notes."));
     await page.getByText(/notes\.txt cannot be opened.*not a replay/i).waitFor();
+  });
+
+  inPage("says that a replay was repaired, or has lost its start", async () => {
+    const [whole, part] = [write("whole.replay", mining()), join(folder, "part.replay")];
+    reprise("repair", write("crashed.replay", mining().subarray(0, -9)), "-o", part);
+    await pick(part);
+    await page.getByText("Repaired, so its true ending is lost").waitFor();
+
+    const play = library.start("platformer", { seed: 1 });
+    play.record("fields", 20_000);
+    play.bot(1, 3000);
+    const rolled = write("rolled.replay", play.recording());
+    const { firstTick } = repriseJson("check", rolled);
+    await pick(rolled);
+    await page.getByText(`It begins at tick ${Number(firstTick).toLocaleString("en")},`).waitFor();
+
+    await pick(whole);
+    await page.getByText("idle · ticks 0 to 600").waitFor();
+    assert.doesNotMatch(await page.locator(".verdicts").textContent(), /Repaired|begins/);
   });
 
   inPage("opens a replay once its content is given, or attached by `reprise view`", async () => {

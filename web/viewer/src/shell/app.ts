@@ -2,6 +2,7 @@ import { RepriseError, type GameOutline, type Library } from "@reprise/client";
 import { button, html, type Child } from "../dom.ts";
 import type { StartPlay } from "../scene.ts";
 import { messageOf } from "../words.ts";
+import { markOf, type Bookmark } from "./bookmark.ts";
 import { listenForDrops, type Placing } from "./drop.ts";
 import { moduleOf } from "./games.ts";
 import {
@@ -14,9 +15,15 @@ import {
 import { buildLobby, recordSample } from "./lobby.ts";
 import { beginPlayback, type Standpoint } from "./playback.ts";
 import type { LoadedGames } from "./loaded-games.ts";
-import { ReplayView, type ShownReplay, type Watching } from "./replay-view.ts";
-import { addScript, tryPackOnScripts } from "./script-games.ts";
+import { ReplayView, type ShownReplay } from "./replay-view.ts";
+import { addScript, tryPackWithScripts } from "./script-games.ts";
 import { ScriptPlayback } from "./script-playback.ts";
+
+type Opening = PromiseSettledResult<ShownReplay["playback"]>;
+
+function freeAll(openings: readonly Opening[]): void {
+  for (const each of openings) if (each.status === "fulfilled") each.value.free();
+}
 
 function download(name: string, bytes: Uint8Array): void {
   const href = URL.createObjectURL(new Blob([bytes.slice()]));
@@ -49,6 +56,8 @@ export class App {
   /** At most two. One that lacks its content or rules stays here until that comes. */
   #replays: NamedBytes[] = [];
   #view: { dispose(): void } | undefined;
+  /** It holds for as long as one of its replays stays open. */
+  #bookmark: Bookmark | undefined;
   /** Counts showings, since a script's replay opens slowly and another may begin meanwhile. */
   #showings = 0;
 
@@ -97,14 +106,33 @@ export class App {
     for (const module of modules) await this.#addModule(module);
     for (const script of scripts) await this.#addScript(script);
     for (const pack of packs) await this.#addPack(pack);
-    if (replays.length > 0) {
-      const wanted = [...(placing === "compare" ? this.#replays.slice(0, 1) : []), ...replays];
+    const sound = replays.filter((file) => this.#isReplay(file));
+    if (sound.length > 0) {
+      const wanted = [...(placing === "compare" ? this.#replays.slice(0, 1) : []), ...sound];
       if (wanted.length > 2)
         this.#notify("warn", "Two replays fit side by side, so the rest were left out.");
       this.#replays = wanted.slice(0, 2);
       this.#leavePlay();
     }
     await this.#show();
+  }
+
+  /** A file that will never open must not take the place of one that has. */
+  #isReplay({ name, data }: NamedBytes): boolean {
+    try {
+      this.#loaded.open(data).replay.free();
+    } catch (error) {
+      if (isNotFound(error)) return true;
+      const advice = /\.(json|txt)$/i.test(name) && "If it is content, give its whole folder.";
+      this.#notify(
+        "bad",
+        `${name} cannot be opened.`,
+        messageOf(error),
+        advice && html("p", {}, advice),
+      );
+      return false;
+    }
+    return true;
   }
 
   #takeWhenRead(input: Promise<InputFiles>, placing: Placing): void {
@@ -137,14 +165,21 @@ export class App {
   }
 
   async #addPack(pack: Pack): Promise<void> {
-    const ofScripts = await tryPackOnScripts(this.#loaded.gameFiles, pack);
-    const results = [...this.#loaded.addPack(pack), ...ofScripts];
-    const taken = new Set(results.flatMap(({ game, hash }) => (hash ? `${game} (${hash})` : [])));
-    if (taken.size > 0) return this.#notify("good", `Added content for ${[...taken].join(", ")}.`);
-    const reasons = results.map(({ game, problems }) =>
-      html("details", {}, html("summary", {}, `As content for ${game}`), html("pre", {}, problems)),
-    );
-    this.#notify("bad", `No game here takes the folder ${pack.name} as its content.`, ...reasons);
+    const { gameFiles } = this.#loaded;
+    let results = this.#loaded.addPack(pack);
+    if (gameFiles.scripts.length > 0) results = await tryPackWithScripts(gameFiles, pack);
+    const taken = results.filter((each) => "hash" in each);
+    const names = new Set(taken.map(({ game, hash }) => `${game} (${hash})`));
+    if (names.size > 0) this.#notify("good", `Added content for ${[...names].join(", ")}.`);
+    for (const result of results) {
+      if ("hash" in result || taken.some(({ folder }) => folder === result.folder)) continue;
+      const headline = `The content in ${result.folder} cannot be used.`;
+      this.#notify("bad", headline, html("pre", {}, result.problems));
+    }
+    if (results.length === 0) {
+      const advice = "A pack has files such as those that `reprise content export` writes.";
+      this.#notify("warn", `The folder ${pack.name} holds no content for any game here.`, advice);
+    }
   }
 
   #notify(tone: "good" | "warn" | "bad", headline: string, ...details: Child[]): void {
@@ -174,8 +209,9 @@ export class App {
   }
 
   /** Each standpoint is shown from nothing, so that no trace of another is left on the page. */
-  async #show(watching: Watching = { standpoint: "open" }): Promise<void> {
+  async #show(chosen?: Standpoint): Promise<void> {
     const showing = ++this.#showings;
+    if (this.#view instanceof ReplayView) this.#bookmark = this.#view.bookmark();
     this.#view?.dispose();
     this.#view = undefined;
     this.#main.replaceChildren();
@@ -184,28 +220,31 @@ export class App {
     if (played !== null && !startPlay) this.#notify("warn", `${played} cannot be played here.`);
 
     const files = startPlay ? [] : this.#replays;
-    // Two are compared tick by tick.
-    const standpoint = files.length === 1 ? watching.standpoint : undefined;
-    const opened = await Promise.allSettled(files.map(({ data }) => this.#open(data, standpoint)));
-    if (showing !== this.#showings) {
-      for (const each of opened) if (each.status === "fulfilled") each.value.free();
-      return;
-    }
+    if (!files.some(({ data }) => markOf(this.#bookmark, data))) this.#bookmark = undefined;
+    const opened = await this.#openAll(files, chosen ?? this.#bookmark?.standpoint ?? "open");
+    if (showing !== this.#showings) return freeAll(opened);
     const shown = opened.flatMap((each, i) => this.#accept(files[i] as NamedBytes, each) ?? []);
     this.#compare.hidden = shown.length === 0;
     const subject = startPlay ? played : shown.map(({ name }) => name).join(" and ");
     document.title = subject ? `${subject} · Reprise` : "Reprise viewer";
 
-    if (startPlay) this.#showPlay(startPlay);
-    else if (shown.length > 0)
-      this.#view = new ReplayView(
-        this.#main,
-        shown,
-        this.#loaded.gameFiles,
-        watching,
-        (next) => void this.#show(next),
-      );
-    else this.#showLobby();
+    if (startPlay) return this.#showPlay(startPlay);
+    if (shown.length === 0) return this.#showLobby();
+    const seeAs = (standpoint: Standpoint): void => void this.#show(standpoint);
+    this.#view = new ReplayView(this.#main, shown, this.#loaded.gameFiles, seeAs, this.#bookmark);
+    if (chosen !== undefined) document.getElementById("standpoint")?.focus();
+  }
+
+  /** Two are compared tick by tick. One has a standpoint, even while another waits. */
+  async #openAll(files: readonly NamedBytes[], standpoint: Standpoint): Promise<Opening[]> {
+    const open = (from?: Standpoint): Promise<Opening[]> =>
+      Promise.allSettled(files.map(({ data }) => this.#open(data, from)));
+    if (files.length === 2) {
+      const both = await open();
+      if (both.every(({ status }) => status === "fulfilled")) return both;
+      freeAll(both);
+    }
+    return open(standpoint);
   }
 
   async #open(file: Uint8Array, standpoint?: Standpoint): Promise<ShownReplay["playback"]> {
@@ -218,10 +257,7 @@ export class App {
     }
   }
 
-  #accept(
-    file: NamedBytes,
-    opened: PromiseSettledResult<ShownReplay["playback"]>,
-  ): ShownReplay | undefined {
+  #accept(file: NamedBytes, opened: Opening): ShownReplay | undefined {
     const others = (): NamedBytes[] => this.#replays.filter((each) => each !== file);
     if (opened.status === "fulfilled")
       return { ...file, playback: opened.value, close: () => void this.#replace(others()) };
@@ -233,7 +269,9 @@ export class App {
         {},
         "Drop its content folder, or its game's .wasm module or .js bundle, on this page and it will open.",
       );
-    this.#notify("bad", `${file.name} cannot be opened.`, messageOf(opened.reason), advice);
+    // The page has no flags to give.
+    const reason = messageOf(opened.reason).replace(/; give its .* with --\w+$/, ".");
+    this.#notify("bad", `${file.name} cannot be opened.`, reason, advice);
     if (!waits) this.#replays = others();
     return undefined;
   }

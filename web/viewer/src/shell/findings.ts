@@ -98,20 +98,51 @@ export function seatFinding(outline: ReplayOutline, check: ReplayCheck | string)
   return finding("good", "Every hash held", null);
 }
 
-/** The first tick at which two replays differ in any way, if they do. */
+/** What a replay that is sound does not hold. */
+export function gapsFinding({ repaired, firstTick, lastTick }: ReplayOutline): Child {
+  const start =
+    Number(firstTick) > 0 &&
+    `It begins at tick ${count(firstTick)}, and holds nothing from before.`;
+  if (!repaired) return start && html("p", "gap", start);
+  const ending = `It is what was sound of a damaged file, up to tick ${count(lastTick)}. `;
+  return finding(
+    "warn",
+    "Repaired, so its true ending is lost",
+    null,
+    html("p", {}, ending, start),
+  );
+}
+
+/** The first tick at which the commands or the states differ, or failing that, all that does. */
 export function firstDifference(
   diff: ReplayDiff,
   left: ReplayOutline,
   right: ReplayOutline,
 ): number | undefined {
   if (diff.cause === "CAUSE_NONE") return undefined;
-  if (diff.cause === "CAUSE_HEADER")
-    return Math.max(Number(left.firstTick), Number(right.firstTick));
   const moments = [diff.leftCommand, diff.rightCommand, diff.divergence];
   const ticks = moments.flatMap((moment) => (moment ? Number(moment.tick) : []));
-  return Math.min(...ticks, Number(left.lastTick), Number(right.lastTick));
+  if (ticks.length > 0) return Math.min(...ticks);
+  return diff.cause === "CAUSE_LENGTH" && left.lastTick !== right.lastTick
+    ? Math.min(Number(left.lastTick), Number(right.lastTick))
+    : Math.max(Number(left.firstTick), Number(right.firstTick));
 }
 
+function headlineOf({ cause, divergence }: ReplayDiff, tick: number): string {
+  if (cause === "CAUSE_LENGTH") return "They are the same over the ticks that both hold";
+  if (cause === "CAUSE_COMMAND") return `The commands differ at tick ${count(tick)}`;
+  if (cause === "CAUSE_STATE" && divergence)
+    return `The same commands give different states ${when(divergence)}`;
+  return "They do not start from the same save and content";
+}
+
+function gives(letter: string, command: Moment | undefined): Child[] {
+  return command
+    ? [`${letter} gives `, html("code", {}, command.text), ` at tick ${count(command.tick)}. `]
+    : [`${letter} gives no more commands. `];
+}
+
+/** It says all that `reprise diff` does, in the same order. */
 export function diffFinding(diff: ReplayDiff, tick: number | undefined, goTo: GoTo): HTMLElement {
   if (tick === undefined) return finding("good", "The two replays are the same", null);
   const { cause, header, leftCommand, rightCommand, divergence } = diff;
@@ -120,27 +151,18 @@ export function diffFinding(diff: ReplayDiff, tick: number | undefined, goTo: Go
     () => goTo(tick),
     "Jump to the first difference",
   );
-  if (cause === "CAUSE_HEADER") {
-    const fields = header.length > 0 ? header : (divergence?.fields ?? []);
-    return finding("warn", "They differ from the start", jump, table(fields, "A", "B"));
-  }
-  if (cause === "CAUSE_LENGTH") {
-    return finding("warn", `They are the same until one ends, at tick ${count(tick)}`, jump);
-  }
-  const states = divergence ? explain(divergence, "A", "B") : [];
-  if (cause === "CAUSE_STATE" && divergence) {
-    return finding(
-      "bad",
-      `The same commands give different states ${when(divergence)}`,
-      jump,
-      ...states,
-    );
-  }
-  const gives = (letter: string, command: Moment | undefined): Child[] =>
-    command
-      ? [`${letter} gives `, html("code", {}, command.text), ` at tick ${count(command.tick)}. `]
-      : [`${letter} gives no more commands. `];
-  const after = divergence ? `The states part ${when(divergence)}.` : "The states never differ.";
-  const story = html("p", {}, ...gives("A", leftCommand), ...gives("B", rightCommand), after);
-  return finding("warn", `The commands differ at tick ${count(tick)}`, jump, story, ...states);
+  const commands =
+    (leftCommand ?? rightCommand) ? [...gives("A", leftCommand), ...gives("B", rightCommand)] : [];
+  const states = divergence
+    ? `The states first differ ${when(divergence)}.`
+    : "No difference was found between the states.";
+  const hasStory = cause === "CAUSE_HEADER" || cause === "CAUSE_COMMAND";
+  return finding(
+    cause === "CAUSE_STATE" ? "bad" : "warn",
+    headlineOf(diff, tick),
+    jump,
+    table(header, "A", "B"),
+    hasStory && html("p", {}, ...commands, states),
+    ...(divergence ? explain(divergence, "A", "B") : []),
+  );
 }

@@ -1,5 +1,4 @@
 // Turns what is dropped, picked or attached into replays, content packs, modules and scripts.
-import type { ContentFile } from "@reprise/client";
 
 export interface NamedBytes {
   name: string;
@@ -10,7 +9,7 @@ export interface Pack {
   name: string;
   /** A dropped folder does not say which game it is for. */
   game?: string;
-  files: ContentFile[];
+  files: NamedBytes[];
 }
 
 export interface InputFiles {
@@ -25,6 +24,7 @@ type Found = [path: string, file: File];
 
 const MOST_FILES = 4096;
 const MOST_BYTES = 2 ** 30;
+const MOST_PACK_BYTES = 2 ** 26;
 const MODULE_MAGIC = [0x00, 0x61, 0x73, 0x6d];
 const REPLAY_MAGIC = [0x89, 0x52, 0x50, 0x4c];
 
@@ -35,26 +35,44 @@ function checkLimits(found: readonly Found[]): void {
   }
 }
 
+/** Gathers files by the first folder of their paths. Those in no folder are left out. */
+export function foldersOf(files: readonly NamedBytes[]): Pack[] {
+  const folders = new Map<string, Pack>();
+  for (const { name: path, data } of files) {
+    const [name = "", ...inside] = path.split("/");
+    if (inside.length === 0) continue;
+    const folder = folders.get(name) ?? { name, files: [] };
+    folder.files.push({ name: inside.join("/"), data });
+    folders.set(name, folder);
+  }
+  return [...folders.values()];
+}
+
 /** Files go by their bytes, but for a script, which has no mark. What else is in a folder is a pack. */
-async function sort(found: readonly Found[]): Promise<InputFiles> {
+async function sort(all: readonly Found[]): Promise<InputFiles> {
+  const found = all.filter(([path]) => !path.includes("/."));
+  if (found.length === 0) throw new Error("it holds no files.");
   checkLimits(found);
   const input: InputFiles = { replays: [], packs: [], modules: [], scripts: [] };
+  const rest: NamedBytes[] = [];
   for (const [path, file] of found) {
-    const [folder = "", ...inside] = path.split("/");
-    if (inside.some((name) => name.startsWith("."))) continue;
+    const isLoose = !path.includes("/");
     const data = new Uint8Array(await file.arrayBuffer());
     const begins = (magic: number[]): boolean => magic.every((byte, i) => data[i] === byte);
     if (begins(MODULE_MAGIC)) {
       input.modules.push({ name: file.name, data });
-    } else if (inside.length === 0 && /\.m?js$/i.test(file.name) && !begins(REPLAY_MAGIC)) {
+    } else if (isLoose && /\.m?js$/i.test(file.name) && !begins(REPLAY_MAGIC)) {
       input.scripts.push({ name: file.name, data });
-    } else if (begins(REPLAY_MAGIC) || inside.length === 0) {
+    } else if (begins(REPLAY_MAGIC) || isLoose) {
       input.replays.push({ name: file.name, data });
     } else {
-      let pack = input.packs.find(({ name }) => name === folder);
-      if (!pack) input.packs.push((pack = { name: folder, files: [] }));
-      pack.files.push({ name: inside.join("/"), data });
+      rest.push({ name: path, data });
     }
+  }
+  input.packs = foldersOf(rest);
+  for (const { name, files } of input.packs) {
+    if (files.reduce((sum, { data }) => sum + data.length, 0) > MOST_PACK_BYTES)
+      throw new Error(`the folder ${name} holds more than a pack may (64 MiB).`);
   }
   return input;
 }

@@ -1,5 +1,6 @@
 import { Library, RepriseError, type Replay } from "@reprise/client";
 import type { Pack } from "./input-files.ts";
+import { tryPack, type PackResult } from "./packs.ts";
 
 export interface Opened {
   replay: Replay;
@@ -41,14 +42,14 @@ export class LoadedGames {
     const library = await Library.load(bytes);
     this.libraries.unshift(library);
     this.gameFiles.modules.push(bytes);
-    for (const pack of this.gameFiles.packs) tryPack(pack, library);
+    for (const pack of this.gameFiles.packs) tryPack(library, pack);
     return library.games().map(({ name }) => name);
   }
 
-  /** Gives the pack to every game that takes it, now or in a later module, and says how it went. */
+  /** Gives the pack to the game that it is for, now or in a later module, and says how it went. */
   addPack(pack: Pack): PackResult[] {
     this.gameFiles.packs.push(pack);
-    return this.libraries.flatMap((library) => tryPack(pack, library));
+    return this.libraries.flatMap((library) => tryPack(library, pack));
   }
 
   open(file: Uint8Array): Opened {
@@ -64,25 +65,4 @@ export class LoadedGames {
     // Lacking the content is nearer the mark than lacking the game.
     throw errors.find(({ message }) => message.includes("content")) ?? (errors[0] as RepriseError);
   }
-}
-
-export interface PackResult {
-  game: string;
-  /** The pack's hash, if the game took it. */
-  hash?: string;
-  problems?: string;
-}
-
-function tryPack(pack: Pack, library: Library): PackResult[] {
-  const games = new Set(library.games().map(({ name }) => name));
-  return [...games]
-    .filter((game) => game === (pack.game ?? game))
-    .map((game) => {
-      try {
-        return { game, hash: library.addContent(game, pack.files) };
-      } catch (error) {
-        if (!(error instanceof RepriseError)) throw error;
-        return { game, problems: error.message };
-      }
-    });
 }

@@ -1,8 +1,8 @@
 import type { Moment, ReplayCheck } from "@reprise/client";
 import { button, html, setChildren, setText } from "../dom.ts";
 import { count, enumWords, messageOf } from "../words.ts";
-import { checkFinding, finding, seatFinding } from "./findings.ts";
-import { Inspector } from "./inspector.ts";
+import { checkFinding, finding, gapsFinding, seatFinding } from "./findings.ts";
+import { Inspector, type InspectorMark } from "./inspector.ts";
 import { EventLog } from "./event-log.ts";
 import type { ReplayFacts, Sight } from "./playback.ts";
 
@@ -12,6 +12,7 @@ export interface PaneOptions {
   letter?: string;
   goTo: (tick: number) => void;
   close: () => void;
+  inspector?: InspectorMark;
 }
 
 /** One replay on the page: its verdict, its scene, its events and its state. */
@@ -21,7 +22,8 @@ export abstract class Pane {
   readonly #trouble = html("div", { role: "alert" });
   protected readonly stage = html("div", "stage");
   readonly #hash = html("code", { class: "hash", title: "The state's hash on this tick" });
-  readonly #inspector = new Inspector();
+  readonly #outside = html("p", "outside");
+  readonly inspector: Inspector;
   protected readonly eventLog: EventLog;
 
   constructor(
@@ -31,9 +33,11 @@ export abstract class Pane {
     const { name, letter, goTo, close } = options;
     const { game, detail, build, platform } = facts.outline;
     this.eventLog = new EventLog((from, to) => this.commands(from, to), goTo);
+    this.inspector = new Inspector(options.inspector);
+    const unit = facts.ticksPerSecond > 0 ? "ticks" : "turns";
     const length = facts.room
       ? `${count(facts.last)} steps`
-      : `${count(facts.last - facts.first)} ${facts.ticksPerSecond > 0 ? "ticks" : "turns"}`;
+      : `${unit} ${count(facts.first)} to ${count(facts.last)}`;
     const caption = html(
       "p",
       { title: `Recorded by ${build} on ${platform}` },
@@ -50,8 +54,8 @@ export abstract class Pane {
         html("div", {}, html("h2", {}, name), caption),
         button({ class: "quiet", "aria-label": `Close ${name}` }, close, "Close"),
       ),
-      html("div", "verdicts", this.#verdict, this.#trouble),
-      this.stage,
+      html("div", "verdicts", this.#verdict, gapsFinding(facts.outline), this.#trouble),
+      html("div", "frame", this.stage, this.#outside),
       html(
         "div",
         "panels",
@@ -69,9 +73,9 @@ export abstract class Pane {
             {},
             html("h3", {}, this.#isSeated ? "View" : "State"),
             this.#hash,
-            this.#inspector.search,
+            this.inspector.search,
           ),
-          this.#inspector.element,
+          this.inspector.element,
         ),
       ),
     );
@@ -89,6 +93,15 @@ export abstract class Pane {
     );
   }
 
+  /** Beside a longer replay, the clock may stand where this one has nothing. */
+  showClock(place: number): void {
+    const { first, last } = this.facts;
+    let words = "";
+    if (place < first) words = `It has not begun. This is its first tick, ${count(first)}.`;
+    if (place > last) words = `It has ended. This is its last tick, ${count(last)}.`;
+    setText(this.#outside, words);
+  }
+
   abstract seek(tick: number): void;
   abstract advanceTo(tick: number): void;
   /** Nothing, until it has first been moved. */
@@ -100,7 +113,7 @@ export abstract class Pane {
   updatePanels(sight: Sight | undefined, other: Sight | undefined): void {
     if (!sight) return;
     this.eventLog.update(sight.tick);
-    this.#inspector.update(sight.state, other && { value: other.state });
+    this.inspector.update(sight, other);
     setText(this.#hash, sight.hash);
   }
 

@@ -37,6 +37,11 @@ export interface Timeline {
   moved: (playing: boolean) => void;
 }
 
+export interface Pace {
+  speed: number;
+  isPlaying: boolean;
+}
+
 /** The one clock that every pane follows, and its controls. */
 export class PlaybackControls {
   readonly element: HTMLElement;
@@ -108,6 +113,15 @@ export class PlaybackControls {
 
   get place(): number {
     return this.#tick;
+  }
+
+  get pace(): Pace {
+    return { speed: Number(this.#speed.value), isPlaying: this.#frame !== undefined };
+  }
+
+  set pace({ speed, isPlaying }: Pace) {
+    this.#speed.value = String(speed);
+    if (isPlaying && this.#tick < this.timeline.last) this.play();
   }
 
   focus(): void {
@@ -188,7 +202,7 @@ export class PlaybackControls {
     return true;
   }
 
-  #tickAt(place: number): number {
+  tickAt(place: number): number {
     return this.timeline.stepTicks?.[place - 1] ?? place;
   }
 
@@ -196,7 +210,7 @@ export class PlaybackControls {
   #placesPerSecond(): number {
     const { ticksPerSecond, stepTicks, last } = this.timeline;
     if (!stepTicks) return ticksPerSecond || TURNS_PER_SECOND;
-    const wait = this.#tickAt(Math.min(this.#tick + 1, last)) - this.#tickAt(this.#tick);
+    const wait = this.tickAt(Math.min(this.#tick + 1, last)) - this.tickAt(this.#tick);
     return Math.max(ticksPerSecond / Math.max(wait, 1), TURNS_PER_SECOND);
   }
 
@@ -214,7 +228,7 @@ export class PlaybackControls {
   #showPlace(): void {
     const { last, ticksPerSecond: rate } = this.timeline;
     this.#scrubber.value = this.#tickBox.value = String(this.#tick);
-    const timeAt = (place: number): string => clock(this.#tickAt(place) / rate);
+    const timeAt = (place: number): string => clock(this.tickAt(place) / rate);
     if (rate > 0) setText(this.#time, `${timeAt(this.#tick)} / ${timeAt(last)}`);
     this.timeline.moved(this.#frame !== undefined);
   }

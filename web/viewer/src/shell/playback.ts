@@ -30,6 +30,8 @@ export interface Sight {
   tick: number;
   state: unknown;
   hash: string;
+  /** The state by its paths, where it takes the game's schema to spell them. */
+  fields?: () => Map<string, string>;
 }
 
 /** A replay that is being watched: moving through it, and hearing what happens. */

@@ -1,4 +1,5 @@
 import { html, setChildren } from "../dom.ts";
+import { markOf, placeOf, type Bookmark } from "./bookmark.ts";
 import { diffFinding, finding, firstDifference } from "./findings.ts";
 import type { NamedBytes } from "./input-files.ts";
 import { checkReplays, type CheckReport } from "./check.ts";
@@ -19,13 +20,6 @@ export interface ShownReplay extends NamedBytes {
   close: () => void;
 }
 
-/** How a room's replay is to be shown. */
-export interface Watching {
-  standpoint: Standpoint;
-  /** Where it was left, in the engine's steps, if the reader has just changed the standpoint. */
-  steps?: number;
-}
-
 /** One replay, or two side by side, under one clock. */
 export class ReplayView {
   readonly controls: PlaybackControls;
@@ -38,18 +32,20 @@ export class ReplayView {
 
   constructor(
     root: HTMLElement,
-    shown: readonly ShownReplay[],
+    private readonly shown: readonly ShownReplay[],
     gameFiles: GameFiles,
-    watching: Watching,
-    watch: (watching: Watching) => void,
+    seeAs: (standpoint: Standpoint) => void,
+    left?: Bookmark,
   ) {
     const two = shown.length > 1;
     const facts = shown.map(({ playback }) => playback.facts);
     const first = Math.min(...facts.map((each) => each.first));
     const alone = two ? undefined : facts[0];
     const stops = alone?.room?.stops;
-    this.#panes = shown.map(({ name, playback, close }, i) => {
-      const options = { name, letter: two ? "AB"[i] : undefined, close, goTo: this.#goTo };
+    this.#panes = shown.map(({ name, data, playback, close }, i) => {
+      const inspector = markOf(left, data) ?? left?.panes[0]?.inspector;
+      const letter = two ? "AB"[i] : undefined;
+      const options = { name, letter, close, goTo: this.#goTo, inspector };
       return playback instanceof ScriptPlayback
         ? new ScriptPane(playback, options, this.#changed)
         : new ScenePane(playback, options);
@@ -62,6 +58,7 @@ export class ReplayView {
       seek: (tick) => this.#panes.forEach((pane) => pane.seek(tick)),
       advanceTo: (tick) => this.#panes.forEach((pane) => pane.advanceTo(tick)),
       moved: (playing) => {
+        for (const pane of this.#panes) pane.showClock(this.controls.place);
         this.#isPlaying = playing;
         this.#changed();
       },
@@ -71,23 +68,14 @@ export class ReplayView {
       two ? "panes two" : "panes",
       ...this.#panes.map((pane) => pane.element),
     );
-    const bar =
-      alone &&
-      buildRoomBar(alone, (standpoint) =>
-        watch({ standpoint, steps: stops?.[this.controls.place - 1]?.steps }),
-      );
+    const bar = alone && buildRoomBar(alone, seeAs);
     root.append(
       html("div", "replay-view", two ? this.#comparison : bar, panes, this.controls.element),
     );
     this.#comparison.append(finding("warn", "Comparing them…", null));
-    const { steps: leftAt } = watching;
-    if (stops && leftAt !== undefined) {
-      this.controls.seek(stops.filter(({ steps }) => steps <= leftAt).length);
-      bar?.querySelector("select")?.focus();
-    } else {
-      this.controls.seek(first);
-      this.controls.focus();
-    }
+    this.controls.seek(left ? placeOf(left, stops) : first);
+    if (left) this.controls.pace = left.pace;
+    this.controls.focus();
 
     const { signal } = this.#listening;
     addEventListener("keydown", this.#onKey, { signal });
@@ -95,6 +83,21 @@ export class ReplayView {
     const scripts = this.#panes.some((pane) => pane instanceof ScriptPane) ? gameFiles.scripts : [];
     const request = { gameFiles: { ...gameFiles, scripts }, files: shown.map(({ data }) => data) };
     void checkReplays(request, this.#showReport, signal);
+  }
+
+  bookmark(): Bookmark {
+    const { place, pace } = this.controls;
+    const room = this.#panes[0]?.facts.room;
+    return {
+      tick: this.controls.tickAt(place),
+      steps: room?.stops[place - 1]?.steps,
+      standpoint: room?.standpoint,
+      pace,
+      panes: this.#panes.map((pane, i) => ({
+        file: (this.shown[i] as ShownReplay).data,
+        inspector: pane.inspector.mark(),
+      })),
+    };
   }
 
   dispose(): void {
@@ -109,9 +112,10 @@ export class ReplayView {
     const { diff } = report;
     const [left, right] = this.#panes.map((pane) => pane.facts.outline);
     if (typeof diff === "string") {
+      const reason = diff.replace(/^Left:/, "A:").replace(/^Right:/, "B:");
       setChildren(
         this.#comparison,
-        finding("bad", "They cannot be compared", null, html("p", {}, diff)),
+        finding("bad", "They cannot be compared", null, html("p", {}, reason)),
       );
     } else if (left && right) {
       this.#difference = firstDifference(diff, left, right);
@@ -131,7 +135,9 @@ export class ReplayView {
     clearTimeout(this.#panelTimer);
     this.#panelTimer = undefined;
     const sights = this.#panes.map((pane) => pane.sight());
-    this.#panes.forEach((pane, i) => pane.updatePanels(sights[i], sights[1 - i]));
+    // One that has ended, or has yet to begin, is on another tick, and so is no measure of the other.
+    const others = sights[0]?.tick === sights[1]?.tick ? [sights[1], sights[0]] : [];
+    this.#panes.forEach((pane, i) => pane.updatePanels(sights[i], others[i]));
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {

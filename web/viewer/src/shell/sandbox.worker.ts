@@ -1,7 +1,8 @@
 // What runs inside a sandbox. This is the only place where a script is ever run.
 import { RepriseError, type GameOutline, type Rules } from "@reprise/client";
 import type { Pack } from "./input-files.ts";
-import { LoadedGames, type GameFiles, type PackResult } from "./loaded-games.ts";
+import { LoadedGames, type GameFiles } from "./loaded-games.ts";
+import type { PackResult } from "./packs.ts";
 import { beginPlayback, type Standpoint } from "./playback.ts";
 import type { Said } from "./sandbox.ts";
 import { Projector, type Move } from "./projector.ts";

@@ -19,24 +19,27 @@ export class ScenePane extends Pane {
   }
 
   seek(tick: number): void {
+    const place = Math.min(tick, this.facts.last);
+    const playsLast = this.#goesByTurns && place > this.facts.first;
     this.#stuck = false;
     this.clearReport();
-    const led = this.#attempt(() => this.playback.seek(tick));
+    const led = this.#attempt(() => this.playback.seek(playsLast ? place - 1 : place));
     const events = led?.events ?? [];
     this.eventLog.restart(led?.since ?? this.playback.place);
     this.eventLog.hear(events);
     this.#draw(null, events);
+    if (playsLast) this.#playTo(place);
   }
 
   advanceTo(tick: number): void {
-    if (this.#stuck) return;
-    const events = this.#attempt(() => this.playback.advanceTo(tick)) ?? [];
-    this.eventLog.hear(events);
-    this.#draw(events);
+    const place = Math.min(tick, this.facts.last);
+    if (this.#goesByTurns && place - 1 > this.playback.place) this.#playTo(place - 1);
+    this.#playTo(place);
   }
 
   sight(): Sight {
-    return this.playback.sight();
+    const { game, seat } = this.playback;
+    return { ...this.playback.sight(), fields: seat ? undefined : () => game.fields() };
   }
 
   dispose(): void {
@@ -46,6 +49,18 @@ export class ScenePane extends Pane {
 
   protected commands(from: number, to: number): Moment[] {
     return this.playback.commands(from, to);
+  }
+
+  /** A turn is acted out from how things stood, so every move shows the scene the turn before. */
+  get #goesByTurns(): boolean {
+    return this.facts.room !== undefined || this.facts.ticksPerSecond === 0;
+  }
+
+  #playTo(place: number): void {
+    if (this.#stuck) return;
+    const events = this.#attempt(() => this.playback.advanceTo(place)) ?? [];
+    this.eventLog.hear(events);
+    this.#draw(events);
   }
 
   /** A replay that has diverged may hold a command that this build refuses. */

@@ -1,7 +1,8 @@
 // What the page asks about the scripts that it has been given, without running them itself.
 import type { GameOutline } from "@reprise/client";
 import type { Pack } from "./input-files.ts";
-import type { GameFiles, PackResult } from "./loaded-games.ts";
+import type { GameFiles } from "./loaded-games.ts";
+import type { PackResult } from "./packs.ts";
 import { inSandbox } from "./sandbox.ts";
 
 /** It takes the place of any other build of the same version. */
@@ -17,11 +18,10 @@ export async function addScript(files: GameFiles, data: Uint8Array): Promise<Gam
   return outline;
 }
 
-export async function tryPackOnScripts(files: GameFiles, pack: Pack): Promise<PackResult[]> {
-  if (files.scripts.length === 0) return [];
-  const results = await inSandbox(async (sandbox) => {
-    await sandbox.call("load", { ...files, modules: [], packs: [] });
+/** What comes of a pack among all the games, those of scripts too. */
+export function tryPackWithScripts(files: GameFiles, pack: Pack): Promise<PackResult[]> {
+  return inSandbox(async (sandbox) => {
+    await sandbox.call("load", { ...files, packs: [] });
     return sandbox.call("addPack", pack);
   });
-  return results.filter(({ game }) => files.scripts.some((script) => script.game === game));
 }

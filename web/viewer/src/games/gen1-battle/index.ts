@@ -75,6 +75,7 @@ function createBattle(
         if (happening)
           return {
             tick,
+            beat: happening.beat,
             line: tellHappening(wording, dex, happening, `Side ${farSide}'s `, farSide),
           };
         return { tick, line: ending ? `${ENDINGS[ending.outcome] ?? "It is over"}.` : "" };

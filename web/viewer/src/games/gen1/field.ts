@@ -157,11 +157,11 @@ export class Field {
     setText(this.#caption, caption);
   }
 
-  /** Acts out the last few moves, one after another. */
+  /** Acts out a turn's moves, one after another. */
   act(happenings: readonly gen1.Happening[]): void {
     let delay = -STRIKE_MS;
     let colour = "#fff";
-    for (const { beat, side, move } of happenings.slice(-12)) {
+    for (const { beat, side, move } of happenings) {
       const creature = this.#stands[side - 1]?.creature;
       if (!creature) continue;
       if (beat === "BEAT_USED") {
@@ -184,32 +184,55 @@ export class Field {
           STRIKE_MS,
           Math.max(delay, 0) + STRIKE_MS / 3,
         );
-      } else if (beat === "BEAT_SENT_OUT") {
+      } else if (beat === "BEAT_SENT_OUT" && !creature.matches(".gen1-down")) {
         animate(creature, [{ scale: 0, offset: 0 }], STRIKE_MS);
       }
     }
   }
 }
 
-/** The box of text under the picture. It keeps the lines of the last turn that had any. */
+function lastTurn<Logged extends { tick: string }>(all: readonly Logged[]): Logged[] {
+  return all.filter(({ tick }) => tick === all.at(-1)?.tick);
+}
+
+interface Told {
+  tick: string;
+  line: string;
+  /** The happening that it tells of, if it is one. */
+  beat?: gen1.Beat;
+}
+
+const OPENING_BEATS: (gen1.Beat | undefined)[] = ["BEAT_USED", "BEAT_CONTINUED", "BEAT_SENT_OUT"];
+
+/** The box of text under the picture. It grows to hold all of the last turn that had any. */
 export class TextBox {
   readonly element = html("div", {
     class: "gen1-text",
-    tabindex: 0,
     role: "group",
     "aria-label": "What happened",
   });
 
-  show(told: readonly { tick: string; line: string }[]): void {
-    const said = told.filter(({ line }) => line !== "");
-    const latest = said.filter(({ tick }) => tick === said.at(-1)?.tick);
-    if (latest.length > 0)
-      this.element.replaceChildren(...latest.map(({ line }) => html("p", {}, line)));
+  /** A move shares a paragraph with what came of it, and the news after a battle has its own. */
+  show(told: readonly Told[]): void {
+    const lines = lastTurn(told.filter(({ line }) => line !== ""));
+    if (lines.length > 0) this.clear();
+    lines.forEach(({ line, beat }, i) => {
+      if (i === 0 || OPENING_BEATS.includes(beat) || !beat !== !lines[i - 1]?.beat)
+        this.element.append(html("p", {}, line));
+      else this.element.lastElementChild?.append(` ${line}`);
+    });
   }
 
   clear(): void {
     this.element.replaceChildren();
   }
+}
+
+/** Those of the last turn. */
+export function happeningsOf(
+  events: readonly LoggedEvent<{ happening?: gen1.Happening }>[],
+): gen1.Happening[] {
+  return lastTurn(events).flatMap(({ event }) => event.happening ?? []);
 }
 
 /** Tells and acts out what has happened since the last draw, or after a seek clears it all away. */
@@ -220,7 +243,7 @@ export function perform<Event extends { happening?: gen1.Happening }>(
 ): void {
   if (events) {
     narrate(events);
-    field.act(events.flatMap(({ event }) => event.happening ?? []));
+    field.act(happeningsOf(events));
   } else {
     text.clear();
     dropAnimations(scene);
