@@ -1,6 +1,6 @@
 // Folders given to the viewer, held to what `reprise content check` says of them.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
 import { Library } from "@reprise/client";
@@ -56,6 +56,21 @@ describe("a folder", () => {
     assert.equal(found, `Added content for ${added[0]}.`);
     const [nested] = await noticesOf(join(folder, "ticket"));
     assert.deepEqual(nested.match(/\w+ \(\w+\)/g).sort(), added);
+  });
+
+  inPage("can be dropped on a page that was opened from a disk", async () => {
+    const input = await page.context().newCDPSession(page);
+    async function drop(...files) {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ["dragEnter", "dragOver", "drop"])
+        await input.send("Input.dispatchDragEvent", { type, x: 100, y: 300, data });
+    }
+    mkdirSync(join(folder, "empty"));
+    await drop(join(folder, "empty"));
+    await page.getByText("It holds no files.").waitFor();
+    await drop(exported("gen1", "dropped"), write("dropped.replay", mining()));
+    await page.getByText("Added content for gen1").waitFor();
+    await page.getByRole("region", { name: "dropped.replay" }).waitFor();
   });
 
   inPage("that has a fault is refused, with the file and the line", async () => {

@@ -1,4 +1,5 @@
 // Turns what is dropped, picked or attached into replays, content packs, modules and scripts.
+import { filesOf, type Found } from "./dropped-files.ts";
 
 export interface NamedBytes {
   name: string;
@@ -18,9 +19,6 @@ export interface InputFiles {
   modules: NamedBytes[];
   scripts: NamedBytes[];
 }
-
-/** A file, and its path from the top of what was dropped. */
-type Found = [path: string, file: File];
 
 const MOST_FILES = 4096;
 const MOST_BYTES = 2 ** 30;
@@ -81,31 +79,11 @@ export function readPicked(files: Iterable<File>): Promise<InputFiles> {
   return sort([...files].map((file) => [file.webkitRelativePath || file.name, file]));
 }
 
-async function walk(entry: FileSystemEntry, found: Found[]): Promise<void> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((...settle) =>
-      (entry as FileSystemFileEntry).file(...settle),
-    );
-    found.push([entry.fullPath.slice(1), file]);
-    if (found.length > MOST_FILES) checkLimits(found);
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((...settle) =>
-      reader.readEntries(...settle),
-    );
-    if (batch.length === 0) return;
-    for (const child of batch) if (!child.name.startsWith(".")) await walk(child, found);
-  }
-}
-
 export async function readDropped(transfer: DataTransfer): Promise<InputFiles> {
-  // The browser empties the transfer at the first await.
-  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (!entries.some((entry) => entry.isDirectory)) return readPicked(transfer.files);
   const found: Found[] = [];
-  for (const entry of entries) await walk(entry, found);
+  for await (const each of filesOf(transfer)) {
+    if (found.push(each) > MOST_FILES) break;
+  }
   return sort(found);
 }
 
