@@ -1,6 +1,6 @@
 // A game open in a page whose frames come only when a test asks, so that it can hit exact ticks.
 import assert from "node:assert/strict";
-import { viewerUrl } from "./browser.mjs";
+import { repriseJson, viewerUrl } from "./browser.mjs";
 
 const TICK_MS = 1000 / 60;
 
@@ -8,13 +8,18 @@ export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, is
 
 function holdBackFrames() {
   let now = 0;
-  let waiting = [];
-  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  let asked = 0;
+  const waiting = new Map();
+  window.requestAnimationFrame = (callback) => {
+    waiting.set(++asked, callback);
+    return asked;
+  };
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
   window.showFrames = (lengths) => {
     for (const length of lengths) {
       now += length;
-      const due = waiting;
-      waiting = [];
+      const due = [...waiting.values()];
+      waiting.clear();
       for (const callback of due) callback(now);
     }
   };
@@ -27,16 +32,21 @@ export class PlayPage {
 
   /** The page closes with the test, which fails if anything in it threw. */
   static async open(test, browser, game, { realTime = false, prepare, ...options } = {}) {
-    const page = await browser.newPage({ viewport: { width: 800, height: 900 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 800, height: 900 }, ...options });
     const errors = [];
-    page.on("pageerror", (error) => errors.push(error));
+    context.on("weberror", (error) => errors.push(error.error()));
     test.after(async () => {
-      await page.close();
+      await context.close();
       assert.deepEqual(errors, []);
     });
-    if (!realTime) await page.addInitScript(holdBackFrames);
+    if (!realTime) await context.addInitScript(holdBackFrames);
+    return PlayPage.#visit(context, `${viewerUrl}#play=${game}`, prepare);
+  }
+
+  static async #visit(context, url, prepare) {
+    const page = await context.newPage();
     if (prepare) await page.addInitScript(prepare);
-    await page.goto(`${viewerUrl}#play=${game}`);
+    await page.goto(url);
     const opened = new PlayPage(page);
     await opened.ready();
     return opened;
@@ -44,6 +54,16 @@ export class PlayPage {
 
   constructor(page) {
     this.page = page;
+  }
+
+  /** The same game in another tab of this browser. */
+  secondTab() {
+    return PlayPage.#visit(this.page.context(), this.page.url());
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
   }
 
   async ready() {
@@ -101,6 +121,13 @@ export class PlayPage {
 
   text(selector) {
     return this.page.locator(selector).textContent();
+  }
+
+  /** The last tick and state of the run, by its replay, which is written to `path`. */
+  async outcome(path) {
+    await this.download(path);
+    const { lastTick } = repriseJson("check", path);
+    return { tick: Number(lastTick), state: repriseJson("show", path, "--tick", lastTick).state };
   }
 
   async download(path) {

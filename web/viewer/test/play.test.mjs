@@ -43,7 +43,7 @@ async function perform(play, run, act) {
   for (const { tick, command } of commandsOf(run)) {
     await play.ticks(tick - now);
     now = tick;
-    await act(...Object.entries(command)[0]);
+    await act(...Object.entries(command)[0], tick);
   }
   await play.ticks(run.ticks - now);
 }
@@ -61,12 +61,7 @@ async function assertAccepted(play, run) {
   assert.equal(judged.stateHash, native.stateHash);
 }
 
-/** The last tick and state of the page's run. */
-async function outcome(play) {
-  const replay = await play.download(file("page"));
-  const { lastTick } = repriseJson("check", replay);
-  return { tick: Number(lastTick), state: repriseJson("show", replay, "--tick", lastTick).state };
-}
+const outcome = (play) => play.outcome(file("page"));
 
 function heading(direction = "") {
   const has = (way) => Number(direction.includes(way));
@@ -88,13 +83,22 @@ describe("playing in the page", () => {
     rmSync(folder, { recursive: true });
   });
 
-  it("the platformer's boss falls to real keys, and the service accepts the run", async (t) => {
+  it("the platformer's boss falls to real keys across a reload, and the service accepts the run", async (t) => {
     const play = await PlayPage.open(t, browser, "platformer");
     const keys = {
       ...{ left: "a", right: "ArrowRight", up: "w", down: "ArrowDown", jump: "Space", dash: "o" },
       ...{ light: "j", heavy: "k", parry: "l", vine: "i", heal: "h", sprint: "u" },
     };
-    await perform(play, BOSS, (_, buttons) => play.hold(Object.keys(buttons).map((b) => keys[b])));
+    let reloaded = false;
+    await perform(play, BOSS, async (_, buttons, tick) => {
+      if (tick > BOSS.ticks / 2 && !reloaded) {
+        reloaded = true;
+        await play.hold([]);
+        await play.reload();
+        await play.button("Resume").click();
+      }
+      await play.hold(Object.keys(buttons).map((b) => keys[b]));
+    });
     assert.equal(await play.text(".banner"), "The forest is free");
     await assertAccepted(play, BOSS);
   });
@@ -154,7 +158,7 @@ describe("playing in the page", () => {
     await assertAccepted(play, opening);
   });
 
-  it("Mossvale's save outlasts a reload and a new game", async (t) => {
+  it("Mossvale's run outlasts a reload, and its save a new game too", async (t) => {
     const play = await PlayPage.open(t, browser, "mossvale");
     const { page } = play;
     await play.button("Load").click();
@@ -166,13 +170,16 @@ describe("playing in the page", () => {
     await play.ticks(10);
     await play.hold([]);
 
-    await page.reload();
-    await play.ready();
+    await play.reload();
+    await page.keyboard.press("p");
+    await play.ticks(1);
     await play.ticks(10);
     assert.equal(await play.text(".quest"), "Speak with Orin at the Old Mill");
-    // The start is the middle of column 6, and the hero walked for 50 ticks at 2.5 pixels.
-    const { state } = await outcome(play);
-    assert.equal(Number(state.world.hero.position.x) / 2 ** 32, 6.5 * 32 + 50 * 2.5);
+    // The start is the middle of column 6, and the hero walked for 50 ticks at 2.5 pixels, and
+    // for 10 more after saving.
+    const { world, slot } = (await outcome(play)).state;
+    assert.equal(Number(slot.hero.position.x) / 2 ** 32, 6.5 * 32 + 50 * 2.5);
+    assert.equal(Number(world.hero.position.x) / 2 ** 32, 6.5 * 32 + 60 * 2.5);
 
     page.once("dialog", (dialog) => dialog.accept());
     await play.button("New game").click();

@@ -19,11 +19,13 @@ export function letters(keys: string): Bindings {
 }
 
 /** Whether the key is one that the focused element has its own use for. */
-function isForElement(event: KeyboardEvent): boolean {
+function isForElement(event: KeyboardEvent, paused: boolean): boolean {
   const target = event.composedPath()[0];
   if (!(target instanceof Element)) return false;
   if (target.matches("input, textarea, select")) return true;
-  return (event.key === "Enter" || event.key === " ") && target.matches("button, a, summary");
+  // In play Space jumps or strikes, whichever button was used last.
+  const activates = event.key === "Enter" || (paused && event.key === " ");
+  return activates && target.matches("button, a, summary");
 }
 
 export class Keys {
@@ -31,10 +33,11 @@ export class Keys {
   private readonly holders = new Map<string | number, string>();
   private pressed = "";
 
-  constructor(bindings: Bindings, signal: AbortSignal) {
+  constructor(bindings: Bindings, signal: AbortSignal, isPaused: () => boolean) {
     const down = (event: KeyboardEvent): void => {
       const key = bindings[event.code];
-      if (!key || event.ctrlKey || event.metaKey || event.altKey || isForElement(event)) return;
+      if (!key || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (isForElement(event, isPaused())) return;
       event.preventDefault();
       if (!event.repeat) this.hold(event.code, key);
     };
@@ -45,6 +48,10 @@ export class Keys {
     };
     addEventListener("keydown", down, { signal });
     addEventListener("keyup", (event) => this.holders.delete(event.code), { signal });
+    // The pad that a finger came down on may be gone by the time that it lifts.
+    for (const end of ["pointerup", "pointercancel"] as const) {
+      addEventListener(end, (event) => this.holders.delete(event.pointerId), { signal });
+    }
     addEventListener("blur", releaseAll, { signal });
     document.addEventListener("visibilitychange", releaseAll, { signal });
   }
@@ -94,21 +101,15 @@ export class Keys {
       this.hold(event.pointerId, keys);
       element.dataset.held = keys;
     };
-    const release = (event: PointerEvent): void => {
-      this.holders.delete(event.pointerId);
-      delete element.dataset.held;
-    };
     element.style.touchAction = "none";
     element.addEventListener("pointerdown", (event) => {
       element.setPointerCapture(event.pointerId);
       track(event);
     });
     element.addEventListener("pointermove", (event) => {
-      if (this.holders.has(event.pointerId)) track(event);
+      if (element.hasPointerCapture(event.pointerId)) track(event);
     });
-    for (const end of ["pointerup", "pointercancel", "lostpointercapture"] as const) {
-      element.addEventListener(end, release);
-    }
+    element.addEventListener("lostpointercapture", () => delete element.dataset.held);
     element.addEventListener("contextmenu", (event) => event.preventDefault());
   }
 }

@@ -3,26 +3,30 @@ import type { Games, LoggedEvent, mossvale, Play } from "@reprise/client";
 import { html } from "../../dom.ts";
 import { type Keys, letters, WALKING } from "../../play/keys.ts";
 import { tapButton } from "../../play/widgets.ts";
+import type { Run } from "../../play/run.ts";
+import { Shelf } from "../../play/shelf.ts";
 import type { Playable, PlayerView, PlaySession } from "../../play/session.ts";
 import { capitalised, messageOf } from "../../words.ts";
 import type { Send } from "./panels.ts";
 import { View } from "./view.ts";
 
-const STORAGE_KEY = "reprise.mossvale.save";
 const ESCAPE = "\x1b";
 const LEGEND = "WASD / Arrows · Space attack · E talk · I inventory";
 
 // The rules' own bindings pass over a refusal in silence, and these two owe the player an answer.
 const OWN_KEYS: Readonly<Record<string, mossvale.Command>> = { k: { save: {} }, l: { load: {} } };
 
-function openStored(session: PlaySession): Play | undefined {
+const shelf = new Shelf("reprise.mossvale.save");
+
+function openStored(session: PlaySession): Play<Games["mossvale"]> | undefined {
   let play: Play | undefined;
   try {
-    const stored = localStorage.getItem(STORAGE_KEY);
+    const stored = shelf.read();
     if (stored === null) return undefined;
     play = session.library.openSave(stored);
-    play.as("mossvale").send({ load: {} });
-    return play;
+    const loaded = play.as("mossvale");
+    loaded.send({ load: {} });
+    return loaded;
   } catch (error) {
     play?.free();
     session.warn(`The game saved in this browser cannot be opened. ${messageOf(error)}`);
@@ -37,10 +41,10 @@ class Player implements PlayerView {
 
   constructor(
     root: HTMLElement,
-    private readonly play: Play<Games["mossvale"]>,
+    private readonly run: Run<Games["mossvale"]>,
     private readonly session: PlaySession,
   ) {
-    this.view = new View(root, play.game, {
+    this.view = new View(root, run.play.game, {
       controls: this.controls(session.keys),
       send: this.send,
     });
@@ -51,11 +55,11 @@ class Player implements PlayerView {
     for (const key of pressed) {
       const command = OWN_KEYS[key];
       if (command) this.send(command);
-      else if (key === ESCAPE) this.play.send({ resume: {} });
-      else this.play.press(held, key);
+      else if (key === ESCAPE) this.run.send({ resume: {} });
+      else this.run.press(held, key);
       if (!this.current) return;
     }
-    this.play.press(held, "");
+    this.run.press(held, "");
   }
 
   draw(events: readonly LoggedEvent<mossvale.Event>[] | null): void {
@@ -68,29 +72,37 @@ class Player implements PlayerView {
   }
 
   private readonly send: Send = (command) => {
-    const outcome = this.play.send(command);
-    if (outcome.ok) {
-      if (command.save) this.store();
-      return;
-    }
-    // A new game's slot is empty, though the browser may hold an earlier game's.
-    const stored = command.load && openStored(this.session);
-    if (stored) this.session.replace(stored);
-    else this.view.remark(capitalised(outcome.reason));
+    if (command.load && this.loadStored()) return;
+    const outcome = this.run.send(command);
+    if (!outcome.ok) this.view.remark(capitalised(outcome.reason));
+    else if (command.save) this.store();
   };
+
+  /** The browser may hold an earlier game's save, or a later one than this game's own slot. */
+  private loadStored(): boolean {
+    const { slot } = this.run.play.game.state();
+    const stored = slot && !shelf.hasNews ? undefined : openStored(this.session);
+    if (!stored) return false;
+    // The game's own slot keeps the replay whole.
+    const isOwn = JSON.stringify(stored.game.state().slot) === JSON.stringify(slot);
+    if (isOwn) stored.free();
+    else this.session.replace(stored);
+    return !isOwn;
+  }
 
   private store(): void {
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this.play.game.save()));
+      shelf.write(JSON.stringify(this.run.play.game.save()));
       this.session.warn("");
     } catch (error) {
       this.session.warn(`This save will last only until the page is closed. ${messageOf(error)}`);
     }
+    this.session.keep();
   }
 
   private controls(keys: Keys): HTMLElement {
     const toggle = (modal: mossvale.Modal, open: mossvale.Command) => (): void => {
-      this.send(this.play.game.state().modal === modal ? { resume: {} } : open);
+      this.send(this.run.play.game.state().modal === modal ? { resume: {} } : open);
     };
     const actions = html(
       "div",
@@ -108,6 +120,7 @@ class Player implements PlayerView {
 export const playable: Playable = {
   name: "mossvale",
   width: 460,
+  height: 860,
   bindings: {
     ...WALKING,
     ...letters("eihrkl"),
@@ -117,5 +130,5 @@ export const playable: Playable = {
     Escape: ESCAPE,
   },
   saved: openStored,
-  createView: (root, play, session) => new Player(root, play.as("mossvale"), session),
+  createView: (root, run, session) => new Player(root, run as Run<Games["mossvale"]>, session),
 };

@@ -23,6 +23,8 @@ export class View implements Scene<mossvale.Event> {
   private readonly field: Field;
   private readonly panels: Panels;
   private remarked = { text: "", until: 0 };
+  /** A game that a player opens may still hold the toast of an earlier sitting's save. */
+  private showsSaved: boolean;
 
   constructor(
     root: HTMLElement,
@@ -30,6 +32,7 @@ export class View implements Scene<mossvale.Event> {
     player?: { controls: HTMLElement; send: Send },
   ) {
     this.scene = game.ask("scene") as mossvale.Scene;
+    this.showsSaved = !player;
     this.panels = new Panels(this.scene, player?.send);
     this.toasts.role = "status";
     const { setting, title } = this.scene.wording;
@@ -52,6 +55,7 @@ export class View implements Scene<mossvale.Event> {
   draw(events: readonly LoggedEvent<mossvale.Event>[] | null): void {
     const { game } = this;
     const moment = { tick: game.tick, state: game.state(), hud: game.ask("hud") as mossvale.Hud };
+    if (events?.some(({ event }) => event.toast?.notice === "NOTICE_SAVED")) this.showsSaved = true;
     this.field.draw(moment, events);
     this.panels.draw(moment);
     this.caption(moment);
@@ -81,7 +85,10 @@ export class View implements Scene<mossvale.Event> {
     setText(this.hint, hud.hint);
     this.hint.dataset.kind = state.hint.kind;
 
-    const toasts = tick < this.remarked.until ? [...hud.toasts, this.remarked.text] : hud.toasts;
+    const toasts = hud.toasts.filter(
+      (_, i) => this.showsSaved || state.toasts[i]?.notice !== "NOTICE_SAVED",
+    );
+    if (tick < this.remarked.until) toasts.push(this.remarked.text);
     if (this.toasts.textContent !== toasts.join("")) {
       this.toasts.replaceChildren(...toasts.map((toast) => html("p", "", toast)));
     }

@@ -1,7 +1,7 @@
 // The enemies. Each is drawn facing right, with its feet at the origin, to fill its body's box.
 import type { platformer } from "@reprise/client";
 import type { Area, Brush } from "../../play/brush.ts";
-import { BLIGHT } from "./level.ts";
+import { BLIGHT, ESSENCE } from "./level.ts";
 
 /** What is read from enemies.json. */
 export interface Kind {
@@ -17,6 +17,9 @@ export interface Creature {
   readonly body: Area;
   readonly threat: Area | undefined;
   readonly fullHealth: number;
+  /** Until its attack reaches the hero, or 0 if it will not. */
+  readonly blowTicks: number;
+  readonly parryNow: boolean;
   readonly flashing: boolean;
 }
 
@@ -202,6 +205,14 @@ function drawThreat(
   }
 }
 
+/** A ring that closes on an attacker as its blow nears, and lights up while a parry would catch it. */
+function drawTiming(brush: Brush, { body, blowTicks, parryNow }: Creature): void {
+  const [x, y] = [body.x + body.width / 2, body.y + body.height / 2];
+  const radius = Math.max(body.width, body.height) / 2 + 2 + blowTicks * 0.7;
+  if (parryNow) brush.ring(ESSENCE, x, y, radius, 3);
+  else brush.faded(0.7, () => brush.ring("#fffbe6", x, y, radius));
+}
+
 export function drawCreature(brush: Brush, creature: Creature, tick: number): void {
   const { kind, enemy, body, threat, fullHealth, flashing } = creature;
   const { phase } = enemy;
@@ -219,6 +230,7 @@ export function drawCreature(brush: Brush, creature: Creature, tick: number): vo
   const middle = body.x + body.width / 2;
   const feet = { x: middle + (signalling ? (tick >> 1) % 2 : 0), y: body.y + body.height };
   brush.at(feet, () => artOf(kind)(brush, look), enemy.facing);
+  if (creature.blowTicks > 0) drawTiming(brush, creature);
 
   const above = Math.round(body.y - (kind.boss ? 16 : 8));
   if (signalling) brush.figure(WARNING, "!", middle, above - 13, 2);

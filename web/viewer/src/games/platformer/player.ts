@@ -8,32 +8,43 @@ const ACTIONS = [
   { key: "j", name: "Light" },
   { key: "k", name: "Heavy" },
   { key: "l", name: "Parry" },
-  { key: "i", name: "Vine" },
-  { key: "o", name: "Dash" },
+  { key: "i", name: "Vine", needs: "magicVine" },
+  { key: "o", name: "Dash", needs: "dash" },
   { key: "h", name: "Heal" },
   { key: " ", name: "Jump" },
 ];
 
+/** Has the view show a control as locked until its upgrade is found. */
+function needing(upgrade: string | undefined, control: HTMLElement): HTMLElement {
+  if (upgrade) control.dataset.needs = upgrade;
+  return control;
+}
+
 function legend(): HTMLElement {
   const entry = (key: string, name: string): HTMLElement =>
     html("span", "", html("kbd", "", key), name);
-  const actions = ACTIONS.map(({ key, name }) => entry(key.trim().toUpperCase() || "Space", name));
+  const actions = ACTIONS.map(({ key, name, needs }) =>
+    needing(needs, entry(key.trim().toUpperCase() || "Space", name)),
+  );
   return html("p", "legend", entry("WASD / Arrows", "Move and aim"), ...actions);
 }
 
 function touchControls(keys: Keys): HTMLElement {
-  const buttons = ACTIONS.map(({ key, name }) => keys.holdButton(html("button", "", name), key));
+  const buttons = ACTIONS.map(({ key, name, needs }) =>
+    needing(needs, keys.holdButton(html("button", "", name), key)),
+  );
   return html("footer", "", keys.directionPad(), html("div", "actions", ...buttons));
 }
 
 export const playable: Playable = {
   name: "platformer",
   width: 1080,
+  height: 800,
   bindings: { ...WALKING, ...letters("jkliohu"), Space: " " },
-  createView(root, play, { keys }) {
-    const view = new View(root, play.game.as("platformer"), [legend(), touchControls(keys)]);
+  createView(root, run, { keys }) {
+    const view = new View(root, run.play.game.as("platformer"), [legend(), touchControls(keys)]);
     return {
-      steer: (held, pressed) => play.press(held, pressed),
+      steer: (held, pressed) => run.press(held, pressed),
       draw: view.draw.bind(view),
       dispose: () => view.dispose(),
     };

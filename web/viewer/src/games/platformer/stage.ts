@@ -147,8 +147,7 @@ export class Stage {
       if (!kind || Math.abs(body.x - view.x - view.width / 2) > view.width) continue;
       const threat = figure.threat && areaOf(figure.threat);
       const flashing = tick < (this.hits.get(figure.enemy) ?? -Infinity) + FLASH_TICKS;
-      const { fullHealth } = figure;
-      drawCreature(this.screen.brush, { kind, enemy, body, threat, fullHealth, flashing }, tick);
+      drawCreature(this.screen.brush, { ...figure, kind, enemy, body, threat, flashing }, tick);
     }
   }
 

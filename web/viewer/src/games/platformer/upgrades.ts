@@ -9,6 +9,10 @@ export interface UpgradeLook {
   readonly symbol: string;
   readonly name: string;
   readonly advice: string;
+  /** The button that does nothing without it. */
+  readonly button?: keyof platformer.Buttons;
+  /** The character of the tiles that it opens, and what is said of them while it is missing. */
+  readonly opens?: { readonly symbol: string; readonly words: string };
   readonly colour: string;
   /** Ten pixels square, round the origin. */
   readonly emblem: (brush: Brush, colour: string) => void;
@@ -41,6 +45,7 @@ export const UPGRADES: readonly UpgradeLook[] = [
     symbol: "D",
     name: "Dash",
     advice: "Cross a gap in a straight line. Jump out of one to keep its speed.",
+    button: "dash",
     colour: "#ffd98a",
     emblem: emblem("..#.. ...#. ##### ...#. ..#.."),
   },
@@ -59,6 +64,7 @@ export const UPGRADES: readonly UpgradeLook[] = [
     symbol: "B",
     name: "Branch break",
     advice: "Hold down and jump from high above a branch, or charge a heavy attack.",
+    opens: { symbol: "=", words: "These branches" },
     colour: "#ffab7a",
     emblem: emblem("..#.. #.#.# .###. ..#.. ##.##"),
   },
@@ -68,6 +74,8 @@ export const UPGRADES: readonly UpgradeLook[] = [
     symbol: "V",
     name: "Magic vine",
     advice: "Aim at a blossom or an enemy, and cast.",
+    button: "vine",
+    opens: { symbol: "@", words: "These blossoms" },
     colour: "#ffa9cd",
     emblem: emblem("..### ..#.# ..### .#... #...."),
   },
@@ -77,6 +85,7 @@ export const UPGRADES: readonly UpgradeLook[] = [
     symbol: "M",
     name: "Mist dash",
     advice: "Pass through attacks and blight.",
+    opens: { symbol: "%", words: "These clouds of blight" },
     colour: "#d3b8ff",
     emblem: emblem("##.## ..... .#### ..... ###.#"),
   },

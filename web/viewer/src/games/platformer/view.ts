@@ -8,21 +8,19 @@ import { pointOf } from "../../play/units.ts";
 import type { Scene } from "../../scene.ts";
 import { clock } from "../../words.ts";
 import type { Kind } from "./creatures.ts";
+import { goalOf, standingAdvice, urgentAdvice } from "./guide.ts";
 import { type Moment, Stage } from "./stage.ts";
 import css from "./style.css?inline";
 import { type UpgradeLook, UPGRADES } from "./upgrades.ts";
 
-const FIRST_ADVICE = "Hold up in the air to grab a hanging vine, and jump to let go.";
 const BANNER_TICKS = 150;
 /** The boss's gauge shows while it is this many pixels from the hero, or nearer. */
 const BOSS_DISTANCE = 280;
 
-function badge({ name, colour, emblem }: UpgradeLook): HTMLElement {
+function badge({ colour, emblem }: UpgradeLook): HTMLElement {
   const brush = Brush.offscreen(10, 10);
   brush.at({ x: 5, y: 5 }, () => emblem(brush, colour));
-  const made = html("li", "", brush.canvas);
-  made.title = name;
-  return made;
+  return html("li", "", brush.canvas);
 }
 
 export class View implements Scene<platformer.Event> {
@@ -30,13 +28,17 @@ export class View implements Scene<platformer.Event> {
   private readonly health = new Gauge("health");
   private readonly mana = new Gauge("mana");
   private readonly boss = new Gauge("boss");
-  private readonly badges = UPGRADES.map((upgrade) => ({ key: upgrade.key, item: badge(upgrade) }));
+  private readonly badges = UPGRADES.map((upgrade) => ({ ...upgrade, item: badge(upgrade) }));
   private readonly tally = html("p", "tally");
   private readonly banner = html("p", "banner");
+  private readonly goal = html("p", "goal");
+  private readonly cue = html("p", "cue", "Parry!");
+  private readonly lockable: HTMLElement[];
   private readonly advice = html("p", "advice");
   private readonly holder: HTMLElement;
   private readonly stage: Stage;
   private found = { name: "", until: 0 };
+  private urged = { text: "", until: 0 };
 
   constructor(
     root: HTMLElement,
@@ -48,8 +50,10 @@ export class View implements Scene<platformer.Event> {
     this.banner.role = "status";
     const badges = html("ul", "", ...this.badges.map(({ item }) => item));
     const header = html("header", "", this.health.element, this.mana.element, badges, this.tally);
-    const frame = html("div", "frame", this.boss.element, this.banner);
-    const whole = html("div", "platformer", header, frame, this.advice, ...controls);
+    const frame = html("div", "frame", this.boss.element, this.banner, this.cue);
+    const whole = html("div", "platformer", header, this.goal, frame, this.advice, ...controls);
+    whole.classList.toggle("playing", controls.length > 0);
+    this.lockable = [...whole.querySelectorAll<HTMLElement>("[data-needs]")];
     this.holder = enclose(root, css, whole);
     this.stage = new Stage(frame, this.kinds);
   }
@@ -58,7 +62,7 @@ export class View implements Scene<platformer.Event> {
     const { game } = this;
     const scene = game.ask("scene") as platformer.Scene;
     const moment = { tick: game.tick, state: game.state(), scene };
-    if (!events) this.found.until = 0;
+    if (!events) this.found.until = this.urged.until = 0;
     for (const { tick, event } of events ?? []) {
       const upgrade = UPGRADES.find(({ id }) => id === event.upgradeFound?.upgrade);
       if (upgrade) this.found = { name: upgrade.name, until: Number(tick) + BANNER_TICKS };
@@ -77,7 +81,14 @@ export class View implements Scene<platformer.Event> {
   private showGauges({ tick, state, scene: { tuning } }: Moment): void {
     this.health.show("Health", state.hero.health, tuning.body.health);
     this.mana.show("Mana", state.hero.mana, tuning.mana.most);
-    for (const { key, item } of this.badges) item.classList.toggle("found", state.upgrades[key]);
+    for (const { key, name, item } of this.badges) {
+      const found = state.upgrades[key];
+      item.classList.toggle("found", found);
+      item.title = found ? name : `${name}: locked`;
+      for (const control of this.lockable) {
+        if (control.dataset.needs === key) control.classList.toggle("locked", !found);
+      }
+    }
     setText(
       this.tally,
       `Essence ${state.essence} · XP ${state.xp} · ${clock(tick / TICKS_PER_SECOND)}`,
@@ -102,15 +113,17 @@ export class View implements Scene<platformer.Event> {
     this.boss.element.hidden = !shown;
   }
 
-  private showWords({ tick, state }: Moment): void {
+  private showWords(moment: Moment): void {
+    const { tick, state, scene } = moment;
     const finished = Number(state.finishedTick);
-    const latest = UPGRADES.filter(({ key }) => state.upgrades[key]).at(-1);
     let banner = tick < this.found.until ? this.found.name : "";
     if (finished > 0 && tick < finished + 2 * BANNER_TICKS) banner = "The forest is free";
     if (state.hero.move === "MOVE_DEAD") banner = "The forest keeps your essence";
-    let advice = latest ? `${latest.name} · ${latest.advice}` : FIRST_ADVICE;
-    if (finished > 0) advice = `Finished in ${clock(finished / TICKS_PER_SECOND)}.`;
+    const urgent = urgentAdvice(moment);
+    if (urgent) this.urged = { text: urgent, until: tick + BANNER_TICKS };
     setText(this.banner, banner);
-    setText(this.advice, advice);
+    setText(this.goal, goalOf(moment, this.kinds));
+    setText(this.advice, tick < this.urged.until ? this.urged.text : standingAdvice(moment));
+    this.cue.hidden = !scene.enemies.some(({ parryNow }) => parryNow);
   }
 }
