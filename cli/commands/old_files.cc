@@ -27,7 +27,7 @@ std::string player_of(const fs::path& file) {
 std::string_view less_marks_of_copy(std::string_view player) {
   const size_t digits = player.find_last_not_of("0123456789() ");
   const std::string_view words = player.substr(0, digits + 1);
-  for (const std::string_view mark : {" - Copy", " copy", ".json"}) {
+  for (const std::string_view mark : {" - Copy", " copy", ".json", ".json~"}) {
     if (words.ends_with(mark)) return words.substr(0, words.size() - mark.size());
   }
   const size_t bracket = player.rfind('(');
@@ -67,9 +67,9 @@ class OldFileFinder {
     for (size_t i = 0; i < files_.size(); ++i) {
       OldFile& file = files_[i];
       if (!file.is_save || !file.fault) continue;
-      const auto original = by_player_.find(std::string(less_marks_of_copy(file.player)));
-      if (original != by_player_.end() && original->second != i)
-        refuse_copy(file, original->second);
+      // Of copies whose original is missing, the first stands for it.
+      const size_t original = by_player_.emplace(less_marks_of_copy(file.player), i).first->second;
+      if (original != i) refuse_copy(file, original);
     }
     for (const auto& [bytes, twins] : by_bytes_) compare(twins);
     return std::move(files_);

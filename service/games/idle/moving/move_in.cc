@@ -31,8 +31,11 @@ Result<Newcomer> newcomer_for(const Moving& moving, const StartingPack& start, S
     why = cat("their save cannot be read: ", read.error().message);
     unreadable.push_back(cat(quote(user.name), ": ", read.error().message));
   }
+  Notes notes = user.notes;
+  notes.push_back(cat("a new hero, as ", why));
+  if (!user.payouts.empty()) notes.emplace_back("wheel_payouts: all are taken to have been paid");
   Result<Newcomer> blank = newcomer_from(moving, start, user, blank_save(user));
-  user.notes = {cat("a new hero, as ", why)};
+  user.notes = std::move(notes);
   return blank;
 }
 

@@ -1,6 +1,7 @@
 #include "service/games/idle/moving/old_register.h"
 
 #include "service/games/idle/player_account.h"
+#include "service/games/idle/wheel.h"
 
 namespace reprise::dealings {
 namespace {
@@ -176,6 +177,16 @@ class OldReader {
                 });
   }
 
+  // The old game's last wheel had no buy-ins, and took a stake from the purse in the browser.
+  static void add_unspun(OldUser& gambler, int64_t round, int64_t stake) {
+    if (gambler.buy_ins.empty() && gambler.saved_at.value_or(0) / kRoundMs < round) {
+      gambler.notes.push_back(cat("wheel_bets: an unspun stake of ", with_commas(stake),
+                                  " is dropped, as their save is older and still has the coins"));
+    } else {
+      idle::add(gambler.unspun, stake);
+    }
+  }
+
   Status read_wheel() {
     REPRISE_TRY(read("wheel_purses", {"user_id", "coins"}, {"staked", "returned"}, [&](Row row) {
       if (OldUser* owner = user(row[0])) owner->chips = row[1].number;
@@ -190,9 +201,8 @@ class OldReader {
     // A spin wrote `won` on every bet, and put the winnings in the purse.
     REPRISE_TRY(read("wheel_bets", {"round_id", "user_id", "stake", {"won", Holds::kNumberOrNull}},
                      {"spot"}, [&](Row row) {
-                       if (OldUser* gambler =
-                               row[3].is == Datum::Is::kNull ? user(row[1]) : nullptr)
-                         idle::add(gambler->unspun, row[2].number);
+                       OldUser* gambler = row[3].is == Datum::Is::kNull ? user(row[1]) : nullptr;
+                       if (gambler != nullptr) add_unspun(*gambler, row[0].number, row[2].number);
                      }));
     if (unread_.erase("wheel_rounds") > 0)
       note("wheel_rounds", "dropped, with past bets and their totals, as the wheel starts afresh");
@@ -201,6 +211,8 @@ class OldReader {
 
   Status read_ring() {
     out_.has_ring = unread_.contains("bout_settlements");
+    // What changed hands, by bout. The loser's settlement names the winner's stake instead.
+    std::map<int64_t, std::string> spoils;
     REPRISE_TRY(read("bouts",
                      {"id",
                       "caller_id",
@@ -215,6 +227,7 @@ class OldReader {
                       {"caller_fighter", Holds::kAnything},
                       {"called_fighter", Holds::kAnything}},
                      {"caller", "called"}, [&](Row row) {
+                       spoils[row[0].number] = row[row[3].number == row[1].number ? 6 : 7].text();
                        if (user(row[1]) == nullptr || user(row[2]) == nullptr) return;
                        out_.bouts[row[0].number] = {
                            row[1].number,      row[2].number, row[3].number == row[1].number,
@@ -244,7 +257,7 @@ class OldReader {
                         row[2].number,
                         row[3].number != 0,
                         row[4].text(),
-                        row[5].text(),
+                        spoils.try_emplace(row[2].number, row[5].text()).first->second,
                         row[6].text(),
                         row[7].number != 0 || row[1].number <= settled_through[row[0].number]};
                   }

@@ -25,12 +25,13 @@ class Tables(MovingTest):
     def bout(self, winner, loser, at, collected):
         """The winner called, for the loser's helm."""
         row = {"caller_id": winner, "called_id": loser, "winner_id": winner, "on_points": 0}
-        row |= {"slot": "head", "prize": "iron-helm", "stake": "iron-helm", "seed": 5}
+        row |= {"slot": "head", "prize": "iron-helm", "stake": "aether-helm", "seed": 5}
         row |= {"caller_fighter": json.dumps(CHAMPION), "called_fighter": json.dumps(FIGHTER)}
         bout = self.insert("bouts", **row, created_at=at)
         for user in winner, loser:
             row = {"user_id": user, "seq": bout, "bout_id": bout, "won": user == winner}
-            row |= {"opponent": "Them", "item": "iron-helm", "slot": "head"}
+            item = "iron-helm" if user == winner else "aether-helm"  # As the old server wrote it.
+            row |= {"opponent": "Them", "item": item, "slot": "head"}
             self.insert("bout_settlements", **row, settled=user in collected)
 
     def test_a_cart_gives_back_only_what_the_hall_did_not_take(self):
@@ -87,6 +88,14 @@ class Tables(MovingTest):
         self.assertEqual(self.reply("wheel table Ada")["chips"], "76")
         self.reprise("audit")
 
+    def test_a_stake_that_the_stored_save_never_paid_is_not_paid_back(self):
+        for name, saved in ("Ada", NOW - HOUR), ("Bob", NOW):
+            user = self.user(name, saved)
+            self.insert("wheel_bets", round_id=NOW // 30_000, user_id=user, stake=9, won=None)
+        self.assertIn("Ada: wheel_bets: an unspun stake of 9 is dropped", self.move())
+        chips = [self.reply(f"wheel table {name}")["chips"] for name in ("Ada", "Bob")]
+        self.assertEqual(chips, ["0", "9"])
+
     def test_the_ring_keeps_its_record_its_rests_and_what_waits(self):
         won = {"bank": [{"item": "iron-helm", "qty": 1}], "bouts": {"settledThrough": 1}}
         ada = self.user("Ada", stats={"bouts": 50, "taken": 50}, **won)
@@ -94,7 +103,7 @@ class Tables(MovingTest):
         self.user("Dee")
         self.bout(ada, bob, NOW - HOUR // 2, collected=[ada])
         self.insert("bout_ledger", user_id=cy, settled_through=0, owed=12)
-        self.move()
+        self.assertIn('loss to "Them" takes iron-helm', self.move())
         board = [(r["player"], r["wins"], r["bouts"]) for r in self.reply("ring board")["top"]]
         self.assertEqual(board[:2], [("Ada", "1", "1"), ("Bob", "0", "1")])
         self.assertEqual(self.reply("ring card Cy")["debt"], "7")
@@ -115,6 +124,12 @@ class Tables(MovingTest):
         self.assertIn("table bouts: rows dropped", self.move())
         self.assertEqual(self.hero("Ada", "catch-up")["bank"], {"iron-helm": "1"})
         self.reprise("audit")
+
+    def test_a_loss_to_a_deleted_player_takes_what_was_lost(self):
+        self.bout(99, self.user("Bob", coins=5), NOW - DAY, collected=[])
+        self.move()
+        hero = self.hero("Bob", "catch-up")
+        self.assertEqual((hero["coins"], "iron-helm" in str(hero)), ("5", False))
 
     def test_times_are_the_old_servers(self):
         mining = {"request": {"kind": "mining", "rock": "copper-vein"}}
@@ -213,10 +228,12 @@ class Safety(MovingTest):
 
     def test_an_unreadable_save_stops_everything_unless_forced(self):
         self.user("Ada")
-        self.user("Bob", coins=-1)
+        self.insert("wheel_payouts", user_id=self.user("Bob", coins=-1), seq=1, coins=4)
         self.user("Cy", record="{")
         self.fails(IMPORT, '"Bob": ', "sim.coins", '"Cy": ', "malformed JSON", "--force")
-        self.assertIn("Bob: a new hero, as their save cannot be read", self.move("--force"))
+        report = self.move("--force")
+        self.assertIn("Bob: a new hero, as their save cannot be read", report)
+        self.assertIn("Bob: wheel_payouts: all are taken to have been paid", report)
         self.assertEqual(self.hero("Cy")["name"], "Cy")
 
     def test_the_owners_pack_is_asked_for_and_becomes_the_stores(self):

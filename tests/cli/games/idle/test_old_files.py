@@ -55,6 +55,12 @@ class OldFiles(MovingTest):
             )
         self.assertEqual(self.coins("Ada"), 0)
 
+    def test_copies_with_no_original_come_in_once(self):
+        for coins, name in enumerate(["Ada (1).json", "Ada (2).json", "Ada.json~"]):
+            self.write(f"saves/{name}", old_save("Ada", coins=coins))
+        done = self.reprise(IMPORT, code=2)
+        self.assertIn("1 player imported, 0 already there, 2 errors", done.stdout)
+
     def test_files_that_are_alike_and_name_nobody_are_pointed_out(self):
         for name in "a", "b":
             self.write(f"saves/{name}.json", old_save("Nameless"))
