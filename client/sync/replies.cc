@@ -129,6 +129,7 @@ Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
       news.lost_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
       // The host knows only the present shape of a recap. An earlier season is told by its text.
       const bool is_current = leg.rules_version == 0 || leg.rules_version == head.rules_version;
+      if (!is_current) news.earlier_text += leg.recap_text;
       if (leg.recap && is_current) add_recap(news, leg.recap->data.data);
     }
     news_.push_back(std::move(news));

@@ -77,6 +77,7 @@ struct News {
   Bytes recording = {};
   std::vector<Refusal> refusals = {};
   std::vector<std::string> events = {};
+  std::string earlier_text = {};
 };
 REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (2, recaps, "Caught up: the game's Recap as JSON, for each pack that was in force."),
@@ -86,7 +87,8 @@ REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (6, counter, "Corrected: that of the server's save."),
                (7, recording, "Corrected: after a desync, the play's recording, if it has one."),
                (8, refusals, "Handed back: the commands, each with the reason."),
-               (9, events, "Landed: the notable events that it raised, each as JSON."));
+               (9, events, "Landed: the notable events that it raised, each as JSON."),
+               (10, earlier_text, "Caught up: the lines for earlier rules, which have no Recap."));
 
 struct SyncReport {
   SyncState state = SyncState::kUnspecified;

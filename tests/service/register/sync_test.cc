@@ -553,6 +553,7 @@ TEST_CASE_METHOD(Updated, "sync: time away under earlier rules is told only in w
   after.open();
   const News back = after.heard(NewsKind::kCaughtUp).at(0);
   CHECK_THAT(back.text, Catch::Contains("season 1") && Catch::Contains("season 2"));
+  CHECK_THAT(back.earlier_text, Catch::Contains("season 1") && !Catch::Contains("season 2"));
   CHECK(back.recaps == std::vector<std::string>{R"({"debt":2})"});
 }
 

@@ -52,8 +52,8 @@ export type News<M extends Messages = Messages> =
   | { kind: "opened"; play: Play<M> }
   /** Any part of `Sync.status` has changed. */
   | { kind: "status"; status: SyncStatus }
-  /** Time away was resolved, with a recap for each pack. Earlier rules have only their `text`. */
-  | { kind: "caught-up"; recaps: unknown[]; text: string; lostMs: number }
+  /** Time away was resolved, with a recap for each pack. Earlier rules have only `earlierText`. */
+  | { kind: "caught-up"; recaps: unknown[]; text: string; earlierText: string; lostMs: number }
   | { kind: "patched" }
   /** A purchase, a settlement or another server command is now in the game. `events` say what it did. */
   | { kind: "landed"; command: Landed<M>; events: M["Event"][] }
@@ -91,7 +91,8 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
   switch (news.kind) {
     case "NEWS_KIND_CAUGHT_UP": {
       const recaps = news.recaps.map((recap) => JSON.parse(recap) as unknown);
-      return { kind: "caught-up", recaps, text: news.text, lostMs: Number(news.lostMs) };
+      const { text, earlierText } = news;
+      return { kind: "caught-up", recaps, text, earlierText, lostMs: Number(news.lostMs) };
     }
     case "NEWS_KIND_PATCHED":
       return { kind: "patched" };
