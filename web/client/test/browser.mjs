@@ -29,9 +29,9 @@ export class Browser {
   /** Does one thing that is waiting, if there is any. */
   async step() {
     const running = this.pages.filter((page) => page.isRunning);
-    const queues = [this.#tasks, ...running.map((page) => page.tasks)]
-      .flatMap((tasks) => [...tasks.values()])
-      .filter((queue) => queue.length > 0);
+    const queues = [...this.#tasks.values(), ...running.flatMap((page) => page.queues)].filter(
+      (queue) => queue.length > 0,
+    );
     if (queues.length === 0) return false;
     await queues[this.roll(queues.length)].shift()();
     await setImmediate();
@@ -122,6 +122,8 @@ export class Page {
   calls = [];
   isFrozen = false;
   isThrottled = false;
+  /** The server's replies wait while this is set. */
+  isDeaf = false;
   hasEnded = false;
 
   /** An `older` page knows nothing of other tabs. */
@@ -154,6 +156,12 @@ export class Page {
 
   get isRunning() {
     return !this.isFrozen && !this.hasEnded && this.state !== "suspended";
+  }
+
+  get queues() {
+    return [...this.tasks].flatMap(([name, queue]) =>
+      this.isDeaf && name === this ? [] : [queue],
+    );
   }
 
   heard(kind) {

@@ -243,6 +243,34 @@ test("an order whose receipt has been dropped is handed back, and not given agai
   assert.deepEqual(await storedNames(browser), ["a", ...Array(32).fill("other")]);
 });
 
+test("a clock that was once ahead puts no order in doubt", async () => {
+  const browser = await newBrowser();
+  browser.kept.receipts = { tabs: [], forgottenUntil: service.now + 365 * 86_400_000 };
+  await openTab(browser);
+  const mirror = await openTab(browser);
+  mirror.sync.send({ name: "a" });
+  await browser.pass(1000);
+  assert.deepEqual(await storedNames(browser), ["a"]);
+});
+
+test("a hidden leader keeps the lead until it has told of the absence", async () => {
+  const browser = await newBrowser();
+  service.now += 600_000;
+  const one = await Page.open(browser, library);
+  const other = await Page.open(browser, library);
+  await browser.run(() => one.calls.includes("CatchUp"));
+  one.turn("hidden");
+  // The reply is slow, so the tabs have their say first.
+  one.isDeaf = true;
+  await browser.run();
+  one.isDeaf = false;
+  await browser.pass(1000);
+  assert.equal(browser.leader, other);
+  assert.deepEqual(other.heard("caught-up"), one.heard("caught-up"));
+  assert.equal(one.heard("caught-up").length, 1);
+  assert.deepEqual(other.calls.filter((name) => name === "CatchUp").length, 1);
+});
+
 test("mirrors follow a new pack and new rules, with the news", async () => {
   await service.call("ActivateContent", { game: "grove", rulesVersion: 1 });
   const browser = await newBrowser("grove");

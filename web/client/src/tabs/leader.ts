@@ -19,7 +19,7 @@ import type {
   Stop,
 } from "./messages.js";
 import type { Outbox } from "./outbox.js";
-import { NO_RECEIPTS, receiptOf, withReceipt } from "./receipts.js";
+import { isInDoubt, NO_RECEIPTS, receiptOf, withReceipt } from "./receipts.js";
 
 const IN_DOUBT = "it may not have been given, since its tab was out of touch";
 
@@ -83,7 +83,7 @@ export class Leader {
       this.#kept = { record: kept.record, pack: kept.pack };
       this.#taken = this.#secured = kept.receipts ?? NO_RECEIPTS;
     } else {
-      this.#taken = { tabs: [], forgottenUntil: (options.clock ?? SYSTEM_CLOCK).wall() };
+      this.#taken = { tabs: [], forgottenUntil: this.#wallTime() };
       this.goAlone();
     }
     this.#driver = new Driver(library, {
@@ -202,14 +202,18 @@ export class Leader {
   }
 
   /** Applies the order, unless there is a reason not to. */
-  #refusalOf(driver: Driver<Messages>, { givenAt, command }: Order): string | undefined {
-    if (givenAt <= this.#taken.forgottenUntil) return IN_DOUBT;
+  #refusalOf(driver: Driver<Messages>, order: Order): string | undefined {
+    if (isInDoubt(this.#taken, order, this.#wallTime())) return IN_DOUBT;
     try {
-      const outcome = driver.apply(command);
+      const outcome = driver.apply(order.command);
       return outcome.ok ? undefined : outcome.reason;
     } catch (error) {
       return error instanceof Error ? error.message : String(error);
     }
+  }
+
+  #wallTime(): number {
+    return (this.host.options.clock ?? SYSTEM_CLOCK).wall();
   }
 
   #note(tab: string, order: Order, oldest: number, reason?: string): void {

@@ -43,7 +43,9 @@ export class Mirror {
   follow(frame: Frame, isAsking: boolean): Frame {
     const { wants } = this;
     if (frame.moves) this.#move(frame.moves);
-    this.#isLeaderAway = frame.isHidden && frame.storing === "done" && !frame.stop;
+    // Only the reply to a catch-up tells of the absence, so the leader is left to take it.
+    const isBusy = frame.storing !== "done" || frame.status.state === "catching-up";
+    this.#isLeaderAway = frame.isHidden && !isBusy && !frame.stop;
     if (this.wants && this.wants !== wants) this.changed();
     // This tab's page may have the rules that the leader lacks, or have been opened to take over.
     const goesOn = frame.stop && (frame.stop.why === "outdated" || isAsking);

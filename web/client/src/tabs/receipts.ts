@@ -3,6 +3,7 @@
 import type { Order } from "./messages.js";
 
 const MOST_TABS = 32;
+const RECENT_MS = 60_000;
 
 export interface Receipt {
   tab: string;
@@ -25,6 +26,13 @@ export const NO_RECEIPTS: Receipts = { tabs: [], forgottenUntil: -Infinity };
 
 export function receiptOf({ tabs }: Receipts, tab: string): Receipt {
   return tabs.find((one) => one.tab === tab) ?? { tab, number: 0, givenAt: 0, refusals: [] };
+}
+
+/** The order may have been taken, and its receipt dropped. */
+export function isInDoubt({ forgottenUntil }: Receipts, { givenAt }: Order, now: number): boolean {
+  // Or a clock that was once a year ahead would put a year's orders in doubt.
+  const isClockSetBack = forgottenUntil > now + RECENT_MS;
+  return isClockSetBack ? Math.abs(now - givenAt) > RECENT_MS : givenAt <= forgottenUntil;
 }
 
 /** Notes that `order` was taken. Its tab has heard the fate of all before `oldest`. */
