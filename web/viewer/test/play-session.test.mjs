@@ -66,6 +66,13 @@ describe("a session of play", () => {
     assert.equal(await play.text(".toasts"), "Save loaded");
   });
 
+  it("a player of release 1.0.0 comes back to their save", async (t) => {
+    const save = readFileSync(join(root, "web/viewer/test/mossvale-1.0.0.json"), "utf8");
+    const prepare = `localStorage.setItem("reprise.mossvale.save", ${JSON.stringify(save)})`;
+    const play = await PlayPage.open(t, browser, "mossvale", { prepare });
+    assert.equal(await heroX(play), walked(40));
+  });
+
   it("a run that cannot be opened is left alone, and one that does not replay goes on", async (t) => {
     const play = await PlayPage.open(t, browser, "platformer");
     const key = "reprise.platformer.run";

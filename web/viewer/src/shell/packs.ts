@@ -30,9 +30,13 @@ function search(library: Library, pack: Pack): PackResult[] {
 
 /** A module of 1.0.0 cannot tell, nor can a game whose own pack is empty. */
 function offerToEach(library: Library, pack: Pack): PackResult[] {
-  return library.games().flatMap(({ name, contentHashes: [own] }) =>
-    // A game that reads none of the files takes them, and its hash stays the same.
-    add(library, { ...pack, game: name }).filter((each) => "hash" in each && each.hash !== own),
+  const games = library.games();
+  return games.flatMap(({ name, contentHashes: [own] }) =>
+    // A game that reads none of the files takes them, and its hash stays the same. Among several
+    // games there is no knowing whose problems to show.
+    add(library, { ...pack, game: name }).filter((each) =>
+      "hash" in each ? each.hash !== own : games.length === 1,
+    ),
   );
 }
 
