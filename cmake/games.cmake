@@ -79,6 +79,9 @@ function(reprise_client_library target name games)
       LINKER:--export-table,--growable-table
       # Little is inlined here either, or in wasm-opt.
       $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-inline-threshold=-40>
+      # These passes spend code on what an engine's own compiler does again.
+      $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-disable-lsr,-mllvm,-enable-pre=false>
+      $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-enable-load-pre=false,-mllvm,-disable-licm-promotion>
       $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
     find_program(REPRISE_WASM_OPT wasm-opt)
     if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
