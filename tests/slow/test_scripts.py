@@ -1,4 +1,5 @@
 """Runs the scripts that CI does not."""
+import os
 import re
 import subprocess
 import tarfile
@@ -26,6 +27,14 @@ class Scripts(ProgramTest):
     def test_the_service_passes_under_the_sanitizers(self):
         done = self.script("sanitize", "units", "--label-regex", "service")
         self.assertRegex(done.stdout, r": register \.+ +Passed")
+
+    def test_the_example_game_by_keys_at_a_desktop_and_by_mouse_on_a_phone(self):
+        self.script("web")
+        command = ["npm", "test", "--workspace", "examples/game-server"]
+        swapped = os.environ | {"REPRISE_TEST_SWAP_HANDS": "1"}
+        done = subprocess.run(command, cwd=SOURCE, env=swapped, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertIn("1280 px wide, by keys", done.stdout)
 
     def test_fuzz_runs_every_target(self):
         targets = list(SOURCE.glob("tests/fuzz/corpus/*.txt"))

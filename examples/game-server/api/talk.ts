@@ -19,7 +19,9 @@ export type Place = z.infer<typeof place>;
 
 export const Listen = z.object({ stamp: z.string().max(64).optional() });
 export const Words = z.object({ place, after: wordId.optional(), before: wordId.optional() });
-export const Say = z.object({ requestId: z.string().min(1).max(64), place, text: z.string() });
+/** Bounded before it is normalised, which is quadratic in a run of marks. */
+const text = z.string().max(4 * MOST_CHARACTERS);
+export const Say = z.object({ requestId: z.string().min(1).max(64), place, text });
 export const MarkRead = z.object({ place, upTo: wordId });
 export const Turn = z.object({ name, away: z.boolean() });
 

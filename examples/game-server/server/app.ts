@@ -13,6 +13,7 @@ import { hallRoutes } from "./hall.js";
 import { Body, json, readPage, send } from "./http.js";
 import { Limiter } from "./limiter.js";
 import { lookRoutes } from "./looks.js";
+import { plainly } from "./refusals.js";
 import { isServiceError } from "./reprise.js";
 import { ringRoutes } from "./ring.js";
 import type { Context, Line, Routes } from "./routes.js";
@@ -68,7 +69,10 @@ function accountRoutes(context: Context): {
   const admit = async (visit: Visit, account: Account) => {
     // At once, so that no password is reset between its check and the session.
     visit.become(account);
-    await game.enrol(account);
+    await game.enrol(account).catch((error: unknown) => {
+      visit.become();
+      throw error;
+    });
     return { name: account.name };
   };
 
@@ -102,9 +106,7 @@ function playerRoutes(context: Context): [string, Route][] {
     ...hallRoutes(context),
     ...wheelRoutes(context),
     ...ringRoutes(context),
-
     ...talk,
-
     ...lookRoutes(context),
   };
   // A page makes one or two a second at most. Each may add to the register for good.
@@ -198,7 +200,7 @@ export async function createApp(options: Options): Promise<Server> {
   function explain(error: unknown): ApiError {
     if (error instanceof ApiError) return error;
     const known = isServiceError(error) && HTTP_STATUS[error.code];
-    if (known) return new ApiError(known, error.details);
+    if (known) return new ApiError(known, plainly(error.details));
     options.log(error instanceof Error ? (error.stack ?? error.message) : String(error));
     return new ApiError(503, "The server cannot answer just now.");
   }

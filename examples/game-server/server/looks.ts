@@ -10,7 +10,7 @@ import type { Context, Routes } from "./routes.js";
 const keyOf = (owner: Owner): string[] =>
   "hall" in owner ? ["hall", owner.hall] : ["name", owner.player];
 
-function keepLook(database: Database, owner: Owner, look: Look): void {
+export function keepLook(database: Database, owner: Owner, look: Look): void {
   if (isBlank(look)) {
     database.prepare("DELETE FROM looks WHERE kind = ? AND key = ?").run(keyOf(owner));
   } else {

@@ -6,6 +6,7 @@ import { ROOMS } from "../api/talk.js";
 import { readLook } from "../look.js";
 import type { Account, Accounts } from "./accounts.js";
 import type { Database } from "./database.js";
+import { keepLook } from "./looks.js";
 import type { Hash } from "./passwords.js";
 import { KEPT_MS, tidy, WordStore, type Talk } from "./words.js";
 
@@ -102,8 +103,8 @@ export class OldGame {
       const text = tidy(row.body);
       if (!speaker || !talk || talk === speaker) {
         this.note("Dropped a word whose speaker, listener or room is unknown");
-      } else if (row.created_at <= this.now - KEPT_MS) {
-        this.note("Dropped a word that is over a month old");
+      } else if (row.to_id === null && row.created_at <= this.now - KEPT_MS) {
+        this.note("Dropped a room's word that is over a month old");
       } else if (!text) {
         this.note("Dropped a word that shows nothing");
       } else {
@@ -142,9 +143,7 @@ export class OldGame {
     if (!isDeepStrictEqual(look, JSON.parse(stored as string))) {
       this.note(`Dropped unknown keys from the look of ${whose}`);
     }
-    this.accounts.database
-      .prepare("INSERT OR REPLACE INTO looks (kind, key, look) VALUES (?, ?, ?)")
-      .run(kind, key, JSON.stringify(look));
+    keepLook(this.accounts.database, kind === "hall" ? { hall: key } : { player: key }, look);
     this.kept.looks++;
   }
 

@@ -3,7 +3,7 @@ import { ApiError } from "../api.js";
 
 /** Scrypt's N. With the r and p below, it is one of the settings that OWASP recommends. */
 export const PASSWORD_COST = 2 ** 15;
-export const MOST_PASSWORD = 256;
+const MOST_PASSWORD = 256;
 
 /** A key with all that went into it, so that one made under other settings still opens. */
 export interface Hash {

@@ -5,6 +5,7 @@ import type { Hearing, Room, Word } from "../api/talk.js";
 import type { Account } from "./accounts.js";
 import type { Database } from "./database.js";
 
+/** In a room. Words between two names are kept for good. */
 export const KEPT_MS = 30 * 24 * 3_600_000;
 const MOST_IN_A_MINUTE = 20;
 const MOST_TURNINGS = 1000;
@@ -135,7 +136,9 @@ export class WordStore {
   }
 
   dropOld(): void {
-    this.database.prepare("DELETE FROM words WHERE time <= ?").run(this.now() - KEPT_MS);
+    this.database
+      .prepare("DELETE FROM words WHERE room IS NOT NULL AND time <= ?")
+      .run(this.now() - KEPT_MS);
   }
 
   private last(me: string, talk: Talk): number {

@@ -7,13 +7,17 @@ const made = hill();
 
 test("every first step can be done on the page", async () => {
   const visit = await Visit.open(made, DESKTOP, "Ada");
-  const { page } = visit;
-  const tile = (name) => page.getByRole("option", { name });
+  const tile = (name) => () => visit.choose(/^(Stacks|Worn)$/, name);
   const steps = {
     "Mine 10 copper ore": ["Start Copper vein"],
     "Smelt 5 copper bars": ["Start Copper bar"],
     "Smith a copper pick": ["Start Copper pick"],
-    "Take up a pick": [tile("Weapon"), "Wear Copper sword", tile("Pickaxe"), "Wear Copper pick"],
+    "Take up a pick": [
+      tile("Weapon"),
+      "Wear Copper sword",
+      () => visit.choose("Toolbelt", "Pickaxe"),
+      "Wear Copper pick",
+    ],
     "Cut 10 pine logs": ["Start Pine stand"],
     "Make 5 ash": [/^Start .*pine/i],
     "Catch 5 minnows": ["Start Rain pool"],
@@ -27,7 +31,7 @@ test("every first step can be done on the page", async () => {
   for (const [step, presses] of Object.entries(steps)) {
     const link = visit.card("First steps").getByRole("link", { name: step });
     await visit.press(link);
-    for (const what of presses) await visit.press(what);
+    for (const what of presses) await (typeof what === "function" ? what() : visit.press(what));
     await eventually(async () => {
       await visit.pass(30_000);
       assert.equal(await link.count(), 0, step);

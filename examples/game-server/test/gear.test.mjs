@@ -5,29 +5,8 @@ import { eachWay, eventually, grant, hill, Visit } from "./visit.mjs";
 
 const made = hill();
 
-const tile = (visit, name) => visit.page.getByRole("option", { name });
-const details = (visit, title) => (visit.way.keys ? visit.dialog : visit.card(title));
+const details = (visit, title) => (visit.way.isPhone ? visit.dialog : visit.card(title));
 const sees = (within, text) => within.getByText(text).first().waitFor();
-
-/** Opens a tile's details. By keys, Tab reaches its grid and the arrows reach the tile. */
-async function choose(visit, grid, name) {
-  const { page } = visit;
-  if (!visit.way.keys) return tile(visit, name).click();
-  const list = page.getByRole("listbox", { name: grid });
-  await visit.reach(list);
-  await page.keyboard.press("Home");
-  await eventually(async () => {
-    if (await tile(visit, name).evaluate((wanted) => wanted === document.activeElement)) return;
-    await page.keyboard.press("ArrowRight");
-    assert.fail(`the arrows never reach ${name}`);
-  });
-  await page.keyboard.press("Enter");
-}
-
-/** On a phone the details are a dialog. */
-async function leave(visit) {
-  if (visit.way.keys) await visit.press("Close", visit.dialog);
-}
 
 async function stored(visit, check) {
   await visit.pass(10_000);
@@ -55,25 +34,24 @@ eachWay((way) => {
     await page.keyboard.press("ControlOrMeta+A");
     await page.keyboard.press("Backspace");
 
-    await choose(visit, "Stacks", "Iron ore");
+    await visit.choose("Stacks", "Iron ore");
     await visit.type("How many", 12);
-    await page.keyboard.press("Enter");
     await visit.press("Sell 12 for 132 coins");
     await visit.press("All", details(visit, "Iron ore"));
     await visit.press("Sell 18 for 198 coins");
-    await leave(visit);
+    await visit.leaveDetails();
 
-    await choose(visit, "Stacks", "Miner's cape");
+    await visit.choose("Stacks", "Miner's cape");
     await visit.press("All", details(visit, "Miner's cape"));
     await visit.press("Sell 3 for 1,800 coins");
     await sees(visit.dialog, "Sell 3 × Miner's cape?");
     await visit.press("Cancel");
-    await leave(visit);
+    await visit.leaveDetails();
 
-    await choose(visit, "Stacks", "Bird's nest");
+    await visit.choose("Stacks", "Bird's nest");
     await visit.press("Open 1");
     await visit.notice("Opened 1 × Bird's nest");
-    await leave(visit);
+    await visit.leaveDetails();
 
     // Copper comes first in the pack, and the iron has run out.
     await grant(made.world, visit.name, { "copper-ore": 1 });
@@ -82,7 +60,7 @@ eachWay((way) => {
     await stored(visit, ({ coins, bank, slotsBought }) =>
       assert.deepEqual([coins, bank["miners-cape"], slotsBought], ["330", "3", "1"]),
     );
-    await tile(visit, "Copper ore").waitFor();
+    await visit.tile("Copper ore").waitFor();
     assert.deepEqual((await names()).slice(0, order.length), order);
     await visit.press("Buy a slot 590 coins");
     await visit.notice("The next bank slot costs 590 coins, and the purse has 330.");
@@ -95,20 +73,20 @@ eachWay((way) => {
     const visit = await open("dandy", goods);
     const { page } = visit;
     await visit.go("Equipment");
-    await choose(visit, "Worn", "Weapon");
+    await visit.choose("Worn", "Weapon");
     await sees(visit.row("Copper sword"), "+10 attack, +4 strength.");
     await sees(visit.row("Iron sword"), "Iron sword needs Combat level 10.");
     await visit.press("Wear Copper sword");
     await stored(visit, ({ worn }) => assert.equal(worn.weapon, "copper-sword"));
     await visit.press("Take off");
-    await leave(visit);
+    await visit.leaveDetails();
 
-    await choose(visit, "Toolbelt", "Pickaxe");
+    await visit.choose("Toolbelt", "Pickaxe");
     // 17 xp a cycle in 15 ticks, not 22, and a tenth more from Tharok.
     await sees(page, "+14,280 xp an hour at Copper vein.");
     await visit.press("Wear Aether pick");
-    await leave(visit);
-    await tile(visit, "Aether pick").waitFor();
+    await visit.leaveDetails();
+    await visit.tile("Aether pick").waitFor();
     await stored(visit, ({ worn }) =>
       assert.deepEqual([worn.weapon, worn.pickaxe], ["", "aether-pick"]),
     );
@@ -119,9 +97,9 @@ eachWay((way) => {
     const visit = await open("fighter", { minnow: 20, "thyme-sprig": 3, "copper-helm": 1 });
     const { page } = visit;
     await visit.go("Bank");
-    await choose(visit, "Stacks", "Copper helm");
+    await visit.choose("Stacks", "Copper helm");
     await visit.press("Wear");
-    await leave(visit);
+    await visit.leaveDetails();
     await visit.go("Combat");
     await sees(visit.card("The ferryman"), "A death could destroy your Copper helm.");
 
@@ -145,13 +123,17 @@ eachWay((way) => {
     await sees(visit.dialog, "70%, up to 4");
     await sees(visit.dialog, "Goat hide");
     await visit.press("Fight", visit.dialog);
+    await sees(visit.dialog, "you would fall in about");
+    await visit.press("Fight anyway");
     await visit.card("The fight").getByRole("group", { name: "Hill goat" }).waitFor();
     await eventually(async () => {
       await visit.pass(5000);
       assert.match(await visit.card("Kill log").innerText(), /Hill goat falls/);
     });
     await visit.press("Odds and drops of Quarry rat");
+    await visit.press(page.getByRole("switch", { name: /^Stop after/ }));
     await visit.press("Queue", visit.dialog);
+    await sees(visit.card("Queue"), "100 cycles");
     await stored(visit, ({ combat, road, queue }) =>
       assert.deepEqual(
         [combat.food, combat.eatAtBp, combat.payFerryman, road.open, queue[0]?.activity],
@@ -161,7 +143,52 @@ eachWay((way) => {
     await visit.press("Stop", visit.card("The fight"));
     await visit.press("About Combat");
     await sees(visit.dialog, "will not fight without marks");
+    if (way.keys && way.isPhone) {
+      const body = visit.dialog.locator(".body");
+      await visit.reach(body);
+      await page.keyboard.press("End");
+      await eventually(async () => assert.ok(await body.evaluate(({ scrollTop }) => scrollTop)));
+    }
     await visit.fits();
+    await visit.close();
+  });
+
+  it("marks are inscribed and cast, javelins are thrown, and a death is paid for", async () => {
+    const goods = { "copper-ore": 9, ash: 9, "pine-staff": 1, "copper-javelin": 50, coins: 999 };
+    const visit = await open("caster", goods);
+    const wear = async (name) => {
+      await visit.go("Bank");
+      await visit.choose("Stacks", name);
+      await visit.press("Wear");
+      await visit.leaveDetails();
+    };
+    const until = (check) =>
+      eventually(async () => {
+        await visit.pass(10_000);
+        check((await made.world.stored(visit.name)).state);
+      });
+    await wear("Pine staff");
+    await visit.go("Combat");
+    await visit.press("Odds and drops of Hill goat");
+    await sees(visit.dialog.locator(".bad"), "marks");
+    await visit.press("Close");
+    await visit.go("Sorcery");
+    await visit.press("Start Copper marks");
+    await until(({ bank }) => assert.ok(bank["copper-mark"] >= 20));
+    await wear("Copper mark");
+    await visit.go("Combat");
+    await sees(visit.page, "Your weapon trains Sorcery.");
+    await visit.press("Fight Hill goat");
+    await until(({ stats }) => assert.ok(stats.cast > 0));
+    await visit.press("Stop", visit.card("The fight"));
+
+    await wear("Copper sword");
+    await wear("Copper javelin");
+    await visit.go("Combat");
+    await visit.press("Fight Adder");
+    await visit.press("Fight anyway");
+    await until(({ stats }) => assert.ok(stats.thrown > 0 && stats.deaths > 0));
+    await sees(visit.card("Kill log"), /the ferryman took \d+ coins, and spared/);
     await visit.close();
   });
 

@@ -29,6 +29,12 @@ eachWay((way) => {
     await visit.type("Its name", `Long Table ${n}`);
     await visit.press("Found it");
 
+    await visit.press("Paint the mark");
+    await visit.press("Shapes");
+    await visit.press("Add a triangle");
+    await visit.press("Save", dialog);
+    await page.locator(".lintel .face polygon").waitFor();
+
     const hearth = visit.card("Hearth");
     const give = async (thing, qty) => {
       await visit.press(`Give ${thing}`, hearth);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { register, ring } from "../dist/server/reprise.js";
+import { register, ring, toTimestamp } from "../dist/server/reprise.js";
 import { CHAMPION_XP, MARKUP, neighbour } from "./neighbours.mjs";
 import { eachWay, eventually, hill, Visit } from "./visit.mjs";
 
@@ -10,7 +10,11 @@ async function crowd(world) {
   const worn = { weapon: "copper-sword" };
   const champion = await neighbour(world, MARKUP, { xp: CHAMPION_XP, worn, open: true });
   await neighbour(world, "Loser", { worn, open: true, coins: 9000 });
-  await champion(ring.CallOut, { opponent: "Loser", prize: "copper-sword" });
+  await champion(ring.CallOut, {
+    opponent: "Loser",
+    prize: "copper-sword",
+    now: toTimestamp(world.now),
+  });
   const cheat = await neighbour(world, "Cheat", { coins: 1e9 });
   await cheat(register.HidePlayer, { hidden: true });
   for (let i = 1; i <= 50; ++i) await neighbour(world, `Rich ${i}`, { coins: 10_000 + i });

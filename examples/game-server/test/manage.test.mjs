@@ -124,7 +124,7 @@ test("the original's accounts, talk and looks move in, and what does not is repo
     'Kept both "Old One" and "OldOne"',
     'Dropped the unreadable password of "Dee"',
     "Dropped all sessions (1)",
-    "Dropped a word that is over a month old",
+    "Dropped a room's word that is over a month old",
     "Dropped line breaks or control characters from a word",
     "Dropped a word whose speaker, listener or room is unknown (2 times)",
     "Dropped row 9 of messages, whose body is damaged",

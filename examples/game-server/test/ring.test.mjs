@@ -36,7 +36,7 @@ eachWay((way) => {
     const [name, rival] = way.keys ? ["Bob", `z${MARKUP}2`] : ["Ada", `z${MARKUP}1`];
     await neighbour(world, rival, CHAMPION);
     // These come before the rival, and fill the first page.
-    for (let i = 0; i < (way.keys ? 0 : 10); ++i) await neighbour(world, `Hero ${i}`, CHAMPION);
+    for (let i = 0; i < (way.isPhone ? 0 : 10); ++i) await neighbour(world, `Hero ${i}`, CHAMPION);
     const visitor = await world.signUp(name);
     const device = await Device.open(world, visitor);
     device.send({ swear: { god: "tharok" } });
@@ -58,12 +58,9 @@ eachWay((way) => {
     await page.route("**/call-out", (route) => route.fetch().then(() => route.abort()), {
       times: 1,
     });
-    for (const isLost of [true, false]) {
-      await visit.press("Fight for it", visit.row("Copper spear", dialog));
-      await dialog.getByText("Lose, and they take your Copper sword 14").waitFor();
-      await visit.press("Fight", dialog);
-      if (isLost) await visit.notice("The server cannot be reached.");
-    }
+    await visit.press("Fight for it", visit.row("Copper spear", dialog));
+    await dialog.getByText("Lose, and they take your Copper sword 14").waitFor();
+    await visit.press("Fight", dialog);
     await dialog.getByRole("heading", { name: `${name} calls out ${rival}` }).waitFor();
     await dialog.locator(".ring-arena").waitFor();
     await visit.press("Skip to the end");
@@ -76,6 +73,28 @@ eachWay((way) => {
 
     await visit.press("Step out");
     await visit.stored((state) => assert.ok(!state.ring.open && !state.worn?.weapon));
+    await visit.close();
+  });
+
+  test("a winner takes the prize", async () => {
+    const { world } = made;
+    const [name, rival] = [`Victor ${way.width}`, `A frail one ${way.width}`];
+    const weapon = { worn: { weapon: "copper-sword" }, open: true };
+    // Level 99 and this name put them first in the list, but they have no health to speak of.
+    await neighbour(world, rival, { ...weapon, xp: CHAMPION_XP, hitpointsXp: 0 });
+    // Support gives the new account a champion's save in place of its own.
+    const { cookie } = await world.signUp(name);
+    await world.reprise.call(register.DeletePlayer, { player: name });
+    await neighbour(world, name, { ...weapon, xp: CHAMPION_XP });
+    const visit = await Visit.begin(made, way, { name, cookie });
+    await visit.press("Not yet");
+    await visit.go("Ring");
+    await visit.press("See gear", visit.row(rival));
+    await visit.press("Fight for it");
+    await visit.press("Fight", visit.dialog);
+    await visit.press("Skip to the end");
+    await visit.dialog.getByText("You won their Copper sword.").waitFor();
+    await visit.stored(({ bank }) => assert.equal(bank["copper-sword"], "1"));
     await visit.close();
   });
 

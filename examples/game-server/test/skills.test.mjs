@@ -20,7 +20,7 @@ async function makeFishersLucky({ reprise, now }) {
 }
 
 eachWay((way) => {
-  if (!way.keys) before(() => makeFishersLucky(made.world));
+  if (!way.isPhone) before(() => makeFishersLucky(made.world));
 
   test("a hero gathers, is told of levels and finds, and keeps the biggest fish", async () => {
     const visit = await Visit.open(made, way, `Fisher ${way.width}`);

@@ -1,5 +1,6 @@
 // Several tabs of one browser, with its own locks, channel and storage.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { test } from "node:test";
 import { Device } from "./device.mjs";
 import { DESKTOP, eventually, grant, hill, PHONE, Visit } from "./visit.mjs";
@@ -41,22 +42,24 @@ async function order(tab, meanwhile) {
 }
 
 /** Stops its scripts with no warning, as a phone may. Gives a way to wake it. */
-async function freeze({ page }) {
-  const tools = await page.context().newCDPSession(page);
+async function freeze(tab) {
+  const tools = await tab.page.context().newCDPSession(tab.page);
   await tools.send("Debugger.enable");
-  await tools.send("Debugger.pause");
-  return () => tools.detach();
-}
-
-/** Without a screen, every tab thinks that it is in sight. */
-function hide({ page }) {
-  return page.evaluate(() => {
-    Object.defineProperties(document, {
-      visibilityState: { value: "hidden" },
-      hidden: { value: true },
-    });
-    document.dispatchEvent(new Event("visibilitychange"));
+  await tab.saved();
+  // Between writes, since a debugger, unlike a browser, would let a frozen tab hold its storage.
+  const paused = once(tools, "Debugger.paused");
+  await tab.page.evaluate(async () => {
+    const [{ name }] = await indexedDB.databases();
+    indexedDB.open(name).onsuccess = ({ target: { result } }) => {
+      const last = result.transaction(result.objectStoreNames, "readwrite");
+      // eslint-disable-next-line no-debugger
+      last.oncomplete = () => {
+        debugger;
+      };
+    };
   });
+  await paused;
+  return () => tools.detach();
 }
 
 test("a second tab mirrors the first, and plays on whatever becomes of that", async () => {
@@ -76,7 +79,7 @@ test("a second tab mirrors the first, and plays on whatever becomes of that", as
   await wake();
   await leads(second, first);
 
-  await hide(second);
+  await second.setHidden(true);
   await leads(first, second);
 
   await freeze(first);
@@ -108,7 +111,7 @@ test("another device stops both tabs, and signing out in a mirror ends both", as
 });
 
 test("a tab that was left open does not play for the next player to sign in", async () => {
-  const cy = await Visit.open(made, DESKTOP, "Cy");
+  const cy = await Visit.open(made, DESKTOP, "Cyd");
   const { cookie } = await made.world.signUp("Dee");
   const session = { name: "session", value: cookie.split("=")[1], url: made.world.origin };
   await cy.page.context().addCookies([session]);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, before, mock, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { HOUR, World } from "./world.mjs";
+import { HOUR, PASSWORD, World } from "./world.mjs";
 
 const FIRE = { room: "fire" };
 const WHEEL = { room: "wheel" };
@@ -111,8 +111,10 @@ test("a word is one line of up to 500 characters, and controls nothing", async (
   assert.deepEqual(await heard(hal, FIRE), [`Hal: ${"🙂".repeat(500)}`, "Hal: ab c [2J '); 👩‍🌾"]);
 });
 
-test("words are read a page at a time, and dropped after a month", async () => {
-  const [ida] = await meet("Ida");
+test("words are read a page at a time, and a room's are dropped after a month", async () => {
+  const [ida] = await meet("Ida", "Ike");
+  await say(ida, { name: "Ike" }, "for good");
+  world.now += 60_000;
   const began = world.now;
   for (let i = 0; i < 52; ++i, world.now += 4000) await say(ida, FIRE, String(i));
   const { words, more } = await ida.call("words", { place: FIRE });
@@ -123,6 +125,8 @@ test("words are read a page at a time, and dropped after a month", async () => {
   world.now = began + 30 * 24 * HOUR + 50 * 4000 - 1;
   sweep();
   assert.deepEqual(await heard(await world.signUp("Ivo"), FIRE), ["Ida: 50", "Ida: 51"]);
+  await ida.call("sign-in", { name: "Ida", password: PASSWORD });
+  assert.deepEqual(await heard(ida, { name: "Ike" }), ["Ida: for good"]);
 });
 
 test("a poll is held until there is news for that name, or for 25 s", async () => {

@@ -7,8 +7,10 @@ import { register } from "../dist/server/reprise.js";
 import { Device } from "./device.mjs";
 import { World } from "./world.mjs";
 
-export const DESKTOP = { title: "at a desktop, by mouse", width: 1280, height: 800, keys: false };
-export const PHONE = { title: "at a phone's width, by keys", width: 375, height: 667, keys: true };
+/** The desktop is driven by mouse and the phone by keys, unless this swaps them. */
+const isSwapped = !!process.env.REPRISE_TEST_SWAP_HANDS;
+export const DESKTOP = { isPhone: false, width: 1280, height: 800, keys: isSwapped };
+export const PHONE = { isPhone: true, width: 375, height: 667, keys: !isSwapped };
 
 const PATIENCE_MS = 20_000;
 
@@ -40,7 +42,8 @@ export function hill() {
 
 /** Declares the same tests for a desktop and for a phone. */
 export function eachWay(declare) {
-  for (const way of [DESKTOP, PHONE]) describe(way.title, () => declare(way));
+  for (const way of [DESKTOP, PHONE])
+    describe(`${way.width} px wide, by ${way.keys ? "keys" : "mouse"}`, () => declare(way));
 }
 
 export class Visit {
@@ -157,6 +160,40 @@ export class Visit {
   async fits() {
     const over = await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     assert.ok(over <= 0, `the page is ${over} px too wide`);
+  }
+
+  tile(name) {
+    return this.page.getByRole("option", { name });
+  }
+
+  /** Opens a tile's details. By keys, Tab reaches its grid and the arrows reach the tile. */
+  async choose(grid, name) {
+    const { page } = this;
+    if (!this.way.keys) return this.tile(name).click();
+    await this.reach(page.getByRole("listbox", { name: grid }));
+    await page.keyboard.press("Home");
+    await eventually(async () => {
+      if (await this.tile(name).evaluate((wanted) => wanted === document.activeElement)) return;
+      await page.keyboard.press("ArrowRight");
+      assert.fail(`the arrows never reach ${name}`);
+    });
+    await page.keyboard.press("Enter");
+  }
+
+  /** On a phone a tile's details are a dialog. */
+  async leaveDetails() {
+    if (this.way.isPhone) await this.press("Close", this.dialog);
+  }
+
+  /** Without a screen, every tab thinks that it is in sight. */
+  setHidden(hidden) {
+    return this.page.evaluate((hidden) => {
+      Object.defineProperties(document, {
+        visibilityState: { value: hidden ? "hidden" : "visible", configurable: true },
+        hidden: { value: hidden, configurable: true },
+      });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
   }
 
   saved() {

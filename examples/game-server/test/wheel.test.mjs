@@ -62,7 +62,6 @@ eachWay((way) => {
       await visit.press(spot("25–36"));
     }
     await visit.type("Stake", 40);
-    await page.keyboard.press("Tab");
     await page.getByText("It wins on 12 of 38 pockets, and brings back 120.").waitFor();
     await visit.press("Bet 40 on 25–36");
     await holds("260", "40");
@@ -90,9 +89,24 @@ eachWay((way) => {
     const strip = page.getByRole("list", { name: "Last pockets" }).getByRole("listitem");
     assert.equal(await strip.first().textContent(), "32 red");
 
+    await visit.type("Your words", `${name} won`);
+    await visit.press("Say");
+    await visit.card("Table talk").getByRole("log").getByText(`${name} won`).waitFor();
+
     await visit.press("Cash out");
     await holds("0", "0");
     await visit.stored((state) => assert.equal(state.coins, "1080"));
     await visit.close();
   });
+});
+
+test("the wheel's refusals are worded for a player", async () => {
+  const { world } = made;
+  const dropOn = holdTheBall(world);
+  const { call } = await world.signUp("Cyd");
+  const { round } = await call("table", {});
+  const bet = (round, chips) => call("bet", { requestId: round, round, spot: "red", chips });
+  await assert.rejects(bet("1", 5), { message: /^Bets have closed\./ });
+  await assert.rejects(bet(round, 5), { message: "You have only 0 chips." });
+  dropOn(1);
 });

@@ -42,10 +42,15 @@ export function prospectsOf(hero: Hero): Map<string, Prospect> {
 export const isRisky = ({ verdict }: idle.Threat): boolean =>
   verdict === "PERIL_NEEDS_FOOD" || verdict === "PERIL_DEADLY";
 
-/** The fight to measure things by: the present one, or else the best for xp that is not deadly. */
-export function usualFoe(hero: Hero): string | undefined {
-  const [best] = [...prospectsOf(hero).values()]
-    .filter(({ threat, rate }) => rate.open && threat.verdict !== "PERIL_DEADLY")
-    .sort((a, b) => Number(b.rate.xpPerHour) - Number(a.rate.xpPerHour));
-  return foeOf(hero)?.id ?? best?.threat.monster;
+function bestFight(hero: Hero, among: (threat: idle.Threat) => boolean): idle.Rate | undefined {
+  return [...prospectsOf(hero).values()]
+    .flatMap(({ threat, rate }) => (rate.open && among(threat) ? [rate] : []))
+    .sort((a, b) => Number(b.xpPerHour) - Number(a.xpPerHour))[0];
 }
+
+export const bestSafeFight = (hero: Hero): idle.Rate | undefined =>
+  bestFight(hero, (threat) => !isRisky(threat));
+
+/** The fight to measure things by: the present one, or else the best for xp that is not deadly. */
+export const usualFoe = (hero: Hero): string | undefined =>
+  foeOf(hero)?.id ?? bestFight(hero, ({ verdict }) => verdict !== "PERIL_DEADLY")?.activity;

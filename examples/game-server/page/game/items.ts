@@ -1,6 +1,6 @@
 // Items as the pack describes them.
 import type { idle } from "@reprise/client";
-import { count, percent, ticks } from "../kit/words.ts";
+import { count, counted, percent, ticks } from "../kit/words.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Hero } from "./hero.ts";
 
@@ -22,6 +22,10 @@ export interface Item {
 
 export const itemOf = (catalog: Catalog, id: string): Item =>
   catalog.entries<Item>("items").get(id) ?? { id, value: 0 };
+
+/** Such as "3 × Ash". Goods with no item are coins. */
+export const goods = (catalog: Catalog, item: string, qty: number | string): string =>
+  item ? `${count(qty)} × ${catalog.item(item).name}` : counted(qty, "coin");
 
 export const stockOf = ({ state }: Hero, id: string): number => Number(state.bank[id] ?? 0);
 

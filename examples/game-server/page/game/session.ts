@@ -39,10 +39,23 @@ export interface Heard {
 export interface Absence {
   /** One for each pack that the time passed under. */
   recaps: idle.Recap[];
+  /** The recap of any time that passed under earlier rules, which comes only in words. */
+  earlier: string;
   playedMs: number;
   lostMs: number;
   /** What waited for the player meanwhile, such as bouts and deliveries. */
   arrived: Pick<Heard, "event" | "cause">[];
+}
+
+const NO_ABSENCE: Absence = { recaps: [], earlier: "", playedMs: 0, lostMs: 0, arrived: [] };
+
+/** What must not pass unseen while the tab is hidden. */
+function isWeighty({ event }: Pick<Heard, "event">): boolean {
+  const { died, stopped, settled, granted, revoked, rareDrop, trophy, ambushed } = event;
+  return (
+    !!(died ?? stopped ?? settled ?? granted ?? revoked ?? rareDrop ?? trophy) ||
+    ambushed?.won === false
+  );
 }
 
 export class Session {
@@ -99,36 +112,46 @@ export class Session {
     sync.update();
     setInterval(() => {
       sync.update();
-      if (!document.hidden) this.#read(false);
+      if (document.hidden) this.#hear(this.#takeEvents());
+      else this.#read(false);
     }, TICK_MS);
   }
 
   #read(hasChanged: boolean): void {
     if (!this.#opened) return;
     const { game, catalog } = this.#opened;
-    const { events } = game.takeEvents();
+    const events = this.#takeEvents();
     const state = game.state();
     const quietFor = Math.abs(game.tick - (this.hero.get()?.tick ?? 0));
     if (hasChanged || events.length > 0 || quietFor >= QUIET_TICKS)
       this.hero.set(new Hero(this, game, catalog, state));
     this.live.set(state);
-    this.#hear(events.map(({ tick, event }) => ({ tick: Number(tick), event })));
+    this.#hear(events);
+  }
+
+  #takeEvents(): Omit<Heard, "key">[] {
+    const events = this.#opened?.game.takeEvents().events ?? [];
+    return events.map(({ tick, event }) => ({ tick: Number(tick), event }));
   }
 
   #hear(events: Omit<Heard, "key">[]): void {
     if (events.length === 0) return;
+    if (document.hidden && events.some(isWeighty))
+      this.#beAway({ arrived: events.filter(isWeighty) });
     const fresh = events.map((heard) => ({ ...heard, key: ++this.#lastKey }));
     this.heard.set([...this.heard.get(), ...fresh].slice(-MOST_HEARD));
   }
 
   /** Adds to a recap that has not been read yet. */
-  #beAway(more: Absence): void {
-    const unread = this.absence.get();
+  #beAway(parts: Partial<Absence>): void {
+    const unread = this.absence.get() ?? NO_ABSENCE;
+    const more = { ...NO_ABSENCE, ...parts };
     this.absence.set({
-      recaps: [...(unread?.recaps ?? []), ...more.recaps],
-      playedMs: (unread?.playedMs ?? 0) + more.playedMs,
-      lostMs: (unread?.lostMs ?? 0) + more.lostMs,
-      arrived: [...(unread?.arrived ?? []), ...more.arrived],
+      recaps: [...unread.recaps, ...more.recaps],
+      earlier: unread.earlier + more.earlier,
+      playedMs: unread.playedMs + more.playedMs,
+      lostMs: unread.lostMs + more.lostMs,
+      arrived: [...unread.arrived, ...more.arrived].slice(-MOST_HEARD),
     });
   }
 
@@ -146,16 +169,16 @@ export class Session {
       case "caught-up": {
         const recaps = news.recaps as idle.Recap[];
         const playedMs = recaps.reduce((sum, { ticks }) => sum + Number(ticks) * TICK_MS, 0);
-        if (playedMs >= AWAY_MS)
-          this.#beAway({ recaps, playedMs, lostMs: news.lostMs, arrived: [] });
+        const { earlierText: earlier, lostMs } = news;
+        if (playedMs >= AWAY_MS || earlier) this.#beAway({ recaps, earlier, playedMs, lostMs });
         break;
       }
       case "landed": {
+        // First, so that whoever tells of it sees what it did.
+        this.#read(true);
         const tick = this.#opened?.game.tick ?? 0;
         const arrived = news.events.map((event) => ({ tick, event, cause: news.command }));
-        if (this.absence.get()) this.#beAway({ recaps: [], playedMs: 0, lostMs: 0, arrived });
-        else this.#hear(arrived);
-        break;
+        return this.absence.get() ? this.#beAway({ arrived }) : this.#hear(arrived);
       }
       case "patched":
         return notify({ text: "The game has been updated." });

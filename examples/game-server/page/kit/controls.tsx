@@ -1,5 +1,5 @@
 // What the player presses and types into. React Aria gives each its keyboard, touch and labels.
-import type { ReactNode } from "react";
+import { use, useEffect, type ReactNode } from "react";
 import * as aria from "react-aria-components";
 
 interface ButtonProps extends Omit<aria.ButtonProps, "className"> {
@@ -68,7 +68,19 @@ interface QuantityProps {
   most?: number;
 }
 
-/** A whole number from 1. What is typed counts once the field is left, or at Enter. */
+/** React Aria waits until the field is left, and a button would meanwhile show the old price. */
+function QuantityInput({ value, onChange }: Pick<QuantityProps, "value" | "onChange">): ReactNode {
+  const { numberValue = NaN, maxValue = Infinity } = use(aria.NumberFieldStateContext) ?? {};
+  const typed = Math.min(numberValue, maxValue);
+  useEffect(() => {
+    if (typed >= 1 && typed !== value) onChange(typed);
+  }, [typed, value, onChange]);
+  return <aria.Input />;
+}
+
+const WHOLE = { maximumFractionDigits: 0 };
+
+/** A whole number from 1. */
 export function Quantity({ label, value, onChange, most }: QuantityProps): ReactNode {
   return (
     <aria.NumberField
@@ -78,12 +90,13 @@ export function Quantity({ label, value, onChange, most }: QuantityProps): React
       minValue={1}
       maxValue={Math.max(1, most ?? Number.MAX_SAFE_INTEGER)}
       step={1}
+      formatOptions={WHOLE}
       isWheelDisabled
     >
       <aria.Label>{label}</aria.Label>
       <div className="quantity">
         <Button slot="decrement">−</Button>
-        <aria.Input />
+        <QuantityInput value={value} onChange={onChange} />
         <Button slot="increment">+</Button>
         {most !== undefined && (
           <Button slot={null} onPress={() => onChange(Math.max(1, most))}>

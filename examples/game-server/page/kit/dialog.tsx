@@ -20,7 +20,10 @@ export function Dialog({ title, onClose, actions, wide, children }: DialogProps)
       <aria.Modal className={wide ? "modal wide" : "modal"}>
         <aria.Dialog className="dialog">
           <aria.Heading slot="title">{title}</aria.Heading>
-          <div className="body stack">{children}</div>
+          {/* A stop for Tab, or the keys could not scroll one that holds no control. */}
+          <div className="body stack" tabIndex={0}>
+            {children}
+          </div>
           {actions && <footer>{actions}</footer>}
         </aria.Dialog>
       </aria.Modal>

@@ -39,7 +39,7 @@ export function Framed({
 }
 
 /** A look alone. */
-export function Face(props: FaceProps): ReactNode {
+function Face(props: FaceProps): ReactNode {
   return <Framed {...props} look={useLook(ownerOf(props)).data} />;
 }
 

@@ -1,10 +1,10 @@
 // What interrupts: one dialog at a time, and the news that needs no answer.
-import { linesOf } from "@reprise/viewer/games/idle";
 import type { ReactNode } from "react";
 import { useEvents, useHero, useSession } from "../game/hero.ts";
 import { notify } from "../kit/index.ts";
 import { useStore } from "../kit/store.ts";
 import { LevelUp } from "./level-up.tsx";
+import { newsOf } from "./news.ts";
 import { Recap } from "./recap.tsx";
 import { Welcome } from "./welcome.tsx";
 import "./moments.css";
@@ -20,8 +20,8 @@ export function Moments(): ReactNode {
   const session = useSession();
   const absence = useStore(session.absence);
   useEvents(({ event, cause }) => {
-    if (!Object.keys(event).some((kind) => NOTICED.has(kind))) return;
-    const lines = linesOf(catalog, event, cause);
+    if (document.hidden || !Object.keys(event).some((kind) => NOTICED.has(kind))) return;
+    const lines = newsOf(session, catalog, { event, cause });
     for (const line of event.found ? lines : lines.slice(0, 1)) notify(line);
   }, "start");
   return (

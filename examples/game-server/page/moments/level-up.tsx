@@ -10,7 +10,9 @@ function Banner({ skill, from, to }: idle.Levelled): ReactNode {
   const { catalog, ask } = useHero();
   const thing = catalog.skill(skill);
   const opened = ask("rates", { skill })
-    .rates.filter(({ level }) => Number(level) > Number(from) && Number(level) <= Number(to))
+    .rates.filter(
+      ({ level, open }) => open && Number(level) > Number(from) && Number(level) <= Number(to),
+    )
     .map(({ activity }) => catalog.activity(activity).name);
   return (
     <div className="level-up">

@@ -6,6 +6,7 @@ import type { Catalog } from "../game/catalog.ts";
 import { useHero } from "../game/hero.ts";
 import type { Absence } from "../game/session.ts";
 import { Button, count, counted, Dialog, duration, Icon, ticks, xp } from "../kit/index.ts";
+import { newsOf } from "./news.ts";
 
 /** Less than this past the cap is not worth a word. */
 const NOTED_MS = 60_000;
@@ -66,8 +67,8 @@ function sectionsOf(recap: idle.Recap, catalog: Catalog): Record<string, Line[]>
 }
 
 export function Recap({ absence, onClose }: { absence: Absence; onClose: () => void }): ReactNode {
-  const { catalog, ask } = useHero();
-  const { recaps, playedMs, lostMs, arrived } = absence;
+  const { catalog, ask, session } = useHero();
+  const { recaps, earlier, playedMs, lostMs, arrived } = absence;
   const idleTicks = Number(recaps.at(-1)?.idleTicks ?? 0);
   const action = (
     <Button look="primary" autoFocus onPress={onClose}>
@@ -77,18 +78,24 @@ export function Recap({ absence, onClose }: { absence: Absence; onClose: () => v
   return (
     <Dialog title="Welcome back" onClose={onClose} actions={action}>
       <p className="dim">
-        You were away for {duration(playedMs + lostMs)}.
+        {playedMs > 0 && !earlier && `You were away for ${duration(playedMs + lostMs)}.`}
         {lostMs >= NOTED_MS &&
           ` Your hero works for at most ${ticks(ask("sheet").capTicks)} alone, so ${duration(lostMs)} was not played.`}
         {idleTicks > 0 && ` For the last ${ticks(idleTicks)} of play there was nothing to do.`}
       </p>
       <Lines
         title="While you were gone"
-        lines={arrived.flatMap(({ event, cause }) => linesOf(catalog, event, cause))}
+        lines={arrived.flatMap((heard) => newsOf(session, catalog, heard))}
       />
+      {earlier && (
+        <section className="recap">
+          <h3>Before the game was updated</h3>
+          <pre>{earlier}</pre>
+        </section>
+      )}
       {recaps.map((recap, leg) => (
         <Fragment key={leg}>
-          {leg > 0 && <p className="dim">And then:</p>}
+          {(leg > 0 || earlier) && <p className="dim">And then:</p>}
           {Object.entries(sectionsOf(recap, catalog)).map(([title, lines]) => (
             <Lines key={title} title={title} lines={lines} />
           ))}

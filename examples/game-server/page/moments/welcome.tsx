@@ -1,7 +1,8 @@
 // A new hero's name and oath. The oath is asked for again whenever the hero has none.
 import { useState, type ReactNode } from "react";
 import { ToggleButton } from "react-aria-components";
-import { useHero } from "../game/hero.ts";
+import { godsOf } from "../game/gods.ts";
+import { useHero, type Hero } from "../game/hero.ts";
 import { Button, Dialog, Form, Icon, Row, Rows, sentence, TextField, ticks } from "../kit/index.ts";
 import { Store, useStore } from "../kit/store.ts";
 
@@ -11,12 +12,8 @@ const NAMELESS = "Nameless";
 /** Which of the questions the player has put off. Settings asks them again. */
 export const putOff = new Store({ name: false, oath: false });
 
-interface God {
-  id: string;
-  title?: string;
-  boon?: string;
-  perks?: { combat?: { name?: string; line?: string } };
-}
+export const lacksName = ({ state, session }: Hero): boolean =>
+  state.name === NAMELESS && session.player !== NAMELESS;
 
 function Naming(): ReactNode {
   const { ask, send } = useHero();
@@ -67,7 +64,7 @@ function Oath({ onSworn }: { onSworn: () => void }): ReactNode {
     <Dialog title="Choose a god" actions={actions} wide>
       <p className="dim">An oath holds until you buy your release from the trader.</p>
       <div className="grid gods">
-        {[...catalog.entries<God>("gods").values()].map(({ id, title, boon, perks }) => (
+        {[...godsOf(catalog).values()].map(({ id, title, boon, perks }) => (
           <ToggleButton key={id} isSelected={id === chosen} onChange={() => setChosen(id)}>
             <Icon thing={catalog.god(id)} size={48} />
             <span className="label">
@@ -116,10 +113,11 @@ function Ready({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function Welcome(): ReactNode {
-  const { state, session, catalog } = useHero();
+  const hero = useHero();
+  const { state, catalog } = hero;
   const later = useStore(putOff);
   const [isReady, setReady] = useState(false);
-  if (state.name === NAMELESS && session.player !== NAMELESS && !later.name) return <Naming />;
+  if (lacksName(hero) && !later.name) return <Naming />;
   if (!state.god && !later.oath && catalog.entries("gods").size > 0)
     return <Oath onSworn={() => setReady(true)} />;
   return isReady && <Ready onClose={() => setReady(false)} />;

@@ -14,7 +14,7 @@ const STOPS = {
   superseded: ["Playing elsewhere", "This game is now open on another device.", "Play here"],
   "signed-out": ["Signed out", "Your hero works on meanwhile.", "Sign in"],
   outdated: ["The game has been updated", "Reload to get the new version.", "Reload"],
-  failed: ["The game has stopped", "Nothing has been lost.", "Reload"],
+  failed: ["The game has stopped", "Your last save is safe.", "Reload"],
 } as const;
 
 export function Playing(): ReactNode {

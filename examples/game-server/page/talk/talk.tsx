@@ -90,7 +90,7 @@ export function TalkAt({ place, children }: { place: Place; children?: ReactNode
                   Earlier words
                 </Button>
               )}
-              {words.length === 0 && <Empty>Nothing has been said this month.</Empty>}
+              {words.length === 0 && <Empty>Nothing has been said.</Empty>}
               <ol>
                 {words.map((word, i) => (
                   <Line key={word.id} word={word} before={words[i - 1]} />

@@ -1,8 +1,7 @@
 // One stack of the bank, and all that can be done with it.
-import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import { useEvents, useHero } from "../../game/hero.ts";
-import { effectsOf, holdingOf, itemOf, stockOf } from "../../game/items.ts";
+import { effectsOf, goods, holdingOf, itemOf, stockOf } from "../../game/items.ts";
 import {
   Button,
   capitalised,
@@ -38,7 +37,7 @@ function Sell({ item, qty }: Some): ReactNode {
 
   const sell = async (): Promise<void> => {
     const thing = catalog.item(item);
-    const goods = `${count(qty)} × ${thing.name}`;
+    const sold = goods(catalog, item, qty);
     const isLarge = price >= Math.max(TRIFLE, Number(now.wealth) * LARGE_SHARE);
     const debt = repaid > 0 ? `${counted(repaid, "coin")} of it goes to your debt.` : "";
     const body = (
@@ -48,10 +47,10 @@ function Sell({ item, qty }: Some): ReactNode {
         bought back.
       </>
     );
-    const question = { title: `Sell ${goods}?`, body, action: "Sell", danger: true };
+    const question = { title: `Sell ${sold}?`, body, action: "Sell", danger: true };
     if ((thing.rank > 0 || isLarge) && !(await confirm(question))) return;
     if (send(command))
-      notify({ thing, text: `Sold ${goods} for ${counted(price, "coin")}`, note: debt });
+      notify({ thing, text: `Sold ${sold} for ${counted(price, "coin")}`, note: debt });
   };
   return (
     <Button isPending={stockOf(hero, item) === 0} onPress={() => void sell()}>
@@ -66,12 +65,10 @@ function Open({ item, qty: wanted }: Some): ReactNode {
   const qty = Math.min(wanted, Number(ask("sheet").limits.open));
   useEvents(({ event: { opened } }) => {
     if (!opened) return;
-    const goods = (stack: idle.Stack): string =>
-      `${count(stack.qty)} × ${catalog.item(stack.item).name}`;
-    const note = opened.items.map(goods).join(", ");
+    const note = opened.items.map(({ item, qty }) => goods(catalog, item, qty)).join(", ");
     notify({
       thing: catalog.item(opened.item),
-      text: `Opened ${goods(opened)}`,
+      text: `Opened ${goods(catalog, opened.item, opened.qty)}`,
       note,
       tone: "good",
     });

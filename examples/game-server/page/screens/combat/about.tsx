@@ -1,6 +1,6 @@
 // The fight's `?` card.
 import type { ReactNode } from "react";
-import { prospectsOf, styleSkill, usualFoe } from "../../game/fights.ts";
+import { bestSafeFight, prospectsOf, styleSkill, usualFoe } from "../../game/fights.ts";
 import { useHero } from "../../game/hero.ts";
 import { changes } from "../../game/items.ts";
 import { count, Tag, ticks } from "../../kit/index.ts";
@@ -61,7 +61,7 @@ export function AboutFights(): ReactNode {
       <Lifts rates={rate ? [rate] : []} />
       <Topic title="How to climb">
         <p>Fight the best monster that is safe, in the style that it is weak to.</p>
-        <Outlook skill={styleSkill(hero)} />
+        <Outlook skill={styleSkill(hero)} best={bestSafeFight(hero)} />
       </Topic>
     </>
   );

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { foeOf, prospectsOf, styleSkill, type Monster } from "../../game/fights.ts";
 import { useHeard, useHero, useLiveState } from "../../game/hero.ts";
 import { stockOf } from "../../game/items.ts";
-import { Button, Card, count, Icon, Meter, percent, type Thing } from "../../kit/index.ts";
+import { Button, Card, count, counted, Icon, Meter, percent, type Thing } from "../../kit/index.ts";
 
 const BLOWS_SHOWN = 5;
 
@@ -100,9 +100,11 @@ export function Fight(): ReactNode {
   const hero = useHero();
   const foe = foeOf(hero);
   const { ammo } = hero.ask("sheet");
+  const swings = (foe && hero.state.action?.remaining) ?? "0";
   const aside = (
     <>
       <small className="dim one-line ammo">
+        {swings !== "0" && `${counted(swings, "swing")} to go. `}
         {ammo && `${hero.catalog.item(ammo).name}: ${count(stockOf(hero, ammo))} more`}
       </small>
       <Button isPending={!foe} onPress={() => hero.send({ stop: {} })}>

@@ -6,6 +6,7 @@ import { Screen } from "../../kit/index.ts";
 import { Feed } from "../skill/feed.tsx";
 import { Help } from "../skill/help.tsx";
 import { Level } from "../skill/level.tsx";
+import { Queue } from "../skill/queue.tsx";
 import { AboutFights } from "./about.tsx";
 import { Fight } from "./fight.tsx";
 import { Monsters } from "./monsters.tsx";
@@ -41,6 +42,7 @@ export function Combat(): ReactNode {
         <div className="stack">
           <Food />
           <Favour />
+          <Queue />
           <Road />
           <Ferryman />
         </div>

@@ -1,4 +1,5 @@
 // The zones, and what lives in each.
+import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import {
   foeOf,
@@ -34,6 +35,16 @@ import { Topic } from "../skill/help.tsx";
 import { deathCost } from "./risks.tsx";
 import { VERDICTS } from "./verdicts.ts";
 
+/** Why to think twice, if there is a reason. Even a safe fight kills once the food is gone. */
+function warningOf({ ask }: Hero, threat: idle.Threat, isEndless: boolean): string | undefined {
+  if (isRisky(threat)) return VERDICTS[threat.verdict].meaning;
+  const lasts = Number(threat.foodTicks) + Number(threat.ticksToFall);
+  const wouldFall =
+    isEndless && threat.ticksToFall !== "0" && lasts < Number(ask("sheet").capTicks);
+  if (!wouldFall || !ask("danger").atRisk.some(({ lost }) => lost)) return undefined;
+  return `Left alone, with the food that you have, you would fall in about ${ticks(lasts)}.`;
+}
+
 /** Starts or queues a fight, and asks first if the hero may well die of it. */
 async function fight(
   hero: Hero,
@@ -42,8 +53,9 @@ async function fight(
   swings = 0,
 ): Promise<boolean> {
   const thing = hero.catalog.activity(threat.monster);
-  if (isRisky(threat) && !rate.obstacle) {
-    const body = `${VERDICTS[threat.verdict].meaning} ${deathCost(hero)}`;
+  const warning = warningOf(hero, threat, swings === 0);
+  if (warning && !rate.obstacle) {
+    const body = `${warning} ${deathCost(hero)}`;
     const question = { title: `Fight ${thing.name}?`, body, action: "Fight anyway", danger: true };
     if (!(await confirm(question))) return false;
   }

@@ -55,7 +55,7 @@ export function Ferryman(): ReactNode {
 
 export function Road(): ReactNode {
   const { state, catalog, ask, send } = useHero();
-  const { bonusBp, gapTicks, routBp, ambusher, winBp } = ask("danger").road;
+  const { bonusBp, gapTicks, routBp, ambusher, winBp, wound } = ask("danger").road;
   return (
     <Card title="The road">
       <Switch isSelected={state.road.open} onChange={(open) => send({ setRoad: { open } })}>
@@ -71,7 +71,7 @@ export function Road(): ReactNode {
           <Row
             thing={catalog.activity(ambusher)}
             title={catalog.activity(ambusher).name}
-            detail={`You would win ${percent(winBp)} of the time.`}
+            detail={`You would win ${percent(winBp)} of the time, at a cost of ${count(wound)} health.`}
           />
         </Rows>
       )}

@@ -1,6 +1,7 @@
 // What a fight uses up: food, and the offerings that keep a god's boon.
 import { useState, type ReactNode } from "react";
 import type { Catalog } from "../../game/catalog.ts";
+import { godsOf } from "../../game/gods.ts";
 import { useHero } from "../../game/hero.ts";
 import { banked, effectsOf, stockOf } from "../../game/items.ts";
 import {
@@ -123,19 +124,12 @@ export function Food(): ReactNode {
   );
 }
 
-interface God {
-  id: string;
-  perks?: {
-    combat?: { kind: string; name: string; line: string; fraction?: number; everyTicks?: number };
-  };
-}
-
 /** A god's help in a fight, in words. */
 export function boonOf(
   catalog: Catalog,
   god: string,
 ): { name: string; effect: string } | undefined {
-  const boon = catalog.entries<God>("gods").get(god)?.perks?.combat;
+  const boon = godsOf(catalog).get(god)?.perks?.combat;
   if (!boon) return undefined;
   const { name, kind, fraction = 0, everyTicks } = boon;
   const effect = everyTicks

@@ -1,7 +1,7 @@
 import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import { useHero } from "../../game/hero.ts";
-import type { Slot } from "../../game/items.ts";
+import { itemOf, type Slot } from "../../game/items.ts";
 import {
   capitalised,
   Card,
@@ -14,8 +14,6 @@ import {
   Tiles,
 } from "../../kit/index.ts";
 import { Fitting } from "./fitting.tsx";
-
-const TOOLS: Slot[] = ["pickaxe", "axe", "rod"];
 
 function Figures({ sheet }: { sheet: idle.Sheet }): ReactNode {
   const { attack, strength, defence, swingTicks, maxHp } = sheet.fighter;
@@ -39,7 +37,12 @@ function Figures({ sheet }: { sheet: idle.Sheet }): ReactNode {
 export function Equipment(): ReactNode {
   const { ask, catalog, state } = useHero();
   const [chosen, setChosen] = useState<Slot>();
-  const body = (Object.keys(state.worn) as Slot[]).filter((slot) => !TOOLS.includes(slot));
+  const tools = catalog
+    .itemIds()
+    .map((id) => itemOf(catalog, id))
+    .filter((item) => item.class === "tool");
+  const isTool = (slot: Slot): boolean => tools.some((tool) => tool.slot === slot);
+  const slots = Object.keys(state.worn) as Slot[];
   const rack = (title: string, slots: Slot[]): ReactNode => {
     const tiles = slots.map((slot) => {
       const thing = state.worn[slot] ? catalog.item(state.worn[slot]) : undefined;
@@ -70,8 +73,11 @@ export function Equipment(): ReactNode {
     >
       <div className="columns">
         <div className="stack">
-          {rack("Worn", body)}
-          {rack("Toolbelt", TOOLS)}
+          {rack(
+            "Worn",
+            slots.filter((slot) => !isTool(slot)),
+          )}
+          {rack("Toolbelt", slots.filter(isTool))}
           <Figures sheet={ask("sheet")} />
         </div>
         <Details

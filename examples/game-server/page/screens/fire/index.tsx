@@ -140,7 +140,7 @@ export function Fire(): ReactNode {
     <Screen
       title="Fire"
       thing={catalog.sign("fire")}
-      line="Words are kept for a month."
+      line="The fire remembers a month. Words with one name are kept."
       aside={<Button onPress={() => setFinding(true)}>Speak to a name</Button>}
     >
       <div className="fire">

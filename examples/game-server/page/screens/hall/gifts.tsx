@@ -3,12 +3,12 @@ import { useState, type ReactNode } from "react";
 import type { Hall, Need } from "../../../api/hall.ts";
 import type { Catalog } from "../../game/catalog.ts";
 import { useHero, type Hero } from "../../game/hero.ts";
+import { goods } from "../../game/items.ts";
 import {
   Button,
   Card,
   Coins,
   count,
-  counted,
   date,
   Dialog,
   Empty,
@@ -29,9 +29,6 @@ export const thingOf = (catalog: Catalog, item: string): Thing =>
 export const held = ({ state }: Hero, item: string): number =>
   Number(item ? (state.bank[item] ?? 0) : state.coins);
 
-const goods = (catalog: Catalog, item: string, qty: number | string): string =>
-  item ? `${count(qty)} × ${catalog.item(item).name}` : counted(qty, "coin");
-
 interface GivingProps {
   room: string;
   need: Need;
@@ -45,12 +42,11 @@ export function Giving({ room, need, onClose }: GivingProps): ReactNode {
   const wanted = Number(need.qty) - Number(need.given);
   const most = Math.min(held(hero, item), wanted, Number(ask("sheet").limits.give));
   const [qty, setQty] = useState(1);
-  const value = item
-    ? catalog.entries<{ id: string; value?: number }>("items").get(item)?.value
-    : 1;
+  const command = { give: { room, item, qty } };
+  const worth = Number(ask("sheet").wealth) - Number(ask("preview", { command }).sheet.wealth);
 
   function give(): void {
-    if (!send({ give: { room, item, qty } })) return;
+    if (!send(command)) return;
     onClose();
     void session.sync.save().then(() => refresh("hall"));
   }
@@ -62,7 +58,7 @@ export function Giving({ room, need, onClose }: GivingProps): ReactNode {
           facts={{
             "Still wanted": count(wanted),
             "You have": count(held(hero, item)),
-            "This gift is worth": <Coins amount={qty * (value ?? 0)} />,
+            "This gift is worth": <Coins amount={worth} />,
           }}
         />
         <Quantity label={thingOf(catalog, item).name} value={qty} onChange={setQty} most={most} />

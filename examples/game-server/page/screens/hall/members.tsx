@@ -1,7 +1,17 @@
 import { useState, type ReactNode } from "react";
 import type { Hall } from "../../../api/hall.ts";
 import { useSession } from "../../game/hero.ts";
-import { Button, Card, Coins, Form, Row, Rows, Tag, TextField } from "../../kit/index.ts";
+import {
+  Button,
+  Card,
+  Coins,
+  Form,
+  Row,
+  Rows,
+  Tag,
+  TextField,
+  useSteady,
+} from "../../kit/index.ts";
 import { Name } from "../../looks/name.tsx";
 import { useTask } from "../../server.ts";
 import { move, MoveButton } from "./door.tsx";
@@ -60,6 +70,8 @@ export function AtTheDoor({ hall: { asking, invited, founder } }: { hall: Hall }
   const isFounder = useSession().player === founder;
   const [guest, setGuest] = useState("");
   const [run, busy] = useTask();
+  // Names come and go as the list is read again, and none must slip under a press meant for another.
+  const callers = useSteady([...asking, ...invited]);
   const invite = async (): Promise<void> => {
     await move({ move: "invite", other: guest.trim() });
     setGuest("");
@@ -79,23 +91,25 @@ export function AtTheDoor({ hall: { asking, invited, founder } }: { hall: Hall }
         </Button>
       </Form>
       <Rows>
-        {asking.map((other) => (
-          <Row key={other} title={<Name player={other} />} detail="Asks to join">
-            {isFounder && (
-              <>
-                <MoveButton look="primary" step={{ move: "admit", other }}>
-                  Admit
-                </MoveButton>
-                <MoveButton step={{ move: "refuse", other }}>Refuse</MoveButton>
-              </>
-            )}
-          </Row>
-        ))}
-        {invited.map((other) => (
-          <Row key={other} title={<Name player={other} />} detail="Invited">
-            {isFounder && <MoveButton step={{ move: "refuse", other }}>Withdraw</MoveButton>}
-          </Row>
-        ))}
+        {callers.map((other) => {
+          const [isAsking, isInvited] = [asking.includes(other), invited.includes(other)];
+          const detail = isAsking ? "Asks to join" : isInvited ? "Invited" : "No longer waiting";
+          return (
+            <Row key={other} title={<Name player={other} />} detail={detail}>
+              {isFounder && isAsking && (
+                <>
+                  <MoveButton look="primary" step={{ move: "admit", other }}>
+                    Admit
+                  </MoveButton>
+                  <MoveButton step={{ move: "refuse", other }}>Refuse</MoveButton>
+                </>
+              )}
+              {isFounder && isInvited && (
+                <MoveButton step={{ move: "refuse", other }}>Withdraw</MoveButton>
+              )}
+            </Row>
+          );
+        })}
       </Rows>
     </Card>
   );

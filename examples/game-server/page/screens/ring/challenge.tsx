@@ -1,6 +1,7 @@
 // An opponent's gear against the player's own, and the call-out.
 import type { ReactNode } from "react";
 import type { Bout, Fighter, Stake } from "../../../api/ring.ts";
+import { isTransient } from "../../call.ts";
 import { useHero } from "../../game/hero.ts";
 import {
   Button,
@@ -58,7 +59,7 @@ export function Challenge({ opponent, stakes, onClose }: ChallengeProps): ReactN
           Win, and you take their <Priced {...prize} />.
         </p>
         <p>
-          Lose, and they take your <Priced {...stake} />.
+          Lose, and they take your <Priced {...stake} />. Your work then stops.
         </p>
         <p className="dim">Levels and gear fight. Food and the gods stay outside.</p>
       </div>
@@ -71,8 +72,12 @@ export function Challenge({ opponent, stakes, onClose }: ChallengeProps): ReactN
     if (!(await confirm({ title, body, action: "Fight", danger: true }))) return;
     // The fighter comes from the stored save, which must hold what is worn now.
     await save();
+    const call = (): Promise<Bout> => write("call-out", { opponent, prize: prize.item });
     try {
-      onClose(await write("call-out", { opponent, prize: prize.item }));
+      // If only the reply was lost, the caller is now resting, and could not press again.
+      onClose(
+        await call().catch((error: Error) => (isTransient(error) ? call() : Promise.reject(error))),
+      );
     } finally {
       void refresh("own-card", "card", "opponents");
     }

@@ -1,14 +1,16 @@
 import { useState, type ReactNode } from "react";
+import { godsOf } from "../../game/gods.ts";
 import { useHero } from "../../game/hero.ts";
 import { Button, Card, Row, Rows, Screen, Switch } from "../../kit/index.ts";
 import { Brush } from "../../looks/brush.tsx";
 import { Name } from "../../looks/name.tsx";
-import { putOff } from "../../moments/welcome.tsx";
+import { lacksName, putOff } from "../../moments/welcome.tsx";
 import { useTask } from "../../server.ts";
 import { signOut } from "./sign-out.ts";
 
 export function Settings(): ReactNode {
-  const { session, state, catalog, send } = useHero();
+  const hero = useHero();
+  const { session, state, catalog, send } = hero;
   const [isPainting, setPainting] = useState(false);
   const [run, busy] = useTask();
   return (
@@ -19,11 +21,18 @@ export function Settings(): ReactNode {
             <Row title={<Name player={session.player} size={52} />}>
               <Button onPress={() => setPainting(true)}>Paint your likeness</Button>
             </Row>
+            {lacksName(hero) && (
+              <Row title="Your hero has no name">
+                <Button onPress={() => putOff.set({ name: false, oath: true })}>
+                  Choose a name
+                </Button>
+              </Row>
+            )}
             {state.god ? (
               <Row
                 thing={catalog.god(state.god)}
                 title={`Sworn to ${catalog.god(state.god).name}`}
-                detail={catalog.entries<{ id: string; boon?: string }>("gods").get(state.god)?.boon}
+                detail={godsOf(catalog).get(state.god)?.boon}
               />
             ) : (
               <Row title="Sworn to no god">

@@ -45,7 +45,7 @@ const proseOf = (skill: string) => (Object.hasOwn(PROSE, skill) ? PROSE[skill] :
 export const lineOf = (skill: string): string | undefined => proseOf(skill)?.line;
 
 export function About({ skill, rates }: { skill: string; rates: idle.Rate[] }): ReactNode {
-  const { catalog, state } = useHero();
+  const { catalog, state, ask } = useHero();
   const open = rates.filter((rate) => rate.open);
   const example = open.find(({ activity }) => activity === state.action?.activity) ?? open[0];
   const crafts = example?.cyclesSupplied !== undefined;
@@ -70,7 +70,7 @@ export function About({ skill, rates }: { skill: string; rates: idle.Rate[] }): 
             ? "Lay in supplies first, and queue the next thing for when they are gone."
             : "Move on as levels open better places. One marked quick pays more xp and little else."}
         </p>
-        <Outlook skill={skill} />
+        <Outlook skill={skill} best={ask("best-xp", { skill }).rates[0]} />
       </Topic>
     </>
   );

@@ -2,6 +2,7 @@
 import type { idle } from "@reprise/client";
 import { useState, type ReactNode } from "react";
 import { useHero } from "../../game/hero.ts";
+import { levelOf } from "../../game/levels.ts";
 import {
   Button,
   Card,
@@ -39,8 +40,10 @@ function Inputs({ activity }: { activity: string }): ReactNode {
 }
 
 function Activity({ rate, cycles }: { rate: idle.Rate; cycles: number }): ReactNode {
-  const { catalog, state, send } = useHero();
+  const hero = useHero();
+  const { catalog, state, send } = hero;
   const { activity, open, level } = rate;
+  const waitsOnAnotherSkill = !open && Number(level) <= levelOf(hero, rate.skill).level;
   const thing = catalog.activity(activity);
   const isCurrent = state.action?.activity === activity;
   const order = { activity, count: cycles };
@@ -49,6 +52,7 @@ function Activity({ rate, cycles }: { rate: idle.Rate; cycles: number }): ReactN
       <span>
         Level {level}
         <span className="wide-only"> · {ticks(rate.cycleTicks)}</span>
+        {waitsOnAnotherSkill && ` · ${rate.obstacle}`}
         {open && ` · ${shortCount(rate.xpPerHour)} xp/h`}
         {open && <span className="wide-only"> · {shortCount(rate.coinsPerHour)} coins/h</span>}
       </span>

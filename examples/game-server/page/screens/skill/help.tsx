@@ -73,9 +73,8 @@ export function Lifts({ rates }: { rates: idle.Rate[] }): ReactNode {
 }
 
 /** The best xp that is open to the hero now, and the next thing that a level opens. */
-export function Outlook({ skill }: { skill: string }): ReactNode {
+export function Outlook({ skill, best }: { skill: string; best?: idle.Rate }): ReactNode {
   const { ask, catalog } = useHero();
-  const [best] = ask("best-xp", { skill }).rates;
   const [next] = ask("next-unlock", { skill }).unlocks;
   const opened = [
     ...(next?.activities ?? []).map((id) => catalog.activity(id)),

@@ -12,6 +12,8 @@ export function OwnChips({ table }: { table: Table }): ReactNode {
   const [run, busy] = useTask();
   const most = Math.min(Number(state.coins), Number(ask("sheet").limits.buyIn));
   const coins = Math.max(1, Math.min(typed, most));
+  // A round's bets stay on the cloth after its ball has fallen.
+  const staked = table.pocket === null ? total(table.ownBets) : 0;
 
   async function buyIn(): Promise<void> {
     if (!send({ buyIn: { coins } })) return;
@@ -27,7 +29,7 @@ export function OwnChips({ table }: { table: Table }): ReactNode {
   return (
     <Card title="Your chips">
       <div className="inline in-hand">
-        <Facts facts={{ "In hand": count(table.chips), Staked: count(total(table.ownBets)) }} />
+        <Facts facts={{ "In hand": count(table.chips), Staked: count(staked) }} />
         <Button isPending={busy || table.chips === 0} onPress={() => run(cashOut)}>
           Cash out
         </Button>
