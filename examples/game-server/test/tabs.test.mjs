@@ -52,9 +52,8 @@ async function freeze(tab) {
     const [{ name }] = await indexedDB.databases();
     indexedDB.open(name).onsuccess = ({ target: { result } }) => {
       const last = result.transaction(result.objectStoreNames, "readwrite");
-      // eslint-disable-next-line no-debugger
       last.oncomplete = () => {
-        debugger;
+        debugger; // eslint-disable-line no-debugger
       };
     };
   });

@@ -287,9 +287,10 @@ TEST_CASE("a save of the original becomes ours, with a note of all that changed"
   CHECK(test::differences(got.state, state, pack().catalog) == kNothing);
   CHECK(got.tick == Tick{5'000});
   CHECK(got.time_ms == 1'750'000'000'001);
-  for (const char* note : {"sim.rng", "sim.log", "5623.999999999962 rounded to 5624", "juggling",
-                           "sim.bank[1]", "sim.equipment.feet", "tin-vein",
-                           "fight.hp: 20 changed to 8", "wheel.cart[0", "hall.gifts[0", "bouts.owed"}) {
+  for (const char* note :
+       {"sim.rng", "sim.log", "5623.999999999962 rounded to 5624", "juggling", "sim.bank[1]",
+        "sim.equipment.feet", "tin-vein", "fight.hp: 20 changed to 8", "wheel.cart[0",
+        "hall.gifts[0", "bouts.owed"}) {
     CHECK_THAT(join(got.notes, "\n"), Contains(note));
   }
   CHECK_THAT(join(got.notes, "\n"), !Contains("unknown key"));

@@ -19,7 +19,7 @@ export function duration(millis: number): string {
   const hours = Math.floor(minutes / 60);
   const parts =
     hours < 48 ? { h: hours, min: minutes % 60 } : { d: Math.floor(hours / 24), h: hours % 24 };
-  return Object.entries(parts)
+  return Object.entries<number | undefined>(parts)
     .flatMap(([unit, figure]) => (figure ? [`${count(figure)} ${unit}`] : []))
     .join(" ");
 }

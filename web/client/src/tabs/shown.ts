@@ -92,7 +92,7 @@ export class Shown extends Play {
     try {
       const outcome = trial.press(held, pressed);
       const made = trial.log().commands[this.logCount];
-      return made ? this.route(made.command as Command) : outcome;
+      return made ? this.route(made.command) : outcome;
     } finally {
       trial.free();
     }

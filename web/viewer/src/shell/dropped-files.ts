@@ -8,7 +8,10 @@ type Handle = FileSystemFileHandle | FileSystemDirectoryHandle;
 type Item = DataTransferItem & { getAsFileSystemHandle?: () => Promise<Handle | null> };
 
 async function* walkHandle(handle: Handle, path = handle.name): AsyncGenerator<Found> {
-  if (handle.kind === "file") return yield [path, await handle.getFile()];
+  if (handle.kind === "file") {
+    yield [path, await handle.getFile()];
+    return;
+  }
   for await (const [name, child] of handle as unknown as AsyncIterable<[string, Handle]>) {
     if (!name.startsWith(".")) yield* walkHandle(child, `${path}/${name}`);
   }
@@ -17,7 +20,8 @@ async function* walkHandle(handle: Handle, path = handle.name): AsyncGenerator<F
 async function* walkEntry(entry: FileSystemEntry): AsyncGenerator<Found> {
   if (entry.isFile) {
     const file = new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
-    return yield [entry.fullPath.slice(1), await file];
+    yield [entry.fullPath.slice(1), await file];
+    return;
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   for (;;) {

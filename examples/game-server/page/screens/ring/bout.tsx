@@ -62,6 +62,7 @@ function Stage({ replay: file, caller, called, isOver, onOver }: StageProps): Re
       scene.dispose();
       replay.free();
     };
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- It does not know of effect events.
   }, [library, file, caller, called]);
   return <div className="bout" ref={stage} />;
 }
