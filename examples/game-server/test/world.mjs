@@ -44,7 +44,8 @@ export class World {
   }
 
   async close() {
-    const closed = once(this.app.close(), "close");
+    const closed = once(this.app, "close");
+    this.app.close();
     this.app.closeAllConnections();
     await closed;
   }

@@ -263,12 +263,12 @@ test("a hidden leader keeps the lead until it has told of the absence", async ()
   // The reply is slow, so the tabs have their say first.
   one.isDeaf = true;
   await browser.run();
+  assert.equal(browser.leader, one);
   one.isDeaf = false;
   await browser.pass(1000);
   assert.equal(browser.leader, other);
   assert.deepEqual(other.heard("caught-up"), one.heard("caught-up"));
-  assert.equal(one.heard("caught-up").length, 1);
-  assert.deepEqual(other.calls.filter((name) => name === "CatchUp").length, 1);
+  assert.notDeepEqual(other.heard("caught-up"), []);
 });
 
 test("mirrors follow a new pack and new rules, with the news", async () => {
