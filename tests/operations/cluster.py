@@ -29,9 +29,14 @@ class Postgres:
         test.addCleanup(self.stop)
 
     def run(self, *command):
-        # PostgreSQL refuses to run as root.
-        user = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **user)
+        # PostgreSQL refuses to run as root. Python's own `user=` would fork, and gRPC's handler
+        # for a fork can deadlock.
+        if os.geteuid() == 0:
+            command = (
+                *"setpriv --reuid postgres --regid postgres --clear-groups".split(),
+                *command,
+            )
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         self.test.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout.strip()
 
