@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Library } from "@reprise/client";
@@ -46,7 +46,7 @@ describe("a script's game", () => {
   const asked = [];
   const site = createServer(({ url }, response) => {
     asked.push(url);
-    const path = url === "/grove.js" ? first.path : join(root, "web/client/dist", basename(url));
+    const path = url === "/grove.js" ? first.path : join(root, "web/client/dist", url);
     if (!/\.(js|wasm)$/.test(url)) return response.setHeader("content-type", "text/html").end();
     response.setHeader("content-type", "text/javascript").end(readFileSync(path));
   });
