@@ -46,8 +46,8 @@ void draw_bout(const v1::ResolveBoutResponse& bout) {
 
 std::string describe_ending(const v1::ResolveBoutResponse& bout) {
   const bool caller_won = bout.winner() == v1::SIDE_CALLER;
-  const std::string result = cat("the ", caller_won ? "caller" : "called", " wins ",
-                                 bout.on_points() ? "on points" : "by a knockout");
+  std::string result = cat("the ", caller_won ? "caller" : "called", " wins ",
+                           bout.on_points() ? "on points" : "by a knockout");
   if (!bout.has_caller()) return result;  // It was fought on another server.
   return cat(result, " on tick ", bout.ticks(), ", with ",
              caller_won ? bout.caller_hp() : bout.called_hp(), " hp left");

@@ -48,11 +48,11 @@ std::optional<Vec2> vine_end(const Content& content, const State& state) {
 uint16_t ticks_until_parried(const Content& content, State state, size_t enemy, bool pressed) {
   Game::Context unheard{content};
   EnumArray<Timer, uint16_t>& timers = state.hero.timers;
-  for (uint16_t ticks = 1; ticks <= Game::kInfo.ticks_per_second; ++ticks) {
+  for (uint32_t ticks = 1; ticks <= Game::kInfo.ticks_per_second; ++ticks) {
     if (ticks == 1 || !pressed) timers[pressed ? Timer::kParryPress : Timer::kParry] = 1;
     Game::step(unheard, state);
     const Phase phase = state.enemies[enemy].phase;
-    if (phase == Phase::kRecoil || phase == Phase::kStagger) return ticks;
+    if (phase == Phase::kRecoil || phase == Phase::kStagger) return static_cast<uint16_t>(ticks);
     if (phase != Phase::kSignal && phase != Phase::kAttack) break;
   }
   return 0;

@@ -142,7 +142,7 @@ TEST_CASE("the wares have their prices, obstacles and caps") {
   };
   CHECK(ware("lamp").sold_out);
   CHECK(ware("lamp-oil").obstacle == kNothing);
-  CHECK(ware("lamp-oil").cap_ticks == 20 * 36'000);
+  CHECK(ware("lamp-oil").cap_ticks == 720'000);
   CHECK(ware("long-wick").obstacle == "Long wick needs Lamp oil first");
   CHECK(ware("release").price == 200'000);
   CHECK(ware("release").owned == 1);
