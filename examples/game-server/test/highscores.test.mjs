@@ -26,7 +26,7 @@ eachWay((way) => {
 
   test("a player sees their standing on every board, and each board best first", async () => {
     // With the welcome gift, worth 14, they are behind the fifty and "Loser".
-    const [name, coins] = way.keys ? ["Bob", 2000] : ["Ada", 1000];
+    const [name, coins] = way.isPhone ? ["Bob", 2000] : ["Ada", 1000];
     const visit = await Visit.open(made, way, name, { coins });
     await visit.go("Highscores");
     const standings = visit.card("Your standing");
