@@ -89,7 +89,7 @@ if(REPRISE_PROGRAM)
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
   set(test_group unit_tests)
   reprise_add_tests(signs signs reprise_signs reprise_games)
-  # Like the service's, they are sanitized among the slow tests.
+  # Like the service's, they are left out of `scripts/sanitize engine`.
   set_tests_properties(signs PROPERTIES LABELS service)
   add_subdirectory(cli)
   add_subdirectory(service)

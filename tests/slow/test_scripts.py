@@ -24,9 +24,17 @@ class Scripts(ProgramTest):
         self.assertEqual(first_cells(self.script("bench", "--quick").stdout), first_cells(figures))
         self.assertIn("no section 'wires'", self.script("bench", "wires", code=2).stderr)
 
-    def test_the_service_passes_under_the_sanitizers(self):
-        done = self.script("sanitize", "units", "--label-regex", "service")
-        self.assertRegex(done.stdout, r": register \.+ +Passed")
+    def test_the_cpp_tests_pass_under_the_sanitizers(self):
+        done = self.script("sanitize", "units")
+        for test in "kernel", "golden", "register":
+            self.assertRegex(done.stdout, rf": {test} \.+ +Passed")
+
+    def test_the_golden_replays_hold_on_32_bits_and_big_endian(self):
+        done = self.script("portability", "i686", "s390x")
+        self.assertIn("The same in i686.\nThe same in s390x.", done.stdout)
+
+    def test_the_packages_install_and_work(self):
+        self.assertRegex(self.script("package", "test").stderr, r"Ran [1-9]\d* tests")
 
     def test_the_example_game_by_keys_at_a_desktop_and_by_mouse_on_a_phone(self):
         self.script("web")
