@@ -24,12 +24,9 @@ function(reprise_disable_without_sample test)
   endif()
 endfunction()
 
-# Every test in C++, and those of them that need nothing of the service.
+# Every test in C++.
 add_custom_target(unit_tests)
-add_custom_target(engine_tests)
-add_dependencies(unit_tests engine_tests)
-add_dependencies(engine_tests check_golden)
-set(test_group engine_tests)
+add_dependencies(unit_tests check_golden)
 
 # Makes the program test_NAME from the .cc files of a folder, or of a list of folders.
 function(reprise_add_tests name folders)
@@ -42,7 +39,7 @@ function(reprise_add_tests name folders)
   add_test(NAME ${name} COMMAND test_${name})
   reprise_disable_without_sample(${name})
   reprise_add_outside_tests(${name} ${sources})
-  add_dependencies(${test_group} test_${name})
+  add_dependencies(unit_tests test_${name})
 endfunction()
 
 reprise_add_tests(kernel kernel)
@@ -57,7 +54,7 @@ foreach(game gen1 gen1_battle)
   endif()
 endforeach()
 add_subdirectory(sdk/stakes)
-add_dependencies(engine_tests stakes_tool)
+add_dependencies(unit_tests stakes_tool)
 reprise_add_tests(replay replay reprise_replay reprise_games stakes_rules PkgConfig::sodium)
 
 reprise_add_tests(client client reprise_client reprise_replay reprise_games PkgConfig::sodium)
@@ -87,10 +84,7 @@ add_subdirectory(bench)
 if(REPRISE_PROGRAM)
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
   set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
-  set(test_group unit_tests)
   reprise_add_tests(signs signs reprise_signs reprise_games)
-  # Like the service's, they are left out of `scripts/sanitize engine`.
-  set_tests_properties(signs PROPERTIES LABELS service)
   add_subdirectory(cli)
   add_subdirectory(service)
   add_subdirectory(sdk)

@@ -1,6 +1,3 @@
-set(test_group unit_tests)
-set_directory_properties(PROPERTIES LABELS service)
-
 reprise_add_tests(service simulator reprise_service reprise_grpc)
 target_compile_definitions(test_service PRIVATE REPRISE_PROTOC="$<TARGET_FILE:protobuf::protoc>")
 
