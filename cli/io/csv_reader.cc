@@ -1,7 +1,6 @@
 #include "cli/io/csv_reader.h"
 
 #include <absl/strings/ascii.h>
-#include <csv.h>
 
 #include <algorithm>
 
@@ -12,38 +11,63 @@ namespace {
 
 constexpr size_t kLongestCsvRow = size_t{1} << 20U;
 
+// RFC 4180, with spaces allowed around a cell. No library for it is in both Debian and conda-forge.
 class CsvParser {
  public:
-  explicit CsvParser(char delimiter) {
-    csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
-    csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  }
-  CsvParser(const CsvParser&) = delete;
-  CsvParser& operator=(const CsvParser&) = delete;
-  ~CsvParser() { csv_free(&parser_); }
+  explicit CsvParser(char delimiter) : delimiter_(delimiter) {}
 
   // The cells of the row that this line ends. Nothing if it ends inside quotes.
-  Result<std::optional<std::vector<std::string>>> add_line(std::string line) {
-    line += '\n';
-    size_ += line.size();
+  Result<std::optional<std::vector<std::string>>> add_line(std::string_view line) {
+    size_ += line.size() + 1;
     if (size_ > kLongestCsvRow) return too_large("the row", kLongestCsvRow);
-    const auto end_cell = [](void* text, size_t size, void* self) {
-      static_cast<CsvParser*>(self)->cells_.emplace_back(
-          trim({static_cast<const char*>(text), size}));
-    };
-    const auto end_row = [](int /*ending*/, void* self) {
-      static_cast<CsvParser*>(self)->size_ = 0;
-    };
-    if (csv_parse(&parser_, line.data(), line.size(), end_cell, end_row, this) != line.size())
-      return fail("a quote is out of place; put the cell in quotes, and double those inside it");
-    if (is_within_row()) return std::nullopt;
+    for (const char c : line) {
+      if (!add(c))
+        return fail("a quote is out of place; put the cell in quotes, and double those inside it");
+    }
+    if (is_within_row()) {
+      cell_ += '\n';
+      return std::nullopt;
+    }
+    end_cell();
+    size_ = 0;
     return std::exchange(cells_, {});
   }
 
-  [[nodiscard]] bool is_within_row() const { return size_ > 0; }
+  [[nodiscard]] bool is_within_row() const { return at_ == At::kQuoted; }
 
  private:
-  csv_parser parser_{};
+  enum class At : uint8_t { kStart, kBare, kQuoted, kClosingQuote, kAfterQuotes };
+
+  bool add(char c) {
+    if (at_ == At::kQuoted) {
+      if (c == '"') at_ = At::kClosingQuote;
+      if (c != '"') cell_ += c;
+    } else if (c == delimiter_) {
+      end_cell();
+    } else if (c == '"') {
+      if (at_ == At::kBare || at_ == At::kAfterQuotes) return false;
+      if (at_ == At::kClosingQuote) cell_ += c;
+      at_ = At::kQuoted;
+    } else if (c == ' ' || c == '\t') {
+      if (at_ == At::kClosingQuote) at_ = At::kAfterQuotes;
+      cell_ += c;
+    } else {
+      if (at_ == At::kClosingQuote || at_ == At::kAfterQuotes) return false;
+      at_ = At::kBare;
+      cell_ += c;
+    }
+    return true;
+  }
+
+  void end_cell() {
+    cells_.emplace_back(trim(cell_));
+    cell_.clear();
+    at_ = At::kStart;
+  }
+
+  char delimiter_;
+  At at_ = At::kStart;
+  std::string cell_;
   std::vector<std::string> cells_;
   size_t size_ = 0;  // Of the row so far.
 };
@@ -91,17 +115,17 @@ Status for_each_csv_row(const std::string& path, std::span<const std::string> ne
   REPRISE_LET(const CsvHeader header, find_csv_header(lines, needed));
   CsvParser parser(header.delimiter);
   CsvRow row;
-  const auto take = [&](std::string line) -> Status {
-    REPRISE_LET(auto cells, parser.add_line(std::move(line)));
+  const auto take = [&](std::string_view line) -> Status {
+    REPRISE_LET(auto cells, parser.add_line(line));
     if (!cells) return {};
     REPRISE_TRY(name_cells(header.names, std::move(*cells), row));
     return visit(row);
   };
   while (true) {
-    REPRISE_LET(std::optional<std::string> line, lines.next());
+    REPRISE_LET(const std::optional<std::string> line, lines.next());
     if (!line) break;
     if (!parser.is_within_row()) row = {lines.number(), {}};
-    REPRISE_TRY(at(take(std::move(*line)), lines.name(), ": line ", row.line));
+    REPRISE_TRY(at(take(*line), lines.name(), ": line ", row.line));
   }
   if (!parser.is_within_row()) return {};
   return fail(lines.name(), ": line ", row.line, ": a quote is never closed");

@@ -1,4 +1,5 @@
-// Pages made from Mustache templates.
+// Pages made from Mustache templates, with values, sections, inverted sections, partials and
+// comments. A name has no dots, and no tag writes a value unescaped.
 #pragma once
 
 #include <initializer_list>
