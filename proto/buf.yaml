@@ -16,3 +16,9 @@ lint:
 breaking:
   use:
     - FILE
+  # Release 1.0.0 set none of these. tests/sdk/test_languages.py holds each to its one value, and
+  # Java's and C#'s to the names that were generated without them.
+  except:
+    - FILE_SAME_CSHARP_NAMESPACE
+    - FILE_SAME_GO_PACKAGE
+    - FILE_SAME_JAVA_PACKAGE

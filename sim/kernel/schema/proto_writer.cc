@@ -32,6 +32,31 @@ std::string remark(const Type& type) {
   return type.element != nullptr ? remark(*type.element) : "";
 }
 
+// As protoc makes it of a package that names none.
+std::string csharp_namespace(std::string_view package) {
+  std::string out;
+  bool begins_word = true;
+  for (const char c : package) {
+    const bool is_lower = c >= 'a' && c <= 'z';
+    if (c != '_') out += is_lower && begins_word ? static_cast<char>(c - 'a' + 'A') : c;
+    begins_word = !is_lower;
+  }
+  return out;
+}
+
+// Java's and C#'s are what protoc chooses without them, so that nobody's generated code is renamed.
+// Go's package takes the last two parts of the name, as in `idlev1`.
+std::string language_options(std::string_view package) {
+  std::string path(package);
+  std::ranges::replace(path, '.', '/');
+  std::string name = path;
+  if (const size_t last = name.rfind('/'); last != std::string::npos) name.erase(last, 1);
+  name.erase(0, name.rfind('/') + 1);
+  return cat("\noption csharp_namespace = \"", csharp_namespace(package),
+             "\";\noption go_package = \"", path, ';', name, "\";\noption java_package = \"",
+             package, "\";\n");
+}
+
 class ProtoWriter {
  public:
   [[nodiscard]] bool uses_time() const { return uses_time_; }
@@ -118,7 +143,8 @@ std::string write_proto(std::string_view package, std::string_view intro,
   ProtoWriter writer;
   const std::string body = writer.write(roots);
   return cat(comment(intro, ""), "syntax = \"proto3\";\n\npackage ", package, ";\n",
-             writer.uses_time() ? "\nimport \"google/protobuf/timestamp.proto\";\n" : "", body);
+             writer.uses_time() ? "\nimport \"google/protobuf/timestamp.proto\";\n" : "",
+             language_options(package), body);
 }
 
 }  // namespace reprise
