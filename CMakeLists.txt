@@ -2,21 +2,35 @@ cmake_minimum_required(VERSION 3.25)
 project(reprise VERSION 1.0.0 LANGUAGES CXX
   DESCRIPTION "Deterministic replay engine and server-side referee for games")
 
+set(has_test_libraries OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED REPRISE_TESTS)
+  find_package(Catch2 CONFIG QUIET)
+  find_package(benchmark CONFIG QUIET)
+  if(Catch2_FOUND AND benchmark_FOUND)
+    set(has_test_libraries ON)
+  else()
+    message(STATUS "The tests are left out, since Catch2 or Google Benchmark is missing")
+  endif()
+endif()
+
 # Inside another project, only the SDK is built unless more is asked for.
 option(REPRISE_PROGRAM "Build the service and the program, which need gRPC" ${PROJECT_IS_TOP_LEVEL})
-option(REPRISE_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REPRISE_TESTS "Build the tests and the benchmarks" ${has_test_libraries})
 option(REPRISE_VECTORS "Build the vector paths, which need Highway" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_FLOAT_GUARD "Make floating point in the rules a compile error (GCC, x86-64)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers)
+  if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+      -Wno-missing-field-initializers)
+  endif()
   # Clang raises this one inside libstdc++ 12's own stable_sort.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   # GCC spends a tenth of its time collecting its own garbage, unless it may keep this many KB.
@@ -39,11 +53,15 @@ add_subdirectory(client)
 
 if(PROJECT_IS_TOP_LEVEL OR REPRISE_PROGRAM)
   add_subdirectory(sim/games)
-  reprise_client_library(reprise_c reprise reprise_games)
+  reprise_client_library(reprise_c reprise_c_static reprise reprise_games)
 endif()
 
 if(REPRISE_PROGRAM)
-  find_package(Protobuf REQUIRED)
+  # Protobuf's own package names the libraries that it needs. Debian's is too old to have one.
+  find_package(Protobuf CONFIG QUIET)
+  if(NOT Protobuf_FOUND)
+    find_package(Protobuf REQUIRED)
+  endif()
   find_package(gRPC CONFIG REQUIRED)
   add_subdirectory(proto)
   add_subdirectory(service)

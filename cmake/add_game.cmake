@@ -1,3 +1,4 @@
+include(${CMAKE_CURRENT_LIST_DIR}/client_library.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/games.cmake)
 
 # reprise_add_game(NAME [SOURCES file...] [NAMESPACE name] [HEADER game.h] [CONTENT content]
@@ -7,12 +8,13 @@ include(${CMAKE_CURRENT_LIST_DIR}/games.cmake)
 #
 #   NAME_rules    a static library, for your own tests and programs
 #   NAME_plugin   NAME-plugin.so, for `reprise --plugin`
-#   NAME_client   libNAME.so, with the interface of <reprise/reprise.h>
+#   NAME_client   libNAME.so or NAME.dll, with the interface of <reprise/reprise.h>
+#   NAME_static   libNAME-static.a, the same as one archive, unless the SDK is an installed one
 #   NAME_proto    NAME.proto
 #   NAME_wasm     NAME.wasm. It needs clang, and so is built only when asked for
 #
 # and the test NAME_synctest, whose players bring the files of BRING to a room. A cross build has
-# only NAME_rules and NAME_client.
+# only NAME_rules, NAME_client and NAME_static.
 function(reprise_add_game name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE;HEADER;CONTENT" "SOURCES;BRING")
   if(arg_UNPARSED_ARGUMENTS)
@@ -37,7 +39,7 @@ function(reprise_add_game name)
     CONTENT ${arg_CONTENT} SOURCES ${arg_SOURCES})
   target_include_directories(${name}_rules PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   reprise_game_list(${name}_list ${name}_rules)
-  reprise_client_library(${name}_client ${name} ${name}_list)
+  reprise_client_library(${name}_client ${name}_static ${name} ${name}_list)
   if(CMAKE_CROSSCOMPILING)
     return()
   endif()

@@ -1,20 +1,28 @@
 # What the SDK needs: four libraries of headers, which serve a cross build as they are.
 set(reprise_header_folders "")
 foreach(need tl/expected.hpp:libexpected-dev xxhash.h:libxxhash-dev nlohmann/json.hpp:nlohmann-json3-dev
-    utf8cpp/utf8/unchecked.h:libutfcpp-dev)
+    utf8/unchecked.h:libutfcpp-dev)
   string(REPLACE : ";" need ${need})
   list(GET need 0 header)
   list(GET need 1 package)
   string(MAKE_C_IDENTIFIER REPRISE_${header} variable)
-  find_path(${variable} ${header} PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+  find_path(${variable} ${header} PATHS ${REPRISE_HEADER_HINTS} /usr/include PATH_SUFFIXES utf8cpp
+    NO_CMAKE_FIND_ROOT_PATH)
   if(NOT ${variable})
-    message(FATAL_ERROR "Reprise needs <${header}>. On Debian, install ${package}.")
+    message(FATAL_ERROR "Reprise needs <${header}>. On Debian, install ${package}. "
+      "Elsewhere, name its prefix in CMAKE_PREFIX_PATH.")
   endif()
-  # Named outright, the system's folder would put this machine's C library before a target's.
-  if(NOT ${variable} STREQUAL /usr/include)
-    list(APPEND reprise_header_folders ${${variable}})
+  set(folder ${${variable}})
+  if(CMAKE_CROSSCOMPILING)
+    # Where they are, they lie among this machine's own headers, which a target must not see.
+    string(REGEX REPLACE "/.*" "" library ${header})
+    file(REAL_PATH ${folder}/${library} library)
+    set(folder ${PROJECT_BINARY_DIR}/headers)
+    file(COPY ${library} DESTINATION ${folder})
   endif()
+  list(APPEND reprise_header_folders ${folder})
 endforeach()
+list(REMOVE_DUPLICATES reprise_header_folders)
 
 if(REPRISE_VECTORS)
   find_package(hwy CONFIG REQUIRED GLOBAL)

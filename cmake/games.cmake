@@ -12,7 +12,9 @@ function(reprise_pure_library target)
     target_compile_options(${target} PRIVATE
       "SHELL:-mllvm -inline-threshold=-5" -fno-c++-static-destructors)
   endif()
-  target_compile_options(${target} PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -ffunction-sections -fdata-sections)
+  endif()
   if(REPRISE_FLOAT_GUARD)
     target_compile_options(${target} PRIVATE -mgeneral-regs-only)
   endif()
@@ -59,56 +61,4 @@ function(reprise_game_list target)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/builtin.cc.in ${target}.cc @ONLY)
   reprise_pure_library(${target} ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
   target_link_libraries(${target} PUBLIC ${ARGN})
-endfunction()
-
-# The C interface over a game list: libNAME.so, or NAME.wasm where the build is for WebAssembly.
-function(reprise_client_library target name games)
-  # CMake wants a source, and all the code is in the archives.
-  set(empty ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
-  file(CONFIGURE OUTPUT ${empty} CONTENT "")
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-    add_executable(${target} ${empty})
-    set_target_properties(${target} PROPERTIES SUFFIX .wasm)
-    set(header_file ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../client/include/reprise/reprise.h)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header_file})
-    file(READ ${header_file} header)
-    string(REGEX MATCHALL "reprise_[a-z_]+\\(" exports "${header}")
-    list(TRANSFORM exports REPLACE "(.*)\\(" "LINKER:--export=\\1")
-    target_link_options(${target} PRIVATE -mexec-model=reactor ${exports} LINKER:--wrap=strtod
-      # A host puts its callback in the table, so that the module need import nothing.
-      LINKER:--export-table,--growable-table
-      # Little is inlined here either, or in wasm-opt.
-      $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-inline-threshold=-40>
-      # These passes spend code on what an engine's own compiler does again.
-      $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-disable-lsr,-mllvm,-enable-pre=false>
-      $<$<CONFIG:MinSizeRel>:LINKER:-mllvm,-enable-load-pre=false,-mllvm,-disable-licm-promotion>
-      $<$<NOT:$<CONFIG:Debug>>:LINKER:--strip-all,--compress-relocations>)
-    find_program(REPRISE_WASM_OPT wasm-opt)
-    if(REPRISE_WASM_OPT AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
-      # A second pass finds what the first one's inlining laid open. The first KiB of memory is the
-      # unreached end of the stack, so small additions to an address can become offsets.
-      add_custom_command(TARGET ${target} POST_BUILD
-        COMMAND ${REPRISE_WASM_OPT} --low-memory-unused -Oz -Oz
-                --one-caller-inline-max-function-size 15 --always-inline-max-function-size 6
-                --enable-bulk-memory --enable-sign-ext
-                $<TARGET_FILE:${target}> -o $<TARGET_FILE:${target}>
-        VERBATIM)
-    endif()
-  else()
-    add_library(${target} SHARED ${empty})
-    set_target_properties(${target} PROPERTIES SOVERSION 1)
-    target_include_directories(${target} INTERFACE
-      $<BUILD_INTERFACE:$<TARGET_PROPERTY:reprise::client,INTERFACE_INCLUDE_DIRECTORIES>>)
-    reprise_export_only_c(${target})
-  endif()
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} UNITY_BUILD OFF)
-  target_link_libraries(${target} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::client> ${games})
-endfunction()
-
-# Two builds of one game can then be loaded side by side, and neither sees the other's symbols.
-function(reprise_export_only_c target)
-  if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD")
-    target_link_options(${target} PRIVATE LINKER:--gc-sections
-      LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
-  endif()
 endfunction()

@@ -20,6 +20,10 @@ write_basic_package_version_file(reprise-config-version.cmake COMPATIBILITY AnyN
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/reprise-config.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/reprise-config-version.cmake DESTINATION ${config})
 
+configure_file(${top}/cmake/uninstalled-config.cmake.in ${PROJECT_BINARY_DIR}/reprise-config.cmake @ONLY)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/reprise-config-version.cmake
+  COMPATIBILITY AnyNewerVersion)
+
 install(DIRECTORY ${top}/client/include/ ${top}/sdk/include/ DESTINATION include)
 install(DIRECTORY ${top}/replay DESTINATION include/reprise/detail FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${top}/sim/kernel DESTINATION include/reprise/detail/sim

@@ -33,9 +33,15 @@ target_compile_features(reprise_kernel PUBLIC cxx_std_20)
 target_include_directories(reprise_kernel PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sdk/include>
   $<INSTALL_INTERFACE:include> $<INSTALL_INTERFACE:include/reprise/detail>)
-target_include_directories(reprise_kernel SYSTEM PUBLIC ${reprise_header_folders})
-# Field lists take the offsets of members such as std::optional, which both compilers support.
-target_compile_options(reprise_kernel PUBLIC -Wno-invalid-offsetof)
+target_include_directories(reprise_kernel SYSTEM PUBLIC "$<BUILD_INTERFACE:${reprise_header_folders}>")
+if(MSVC)
+  # The standard's preprocessor and encoding, and no warning for attributes and pragmas meant for GCC.
+  target_compile_options(reprise_kernel PUBLIC /utf-8 /bigobj /wd4068 /wd5030
+    $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+else()
+  # Field lists take the offsets of members such as std::optional, which GCC and Clang support.
+  target_compile_options(reprise_kernel PUBLIC -Wno-invalid-offsetof)
+endif()
 
 # These keep their libraries' headers to themselves.
 set_source_files_properties(base/hash.cc base/json_parse.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

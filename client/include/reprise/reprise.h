@@ -30,7 +30,8 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
+/* A DLL's exports are listed for its linker, so this header serves it and the static form alike. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define REPRISE_API __attribute__((visibility("default")))
 #else
 #define REPRISE_API

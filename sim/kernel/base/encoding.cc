@@ -1,6 +1,6 @@
 #include "sim/kernel/base/encoding.h"
 
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 #include <array>
 #include <iterator>

@@ -89,9 +89,15 @@ Result<T> at(Result<T> result, const Parts&... place) {
 
 #define REPRISE_PASTE_NOW(a, b) a##b
 #define REPRISE_PASTE(a, b) REPRISE_PASTE_NOW(a, b)
+#ifdef __COUNTER__
+#define REPRISE_UNIQUE __COUNTER__
+#else
+#define REPRISE_UNIQUE __LINE__
+#endif
 
 // Returns from the enclosing function if the result has failed.
-#define REPRISE_TRY(...) REPRISE_TRY_NAMED(REPRISE_PASTE(reprise_tried_, __COUNTER__), __VA_ARGS__)
+#define REPRISE_TRY(...) \
+  REPRISE_TRY_NAMED(REPRISE_PASTE(reprise_tried_, REPRISE_UNIQUE), __VA_ARGS__)
 #define REPRISE_TRY_NAMED(name, ...) \
   if (auto name = (__VA_ARGS__); !name) return ::reprise::detail::pass_on(name.error())
 

@@ -1,6 +1,6 @@
 #include "sim/kernel/base/text.h"
 
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 #include <algorithm>
 #include <cstring>

@@ -10,24 +10,6 @@ inline constexpr int64_t kMaxInt64 = std::numeric_limits<int64_t>::max();
 inline constexpr int64_t kMinInt64 = std::numeric_limits<int64_t>::min();
 inline constexpr uint64_t kMaxUint64 = std::numeric_limits<uint64_t>::max();
 
-constexpr int64_t saturating_add(int64_t a, int64_t b) {
-  int64_t sum = 0;
-  if (!__builtin_add_overflow(a, b, &sum)) return sum;
-  return b < 0 ? kMinInt64 : kMaxInt64;
-}
-
-constexpr int64_t saturating_sub(int64_t a, int64_t b) {
-  int64_t difference = 0;
-  if (!__builtin_sub_overflow(a, b, &difference)) return difference;
-  return b > 0 ? kMinInt64 : kMaxInt64;
-}
-
-constexpr int64_t saturating_mul(int64_t a, int64_t b) {
-  int64_t product = 0;
-  if (!__builtin_mul_overflow(a, b, &product)) return product;
-  return (a < 0) != (b < 0) ? kMinInt64 : kMaxInt64;
-}
-
 constexpr uint64_t magnitude(int64_t n) {
   return n < 0 ? 0 - static_cast<uint64_t>(n) : static_cast<uint64_t>(n);
 }
@@ -53,7 +35,7 @@ struct Wide {
   }
 };
 
-// The reference forms, which machines without a 128-bit type run.
+// The reference forms, in standard C++. They run where a compiler has no built-in for them.
 namespace portable {
 
 constexpr Wide multiply(uint64_t a, uint64_t b) {
@@ -62,6 +44,23 @@ constexpr Wide multiply(uint64_t a, uint64_t b) {
   const uint64_t cross = ((a >> 32U) * (b & kLow)) + (low >> 32U);
   const uint64_t other = ((a & kLow) * (b >> 32U)) + (cross & kLow);
   return {((a >> 32U) * (b >> 32U)) + (cross >> 32U) + (other >> 32U), a * b};
+}
+
+// These three give the result modulo 2^64, and say whether the true one differs from it.
+constexpr bool add_overflows(int64_t a, int64_t b, int64_t& sum) {
+  sum = static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+  return (sum < a) != (b < 0);
+}
+
+constexpr bool sub_overflows(int64_t a, int64_t b, int64_t& difference) {
+  difference = static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
+  return (difference > a) != (b < 0);
+}
+
+constexpr bool mul_overflows(int64_t a, int64_t b, int64_t& product) {
+  product = static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
+  const Wide most{0, magnitude((a < 0) != (b < 0) ? kMinInt64 : kMaxInt64)};
+  return most < multiply(magnitude(a), magnitude(b));
 }
 
 constexpr uint64_t divide(Wide n, uint64_t divisor) {
@@ -82,7 +81,24 @@ constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
 
 }  // namespace portable
 
-#ifdef __SIZEOF_INT128__
+#ifdef __GNUC__
+constexpr bool add_overflows(int64_t a, int64_t b, int64_t& sum) {
+  return __builtin_add_overflow(a, b, &sum);
+}
+constexpr bool sub_overflows(int64_t a, int64_t b, int64_t& difference) {
+  return __builtin_sub_overflow(a, b, &difference);
+}
+constexpr bool mul_overflows(int64_t a, int64_t b, int64_t& product) {
+  return __builtin_mul_overflow(a, b, &product);
+}
+#else
+using portable::add_overflows;
+using portable::mul_overflows;
+using portable::sub_overflows;
+#endif
+
+// Clang for Microsoft's runtime has the type, and no function to divide it with.
+#if defined(__GNUC__) && defined(__SIZEOF_INT128__)
 constexpr Wide multiply_wide(uint64_t a, uint64_t b) {
   const __uint128_t product = __uint128_t{a} * b;
   return {static_cast<uint64_t>(product >> 64U), static_cast<uint64_t>(product)};
@@ -107,6 +123,24 @@ constexpr bool squares_within(int64_t x, int64_t y, int64_t limit) {
   return portable::squares_within(x, y, limit);
 }
 #endif
+
+constexpr int64_t saturating_add(int64_t a, int64_t b) {
+  int64_t sum = 0;
+  if (!add_overflows(a, b, sum)) return sum;
+  return b < 0 ? kMinInt64 : kMaxInt64;
+}
+
+constexpr int64_t saturating_sub(int64_t a, int64_t b) {
+  int64_t difference = 0;
+  if (!sub_overflows(a, b, difference)) return difference;
+  return b > 0 ? kMinInt64 : kMaxInt64;
+}
+
+constexpr int64_t saturating_mul(int64_t a, int64_t b) {
+  int64_t product = 0;
+  if (!mul_overflows(a, b, product)) return product;
+  return (a < 0) != (b < 0) ? kMinInt64 : kMaxInt64;
+}
 
 // With no branch, for a sign that cannot be predicted. `n` is not the least int64_t.
 constexpr int64_t negated_if(bool test, int64_t n) {

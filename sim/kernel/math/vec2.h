@@ -41,8 +41,8 @@ constexpr bool within(Vec2 a, Vec2 b, Fixed distance) {
   if (wrapped(a.x, b.x) + reach > 2 * reach || wrapped(a.y, b.y) + reach > 2 * reach) return false;
   int64_t dx = 0;
   int64_t dy = 0;
-  if (__builtin_sub_overflow(a.x.raw, b.x.raw, &dx) ||
-      __builtin_sub_overflow(a.y.raw, b.y.raw, &dy) || distance.raw < 0) {
+  if (sub_overflows(a.x.raw, b.x.raw, dx) || sub_overflows(a.y.raw, b.y.raw, dy) ||
+      distance.raw < 0) {
     return false;
   }
   return squares_within(dx, dy, distance.raw);

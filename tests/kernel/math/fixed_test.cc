@@ -3,7 +3,6 @@
 #include "sim/kernel/math/fixed.h"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "sim/kernel/math/fixed_math.h"
 #include "sim/kernel/math/integer.h"
 #include "sim/kernel/math/vec2.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {
@@ -93,6 +93,23 @@ TEST_CASE("Integers saturate where the true result does not fit") {
     HOLDS(saturating_add(a, b) == clamped(Big{a} + b, kMinInt64), a, b);
     HOLDS(saturating_sub(a, b) == clamped(Big{a} - b, kMinInt64), a, b);
     HOLDS(saturating_mul(a, b) == clamped(Big{a} * b, kMinInt64), a, b);
+  });
+}
+
+TEST_CASE("Overflow is found alike with and without the compiler's built-ins") {
+  using Operation = bool (*)(int64_t, int64_t, int64_t&);
+  const auto gives = [](Operation overflows, int64_t a, int64_t b, Big truth) {
+    int64_t result = 0;
+    const bool overflowed = overflows(a, b, result);
+    return result == static_cast<int64_t>(truth) && overflowed == (result != truth);
+  };
+  for_each_pair([&](int64_t a, int64_t b) {
+    for (const Operation add : {add_overflows, portable::add_overflows})
+      HOLDS(gives(add, a, b, Big{a} + b), a, b);
+    for (const Operation sub : {sub_overflows, portable::sub_overflows})
+      HOLDS(gives(sub, a, b, Big{a} - b), a, b);
+    for (const Operation mul : {mul_overflows, portable::mul_overflows})
+      HOLDS(gives(mul, a, b, Big{a} * b), a, b);
   });
 }
 
