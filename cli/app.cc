@@ -1,9 +1,6 @@
 #include "cli/app.h"
 
-#include <grpc/support/log.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "cli/io/print.h"
 #include "service/register/opening.h"
@@ -38,9 +35,6 @@ App::~App() {
 }
 
 Status App::start() {
-  // Our own messages say what went wrong. GRPC_VERBOSITY brings gRPC's back.
-  if (std::getenv("GRPC_VERBOSITY") == nullptr)
-    gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   REPRISE_TRY(check_remote_flags());
   REPRISE_TRY(sim.add_builtin_games());
   REPRISE_TRY(plugins.load_all(sim.library));

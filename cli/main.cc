@@ -1,4 +1,6 @@
 // The program: its families of commands, in the order that help lists them.
+#include <cstdlib>
+
 #include "cli/commands/families.h"
 #include "cli/execute.h"
 #include "cli/games/games.h"
@@ -53,6 +55,8 @@ CommandTree all_commands() {
 
 int main(int argc, char** argv) {
   namespace cli = reprise::cli;
+  // Our own messages say what went wrong. Setting this brings gRPC's back.
+  setenv("GRPC_VERBOSITY", "NONE", 0);
   const auto parsed = cli::parse_arguments(cli::all_commands(), cli::versions(), argc, argv);
   if (const auto* exit = std::get_if<cli::Exit>(&parsed)) return static_cast<int>(*exit);
   return static_cast<int>(cli::execute(*std::get<std::unique_ptr<cli::Command>>(parsed)));

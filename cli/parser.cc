@@ -114,10 +114,22 @@ void take_from_file(CLI::App& command, const std::string& path) {
   }
 }
 
+// From version 2.5, CLI11's own would fill our lines again, and break the examples among them.
+class HelpAsWritten final : public CLI::Formatter {
+ public:
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    return cat(trim(make_description(app)), '\n', trim(make_usage(app, std::move(name))), '\n',
+               make_positionals(app), make_groups(app, mode), make_subcommands(app, mode), '\n',
+               trim(app->get_footer()), '\n');
+  }
+};
+
 class Parser {
  public:
   Parser(const CommandTree& program, const std::string& version)
       : app_(program.help.summary, program.help.name) {
+    app_.formatter(std::make_shared<HelpAsWritten>());
     app_.set_version_flag("--version", version);
     app_.footer(
         "Exit codes: 0 done, accepted or identical; 1 rejected, diverged or different; 2 could not "

@@ -1,4 +1,4 @@
-find_package(Catch2 2 CONFIG REQUIRED)
+find_package(Catch2 CONFIG REQUIRED)
 include(support/outside_cases.cmake)
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -83,7 +83,7 @@ add_subdirectory(bench)
 
 if(REPRISE_PROGRAM)
   # Debian's python3-grpcio is installed for this interpreter, which may not be the first on PATH.
-  set(REPRISE_PYTHON /usr/bin/python3 CACHE FILEPATH "Runs the tests of the built program")
+  find_program(REPRISE_PYTHON python3 HINTS /usr/bin DOC "Runs the tests of the built program")
   reprise_add_tests(signs signs reprise_signs reprise_games)
   add_subdirectory(cli)
   add_subdirectory(service)

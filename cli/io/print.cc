@@ -1,5 +1,6 @@
 #include "cli/io/print.h"
 
+#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
@@ -47,7 +48,11 @@ void complain(std::string_view message) {
 Result<Json> message_json(const google::protobuf::Message& message,
                           std::initializer_list<Inline> payloads) {
   google::protobuf::util::JsonPrintOptions style;
+#if GOOGLE_PROTOBUF_VERSION >= 5026000
+  style.always_print_fields_with_no_presence = true;
+#else
   style.always_print_primitive_fields = true;
+#endif
   std::string text;
   if (!google::protobuf::util::MessageToJsonString(message, &text, style).ok())
     return fail("the reply has no JSON form");

@@ -35,7 +35,9 @@ std::string compress_against(std::string_view bytes, std::string_view base) {
   // A difference is too short to repay the coding tables that level 1 builds.
   ZSTD_CCtx* context = context_at(-1);
   // Its table of places is cleared each time, and one hit finds a whole stretch that is the same.
-  if (base.size() <= kShortBase) ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, 11);
+  // Zstandard 1.5.7 looks only at the end of a base that is over eight bytes for each place.
+  if (base.size() <= kLongBase)
+    ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, base.size() <= kShortBase ? 11 : 13);
   // The usual search would forget the start.
   if (base.size() > kLongBase)
     ZSTD_CCtx_setParameter(context, ZSTD_c_enableLongDistanceMatching, 1);

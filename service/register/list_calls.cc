@@ -169,7 +169,8 @@ Status list_failed_claims(Register& reg, const v1::ListFailedClaimsRequest& requ
         const std::string parts = row[1].text() + (row.size() > 2 ? row[2].text() : "");
         bytes += parts.size();
         v1::FailedClaim& claim = *reply.add_claims();
-        claim.ParseFromString(parts);
+        // A damaged record is listed as far as it can be read, and does not hide the others.
+        static_cast<void>(claim.ParseFromString(parts));
         claim.set_player(row[0].text());
         claim.set_kind(kind);
         if (!range.holds(millis_from(claim.time()).value_or(0)))

@@ -3,8 +3,14 @@ target_sources(reprise_simulator PRIVATE address.cc crypto.cc dispatcher.cc meth
   spool.cc streamed_request.cc tokens.cc worker_pool.cc)
 
 # gRPC's standard services, as far as the library lacks them.
-reprise_message_library(reprise_standard_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR}
-  FILES health reflection)
+set(lacking health)
+if(gRPC_VERSION VERSION_LESS 1.60)
+  list(APPEND lacking reflection)
+endif()
+reprise_message_library(reprise_standard_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR} FILES ${lacking})
+if(reflection IN_LIST lacking)
+  target_compile_definitions(reprise_standard_messages INTERFACE REPRISE_OWN_REFLECTION)
+endif()
 target_compile_options(reprise_standard_messages PRIVATE -O0)
 
 # The server and the client. No other library reads gRPC's headers, which are slow to compile.

@@ -25,9 +25,10 @@ bool uses_tls(const ClientOptions& options) {
 }
 
 // To the replicas that say that `service` is serving.
-std::shared_ptr<grpc::Channel> open_channel(const ClientOptions& options, std::string service) {
+std::shared_ptr<grpc::Channel> open_channel(const ClientOptions& options,
+                                            std::string_view service) {
   Json config = parse_json(kServiceConfig).value();
-  config.find("healthCheckConfig")->find("serviceName")->text = std::move(service);
+  config.find("healthCheckConfig")->find("serviceName")->text = service;
   grpc::ChannelArguments arguments;
   arguments.SetServiceConfigJSON(print_json(config));
   arguments.SetMaxReceiveMessageSize(-1);
@@ -85,7 +86,7 @@ class RemoteBackend final : public Backend {
     if (options_.deadline)
       context.set_deadline(std::chrono::system_clock::now() + *options_.deadline);
     const google::protobuf::MethodDescriptor& method = method_taking(*request.GetDescriptor());
-    const std::string& service = method.service()->full_name();
+    const std::string_view service = method.service()->full_name();
     // When no replica is healthy, any of them may still answer a read, or say what is wrong.
     const std::shared_ptr<grpc::Channel>& channel =
         service != simulator_service() && becomes_ready(*healthy_) ? healthy_ : running_;

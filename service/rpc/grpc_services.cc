@@ -330,7 +330,7 @@ std::vector<std::unique_ptr<grpc::Service>> grpc_services(Dispatcher& dispatcher
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::map<std::string, ListedService*> by_name;
   for (const Method& method : dispatcher.methods().all()) {
-    ListedService*& service = by_name[method.descriptor->service()->full_name()];
+    ListedService*& service = by_name[std::string(method.descriptor->service()->full_name())];
     if (service == nullptr) {
       auto added = std::make_unique<ListedService>(dispatcher, stopping);
       service = added.get();

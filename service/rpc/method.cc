@@ -51,7 +51,7 @@ std::string path_of(const google::protobuf::MethodDescriptor& method) {
   return cat('/', method.service()->full_name(), '/', method.name());
 }
 
-const std::string& simulator_service() {
+std::string_view simulator_service() {
   return method_taking(*v1::ListGamesRequest::descriptor()).service()->full_name();
 }
 

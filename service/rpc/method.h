@@ -111,7 +111,7 @@ const google::protobuf::MethodDescriptor& method_taking(
 std::string path_of(const google::protobuf::MethodDescriptor& method);
 
 // The full name of the one service that needs no store.
-const std::string& simulator_service();
+std::string_view simulator_service();
 
 // The `request_id` field of a write that has left it empty, and is so not safe to send twice. Null
 // for any other request.

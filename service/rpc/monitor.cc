@@ -25,7 +25,7 @@ std::string verdict_in(const Message& response) {
   const google::protobuf::FieldDescriptor* field =
       response.GetDescriptor()->FindFieldByName("verdict");
   if (field == nullptr || response.GetReflection()->GetEnumValue(response, field) == 0) return "";
-  return response.GetReflection()->GetEnum(response, field)->name();
+  return std::string(response.GetReflection()->GetEnum(response, field)->name());
 }
 
 Level level_of(const CallRecord& call) {
@@ -68,7 +68,7 @@ class LiveMonitor final : public Monitor {
   void observe(const CallRecord& call) override {
     const Level level = level_of(call);
     if (!exposer_ && !log_.should_log(level)) return;
-    const std::string& method = call.method.descriptor->name();
+    const std::string method(call.method.descriptor->name());
     const int code = call.status ? 0 : status_code(call.status.error().code);
     const std::string verdict = call.response == nullptr ? "" : verdict_in(*call.response);
     if (exposer_) {
@@ -120,7 +120,7 @@ class LiveMonitor final : public Monitor {
 
   // So that a wave of mismatches shows, however the commits are sent.
   void count_commits(const v1::BatchCommitSavesResponse& batch) {
-    const std::string& method = method_taking(*v1::CommitSaveRequest::descriptor()).name();
+    const std::string method(method_taking(*v1::CommitSaveRequest::descriptor()).name());
     for (const v1::BatchCommitSavesResponse::Result& result : batch.results())
       series_for(method, result.status().code(), verdict_in(result.response())).calls->Increment();
   }

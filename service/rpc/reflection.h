@@ -1,5 +1,5 @@
-// Reflection v1. The library serves only v1alpha, which is the same on the wire, so each question
-// is passed on to that.
+// Reflection v1. Before 1.60 the library serves only v1alpha, which is the same on the wire, so
+// each question is passed on to that.
 #pragma once
 
 #include <grpcpp/support/method_handler.h>

@@ -11,7 +11,10 @@
 #include "service/rpc/address.h"
 #include "service/rpc/draining.h"
 #include "service/rpc/grpc_services.h"
+
+#ifdef REPRISE_OWN_REFLECTION
 #include "service/rpc/reflection.h"
+#endif
 
 namespace reprise {
 namespace {
@@ -45,7 +48,8 @@ class GrpcServer final : public Server {
       // Debian's Abseil keeps this debugging aid on, which takes one global lock for every other.
       absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
       grpc::EnableDefaultHealthCheckService(true);
-      grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
+      // This links it in, for reflection.
+      static_cast<void>(grpc::health::v1::HealthCheckRequest::descriptor());
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
     const std::string& address = options.listen;
@@ -69,7 +73,9 @@ class GrpcServer final : public Server {
     auto draining = std::make_unique<Draining>();
     draining_ = draining.get();
     builder.SetContextAllocator(std::move(draining));
+#ifdef REPRISE_OWN_REFLECTION
     builder.RegisterService(&reflection_);
+#endif
     for (const std::unique_ptr<grpc::Service>& service : services_)
       builder.RegisterService(service.get());
     server_ = builder.BuildAndStart();
@@ -80,7 +86,9 @@ class GrpcServer final : public Server {
                            ? ""
                            : ", or the certificate and its key are not a sound pair");
     }
+#ifdef REPRISE_OWN_REFLECTION
     reflection_.answer_from(*server_);
+#endif
     set_store_healthy(true);
     address_ = address.starts_with("unix:") ? address
                                             : cat(address.substr(0, address.rfind(':')), ':', port);
@@ -93,7 +101,7 @@ class GrpcServer final : public Server {
     grpc::HealthCheckServiceInterface& health = *server_->GetHealthCheckService();
     health.SetServingStatus("", healthy);
     for (const Method& method : dispatcher_.methods().all()) {
-      const std::string& service = method.descriptor->service()->full_name();
+      const std::string service(method.descriptor->service()->full_name());
       health.SetServingStatus(service, healthy || service == simulator_service());
     }
   }
@@ -103,7 +111,9 @@ class GrpcServer final : public Server {
   std::stop_source stopping_;
   std::vector<std::unique_ptr<grpc::Service>> services_ =
       grpc_services(dispatcher_, stopping_.get_token());
+#ifdef REPRISE_OWN_REFLECTION
   ReflectionService reflection_;
+#endif
   std::unique_ptr<grpc::Server> server_;
   const Draining* draining_ = nullptr;  // The server owns it.
   std::string address_;

@@ -56,7 +56,7 @@ void put_status(const Error& error, v1::ItemStatus& status);
 // replay.proto is written from the field lists, so its messages convert through their bytes.
 template <class T>
 void put(const T& value, google::protobuf::Message& message) {
-  message.ParseFromString(encode(value));
+  static_cast<void>(message.ParseFromString(encode(value)));
 }
 
 template <class T, class M>

@@ -1,5 +1,4 @@
 // The C interface, held against the referee's own operations.
-#include <catch2/catch.hpp>
 #include <functional>
 #include <memory>
 
@@ -9,6 +8,7 @@
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

@@ -3,12 +3,12 @@
 // 510. Seat 2 never answers, and loses 600 ticks after that turn began.
 #include <sodium.h>
 
-#include <catch2/catch.hpp>
 #include <memory>
 
 #include "replay/analysis/reports.h"
 #include "reprise/reprise.h"
 #include "reprise/testing.h"
+#include "tests/support/catch.h"
 #include "tests/support/files.h"
 
 namespace reprise {

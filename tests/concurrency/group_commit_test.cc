@@ -1,8 +1,9 @@
 #include "service/store/group_commit.h"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <thread>
+
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

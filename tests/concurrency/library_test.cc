@@ -1,9 +1,9 @@
 #include "replay/rules/library.h"
 
-#include <catch2/catch.hpp>
 #include <thread>
 
 #include "sim/kernel/game/make_table.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <latch>
 
 #include "service/store/stall_guard.h"
 #include "service/store/upkeep.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

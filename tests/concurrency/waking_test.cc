@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <catch2/catch.hpp>
 #include <deque>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +12,7 @@
 #include "service/rpc/worker_pool.h"
 #include "service/store/bell.h"
 #include "service/store/sqlite_line.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <catch2/catch.hpp>
 #include <future>
 #include <latch>
+
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

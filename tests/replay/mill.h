@@ -5,11 +5,10 @@
 // replays have a hash every 10 ticks and a keyframe every 120.
 #pragma once
 
-#include <catch2/catch.hpp>
-
 #include "replay/analysis/trust.h"
 #include "replay/file/recorder.h"
 #include "reprise/testing.h"
+#include "tests/support/catch.h"
 
 namespace reprise::mill {
 

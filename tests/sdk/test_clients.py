@@ -2,6 +2,7 @@
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 from program import PROGRAM, SOURCE, ProgramTest
@@ -32,7 +33,7 @@ class Clients(ProgramTest):
         self.assertEqual(json.loads(lines[-1])["stateHash"], checked["stateHash"])
 
     def test_play_through_ctypes_is_accepted(self):
-        out = self.run_here(SOURCE / "examples/play.py", BUILD / "libreprise.so")
+        out = self.run_here(sys.executable, SOURCE / "examples/play.py", BUILD / "libreprise.so")
         self.assertRegex(out, r"refused: .*no-such-vein.*\nbank: .*copper-ore")
         self.reprise("verify start.save claim.save --commands log.json")
 
@@ -45,8 +46,11 @@ class Clients(ProgramTest):
     def test_a_program_written_from_the_manual_gets_the_same_hashes(self):
         for detail in "sparse", "ticks":
             bout = self.reply(f"bout {STRONG} {QUICK} --seed 9 --replay r --detail {detail}")
-            out = self.run_here(SOURCE / "examples/fight_again.py", "r")
+            out = self.run_here(sys.executable, SOURCE / "examples/fight_again.py", "r")
             self.assertIn("final state " + self.reply("check r")["stateHash"], out)
         self.assertGreater(int(out.split()[0]), int(bout["ticks"]))
         self.write("r", self.read("r")[:-1])
-        self.assertIn("damaged", self.run_here(SOURCE / "examples/fight_again.py", "r", code=1))
+        self.assertIn(
+            "damaged",
+            self.run_here(sys.executable, SOURCE / "examples/fight_again.py", "r", code=1),
+        )

@@ -1,13 +1,12 @@
 // A real server on loopback, and a client of it.
 #pragma once
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
 #include "service/extension.h"
 #include "service/rpc/client.h"
 #include "service/rpc/server.h"
 #include "tests/service/sample_bouts.h"
+#include "tests/support/catch.h"
 
 namespace reprise::test {
 

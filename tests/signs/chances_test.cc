@@ -1,11 +1,11 @@
 // The way from a game's rules to whoever listens for chances.
-#include <catch2/catch.hpp>
 
 #include "replay/rules/native.h"
 #include "replay/rules/script.h"
 #include "replay/run/runner.h"
 #include "reprise/testing.h"
 #include "tests/support/cards.h"
+#include "tests/support/catch.h"
 
 namespace reprise::signs {
 namespace {

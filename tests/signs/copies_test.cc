@@ -1,9 +1,9 @@
 #include "cli/audit/signs/copies.h"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 
 namespace reprise::signs {
 namespace {

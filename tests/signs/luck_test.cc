@@ -1,10 +1,11 @@
 #include "cli/audit/signs/luck.h"
 
 #include <bit>
-#include <catch2/catch.hpp>
+#include <cmath>
 #include <iostream>
 
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 #include "tests/support/effort.h"
 
 namespace reprise::signs {

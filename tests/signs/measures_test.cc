@@ -1,9 +1,9 @@
-#include <catch2/catch.hpp>
 
 #include "cli/audit/signs/arrivals.h"
 #include "cli/audit/signs/input.h"
 #include "cli/audit/signs/rises.h"
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 
 namespace reprise::signs {
 namespace {

@@ -1,8 +1,7 @@
 #include "cli/audit/signs/population.h"
 
-#include <catch2/catch.hpp>
-
 #include "cli/audit/signs/failures.h"
+#include "tests/support/catch.h"
 
 namespace reprise::signs {
 namespace {

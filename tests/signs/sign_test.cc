@@ -1,7 +1,8 @@
 #include "cli/audit/signs/sign.h"
 
-#include <catch2/catch.hpp>
 #include <set>
+
+#include "tests/support/catch.h"
 
 namespace reprise::signs {
 

@@ -1,11 +1,15 @@
-#define CATCH_CONFIG_MAIN
-#include <catch2/catch.hpp>
+#define CATCH_CONFIG_RUNNER
 #include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <sstream>
 
+#include "tests/support/catch.h"
 #include "tests/support/files.h"
+
+#if CATCH_VERSION_MAJOR >= 3
+#include <catch2/catch_session.hpp>
+#endif
 
 namespace reprise::test {
 namespace {
@@ -35,3 +39,10 @@ std::string outside_cases(const std::string& name) {
 }
 
 }  // namespace reprise::test
+
+int main(int argc, char** argv) {
+  Catch::Session session;
+  // Version 3 would draw one, and a run could not be repeated from its command.
+  session.configData().rngSeed = 0;
+  return session.run(argc, argv);
+}

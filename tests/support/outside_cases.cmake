@@ -7,8 +7,9 @@ function(reprise_add_outside_tests program)
     string(REGEX MATCHALL "\\.outside_[a-z_]+" tags "${text}")
     list(TRANSFORM tags REPLACE "^\\." "")
     foreach(tag IN LISTS tags)
-      add_test(NAME ${program}_${tag} COMMAND test_${program} --warn NoTests "[${tag}]")
+      add_test(NAME ${program}_${tag} COMMAND test_${program} "[${tag}]")
       set_tests_properties(${program}_${tag} PROPERTIES
+        FAIL_REGULAR_EXPRESSION "No test cases matched"
         SKIP_REGULAR_EXPRESSION "the outside cases [^ ]+ are absent")
     endforeach()
   endforeach()

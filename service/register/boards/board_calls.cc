@@ -128,7 +128,8 @@ Status list_hidings(Register& reg, const v1::ListHidingsRequest& request,
     if (!request.player().empty()) REPRISE_TRY(PlayerRow::read(sql, request.player()));
     REPRISE_TRY(sql.run(query, {page.after, page.size, request.player()}, [&](Row row) {
       v1::Hiding& hiding = *reply.add_hidings();
-      hiding.ParseFromString(row[2].text());
+      // A damaged record is listed as far as it can be read, and does not hide the others.
+      static_cast<void>(hiding.ParseFromString(row[2].text()));
       hiding.set_player(row[1].text());
       if (reply.hidings_size() == page.size) reply.set_next_page_token(cat(row[0].number));
     }));

@@ -17,8 +17,8 @@ void libprotobuf_late_idle_save(benchmark::State& state) {
   const Played& played = late_idle_play();
   for ([[maybe_unused]] auto iteration : state) {
     google::protobuf::Arena arena;
-    auto* save = google::protobuf::Arena::CreateMessage<games::idle::v1::Save>(&arena);
-    auto* claim = google::protobuf::Arena::CreateMessage<games::idle::v1::Save>(&arena);
+    auto* save = games::idle::v1::Save::default_instance().New(&arena);
+    auto* claim = games::idle::v1::Save::default_instance().New(&arena);
     if (!save->ParseFromString(played.save) || !claim->ParseFromString(played.claim))
       state.SkipWithError("a save did not parse");
     benchmark::DoNotOptimize(claim->SerializeAsString());
@@ -38,8 +38,7 @@ void call_on_threads(benchmark::State& state, const Message& request, int64_t it
   WorkerPool pool(static_cast<size_t>(state.range(0)));
   for ([[maybe_unused]] auto iteration : state) {
     google::protobuf::Arena arena(call_arena_options());
-    must(LocalBackend(methods, pool)
-             .call(request, *google::protobuf::Arena::CreateMessage<Response>(&arena)));
+    must(LocalBackend(methods, pool).call(request, *Response::default_instance().New(&arena)));
   }
   state.SetItemsProcessed(state.iterations() * items);
 }

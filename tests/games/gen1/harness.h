@@ -1,11 +1,10 @@
 #pragma once
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
 #include "sim/games/gen1/game.h"
 #include "sim/games/gen1/journey.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 #include "tests/support/files.h"
 
 namespace reprise::gen1 {

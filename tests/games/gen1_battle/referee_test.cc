@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 
 #include "reprise/testing.h"
 #include "sim/games/gen1_battle/game.h"
+#include "tests/support/catch.h"
 
 namespace reprise::gen1_battle {
 

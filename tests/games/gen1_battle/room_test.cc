@@ -1,9 +1,8 @@
 // The match in a room: its seats, its timer, and what it keeps from each seat.
 #include "tests/games/gen1/room.h"
 
-#include <catch2/catch.hpp>
-
 #include "sim/games/gen1_battle/game.h"
+#include "tests/support/catch.h"
 
 namespace reprise::gen1_battle {
 

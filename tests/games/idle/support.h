@@ -1,11 +1,11 @@
 // A hero to test with, addressed by string ids.
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <map>
 
 #include "reprise/testing.h"
 #include "sim/games/idle/game.h"
+#include "tests/support/catch.h"
 
 namespace reprise::idle {
 

@@ -1,13 +1,13 @@
 // Sets scenes in Mossvale's built-in world.
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "reprise/testing.h"
 #include "sim/games/mossvale/rules.h"
+#include "tests/support/catch.h"
 
 namespace reprise::mossvale {
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <memory>
 
 #include "reprise/testing.h"
 #include "sim/games/platformer/game.h"
 #include "sim/kernel/math/decimal.h"
+#include "tests/support/catch.h"
 
 template <>
 struct Catch::StringMaker<reprise::Fixed> {

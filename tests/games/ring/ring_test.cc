@@ -1,4 +1,3 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <map>
 
@@ -6,6 +5,7 @@
 #include "sim/games/ring/game.h"
 #include "sim/kernel/schema/value_json.h"
 #include "tests/games/ring/worked_bouts.h"
+#include "tests/support/catch.h"
 #include "tests/support/effort.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"

@@ -1,10 +1,9 @@
 // Encodings, characters, escapes and base64.
 #include "sim/kernel/base/text.h"
 
-#include <catch2/catch.hpp>
-
 #include "sim/kernel/base/encoding.h"
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

@@ -1,9 +1,8 @@
 // Reading the files of a content pack.
 #include "sim/kernel/content/content.h"
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
+#include "tests/support/catch.h"
 #include "tests/support/sample.h"
 
 namespace reprise {

@@ -1,10 +1,9 @@
 // Decimals, read and written exactly.
 #include "sim/kernel/math/decimal.h"
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

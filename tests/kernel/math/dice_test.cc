@@ -1,9 +1,8 @@
 #include "sim/kernel/math/dice.h"
 
-#include <catch2/catch.hpp>
-
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/math/integer.h"
+#include "tests/support/catch.h"
 #include "tests/support/every_target.h"
 
 namespace reprise {

@@ -1,9 +1,9 @@
 #include "sim/kernel/math/tiles.h"
 
 #include <array>
-#include <catch2/catch.hpp>
 
 #include "sim/kernel/math/dice.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

@@ -1,7 +1,6 @@
 // web/sdk/test/math.test.mjs works out the same digests, which holds TypeScript's Fixed and dice
 // equal to these.
 #include <array>
-#include <catch2/catch.hpp>
 #include <map>
 
 #include "sim/kernel/base/hash.h"
@@ -9,6 +8,7 @@
 #include "sim/kernel/math/decimal.h"
 #include "sim/kernel/math/dice.h"
 #include "sim/kernel/math/fixed_math.h"
+#include "tests/support/catch.h"
 #include "tests/support/files.h"
 
 namespace reprise {

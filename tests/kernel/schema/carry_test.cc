@@ -1,11 +1,10 @@
 // Carrying a state between two versions of its type, and reading the old one.
 #include "sim/kernel/schema/carry.h"
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
 #include "sim/kernel/schema/proto_writer.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 
 namespace reprise::carrying {
 namespace {

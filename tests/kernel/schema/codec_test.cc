@@ -1,9 +1,8 @@
 #include "sim/kernel/schema/codec.h"
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 #include "tests/support/effort.h"
 #include "tests/support/sample.h"
 

@@ -1,8 +1,7 @@
 #include "sim/kernel/schema/script_json.h"
 
-#include <catch2/catch.hpp>
-
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

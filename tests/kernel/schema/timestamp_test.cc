@@ -1,9 +1,8 @@
 // Times in JSON, and lengths of time in messages.
 #include "sim/kernel/schema/timestamp.h"
 
-#include <catch2/catch.hpp>
-
 #include "reprise/testing.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

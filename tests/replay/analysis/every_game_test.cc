@@ -1,5 +1,4 @@
 // What must hold of every built-in game, whatever its rules are.
-#include <catch2/catch.hpp>
 
 #include "replay/analysis/check.h"
 #include "replay/analysis/synctest.h"
@@ -11,6 +10,7 @@
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/schema/names.h"
+#include "tests/support/catch.h"
 #include "tests/support/effort.h"
 
 namespace reprise {

@@ -1,11 +1,11 @@
 // Built-in games under the rules that they were released with, and moving on from those.
-#include <catch2/catch.hpp>
 
 #include "replay/rules/library.h"
 #include "replay/run/bot.h"
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/catch.h"
 
 namespace reprise {
 namespace {

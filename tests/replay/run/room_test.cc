@@ -1,6 +1,5 @@
 // Rooms and mail in the engine. The key is the bytes 0 to 31 and the salt 32 to 63, under which
 // `openssl enc -chacha20` makes the cards 52, 69, 61, 87, 46 and 71.
-#include <catch2/catch.hpp>
 #include <numeric>
 
 #include "replay/analysis/compare.h"
@@ -14,6 +13,7 @@
 #include "replay/rules/cipher.h"
 #include "reprise/testing.h"
 #include "tests/sdk/stakes/game.h"
+#include "tests/support/catch.h"
 
 namespace stakes {
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <catch2/catch.hpp>
 #include <cstdlib>
 #include <filesystem>
 
@@ -12,6 +11,7 @@
 #include "reprise/testing.h"
 #include "service/extension.h"
 #include "service/register/store_audit.h"
+#include "tests/support/catch.h"
 
 namespace reprise::test {
 

@@ -397,7 +397,7 @@ TEST_CASE("entries come back from their segments as they went in") {
 
 TEST_CASE("a small change to a save of any size is a small difference") {
   Dice dice(Stream{11, 1});
-  std::string base(GENERATE(100U, 9000U, 60'000U, 4'000'000U), '\0');
+  std::string base(GENERATE(100U, 9000U, 16'384U, 60'000U, 65'536U, 70'000U, 4'000'000U), '\0');
   for (char& byte : base) byte = static_cast<char>(dice.draw64());
   std::string changed = base;
   changed.insert(base.size() / 3, "more");

@@ -164,7 +164,7 @@ class CardClub {
     for (const v1::RoomUpdate& update : page.updates()) heard.push_back(update.SerializeAsString());
     room.is_over = page.over();
     v1::RoomUpdate last;
-    last.ParseFromString(heard.back());
+    REQUIRE(last.ParseFromString(heard.back()));
     return must(decode<table::View>(last.view().data()));
   }
 

@@ -54,7 +54,7 @@ TEST_CASE("each role is refused every call that is not its own") {
     const auto client = connect({.address = server->address(), .token = token});
     for (const Method& method : methods.all()) {
       if (method.form != Method::Form::kUnary) continue;
-      const std::string& name = method.descriptor->name();
+      const std::string name(method.descriptor->name());
       INFO(name << " with " << token);
       const std::unique_ptr<Message> reply(method.response->New());
       const std::optional<ErrorCode> code = code_of(client->call(*method.request, *reply));

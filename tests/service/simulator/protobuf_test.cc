@@ -56,7 +56,8 @@ class Schema {
   [[nodiscard]] std::string untried() const {
     std::string names;
     for (int i = 0; i < file_->message_type_count(); ++i) {
-      if (!tried_.contains(file_->message_type(i))) names += file_->message_type(i)->name() + ' ';
+      if (!tried_.contains(file_->message_type(i)))
+        names += cat(file_->message_type(i)->name(), ' ');
     }
     return names;
   }
@@ -148,7 +149,7 @@ std::string reordered(const std::string& bytes) {
   std::string out;
   for (const auto& [number, set] : by_number) {
     std::string part;
-    set.SerializeToString(&part);
+    REQUIRE(set.SerializeToString(&part));
     out += part;
   }
   return out;
