@@ -1,7 +1,6 @@
 find_package(absl CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
-find_path(REPRISE_MUSTACHE kainjow/mustache.hpp REQUIRED)
-find_library(REPRISE_CSV csv REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 
@@ -52,6 +51,7 @@ add_executable(reprise
   audit/report.cc
   audit/report_html.cc
   audit/run_impacts.cc
+  commands/as_text.cc
   commands/ask.cc
   commands/check.cc
   commands/completion.cc
@@ -120,8 +120,8 @@ add_subdirectory(audit/signs)
 add_subdirectory(games)
 reprise_embed(${template} ${PROJECT_SOURCE_DIR}/sdk/template ${CMAKE_CURRENT_SOURCE_DIR}/commands/template.cc.in)
 target_include_directories(reprise PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
-target_link_libraries(reprise PRIVATE reprise_signs reprise_service reprise_grpc CLI11::CLI11 gRPC::gpr
-  PkgConfig::ncurses absl::strings absl::time ${REPRISE_CSV} ${CMAKE_DL_LIBS})
+target_link_libraries(reprise PRIVATE reprise_signs reprise_service reprise_grpc CLI11::CLI11
+  Iconv::Iconv PkgConfig::ncurses absl::strings absl::time ${CMAKE_DL_LIBS})
 target_compile_definitions(reprise PRIVATE REPRISE_VERSION="${PROJECT_VERSION}")
 # The time goes in the libraries, and a first build should be quick.
 target_compile_options(reprise PRIVATE $<$<CONFIG:Release>:-Og>)
@@ -132,10 +132,6 @@ set_source_files_properties(parser.cc terminal/terminal.cc PROPERTIES SKIP_UNITY
 
 # So that a change to a template does not compile the whole program again.
 set_source_files_properties(${template} audit/pages/templates.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-# Mustache is all templates, and makes one page in a run.
-set_source_files_properties(io/html.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
-target_include_directories(reprise SYSTEM PRIVATE ${REPRISE_MUSTACHE})
 
 # Makes NAME.h of a template called NAME, with its text in a constant.
 function(reprise_page file constant)

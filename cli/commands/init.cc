@@ -1,4 +1,6 @@
 // init: a new game's project, from sdk/template/.
+#include <absl/strings/str_replace.h>
+
 #include <filesystem>
 
 #include "cli/app_command.h"
@@ -12,6 +14,16 @@ namespace reprise::cli {
 std::span<const FileSlice> template_files();
 
 namespace {
+
+// Leads find_package to the SDK that came with this program, where CMake would not look by itself.
+std::string package_hints() {
+  std::filesystem::path place = program_folder();
+  if (place.filename() == "bin") place = place.parent_path();
+  if (place == "/usr" || place == "/usr/local") return "";
+  return cat(" HINTS \"",
+             absl::StrReplaceAll(place.native(), {{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "\\$"}}),
+             '"');
+}
 
 std::vector<ContentFile> fill_template(std::string_view folder, const std::string& game) {
   // The suffix keeps a game called `time` or `switch` clear of what C++ has by that name.
@@ -27,6 +39,7 @@ std::vector<ContentFile> fill_template(std::string_view folder, const std::strin
     replace_all(text, "REPRISE_VERSION", REPRISE_VERSION);
     replace_all(text, "new_game", space);
     replace_all(text, "newgame", game);
+    replace_all(text, " REPRISE_HINTS", package_hints());
     files.push_back({std::move(name), {std::move(text)}});
   }
   return files;

@@ -1,5 +1,6 @@
 // show.
 #include "cli/app_command.h"
+#include "cli/commands/as_text.h"
 #include "cli/commands/families.h"
 #include "cli/commands/listing.h"
 #include "cli/io/payloads.h"
@@ -8,22 +9,10 @@
 #include "replay/analysis/inspect.h"
 #include "replay/rules/forms.h"
 #include "service/simulator/convert.h"
-#include "sim/kernel/base/hash.h"
 #include "sim/kernel/schema/names.h"
 
 namespace reprise::cli {
 namespace {
-
-Status print_fields(const Type& type, std::string_view bytes, std::string_view prefix = "") {
-  REPRISE_LET(const Value value, value_from_bytes(type, bytes));
-  for (const Difference& field : flatten(type, value)) say(prefix, field.path, " = ", field.right);
-  return {};
-}
-
-void print_room_terms(const RoomTerms& room, std::string_view indent) {
-  say(indent, "a room of ", counted(room.ticks_per_second, "tick"), " a second, commitment ",
-      printable(room.commitment));
-}
 
 // What the seat sees where the runner stands.
 Status print_seat_view(const App& app, const Runner& runner, uint32_t seat) {
@@ -41,47 +30,6 @@ Status print_seat_view(const App& app, const Runner& runner, uint32_t seat) {
   REPRISE_LET(const Telling telling, runner.pack()->content->present(view, {}));
   if (telling.text.empty()) return print_fields(*game.view, view);
   for (const std::string_view line : split_lines(telling.text)) say(line);
-  return {};
-}
-
-// One `path = value` to a line, in the order of the schema.
-Status print_save(const Rules& rules, const Save& save) {
-  if (!save.state) return fail("the save holds no state");
-  REPRISE_LET(const std::string state,
-              at(canonicalise(rules.state_type(), save.state->data), "state"));
-  say("game ", save.game, ", rules ", save.rules_version, ", content ", save.content_hash);
-  say("tick ", save.tick.count, ", epoch ", format_timestamp(save.epoch), ", ",
-      counted(static_cast<int64_t>(save.commands_applied), "command"), " applied");
-  say("counter ", save.counter, ", parent ", save.parent_hash.empty() ? "none" : save.parent_hash,
-      ", seed ", save.seed, save.imported ? ", imported" : "",
-      save.seal ? ", sealed by " + save.seal->key_id : "");
-  if (save.room) print_room_terms(*save.room, "");
-  if (!save.setup.data.empty()) say("setup ", summarise_bytes(rules.setup_type(), save.setup.data));
-  say("state ", to_hex(hash_bytes(state)));
-  return print_fields(rules.state_type(), state, "  ");
-}
-
-// All that was recorded but the build and the platform, so that equal runs read the same.
-Status show_text(const Replay& replay) {
-  REPRISE_LET(const Rules* rules, replay.rules());
-  REPRISE_TRY(print_save(*rules, replay.file.header().start));
-  REPRISE_LET(Steps steps, Steps::from(replay.file));
-  while (!steps.done()) {
-    const Step& step = steps.get();
-    if (step.is_action()) say(step.tick.count, ' ', describe_action(replay, steps));
-    if (step.is == Step::Is::kHash) say(step.tick.count, " hash ", to_hex(step.hash));
-    if (step.is == Step::Is::kKeyframe) {
-      REPRISE_LET(rules, replay.rules_at(steps));
-      REPRISE_TRY(print_fields(rules->state_type(),
-                               std::get<Keyframe>(*step.record).save.state->data,
-                               cat(step.tick.count, " keyframe ")));
-    }
-    if (step.changes != nullptr) {
-      for (const Difference& field : step.changes->fields)
-        say(step.tick.count, "   ", field.path, " = ", field.right);
-    }
-    REPRISE_TRY(steps.next());
-  }
   return {};
 }
 
@@ -175,6 +123,7 @@ struct ShowCommand : AppCommand {
   Status show_file(const App& app, std::string bytes) const {
     if (is_replay(bytes)) return show_replay(app, bytes);
     REPRISE_LET(const v1::Payload payload, payload_of(std::move(bytes)));
+    if (as_text && !app.json() && print_save_without_rules(app.library(), payload)) return {};
     REPRISE_LET(Save save, save_from(app.library(), payload));
     if (listing.any() || (tick && (tick->time || tick->tick != save.tick))) {
       return fail("it is a save at tick ", save.tick.count,
@@ -191,7 +140,7 @@ struct ShowCommand : AppCommand {
     const Replay replay{file, app.library(), budget};
     REPRISE_LET(const TickRange only, ticks_between(replay, std::nullopt, tick));
     if (as_text) {
-      REPRISE_TRY(show_text(replay));
+      REPRISE_TRY(print_replay(replay));
     } else if (listing.any()) {
       REPRISE_TRY(listing.print(replay, only.to, app.json()));
     } else if (listing.from || listing.to) {

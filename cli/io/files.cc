@@ -248,9 +248,14 @@ Status Outputs::commit() {
   return {};
 }
 
+std::string program_folder() {
+  std::error_code unknown;
+  return fs::read_symlink("/proc/self/exe", unknown).parent_path();
+}
+
 std::optional<std::string> find_shipped_file(std::string_view name) {
   std::error_code unknown;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+  const fs::path folder = program_folder();
   for (const fs::path& path : {folder / name, folder / "../share/reprise" / name}) {
     if (fs::exists(path, unknown)) return path.native();
   }

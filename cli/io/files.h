@@ -56,6 +56,7 @@ Result<std::vector<ContentFile>> read_folder(const std::string& path);
 // A file that `scripts/web` makes. It is beside the program in a build folder, and under share/
 // once installed.
 std::optional<std::string> find_shipped_file(std::string_view name);
+std::string program_folder();
 
 // The last failure of a system call, as an error about `path`.
 Failure system_failure(std::string_view doing, const std::string& path);

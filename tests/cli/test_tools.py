@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from unittest import mock
 
 from program import MINE_COPPER, PROGRAM, SOURCE, ProgramTest
@@ -45,6 +46,21 @@ class Replays(ProgramTest):
             text=True,
         )
         self.assertIn("\n+1000 stop{}\n", done.stdout)
+
+    def test_text_needs_no_plugin(self):
+        farm = f"--plugin {SOURCE}/tests/support/farm.js"
+        self.write("log", '{"tick": 3, "command": {"plant": 2}}')
+        self.reprise(f"new farm --seed 1 -o a.save {farm}")
+        self.reprise(f"run a.save --ticks 5 --commands log -o b.json --replay r {farm}")
+        text = self.reprise("show --text r").stdout
+        self.assertIn('not loaded) {"plant":2}\n', text)
+        # One tree for three seconds, and three for two.
+        self.assertIn('\n5 keyframe   "apples": 9,\n', text)
+        self.assertIn('"trees": 1,', self.reprise("show --text a.save").stdout)
+        self.assertIn('"apples": 9,', self.reprise("show --text b.json").stdout)
+        for name in "a.save", "b.json", "r":
+            self.fails(f"show {name}", 'no game "farm"')
+        self.fails("show --text log", "not a save")
 
     def test_cut_and_repair_make_replays_that_check(self):
         self.reprise("new mossvale --seed 1 -o a")
@@ -234,7 +250,8 @@ class FirstSteps(ProgramTest):
         self.reprise("check bout.replay")
 
     def example(self, name):
-        command = [str(SOURCE / "examples" / name), self.serve()]
+        shell = sys.executable if name.endswith(".py") else "bash"
+        command = [shell, str(SOURCE / "examples" / name), self.serve()]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def test_the_python_client(self):

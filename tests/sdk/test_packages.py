@@ -1,4 +1,4 @@
-"""Uses Reprise as a studio gets it: from the .deb, and from a Git URL. It needs root or sudo."""
+"""Uses Reprise as a studio gets it: from the .deb, a build or a Git URL. It needs root or sudo."""
 import os
 import re
 import shutil
@@ -87,16 +87,19 @@ class Packages(unittest.TestCase):
         in_node = re.search(r"In Node: (\w{16})", out)[1]
         self.assertIn(f"game.replay: accepted, final state {in_node}", out)
 
+    def test_a_build_that_is_not_installed(self):
+        self.shell(f"{BUILD}/reprise init pond", self.folder)
+        readme = (self.folder / "pond/README.md").read_text()
+        commands = re.search(r"(?ms)^```sh\n(.*?)^```", readme)[1]
+        by_path = re.sub(r"(?m)^reprise ", f"{BUILD}/reprise ", commands)
+        self.assertIn("accepted", self.shell(by_path, self.folder / "pond"))
+
     def test_a_git_url(self):
-        url = SOURCE.as_uri()
-        head = subprocess.check_output(
-            ["git", "-C", SOURCE, "rev-parse", "HEAD"], text=True
-        ).strip()
+        subprocess.run(["git", "clone", "--quiet", SOURCE, self.folder / "reprise"], check=True)
         lists = self.game / "CMakeLists.txt"
         lists.write_text(re.sub("find_package.*\n", blocks("cmake")[1], lists.read_text()))
         self.shell(
-            f"cmake -G Ninja -B build -DREPRISE_GIT_URL={url} -DREPRISE_GIT_TAG={head} "
-            "-DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf,hwy}=ON\n"
+            "cmake -G Ninja -B build -DCMAKE_DISABLE_FIND_PACKAGE_{gRPC,Protobuf,hwy}=ON\n"
             "cmake --build build && ctest --test-dir build --no-tests=error",
             self.game,
         )

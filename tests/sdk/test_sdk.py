@@ -7,7 +7,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from program import PROGRAM, ProgramTest
+from program import PROGRAM, SOURCE, ProgramTest
+
+DESYNCS = (SOURCE / "docs/desyncs.md").read_text()
 
 
 def run(*command, cwd=None):
@@ -81,7 +83,7 @@ class OwnGame(ProgramTest):
         self.reprise("run start.save --ticks 900 --bot 1 -o claim.json --log log --replay r.replay")
 
     def test_its_own_tests_pass_and_it_has_a_proto(self):
-        self.assertIn("0 tests failed out of 2", self.tested)
+        self.assertRegex(self.tested, "100% tests passed.* out of 2")
         self.flags = ["--plugin", str(self.first)]
         proto = self.game / "build/koi-pond.proto"
         self.assertEqual(self.reprise("schema koi-pond").stdout, proto.read_text())
@@ -97,6 +99,25 @@ class OwnGame(ProgramTest):
         self.assertEqual(self.reply("offline claim.json --for 2d")["ticks"], str(12 * 36_000))
         self.reprise("content export koi-pond pack")
         self.assertEqual(self.reply("content check pack")["game"], "koi-pond")
+
+    def test_git_diff_shows_it_with_its_plugin_or_without(self):
+        self.play()
+        recipe = re.search(r"(?m)^printf .*diff=reprise.*\ngit config .*", DESYNCS)[0]
+        path = f"PATH={Path(PROGRAM).parent}:$PATH"
+        run("bash", "-euc", f"git init -q\n{recipe}\n{path} git add .", cwd=self.folder)
+        self.write("rest", '{"tick": 7, "command": {"rest": {}}}')
+        self.reprise("run start.save --ticks 9 --commands rest --replay r.replay -o start.save")
+
+        def diff(flags):
+            textconv = f"diff.reprise.textconv={PROGRAM} show --text {flags}"
+            return run("git", "-c", textconv, "diff", cwd=self.folder)
+
+        self.assertIn("\n+7 rest{}\n", diff(f"--plugin {self.first}"))
+        as_it_stands = run("bash", "-c", f"{path} git diff", cwd=self.folder)
+        for text in as_it_stands, diff(f"--plugin {self.second}"):
+            # Resting is the second kind of command, and has no fields.
+            self.assertIn('\n+7 (a command of rules 1, which are not loaded) 2: ""\n', text)
+            self.assertIn("\n+tick 9, epoch", text)
 
     def test_two_seasons_load_side_by_side(self):
         self.play()
@@ -250,3 +271,11 @@ class OwnGame(ProgramTest):
         self.assertEqual(offers("new", "mo"), ["mossvale"])
         self.assertEqual(offers("run", "a.save", "--bo"), ["--bot"])
         self.assertEqual(offers("check", ""), [])
+
+
+class NotInstalled(ProgramTest):
+    def test_a_new_project_finds_the_sdk_of_the_build_that_made_it(self):
+        self.reprise("init pond")
+        run("cmake", "-G", "Ninja", "-B", "build", cwd=self.folder / "pond")
+        steps = run("ninja", "-C", "build", "-t", "inputs", "pond_static", cwd=self.folder / "pond")
+        self.assertIn("reprise_kernel.dir", steps)
