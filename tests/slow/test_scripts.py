@@ -4,20 +4,15 @@ import re
 import subprocess
 import tarfile
 
-from program import SOURCE, ProgramTest
+from program import SOURCE
+from script_test import ScriptTest
 
 
 def first_cells(page):
     return re.findall(r"(?m)^(?:### .*|\| [^|]*)", page)
 
 
-class Scripts(ProgramTest):
-    def script(self, name, *arguments, code=0):
-        command = [SOURCE / "scripts" / name, *arguments]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
-        return done
-
+class Scripts(ScriptTest):
     def test_bench_prints_the_rows_of_the_manual(self):
         page = (SOURCE / "docs/performance.md").read_text()
         figures = re.search(r"(?ms)^## Figures$(.*?)^## ", page)[1]
@@ -29,9 +24,9 @@ class Scripts(ProgramTest):
         for test in "kernel", "golden", "register":
             self.assertRegex(done.stdout, rf": {test} \.+ +Passed")
 
-    def test_the_golden_replays_hold_on_32_bits_and_big_endian(self):
-        done = self.script("portability", "i686", "s390x")
-        self.assertIn("The same in i686.\nThe same in s390x.", done.stdout)
+    def test_the_golden_replays_hold_on_32_bits_arm_and_big_endian(self):
+        done = self.script("portability", "i686", "aarch64", "s390x")
+        self.assertIn("The same in i686.\nThe same in aarch64.\nThe same in s390x.", done.stdout)
 
     def test_the_packages_install_and_work(self):
         self.assertRegex(self.script("package", "test").stderr, r"Ran [1-9]\d* tests")

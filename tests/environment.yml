@@ -1,0 +1,14 @@
+# What the tests need beyond ../environment.yml.
+name: reprise
+channels: [conda-forge, nodefaults]
+dependencies:
+  - benchmark
+  - catch2=3
+  - git
+  - grpcio
+  - jsonschema
+  - nodejs
+  - openssl
+  - protobuf
+  - python
+  - python-xxhash
