@@ -99,7 +99,7 @@ endfunction()
 # Two builds of one game can then be loaded side by side, and neither sees the other's symbols.
 function(reprise_export_only_c target)
   if(APPLE)
-    target_link_options(${target} PRIVATE LINKER:-dead_strip LINKER:-exported_symbol,_reprise_*)
+    target_link_options(${target} PRIVATE LINKER:-dead_strip)
   elseif(CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD")
     target_link_options(${target} PRIVATE LINKER:--gc-sections
       LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)

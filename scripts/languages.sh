@@ -15,7 +15,9 @@ build_csharp() {
 # Makes the Go example the package `example` of a workspace that has Debian's libraries.
 lay_out_go() {
   has go || locked need golang-go
-  locked need golang-google-{grpc,protobuf}-dev protoc-gen-go{,-grpc} protobuf-compiler libprotobuf-dev
+  # Debian's gRPC would take version 1.3 of the last, which cannot read today's generated code.
+  locked need golang-google-{grpc,protobuf}-dev golang-github-golang-protobuf-1-5-dev
+  locked need protoc-gen-go{,-grpc} protobuf-compiler libprotobuf-dev
   export GO111MODULE=off GOPATH=$PWD/build/go:/usr/share/gocode GOCACHE=$PWD/build/go/cache
   export CGO_ENABLED=0
   local folder=build/go/src/example

@@ -13,6 +13,15 @@ PACKAGE = SOURCE / "csharp"
 SAMPLE = PACKAGE / "Samples~/Console"
 TESTS = SOURCE / "tests/platforms/csharp"
 WITH_LIBRARY = os.environ | {"LD_LIBRARY_PATH": str(BUILD), "no_proxy": "127.0.0.1"}
+CLASS_LIBRARIES = (
+    "mscorlib",
+    "Mono.Security",
+    "System",
+    *(
+        f"System.{part}"
+        for part in ("Configuration", "Core", "Net.Http", "Numerics", "Security", "Xml")
+    ),
+)
 # A line for each request and each reply, with tabs for the line feeds in them.
 ANSWER = """
 import { createInterface } from "node:readline";
@@ -44,6 +53,12 @@ class BindingTest(PlatformTest):
         self.reprise('register send bob {"grant":{"coins":5}} --actor shop --reason order')
         return game_server.start(self, address)
 
+    def compile(self, *sources):
+        mcs = "mcs", "-warnaserror", "-warn:4", "-r:System.Net.Http"
+        binding = "Reprise.Client.dll"
+        self.execute(*mcs, "-t:library", f"-out:{binding}", *PACKAGE.glob("Runtime/**/*.cs"))
+        self.execute(*mcs, f"-r:{binding}", "-out:program.exe", *sources)
+
     def run_the_tests(self, *command):
         self.lay_out_files()
         printed = self.execute(*command, self.serve_players(), env=WITH_LIBRARY)
@@ -53,12 +68,6 @@ class BindingTest(PlatformTest):
 
 
 class Mono(BindingTest):
-    def compile(self, *sources):
-        mcs = "mcs", "-warnaserror", "-warn:4", "-r:System.Net.Http"
-        binding = "Reprise.Client.dll"
-        self.execute(*mcs, "-t:library", f"-out:{binding}", *PACKAGE.glob("Runtime/**/*.cs"))
-        self.execute(*mcs, f"-r:{binding}", "-out:program.exe", *sources)
-
     def sample(self, *arguments, code=0):
         return self.execute("mono", "program.exe", *arguments, env=WITH_LIBRARY, code=code)
 
@@ -99,6 +108,18 @@ class Mono(BindingTest):
             finally:
                 first.send_signal(signal.SIGCONT)
             self.assertIn(b"Saved", first.stdout.read())
+
+
+class AheadOfTime(BindingTest):
+    def test_the_binding_with_no_compiler_at_run_time(self):
+        """Mono then refuses what IL2CPP would: any code that was not made beforehand."""
+        self.compile(*TESTS.glob("*.cs"), SAMPLE / "Sodium.cs")
+        for name in CLASS_LIBRARIES:
+            shutil.copy(f"/usr/lib/mono/4.5/{name}.dll", self.folder)
+        mono = "env", f"MONO_PATH={self.folder}", "mono"
+        for assembly in [*self.folder.glob("*.dll"), "program.exe"]:
+            self.execute(*mono, "--aot=full", assembly)
+        self.run_the_tests(*mono, "--full-aot", "program.exe")
 
 
 class DotNet(BindingTest):

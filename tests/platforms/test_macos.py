@@ -8,7 +8,12 @@ class MacOS(PlatformTest):
         return {symbol.removeprefix("_") for symbol in symbols}
 
     def test_the_library_exports_the_header(self):
-        self.assertEqual(self.defined_in("libreprise.dylib"), DECLARED)
+        # These are the linker's own, and `new` and `delete` from the runtime that Zig links in.
+        others = "__dso_handle", "_mh_dylib_header", "_Zn", "_Zd"
+        exports = {
+            name for name in self.defined_in("libreprise.dylib") if not name.startswith(others)
+        }
+        self.assertEqual(exports, DECLARED)
 
     def test_the_static_library_has_it_too(self):
         self.assertLess(DECLARED, self.defined_in("libreprise-static.a"))

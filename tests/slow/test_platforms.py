@@ -4,6 +4,6 @@ from script_test import ScriptTest
 
 class Platforms(ScriptTest):
     def test_each(self):
-        for platform in "dotnet", "go", "firefox", "windows", "macos":
+        for platform in "aot", "dotnet", "go", "firefox", "windows", "macos":
             with self.subTest(platform):
                 self.assertIn(f"It holds on {platform}.", self.script("platforms", platform).stdout)

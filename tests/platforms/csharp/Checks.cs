@@ -50,7 +50,7 @@ static class Checks
     static int Main(string[] arguments)
     {
         PlayTests.RunAll();
-        if (arguments.Length > 0) SyncTests.RunAll(arguments[0]);
+        SyncTests.RunAll(arguments[0]);
         return failures == 0 ? 0 : 1;
     }
 }

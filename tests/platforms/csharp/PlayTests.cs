@@ -11,6 +11,7 @@ static class PlayTests
         Run(ErrorsAreExceptionsAndRefusalsAreNot);
         Run(TextIsUtf8);
         Run(ObjectsMayGoInAnyOrder);
+        Run(AGameKeepsWhatItNeedsFromTheCollector);
         Run(ASnapshotTakesAPlayBack);
         Run(ARecordingIsAReplay);
         Run(APackChangesTheGame);
@@ -50,10 +51,7 @@ static class PlayTests
     {
         var library = new Library();
         var play = library.Start("idle", 7);
-        for (var i = 0; i < 100; ++i) play.Snapshot();
         library.Dispose();
-        GC.Collect();
-        GC.WaitForPendingFinalizers();
         play.Advance(10);
         Equal(10L, play.Game.Tick);
 
@@ -61,9 +59,16 @@ static class PlayTests
         play.Dispose();
         Throws<ObjectDisposedException>(() => play.Advance(1));
         Throws<ObjectDisposedException>(() => play.Game.Read(Part.State));
+        Throws<ObjectDisposedException>(() => library.Games());
+    }
+
+    static void AGameKeepsWhatItNeedsFromTheCollector()
+    {
+        var games = Enumerable.Range(0, 5).Select(seed => new Library().Start("idle", (ulong)seed).Game).ToArray();
+        var hashes = games.Select(game => game.StateHash).ToArray();
         GC.Collect();
         GC.WaitForPendingFinalizers();
-        Throws<ObjectDisposedException>(() => library.Games());
+        Equal(true, hashes.SequenceEqual(games.Select(game => game.StateHash)));
     }
 
     static void ASnapshotTakesAPlayBack()
