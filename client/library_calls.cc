@@ -40,7 +40,7 @@ char* reprise_buffer_resize(reprise_buffer* buffer, size_t size) {
 }
 
 void reprise_supply_cipher(reprise_chacha20 chacha20, reprise_blake2b blake2b) {
-  if (chacha20 != nullptr && blake2b != nullptr) supply_cipher(chacha20, blake2b);
+  supply_cipher(chacha20, blake2b);
 }
 
 reprise_status reprise_library_new(reprise_library** library, reprise_buffer* out) {

@@ -68,6 +68,8 @@ function(reprise_add_game name)
 
   # A build has one compiler, so the module is a project of its own, with the SDK from source.
   set(wasm ${CMAKE_CURRENT_BINARY_DIR}/${name}_wasm.dir)
+  set(header_hints ${REPRISE_HEADER_HINTS} ${REPRISE_tl_expected_hpp} ${REPRISE_xxhash_h}
+    ${REPRISE_nlohmann_json_hpp} ${REPRISE_utf8_unchecked_h})
   file(READ ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/wasm_project.cmake.in project)
   string(CONFIGURE "${project}" project @ONLY)
   file(GENERATE OUTPUT ${wasm}/CMakeLists.txt CONTENT "${project}")

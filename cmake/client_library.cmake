@@ -1,24 +1,36 @@
 # The C interface over a list of games, in each of its forms.
 
-# Makes TARGET: libNAME.so, NAME.dll, libNAME.dylib or NAME.wasm, by what the build is for. Where the
-# SDK is compiled in this build, it also makes STATIC_TARGET, which is built only when named.
+# Makes TARGET: libNAME.so, NAME.dll, libNAME.dylib or NAME.wasm, by what the build is for, unless
+# that platform has no shared libraries. Where the SDK is compiled in this build, it also makes
+# STATIC_TARGET, which is built only when named.
 function(reprise_client_library target static_target name games)
-  # CMake wants a source, and all the code is in the archives.
+  # CMake and Xcode want a source, and all the code is elsewhere.
   set(empty ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
   file(CONFIGURE OUTPUT ${empty} CONTENT "")
+  get_target_property(is_installed reprise::client IMPORTED)
+  get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     reprise_wasm_module(${target} ${empty})
-  else()
+  elseif(can_share)
     reprise_shared_library(${target} ${empty})
-    get_target_property(is_installed reprise::client IMPORTED)
-    if(NOT is_installed)
-      reprise_static_library(${static_target} ${games})
-      # On Windows, NAME.lib is the DLL's.
-      set_target_properties(${static_target} PROPERTIES OUTPUT_NAME ${name}-static)
+  endif()
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} UNITY_BUILD OFF)
+    if(is_installed OR CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+      target_link_libraries(${target} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::client> ${games})
+    else()
+      # CMake knows the flag for a whole archive on only some platforms.
+      target_sources(${target} PRIVATE $<TARGET_OBJECTS:reprise_client>)
+      target_link_libraries(${target} PRIVATE reprise::client ${games})
     endif()
   endif()
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} UNITY_BUILD OFF)
-  target_link_libraries(${target} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,reprise::client> ${games})
+
+  if(NOT is_installed)
+    reprise_static_library(${static_target} ${empty} ${games})
+    # On Windows, NAME.lib is the DLL's.
+    set_target_properties(${static_target} PROPERTIES OUTPUT_NAME ${name}-static UNITY_BUILD OFF)
+  endif()
 endfunction()
 
 # Lists the functions of <reprise/reprise.h>.
@@ -58,12 +70,11 @@ function(reprise_shared_library target source)
 endfunction()
 
 # One archive of everything, for iOS and consoles, whose builds are given files and not targets.
-function(reprise_static_library target games)
+function(reprise_static_library target source games)
   get_target_property(rules ${games} LINK_LIBRARIES)
   set(parts reprise_kernel reprise_replay reprise_client ${games} ${rules})
   list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
-  add_library(${target} STATIC EXCLUDE_FROM_ALL ${objects})
-  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  add_library(${target} STATIC EXCLUDE_FROM_ALL ${source} ${objects})
   # In CMake, this brings along whatever else the rules link.
   target_link_libraries(${target} PRIVATE ${parts})
   reprise_offer_c_header(${target})

@@ -30,6 +30,8 @@ missing_among() {
   done
 }
 
+may_be_root() { ((EUID == 0)) || has sudo; }
+
 apt_as_root() {
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
@@ -38,53 +40,64 @@ apt_as_root() {
 }
 
 # install_by_apt VERSIONS PACKAGE...: installs those that are missing. It fails if apt does not have
-# them all, at those versions.
+# them all at those versions, or cannot install them. In the second case it sets `apt_trouble`.
 install_by_apt() {
+  apt_trouble=''
   has apt-get || return
-  local missing wanted
+  local missing wanted is_updated=0 lacking=build/.apt-lacks
   mapfile -t missing < <(missing_among "${@:2}")
   ((${#missing[@]} > 0)) || return 0
 
-  # One unreachable source fails the update, and may have nothing to do with these packages.
-  if ((EUID == 0)) || has sudo; then apt_as_root update >&2 || true; fi
   wanted=$(printf '%s, ' "${missing[@]}")$1
-  apt-get --simulate satisfy "${wanted%, }" &>/dev/null || return
+  # One unreachable source fails the update, and may have nothing to do with these packages. If a
+  # whole update did not bring them, it is not tried again.
+  if may_be_root && ! grep -qsxF "$wanted" "$lacking" && apt_as_root update --error-on=any >&2; then
+    is_updated=1
+  fi
+  if ! apt-get --simulate satisfy "${wanted%, }" &>/dev/null; then
+    if ((is_updated)); then mkdir -p build && echo "$wanted" >>"$lacking"; fi
+    return 1
+  fi
 
-  local by_hand="as root, run: apt-get update && apt-get install ${missing[*]}"
-  ((EUID == 0)) || has sudo || die "packages are missing; $by_hand"
-  echo "Installing ${missing[*]}" >&2
-  apt_as_root install -y --no-install-recommends "${missing[@]}" >/dev/null ||
-    die "could not install packages; $by_hand"
+  if may_be_root; then
+    echo "Installing ${missing[*]}" >&2
+    if apt_as_root install -y --no-install-recommends "${missing[@]}" >/dev/null; then return 0; fi
+  fi
+  apt_trouble="could not install packages; as root, run: apt-get update && apt-get install ${missing[*]}"
+  return 1
 }
-
-uses_conda() { [[ -d $conda_prefix/conda-meta ]]; }
-
-enter_conda() { export PATH=$conda_prefix/bin:$PATH CMAKE_PREFIX_PATH=$conda_prefix; }
 
 find_conda() { type -P micromamba || type -P mamba || type -P conda; }
 
-# need_conda_program FOLDER PACKAGE: puts in build/FOLDER a program that Debian does not have.
-need_conda_program() {
-  [[ ! -d build/$1/conda-meta ]] || return 0
-  local conda
-  conda=$(find_conda) || die "$2 comes from conda-forge; install micromamba, mamba or conda"
-  "$conda" create -q -y -p "$PWD/build/$1" --override-channels -c conda-forge "$2" </dev/null >&2 || {
-    rm -rf "build/$1"
+# conda_once FOLDER STAMP WANTED ARGUMENT...: runs conda on the environment in that folder, unless
+# its file STAMP says that this was done, to the end, for WANTED and in this very place.
+conda_once() {
+  local stamp=$1/.$2 record=$1$'\n'$3 conda
+  if [[ -f $stamp && $(<"$stamp") == "$record" ]]; then return; fi
+  conda=$(find_conda) || return
+  if [[ " ${*:4} " == *" create "* ]]; then rm -rf "$1"; fi
+  echo "Installing $2 from conda-forge, in ${1#"$PWD/"}/" >&2
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$conda" "${@:4}" -q -p "$1" </dev/null >&2 ||
     die "$conda could not install $2"
-  }
+  echo "$record" >"$stamp"
 }
 
-# install_by_conda FILE: adds an environment file to build/conda. It fails if no program here can.
+# need_conda_program NAME PACKAGE: puts in build/NAME a program that Debian does not have.
+need_conda_program() {
+  conda_once "$PWD/build/$1" "$1" "$2" create --override-channels -c conda-forge "$2" ||
+    die "$2 comes from conda-forge; install micromamba, mamba or conda"
+}
+
+uses_conda() { [[ -f $conda_prefix/.libraries ]]; }
+
+enter_conda() { export PATH=$conda_prefix/bin:$PATH CMAKE_PREFIX_PATH=$conda_prefix; }
+
+# install_by_conda program|tests. It fails if no program here can.
 install_by_conda() {
-  local installed=$conda_prefix/.${1//\//-} conda action=(create -y)
-  if ! cmp -s "$1" "$installed"; then
-    conda=$(find_conda) || return
-    if uses_conda; then action=(update); fi
-    echo "Installing $1 from conda-forge, in build/conda/" >&2
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-      "$conda" env "${action[@]}" -q -p "$conda_prefix" -f "$1" </dev/null >&2 ||
-      die "$conda could not install $1"
-    cp "$1" "$installed"
+  conda_once "$conda_prefix" libraries "$(<environment.yml)" env create -f environment.yml || return
+  if [[ $1 == tests ]]; then
+    conda_once "$conda_prefix" test-libraries "$(<tests/environment.yml)" \
+      env update -f tests/environment.yml || return
   fi
   enter_conda
 }
@@ -106,26 +119,33 @@ EOF
 }
 
 # Installs those of the Debian packages that are missing.
-need() { install_by_apt '' "$@" || hope_for "$@"; }
+need() {
+  if install_by_apt '' "$@"; then return; fi
+  [[ -z $apt_trouble ]] || die "$apt_trouble"
+  hope_for "$@"
+}
 
-# need_libraries FILE PACKAGE...: those Debian packages, or else that environment file. One build
+# need_libraries program|tests PACKAGE...: those Debian packages, or else conda-forge's. One build
 # cannot mix the two, so a checkout that has used conda-forge keeps to it.
 need_libraries() {
+  apt_trouble=''
   case ${REPRISE_PACKAGES:-} in
     '') if ! uses_conda && install_by_apt "$oldest_versions" "${@:2}"; then return; fi ;;
     conda-forge) ;;
     *) die "REPRISE_PACKAGES may be conda-forge or unset, not $REPRISE_PACKAGES" ;;
   esac
-  { install_by_conda environment.yml && install_by_conda "$1"; } || {
-    [[ -z ${REPRISE_PACKAGES:-} ]] || die "conda-forge's packages need micromamba, mamba or conda"
-    hope_for "${@:2}"
-  }
+  if install_by_conda "$1"; then return; fi
+  if [[ -n ${REPRISE_PACKAGES:-} ]] || uses_conda; then
+    die "conda-forge's packages need micromamba, mamba or conda"
+  fi
+  [[ -z $apt_trouble ]] || die "$apt_trouble"$'\n'"Or install micromamba, which needs no root."
+  hope_for "${@:2}"
 }
 
-need_program() { need_libraries environment.yml "${program_packages[@]}"; }
+need_program() { need_libraries program "${program_packages[@]}"; }
 
 need_tests() {
-  need_libraries tests/environment.yml "${program_packages[@]}" "${test_packages[@]}"
+  need_libraries tests "${program_packages[@]}" "${test_packages[@]}"
   # For the tests of workers. The program needs it only to run a .js plug-in.
   has node || need nodejs
   # A build leaves the tests out if it was configured before their libraries were there.

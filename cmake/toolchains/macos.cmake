@@ -6,7 +6,3 @@ find_program(CMAKE_AR llvm-ar-19 REQUIRED)
 find_program(CMAKE_RANLIB llvm-ranlib-19 REQUIRED)
 find_program(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-19 REQUIRED)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-
-# Zig does not read this flag in the form that CMake would give it.
-set(CMAKE_CXX_LINK_LIBRARY_USING_WHOLE_ARCHIVE -Wl,-force_load,<LIB_ITEM>)
-set(CMAKE_CXX_LINK_LIBRARY_USING_WHOLE_ARCHIVE_SUPPORTED TRUE)

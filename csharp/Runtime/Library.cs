@@ -22,7 +22,9 @@ namespace Reprise.Client
     /// </summary>
     public sealed class Library : IDisposable
     {
-        readonly List<GCHandle> scripts = new List<GCHandle>();
+        // Native code holds each weakly, so that a script which refers to this library does not keep it for ever.
+        readonly List<Script> scripts = new List<Script>();
+        readonly List<GCHandle> contexts = new List<GCHandle>();
 
         public Library()
         {
@@ -40,8 +42,7 @@ namespace Reprise.Client
 
         internal Handle Handle { get; }
 
-        /// <summary>Lets every library open a room's replay. If either throws, the program
-        /// ends.</summary>
+        /// <summary>Lets every library open a room's replay. If either throws, the program ends.</summary>
         public static void SupplyCipher(ChaCha20 chaCha20, Blake2b blake2b) =>
             Callbacks.SupplyCipher(
                 chaCha20 ?? throw new ArgumentNullException(nameof(chaCha20)),
@@ -76,12 +77,12 @@ namespace Reprise.Client
             }
         }
 
-        /// <summary>Adds one version of a game whose rules you run, and gives its
-        /// GameOutline.</summary>
+        /// <summary>Adds one version of a game whose rules you run, and gives its GameOutline.</summary>
         public string AddRules(Script script)
         {
-            var context = GCHandle.Alloc(script ?? throw new ArgumentNullException(nameof(script)));
-            scripts.Add(context);
+            scripts.Add(script ?? throw new ArgumentNullException(nameof(script)));
+            var context = GCHandle.Alloc(script, GCHandleType.Weak);
+            contexts.Add(context);
             return Result.Text(Native.reprise_library_add_rules(
                 Handle, Callbacks.Script, GCHandle.ToIntPtr(context), Form.Json, Result.Buffer));
         }
@@ -132,7 +133,7 @@ namespace Reprise.Client
         void Free(IntPtr pointer)
         {
             Native.reprise_library_free(pointer);
-            foreach (var script in scripts) script.Free();
+            foreach (var context in contexts) context.Free();
         }
     }
 }

@@ -2,8 +2,7 @@ using System;
 
 namespace Reprise.Client
 {
-    /// <summary>How many hashes a recording holds, and so how closely it can place a
-    /// desync.</summary>
+    /// <summary>How many hashes a recording holds, and so how closely it can place a desync.</summary>
     public enum Detail
     {
         Nothing,
@@ -34,8 +33,7 @@ namespace Reprise.Client
         /// <summary>How many commands the log holds.</summary>
         public int LogCount => checked((int)Native.reprise_play_log_count(handle).ToUInt64());
 
-        /// <summary>Applies and logs the game's Command on this tick, or throws the rules'
-        /// reason.</summary>
+        /// <summary>Applies and logs the game's Command on this tick, or throws the rules' reason.</summary>
         public void Send(string command) => Result.Check(Send(Form.Json, Utf8.Encode(command)));
 
         /// <summary>As Send, but a refusal gives false. A malformed command still throws.</summary>
@@ -70,15 +68,13 @@ namespace Reprise.Client
             Native.reprise_play_roll_back(handle, snapshot.handle);
         }
 
-        /// <summary>Gives the CommandLog since the save that it was opened from or last rebased
-        /// on.</summary>
+        /// <summary>Gives the CommandLog since the save that it was opened from or last rebased on.</summary>
         public string Log() => Result.Text(Native.reprise_play_log(handle, Form.Json, Result.Buffer));
 
         /// <summary>The same as protobuf.</summary>
         public byte[] LogBytes() => Result.Bytes(Native.reprise_play_log(handle, Form.Bytes, Result.Buffer));
 
-        /// <summary>Says what the server's clock read, and a steady clock of yours at that
-        /// moment.</summary>
+        /// <summary>Says what the server's clock read, and a steady clock of yours at that moment.</summary>
         public void SetClock(long serverNow, long localNow) =>
             Native.reprise_play_set_clock(handle, serverNow, localNow);
 
@@ -96,8 +92,7 @@ namespace Reprise.Client
                 handle, head, head.Size(), (UIntPtr)checked((uint)answered), Form.Json, Result.Buffer));
         }
 
-        /// <summary>Begins a recording. Once it holds about `mostBytes`, its older half is
-        /// dropped.</summary>
+        /// <summary>Begins a recording. Once it holds about `mostBytes`, its older half is dropped.</summary>
         public void Record(Detail detail, uint mostBytes = 1 << 20) =>
             Result.Check(Native.reprise_play_record(handle, detail, (UIntPtr)mostBytes, Result.Buffer));
 

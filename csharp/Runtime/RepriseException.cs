@@ -21,8 +21,7 @@ namespace Reprise.Client
         RulesFailed,
     }
 
-    /// <summary>A call that failed. Nothing has changed, but a bot or a replay stays where it got
-    /// to.</summary>
+    /// <summary>A call that failed. Nothing has changed, but a bot or a replay stays where it got to.</summary>
     public sealed class RepriseException : Exception
     {
         internal RepriseException(ErrorCode code, string message) : base(message)

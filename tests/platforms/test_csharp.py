@@ -48,7 +48,7 @@ class BindingTest(PlatformTest):
         self.write("answer.mjs", ANSWER)
         pack = self.reply("register put-content idle patch")["contentHash"]
         self.reprise(f"register activate idle {pack}")
-        for player in "ada idle", "bob idle", "cy idle", "farmer farm":
+        for player in "ada idle", "bob idle", "cy idle", "dee idle", "farmer farm":
             self.reprise(f"register create {player}")
         self.reprise('register send bob {"grant":{"coins":5}} --actor shop --reason order')
         return game_server.start(self, address)

@@ -11,8 +11,8 @@ target_link_libraries(sdk_sources PRIVATE reprise_replay)
 # What is installed from a sanitized build links only into another.
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
   add_test(NAME sdk
-    COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_clients test_languages test_manual
-            test_released_builds test_sdk
+    COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_clients test_installing
+            test_languages test_manual test_released_builds test_sdk
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   reprise_disable_without_sample(sdk)
   set_tests_properties(sdk PROPERTIES COST 100 ENVIRONMENT

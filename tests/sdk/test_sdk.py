@@ -24,6 +24,12 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new))
 
 
+CONSOLE = """set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_FIND_ROOT_PATH /no/such/kit)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+"""
 THIRD_HEADER = [
     (".rules_version = 2", ".rules_version = 3"),
     ("  int64_t waited = 0;\n", ""),
@@ -279,3 +285,13 @@ class NotInstalled(ProgramTest):
         run("cmake", "-G", "Ninja", "-B", "build", cwd=self.folder / "pond")
         steps = run("ninja", "-C", "build", "-t", "inputs", "pond_static", cwd=self.folder / "pond")
         self.assertIn("reprise_kernel.dir", steps)
+
+    def test_it_is_configured_for_a_console(self):
+        """That has no shared libraries, and its toolchain looks only inside its own kit."""
+        self.reprise("init pond")
+        self.write("console.cmake", CONSOLE)
+        pond = self.folder / "pond"
+        run("cmake", "-G", "Ninja", "-B", "build", "--toolchain", "../console.cmake", cwd=pond)
+        targets = run("ninja", "-C", "build", "-t", "targets", "all", cwd=pond)
+        self.assertIn("libpond-static.a", targets)
+        self.assertNotIn("\npond_client:", targets)

@@ -6,4 +6,4 @@ class Platforms(ScriptTest):
     def test_each(self):
         for platform in "aot", "dotnet", "go", "firefox", "windows", "macos":
             with self.subTest(platform):
-                self.assertIn(f"It holds on {platform}.", self.script("platforms", platform).stdout)
+                self.assertIn(f"Passed: {platform}.", self.script("platforms", platform).stdout)

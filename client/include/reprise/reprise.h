@@ -77,7 +77,8 @@ typedef int (*reprise_chacha20)(unsigned char* out, const unsigned char* in,
                                 const unsigned char* key);
 typedef int (*reprise_blake2b)(unsigned char* out, size_t out_size, const unsigned char* in,
                                unsigned long long size, const unsigned char* key, size_t key_size);
-/* It does nothing if either is NULL. */
+/* NULL takes them back, before their code is unloaded. Use no room's replay that is open after
+ * that. */
 REPRISE_API void reprise_supply_cipher(reprise_chacha20 chacha20, reprise_blake2b blake2b);
 
 /* A library: the games of this build, and their content packs. */

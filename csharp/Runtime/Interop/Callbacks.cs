@@ -28,6 +28,9 @@ namespace Reprise.Client
 
         public static void SupplyCipher(ChaCha20 chaCha20, Blake2b blake2b)
         {
+            // Unity's editor replaces managed code, and keeps the native library with its pointers into it.
+            if (suppliedChaCha20 == null)
+                AppDomain.CurrentDomain.DomainUnload += (sender, what) => Native.reprise_supply_cipher(null, null);
             suppliedChaCha20 = chaCha20;
             suppliedBlake2b = blake2b;
             Native.reprise_supply_cipher(ChaCha20, Blake2b);

@@ -41,7 +41,7 @@ namespace Reprise.Client
     /// <summary>The functions of reprise.h, in its order.</summary>
     static class Native
     {
-#if REPRISE_STATIC || (UNITY_IOS || UNITY_TVOS) && !UNITY_EDITOR
+#if (REPRISE_STATIC || UNITY_IOS || UNITY_TVOS) && !UNITY_EDITOR
         const string Name = "__Internal";
 #else
         const string Name = "reprise";

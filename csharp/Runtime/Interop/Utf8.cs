@@ -3,8 +3,7 @@ using System.Text;
 
 namespace Reprise.Client
 {
-    /// <summary>Text crosses as bytes, since a runtime's own marshalling follows the code
-    /// page.</summary>
+    /// <summary>Text crosses as bytes, since a runtime's own marshalling follows the code page.</summary>
     static class Utf8
     {
         public static byte[] Encode(string text) => Encoding.UTF8.GetBytes(text);

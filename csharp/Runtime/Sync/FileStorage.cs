@@ -1,41 +1,32 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Threading.Tasks;
 
 namespace Reprise.Client
 {
-    /// <summary>Keeps a sync's two parts as files, in a folder for one player. It writes on another
-    /// thread.</summary>
+    /// <summary>Keeps a sync's two parts as files, in a folder for one player. It writes on another thread.</summary>
     public sealed class FileStorage : ISyncStorage, IDisposable
     {
+        // Under Mono, even a failed second opening of the lock's file would release this program's lock.
+        static readonly HashSet<string> HeldFolders = new HashSet<string>();
+
         readonly string folder;
         readonly FileStream lockFile;
         readonly object gate = new object();
         string presentOwner;
+        Task lastWrite = Task.CompletedTask;
         bool isDisposed;
 
-        /// <summary>It throws an IOException while another FileStorage, in any program, has the
-        /// folder.</summary>
+        /// <summary>It throws an IOException while another FileStorage, in any program, has the folder.</summary>
         public FileStorage(string folder)
         {
-            this.folder = Directory.CreateDirectory(folder).FullName;
-            lockFile = new FileStream(
-                Path.Combine(this.folder, "lock"), FileMode.OpenOrCreate, FileAccess.ReadWrite, FileShare.None);
-            try
+            this.folder = Directory.CreateDirectory(folder).FullName.TrimEnd(Path.DirectorySeparatorChar);
+            lock (HeldFolders)
             {
-                // Outside Windows, Mono holds FileShare.None only against its own process.
-#pragma warning disable CA1416
-                lockFile.Lock(0, 1);
-#pragma warning restore CA1416
-            }
-            catch (PlatformNotSupportedException)
-            {
-                // That is .NET on macOS, where FileShare.None is enough.
-            }
-            catch (IOException error)
-            {
-                lockFile.Dispose();
-                throw new IOException($"{this.folder} is in use by another copy of the game", error);
+                if (HeldFolders.Contains(this.folder)) throw new IOException($"{this.folder} is open already");
+                lockFile = Lock(this.folder);
+                HeldFolders.Add(this.folder);
             }
         }
 
@@ -50,8 +41,12 @@ namespace Reprise.Client
             }
         }
 
-        public Task<bool> PutAsync(string owner, StoredPart part, byte[] bytes) =>
-            Task.Run(() => Put(owner, part, bytes));
+        public Task<bool> PutAsync(string owner, StoredPart part, byte[] bytes)
+        {
+            var write = Task.Run(() => Put(owner, part, bytes));
+            lastWrite = write;
+            return write;
+        }
 
         public void Clear(string owner)
         {
@@ -64,13 +59,40 @@ namespace Reprise.Client
             }
         }
 
+        /// <summary>Dispose of the sync first, which may have more to write.</summary>
         public void Dispose()
         {
+            Task.WaitAny(lastWrite);
             lock (gate)
             {
+                if (isDisposed) return;
                 isDisposed = true;
                 lockFile.Dispose();
+                lock (HeldFolders) HeldFolders.Remove(folder);
             }
+        }
+
+        static FileStream Lock(string folder)
+        {
+            var path = Path.Combine(folder, "lock");
+            var file = new FileStream(path, FileMode.OpenOrCreate, FileAccess.ReadWrite, FileShare.None);
+            try
+            {
+                // Outside Windows, Mono holds FileShare.None only against its own process.
+#pragma warning disable CA1416
+                file.Lock(0, 1);
+#pragma warning restore CA1416
+            }
+            catch (PlatformNotSupportedException)
+            {
+                // That is .NET on macOS, where FileShare.None is enough.
+            }
+            catch (IOException error)
+            {
+                file.Dispose();
+                throw new IOException($"{folder} is in use by another copy of the game", error);
+            }
+            return file;
         }
 
         bool Put(string owner, StoredPart part, byte[] bytes)
@@ -98,8 +120,7 @@ namespace Reprise.Client
             }
         }
 
-        // File.Exists would take a file that cannot be read for none, and it would then be written
-        // over.
+        // File.Exists would take a file that cannot be read for none, and it would then be written over.
         byte[] Read(StoredPart part)
         {
             try

@@ -10,12 +10,12 @@ namespace Reprise.Client
         Pack,
     }
 
-    /// <summary>Where one player's sync keeps what it has not sent. It belongs to the last sync to
-    /// take it.</summary>
+    /// <summary>Where one player's sync keeps what it has not sent. It belongs to the last sync to take it.</summary>
     public interface ISyncStorage
     {
-        /// <summary>Makes `owner` the owner and gives what is kept, in one step. A part never stored is
-        /// empty.</summary>
+        /// <summary>
+        /// Makes `owner` the owner and gives what is kept, in one step. A part never stored is empty.
+        /// </summary>
         void Take(string owner, out byte[] record, out byte[] pack);
 
         /// <summary>

@@ -19,13 +19,11 @@ namespace Reprise.Client
         Unanswered,
         /// <summary>The sync stops, and what is unsent stays in storage.</summary>
         SignedOut,
-        /// <summary>The register said INVALID_ARGUMENT, NOT_FOUND or OUT_OF_RANGE, or a bundle is
-        /// gone.</summary>
+        /// <summary>The register said INVALID_ARGUMENT, NOT_FOUND or OUT_OF_RANGE, or a bundle is gone.</summary>
         Refused,
     }
 
-    /// <summary>For a transport to throw where trying again is no use. Any other failure is tried
-    /// again.</summary>
+    /// <summary>For a transport to throw where trying again is no use. Any other failure is tried again.</summary>
     public sealed class CallException : Exception
     {
         public CallException(Trouble trouble, string message) : base(message)

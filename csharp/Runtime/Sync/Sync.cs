@@ -12,6 +12,8 @@ namespace Reprise.Client
     /// </summary>
     public sealed class Sync : IDisposable
     {
+        static readonly TimeSpan LongestLastWrite = TimeSpan.FromSeconds(5);
+
         readonly Library library;
         readonly ISyncStorage storage;
         readonly ITransport transport;
@@ -21,6 +23,7 @@ namespace Reprise.Client
         // Stores and calls that are under way. Each ends in what to tell the native library.
         readonly List<Task<Action>> busy = new List<Task<Action>>();
         readonly Queue<News> untold = new Queue<News>();
+        Task<Action> lastStore;
         bool isClosed;
 
         internal Sync(Library library, ISyncStorage storage, ITransport transport, SyncOptions options)
@@ -47,8 +50,7 @@ namespace Reprise.Client
 
         public SyncStatus Status { get; private set; }
 
-        /// <summary>Call it on every frame. It plays the ticks that are due, and saves when it is
-        /// time.</summary>
+        /// <summary>Call it on every frame. It plays the ticks that are due, and saves when it is time.</summary>
         public void Update()
         {
             if (isClosed) return;
@@ -70,8 +72,9 @@ namespace Reprise.Client
             return news != null;
         }
 
-        /// <summary>Gives a command now, or false and the reason. It is stored at once, and sent within
-        /// a second.</summary>
+        /// <summary>
+        /// Gives a command now, or false and the reason. It is stored in the background, and sent within a second.
+        /// </summary>
         public bool TrySend(string command, out string reason) => TrySend(Form.Json, Utf8.Encode(command), out reason);
 
         /// <summary>The same for a command as protobuf.</summary>
@@ -109,14 +112,32 @@ namespace Reprise.Client
             if (!Save(longest)) return false;
             storage.Clear(nonce);
             isClosed = true;
+            Status = SyncStatus.SignedOut;
             return true;
         }
 
-        /// <summary>Ends it at once, as closing the program would. Its play goes too.</summary>
+        /// <summary>
+        /// Ends it, once what has been played is stored for the next time. It waits for no server, and for storage
+        /// five seconds at most. Its play goes too.
+        /// </summary>
         public void Dispose()
         {
+            if (!isClosed && !handle.IsClosed) FinishStoring();
             Play?.Release();
             handle.Dispose();
+        }
+
+        void FinishStoring()
+        {
+            var waited = Stopwatch.StartNew();
+            Native.reprise_sync_flush(handle);
+            GiveTime();
+            for (StartTasks(onlyStores: true); busy.Remove(lastStore); StartTasks(onlyStores: true))
+            {
+                var left = LongestLastWrite - waited.Elapsed;
+                if (left <= TimeSpan.Zero || !lastStore.Wait(left)) return;
+                lastStore.Result();
+            }
         }
 
         bool TrySend(Form form, byte[] command, out string reason)
@@ -132,10 +153,16 @@ namespace Reprise.Client
 
         void GiveTime() => Native.reprise_sync_update(handle, options.SteadyClock(), options.WallClock());
 
-        void StartTasks()
+        void StartTasks(bool onlyStores = false)
         {
             for (SyncTask task; (task = Native.reprise_sync_next(handle, Result.Buffer)) != SyncTask.None;)
-                busy.Add(Start(task, Result.Read()));
+            {
+                var isStore = task == SyncTask.StoreRecord || task == SyncTask.StorePack;
+                if (onlyStores && !isStore) continue;
+                var started = Start(task, Result.Read());
+                busy.Add(started);
+                if (isStore) lastStore = started;
+            }
             TakeReport();
         }
 

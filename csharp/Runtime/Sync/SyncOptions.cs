@@ -26,8 +26,7 @@ namespace Reprise.Client
         /// </summary>
         public Func<string, Task<Script>> LoadRules { get; set; }
 
-        /// <summary>Milliseconds that never jump, but may stand still while the machine
-        /// sleeps.</summary>
+        /// <summary>Milliseconds that never jump, but may stand still while the machine sleeps.</summary>
         public Func<long> SteadyClock { get; set; } = () => SinceStart.ElapsedMilliseconds;
 
         /// <summary>Milliseconds since 1970.</summary>

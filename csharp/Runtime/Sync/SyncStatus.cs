@@ -26,6 +26,15 @@ namespace Reprise.Client
     /// <summary>What a sync says of itself.</summary>
     public sealed class SyncStatus
     {
+        internal static readonly SyncStatus SignedOut = new SyncStatus(SyncStop.SignedOut);
+
+        SyncStatus(SyncStop stop)
+        {
+            State = SyncState.Stopped;
+            Stop = stop;
+            Detail = "";
+        }
+
         internal SyncStatus(Fields report)
         {
             State = report.Unsigned(1) == 0 ? SyncState.CatchingUp : (SyncState)report.Unsigned(1);

@@ -19,6 +19,8 @@ static class SyncTests
     {
         server = address;
         Run(WhatWasPlayedOfflineIsSentNextTime);
+        Run(DisposingStoresEveryCommand);
+        Run(OnlyTheRegistersAnswerIsBelieved);
         Run(APurchaseAndAPatchArrive);
         Run(AnotherDeviceTakesOver);
         Run(ASignedOutPlayerIsStopped);
@@ -45,8 +47,39 @@ static class SyncTests
             device.Until(status => status.State == SyncState.Saved);
             Equal(true, device.Sync.Close(Patience));
             Equal(false, File.Exists("ada/record"));
+            Equal(false, device.Sync.Status.IsPlayable);
             Equal(false, device.Sync.TrySend(MineCopper, out var reason));
         }
+    }
+
+    static void DisposingStoresEveryCommand()
+    {
+        using (var device = new Device("dee", "dee"))
+        {
+            device.Until(status => status.State == SyncState.Saved);
+            device.IsUnplugged = true;
+            for (var i = 0; i < 3; ++i) Equal(true, device.Sync.TrySend(MineCopper, out var reason));
+        }
+        using (var device = new Device("dee", "dee") { IsUnplugged = true })
+        {
+            device.Until(status => status.IsPlayable);
+            Equal(3, device.Sync.Status.Unsent);
+        }
+    }
+
+    static void OnlyTheRegistersAnswerIsBelieved()
+    {
+        Func<string, double, Exception> failure = (player, seconds) =>
+        {
+            var transport = new HttpTransport(Http, new Uri($"{server}/{player}"));
+            transport.Deadline = TimeSpan.FromSeconds(seconds);
+            var call = transport.CallAsync("CatchUp", Array.Empty<byte>());
+            return Throws<AggregateException>(call.Wait).InnerException;
+        };
+        Equal(typeof(HttpRequestException), failure("proxy-200", 60).GetType());
+        Equal(typeof(HttpRequestException), failure("proxy-400", 60).GetType());
+        Equal(typeof(TimeoutException), failure("stalled", 0.2).GetType());
+        Equal(Trouble.Refused, ((CallException)failure("stranger", 60)).Trouble);
     }
 
     static void APurchaseAndAPatchArrive()
@@ -126,6 +159,7 @@ static class SyncTests
             using (var device = new Device("farmer", "farm", options))
             {
                 device.Until(status => status.IsPlayable);
+                GC.Collect();
                 Equal(true, device.Sync.TrySend("{\"plant\":4}", out var reason));
                 Equal(true, device.Sync.Save(Patience));
             }

@@ -31,6 +31,24 @@ class Tables(Desk):
         self.refuses(TAKE_BACK, "was sent already")
         self.assertEqual(self.price()["007"]["command"], ore(10))
 
+    def test_quotes_in_a_table(self) -> None:
+        self.join("ada", 10, (0, MINE))
+        self.price()
+        receipt = self.table()[0]["receipt"]
+        command = json.dumps(ore(1), indent=1).replace('"', '""')
+        for cell, words in (
+            ('{"revoke": {}}', "line 2: a quote is out of place"),
+            ('"{}" x', "line 2: a quote is out of place"),
+            ('"{" "}"', "line 2: a quote is out of place"),
+            (f'"{command}', "line 2: a quote is never closed"),
+            ('"' + "x\n" * 600_000, "the row"),
+        ):
+            self.write("gains.csv", f"doubts,receipt,command\n,{receipt},{cell}\n")
+            self.refuses(TAKE_BACK, words)
+        self.write("gains.csv", f'doubts\tcommand\treceipt\r\n\r\n\t "{command}" \t{receipt}\t')
+        self.assertEqual(self.statuses(), {"ada": "waiting"})
+        self.assertEqual(self.catch_up("ada", 10)["bank"], {"copper-ore": "99"})
+
     def test_two_tables_of_one_period_do_not_both_charge(self) -> None:
         self.join("ada", 10, (0, MINE))
         self.call(f"impact --with mended {SINCE} --to {at(5)} --csv early.csv", code=1)
