@@ -1,7 +1,7 @@
 # What the program is built with where apt cannot install it. scripts/run puts this in build/conda,
 # and scripts/test adds tests/environment.yml.
 name: reprise
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - gxx=16
   - cmake=4

@@ -1,6 +1,6 @@
 # What the tests need beyond ../environment.yml.
 name: reprise
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - benchmark
   - catch2=3

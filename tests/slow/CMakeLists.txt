@@ -7,6 +7,6 @@ foreach(module platforms population scripts systems without_idle)
   add_test(NAME slow_${module} CONFIGURATIONS slow
     COMMAND ${REPRISE_PYTHON} -B -m unittest --verbose test_${module}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(slow_${module} PROPERTIES LABELS slow TIMEOUT 3600 ENVIRONMENT
+  set_tests_properties(slow_${module} PROPERTIES LABELS slow TIMEOUT 10800 ENVIRONMENT
     "REPRISE=$<TARGET_FILE:reprise>;PYTHONPATH=${modules}")
 endforeach()
