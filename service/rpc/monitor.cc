@@ -20,6 +20,8 @@ namespace {
 
 using Level = spdlog::level::level_enum;
 
+using google::protobuf::MethodDescriptor;
+
 // The verdict of any reply that has one.
 std::string verdict_in(const Message& response) {
   const google::protobuf::FieldDescriptor* field =
@@ -68,7 +70,7 @@ class LiveMonitor final : public Monitor {
   void observe(const CallRecord& call) override {
     const Level level = level_of(call);
     if (!exposer_ && !log_.should_log(level)) return;
-    const std::string method(call.method.descriptor->name());
+    const MethodDescriptor& method = *call.method.descriptor;
     const int code = call.status ? 0 : status_code(call.status.error().code);
     const std::string verdict = call.response == nullptr ? "" : verdict_in(*call.response);
     if (exposer_) {
@@ -81,7 +83,7 @@ class LiveMonitor final : public Monitor {
     if (!log_.should_log(level)) return;
     Json line = Json::object();
     line.add("event", Json::string("call"));
-    line.add("method", Json::string(method));
+    line.add("method", Json::string(std::string(method.name())));
     line.add("caller", Json::string(std::string(call.caller)));
     line.add("code", Json::number(code));
     line.add(
@@ -120,19 +122,20 @@ class LiveMonitor final : public Monitor {
 
   // So that a wave of mismatches shows, however the commits are sent.
   void count_commits(const v1::BatchCommitSavesResponse& batch) {
-    const std::string method(method_taking(*v1::CommitSaveRequest::descriptor()).name());
+    const MethodDescriptor& method = method_taking(*v1::CommitSaveRequest::descriptor());
     for (const v1::BatchCommitSavesResponse::Result& result : batch.results())
       series_for(method, result.status().code(), verdict_in(result.response())).calls->Increment();
   }
 
-  const Series& series_for(const std::string& method, int code, const std::string& verdict) {
+  const Series& series_for(const MethodDescriptor& method, int code, const std::string& verdict) {
     const std::scoped_lock lock(mutex_);
     Series& series = series_[{&method, code, verdict}];
     if (series.calls == nullptr) {
-      series.calls = &calls_.Add({{"method", method}, {"code", cat(code)}, {"verdict", verdict}});
-      series.seconds = &seconds_.Add({{"method", method}},
-                                     prometheus::Histogram::BucketBoundaries{
-                                         1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10});
+      const std::string name(method.name());
+      series.calls = &calls_.Add({{"method", name}, {"code", cat(code)}, {"verdict", verdict}});
+      series.seconds = &seconds_.Add(
+          {{"method", name}}, prometheus::Histogram::BucketBoundaries{1e-4, 3e-4, 1e-3, 3e-3, 0.01,
+                                                                      0.03, 0.1, 0.3, 1, 3, 10});
     }
     return series;
   }
@@ -168,7 +171,7 @@ class LiveMonitor final : public Monitor {
                                      .Add({});
   std::optional<prometheus::Exposer> exposer_;
   std::mutex mutex_;
-  std::map<std::tuple<const std::string*, int, std::string>, Series> series_;
+  std::map<std::tuple<const MethodDescriptor*, int, std::string>, Series> series_;
   bool store_was_up_ = true;
   bool housekeeping_was_ok_ = true;
 };

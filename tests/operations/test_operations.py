@@ -177,6 +177,22 @@ class Operations(ServerTest):
         self.assertEqual(calls, [("", 16), ("web", 0), ("web", 6)])
         self.assertNotIn(TOKEN, server.log.read_text())
 
+    def test_metrics_count_each_method_apart(self):
+        server = self.serve("--metrics", "127.0.0.1:0", "--threads", "1")
+        server.call("CreatePlayer", player="ada", game="idle", request_id="ada")
+        counts = {"ListServerCommands": 20, "ListFailedClaims": 30}
+        for method, count in counts.items():
+            for _ in range(count):
+                server.call(method, player="ada")
+        address = next(event["detail"] for event in server.events() if event["event"] == "metrics")
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{address}/metrics") as page:
+            lines = page.read().decode().splitlines()
+        for method, count in counts.items():
+            self.assertIn(
+                f'reprise_calls_total{{code="0",method="{method}",verdict=""}} {count}', lines
+            )
+
     def test_reflection_lists_what_is_served_and_any_other_call_is_unimplemented(self):
         server = self.serve("--store", "none")
         for _ in range(20):
