@@ -16,15 +16,11 @@ install(TARGETS reprise_kernel reprise_replay reprise_client reprise_c EXPORT re
 install(EXPORT reprise-targets NAMESPACE reprise:: DESTINATION ${config})
 configure_package_config_file(${top}/cmake/reprise-config.cmake.in reprise-config.cmake
   INSTALL_DESTINATION ${config} PATH_VARS sdk_source)
-# A cross build, which may be for 32 bits, compiles the SDK itself.
-write_basic_package_version_file(reprise-config-version.cmake
-  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/reprise-config.cmake
-  ${CMAKE_CURRENT_BINARY_DIR}/reprise-config-version.cmake DESTINATION ${config})
-
 configure_file(${top}/cmake/uninstalled-config.cmake.in ${PROJECT_BINARY_DIR}/reprise-config.cmake @ONLY)
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/reprise-config-version.cmake
-  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+# It serves both. A cross build, which may be for 32 bits, compiles the SDK itself.
+set(version_file ${PROJECT_BINARY_DIR}/reprise-config-version.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/reprise-config.cmake ${version_file} DESTINATION ${config})
 
 install(DIRECTORY ${top}/client/include/ ${top}/sdk/include/ DESTINATION include)
 install(DIRECTORY ${top}/replay DESTINATION include/reprise/detail FILES_MATCHING PATTERN *.h)

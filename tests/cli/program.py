@@ -33,6 +33,15 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(done.returncode, code, f"{line}\n{done.stdout}{done.stderr}")
         return done
 
+    def run_other(
+        self, *command: Any, code: int = 0, **options: Any
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs another program, in the scratch folder unless `cwd` is given."""
+        options = {"cwd": self.folder, "stdin": subprocess.DEVNULL, **options}
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done
+
     def lines(self, line: str, *more: str, code: int = 0, piped: str = "") -> list[Any]:
         out = self.reprise(line, *more, "--json", code=code, piped=piped).stdout
         return [json.loads(text) for text in out.splitlines()]

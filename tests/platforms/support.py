@@ -1,6 +1,5 @@
 """What the tests of other platforms share."""
 import re
-import subprocess
 from pathlib import Path
 
 from program import PROGRAM, SOURCE, ProgramTest
@@ -13,9 +12,7 @@ GOLDEN = sorted((SOURCE / "tests/golden").rglob("*.replay"))
 
 class PlatformTest(ProgramTest):
     def execute(self, *command, code=0, **options):
-        options.setdefault("cwd", self.folder)
-        done = subprocess.run(command, capture_output=True, text=True, timeout=1800, **options)
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        done = self.run_other(*command, code=code, timeout=1800, **options)
         return done.stdout + (done.stderr if code else "")
 
     def assert_native_hashes(self, printed, replays):

@@ -1,7 +1,6 @@
 """The examples that use the C interface, or the formats alone."""
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,8 +13,7 @@ QUICK = '{"attack":70,"strength":7,"defence":95,"swingTicks":16,"maxHp":110}'
 
 class Clients(ProgramTest):
     def run_here(self, *command, code=0):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        done = self.run_other(*command, code=code)
         return done.stdout + done.stderr
 
     def test_c_draws_the_same_blows(self):

@@ -1,7 +1,6 @@
 """Where the scripts get their packages, on systems that are made of stand-ins for their tools."""
 import os
 import shutil
-import subprocess
 
 from program import SOURCE, ProgramTest
 
@@ -35,14 +34,12 @@ class Installing(ProgramTest):
     def calls(self, line, code=0, **variables):
         """What the tools were asked to do, and then what the script said."""
         self.write("log", "")
-        done = subprocess.run(
-            [self.folder / "bin/bash", "-c", f"source scripts/common.sh; {line}"],
+        done = self.run_other(
+            *(self.folder / "bin/bash", "-c", f"source scripts/common.sh; {line}"),
+            code=code,
             cwd=self.checkout,
             env={"PATH": f"{self.folder}/bin", "LOG": f"{self.folder}/log", **variables},
-            capture_output=True,
-            text=True,
         )
-        self.assertEqual(done.returncode, code, done.stderr)
         return self.read("log").decode() + done.stdout + done.stderr
 
     def test_apt_comes_first_and_the_program_gets_no_test_library(self):

@@ -1,7 +1,6 @@
 """What other languages and compilers need of our sources, as far as it shows without them."""
 import gzip
 import re
-import subprocess
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from program import SOURCE, ProgramTest
@@ -12,7 +11,7 @@ DECLARATION = r"(?m)^\s*(?:package|namespace|public[\w ]* (?:class|enum|interfac
 
 class Protos(ProgramTest):
     def protoc(self, *arguments):
-        subprocess.run(["protoc", *arguments], cwd=self.folder, check=True)
+        self.run_other("protoc", *arguments)
 
     def generated_names(self, folder, *inputs):
         """Each file that protoc writes for Java and C#, with each name that is declared in it."""
