@@ -131,11 +131,11 @@ class LiveMonitor final : public Monitor {
     const std::scoped_lock lock(mutex_);
     Series& series = series_[{&method, code, verdict}];
     if (series.calls == nullptr) {
-      const std::string name(method.name());
-      series.calls = &calls_.Add({{"method", name}, {"code", cat(code)}, {"verdict", verdict}});
-      series.seconds = &seconds_.Add(
-          {{"method", name}}, prometheus::Histogram::BucketBoundaries{1e-4, 3e-4, 1e-3, 3e-3, 0.01,
-                                                                      0.03, 0.1, 0.3, 1, 3, 10});
+      const prometheus::Labels::value_type named("method", method.name());
+      series.calls = &calls_.Add({named, {"code", cat(code)}, {"verdict", verdict}});
+      series.seconds =
+          &seconds_.Add({named}, prometheus::Histogram::BucketBoundaries{
+                                     1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10});
     }
     return series;
   }
