@@ -124,6 +124,8 @@ export class Page {
   isThrottled = false;
   /** The server's replies wait while this is set. */
   isDeaf = false;
+  /** The messages of this other page wait. */
+  unheard;
   hasEnded = false;
 
   /** An `older` page knows nothing of other tabs. */
@@ -160,7 +162,7 @@ export class Page {
 
   get queues() {
     return [...this.tasks].flatMap(([name, queue]) =>
-      this.isDeaf && name === this ? [] : [queue],
+      (this.isDeaf && name === this) || name === this.unheard ? [] : [queue],
     );
   }
 

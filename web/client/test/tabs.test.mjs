@@ -182,6 +182,26 @@ test("signing out in a mirror saves, clears the device and ends every tab", asyn
   for (const page of browser.pages) assert.equal(page.sync.send({ name: "b" }).ok, false);
 });
 
+for (const closer of [1, 2]) {
+  test(`signing out in tab ${closer} ends the tab that gets the lock before it hears`, async () => {
+    const [browser, leader, next] = await twoTabs();
+    await openTab(browser);
+    const { owner } = browser;
+    leader.sync.send({ name: "a" });
+    const closing = browser.pages[closer].sync.close();
+    await browser.run(() => browser.kept.record === undefined);
+    next.unheard = leader;
+    await browser.run();
+    assert.notEqual(browser.owner, owner);
+    assert.equal(await answerOf(browser, closing), true);
+    assert.equal(browser.kept.record, undefined);
+    assert.ok(!browser.leader);
+    const stops = browser.pages.map((_, tab) => (tab === closer ? [] : ["signed-out"]));
+    assert.deepEqual(browser.pages.map(stopsOf), stops);
+    assert.deepEqual(await storedNames(browser), ["a"]);
+  });
+}
+
 for (const doesLeaderClose of [false, true]) {
   test(`another device stops every tab${doesLeaderClose ? ", though the lead moves" : ""}`, async () => {
     const [browser, leader, mirror] = await twoTabs();

@@ -4,7 +4,7 @@ import type { Messages } from "../json.js";
 import type { Handle } from "../machine.js";
 import type { Outcome, Play } from "../play.js";
 import type { Kept, Part } from "../storage.js";
-import type { News } from "../sync-report.js";
+import { OPENING, type News, type SyncStatus } from "../sync-report.js";
 import type { SyncOptions } from "../sync.js";
 import { PROTOCOL, type Tabs } from "./browser.js";
 import type {
@@ -82,6 +82,11 @@ export class Leader {
     if (kept) {
       this.#kept = { record: kept.record, pack: kept.pack };
       this.#taken = this.#secured = kept.receipts ?? NO_RECEIPTS;
+      // Only closing leaves receipts with no record. The lock can come before word of that does.
+      if (carriesOn && kept.receipts && !kept.record) {
+        this.#isClosed = true;
+        return this.#publish(OPENING);
+      }
     } else {
       this.#taken = { tabs: [], forgottenUntil: this.#wallTime() };
       this.goAlone();
@@ -174,7 +179,7 @@ export class Leader {
     if (hasHadReply) this.#wanted.add("save");
     if (driver.status.playable && this.#takeOrders(driver)) return driver.update();
     this.#beginRequests(driver);
-    if (this.#isAwaited || this.#play?.game.tick !== this.#lastTick) this.#publish(driver);
+    if (this.#isAwaited || this.#play?.game.tick !== this.#lastTick) this.#publish(driver.status);
   }
 
   #show(play: Play): void {
@@ -241,10 +246,10 @@ export class Leader {
     this.#isClosed ||= call === "close" && answer;
     this.#begun.delete(id);
     this.#answers[id] = answer;
-    this.#publish(driver);
+    this.#publish(driver.status);
   }
 
-  #publish({ status }: Driver<Messages>): void {
+  #publish(status: SyncStatus): void {
     // Where nothing can be stored, the register is the only safe place.
     if (this.#storing === "failed" || this.#isAlone)
       if (status.unsent === 0) this.#secured = this.#taken;
