@@ -45,7 +45,7 @@ Result<std::string> read_seat(const reprise_replay& replay, uint32_t seat, repri
   REPRISE_LET(RoomReading reading, runner.live().look({&seat, 1}));
   std::string& view = reading.seats.front().view;
   if (part == REPRISE_SEAT_VIEW) return to_form(*type, std::move(view), form);
-  REPRISE_LET(Telling telling, runner.pack()->content->present(view, log.events));
+  REPRISE_LET(Telling telling, runner.pack()->content->seat_picture(view, log.events));
   return std::move(telling.text);
 }
 

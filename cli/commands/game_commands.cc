@@ -27,7 +27,8 @@ struct GamesCommand : CallCommand {
       if (game.seats() > 0) {
         say(padded("", 13), "rooms of ", counted(game.seats(), "seat"),
             game.has_spectators() ? ", with spectators" : "",
-            game.room_question().empty() ? "" : "; players bring their " + game.room_question());
+            game.brings_question().empty() ? ""
+                                           : "; players bring their " + game.brings_question());
       }
       if (game.has_mail()) say(padded("", 13), "sends and receives mail");
       if (!game.bundle_hash().empty()) say(padded("", 13), "bundle ", game.bundle_hash());

@@ -27,7 +27,7 @@ Status print_seat_view(const App& app, const Runner& runner, uint32_t seat) {
   REPRISE_LET(const RoomReading reading, runner.live().look({&seat, 1}));
   const std::string& view = reading.seats.front().view;
   if (app.json()) return bytes_to_json(*game.view, view).map(print_line);
-  REPRISE_LET(const Telling telling, runner.pack()->content->present(view, {}));
+  REPRISE_LET(const Telling telling, runner.pack()->content->seat_picture(view, {}));
   if (telling.text.empty()) return print_fields(*game.view, view);
   for (const std::string_view line : split_lines(telling.text)) say(line);
   return {};

@@ -70,7 +70,7 @@ Result<Telling> Seat::tell() const {
     return opened.state->narrate(told, {});
   }
   REPRISE_LET(const std::string view, at(bytes_from(*game.view, update.view()), "view"));
-  REPRISE_LET(Telling telling, here->content->present(view, told));
+  REPRISE_LET(Telling telling, here->content->seat_picture(view, told));
   if (telling.text.empty()) return tell_as_json(update);
   return telling;
 }

@@ -163,13 +163,13 @@ Result<std::vector<Action>> play_room_bots(Runner& room, uint64_t seed, Tick las
 Result<std::vector<std::string>> brought_by_bots(const Library& library, const Rules& rules,
                                                  uint64_t seed) {
   constexpr int kSaves = 3;
-  const std::string_view asks = rules.description().room.asks;
+  const std::string_view brings = rules.description().room.brings;
   std::vector<std::string> brought;
-  if (asks.empty()) return brought;
+  if (brings.empty()) return brought;
   std::string why = "no game here has that question";
   Dice dice(Stream{seed, stream_name("saves")});
   for (const Rules* game : library.games()) {
-    const Result<const QuestionInfo*> question = game->question(asks);
+    const Result<const QuestionInfo*> question = game->question(brings);
     if (!question || (*question)->saves != 1) continue;
     REPRISE_LET(const PackRef pack, library.pack(game->info().name, game->info().rules_version));
     for (int i = 0; i < kSaves; ++i) {
@@ -180,7 +180,7 @@ Result<std::vector<std::string>> brought_by_bots(const Library& library, const R
     }
     if (!brought.empty()) return brought;
   }
-  return fail("its players bring their answer to ", quote(asks), ", and there is none: ", why);
+  return fail("its players bring their answer to ", quote(brings), ", and there is none: ", why);
 }
 
 }  // namespace reprise

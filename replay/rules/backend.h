@@ -220,8 +220,8 @@ class LoadedContent {
   // Who may give it. It fails for a malformed command.
   [[nodiscard]] virtual Result<Issuer> issuer_of(std::string_view command) const = 0;
   // A seat's view and what it has just been told, for a terminal. Empty if the game cannot say.
-  [[nodiscard]] virtual Result<Telling> present(std::string_view view,
-                                                std::span<const LoggedEvent> told) const = 0;
+  [[nodiscard]] virtual Result<Telling> seat_picture(std::string_view view,
+                                                     std::span<const LoggedEvent> told) const = 0;
   // Faults of design, in a pack that is sound enough to load.
   [[nodiscard]] virtual Result<std::vector<Problem>> audit() const = 0;
   // `question` is an index. `saves` holds as many as it is about, all opened by this content.

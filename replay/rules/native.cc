@@ -41,8 +41,8 @@ class NativeContent final : public LoadedContent {
   [[nodiscard]] Result<ImportReply> import_save(std::string_view file,
                                                 uint64_t seed) const override;
   [[nodiscard]] Result<Issuer> issuer_of(std::string_view command) const override;
-  [[nodiscard]] Result<Telling> present(std::string_view view,
-                                        std::span<const LoggedEvent> told) const override;
+  [[nodiscard]] Result<Telling> seat_picture(std::string_view view,
+                                             std::span<const LoggedEvent> told) const override;
   [[nodiscard]] Result<std::vector<Problem>> audit() const override;
   [[nodiscard]] Result<std::string> ask(size_t index, std::string_view request,
                                         std::span<const LiveState* const> saves,
@@ -331,16 +331,16 @@ Result<Issuer> NativeContent::issuer_of(std::string_view command) const {
   return rightful_issuer(table, decoded);
 }
 
-Result<Telling> NativeContent::present(std::string_view view,
-                                       std::span<const LoggedEvent> told) const {
-  if (kClientOnly || table.room.present == nullptr) return Telling();
+Result<Telling> NativeContent::seat_picture(std::string_view view,
+                                            std::span<const LoggedEvent> told) const {
+  if (kClientOnly || table.room.seat_picture == nullptr) return Telling();
   NativeObject shown(table.room.view_data);
   REPRISE_TRY(at(shown.decode(catalog, view), "view"));
   EventObjects events;
   REPRISE_TRY(events.decode(*this, told));
   std::string bytes;
-  table.room.present(object.get(), shown.get(), events.heard.data(), events.heard.size(),
-                     Output::into(bytes));
+  table.room.seat_picture(object.get(), shown.get(), events.heard.data(), events.heard.size(),
+                          Output::into(bytes));
   return from_rules(decode<Telling>(bytes), "presentation");
 }
 

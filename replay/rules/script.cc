@@ -79,7 +79,7 @@ class ScriptBackend final : public RulesBackend {
     REPRISE_LET(room.seats, count("seats", 1));
     if (room.seats > kMostSeats) return malformed_reply("seats");
     REPRISE_LET(room.ticks_per_second, count("roomTicksPerSecond", 1));
-    room.asks = described_.text("asks").c_str();
+    room.brings = described_.text("brings").c_str();
     const std::string& shared = described_.text("sharedDice");
     if (!shared.empty())
       room.shared_dice = shared == "day" ? ScorePeriod::kDay : ScorePeriod::kWeek;
@@ -88,7 +88,7 @@ class ScriptBackend final : public RulesBackend {
     room.also_alone = described_.flag("alsoAlone");
     game_.has_rooms = true;
     game_.view = has("view") ? &kJsonType : nullptr;
-    game_.brought = room.asks[0] != 0 ? &kJsonType : nullptr;
+    game_.brought = room.brings[0] != 0 ? &kJsonType : nullptr;
     return {};
   }
 

@@ -126,10 +126,10 @@ class ScriptContent final : public LoadedContent {
     return reply.flag("server") ? Issuer::kServer : Issuer::kPlayer;
   }
 
-  [[nodiscard]] Result<Telling> present(std::string_view view,
-                                        std::span<const LoggedEvent> told) const override {
+  [[nodiscard]] Result<Telling> seat_picture(std::string_view view,
+                                             std::span<const LoggedEvent> told) const override {
     if (game_.view == nullptr) return Telling();
-    REPRISE_LET(const ScriptReply reply, demand(ScriptRequest("present")
+    REPRISE_LET(const ScriptReply reply, demand(ScriptRequest("seatPicture")
                                                     .with("view", text_or_malformed(view))
                                                     .with("events", events_to_json(told))));
     return Telling{reply.text("text")};

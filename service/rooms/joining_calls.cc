@@ -18,9 +18,9 @@ struct Brought {
 };
 
 // What a player's stored save answers to a room's question.
-Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::string_view asks,
+Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::string_view brings,
                                     const Call& call) {
-  if (asks.empty()) return Brought{};
+  if (brings.empty()) return Brought{};
   Player player;
   std::vector<Queued> waiting;
   REPRISE_TRY(reg.store->read([&](Sql& sql) -> Status {
@@ -38,10 +38,10 @@ Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::s
     if (notice && notice->kind != NoticeKind::kMail)
       REPRISE_TRY(save.offer(TimedCommand::of(*notice)));
   }
-  const Result<const QuestionInfo*> question = save.rules().question(asks);
+  const Result<const QuestionInfo*> question = save.rules().question(brings);
   if (!question || (*question)->saves != 1)
     return fail(quote(id), " plays ", player.game, ", whose saves cannot be asked for their ",
-                quote(asks));
+                quote(brings));
   const Result<std::string> answer =
       ask_question(*save.pack(), **question, "", {&save, 1}, call.cancelled);
   if (!answer && answer.error().code == ErrorCode::kInvalid)
@@ -58,7 +58,7 @@ Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::s
 RoomAnswer seat_player(Register& reg, const std::string& room, RoomTurn& turn,
                        const std::string& player, const Call& call) {
   const RoomInfo& info = turn.runner().rules().description().room;
-  Result<Brought> brought = ask_what_they_bring(reg, player, info.asks, call);
+  Result<Brought> brought = ask_what_they_bring(reg, player, info.brings, call);
   if (brought)
     return brought->refusal ? brought->refusal : turn.join(player, std::move(brought->json));
   if (unless_rules_failed(brought) && brought.error().code != ErrorCode::kDamaged)

@@ -125,7 +125,7 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
     game.set_has_fighter(described.has_fighter);
     game.set_seats(described.has_rooms ? described.room.seats : 0);
     game.set_has_spectators(described.room.spectators);
-    game.set_room_question(described.room.asks);
+    game.set_brings_question(described.room.brings);
     game.set_has_mail(described.mail != nullptr);
     REPRISE_LET(const std::vector<PackRef> packs, sim.library.packs_of(*rules));
     for (const PackRef& pack : packs) game.add_content_hashes(pack->hash);

@@ -54,10 +54,10 @@ class StatelessContent final : public LoadedContent {
     REPRISE_TRY(calls_.note());
     return inner_->issuer_of(command);
   }
-  [[nodiscard]] Result<Telling> present(std::string_view view,
-                                        std::span<const LoggedEvent> told) const override {
+  [[nodiscard]] Result<Telling> seat_picture(std::string_view view,
+                                             std::span<const LoggedEvent> told) const override {
     REPRISE_TRY(calls_.note());
-    return inner_->present(view, told);
+    return inner_->seat_picture(view, told);
   }
   [[nodiscard]] Result<std::vector<Problem>> audit() const override {
     REPRISE_TRY(calls_.note());

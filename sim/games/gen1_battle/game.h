@@ -122,8 +122,8 @@ struct Game {
   static View view(const Content& content, const State& state, uint32_t seat);
   static std::optional<Tick> deadline(const Content& content, Saved<State> save);
   static std::vector<Score> results(const Content& content, const State& state, uint32_t seat);
-  static Telling present(const Content& content, const View& view,
-                         std::span<const Timed<Event>> told);
+  static Telling seat_picture(const Content& content, const View& view,
+                              std::span<const Timed<Event>> told);
   static BotMove<Command> seat_bot(const Content& content, Saved<State> save, uint32_t seat,
                                    Dice& dice);
 };

@@ -182,13 +182,13 @@ using ContextOf = Context<typename G::Content, typename G::Event, typename detai
 // leave out `start` if it has `start_room`, and `bot` if it has `seat_bot`.
 //
 //   Result<State> start_room(const Content&, const Setup&, Secret);
-//   Status join(Context&, State&);                   With `const Brought&` too, if kRoom asks.
+//   Status join(Context&, State&);                   With `const Brought&` too, for kRoom.brings.
 //   void leave(Context&, State&);
 //   void close(Context&, State&);                    The room is ended before it has finished.
 //   View view(const Content&, const State&, uint32_t seat);
 //   std::optional<Tick> deadline(const Content&, Saved<State>);   When `step` next has news.
 //   std::vector<Score> results(const Content&, const State&, uint32_t seat);
-//   Telling present(const Content&, const View&, std::span<const Timed<Event>>);
+//   Telling seat_picture(const Content&, const View&, std::span<const Timed<Event>>);
 //   BotMove<Command> seat_bot(const Content&, Saved<State>, uint32_t seat, Dice&);
 //
 // A game with mail has the type Mail, and these. `accepts` may be left out.

@@ -100,8 +100,8 @@ struct RoomTable {
   // Writes Scores.
   void (*results)(const void* content, const void* state, uint32_t seat, Output scores) = nullptr;
   // Writes a Telling.
-  void (*present)(const void* content, const void* view, const HeardEvent* events, size_t count,
-                  Output telling) = nullptr;
+  void (*seat_picture)(const void* content, const void* view, const HeardEvent* events,
+                       size_t count, Output telling) = nullptr;
   bool (*bot)(const void* content, Subject save, uint32_t seat, uint64_t seed, uint64_t move,
               void* command, int64_t* wait) = nullptr;
 };

@@ -44,8 +44,8 @@ class RoomTableMaker {
     static_assert(kRoom.ticks_per_second >= 1, "A room makes at least one tick a second.");
     static_assert(!kRoom.also_alone || kRoom.seats == 1, "A game played alone has one seat.");
     static_assert(kRoom.shared_dice != ScorePeriod::kSeason, "Dice are shared by day or by week.");
-    static_assert((kRoom.asks[0] != 0) == requires { typename G::Brought; },
-                  "kRoom.asks and the type Brought go together.");
+    static_assert((kRoom.brings[0] != 0) == requires { typename G::Brought; },
+                  "kRoom.brings and the type Brought go together.");
     RoomTable table{.info = &G::kRoom};
     add_seating(table);
     add_looks(table);
@@ -135,11 +135,11 @@ class RoomTableMaker {
         out.write(encode(Scores{G::results(as<Content>(content), as<State>(state), seat)}));
       };
     }
-    if constexpr (!kClientOnly && requires { &G::present; }) {
-      table.present = [](const void* content, const void* view, const HeardEvent* heard,
-                         size_t count, Output telling) {
-        telling.write(encode(G::present(as<Content>(content), as<typename G::View>(view),
-                                        timed<typename G::Event>(heard, count))));
+    if constexpr (!kClientOnly && requires { &G::seat_picture; }) {
+      table.seat_picture = [](const void* content, const void* view, const HeardEvent* heard,
+                              size_t count, Output telling) {
+        telling.write(encode(G::seat_picture(as<Content>(content), as<typename G::View>(view),
+                                             timed<typename G::Event>(heard, count))));
       };
     }
     if constexpr (!kClientOnly && requires { &G::seat_bot; }) {

@@ -18,7 +18,7 @@ struct RoomInfo {
   uint32_t ticks_per_second = 1;  // In a room of a game that has no clock of its own.
   // The question that is asked of each player's stored save as they join, if any. Its answer is
   // what they bring.
-  const char* asks = "";
+  const char* brings = "";
   // A day or a week, if all of the game's rooms that begin in one are to have the same dice.
   ScorePeriod shared_dice = ScorePeriod::kUnspecified;
   bool spectators = false;       // Whether `view` is asked what kSpectator may see.

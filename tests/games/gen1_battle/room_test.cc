@@ -54,7 +54,7 @@ std::vector<int64_t> wins(const Room& room) {
 Telling presented(Room& room, uint32_t seat) {
   std::vector<LoggedEvent> told;
   for (const std::string& event : room.told(seat)) told.push_back({Tick{}, {event}});
-  return must(room.runner.pack()->content->present(room.shown(seat), told));
+  return must(room.runner.pack()->content->seat_picture(room.shown(seat), told));
 }
 
 TEST_CASE("A match waits for two seats, and each plays only its own side") {

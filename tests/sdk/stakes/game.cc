@@ -112,8 +112,8 @@ std::vector<Score> Game::results(const Content& /*content*/, const State& state,
   return {{"coins", hand_of(state, seat).coins}};
 }
 
-Telling Game::present(const Content& /*content*/, const View& view,
-                      std::span<const Timed<Event>> told) {
+Telling Game::seat_picture(const Content& /*content*/, const View& view,
+                           std::span<const Timed<Event>> told) {
   Telling telling;
   for (const auto& [tick, event] : told)
     telling.text += cat("Seat ", event.seat, " gains ", event.coins, ".\n");

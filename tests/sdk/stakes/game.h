@@ -90,7 +90,7 @@ struct Game {
 
   static constexpr GameInfo kInfo{
       .name = "stakes", .summary = "High card", .rules_version = 1, .keyframe_ticks = 100};
-  static constexpr RoomInfo kRoom{.seats = 2, .asks = "purse", .spectators = true};
+  static constexpr RoomInfo kRoom{.seats = 2, .brings = "purse", .spectators = true};
   static constexpr std::array kQuestions = {question<&purse_of>("purse", "The coins to bring.")};
 
   static Content load(ContentReader& files);
@@ -107,8 +107,8 @@ struct Game {
   static View view(const Content& content, const State& state, uint32_t seat);
   static std::optional<Tick> deadline(const Content& content, Saved<State> save);
   static std::vector<Score> results(const Content& content, const State& state, uint32_t seat);
-  static Telling present(const Content& content, const View& view,
-                         std::span<const Timed<Event>> told);
+  static Telling seat_picture(const Content& content, const View& view,
+                              std::span<const Timed<Event>> told);
   static BotMove<Command> seat_bot(const Content& content, Saved<State> save, uint32_t seat,
                                    Dice& dice);
 

@@ -20,7 +20,7 @@ import {
 } from "./sync-report.js";
 import {
   CallError,
-  type Clock,
+  type SyncClock,
   type RulesWanted,
   type Sync,
   type SyncOptions,
@@ -41,7 +41,7 @@ const TASKS = [
 const TROUBLES = ["unanswered", "signed-out", "refused"] as const;
 const Storing = { done: 0, failed: 1, taken: 2 } as const;
 
-export const SYSTEM_CLOCK: Clock = { steady: () => performance.now(), wall: () => Date.now() };
+export const SYSTEM_CLOCK: SyncClock = { steady: () => performance.now(), wall: () => Date.now() };
 export const CLOSED: Outcome = { ok: false, reason: "the game has been closed" };
 
 export function drawNonce(): string {

@@ -29,7 +29,7 @@ export { browserStorage, memoryStorage, type Kept, type SyncStorage } from "./st
 export type { News, SyncState, SyncStatus } from "./sync-report.js";
 export {
   CallError,
-  type Clock,
+  type SyncClock,
   type RulesWanted,
   type Sync,
   type SyncOptions,

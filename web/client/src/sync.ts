@@ -31,7 +31,7 @@ export class CallError extends Error {
 }
 
 /** Both are in milliseconds. */
-export interface Clock {
+export interface SyncClock {
   /** Never jumps, but may stand still while the machine sleeps. */
   steady(): number;
   wall(): number;
@@ -60,7 +60,7 @@ export interface SyncOptions<M extends Messages = Messages> {
    */
   wholeClaims?: boolean;
   /** Left out, `performance.now` and `Date.now`. */
-  clock?: Clock;
+  clock?: SyncClock;
 }
 
 /** A play that is kept in step with the register, whether or not there is a connection. */

@@ -61,7 +61,7 @@ export interface ReadContext<Content = undefined> extends ViewContext<Content> {
 }
 
 /** Who hears an event: whoever listens to all, or also whoever wants only the notable ones. */
-export type Level = "notable" | "all";
+export type Listening = "notable" | "all";
 
 /** Which of a room's seats are told. Spectators are seat 0. */
 export type Audience = "everyone" | { only: number } | { allBut: number };
@@ -89,9 +89,9 @@ export interface Context<Content = undefined, Event = unknown, Mail = never>
   /** Sends mail, which must fit `mail.body`. Take out of the state whatever it carries. */
   post(this: void, to: Address, body: Mail): void;
   /** Events are output only, and are JSON. Notable ones are the few that a recap tells of. */
-  emit(this: void, event: Event, level?: Level): void;
+  emit(this: void, event: Event, level?: Listening): void;
   /** Ask first where an event is costly to build. Nothing else may depend on the answer. */
-  hears(this: void, level: Level): boolean;
+  hears(this: void, level: Listening): boolean;
   /**
    * Tells an investigation of a roll: the `probability`, from 0 to 1, that it had of favouring the
    * player, and whether it did. Whether a roll is reported must not depend on how it fell.

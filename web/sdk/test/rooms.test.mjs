@@ -130,7 +130,7 @@ test("a room is described, and a game with no step can skip its ticks", async ()
     has: ["advance", "room", "mail", "view"],
     seats: 2,
     roomTicksPerSecond: 4,
-    asks: "purse",
+    brings: "purse",
     sharedDice: "week",
     spectators: true,
   });

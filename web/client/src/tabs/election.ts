@@ -1,7 +1,7 @@
 // Which tab leads: the one that holds the lock. It may be taken at any moment, since the storage
 // then refuses the writes of the tab that had it.
 import { drawNonce } from "../driver.js";
-import type { Clock } from "../sync.js";
+import type { SyncClock } from "../sync.js";
 import type { Tabs } from "./browser.js";
 import type { Lead } from "./messages.js";
 
@@ -31,7 +31,7 @@ export class Election {
 
   constructor(
     private readonly tabs: Tabs,
-    private readonly clock: Clock,
+    private readonly clock: SyncClock,
     private readonly candidate: Candidate,
   ) {}
 

@@ -4,7 +4,7 @@ import type { Library } from "../library.js";
 import { Handle } from "../machine.js";
 import type { Outcome } from "../play.js";
 import type { SyncStatus } from "../sync-report.js";
-import type { Clock, Sync, SyncOptions } from "../sync.js";
+import type { SyncClock, Sync, SyncOptions } from "../sync.js";
 import type { Channel, PageState, Tabs } from "./browser.js";
 import { Election } from "./election.js";
 import { Front } from "./front.js";
@@ -14,7 +14,7 @@ import { Mirror } from "./mirror.js";
 
 export class TabSync implements Sync {
   readonly #handle: Handle;
-  readonly #clock: Clock;
+  readonly #clock: SyncClock;
   readonly #front: Front;
   readonly #election: Election;
   /** Aborted once it has left the other tabs for good. */

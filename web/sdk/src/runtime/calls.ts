@@ -6,7 +6,7 @@ import { Fault, Refusal, sketch, wrongResult } from "./faults.js";
 import { Imprint } from "./imprint.js";
 import { fit, parseInput, readOptional } from "./input.js";
 import type { Job } from "./job.js";
-import { look, present } from "./look.js";
+import { look, seatPicture } from "./look.js";
 import { play } from "./play.js";
 import type { Reply } from "./protocol.js";
 import { readEvents, readState, requireWritable } from "./read.js";
@@ -205,6 +205,6 @@ export const calls = new Map<string, (job: Job) => Reply>(
     ask,
     recap,
     look,
-    present,
+    seatPicture,
   }),
 );

@@ -1,4 +1,4 @@
-// The `look` and `present` requests, which read a room for its seats.
+// The `look` and `seatPicture` requests, which read a room for its seats.
 import { wrongResult } from "./faults.js";
 import { Imprint } from "./imprint.js";
 import type { Job } from "./job.js";
@@ -40,7 +40,7 @@ export function look(job: Job): Reply {
   };
 }
 
-export function present(job: Job): Reply {
+export function seatPicture(job: Job): Reply {
   const { game, request, rules, content } = job;
   if (!game.room?.picture) return {};
   const view = readTagged(request.view ?? "", rules.classes);

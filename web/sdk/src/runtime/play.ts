@@ -1,5 +1,5 @@
 // The `play` request.
-import type { AdvanceContext, Definition, Level } from "../types.js";
+import type { AdvanceContext, Definition, Listening } from "../types.js";
 import { addChance } from "./chances.js";
 import { Fault, Refusal, requireNoRefusal, wrongResult } from "./faults.js";
 import { firstIssue, fit, parseInput } from "./input.js";
@@ -61,8 +61,9 @@ class Run {
 
   constructor(private readonly job: Job) {
     const { listen, chances, tick = 0 } = job.request;
-    const hears = (level: Level) => listen === "all" || (listen !== undefined && level === listen);
-    const emit = (event: unknown, level: Level = "all") => {
+    const hears = (level: Listening) =>
+      listen === "all" || (listen !== undefined && level === listen);
+    const emit = (event: unknown, level: Listening = "all") => {
       if (hears(level)) this.events.push([this.context.tick, job.writeMessage(event, "event")]);
     };
     this.state = job.takeState();

@@ -1,5 +1,5 @@
 // The messages of docs/workers.md.
-import type { Address, Level, Problem } from "../types.js";
+import type { Address, Listening, Problem } from "../types.js";
 
 export const PROTOCOL = 1;
 export const LAST_TICK = 0x100_0000_0000;
@@ -47,7 +47,7 @@ export interface Request {
   until?: number;
   commands?: Order[];
   plain?: boolean;
-  listen?: Level;
+  listen?: Listening;
   chances?: boolean;
   command?: string;
   move?: string;

@@ -22,7 +22,7 @@ function describeRoom(room: NonNullable<Definition["room"]>) {
   return {
     seats,
     roomTicksPerSecond: ticksPerSecond,
-    asks: room.brings?.question,
+    brings: room.brings?.question,
     sharedDice,
     ...flags,
   };

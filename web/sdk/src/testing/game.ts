@@ -46,7 +46,7 @@ export class TestGame<Types extends GameTypes = GameTypes> extends Played<Types>
   }
 
   /** Lets the bot play, move for move as `reprise run` does. Its commands must not be refused. */
-  bot(ticks: number, seed: Seed = 1): this {
+  bot(ticks: number, { seed = 1 }: { seed?: Seed } = {}): this {
     return this.playBots(ticks, seed, () => [0]);
   }
 

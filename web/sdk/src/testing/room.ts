@@ -75,7 +75,7 @@ export class TestRoom<Types extends GameTypes = GameTypes> extends Played<Types>
   }
 
   /** Lets a bot play each seat. Their commands must not be refused. */
-  bot(ticks: number, seed: Seed = 1): this {
+  bot(ticks: number, { seed = 1 }: { seed?: Seed } = {}): this {
     return this.playBots(ticks, seed, () => (this.finished ? [] : this.seats));
   }
 
@@ -97,7 +97,7 @@ export class TestRoom<Types extends GameTypes = GameTypes> extends Played<Types>
   /** A seat's view and all that it has been told, as `room.picture` draws them. */
   picture(seat: number): string {
     const { view = "" } = this.look(seat);
-    const { text = "" } = this.call({ call: "present", view, events: this.heardBy(seat) });
+    const { text = "" } = this.call({ call: "seatPicture", view, events: this.heardBy(seat) });
     return text as string;
   }
 

@@ -194,8 +194,8 @@ class Presenter {
 
 }  // namespace
 
-Telling Game::present(const Content& content, const View& view,
-                      std::span<const Timed<Event>> told) {
+Telling Game::seat_picture(const Content& content, const View& view,
+                           std::span<const Timed<Event>> told) {
   return Presenter(content.dex, view).tell(told);
 }
 
