@@ -95,7 +95,7 @@ reprise_status reprise_replay_check(const reprise_replay* replay, reprise_form f
   const auto outcome = [](const JudgedReplay& judged) {
     const Checked& checked = judged.checked;
     return ReplayCheck{checked.divergence, checked.state_hash, checked.finished,
-                       checked.scores,     checked.origin,     judged.reservations};
+                       checked.scores,     checked.origin,     judged.untrusted_doubts};
   };
   return report(judge_replay(replay->whole(), {}).map(outcome), form, out);
 }

@@ -21,7 +21,7 @@ std::string describe_origin(const v1::CheckReplayResponse& reply) {
 // A forger's replay runs again as well as anyone's, so that alone is not acceptance.
 std::string_view standing_of(const v1::CheckReplayResponse& reply) {
   if (!reply.doubts().empty()) return "rejected";
-  return reply.reservations().empty() ? "accepted" : "re-runs, but is unproven";
+  return reply.untrusted_doubts().empty() ? "accepted" : "re-runs, but is unproven";
 }
 
 void print_check(const std::string& path, const v1::CheckReplayResponse& reply) {
@@ -33,7 +33,7 @@ void print_check(const std::string& path, const v1::CheckReplayResponse& reply) 
         reply.state_hash());
   }
   for (const std::string& doubt : reply.doubts()) say("  not trusted: ", doubt);
-  for (const std::string& doubt : reply.reservations())
+  for (const std::string& doubt : reply.untrusted_doubts())
     say("  --untrusted would reject it: ", doubt);
   say("  ", reply.game(), ", rules ", reply.rules_version(), ", ticks ", reply.first_tick(), " to ",
       reply.last_tick(), ", ", counted(static_cast<int64_t>(reply.command_count()), "command"),

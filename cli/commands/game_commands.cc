@@ -24,8 +24,8 @@ struct GamesCommand : CallCommand {
           game.ticks_per_second() == 0 ? "a tick a turn"
                                        : cat(game.ticks_per_second(), " ticks a second"),
           game.catches_up() ? ", catches up" : "", ", content ", join(hashes, " and "));
-      if (game.seats() > 0) {
-        say(padded("", 13), "rooms of ", counted(game.seats(), "seat"),
+      if (game.seat_limit() > 0) {
+        say(padded("", 13), "rooms of ", counted(game.seat_limit(), "seat"),
             game.has_spectators() ? ", with spectators" : "",
             game.brings_question().empty() ? ""
                                            : "; players bring their " + game.brings_question());

@@ -59,7 +59,7 @@ struct HistoryCommand : StoreReadCommand {
     v1::ListHistoryRequest request;
     request.set_player(player);
     request.set_page_size(1000);
-    request.set_entries_only(folder.empty() && !app.json());
+    if (folder.empty() && !app.json()) request.set_replay_form(v1::HISTORY_REPLAY_NONE);
     REPRISE_TRY(times.set_in(request));
     do {
       REPRISE_LET(auto page, next_page(app, request));
@@ -78,8 +78,8 @@ struct HistoryCommand : StoreReadCommand {
   // A listing does without the scores of a page that cannot be played.
   Result<v1::ListHistoryResponse> next_page(App& app, v1::ListHistoryRequest request) const {
     auto page = app.call<v1::ListHistoryResponse>(request);
-    if (page || request.entries_only() || !folder.empty()) return page;
-    request.set_entries_only(true);
+    if (page || request.replay_form() == v1::HISTORY_REPLAY_NONE || !folder.empty()) return page;
+    request.set_replay_form(v1::HISTORY_REPLAY_NONE);
     return app.call<v1::ListHistoryResponse>(request);
   }
 
@@ -112,7 +112,7 @@ struct ClaimsCommand : StoreReadCommand {
     flags
         .text("--kind", kind, "KIND",
               "Or those cut to the clock, or logs that were handed back [failed]")
-        .one_of({"failed", "cut", "returned"});
+        .one_of({"failed", "cut", "handed-back"});
     times.declare(flags);
   }
 
@@ -121,7 +121,7 @@ struct ClaimsCommand : StoreReadCommand {
     request.set_player(player);
     request.set_return_evidence(app.json());
     if (kind == "cut") request.set_kind(v1::CLAIM_KIND_CUT);
-    if (kind == "returned") request.set_kind(v1::CLAIM_KIND_RETURNED);
+    if (kind == "handed-back") request.set_kind(v1::CLAIM_KIND_HANDED_BACK);
     REPRISE_TRY(times.set_in(request));
     return show_pages<v1::ListFailedClaimsResponse>(
         app, request,

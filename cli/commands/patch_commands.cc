@@ -156,7 +156,7 @@ struct CancelCommand : StoreWriteCommand {
                                  "register cancel idle 3 --store sqlite:reprise.db"};
 
   std::string game;
-  uint64_t number = 0;
+  int64_t number = 0;
 
   void add_write_flags(Flags& flags) override {
     declare_game(flags, game);

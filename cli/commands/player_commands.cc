@@ -91,7 +91,7 @@ struct CommitCommand : StoreWriteCommand {
   std::string claim;
   uint64_t counter = 0;
   std::string commands;
-  bool more_follows = false;
+  bool is_partial = false;
   std::string device = "cli";
   NowFlag now;
   HeadOutput output;
@@ -102,7 +102,7 @@ struct CommitCommand : StoreWriteCommand {
     flags.number("--counter", counter, 0, kMaxInt64, "That of the head that play began from")
         .required();
     flags.text("--commands", commands, "LOG", "What the player did");
-    flags.toggle("--more", more_follows, "This is a slice of a longer log");
+    flags.toggle("--partial", is_partial, "This is a slice of a longer log");
     declare_device(flags, device);
     now.declare(flags);
     output.declare(flags);
@@ -113,7 +113,7 @@ struct CommitCommand : StoreWriteCommand {
     request.set_player(player);
     request.set_device(device);
     request.set_counter(counter);
-    request.set_more(more_follows);
+    request.set_partial(is_partial);
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     now.set_in(request);
     REPRISE_LET(*request.mutable_claim(), inline_or_file_payload(claim));

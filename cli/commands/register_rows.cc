@@ -94,8 +94,9 @@ void add_logged_commands(Json& row, const App& app, const v1::FailedClaim& claim
   };
   if (Json* illegal = row.find("illegalCommand"))
     illegal->add("data", data_of(claim.illegal_command()));
-  auto returned = row.find("returned")->items.begin();
-  for (const v1::Refusal& refusal : claim.returned()) (returned++)->add("data", data_of(refusal));
+  auto handed_back = row.find("handedBack")->items.begin();
+  for (const v1::Refusal& refusal : claim.handed_back())
+    (handed_back++)->add("data", data_of(refusal));
   Json& commands = row.add("commands", log ? Json::array() : Json());
   if (!log) return;
   for (const auto& [tick, command] : log->commands) {

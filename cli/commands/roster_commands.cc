@@ -30,14 +30,14 @@ std::string counted_players(uint64_t count) {
   return counted(static_cast<int64_t>(count), "player");
 }
 
-std::string_view standing_text(const v1::RulesInUse& rules) {
-  switch (rules.standing()) {
-    case v1::RULES_STANDING_IN_FORCE: return "in force";
-    case v1::RULES_STANDING_SCHEDULED: return "scheduled";
-    case v1::RULES_STANDING_REPLACED:
+std::string_view state_text(const v1::RulesInUse& rules) {
+  switch (rules.state()) {
+    case v1::RULES_STATE_IN_FORCE: return "in force";
+    case v1::RULES_STATE_SCHEDULED: return "scheduled";
+    case v1::RULES_STATE_REPLACED:
       return rules.room_count() == 0 ? "replaced, and needed until they move"
                                      : "replaced, and needed until they move or end";
-    case v1::RULES_STANDING_RETIRED: return "replaced, and needed only to audit old history";
+    case v1::RULES_STATE_RETIRED: return "replaced, and needed only to audit old history";
     default: return "not activated";
   }
 }
@@ -45,7 +45,7 @@ std::string_view standing_text(const v1::RulesInUse& rules) {
 void print_rules_in_use(const v1::RulesInUse& rules) {
   const auto rooms = static_cast<int64_t>(rules.room_count());
   say(rules.game(), " rules ", rules.rules_version(), ": ", counted_players(rules.player_count()),
-      rooms == 0 ? "" : " and " + counted(rooms, "open room"), "; ", standing_text(rules),
+      rooms == 0 ? "" : " and " + counted(rooms, "open room"), "; ", state_text(rules),
       rules.loaded() ? "" : "; not loaded here");
   for (const v1::RulesInUse::Pack& pack : rules.packs())
     say("  content ", pack.content_hash(), ": ", counted_players(pack.player_count()));

@@ -63,7 +63,7 @@ Result<v1::HistoryEntry> last_save_by(App& app, const std::string& player, int64
   v1::ListHistoryRequest request;
   request.set_player(player);
   request.set_page_size(1000);
-  request.set_entries_only(true);
+  request.set_replay_form(v1::HISTORY_REPLAY_NONE);
   set_millis(*request.mutable_end_time(), time);
   Result<v1::HistoryEntry> last =
       fail_with(ErrorCode::kNotFound, "no save of ", quote(player), " is kept from ",
@@ -126,7 +126,7 @@ struct RestoreCommand : StoreWriteCommand {
     return show_reply(app, reply, [&] {
       print_queued("crosses server command ", reply.crossed());
       print_queued("cancels server command ", reply.cancelled());
-      for (const uint64_t number : reply.crossed_broadcasts())
+      for (const int64_t number : reply.crossed_broadcasts())
         say("crosses broadcast ", number, ", which comes again");
       for (const v1::CrossedMail& mail : reply.crossed_mail())
         print_piece(mail.change() > 0 ? "regains mail " : "loses mail ", mail.piece());

@@ -14,9 +14,9 @@ void print_leftovers(const Judged& reply) {
         counted(static_cast<int64_t>(reply.carried_count()), "command"));
   // An illegal command is the first, and has been named.
   const int first = reply.has_illegal_command() ? 1 : 0;
-  const int end = std::min(reply.returned_size(), kMostCommands);
-  for (int i = first; i < end; ++i) say("  handed back: ", describe(reply.returned(i)));
-  if (const int64_t more = static_cast<int64_t>(reply.returned_count()) - end; more > 0)
+  const int end = std::min(reply.handed_back_size(), kMostCommands);
+  for (int i = first; i < end; ++i) say("  handed back: ", describe(reply.handed_back(i)));
+  if (const int64_t more = static_cast<int64_t>(reply.handed_back_count()) - end; more > 0)
     say("  and ", with_commas(more), " more handed back");
 }
 

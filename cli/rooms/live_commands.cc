@@ -15,7 +15,7 @@ struct RoomWatchCommand : SeatedCommand {
   static constexpr Help kHelp = {"watch", "Print a seat's updates as they come, until the last",
                                  "room watch duel ada --store sqlite:reprise.db"};
 
-  uint64_t after = 0;
+  int64_t after = 0;
 
   void add_flags(Flags& flags) override {
     declare_room(flags, room);
@@ -100,7 +100,7 @@ class RoomLoop {
     REPRISE_LET(const auto request, seat_.read(line));
     if (!request) return {};
     REPRISE_LET(const auto reply, app_.call<v1::SendRoomCommandResponse>(*request));
-    if (!reply.refusal().empty()) REPRISE_TRY(show_answer(app_, reply, [] {}));
+    if (!reply.refusal_reason().empty()) REPRISE_TRY(show_answer(app_, reply, [] {}));
     return {};
   }
 

@@ -32,9 +32,9 @@ struct SeatedCommand : StoreCommand {
 // Prints a reply that may be the rules' refusal.
 template <class Response, class PrintWords>
 Result<Exit> show_answer(const App& app, const Response& reply, PrintWords print_words) {
-  if (reply.refusal().empty()) return show_reply(app, reply, print_words);
+  if (reply.refusal_reason().empty()) return show_reply(app, reply, print_words);
   return show_reply(
-      app, reply, [&] { say("refused: ", printable(reply.refusal())); }, Exit::kRejected);
+      app, reply, [&] { say("refused: ", printable(reply.refusal_reason())); }, Exit::kRejected);
 }
 
 }  // namespace reprise::cli

@@ -100,19 +100,19 @@ struct RoomSendCommand : RoomWriteCommand {
 
   std::string player;
   std::string command;
-  uint64_t answers = 0;
+  int64_t after = 0;
 
   void add_room_flags(Flags& flags) override {
     declare_player(flags, player);
     flags.argument("COMMAND", command, "JSON, a file of it, or a line as `room play` takes");
-    flags.number("--answers", answers, 1, kMaxInt64,
+    flags.number("--after", after, 1, kMaxInt64,
                  "Refuse it if the seat has had an update after the one of this number");
   }
 
   Result<Exit> run(App& app) override {
     auto request = room_request<v1::SendRoomCommandRequest>();
     request.set_player(player);
-    request.set_answers(answers);
+    request.set_after(after);
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     const bool is_file = names_file();
     REPRISE_LET(*request.mutable_command(), is_file || trim(command).starts_with('{')
@@ -225,13 +225,15 @@ struct RoomListCommand : StoreReadCommand {
     request.set_game(game);
     request.set_player(player);
     request.set_page_size(1000);
-    if (open) request.set_standing(v1::ROOM_STANDING_OPEN);
-    if (ended) request.set_standing(v1::ROOM_STANDING_ENDED);
-    if (faulty) request.set_standing(v1::ROOM_STANDING_FAULTY);
+    if (open) request.set_state(v1::ROOM_STATE_OPEN);
+    if (ended) request.set_state(v1::ROOM_STATE_ENDED);
+    if (faulty) request.set_state(v1::ROOM_STATE_FAULTY);
     return show_pages<v1::ListRoomsResponse>(app, request, [](const auto& page) {
-      for (int i = 0; i < page.rooms_size(); ++i) {
-        say(describe(page.rooms(i)));
-        if (i < page.faults_size()) say("  ", printable(page.faults(i)));
+      for (const v1::Room& room : page.rooms()) {
+        say(describe(room));
+        for (const v1::RoomFault& fault : page.faults()) {
+          if (fault.room() == room.room()) say("  ", printable(fault.message()));
+        }
       }
     });
   }
@@ -276,7 +278,7 @@ struct RoomPruneCommand : StoreCommand {
     if (!before_ms) return fail("say which rooms, with --before TIME or --older-than LENGTH");
     v1::PruneRoomsRequest request;
     request.set_game(game);
-    set_millis(*request.mutable_end_time(), *before_ms);
+    set_millis(*request.mutable_ended_before(), *before_ms);
     v1::PruneRoomsResponse all;
     for (bool more = true; more;) {
       REPRISE_LET(const auto some, app.call<v1::PruneRoomsResponse>(request));

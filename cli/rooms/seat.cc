@@ -103,7 +103,7 @@ Result<bool> Seat::show_news() {
   request.set_player(player_);
   request.set_seat(latest_.update().seat());
   request.set_reply_form(v1::PAYLOAD_FORM_JSON);
-  const uint64_t before = shown_;
+  const int64_t before = shown_;
   for (bool more = true; more;) {
     request.set_after(shown_);
     REPRISE_LET(auto page, app_.call<v1::ListRoomUpdatesResponse>(request));
@@ -129,7 +129,7 @@ Result<std::optional<v1::SendRoomCommandRequest>> Seat::read(std::string_view li
   });
   if (shortcut != shortcuts_.end()) {
     line = shortcut->line;
-    request.set_answers(shown_);
+    request.set_after(shown_);
   }
   REPRISE_LET(const PackRef here, pack());
   if (!here || line.starts_with('{')) {

@@ -27,7 +27,7 @@ class Seat {
   Status show();
   // Prints those that have not been, and says whether there were any.
   Result<bool> show_news();
-  void go_back_to(uint64_t number) { shown_ = number; }
+  void go_back_to(int64_t number) { shown_ = number; }
 
   // The request that a line stands for, unless the game has answered it here and now.
   Result<std::optional<v1::SendRoomCommandRequest>> read(std::string_view line);
@@ -48,7 +48,7 @@ class Seat {
   App& app_;
   std::string player_;
   v1::GetRoomViewResponse latest_;
-  uint64_t shown_ = 0;
+  int64_t shown_ = 0;
   bool is_over_ = false;
   std::vector<Shortcut> shortcuts_;
 };

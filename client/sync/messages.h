@@ -46,11 +46,11 @@ struct CommitRequest {
   uint32_t rules_version = 0;
   Payload log = {};
   Payload claim = {};
-  bool more = false;
+  bool partial = false;
   bool omit_known_state = false;
 };
 REPRISE_FIELDS(CommitRequest, "A CommitSaveRequest.", (1, request_id), (3, device), (4, counter),
-               (5, log), (6, claim), (10, more), (11, rules_version), (12, omit_known_state));
+               (5, log), (6, claim), (10, partial), (11, rules_version), (12, omit_known_state));
 
 // Of CommitOutcome.
 inline constexpr uint32_t kCommitted = 1;
@@ -65,19 +65,19 @@ struct CommitReply {
   Head head;
   std::vector<QueuedCommand> server_commands;
   Timestamp now;
-  std::vector<Refusal> returned;
+  std::vector<Refusal> handed_back;
 };
 REPRISE_FIELDS(CommitReply, "A CommitSaveResponse.", (1, outcome), (2, verdict),
-               (4, illegal_command), (7, head), (8, server_commands), (10, now), (14, returned));
+               (4, illegal_command), (7, head), (8, server_commands), (10, now), (14, handed_back));
 
 struct CatchUpRequest {
   std::string request_id;
   std::string device;
   bool only_if_writer = false;
-  Timestamp already_lost;
+  Timestamp already_lost_to_cap;
 };
 REPRISE_FIELDS(CatchUpRequest, "A CatchUpRequest.", (1, request_id), (3, device),
-               (6, only_if_writer), (7, already_lost));
+               (6, only_if_writer), (7, already_lost_to_cap));
 
 struct Leg {
   Timestamp lost_to_cap;

@@ -94,7 +94,7 @@ Status Sync::follow_commit(const CommitReply& reply, const Save& head) {
     log_is_sent_ = log().commands.empty() && log().marks.empty();
   } else if (reply.outcome != kCommitted && reply.outcome != kUpdateRequired) {
     return fail("the server's reply has the unknown outcome ", reply.outcome);
-  } else if (sent.more && verdict == Verdict::kAccepted && reply.server_commands.empty() &&
+  } else if (sent.partial && verdict == Verdict::kAccepted && reply.server_commands.empty() &&
              is_under_same_pack(head, *record_.head)) {
     play().forget(head, count);
     commands_seen_ = log().commands.size();
@@ -109,12 +109,12 @@ Status Sync::follow_commit(const CommitReply& reply, const Save& head) {
     log_is_sent_ = false;
   } else {
     const bool is_cut = verdict == Verdict::kAheadOfClock;
-    tell_refusals(reply.returned);
+    tell_refusals(reply.handed_back);
     if (is_cut || is_desync) news_.push_back(std::move(corrected));
     REPRISE_TRY(adopt(head, count, is_cut ? Play::Resume::kAtHead : Play::Resume::kAtStamps));
   }
   record_.sent.reset();
-  is_flushing_ = is_flushing_ || sent.more;
+  is_flushing_ = is_flushing_ || sent.partial;
   tell_landed(reply.server_commands, reply.head, head);
   return {};
 }
@@ -126,7 +126,7 @@ Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
     News news{NewsKind::kCaughtUp};
     for (const Leg& leg : reply.legs) {
       news.text += leg.recap_text;
-      news.lost_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
+      news.lost_to_cap_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
       // The host knows only the present shape of a recap. An earlier season is told by its text.
       const bool is_current = leg.rules_version == 0 || leg.rules_version == head.rules_version;
       if (!is_current) news.earlier_text += leg.recap_text;
@@ -257,7 +257,7 @@ void Sync::give_notice() {
   const size_t seen = record_.sent ? record_.sent->command_count : 0;
   if (!record_.head || commands.size() <= seen) return;
   const std::span rest =
-      commands.subspan(seen, std::min(commands.size() - seen, Returned::kMostListed));
+      commands.subspan(seen, std::min(commands.size() - seen, HandedBack::kMostListed));
   const CommandLog unseen{{rest.begin(), rest.end()}};
   begin_call(REPRISE_TASK_COMMIT_SAVE, encode(commit_of(unseen)));
   call_->is_notice = true;

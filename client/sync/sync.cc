@@ -165,7 +165,7 @@ Status Sync::play_absence() {
   record_.lost_ms += lost;
   caught.add_loss(lost, ticks_to_millis(runner.info(), cap));
   News& news = news_.emplace_back(
-      News{.kind = NewsKind::kCaughtUp, .text = std::move(caught.text), .lost_ms = lost});
+      News{.kind = NewsKind::kCaughtUp, .text = std::move(caught.text), .lost_to_cap_ms = lost});
   if (caught.recap) add_recap(news, *caught.recap);
   return {};
 }
@@ -225,9 +225,9 @@ Status Sync::compose_commit() {
   const Runner& runner = play().runner();
   const auto [slice, end] = first_slice(log(), record_.head->tick, runner.tick());
   CommitRequest request = commit_of(slice);
-  request.more = end < runner.tick() || slice.commands.size() < log().commands.size();
+  request.partial = end < runner.tick() || slice.commands.size() < log().commands.size();
   Save claim;
-  if (request.more) {
+  if (request.partial) {
     REPRISE_LET(const Play earlier, play_again(library_, *record_.head, slice, end));
     REPRISE_LET(claim, earlier.runner().snapshot());
   } else {

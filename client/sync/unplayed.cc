@@ -58,7 +58,7 @@ void Sync::take_unplayed_commit(const CommitReply& reply, const Save& head) {
     hand_back_from(0, "the save that it was played from has moved on");
     return give_up_head();
   }
-  tell_refusals(reply.returned);
+  tell_refusals(reply.handed_back);
   tell_landed(reply.server_commands, reply.head, head);
   CommandLog& log = record_.log;
   const size_t count = std::min<size_t>(record_.sent->command_count, log.commands.size());

@@ -71,7 +71,7 @@ struct News {
   NewsKind kind = NewsKind::kUnspecified;
   std::vector<std::string> recaps = {};
   std::string text = {};
-  int64_t lost_ms = 0;
+  int64_t lost_to_cap_ms = 0;
   std::string command = {};
   uint64_t counter = 0;
   Bytes recording = {};
@@ -82,7 +82,7 @@ struct News {
 REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (2, recaps, "Caught up: the game's Recap as JSON, for each pack that was in force."),
                (3, text, "Caught up: the same in lines."),
-               (4, lost_ms, "Caught up: the time that was past the cap."),
+               (4, lost_to_cap_ms, "Caught up: the time that was past the cap."),
                (5, command, "Landed: the game's Command as JSON."),
                (6, counter, "Corrected: that of the server's save."),
                (7, recording, "Corrected: after a desync, the play's recording, if it has one."),

@@ -20,7 +20,7 @@ Result<JudgedReplay> judge_replay(const Replay& replay, const TrustTerms& terms)
   }
 
   const Checked& checked = judged.checked = std::move(*run);
-  std::vector<std::string>& against = terms.untrusted ? judged.doubts : judged.reservations;
+  std::vector<std::string>& against = terms.untrusted ? judged.doubts : judged.untrusted_doubts;
   if (!is_proven(checked.origin)) {
     against.emplace_back(
         "its start is unproven: it is neither fresh from its seed nor sealed by a trusted key");

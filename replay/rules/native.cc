@@ -341,7 +341,7 @@ Result<Telling> NativeContent::seat_picture(std::string_view view,
   std::string bytes;
   table.room.seat_picture(object.get(), shown.get(), events.heard.data(), events.heard.size(),
                           Output::into(bytes));
-  return from_rules(decode<Telling>(bytes), "presentation");
+  return from_rules(decode<Telling>(bytes), "seat picture");
 }
 
 Result<std::vector<Problem>> NativeContent::audit() const {

@@ -24,7 +24,7 @@ REPRISE_FIELDS(Refusal, "A command that was not applied.",
                (3, command, "On one line, for a person."), (4, reason));
 
 // A player's commands that could not be applied anywhere.
-struct Returned {
+struct HandedBack {
   static constexpr size_t kMostListed = 4096;
 
   std::vector<Refusal> listed = {};

@@ -69,11 +69,11 @@ Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, s
 }
 
 void hand_back(const Rules& rules, const CommandLog& log, size_t first, size_t end,
-               std::string_view reason, Returned& returned) {
-  returned.count += end - first;
-  for (size_t i = first; i < end && returned.listed.size() < Returned::kMostListed; ++i) {
+               std::string_view reason, HandedBack& handed_back) {
+  handed_back.count += end - first;
+  for (size_t i = first; i < end && handed_back.listed.size() < HandedBack::kMostListed; ++i) {
     const auto& [tick, command] = log.commands[i];
-    returned.listed.push_back(refusal_of(rules, i, tick, command.data, std::string(reason)));
+    handed_back.listed.push_back(refusal_of(rules, i, tick, command.data, std::string(reason)));
   }
 }
 
@@ -137,7 +137,7 @@ Result<std::string> LogPlayer::next_command() const {
 // All the commands that are due go together, if they can. While time is held, each may move the
 // allowed tick. And once one has been handed back, so may all the rest be.
 Result<PlayResult> LogPlayer::play_next(Tick reach, Reading::Parts wanted) {
-  if (outcome_.held_ms == 0 && renaming_.empty() && outcome_.returned.count == 0)
+  if (outcome_.held_ms == 0 && renaming_.empty() && outcome_.handed_back.count == 0)
     return play_stamped(runner_, std::span(log_.commands).subspan(next_), reach, reach, wanted);
   Result<std::string> command = next_command();
   if (!command) {
@@ -150,7 +150,7 @@ Result<PlayResult> LogPlayer::play_next(Tick reach, Reading::Parts wanted) {
 }
 
 void LogPlayer::hand_back_next(std::string_view reason) {
-  hand_back(*log_rules_, log_, next_, next_ + 1, reason, outcome_.returned);
+  hand_back(*log_rules_, log_, next_, next_ + 1, reason, outcome_.handed_back);
   ++next_;
 }
 
@@ -221,7 +221,7 @@ Result<LogOutcome> LogPlayer::finish_cut() && {
 LogOutcome LogPlayer::finish(std::string_view reason) && { return end(reason, false); }
 
 LogOutcome LogPlayer::end(std::string_view reason, bool was_cut) {
-  hand_back(*log_rules_, log_, next_, log_.commands.size(), reason, outcome_.returned);
+  hand_back(*log_rules_, log_, next_, log_.commands.size(), reason, outcome_.handed_back);
   // A caller that cannot hold time gives it up, unless this looks like a slice of longer play.
   const bool is_slice = somebody_came_ && time_of(runner_) + outcome_.held_ms < clock_.now;
   if (was_cut || (!clock_.held_ms && !is_slice))

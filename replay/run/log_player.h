@@ -25,7 +25,7 @@ Result<std::optional<Refusal>> play_log(Runner& runner, const CommandLog& log, s
 
 // Adds the log's commands from `first` up to `end`, none of which was applied.
 void hand_back(const Rules& rules, const CommandLog& log, size_t first, size_t end,
-               std::string_view reason, Returned& returned);
+               std::string_view reason, HandedBack& handed_back);
 
 struct VerifyClock {
   int64_t now = 0;
@@ -40,7 +40,7 @@ struct LogOutcome {
   int64_t lost_ms = 0;  // To the cap, for good.
   int64_t held_ms = 0;  // Past the cap, unless the next log shows that somebody was there.
   uint64_t carried_count = 0;
-  Returned returned = {};
+  HandedBack handed_back = {};
   bool rules_threw = false;  // At one of those. No verdict can then rest on the log.
 };
 

@@ -105,7 +105,7 @@ Result<Judgement> verify(Runner& runner, const Save& parent, const CommandLog& l
   REPRISE_LET(judged.true_save, runner.child_of(parent));
   if (judged.refusal) {
     judged.verdict = Verdict::kIllegalCommand;
-    judged.log.returned.listed.front() = *judged.refusal;
+    judged.log.handed_back.listed.front() = *judged.refusal;
   } else if (is_cut) {
     judged.verdict = Verdict::kAheadOfClock;
   } else if (!judged.log.rules_threw) {

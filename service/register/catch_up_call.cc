@@ -4,7 +4,7 @@
 namespace reprise::rpc {
 namespace {
 
-Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
+Status run_legs(Turn& turn, int64_t already_lost_to_cap, const PayloadWriter& payloads,
                 v1::CatchUpResponse& reply) {
   Runner& runner = turn.runner();
   const GameInfo& info = runner.info();
@@ -12,7 +12,7 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
   REPRISE_LET(const Tick cap_ticks, cap_of(runner));
   const int64_t cap = info.clock == Clock::kAlwaysOn ? ticks_to_millis(info, cap_ticks) : 0;
   // The cap is on the whole absence, not on each leg of it.
-  const int64_t held = std::max(turn.seen().player.context.held_at(now), already_lost);
+  const int64_t held = std::max(turn.seen().player.context.held_at(now), already_lost_to_cap);
   REPRISE_LET(const int64_t lost, unaccounted(runner, now, held));
   spill(runner, lost);
   turn.hold(0);
@@ -39,14 +39,15 @@ Status run_legs(Turn& turn, int64_t already_lost, const PayloadWriter& payloads,
 Status catch_up_player(Register& reg, const v1::CatchUpRequest& request, v1::CatchUpResponse& reply,
                        const Call& call) {
   const PayloadWriter payloads(request.reply_form(), {});
-  REPRISE_LET(const int64_t already_lost, at(millis_from(request.already_lost()), "alreadyLost"));
+  REPRISE_LET(const int64_t already_lost_to_cap,
+              at(millis_from(request.already_lost_to_cap()), "alreadyLostToCap"));
   return take_turn(reg, request, std::nullopt, reply, call, [&](Turn& turn) -> Result<bool> {
     if (request.only_if_writer() && turn.is_anothers(request.device())) {
       reply.set_superseded(true);
       REPRISE_TRY(reg.put_head(turn.parent(), payloads, call, *reply.mutable_head()));
       return true;
     }
-    REPRISE_TRY(run_legs(turn, already_lost, payloads, reply));
+    REPRISE_TRY(run_legs(turn, already_lost_to_cap, payloads, reply));
     return turn.finish({.change = Change::kCaughtUp, .writer = request.device()}, {}, payloads,
                        reply);
   });

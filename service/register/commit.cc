@@ -129,11 +129,11 @@ class Commit {
     reply_.set_outcome(outcome);
     REPRISE_LET(log_, at(log_from(log_rules(), request_.log()), "log"));
     if (log_.commands.empty()) return reply_with_head();
-    Returned returned;
-    hand_back(log_rules(), log_, 0, log_.commands.size(), reason, returned);
-    put_returned(returned, reply_);
-    v1::FailedClaim kept = summary(v1::CLAIM_KIND_RETURNED, turn_.parent().counter);
-    put_returned(returned, kept);
+    HandedBack handed_back;
+    hand_back(log_rules(), log_, 0, log_.commands.size(), reason, handed_back);
+    put_handed_back(handed_back, reply_);
+    v1::FailedClaim kept = summary(v1::CLAIM_KIND_HANDED_BACK, turn_.parent().counter);
+    put_handed_back(handed_back, kept);
     REPRISE_TRY(keep_alone(std::move(kept)));
     return reply_with_head();
   }
@@ -249,7 +249,7 @@ class Commit {
         }));
     hand_back(log_rules(), log_, std::min(first_ + applied, log_.commands.size()),
               log_.commands.size(), "it is stamped after the last tick that was allowed",
-              judged.log.returned);
+              judged.log.handed_back);
     return judged;
   }
 
@@ -268,8 +268,8 @@ class Commit {
     const bool failed =
         judged.verdict == Verdict::kMismatch || judged.verdict == Verdict::kIllegalCommand;
     const bool cut = judged.verdict == Verdict::kAheadOfClock;
-    if (!failed && !cut && judged.log.returned.count == 0) return std::nullopt;
-    const v1::ClaimKind lesser = cut ? v1::CLAIM_KIND_CUT : v1::CLAIM_KIND_RETURNED;
+    if (!failed && !cut && judged.log.handed_back.count == 0) return std::nullopt;
+    const v1::ClaimKind lesser = cut ? v1::CLAIM_KIND_CUT : v1::CLAIM_KIND_HANDED_BACK;
     v1::FailedClaim kept = summary(failed ? v1::CLAIM_KIND_FAILED : lesser, counter);
     put_judgement(judged, claim_, kept);
     return Evidence(request_, std::move(kept));
@@ -288,11 +288,12 @@ class Commit {
     REPRISE_LET(const bool behind, is_behind());
     const bool has_clock = rules().info().clock != Clock::kNone;
     const int64_t reached =
-        behind || (request_.more() && has_clock) ? time_of(runner_) : clock_.now;
+        behind || (request_.partial() && has_clock) ? time_of(runner_) : clock_.now;
     // The rest of the log was played without this patch or these server commands, so the head
     // stays as the device knew it for as long as it may.
-    REPRISE_TRY(turn_.take_patches_by(request_.more() ? reached - reg_.options.grace_ms : reached));
-    if (request_.more()) turn_.put_off_delivery();
+    REPRISE_TRY(
+        turn_.take_patches_by(request_.partial() ? reached - reg_.options.grace_ms : reached));
+    if (request_.partial()) turn_.put_off_delivery();
     if (!turn_.is_retry()) {
       const size_t end =
           judged.refusal ? static_cast<size_t>(judged.refusal->index) : log_.commands.size();

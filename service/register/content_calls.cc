@@ -91,7 +91,7 @@ Activation activation_of(const Pack& pack, int64_t time, bool is_fix = false) {
 }
 
 void put_activation(const Activation& one, v1::Activation& listed) {
-  listed.set_number(one.number);
+  listed.set_number(static_cast<int64_t>(one.number));
   listed.set_content_hash(one.hash);
   listed.set_rules_version(one.rules_version);
   set_millis(*listed.mutable_start_time(), one.time);
@@ -103,7 +103,7 @@ void put_activated(const Activation& added, std::span<const Activation> activati
   set_millis(*reply.mutable_start_time(), added.time);
   reply.set_rules_version(added.rules_version);
   reply.set_content_hash(added.hash);
-  reply.set_number(added.number);
+  reply.set_number(static_cast<int64_t>(added.number));
   for (const Activation& one : activations) {
     if (one.time > added.time) put_activation(one, *reply.add_later());
   }
@@ -275,12 +275,14 @@ Status list_activations(Register& reg, const v1::ListActivationsRequest& request
 
 Status cancel_activation(Register& reg, const v1::CancelActivationRequest& request,
                          v1::CancelActivationResponse& /*reply*/, const Call& /*call*/) {
+  if (request.number() < 0) return fail("number: it is negative");
   REPRISE_TRY(reg.sim.library.rules(request.game()));
   REPRISE_LET(const RequestId id, RequestId::of(request));
   REPRISE_LET(const int64_t now, reg.sim.now_of(request));
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) -> Result<WriteResult> {
     REPRISE_LET(const std::vector<Activation> activations, lock_activations(sql, request.game()));
-    const auto found = std::ranges::find(activations, request.number(), &Activation::number);
+    const auto found = std::ranges::find(activations, static_cast<uint64_t>(request.number()),
+                                         &Activation::number);
     if (found == activations.end()) {
       return fail_with(ErrorCode::kNotFound, request.game(), " has no activation ",
                        request.number(), ", or it has been cancelled");

@@ -30,8 +30,8 @@ Evidence::Evidence(const v1::CommitSaveRequest& request, v1::FailedClaim summary
   const bool log_clipped = keep_payload(request.log(), *sent.mutable_log());
   summary.set_clipped(keep_payload(request.claim(), *sent.mutable_claim()) || log_clipped);
   summary.set_device(request.device());
-  if (const int extra = summary.returned_size() - int{kMostListed}; extra > 0)
-    summary.mutable_returned()->DeleteSubrange(kMostListed, extra);
+  if (const int extra = summary.handed_back_size() - int{kMostListed}; extra > 0)
+    summary.mutable_handed_back()->DeleteSubrange(kMostListed, extra);
   summary_ = summary.SerializeAsString();
   sent_ = sent.SerializeAsString();
   // Never 0, which marks a row from before the record was bounded. Those are all kept.

@@ -105,6 +105,8 @@ Status list_server_commands(Register& reg, const v1::ListServerCommandsRequest& 
 
 Status list_history(Register& reg, const v1::ListHistoryRequest& request,
                     v1::ListHistoryResponse& reply, const Call& call) {
+  const v1::HistoryReplay form = request.replay_form();
+  if (!v1::HistoryReplay_IsValid(form)) return fail("replayForm: there is no form ", int{form});
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
   REPRISE_LET(const TimeRange range, TimeRange::of(request));
   std::vector<HistoryEntry> entries;
@@ -126,7 +128,7 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
                   read_history_in(sql, player.id, entries.back().counter + 1, 1, range, call));
       if (!later.empty()) reply.set_next_page_token(cat(later[0].counter - 1));
     }
-    if (request.entries_only()) return {};
+    if (form == v1::HISTORY_REPLAY_NONE) return {};
     REPRISE_LET(start, rebuild_save(sql, reg.sim.library, player.id,
                                     entries[0].is_played() && first > oldest ? first - 1 : first,
                                     call.cancelled));
@@ -134,9 +136,9 @@ Status list_history(Register& reg, const v1::ListHistoryRequest& request,
   }));
   if (entries.empty()) return {};
   for (const HistoryEntry& entry : entries) put_entry(entry, *reply.add_entries());
-  if (request.entries_only()) return {};
-  REPRISE_LET(*reply.mutable_replay(),
-              replay_of_history(reg, std::move(start), entries, request.lean_replay(), call));
+  if (form == v1::HISTORY_REPLAY_NONE) return {};
+  REPRISE_LET(*reply.mutable_replay(), replay_of_history(reg, std::move(start), entries,
+                                                         form == v1::HISTORY_REPLAY_LEAN, call));
   return {};
 }
 

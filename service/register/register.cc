@@ -185,7 +185,7 @@ void Register::put_commands(std::string_view game, std::span<const Queued> queue
     const SentCommand& sent = queued.sent;
     v1::QueuedCommand& listed = *commands.Add();
     listed.set_number(std::max<int64_t>(queued.number, 0));
-    listed.set_broadcast(queued.broadcast());
+    listed.set_broadcast(static_cast<int64_t>(queued.broadcast()));
     listed.set_sender(sent.sender);
     listed.set_actor(sent.actor);
     listed.set_reason(sent.reason);

@@ -17,10 +17,10 @@ struct WriteResult {
   uint64_t activations = 0;  // How many its game had had.
   bool repeated = false;     // It found its work already done.
   uint32_t seat = 0;         // In a room, as is the next.
-  std::string refusal = {};
+  std::string refusal_reason = {};
 };
 REPRISE_FIELDS(WriteResult, "What a write did.", (1, number), (2, now), (3, activations),
-               (4, repeated), (5, seat), (6, refusal));
+               (4, repeated), (5, seat), (6, refusal_reason));
 
 // Text that is stored and shown: from `least` to 128 bytes, all of it printable.
 Status check_name(std::string_view field, std::string_view text, size_t least = 1);

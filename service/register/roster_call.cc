@@ -32,16 +32,15 @@ Result<std::map<std::string, RulesByVersion>> count_in_use(Sql& sql, const std::
   return games;
 }
 
-v1::RulesStanding standing_of(const v1::RulesInUse& rules, uint32_t in_force,
-                              std::span<const Activation> activations) {
+v1::RulesState state_of(const v1::RulesInUse& rules, uint32_t in_force,
+                        std::span<const Activation> activations) {
   const uint32_t version = rules.rules_version();
-  if (version == in_force) return v1::RULES_STANDING_IN_FORCE;
+  if (version == in_force) return v1::RULES_STATE_IN_FORCE;
   const bool is_needed = rules.player_count() > 0 || rules.room_count() > 0;
-  if (version < in_force)
-    return is_needed ? v1::RULES_STANDING_REPLACED : v1::RULES_STANDING_RETIRED;
+  if (version < in_force) return is_needed ? v1::RULES_STATE_REPLACED : v1::RULES_STATE_RETIRED;
   return std::ranges::count(activations, version, &Activation::rules_version) > 0
-             ? v1::RULES_STANDING_SCHEDULED
-             : v1::RULES_STANDING_NOT_ACTIVATED;
+             ? v1::RULES_STATE_SCHEDULED
+             : v1::RULES_STATE_NOT_ACTIVATED;
 }
 
 Status put_rules_in_use(Sql& sql, const Library& library, const std::string& only, int64_t now,
@@ -66,7 +65,7 @@ Status put_rules_in_use(Sql& sql, const Library& library, const std::string& onl
     for (auto& [version, rules] : versions) {
       rules.set_game(game);
       rules.set_rules_version(version);
-      rules.set_standing(standing_of(rules, in_force, activations));
+      rules.set_state(state_of(rules, in_force, activations));
       *reply.add_rules() = std::move(rules);
     }
   }

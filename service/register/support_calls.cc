@@ -126,7 +126,7 @@ Status put_crossed(Register& reg, Sql& sql, const Player& player, const HistoryE
   reg.put_commands(player.game, commands, payloads, *reply.mutable_crossed());
   for (const uint64_t number :
        broadcasts_between(restore.broadcasts, restore.parent_context.broadcasts))
-    reply.add_crossed_broadcasts(number);
+    reply.add_crossed_broadcasts(static_cast<int64_t>(number));
   REPRISE_LET(const CrossedMail mail,
               crossed_mail(sql, player.id, restore.counter - 1, restore.restored_counter));
   return put_crossed_mail(sql, mail, reply);

@@ -1,4 +1,6 @@
 // The calls that act in a room: a command, leaving and closing.
+#include <utility>
+
 #include "service/rooms/rooms.h"
 #include "service/rooms/visit.h"
 
@@ -18,12 +20,12 @@ Result<WriteResult> play_command(RoomTurn& turn, uint32_t seat,
   const Runner& runner = turn.runner();
   REPRISE_LET(const std::string command,
               at(bytes_from(runner.rules().command_type(), request.command()), "command"));
-  if (request.answers() != 0 && request.answers() != turn.updates_of(seat)) {
-    return WriteResult{.refusal = cat("it answers update ", request.answers(),
-                                      ", and the latest is ", turn.updates_of(seat))};
+  if (request.after() != 0 && std::cmp_not_equal(request.after(), turn.updates_of(seat))) {
+    return WriteResult{.refusal_reason = cat("it answers update ", request.after(),
+                                             ", and the latest is ", turn.updates_of(seat))};
   }
   REPRISE_LET(const std::optional<std::string> refusal, turn.send(seat, command));
-  if (refusal) return WriteResult{.refusal = refusal_text(*refusal)};
+  if (refusal) return WriteResult{.refusal_reason = refusal_text(*refusal)};
   return WriteResult{.number = static_cast<int64_t>(turn.updates_of(seat)), .seat = seat};
 }
 
@@ -36,6 +38,7 @@ bool lacks_rules(Register& reg, const std::string& id) {
 
 Status send_room_command(Register& reg, const v1::SendRoomCommandRequest& request,
                          v1::SendRoomCommandResponse& reply, const Call& call) {
+  if (request.after() < 0) return fail("after: it is negative");
   if (request.command().ByteSizeLong() > kLargestRoomCommand)
     return at<void>(
         fail_with(ErrorCode::kTooLarge, "it may be at most ", kLargestRoomCommand, " bytes"),
@@ -47,8 +50,8 @@ Status send_room_command(Register& reg, const v1::SendRoomCommandRequest& reques
   };
   REPRISE_LET(Visited visited, visit_room(reg, visit, call));
   const WriteResult& outcome = visited.outcome;
-  reply.set_refusal(outcome.refusal);
-  if (!outcome.refusal.empty()) return {};
+  reply.set_refusal_reason(outcome.refusal_reason);
+  if (!outcome.refusal_reason.empty()) return {};
   if (!visited.update) {
     REPRISE_TRY(reg.store->glance([&](Sql& sql) -> Status {
       REPRISE_LET(const StoredRoom room, read_room(sql, request.room()));

@@ -137,14 +137,14 @@ Result<std::string> make_room(Register& reg, const v1::CreateRoomRequest& reques
   REPRISE_LET(Save first, runner.snapshot());
   RoomTurn turn(room.head, std::move(runner), now);
   WriteResult outcome;
-  for (int i = 0; i < request.players_size() && outcome.refusal.empty(); ++i) {
+  for (int i = 0; i < request.players_size() && outcome.refusal_reason.empty(); ++i) {
     REPRISE_LET(const std::optional<std::string> refusal,
                 turn.has_ended()
                     ? std::string(kRoomHasEnded)
                     : seat_player(reg, request.room(), turn, request.players(i), call));
-    if (refusal) outcome.refusal = cat("seat ", i + 1, ": ", refusal_text(*refusal));
+    if (refusal) outcome.refusal_reason = cat("seat ", i + 1, ": ", refusal_text(*refusal));
   }
-  REPRISE_LET(RoomChange * change, outcome.refusal.empty() ? turn.conclude() : nullptr);
+  REPRISE_LET(RoomChange * change, outcome.refusal_reason.empty() ? turn.conclude() : nullptr);
   if (change != nullptr) {
     change->step.start = std::move(first);
     if (!start.is_pinned)
@@ -155,7 +155,7 @@ Result<std::string> make_room(Register& reg, const v1::CreateRoomRequest& reques
   REPRISE_LET(const bool is_stored, write.is_needed() ? write_room(*reg.store, write) : true);
   if (!is_stored)
     return fail_with(ErrorCode::kExists, "there is a room ", quote(room.id), " already");
-  return outcome.refusal;
+  return outcome.refusal_reason;
 }
 
 }  // namespace
@@ -167,12 +167,12 @@ Status create_room(Register& reg, const v1::CreateRoomRequest& request,
   Result<std::string> refusal = make_room(reg, request, id, call);
   if (!refusal && !is_store_failure(refusal)) {
     REPRISE_LET(const std::optional<WriteResult> first, recall_outcome(reg, id));
-    if (first) refusal = first->refusal;
+    if (first) refusal = first->refusal_reason;
   }
   if (!refusal && refusal.error().code == ErrorCode::kRulesFailed)
     return hide_room_fault(reg, request.room(), refusal.error().message);
-  REPRISE_LET(*reply.mutable_refusal(), std::move(refusal));
-  if (!reply.refusal().empty()) return {};
+  REPRISE_LET(*reply.mutable_refusal_reason(), std::move(refusal));
+  if (!reply.refusal_reason().empty()) return {};
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_LET(const StoredRoom room, read_room(sql, request.room()));
     REPRISE_LET(const auto seats, read_seats(sql, room.number, room.head.save.room->seats));
@@ -190,12 +190,12 @@ Status join_room(Register& reg, const v1::JoinRoomRequest& request, v1::JoinRoom
                        " already");
     REPRISE_LET(const std::optional<std::string> refusal,
                 seat_player(reg, request.room(), turn, request.player(), call));
-    if (refusal) return WriteResult{.refusal = refusal_text(*refusal)};
+    if (refusal) return WriteResult{.refusal_reason = refusal_text(*refusal)};
     return WriteResult{.seat = turn.runner().envelope().room->joined};
   };
   REPRISE_LET(const Visited visited, visit_room(reg, visit, call));
   reply.set_seat(visited.outcome.seat);
-  reply.set_refusal(visited.outcome.refusal);
+  reply.set_refusal_reason(visited.outcome.refusal_reason);
   return {};
 }
 

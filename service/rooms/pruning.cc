@@ -48,8 +48,8 @@ Result<int64_t> prune_ended_rooms(Register& reg, int64_t time, std::string_view 
 Status rpc::prune_rooms(Register& reg, const v1::PruneRoomsRequest& request,
                         v1::PruneRoomsResponse& reply, const Call& /*call*/) {
   REPRISE_TRY(check_name("game", request.game(), 0));
-  if (!request.has_end_time()) return fail("endTime: it is missing");
-  REPRISE_LET(const int64_t time, at(millis_from(request.end_time()), "endTime"));
+  if (!request.has_ended_before()) return fail("endedBefore: it is missing");
+  REPRISE_LET(const int64_t time, at(millis_from(request.ended_before()), "endedBefore"));
   REPRISE_LET(const int64_t pruned, prune_ended_rooms(reg, time, request.game()));
   reply.set_pruned_count(static_cast<uint64_t>(pruned));
   reply.set_more(pruned > 0);

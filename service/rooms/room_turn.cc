@@ -271,7 +271,7 @@ Result<RoomChange*> RoomTurn::conclude() {
   const uint64_t step = head.save.state ? head.save.counter + 1 : 0;
   REPRISE_LET(head.save, runner_.snapshot());
   head.save.counter = step;
-  head.most_seats = runner_.rules().description().room.seats;
+  head.seat_limit = runner_.rules().description().room.seats;
   change_.step = {head.time, std::move(log_.actions), runner_.tick(),
                   hash_bytes(head.save.state->data)};
   return &change_;

@@ -29,7 +29,7 @@ void put_room(const StoredRoom& room, std::span<const SeatedPlayer> seats, v1::R
     taken.set_seat(seat);
     taken.set_player(player);
   }
-  listed.set_most_seats(head.most_seats);
+  listed.set_seat_limit(head.seat_limit);
   listed.set_commitment(head.save.room->commitment);
   set_millis(*listed.mutable_start_time(), head.save.epoch.millis());
   listed.set_ticks_per_second(head.save.room->ticks_per_second);
@@ -46,7 +46,7 @@ void put_update(const Library& library, std::string_view game, SeatUpdate update
       payload.set_data(std::move(bytes.data));
   };
   listed.set_seat(update.seat);
-  listed.set_number(update.number);
+  listed.set_number(static_cast<int64_t>(update.number));
   set_millis(*listed.mutable_time(), update.time);
   if (update.view)
     put_bytes(rules != nullptr ? rules->description().view : nullptr, *update.view,

@@ -30,14 +30,14 @@ struct RoomHead {
   int64_t shared_key = 0;  // Its row of `room_keys`, if it has one.
   int64_t closes_at = 0;   // The end of that key's period.
   uint64_t activation = 0;
-  uint32_t most_seats = 0;
+  uint32_t seat_limit = 0;
   bool has_spectators = false;
 
   // When it next changes by itself.
   [[nodiscard]] int64_t next_due() const;
 };
 REPRISE_FIELDS(RoomHead, "A room now.", (1, save), (2, marks), (3, time), (4, deadline_at),
-               (5, ended_at), (6, shared_key), (7, closes_at), (8, activation), (9, most_seats),
+               (5, ended_at), (6, shared_key), (7, closes_at), (8, activation), (9, seat_limit),
                (10, has_spectators));
 
 // What one write did. The steps are a room's history, from which its replay is made.

@@ -1,4 +1,6 @@
 // The calls that read what seats and strangers may know of rooms.
+#include <utility>
+
 #include "service/rooms/rooms.h"
 #include "service/rooms/visit.h"
 
@@ -31,7 +33,7 @@ void put_updates(const Register& reg, const StoredRoom& room, std::vector<SeatUp
     reply.set_more(reply.updates_size() == page.size || bytes > kPageBytes);
     if (reply.more()) return;
     reply.set_over(update.last);
-    if (update.number == request.after()) continue;
+    if (std::cmp_equal(update.number, request.after())) continue;
     v1::RoomUpdate& listed = *reply.add_updates();
     put_update(reg.sim.library, room.head.save.game, std::move(update), {request.reply_form(), {}},
                listed);
@@ -40,15 +42,14 @@ void put_updates(const Register& reg, const StoredRoom& room, std::vector<SeatUp
 }
 
 Result<std::string> select_rooms(const v1::ListRoomsRequest& request) {
-  constexpr std::array kStandings = {"", " AND ended_at = 0", " AND ended_at > 0",
-                                     " AND fault <> ''"};
-  if (!v1::RoomStanding_IsValid(request.standing()))
-    return fail("standing: there is no standing ", int{request.standing()});
+  constexpr std::array kStates = {"", " AND ended_at = 0", " AND ended_at > 0", " AND fault <> ''"};
+  if (!v1::RoomState_IsValid(request.state()))
+    return fail("state: there is no state ", int{request.state()});
   return cat("SELECT id, fault FROM rooms WHERE number > $1 AND ",
              request.game().empty() ? "$3 = ''" : "game = $3", " AND ",
              request.player().empty() ? "$4 = ''"
                                       : "number IN (SELECT room FROM room_seats WHERE player = $4)",
-             kStandings[static_cast<size_t>(request.standing())], " ORDER BY number LIMIT $2");
+             kStates[static_cast<size_t>(request.state())], " ORDER BY number LIMIT $2");
 }
 
 }  // namespace
@@ -72,12 +73,13 @@ Status get_room_view(Register& reg, const v1::GetRoomViewRequest& request,
 
 Status list_room_updates(Register& reg, const v1::ListRoomUpdatesRequest& request,
                          v1::ListRoomUpdatesResponse& reply, const Call& call) {
+  if (request.after() < 0) return fail("after: it is negative");
   REPRISE_LET(const Page page, Page::of("", request.page_size()));
   REPRISE_LET(const StoredRoom room,
               read_present_room(reg, request.room(), request.player(), reg.sim.clock(), call));
   REPRISE_LET(const uint32_t latest, seat_to_show(room, request.player()));
   const uint32_t seat = request.seat() == 0 ? latest : request.seat();
-  const uint64_t first = std::clamp<uint64_t>(request.after(), 1, kMaxInt64);
+  const auto first = static_cast<uint64_t>(std::max<int64_t>(request.after(), 1));
   std::vector<SeatUpdate> updates;
   REPRISE_TRY(reg.store->glance([&](Sql& sql) -> Status {
     if (seat != latest) REPRISE_TRY(check_was_theirs(sql, room, seat, request.player()));
@@ -98,7 +100,7 @@ Status list_rooms(Register& reg, const v1::ListRoomsRequest& request, v1::ListRo
   REPRISE_TRY(check_name("player", request.player(), 0));
   REPRISE_LET(const Page page, Page::of(request.page_token(), request.page_size()));
   REPRISE_LET(const std::string select, select_rooms(request));
-  const bool shows_faults = request.standing() == v1::ROOM_STANDING_FAULTY;
+  const bool shows_faults = request.state() == v1::ROOM_STATE_FAULTY;
   if (shows_faults && (call.caller.roles & (kSupport | kAuditor)) == 0)
     return fail_with(ErrorCode::kUnproven, "only support and auditors may list faulty rooms");
   return reg.store->read([&](Sql& sql) -> Status {
@@ -106,7 +108,10 @@ Status list_rooms(Register& reg, const v1::ListRoomsRequest& request, v1::ListRo
     REPRISE_TRY(
         sql.run(select, {page.after, page.size, request.game(), request.player()}, [&](Row row) {
           ids.push_back(row[0].text());
-          if (shows_faults) reply.add_faults(row[1].text());
+          if (!shows_faults) return;
+          v1::RoomFault& fault = *reply.add_faults();
+          fault.set_room(ids.back());
+          fault.set_message(row[1].text());
         }));
     for (const std::string& id : ids) {
       REPRISE_LET(const StoredRoom room, read_room(sql, id));

@@ -57,7 +57,7 @@ class Visitor {
     // A day's dice close by the same clock that opens their replays.
     now_ = room_.head.shared_key != 0 ? reg_.sim.clock() : visit_.now;
     if (room_.head.ended_at != 0)
-      return store(nullptr, {.refusal = std::string(kRoomHasEnded)}, visit_.id);
+      return store(nullptr, {.refusal_reason = std::string(kRoomHasEnded)}, visit_.id);
 
     if (visit_.way == Visit::Way::kAbandoning) {
       const RoomChange change = abandon_room(room_.head, now_);
@@ -83,7 +83,7 @@ class Visitor {
     }
     WriteResult outcome;
     if (turn.has_ended()) {
-      outcome.refusal = kRoomHasEnded;
+      outcome.refusal_reason = kRoomHasEnded;
     } else if (visit_.act) {
       REPRISE_LET(outcome, visit_.act(turn, room_));
     }

@@ -65,9 +65,9 @@ void put(const std::vector<T>& values, Repeated<M>& messages) {
 }
 
 template <class Response>
-void put_returned(const Returned& returned, Response& reply) {
-  put(returned.listed, *reply.mutable_returned());
-  reply.set_returned_count(returned.count);
+void put_handed_back(const HandedBack& handed_back, Response& reply) {
+  put(handed_back.listed, *reply.mutable_handed_back());
+  reply.set_handed_back_count(handed_back.count);
 }
 
 template <class Response>
@@ -79,7 +79,7 @@ void put_judgement(const Judgement& judged, const Claim& claim, Response& reply)
   reply.set_claimed_tick(claim.tick.count);
   reply.set_allowed_tick(judged.log.allowed_tick.count);
   reply.set_carried_count(judged.log.carried_count);
-  put_returned(judged.log.returned, reply);
+  put_handed_back(judged.log.handed_back, reply);
 }
 
 template <class Response>

@@ -80,7 +80,8 @@ Status check_replay(const Simulator& sim, const v1::CheckReplayRequest& request,
       judge_replay(replay, {sim.keys.check(*rules, file), request.untrusted(), now, commitment}));
   put_checked(judged.checked, reply);
   reply.mutable_doubts()->Assign(judged.doubts.begin(), judged.doubts.end());
-  reply.mutable_reservations()->Assign(judged.reservations.begin(), judged.reservations.end());
+  reply.mutable_untrusted_doubts()->Assign(judged.untrusted_doubts.begin(),
+                                           judged.untrusted_doubts.end());
   reply.set_verdict(reply.doubts().empty() ? v1::REPLAY_VERDICT_ACCEPTED
                                            : v1::REPLAY_VERDICT_UNTRUSTED);
   if (reply.has_divergence()) reply.set_verdict(v1::REPLAY_VERDICT_DIVERGED);

@@ -123,7 +123,7 @@ Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*reque
     game.set_catches_up(info.clock == Clock::kAlwaysOn);
     const GameDescription& described = rules->description();
     game.set_has_fighter(described.has_fighter);
-    game.set_seats(described.has_rooms ? described.room.seats : 0);
+    game.set_seat_limit(described.has_rooms ? described.room.seats : 0);
     game.set_has_spectators(described.room.spectators);
     game.set_brings_question(described.room.brings);
     game.set_has_mail(described.mail != nullptr);

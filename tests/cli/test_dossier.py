@@ -178,7 +178,7 @@ class Dossier(ProgramTest):
             self.write("log", json.dumps({"mark": 36_000 * hour}) + "\n")
             self.reprise("run head.save --ticks 36000 -o claim.save")
             commit = f"commit ada claim.save --counter {hour} --commands log -o head.save"
-            self.call(commit + " --more" * (hour < 3), 180)
+            self.call(commit + " --partial" * (hour < 3), 180)
         self.assert_rows(
             self.page(f"--store {STORE} --player ada", code=0),
             "09:00 Start",

@@ -72,7 +72,7 @@ class Rooms(ProgramTest):
         self.assertIn("the room is full", self.reprise("room join den cy", code=1).stdout)
         self.reprise("room send den ada call")
         refused = self.reply("room send den ada call", code=1)
-        self.assertEqual(refused["refusal"], "you have called already")
+        self.assertEqual(refused["refusalReason"], "you have called already")
         for line, cause in {
             "send den cy call": "seat",
             "send attic ada call": "attic",

@@ -47,8 +47,8 @@ class Rollout(ServerTest):
         self.assertIn("0 players moved; 2 played too lately", register("move", "farm"))
         self.assertIn("2 players moved", register("move", "farm", "--idle-for", "0s"))
         counts = json.loads(register("players", "farm", "--count", "--json"))["rules"]
-        standings = [rules["standing"] for rules in counts]
-        self.assertEqual(standings, ["RULES_STANDING_RETIRED", "RULES_STANDING_IN_FORCE"])
+        states = [rules["state"] for rules in counts]
+        self.assertEqual(states, ["RULES_STATE_RETIRED", "RULES_STATE_IN_FORCE"])
         self.assertEqual(server.stop(), 0)
 
         (self.plugins / "farm-1.js").rename(self.folder / "farm-1.js")

@@ -28,7 +28,8 @@ def create(server: Server) -> int:
 
 
 def send(server: Server, player: str, command: str = ATTACK) -> None:
-    assert not ask(server, "SendRoomCommand", player=player, command={"json": command}).refusal
+    reply = ask(server, "SendRoomCommand", player=player, command={"json": command})
+    assert not reply.refusal_reason
 
 
 def watch(server: Server, after: int = 0, player: str = "ada"):

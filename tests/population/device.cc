@@ -52,12 +52,12 @@ void Device::go_on_from(const v1::Head& head) {
   runner_ = must(server_.reg.load(save, budget_));
 }
 
-void Device::open(int64_t now, std::string_view name, int64_t already_lost) {
+void Device::open(int64_t now, std::string_view name, int64_t already_lost_to_cap) {
   if (has_slices()) send(now);
   claims_.start_program();
   v1::CatchUpRequest request;
   request.set_device(name_ = name);
-  set_millis(*request.mutable_already_lost(), already_lost);
+  set_millis(*request.mutable_already_lost_to_cap(), already_lost_to_cap);
   go_on_from(call(rpc::catch_up_player, request, now).head());
   ++server_.entries;
 }
@@ -86,7 +86,7 @@ void Device::send(int64_t now) {
     address(request, now);
     request.set_device(name_);
     request.set_counter(counter_++);
-    request.set_more(&request != &slices_.back().request);
+    request.set_partial(&request != &slices_.back().request);
     request.set_omit_known_state(true);
     *batch.add_requests() = request;
   }

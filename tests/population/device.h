@@ -28,7 +28,7 @@ class Device {
   [[nodiscard]] bool has_slices() const { return !slices_.empty(); }
 
   // Starts the program, which sends what it has kept and catches up.
-  void open(int64_t now, std::string_view name = "phone", int64_t already_lost = 0);
+  void open(int64_t now, std::string_view name = "phone", int64_t already_lost_to_cap = 0);
 
   // Logs it, unless the rules refuse it.
   bool give(std::string command);

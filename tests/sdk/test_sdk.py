@@ -169,8 +169,8 @@ class OwnGame(ProgramTest):
         self.reprise(f"register activate koi-pond {store}")
         self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 3)
         commit = f"register commit ada claim.json --counter 1 --commands log {store}"
-        (returned,) = self.reply(commit, code=1)["returned"]
-        self.assertEqual(returned["command"], "rest{}")
+        (handed_back,) = self.reply(commit, code=1)["handedBack"]
+        self.assertEqual(handed_back["command"], "rest{}")
         self.assertIn("1 accepted", self.reprise(f"audit {store}").stdout)
 
     def test_a_register_keeps_to_the_rules_that_were_activated(self):

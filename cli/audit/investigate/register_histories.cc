@@ -62,7 +62,7 @@ class RegisterHistories final : public Histories {
     v1::ListHistoryRequest request;
     request.set_player(player);
     request.set_page_size(kLargestPage);
-    request.set_lean_replay(is_lean);
+    if (is_lean) request.set_replay_form(v1::HISTORY_REPLAY_LEAN);
     do {
       REPRISE_LET(auto reply, app_.call<v1::ListHistoryResponse>(request));
       request.set_page_token(reply.next_page_token());

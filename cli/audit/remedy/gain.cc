@@ -13,7 +13,7 @@ Status play_history(App& app, const std::string& player, int64_t from, TwoRuns& 
   v1::ListHistoryRequest request;
   request.set_player(player);
   request.set_page_size(1000);
-  request.set_lean_replay(true);
+  request.set_replay_form(v1::HISTORY_REPLAY_LEAN);
   set_millis(*request.mutable_start_time(), from);
   do {
     REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));

@@ -11,7 +11,7 @@ Result<Lineage> Lineage::read(App& app, const std::string& player) {
   v1::ListHistoryRequest request;
   request.set_player(player);
   request.set_page_size(1000);
-  request.set_entries_only(true);
+  request.set_replay_form(v1::HISTORY_REPLAY_NONE);
   do {
     REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));
     for (const v1::HistoryEntry& entry : page.entries()) {

@@ -21,9 +21,9 @@ void print_hall(const v1::Hall& hall) {
     say(padded(room.room(), 12), " tier ", room.tier(), wants.empty() ? "" : "; wants ",
         join(wants, ", "));
   }
-  for (int i = 0; i < hall.given_size(); ++i) {
-    if (hall.given(i) > 0)
-      say(hall.members(i), " has given ", goods_text(hall.given(i), ""), "' worth");
+  for (const v1::Hall::Contribution& given : hall.given()) {
+    if (given.worth() > 0)
+      say(given.player(), " has given ", goods_text(given.worth(), ""), "' worth");
   }
 }
 

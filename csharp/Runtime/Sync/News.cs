@@ -44,7 +44,7 @@ namespace Reprise.Client
             Kind = (NewsKind)message.Unsigned(1);
             Recaps = message.Texts(2);
             Text = message.Text(3);
-            LostMs = message.Signed(4);
+            LostToCapMs = message.Signed(4);
             Command = message.Text(5);
             Counter = message.Unsigned(6);
             Recording = message.Bytes(7);
@@ -65,7 +65,7 @@ namespace Reprise.Client
         public string EarlierText { get; }
 
         /// <summary>Caught up: the time that was past the cap.</summary>
-        public long LostMs { get; }
+        public long LostToCapMs { get; }
 
         /// <summary>Landed: the game's Command.</summary>
         public string Command { get; }

@@ -19,7 +19,7 @@ function doorOf({ number, name, members, memberLimit }: Hall__Output): Door {
 function hallOf(hall: Hall__Output): Hall {
   return {
     ...doorOf(hall),
-    members: hall.members.map((player, i) => ({ player, given: hall.given[i] ?? "0" })),
+    members: hall.given.map(({ player, worth }) => ({ player, given: worth })),
     invited: hall.invited,
     asking: hall.asking,
     rooms: hall.rooms.map(({ room, tier, needs }) => ({ room, tier: Number(tier), needs })),

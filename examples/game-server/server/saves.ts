@@ -38,8 +38,16 @@ export function saveRoutes(context: Context): Routes<SaveCalls> {
   const desyncs = new Desyncs(join(folder, "desyncs"), log, now);
   return {
     async CatchUp(account, body) {
-      const { requestId, device, onlyIfWriter, alreadyLost } = requestIn(body, register.CatchUp);
-      const request = { ...writer(context, account, requestId), device, onlyIfWriter, alreadyLost };
+      const { requestId, device, onlyIfWriter, alreadyLostToCap } = requestIn(
+        body,
+        register.CatchUp,
+      );
+      const request = {
+        ...writer(context, account, requestId),
+        device,
+        onlyIfWriter,
+        alreadyLostToCap,
+      };
       const reply = await reprise.call(register.CatchUp, request);
       return relayed(register.CatchUp, withoutPaperwork(reply));
     },
@@ -47,8 +55,8 @@ export function saveRoutes(context: Context): Routes<SaveCalls> {
     // The service rejects a log that holds a server command, so it needs no reading here.
     async CommitSave(account, body) {
       const sent = requestIn(body, register.CommitSave);
-      const { device, counter, log, claim, more, omitKnownState } = sent;
-      const copied = { device, counter, log, claim, more, omitKnownState };
+      const { device, counter, log, claim, partial, omitKnownState } = sent;
+      const copied = { device, counter, log, claim, partial, omitKnownState };
       const request = { ...writer(context, account, sent.requestId), ...copied };
       const reply = await reprise.call(register.CommitSave, request);
       if (reply.verdict === "VERDICT_MISMATCH" || reply.verdict === "VERDICT_ILLEGAL_COMMAND")

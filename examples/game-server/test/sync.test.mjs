@@ -192,9 +192,9 @@ for (const [name, steadyClockStops] of [
     assert.equal(device.sync.send({ stop: {} }).ok, false, "an order must not predate the night");
     await device.update();
 
-    const { recaps, lostMs } = device.heard("caught-up").at(-1);
+    const { recaps, lostToCapMs } = device.heard("caught-up").at(-1);
     assert.equal(recaps[0].ticks, String(4 * 36_000));
-    assert.equal(lostMs, 5 * HOUR);
+    assert.equal(lostToCapMs, 5 * HOUR);
     assert.deepEqual(
       recaps[0].work.map(({ activity }) => activity),
       ["pine-stand"],
@@ -272,7 +272,7 @@ test("a device that sleeps past a patch's grace catches up under the new pack", 
   device.cable.mend();
   await device.update();
   assert.equal(device.game.envelope().contentHash, hash);
-  assert.equal(device.heard("caught-up").at(-1).lostMs, 44 * HOUR);
+  assert.equal(device.heard("caught-up").at(-1).lostToCapMs, 44 * HOUR);
   assert.equal(device.game.state().action.activity, "pine-stand");
   await device.play(10);
   await assertInStep(device, "outdated");

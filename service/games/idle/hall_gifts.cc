@@ -55,7 +55,9 @@ Status put_gifts(Sql& sql, const idle::Content& content, v1::Hall& hall) {
                           idle::add(goods[row[1].text()], row[2].number);
                           note_gift(latest, member, row);
                         }));
-    hall.add_given(worth_of_gifts(goods, content));
+    v1::Hall::Contribution& given = *hall.add_given();
+    given.set_player(member);
+    given.set_worth(worth_of_gifts(goods, content));
   }
   for (auto& [order, gift] : latest) *hall.add_gifts() = std::move(gift);
   return {};

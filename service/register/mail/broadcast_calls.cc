@@ -24,7 +24,7 @@ Status send_broadcast(Register& reg, const v1::SendBroadcastRequest& request,
                 REPRISE_LET(const uint64_t number, add_broadcast(sql, request.game(), sent));
                 return WriteResult{.number = static_cast<int64_t>(number)};
               }));
-  reply.set_number(static_cast<uint64_t>(outcome.number));
+  reply.set_number(outcome.number);
   return {};
 }
 

@@ -42,7 +42,8 @@ class Creations final : public Traffic {
   }
 
   void check(size_t slot) override {
-    if (!replies_[slot].refusal().empty()) throw std::runtime_error(replies_[slot].refusal());
+    if (!replies_[slot].refusal_reason().empty())
+      throw std::runtime_error(replies_[slot].refusal_reason());
   }
 
  private:
@@ -72,7 +73,8 @@ v1::SendRoomCommandRequest Battles::next_command(size_t room) {
 }
 
 void check_accepted(const v1::SendRoomCommandResponse& reply) {
-  if (!reply.has_update()) throw std::runtime_error("a command was refused: " + reply.refusal());
+  if (!reply.has_update())
+    throw std::runtime_error("a command was refused: " + reply.refusal_reason());
 }
 
 BattleCommands::BattleCommands(Battles& battles, size_t slots, size_t replicas, bool alternates)
@@ -118,7 +120,7 @@ SeatStream::SeatStream(grpc::Channel& channel, size_t room) {
 
 SeatStream::~SeatStream() { context_.TryCancel(); }
 
-void SeatStream::read_to(uint64_t number) {
+void SeatStream::read_to(int64_t number) {
   while (last_.update().number() < number) {
     if (!reader_->Read(&last_))
       throw std::runtime_error("a stream ended: " + reader_->Finish().error_message());

@@ -68,7 +68,7 @@ class SeatStream {
   ~SeatStream();
 
   // Waits for the update of that number.
-  void read_to(uint64_t number);
+  void read_to(int64_t number);
 
  private:
   grpc::ClientContext context_;

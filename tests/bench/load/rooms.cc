@@ -22,7 +22,7 @@ std::deque<SeatStream> open_streams(grpc::Channel& channel, size_t count) {
 }
 
 // Returns the number of the sender's update.
-uint64_t send_command(Backend& client, const v1::SendRoomCommandRequest& request) {
+int64_t send_command(Backend& client, const v1::SendRoomCommandRequest& request) {
   v1::SendRoomCommandResponse reply;
   test::must(client.call(request, reply));
   check_accepted(reply);
@@ -74,7 +74,7 @@ Figures measure_room_delay(const LoadOptions& options) {
   std::vector<double> millis;
   for (size_t turn = 0; turn < options.count; ++turn) {
     const size_t room = turn % options.rooms;
-    const uint64_t chosen = send_command(*first, battles.next_command(room));
+    const int64_t chosen = send_command(*first, battles.next_command(room));
     streams[room].read_to(chosen);
     const auto sent = std::chrono::steady_clock::now();
     send_command(*second, battles.next_command(room));

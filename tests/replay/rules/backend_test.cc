@@ -43,7 +43,7 @@ Operation verifying(Script script, int64_t claimed_tick, int64_t now) {
                 verify(runner, parent, log, claim, {now}, {}, Reading::kScores));
     REPRISE_LET(const std::vector<Score> scores, runner.scores());
     return cat(encode(judged.true_save), static_cast<int>(judged.verdict), scores[0].value,
-               judged.log.carried_count, judged.log.returned.count);
+               judged.log.carried_count, judged.log.handed_back.count);
   };
 }
 

@@ -367,10 +367,10 @@ TEST_CASE_METHOD(Quarry, "a log of older rules is carried to the new, or handed 
   must(runner.upgrade(pack(2)));
   player.follow_renames();
   must(player.play_leniently_to(Tick{3}));
-  const Returned returned = std::move(player).finish("").returned;
-  REQUIRE(returned.count == 1);
-  CHECK(returned.listed[0].command == "polish{gem: ruby}");
-  CHECK(returned.listed[0].reason ==
+  const HandedBack handed_back = std::move(player).finish("").handed_back;
+  REQUIRE(handed_back.count == 1);
+  CHECK(handed_back.listed[0].command == "polish{gem: ruby}");
+  CHECK(handed_back.listed[0].reason ==
         "the rules have changed: polish: rules 1 have it, and rules 2 do not");
   CHECK(state(runner) == "{rocks: 5, picks: 5}");
 }

@@ -83,23 +83,23 @@ TEST_CASE_METHOD(Visits, "commands past a cut are carried to it, once, or are ha
   CHECK(judged.log.carried_count == 2);
   CHECK(value_at(judged.true_save, "coins") == "6");
   CHECK(value_at(judged.true_save, "working") == "wool");
-  REQUIRE(judged.log.returned.count == 1);
-  CHECK(judged.log.returned.listed[0].index == 2);
-  CHECK_THAT(judged.log.returned.listed[0].reason, Contains("carried to tick 50"));
+  REQUIRE(judged.log.handed_back.count == 1);
+  CHECK(judged.log.handed_back.listed[0].index == 2);
+  CHECK_THAT(judged.log.handed_back.listed[0].reason, Contains("carried to tick 50"));
 
   // A log that may be sent again must find that those applied are its first.
   log.first_index = 0;
   const Judgement first = judge(fresh(), log, 1000, 0);
-  CHECK((first.log.carried_count == 1 && first.log.returned.count == 2));
+  CHECK((first.log.carried_count == 1 && first.log.handed_back.count == 2));
   CHECK(value_at(judge(first.true_save, log, 1000, 1000).true_save, "coins") == "6");
 }
 
 TEST_CASE_METHOD(Visits, "an illegal command is handed back with all that follow it") {
   const Judgement judged =
       judge(fresh(), log_of({{0, kWorkOre}, {1, kSellOre}, {2, kWorkWool}}), 9, 9);
-  REQUIRE(judged.log.returned.count == 2);
-  CHECK_THAT(judged.log.returned.listed[0].reason, Contains("too few"));
-  CHECK_THAT(judged.log.returned.listed[1].reason, Contains("illegal command"));
+  REQUIRE(judged.log.handed_back.count == 2);
+  CHECK_THAT(judged.log.handed_back.listed[0].reason, Contains("too few"));
+  CHECK_THAT(judged.log.handed_back.listed[1].reason, Contains("illegal command"));
 }
 
 TEST_CASE_METHOD(Visits, "a claim with a key or a value that no save has is a mismatch") {

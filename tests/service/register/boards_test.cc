@@ -424,9 +424,9 @@ TEST_CASE("a game that gains seats shows only rooms, which hold on to their rule
   };
   parlour.add_bare_room(0);
   CHECK(first_rules().room_count() == 1);
-  CHECK(first_rules().standing() == v1::RULES_STANDING_REPLACED);
+  CHECK(first_rules().state() == v1::RULES_STATE_REPLACED);
   must(parlour.store.connect()->run("UPDATE rooms SET ended_at = 1"));
-  CHECK(first_rules().standing() == v1::RULES_STANDING_RETIRED);
+  CHECK(first_rules().state() == v1::RULES_STATE_RETIRED);
 }
 
 TEST_CASE("a day keeps each player's best, and takes only what was earned in it", "[boards]") {

@@ -43,7 +43,7 @@ TEST_CASE("slices that were made ahead all hold, though a purchase and new rules
   must(rig.call<v1::SendServerCommandResponse>(
       rig.send_request("ada", R"({"grant": {"coins": 9}})")));
   rig.now += 2 * kHour;
-  const bool says_more = GENERATE(false, true);
+  const bool says_partial = GENERATE(false, true);
   v1::CommitSaveResponse reply;
   for (const int64_t hours : {2, 3}) {
     must(device.runner().run_to(Tick{hours * kHourTicks}));
@@ -51,12 +51,12 @@ TEST_CASE("slices that were made ahead all hold, though a purchase and new rules
     device.give(kSellOre);
     v1::CommitSaveRequest request = device.commit_request();
     request.set_counter(rig.head_of("ada").counter());
-    request.set_more(says_more && hours == 2);
+    request.set_partial(says_partial && hours == 2);
     reply = must(rig.call<v1::CommitSaveResponse>(request));
   }
   // A device that does not say so is moved on early, and is then only out of date.
-  CHECK(reply.verdict() == (says_more ? v1::VERDICT_ACCEPTED : v1::VERDICT_UNSPECIFIED));
-  CHECK(reply.server_commands_size() == (says_more ? 1 : 0));
+  CHECK(reply.verdict() == (says_partial ? v1::VERDICT_ACCEPTED : v1::VERDICT_UNSPECIFIED));
+  CHECK(reply.server_commands_size() == (says_partial ? 1 : 0));
   CHECK(reply.head().rules_version() == 2);
   CHECK(field_of(rig, reply.head(), "stats.sold") == "2");
   CHECK(rig.claims().empty());
@@ -95,8 +95,8 @@ TEST_CASE("a retry of a commit that an earlier release cut is told what was left
   const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
   CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(reply.head().tick() == 0);
-  REQUIRE(reply.returned_size() == 1);
-  CHECK(reply.returned(0).index() == 1);
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK(reply.handed_back(0).index() == 1);
 }
 
 TEST_CASE("a week with nobody there earns one cap, however it is sliced") {
@@ -127,8 +127,8 @@ TEST_CASE("two hours of a real-time game are accepted, and input past a cut is h
   const auto reply = device.commit();
   CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(reply.carried_count() == 0);
-  REQUIRE(reply.returned_size() == 1);
-  CHECK_THAT(reply.returned(0).reason(), Catch::Contains("the clock allows"));
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK_THAT(reply.handed_back(0).reason(), Catch::Contains("the clock allows"));
 }
 
 TEST_CASE("when the server's clock steps back, commands are carried and nobody is a cheat") {
@@ -146,8 +146,8 @@ TEST_CASE("when the server's clock steps back, commands are carried and nobody i
   CHECK(reply.verdict() == v1::VERDICT_AHEAD_OF_CLOCK);
   CHECK(reply.head().tick() == 0);
   CHECK(reply.carried_count() == 2);
-  REQUIRE(reply.returned_size() == 1);
-  CHECK(reply.returned(0).index() == 1);
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK(reply.handed_back(0).index() == 1);
   CHECK(field_of(rig, reply.head(), "action.activity") == "pine-stand");
   CHECK(rig.claims().empty());
   CHECK(rig.claims(v1::CLAIM_KIND_CUT).size() == 1);
@@ -167,15 +167,15 @@ TEST_CASE("a superseded or stale device has its commands handed back, and kept f
   const v1::CommitSaveRequest request = phone.commit_request();
   for (int sent = 0; sent < 2; ++sent) {
     const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
-    REQUIRE(reply.returned_size() == 1);
-    CHECK(reply.returned(0).command() == "start{activity: copper-vein}");
-    CHECK_THAT(reply.returned(0).reason(),
+    REQUIRE(reply.handed_back_size() == 1);
+    CHECK(reply.handed_back(0).command() == "start{activity: copper-vein}");
+    CHECK_THAT(reply.handed_back(0).reason(),
                Catch::Contains(is_superseded ? "another device" : "moved on"));
   }
   CHECK(rig.claims().empty());
-  const auto kept = rig.claims(v1::CLAIM_KIND_RETURNED);
+  const auto kept = rig.claims(v1::CLAIM_KIND_HANDED_BACK);
   REQUIRE(kept.size() == 1);
-  CHECK(kept[0].returned(0).command() == "start{activity: copper-vein}");
+  CHECK(kept[0].handed_back(0).command() == "start{activity: copper-vein}");
 }
 
 TEST_CASE("a time far past the server's clock is refused, and a restore mends one that got in") {

@@ -72,7 +72,7 @@ class PostOffice : public Rig {
     request.set_reason("an outage");
     return request;
   }
-  uint64_t broadcast(const std::string& command) {
+  int64_t broadcast(const std::string& command) {
     return must(call<v1::SendBroadcastResponse>(broadcast_request(command))).number();
   }
 
@@ -586,7 +586,8 @@ class MailTrial {
     const auto sent = must(rig.call<v1::ListBroadcastsResponse>(list));
     const BroadcastCursor& cursor = stored.context.broadcasts;
     for (const v1::QueuedCommand& one : sent.broadcasts()) {
-      if (one.broadcast() > cursor.last || std::ranges::count(cursor.owed, one.broadcast()) > 0) {
+      const auto nth = static_cast<uint64_t>(one.broadcast());
+      if (nth > cursor.last || std::ranges::count(cursor.owed, nth) > 0) {
         const auto command = must(decode<cards::Command>(one.command().data()));
         --granted_[player].at(std::get<cards::Grant>(command).card);
       }

@@ -156,10 +156,10 @@ TEST_CASE("play past a patch's grace is run under the patch, and what it refuses
   CHECK(reply.head().tick() == 72'000);
   CHECK(std::stoi(field_of(rig, reply.head(), "bank[copper-ore]")) == Approx(2454 - 15).margin(15));
   CHECK(field_of(rig, reply.head(), "action.activity") == "pine-stand");
-  REQUIRE(reply.returned_size() == 1);
-  CHECK_THAT(reply.returned(0).command(), Catch::Contains("sell"));
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK_THAT(reply.handed_back(0).command(), Catch::Contains("sell"));
   CHECK(rig.claims().empty());
-  CHECK(rig.claims(v1::CLAIM_KIND_RETURNED).size() == 1);
+  CHECK(rig.claims(v1::CLAIM_KIND_HANDED_BACK).size() == 1);
   CHECK(must(rig.call<v1::CommitSaveResponse>(request)).SerializeAsString() ==
         reply.SerializeAsString());
   CHECK(rig.audit().empty());
@@ -206,7 +206,7 @@ TEST_CASE("calling every commit a slice puts off no patch or refund for more tha
       rig.send_request("bo", R"({"revoke": {"coins": 9}})")));
   const auto slice = [&](const std::string& player) {
     v1::CommitSaveRequest request = Device(rig, player, rig.head_of(player)).commit_request();
-    request.set_more(true);
+    request.set_partial(true);
     return must(rig.call<v1::CommitSaveResponse>(request));
   };
   for (const bool is_overdue : {false, true}) {
@@ -248,7 +248,7 @@ TEST_CASE("a scheduled patch blocks no hotfix, and can be listed and cancelled")
       must(rig.call<v1::PutContentResponse>(rig.patch_request("rocks.json", "22", "23")));
   v1::ActivateContentRequest schedule = rig.activate_request(season.content_hash());
   set_millis(*schedule.mutable_start_time(), rig.now + (14 * kDayMs));
-  const uint64_t number = must(rig.call<v1::ActivateContentResponse>(schedule)).number();
+  const int64_t number = must(rig.call<v1::ActivateContentResponse>(schedule)).number();
   rig.now += kHour;
   const std::string hotfix = rig.patch_xp(21);
   CHECK(rig.create("ada").content_hash() == hotfix);
@@ -264,6 +264,9 @@ TEST_CASE("a scheduled patch blocks no hotfix, and can be listed and cancelled")
   cancel.set_game("idle");
   cancel.set_number(listed.started(1).number());
   CHECK_THAT(why(rig.call<v1::CancelActivationResponse>(cancel)), Catch::Contains("took effect"));
+  cancel.set_number(-1);
+  CHECK_THAT(why(rig.call<v1::CancelActivationResponse>(cancel)),
+             Catch::Contains("number: it is negative"));
   cancel.set_number(number);
   const bool cancels = GENERATE(false, true);
   if (cancels) must(rig.call<v1::CancelActivationResponse>(cancel));

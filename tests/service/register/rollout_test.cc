@@ -101,7 +101,7 @@ class Farm : public Rig {
     const auto reply = must(call<v1::ListPlayersResponse>(v1::ListPlayersRequest()));
     for (const v1::RulesInUse& rules : reply.rules()) {
       told += cat(rules.rules_version(), ": ", rules.player_count(), ' ',
-                  v1::RulesStanding_Name(rules.standing()).substr(15), "; ");
+                  v1::RulesState_Name(rules.state()).substr(12), "; ");
     }
     return told;
   }
@@ -341,8 +341,8 @@ TEST_CASE("a log from before a move is played, and not called stale") {
   CHECK(reply.outcome() == v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
   // Under the new rules: 600 ticks of one tree and 600 of three.
   CHECK(farm_state(reply.head()) == R"({"trees":3,"fruit":4800})");
-  REQUIRE(reply.returned_size() == 1);
-  CHECK_THAT(reply.returned(0).command(), Catch::Contains("scare"));
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK_THAT(reply.handed_back(0).command(), Catch::Contains("scare"));
   CHECK(farm.claims().empty());
 
   farm.now += 2 * kDayMs;
@@ -365,7 +365,7 @@ TEST_CASE("a commit and a move that race both take effect") {
     const std::jthread racer([&] { reply = farm.call<v1::CommitSaveResponse>(request); });
     farm.move();
   }
-  CHECK(must(reply).returned_count() == 0);
+  CHECK(must(reply).handed_back_count() == 0);
   CHECK(farm_state(farm.head_of("ada")) == R"({"trees":3,"fruit":0})");
   CHECK(farm.audit().empty());
 }
@@ -436,7 +436,7 @@ TEST_CASE("without the old plug-in everyone plays, and only old history asks for
   CHECK_THAT(why(farm.call<v1::ListHistoryResponse>(history)), asks);
   CHECK_THAT(why(audit_player(farm.reg(), "ada")), asks);
   CHECK(must(audit_player(farm.reg(), "bo")).fault.empty());
-  history.set_entries_only(true);
+  history.set_replay_form(v1::HISTORY_REPLAY_NONE);
   CHECK(must(farm.call<v1::ListHistoryResponse>(history)).entries(4).change() ==
         v1::HISTORY_CHANGE_MOVED);
 
@@ -584,8 +584,8 @@ TEST_CASE("a native log from before a move is never read as the new rules' comma
   rig.restart();
   load(till::kSecondSeason);
   const auto reply = must(rig.call<v1::CommitSaveResponse>(commit));
-  REQUIRE(reply.returned_size() == 1);
-  CHECK_THAT(reply.returned(0).reason(), Catch::Contains("under rules 1"));
+  REQUIRE(reply.handed_back_size() == 1);
+  CHECK_THAT(reply.handed_back(0).reason(), Catch::Contains("under rules 1"));
 }
 
 }  // namespace

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Synced, "sync: a week asleep earns one cap, with or without a s
   if (how == "hibernated") phone.slept += 7 * kDayMs;
   how == "shut" ? phone.open() : phone.update();
   const News back = phone.heard(NewsKind::kCaughtUp).back();
-  CHECK(back.lost_ms == (7 * kDayMs) - (4 * kHour));
+  CHECK(back.lost_to_cap_ms == (7 * kDayMs) - (4 * kHour));
   CHECK_THAT(back.recaps.at(0), Catch::Contains(R"("ticks":"144000")"));
   give(phone, kChop);
   pass(kHour);
@@ -166,7 +166,7 @@ TEST_CASE_METHOD(Synced, "sync: a late device hands back every order, and suppor
   is_reopened ? phone.open() : phone.flush();
   REQUIRE(phone.handed_back().size() == 2);
   CHECK(phone.handed_back()[1].command == "start{activity: pine-stand}");
-  CHECK(rig.claims(v1::CLAIM_KIND_RETURNED).size() == 2);
+  CHECK(rig.claims(v1::CLAIM_KIND_HANDED_BACK).size() == 2);
   // Only the player takes the game back.
   CHECK(phone.status.playable == is_reopened);
   CHECK(phone.status.stop == (is_reopened ? SyncStop::kUnspecified : SyncStop::kSuperseded));
@@ -544,7 +544,7 @@ TEST_CASE_METHOD(Updated, "sync: commands of rules that are gone are handed back
   check_playing_with("0");
   REQUIRE(after.handed_back().size() == 1);
   CHECK(after.handed_back()[0].command == "a command of an earlier version");
-  CHECK(rig.claims(v1::CLAIM_KIND_RETURNED).at(0).returned(0).command() == "earn{coins: 5}");
+  CHECK(rig.claims(v1::CLAIM_KIND_HANDED_BACK).at(0).handed_back(0).command() == "earn{coins: 5}");
 }
 
 TEST_CASE_METHOD(Updated, "sync: time away under earlier rules is told only in words") {

@@ -159,7 +159,7 @@ class CardClub {
   table::View listen(Table& room, size_t seat) {
     std::vector<std::string>& heard = room.heard[seat];
     auto request = rig_.at_room<v1::ListRoomUpdatesRequest>(room.id, room.players[seat]);
-    request.set_after(heard.size());
+    request.set_after(std::ssize(heard));
     const auto page = troubles_.send<v1::ListRoomUpdatesResponse>(request);
     for (const v1::RoomUpdate& update : page.updates()) heard.push_back(update.SerializeAsString());
     room.is_over = page.over();

@@ -53,7 +53,7 @@ class RoomRig : public Rig {
   v1::Room open(const std::string& room, const std::string& game = "table",
                 const std::vector<std::string>& players = {"ada", "bo"}) {
     const auto reply = must(call<v1::CreateRoomResponse>(open_request(room, game, players)));
-    REQUIRE(reply.refusal().empty());
+    REQUIRE(reply.refusal_reason().empty());
     return reply.room();
   }
 
@@ -66,7 +66,8 @@ class RoomRig : public Rig {
   }
   // Gives the refusal.
   std::string send(const std::string& room, const std::string& player, const std::string& json) {
-    return must(call<v1::SendRoomCommandResponse>(command_request(room, player, json))).refusal();
+    return must(call<v1::SendRoomCommandResponse>(command_request(room, player, json)))
+        .refusal_reason();
   }
 
   v1::GetRoomViewResponse look(const std::string& room, const std::string& player) {
@@ -76,7 +77,7 @@ class RoomRig : public Rig {
     return must(decode<table::View>(look(room, player).update().view().data()));
   }
   v1::ListRoomUpdatesResponse updates(const std::string& room, const std::string& player,
-                                      uint64_t after = 0) {
+                                      int64_t after = 0) {
     auto request = at_room<v1::ListRoomUpdatesRequest>(room, player);
     request.set_after(after);
     return must(call<v1::ListRoomUpdatesResponse>(request));

@@ -87,7 +87,7 @@ TEST_CASE("seats are never given twice, and the last to leave ends the room") {
   };
   CHECK((code_of(join_room("ada")) == ErrorCode::kExists));
   CHECK(must(join_room("cy")).seat() == 3);
-  CHECK(must(join_room("dee")).refusal() == "the room is full");
+  CHECK(must(join_room("dee")).refusal_reason() == "the room is full");
   leave("ada");
   CHECK(rig.updates("den", "ada").over());
   const int before = rig.updates("den", "ada").updates_size();
@@ -98,7 +98,7 @@ TEST_CASE("seats are never given twice, and the last to leave ends the room") {
   earlier.set_seat(2);
   CHECK((code_of(rig.call<v1::ListRoomUpdatesResponse>(earlier)) == ErrorCode::kNotFound));
   leave("bo");
-  CHECK(must(join_room("dee")).refusal() == "the pile has run out");
+  CHECK(must(join_room("dee")).refusal_reason() == "the pile has run out");
   leave("cy");
   CHECK(!rig.look("den", "ada").room().has_end_time());
   leave("ada");
@@ -110,9 +110,9 @@ TEST_CASE("a seat's updates are paged from any place, and an answer to an old on
   RoomRig rig(GENERATE(dialects()));
   rig.open("den");
   auto late = rig.command_request("den", "ada", choose(rig.view("den", "ada").own->cards[1]));
-  late.set_answers(rig.look("den", "ada").update().number());
+  late.set_after(rig.look("den", "ada").update().number());
   rig.play_round("den");
-  CHECK_THAT(must(rig.call<v1::SendRoomCommandResponse>(late)).refusal(),
+  CHECK_THAT(must(rig.call<v1::SendRoomCommandResponse>(late)).refusal_reason(),
              Contains("the latest is 4"));
 
   const auto all = rig.updates("den", "ada").updates();
@@ -120,7 +120,7 @@ TEST_CASE("a seat's updates are paged from any place, and an answer to an old on
   auto page = rig.at_room<v1::ListRoomUpdatesRequest>("den", "ada");
   page.set_page_size(1);
   for (int after = 0; after < all.size(); ++after) {
-    page.set_after(static_cast<uint64_t>(after));
+    page.set_after(after);
     const auto one = must(rig.call<v1::ListRoomUpdatesResponse>(page));
     REQUIRE(one.updates_size() == 1);
     CHECK(one.updates(0).SerializeAsString() == all[after].SerializeAsString());
@@ -129,6 +129,10 @@ TEST_CASE("a seat's updates are paged from any place, and an answer to an old on
   CHECK(rig.updates("den", "ada", 4).updates().empty());
   page.set_after(5);
   CHECK((code_of(rig.call<v1::ListRoomUpdatesResponse>(page)) == ErrorCode::kTooLarge));
+  page.set_after(-1);
+  CHECK_THAT(why(rig.call<v1::ListRoomUpdatesResponse>(page)), Contains("after: it is negative"));
+  late.set_after(-1);
+  CHECK_THAT(why(rig.call<v1::SendRoomCommandResponse>(late)), Contains("after: it is negative"));
 }
 
 TEST_CASE("a failure at each statement of a room's writes leaves all of it or none") {
@@ -153,13 +157,14 @@ TEST_CASE("a failure at each statement of a room's writes leaves all of it or no
     REQUIRE(send(rig.at_room<v1::JoinRoomRequest>(room, "bo"), v1::JoinRoomResponse()).seat() == 2);
     send(rig.at_room<v1::LeaveRoomRequest>(room, "bo"), v1::LeaveRoomResponse());
     const auto early = rig.command_request(room, "ada", take(0));
-    REQUIRE(send(early, v1::SendRoomCommandResponse()).refusal() == "the pot has no such card");
+    REQUIRE(send(early, v1::SendRoomCommandResponse()).refusal_reason() ==
+            "the pot has no such card");
     rig.play_cards("ada", {stake(room)});
     REQUIRE(rig.view(room, "ada").pot[0] == 1);
-    REQUIRE(!must(rig.call<v1::SendRoomCommandResponse>(early)).refusal().empty());
+    REQUIRE(!must(rig.call<v1::SendRoomCommandResponse>(early)).refusal_reason().empty());
     for (const table::View view = rig.view(room, "ada"); const uint32_t card : view.own->cards) {
       REQUIRE(send(rig.command_request(room, "ada", choose(card)), v1::SendRoomCommandResponse())
-                  .refusal()
+                  .refusal_reason()
                   .empty());
     }
     REQUIRE(rig.play_cards("ada")[0] == cards::kDealt);
@@ -271,7 +276,8 @@ TEST_CASE("a day's rooms share their dice, once for each player, and open when i
   rig.now += kHour;
   auto backdated = rig.command_request("bo-1", "bo", choose(hand[0]));
   set_millis(*backdated.mutable_now(), rig.now - kMinute);
-  CHECK(must(rig.call<v1::SendRoomCommandResponse>(backdated)).refusal() == "the room has ended");
+  CHECK(must(rig.call<v1::SendRoomCommandResponse>(backdated)).refusal_reason() ==
+        "the room has ended");
   CHECK(!rig.replay("bo-1"));
   rig.open("ada-2", "daily", {"ada"});
   CHECK(rig.view("ada-2", "ada").own->cards != hand);
@@ -316,9 +322,9 @@ TEST_CASE("a player brings a copy of what their stored save answers") {
   CHECK_THAT(error_of(join_room("cy")), Contains("plays mossvale"));
   CHECK_THAT(error_of(join_room("dee")), Contains("there is no player"));
   rig.play_cards("bo", {R"({"door": {"shut": true}})"});
-  CHECK(must(join_room("bo")).refusal() == "the door is shut");
+  CHECK(must(join_room("bo")).refusal_reason() == "the door is shut");
   CHECK(must(rig.call<v1::CreateRoomResponse>(rig.open_request("hut", "club", {"ada", "bo"})))
-            .refusal() == "seat 2: the door is shut");
+            .refusal_reason() == "seat 2: the door is shut");
   CHECK(rig.number("SELECT COUNT(*) FROM rooms") == 2);
 }
 
@@ -385,12 +391,11 @@ TEST_CASE("rooms are listed, and ended ones are pruned after a day") {
   rig.open("run", "daily", {"ada"});
   must(rig.call<v1::CloseRoomResponse>(rig.at_room<v1::CloseRoomRequest>("den")));
   must(rig.call<v1::CloseRoomResponse>(rig.at_room<v1::CloseRoomRequest>("run")));
-  const auto listed = [&](const std::string& game, const std::string& player,
-                          v1::RoomStanding standing) {
+  const auto listed = [&](const std::string& game, const std::string& player, v1::RoomState state) {
     v1::ListRoomsRequest request;
     request.set_game(game);
     request.set_player(player);
-    request.set_standing(standing);
+    request.set_state(state);
     request.set_page_size(1);
     std::string ids;
     do {
@@ -402,10 +407,10 @@ TEST_CASE("rooms are listed, and ended ones are pruned after a day") {
   };
   CHECK(listed("table", "", {}) == "den hut ");
   CHECK(listed("", "ada", {}) == "den run ");
-  CHECK(listed("", "", v1::ROOM_STANDING_OPEN) == "hut ");
+  CHECK(listed("", "", v1::ROOM_STATE_OPEN) == "hut ");
   for (const char* left : {"den hut run ", "hut run ", "hut "}) {
     v1::PruneRoomsRequest prune;
-    set_millis(*prune.mutable_end_time(), rig.now + kDayMs);
+    set_millis(*prune.mutable_ended_before(), rig.now + kDayMs);
     must(rig.call<v1::PruneRoomsResponse>(prune));
     CHECK(listed("", "", {}) == left);
     rig.now += 25 * kHour;
@@ -428,7 +433,7 @@ TEST_CASE("commands that race in one room, on two replicas, are each played once
         for (int i = 0; i < kEach; ++i) {
           const auto reply =
               rig.call<v1::SendRoomCommandResponse>(rig.command_request("den", player, command));
-          if (reply && reply->refusal().empty()) ++played;
+          if (reply && reply->refusal_reason().empty()) ++played;
         }
       });
     }
@@ -465,13 +470,15 @@ TEST_CASE("why a room's rules failed is told to the operator alone, and nothing 
   CHECK(rig.number("SELECT MAX(step) FROM room_steps") == 1);
 
   v1::ListRoomsRequest list;
-  list.set_standing(v1::ROOM_STANDING_FAULTY);
+  list.set_state(v1::ROOM_STATE_FAULTY);
   v1::ListRoomsResponse faulty;
   CHECK((code_of(
              rpc::list_rooms(rig.reg(), list, faulty, {failing.pool, {}, {"shop", kGameServer}})) ==
          ErrorCode::kUnproven));
-  CHECK_THAT(must(rig.call<v1::ListRoomsResponse>(list)).faults().at(0),
-             Contains("the rules crashed"));
+  faulty = must(rig.call<v1::ListRoomsResponse>(list));
+  REQUIRE(faulty.faults_size() == 1);
+  CHECK(faulty.faults(0).room() == "den");
+  CHECK_THAT(faulty.faults(0).message(), Contains("the rules crashed"));
 
   auto close = rig.at_room<v1::CloseRoomRequest>("den");
   v1::CloseRoomResponse closed;

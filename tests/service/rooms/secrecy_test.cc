@@ -49,7 +49,7 @@ class Witness {
     page.set_after(known.pick(8));
     page.set_seat(known.pick(3));
     auto stale = rig.command_request(room, "ada", illegal);
-    stale.set_answers(1 + known.pick(8));
+    stale.set_after(1 + known.pick(8));
     v1::ListRoomsRequest list;
     list.set_player("ada");
     list.set_page_token(cat(rig.number("SELECT MAX(number) FROM rooms") - 1));

@@ -53,7 +53,7 @@ export type News<M extends Messages = Messages> =
   /** Any part of `Sync.status` has changed. */
   | { kind: "status"; status: SyncStatus }
   /** Time away was resolved, with a recap for each pack. Earlier rules have only `earlierText`. */
-  | { kind: "caught-up"; recaps: unknown[]; text: string; earlierText: string; lostMs: number }
+  | { kind: "caught-up"; recaps: unknown[]; text: string; earlierText: string; lostToCapMs: number }
   | { kind: "patched" }
   /** A purchase, a settlement or another server command is now in the game. `events` say what it did. */
   | { kind: "landed"; command: Landed<M>; events: M["Event"][] }
@@ -92,7 +92,13 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
     case "NEWS_KIND_CAUGHT_UP": {
       const recaps = news.recaps.map((recap) => JSON.parse(recap) as unknown);
       const { text, earlierText } = news;
-      return { kind: "caught-up", recaps, text, earlierText, lostMs: Number(news.lostMs) };
+      return {
+        kind: "caught-up",
+        recaps,
+        text,
+        earlierText,
+        lostToCapMs: Number(news.lostToCapMs),
+      };
     }
     case "NEWS_KIND_PATCHED":
       return { kind: "patched" };

@@ -117,10 +117,10 @@ describe("workers", () => {
     const commit = `register commit ada mixed.json --counter 0 --commands mixed.jsonl ${store}`;
     const reply = JSON.parse(await expect(2, `${commit} -o head.json --json`));
     assert.equal(reply.verdict, "VERDICT_UNSPECIFIED");
-    assert.equal(reply.returned.length, 1);
-    assert.match(reply.returned[0].reason, new RegExp(lineOf("apply")));
+    assert.equal(reply.handedBack.length, 1);
+    assert.match(reply.handedBack[0].reason, new RegExp(lineOf("apply")));
     assert.deepEqual(readJson("head.json").state, HONEST);
-    await expect(0, `register claims ada --kind returned ${store}`, /a bug in apply/);
+    await expect(0, `register claims ada --kind handed-back ${store}`, /a bug in apply/);
     await expect(0, `audit ${store}`);
   });
 

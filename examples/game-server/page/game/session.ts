@@ -42,12 +42,12 @@ export interface Absence {
   /** The recap of any time that passed under earlier rules, which comes only in words. */
   earlier: string;
   playedMs: number;
-  lostMs: number;
+  lostToCapMs: number;
   /** What waited for the player meanwhile, such as bouts and deliveries. */
   arrived: Pick<Heard, "event" | "cause">[];
 }
 
-const NO_ABSENCE: Absence = { recaps: [], earlier: "", playedMs: 0, lostMs: 0, arrived: [] };
+const NO_ABSENCE: Absence = { recaps: [], earlier: "", playedMs: 0, lostToCapMs: 0, arrived: [] };
 
 /** What must not pass unseen while the tab is hidden. */
 function isWeighty({ event }: Pick<Heard, "event">): boolean {
@@ -150,7 +150,7 @@ export class Session {
       recaps: [...unread.recaps, ...more.recaps],
       earlier: unread.earlier + more.earlier,
       playedMs: unread.playedMs + more.playedMs,
-      lostMs: unread.lostMs + more.lostMs,
+      lostToCapMs: unread.lostToCapMs + more.lostToCapMs,
       arrived: [...unread.arrived, ...more.arrived].slice(-MOST_HEARD),
     });
   }
@@ -169,8 +169,9 @@ export class Session {
       case "caught-up": {
         const recaps = news.recaps as idle.Recap[];
         const playedMs = recaps.reduce((sum, { ticks }) => sum + Number(ticks) * TICK_MS, 0);
-        const { earlierText: earlier, lostMs } = news;
-        if (playedMs >= AWAY_MS || earlier) this.#beAway({ recaps, earlier, playedMs, lostMs });
+        const { earlierText: earlier, lostToCapMs } = news;
+        if (playedMs >= AWAY_MS || earlier)
+          this.#beAway({ recaps, earlier, playedMs, lostToCapMs });
         break;
       }
       case "landed": {

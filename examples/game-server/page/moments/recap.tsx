@@ -68,7 +68,7 @@ function sectionsOf(recap: idle.Recap, catalog: Catalog): Record<string, Line[]>
 
 export function Recap({ absence, onClose }: { absence: Absence; onClose: () => void }): ReactNode {
   const { catalog, ask, session } = useHero();
-  const { recaps, earlier, playedMs, lostMs, arrived } = absence;
+  const { recaps, earlier, playedMs, lostToCapMs, arrived } = absence;
   const idleTicks = Number(recaps.at(-1)?.idleTicks ?? 0);
   const action = (
     <Button look="primary" autoFocus onPress={onClose}>
@@ -78,9 +78,9 @@ export function Recap({ absence, onClose }: { absence: Absence; onClose: () => v
   return (
     <Dialog title="Welcome back" onClose={onClose} actions={action}>
       <p className="dim">
-        {playedMs > 0 && !earlier && `You were away for ${duration(playedMs + lostMs)}.`}
-        {lostMs >= NOTED_MS &&
-          ` Your hero works for at most ${ticks(ask("sheet").capTicks)} alone, so ${duration(lostMs)} was not played.`}
+        {playedMs > 0 && !earlier && `You were away for ${duration(playedMs + lostToCapMs)}.`}
+        {lostToCapMs >= NOTED_MS &&
+          ` Your hero works for at most ${ticks(ask("sheet").capTicks)} alone, so ${duration(lostToCapMs)} was not played.`}
         {idleTicks > 0 && ` For the last ${ticks(idleTicks)} of play there was nothing to do.`}
       </p>
       <Lines

@@ -50,7 +50,8 @@ class Tables(MovingTest):
         hearth = next(room for room in hall["rooms"] if room["room"] == "hearth")
         given = {need["item"]: need["given"] for need in hearth["needs"] if need["given"] != "0"}
         self.assertEqual((hearth["tier"], given), ("1", {"": "903", "ash": "20"}))
-        self.assertEqual(hall["given"], ["923"])  # Ash is worth a coin.
+        # Ash is worth a coin.
+        self.assertEqual(hall["given"], [{"player": "Ada", "worth": "923"}])
 
     def test_the_tables_say_who_is_in_a_hall_and_who_is_at_its_door(self):
         before_halls = old_save("Ada") | {"version": 9}

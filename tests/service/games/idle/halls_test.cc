@@ -136,7 +136,9 @@ TEST_CASE("A hall tells what it kept of each member's gifts, and the latest") {
   hill.now += kSecond;
   hill.play("ada", {give("oak-logs", 10)});
   v1::Hall hall = hill.hall_of("cy");
-  CHECK(std::vector(hall.given().begin(), hall.given().end()) == std::vector<int64_t>{90, 400, 0});
+  std::string worths;
+  for (const auto& one : hall.given()) worths += cat(one.player(), ' ', one.worth(), "; ");
+  CHECK(worths == "ada 90; bob 400; cy 0; ");
   REQUIRE(hall.gifts_size() == 2);
   CHECK(cat(hall.gifts(1).player(), ' ', hall.gifts(1).qty(), ' ', hall.gifts(1).item()) ==
         "bob 400 ash");
@@ -150,7 +152,7 @@ TEST_CASE("A hall tells what it kept of each member's gifts, and the latest") {
 
   must(hill.door("cy", v1::HALL_MOVE_LEAVE));
   must(hill.found("cy", "Another"));
-  CHECK(hill.hall_of("cy").given(0) == 0);
+  CHECK(hill.hall_of("cy").given(0).worth() == 0);
 }
 
 TEST_CASE("A restore neither copies a gift nor destroys the next that takes its number") {

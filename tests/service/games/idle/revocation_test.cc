@@ -138,9 +138,9 @@ TEST_CASE("A gift that a revocation takes back is no longer counted as given") {
   Shop shop(GENERATE(dialects()), GENERATE(1U, 2U));
   shop.deliver(coins("grant", 900));
   shop.play("ada", {give("", 1000)});
-  CHECK(shop.hall_of("ada").given(0) == 1000);
+  CHECK(shop.hall_of("ada").given(0).worth() == 1000);
   shop.deliver(coins("revoke", 900));
-  CHECK(shop.hall_of("ada").given(0) == 100);
+  CHECK(shop.hall_of("ada").given(0).worth() == 100);
 }
 
 }  // namespace
