@@ -131,9 +131,9 @@ struct ActivateCommand : StoreWriteCommand {
   }
 };
 
-struct PatchesCommand : StoreReadCommand {
-  static constexpr Help kHelp = {"patches", "List activations, past and scheduled",
-                                 "register patches idle --store sqlite:reprise.db"};
+struct ActivationsCommand : StoreReadCommand {
+  static constexpr Help kHelp = {"activations", "List activations, past and scheduled",
+                                 "register activations idle --store sqlite:reprise.db"};
 
   std::string game;
 
@@ -151,16 +151,16 @@ struct PatchesCommand : StoreReadCommand {
   }
 };
 
-struct CancelCommand : StoreWriteCommand {
-  static constexpr Help kHelp = {"cancel", "Call off a scheduled activation",
-                                 "register cancel idle 3 --store sqlite:reprise.db"};
+struct CancelActivationCommand : StoreWriteCommand {
+  static constexpr Help kHelp = {"cancel-activation", "Call off a scheduled activation",
+                                 "register cancel-activation idle 3 --store sqlite:reprise.db"};
 
   std::string game;
   int64_t number = 0;
 
   void add_write_flags(Flags& flags) override {
     declare_game(flags, game);
-    flags.number("NUMBER", number, 1, kMaxInt64, "From `register patches`").required();
+    flags.number("NUMBER", number, 1, kMaxInt64, "From `register activations`").required();
   }
 
   Result<Exit> run(App& app) override {
@@ -178,8 +178,8 @@ void add_patch_commands(CommandTree& family) {
   family.add<PutContentCommand>();
   family.add<GetContentCommand>();
   family.add<ActivateCommand>();
-  family.add<PatchesCommand>();
-  family.add<CancelCommand>();
+  family.add<ActivationsCommand>();
+  family.add<CancelActivationCommand>();
 }
 
 }  // namespace reprise::cli

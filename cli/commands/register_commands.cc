@@ -17,7 +17,7 @@ struct BoardCommand : StoreReadCommand {
   bool lowest_first = false;
   bool in_rooms = false;
   std::string period;
-  std::string page;
+  std::string page_token;
   std::vector<std::string> among;
 
   void add_flags(Flags& flags) override {
@@ -28,7 +28,7 @@ struct BoardCommand : StoreReadCommand {
     flags.toggle("--in-rooms", in_rooms, "Rank results in rooms, as a game with seats always does");
     flags.text("--period", period, "PERIOD",
                "Such as 2026-12-30, 2026-W53 or season-2 [the present one]");
-    flags.text("--page", page, "TOKEN", "Go on from the page that ended with this");
+    flags.text("--page-token", page_token, "TOKEN", "Go on from the page that ended with this");
     flags.texts("--among", among, "ID", "Rank only these players, and --player");
   }
 
@@ -39,7 +39,7 @@ struct BoardCommand : StoreReadCommand {
     request.set_lowest_first(lowest_first);
     request.set_in_rooms(in_rooms);
     request.set_period(period);
-    request.set_page_token(page);
+    request.set_page_token(page_token);
     for (const std::string& player : among) request.add_among(player);
     board.set_in(request);
     REPRISE_LET(const auto reply, app.call<v1::GetBoardResponse>(request));
@@ -58,9 +58,9 @@ struct BoardCommand : StoreReadCommand {
     if (reply.has_own() && own < first) row(reply.own());
     std::ranges::for_each(reply.top(), row);
     if (own >= first + reply.top_size()) row(reply.own());
-    if (!reply.next_page_token().empty()) say("for more: --page ", reply.next_page_token());
+    if (!reply.next_page_token().empty()) say("for more: --page-token ", reply.next_page_token());
     if (!reply.top().empty()) return;
-    if (has_period || !page.empty() || !among.empty()) return say("nobody is on this page");
+    if (has_period || !page_token.empty() || !among.empty()) return say("nobody is on this page");
     say("nobody has a score called ", quote(score),
         "; `reprise run` prints a game's scores. In rooms, only players in the register have any");
   }

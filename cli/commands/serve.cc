@@ -153,7 +153,7 @@ Result<Exit> ServeCommand::run(App& app) {
   std::optional<Timekeeper> timekeeper;
   if (app.reg) {
     app.reg->report_room_fault = [&](const std::string& fault) {
-      monitor->warn("room fault", fault);
+      monitor->warn("room-fault", fault);
     };
     timekeeper.emplace(*app.reg).start();
     upkeep.emplace([&] { return app.reg->probe(); },

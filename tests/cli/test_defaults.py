@@ -117,7 +117,7 @@ class Patches(ProgramTest):
         number = self.reply(f"register activate idle --at {week:%Y-%m-%dT%H:%M:%SZ}")["number"]
         self.assertIn("will replace it", self.reprise("register activate idle --fix").stdout)
         self.assertRegex(
-            self.reprise("register patches idle").stdout, "(?s)a fix: in force.*scheduled"
+            self.reprise("register activations idle").stdout, "(?s)a fix: in force.*scheduled"
         )
-        self.reprise(f"register cancel idle {number}")
-        self.assertEqual(self.reply("register patches idle")["scheduled"], [])
+        self.reprise(f"register cancel-activation idle {number}")
+        self.assertEqual(self.reply("register activations idle")["scheduled"], [])

@@ -105,7 +105,7 @@ class Register(InvestigateTest):
         self.create("ada", "idle")
         self.reprise(f"register catch-up ada --device phone --now {later(hours=1)} {STORE}")
         totals = self.reply(f"investigate --server {self.serve(*STORE.split())}")["totals"]
-        self.assertEqual((totals["players"], totals["unread"]), (2, 0))
+        self.assertEqual((totals["players"], totals["errors"]), (2, 0))
 
     def test_a_cut_that_the_first_release_kept_is_no_failed_claim(self):
         with tarfile.open(SOURCE / "tests/released/1.0.0/stored.tar.xz") as stored:

@@ -98,7 +98,7 @@ Json totals_json(const Investigation& found) {
   Json line = Json::object();
   Json& totals = line.add("totals", Json::object());
   totals.add("players", Json::number(found.players_read));
-  totals.add("unread", Json::number(found.players_unread));
+  totals.add("errors", Json::number(found.players_unread));
   totals.add("withSigns", Json::number(found.suspect_count));
   Json& counts = totals.add("bySign", Json::object());
   for (const auto& [kind, count] : found.sign_counts)

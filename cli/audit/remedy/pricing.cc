@@ -44,7 +44,7 @@ void add_gain(Json& row, const Gain& gain) {
   Json& illegal = row.add("firstIllegal", Json());
   if (const std::optional<LostCommand>& first = gain.departures.first_illegal) {
     illegal.form = Json::Form::kObject;
-    illegal.add("tick", Json::number(first->tick.count));
+    illegal.add("tick", Json::string(cat(first->tick.count)));
     illegal.add("command", first->command);
     illegal.add("reason", Json::string(first->reason));
   }

@@ -150,7 +150,7 @@ struct TakeBackCommand : StoreCommand {
     row.add("seed", Json::string(cat(taking.seed)));
     row.add("scores", scores_json(taking.scores));
     row.add("command", taking.command);
-    if (taking.number != 0) row.add("number", Json::number(taking.number));
+    if (taking.number != 0) row.add("number", Json::string(cat(taking.number)));
     if (!taking.doubts.empty()) row.add("doubts", texts_json(taking.doubts));
     row.add(has_landed(taking) ? "events" : "expected", taking.events);
   }
