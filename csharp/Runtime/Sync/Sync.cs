@@ -209,13 +209,13 @@ namespace Reprise.Client
             }
         }
 
-        async Task<Action> LoadRulesAsync(string wanted)
+        async Task<Action> LoadRulesAsync(string json)
         {
             try
             {
                 if (options.LoadRules == null)
                     throw new CallException(Trouble.Refused, "the sync was given no LoadRules");
-                var script = await options.LoadRules(wanted).ConfigureAwait(false);
+                var script = await options.LoadRules(new RulesWanted(json)).ConfigureAwait(false);
                 return () => AddRules(script);
             }
             catch (Exception error)

@@ -21,10 +21,10 @@ namespace Reprise.Client
         public bool CarriesOn { get; set; }
 
         /// <summary>
-        /// Fetches the script that some JSON names by `game`, `rulesVersion` and `bundleHash`. It must
-        /// fail by a deadline. Without it, a save that needs rules which are not here stops the sync.
+        /// Fetches the script that a save needs. It must fail by a deadline. Without it, a save that needs
+        /// rules which are not here stops the sync.
         /// </summary>
-        public Func<string, Task<Script>> LoadRules { get; set; }
+        public Func<RulesWanted, Task<Script>> LoadRules { get; set; }
 
         /// <summary>Milliseconds that never jump, but may stand still while the machine sleeps.</summary>
         public Func<long> SteadyClock { get; set; } = () => SinceStart.ElapsedMilliseconds;

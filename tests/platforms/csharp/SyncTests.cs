@@ -154,7 +154,8 @@ static class SyncTests
             };
             var options = new SyncOptions
             {
-                LoadRules = wanted => Task.FromResult(wanted.Contains("farm") ? farm : null)
+                LoadRules = wanted => Task.FromResult(
+                    wanted.Game == "farm" && wanted.RulesVersion > 0 && wanted.BundleHash.Length == 64 ? farm : null)
             };
             using (var device = new Device("farmer", "farm", options))
             {
