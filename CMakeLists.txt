@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(reprise VERSION 1.0.0 LANGUAGES CXX
+project(reprise VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Deterministic replay engine and server-side referee for games")
 
 set(has_test_libraries OFF)

@@ -33,6 +33,7 @@ Result<std::string> parse_script_command(std::string_view line) {
 }  // namespace
 
 Result<std::string> parse_command(const Type& command, std::string_view line) {
+  if (!is_utf8(line)) return fail(quote(line), " is not UTF-8 text");
   line = trim(line);
   if (command.kind == Kind::kJson) return parse_script_command(line);
   if (line.starts_with('{'))

@@ -1,5 +1,18 @@
-add_library(reprise_fuzz_targets OBJECT c_interface.cc edits.cc exercise.cc samples.cc targets.cc)
-target_link_libraries(reprise_fuzz_targets PUBLIC reprise_client reprise_replay reprise_games)
+find_package(absl CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+
+# The command line's readers, without the program and its gRPC.
+set(readers cli/io/csv.cc cli/io/csv_reader.cc cli/io/decoder.cc cli/io/files.cc cli/io/lines.cc
+  cli/io/times.cc cli/terminal/parse_command.cc service/rpc/spool.cc)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
+
+add_library(reprise_fuzz_targets OBJECT c_interface.cc edits.cc exercise.cc samples.cc
+  sync_replies.cc targets.cc typed_input.cc worker_replies.cc ${readers})
+target_link_libraries(reprise_fuzz_targets PUBLIC reprise_client reprise_replay reprise_games
+  absl::strings absl::time Iconv::Iconv PkgConfig::sodium)
+set_target_properties(reprise_fuzz_targets PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(reprise_fuzz_targets PRIVATE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(CMAKE_CXX_FLAGS MATCHES fuzzer)

@@ -1,9 +1,12 @@
 #include "tests/fuzz/samples.h"
 
+#include <sodium.h>
+
 #include <fstream>
 #include <sstream>
 
 #include "replay/file/playback.h"
+#include "replay/rules/cipher.h"
 #include "sim/games/builtin.h"
 #include "tests/fuzz/input.h"
 
@@ -27,14 +30,18 @@ Sample make_sample(const GameTable& table) {
 
 }  // namespace
 
+Library library_of_games() {
+  Library made;
+  must(made.add_games(builtin_games(), builtin_older_rules()), "a game loads");
+  return made;
+}
+
 const Library& library() {
-  static const Library kLibrary = [] {
-    Library made;
-    must(made.add_games(builtin_games(), builtin_older_rules()), "a game loads");
-    return made;
-  }();
+  static const Library kLibrary = library_of_games();
   return kLibrary;
 }
+
+void supply_ciphers() { supply_cipher(crypto_stream_chacha20_xor_ic, crypto_generichash); }
 
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> kSamples = [] {

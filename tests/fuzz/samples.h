@@ -16,7 +16,11 @@ struct Sample {
   std::vector<Save> saves;  // From the start of the replay to its end.
 };
 
+Library library_of_games();
 const Library& library();
+
+// Rooms need them.
+void supply_ciphers();
 
 // One for each game.
 const std::vector<Sample>& samples();

@@ -12,6 +12,7 @@
 #include "replay/run/verify.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/math/dice.h"
+#include "sim/kernel/schema/carry.h"
 #include "sim/kernel/schema/value_json.h"
 #include "sim/kernel/schema/wire.h"
 #include "tests/fuzz/edits.h"
@@ -20,15 +21,6 @@
 
 namespace reprise::fuzz {
 namespace {
-
-using Seeds = std::vector<std::string>;
-
-// The input that makes these choices, and then has this text.
-std::string seed(std::initializer_list<size_t> choices, std::string_view text) {
-  std::string input;
-  for (const size_t choice : choices) input += static_cast<char>(choice);
-  return input.append(text);
-}
 
 Runner open_sample(const Sample& sample, size_t stage) {
   Save save = sample.saves[stage];
@@ -79,6 +71,24 @@ Seeds wire_seeds() {
       seeds.push_back(seed({game, 1}, entry.command.data));
   }
   return seeds;
+}
+
+// Any message to any other type, as if that were the next season's.
+void carried_message(Input& in) {
+  const Sample& sample = in.one_of(samples());
+  const std::array old_roots = roots_of(sample);
+  const std::array new_roots = roots_of(in.one_of(samples()));
+  const VersionedType from{*in.one_of(old_roots)->type, 1};
+  const VersionedType to{*in.one_of(new_roots)->type, 2};
+  const auto how = static_cast<Carrying>(in.below(3));
+  const std::string bytes = edit_message(in, from.type, sample.pack->catalog, "", in.below(12));
+  const Result<Value> value = value_from_bytes(from.type, bytes);
+  if (!passes(value)) return;
+  const Result<Value> carried = carry_fields(from, to, *value, how);
+  if (how == Carrying::kSaved && passes(check_carries(from, to)))
+    must(carried, "types that carry, carry any value");
+  if (passes(carried) && how != Carrying::kReading)
+    must(canonicalise(to.type, value_to_bytes(to.type, *carried)), "it is of the new type");
 }
 
 void save_file(Input& in) {
@@ -169,6 +179,7 @@ std::string with_checksums(std::string_view file) {
 }
 
 void replay_file(Input& in) {
+  supply_ciphers();
   const size_t way = in.below(8);
   const Tick some{static_cast<int64_t>(in.number(1))};
   const std::string bytes = way == 0 ? std::string(in.rest()) : with_checksums(in.rest());
@@ -206,6 +217,8 @@ Seeds replay_seeds() {
       for (const size_t way : {1, 4, 6}) seeds.push_back(seed({way, 3}, replay));
     }
   }
+  const std::string room = source_file("tests/golden/rooms/gen1-battle.replay");
+  for (const size_t way : {1, 3, 4, 6}) seeds.push_back(seed({way, 3}, room));
   return seeds;
 }
 
@@ -325,9 +338,21 @@ constexpr std::array kTargets = {
     Target{"import", imported_save, [] { return Seeds{seed({0}, old_save())}; }},
     Target{"team", team_text, team_seeds},
     Target{"typed", typed_lines, typed_seeds},
-    Target{"abi", call_the_c_interface}};
+    Target{"abi", call_the_c_interface},
+    Target{"carry", carried_message},
+    Target{"sync", run_a_sync},
+    Target{"worker", answer_as_a_script, script_replies},
+    Target{"json", compare_script_states, script_states},
+    Target{"csv", read_a_table, tables},
+    Target{"argument", read_an_argument, arguments}};
 
 }  // namespace
+
+std::string seed(std::initializer_list<size_t> choices, std::string_view text) {
+  std::string input;
+  for (const size_t choice : choices) input += static_cast<char>(choice);
+  return input.append(text);
+}
 
 std::span<const Target> targets() { return kTargets; }
 
