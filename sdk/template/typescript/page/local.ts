@@ -28,32 +28,67 @@ export async function playLocally<R extends Rules>(
   let playedTo = Date.now();
   tell(keys);
 
+  // What storage held when this window last read or wrote it. Anything else is another window's save.
+  let seen = localStorage.getItem(name);
+  let mayWrite = true;
+
+  function store(key: string, text: string): boolean {
+    try {
+      localStorage.setItem(key, text);
+      return true;
+    } catch (error) {
+      tell(`Your game is not being saved. ${String(error)}`);
+      return false;
+    }
+  }
+
+  function resume(text: string): Play {
+    const kept = JSON.parse(text) as Kept;
+    const play = library.openSave(kept.save);
+    playedTo = kept.playedTo;
+    return play;
+  }
+
   function open(): Play {
-    const text = localStorage.getItem(name);
-    if (text !== null) {
+    if (seen !== null) {
       try {
-        const kept = JSON.parse(text) as Kept;
-        const play = library.openSave(kept.save);
-        if (!play.game.finished) {
-          playedTo = kept.playedTo;
-          return play;
-        }
-        localStorage.setItem(`${name} last finished`, text);
+        const play = resume(seen);
+        if (!play.game.finished) return play;
+        mayWrite = store(`${name} last finished`, seen);
       } catch (error) {
         // It is of other content or other rules, and only `reprise upgrade` or a server moves it.
         const aside = `${name} until ${new Date().toISOString()}`;
-        localStorage.setItem(aside, text);
         tell(`This is a new game. The last is in localStorage as "${aside}". ${String(error)}`);
+        mayWrite = store(aside, seen);
       }
     }
+    playedTo = Date.now();
     const seed = crypto.getRandomValues(new BigUint64Array(1))[0]!;
     return library.start(name, { seed, setup });
   }
-  const play = open();
+  let play = open();
+  let commandsKept = 0;
+  let turns = 0;
 
   function keep(): void {
+    commandsKept = play.logCount;
+    if (!mayWrite || localStorage.getItem(name) !== seen) return;
     const kept: Kept = { save: play.game.save() as object, playedTo };
-    localStorage.setItem(name, JSON.stringify(kept));
+    const text = JSON.stringify(kept);
+    if (store(name, text)) seen = text;
+  }
+
+  /** It throws at a save of other rules, so that a page left open from before them stops. */
+  function followOtherWindows(): void {
+    const text = localStorage.getItem(name);
+    if (text !== null && text !== seen) {
+      const theirs = resume(text);
+      play.free();
+      play = theirs;
+      commandsKept = turns = 0;
+      mayWrite = true;
+    }
+    seen = text;
   }
 
   function press(held: string, pressed: string): void {
@@ -62,7 +97,6 @@ export async function playLocally<R extends Rules>(
   }
 
   // With no clock, each command ends a turn.
-  let turns = 0;
   function takeTurns(): void {
     const endTurns = () => {
       for (; turns < play.logCount; turns++) play.advance(1);
@@ -90,19 +124,22 @@ export async function playLocally<R extends Rules>(
 
   function frame(): void {
     try {
+      followOtherWindows();
       if (ticksPerSecond === 0) takeTurns();
       else keepTime();
+      // Another window can make the ticks again, but not the commands.
+      if (play.logCount !== commandsKept) keep();
       draw(play as Play<MessagesOf<R>>);
     } catch (error) {
-      tell(`The game has stopped. ${String(error)}`);
+      tell(`The game has stopped. Try reloading the page. ${String(error)}`);
       throw error;
     }
     requestAnimationFrame(frame);
   }
 
   keep();
-  // A hidden tab makes no ticks, and must not write over the tab that is being played.
-  setInterval(() => document.hidden || keep(), 5000);
+  // Storage has no lock, so a window that is only being watched leaves it to the one being played.
+  setInterval(() => document.hasFocus() && keep(), 5000);
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   frame();
 }
