@@ -3,7 +3,7 @@ import { savedClass } from "@reprise/sdk";
 import Decimal from "break_infinity.js";
 import * as z from "zod";
 
-export const Tree = z.object({
+export const Tree = z.strictObject({
   id: z.string().regex(/^[a-z-]+$/),
   name: z.string(),
   price: z.number().positive(),

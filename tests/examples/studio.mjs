@@ -91,29 +91,33 @@ export function copyExample(name) {
   return join(home, name);
 }
 
-/** Opens in Chromium what `npm start` serves, until the test ends. An error in it fails the test. */
-export async function openPage(t, cwd) {
+/** Runs a server until the test ends, and gives what `pattern` captures once it has printed that. */
+export function start(t, cwd, command, pattern) {
   // A group of its own, since npm passes no signal on.
-  const server = spawn("npm", ["start", "--", "--host", "127.0.0.1"], { cwd, env, detached: true });
+  const server = spawn("bash", ["-c", `exec ${command}`], { cwd, env, detached: true });
   const closed = once(server, "close");
   t.after(() => (server.exitCode === null && process.kill(-server.pid), closed));
-  const url = await new Promise((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     let said = "";
     server.stderr.on("data", (text) => (said += text));
     server.stdout.on("data", (text) => {
-      const [address] = /http:\S+\//.exec(stripVTControlCharacters((said += text))) ?? [];
-      if (address) resolve(address);
+      const found = pattern.exec(stripVTControlCharacters((said += text)));
+      if (found) resolve(found[1]);
     });
     closed.then(() => reject(new Error(said)));
   });
+}
 
+/** Opens in Chromium what `npm start` serves, until the test ends. An error in it fails the test. */
+export async function openPage(t, cwd) {
+  const url = await start(t, cwd, "npm start -- --host 127.0.0.1", /(http:\S+\/)/);
   const browser = await launch();
   const errors = [];
   t.after(async () => {
     await browser.close();
     assert.deepEqual(errors, []);
   });
-  const page = await browser.newPage();
+  const page = await (await browser.newContext()).newPage();
   page.on("pageerror", (error) => errors.push(error.message));
   // Only the test moves the page's time on.
   await page.clock.setFixedTime(0);

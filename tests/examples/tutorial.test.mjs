@@ -29,11 +29,39 @@ test("a new project does what its README says, and its page keeps its save", asy
   await page.reload();
   await picture.getByText(before, { exact: true }).waitFor();
 
+  await t.test("and shares it with a second window", async () => {
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await other.getByRole("button", { name: "better rod" }).click();
+    await picture.getByText("level 3").waitFor();
+    await other.close();
+    await page.reload();
+    await picture.getByText("level 3").waitFor();
+  });
+
+  await t.test("and writes over no save that a full storage cannot set aside", async () => {
+    const other = await page.context().newPage();
+    await other.addInitScript(() => {
+      // Storage of its own, with room for one key.
+      const kept = (window.kept = { orchard: "of other rules" });
+      Storage.prototype.getItem = (key) => kept[key];
+      Storage.prototype.setItem = (key, text) => {
+        if (!kept[key]) throw new DOMException("it is full", "QuotaExceededError");
+        kept[key] = text;
+      };
+    });
+    await other.goto(page.url());
+    await other.getByText("level 1").first().waitFor();
+    await other.getByText("Your game is not being saved").waitFor();
+    assert.deepEqual(await other.evaluate(() => window.kept), { orchard: "of other rules" });
+    await other.close();
+  });
+
   await t.test("and sets it aside when the content changes", async () => {
     shell(folder, `sed -i 's/The pond/The lake/' content/spots.json && npm run build`);
     await page.getByText("This is a new game").waitFor();
     const kept = await page.evaluate(() => Object.values(localStorage));
-    assert.deepEqual(kept.map((text) => JSON.parse(text).save.state.rod).sort(), [1, 2]);
+    assert.deepEqual(kept.map((text) => JSON.parse(text).save.state.rod).sort(), [1, 3]);
   });
 
   await t.test("and plays by the keys a game that offers no buttons", async () => {
@@ -48,6 +76,19 @@ test("a new project does what its README says, and its page keeps its save", asy
     await page.clock.setFixedTime(1_200_000);
     await picture.getByText("level 2").waitFor();
   });
+});
+
+test("a new project refuses a misspelt key, and its site keeps the rules' names", () => {
+  shell(home, "cp -a orchard named");
+  const folder = join(home, "named");
+  const rules =
+    "class Minnow {}\\nexport default defineGame({ keys: new Minnow().constructor.name,";
+  shell(folder, `sed -i 's/^export default defineGame({/${rules}/' game.ts && npm run site`);
+  assert.match(shell(folder, "cat dist/assets/*.js"), /"Minnow"/);
+
+  shell(folder, `sed -i 's/"coins"/"coin": 1, &/' content/spots.json`);
+  const start = "npm run build && reprise new orchard -o start.save --plugin game.js || true";
+  assert.match(shell(folder, start), /Unrecognized key: "coin"/);
 });
 
 test("with no packages beside it, init says which to copy, and npm looks nowhere else", () => {

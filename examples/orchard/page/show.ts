@@ -28,7 +28,8 @@ function offersOf(play: Play): Offer[] {
   }
 }
 
-export function show(play: Play): void {
+/** Against a server, commands go through the sync. */
+export function show(play: Play, sender: Pick<Play, "send"> = play): void {
   setText(element("picture"), play.game.picture());
 
   const offers = offersOf(play);
@@ -40,7 +41,7 @@ export function show(play: Play): void {
     setText(button, `${label}\n${note}`);
     button.setAttribute("aria-disabled", String(!ready));
     button.onclick = () => {
-      const outcome = play.send(command);
+      const outcome = sender.send(command);
       tell(outcome.ok ? "" : `No: ${outcome.reason}.`);
     };
   });

@@ -2,7 +2,8 @@
 import { defineGame, Dice, eventType, type BotMove } from "@reprise/sdk";
 import * as z from "zod";
 
-const Spot = z.object({
+// Strict, so that a misspelt key is an error.
+const Spot = z.strictObject({
   id: z.string(),
   name: z.string(),
   rod: z.int().min(1),
@@ -21,7 +22,8 @@ const rodPrice = (rod: number) => Math.round(5 * 1.5 ** (rod - 1));
 export default defineGame({
   name: "newgame",
   summary: "Fish, and buy a better rod.",
-  // Once there are players, raise this with every change to what the rules do.
+  // A store knows each version by its bundle's bytes, so once one has used this version, any change of
+  // code needs the next. While developing, delete your scratch store instead.
   rulesVersion: 1,
   clock: "always-on",
   ticksPerSecond: 10,
