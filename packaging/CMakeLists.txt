@@ -37,11 +37,15 @@ foreach(folder ${sdk_source} include/reprise/detail)
 endforeach()
 
 install(DIRECTORY ${top}/proto/reprise DESTINATION ${share}/proto)
-install(FILES ${top}/README.md ${top}/LICENSE TYPE DOC)
-install(DIRECTORY ${top}/docs TYPE DOC)
-install(DIRECTORY ${top}/examples TYPE DOC USE_SOURCE_PERMISSIONS
-  PATTERN game-server EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE
-  PATTERN node_modules EXCLUDE)
+
+# The manual, and what it links to, each where it is in the checkout.
+foreach(file README.md CHANGELOG.md LICENSE environment.yml web/client/README.md web/sdk/README.md
+    client/include/reprise/reprise.h sim/games/idle/content.schema.json)
+  get_filename_component(folder ${file} DIRECTORY)
+  install(FILES ${top}/${file} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
+install(DIRECTORY ${top}/csharp ${top}/docs ${top}/examples ${top}/proto TYPE DOC USE_SOURCE_PERMISSIONS
+  REGEX "/(__pycache__|build|data|dist|generated|node_modules)$" EXCLUDE)
 
 if(REPRISE_PROGRAM)
   install(TARGETS reprise)

@@ -87,6 +87,21 @@ class Packages(unittest.TestCase):
         in_node = re.search(r"In Node: (\w{16})", out)[1]
         self.assertIn(f"game.replay: accepted, final state {in_node}", out)
 
+    def test_every_link_in_the_installed_manual_leads_somewhere(self):
+        (deb,) = BUILD.glob("reprise_*.deb")
+        # Not by installing it, since a slim system's dpkg leaves manuals out.
+        subprocess.run(["dpkg-deb", "--extract", deb, self.empty], check=True)
+        manual = self.empty / "usr/share/doc/reprise"
+        self.assertTrue((manual / "examples/relay/server.js").exists())
+        self.assertEqual([*manual.rglob("node_modules"), *manual.glob("examples/*/data")], [])
+        dead = []
+        for page in manual.rglob("*.md"):
+            prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text())
+            for target in re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose):
+                if not (page.parent / target).exists():
+                    dead.append(f"{page.relative_to(manual)}: {target}")
+        self.assertEqual(dead, [])
+
     def test_a_build_that_is_not_installed(self):
         self.shell(f"{BUILD}/reprise init pond", self.folder)
         readme = (self.folder / "pond/README.md").read_text()
