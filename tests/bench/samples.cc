@@ -8,6 +8,7 @@
 #include "reprise/testing.h"
 #include "sim/games/builtin.h"
 #include "sim/kernel/schema/value_json.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::bench {
 

@@ -28,6 +28,9 @@ Result<uint64_t> read_number(const Type& type, const Json& json) {
     return index;
   }
   if (json.form != Form::kNumber && json.form != Form::kString) return expected("a number", json);
+  // 1.000 is a thousand in much of the world.
+  if (trim(json.text).ends_with(".000"))
+    return fail(quote(json.text), " is not a whole number in digits alone");
   if (!type.is_signed()) {
     REPRISE_LET(const uint64_t n, parse_unsigned(json.text));
     if (type.size < 8 && n > std::numeric_limits<uint32_t>::max())

@@ -19,11 +19,4 @@ Json value_to_json(const Type& type, const Value& value, Zeros zeros = Zeros::kS
 Result<std::string> json_to_bytes(const Type& type, const Json& json);
 Result<Json> bytes_to_json(const Type& type, std::string_view bytes, Zeros zeros = Zeros::kShown);
 
-template <class T>
-Result<T> from_json(std::string_view text, const Catalog& catalog = {}) {
-  REPRISE_LET(const Json json, parse_json(text));
-  REPRISE_LET(const std::string bytes, json_to_bytes(kTypeOf<T>, json));
-  return decode<T>(bytes, catalog);
-}
-
 }  // namespace reprise

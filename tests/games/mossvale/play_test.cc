@@ -6,6 +6,7 @@
 #include "tests/games/mossvale/harness.h"
 #include "tests/support/allocations.h"
 #include "tests/support/files.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::mossvale {
 namespace {

@@ -7,6 +7,7 @@
 #include "tests/games/platformer/room.h"
 #include "tests/support/allocations.h"
 #include "tests/support/files.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::platformer {
 namespace {

@@ -9,6 +9,7 @@
 #include "tests/support/effort.h"
 #include "tests/support/every_target.h"
 #include "tests/support/files.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::ring {
 namespace {

@@ -4,6 +4,7 @@
 #include "sim/kernel/schema/value_json.h"
 #include "tests/support/catch.h"
 #include "tests/support/effort.h"
+#include "tests/support/from_json.h"
 #include "tests/support/sample.h"
 
 namespace reprise::test {
@@ -128,6 +129,9 @@ TEST_CASE("errors name the place and the cause") {
   CHECK_THAT(refusal(R"({"speed": 10})"), Contains(R"(write "42949672960" for 10, or "10" for)"));
   CHECK(refusal(R"({"small": 256})") == "small: 256 is out of range");
   CHECK(refusal(R"({"big": 1.5})") == R"(big: "1.5" is not a whole number)");
+  for (const char* thousand : {R"({"big": 1.000})", R"({"big": "1.000"})"})
+    CHECK(refusal(thousand) == R"(big: "1.000" is not a whole number in digits alone)");
+  CHECK(bytes_of(R"({"big": 20.0})") == bytes_of(R"({"big": 20})"));
   CHECK(refusal(R"({"recent": ["tin", "tin", "tin", "tin"]})") == "recent: more than 3 elements");
   CHECK(refusal(R"({"jobs": [{}]})") == "jobs[0]: the Job is empty");
   CHECK(refusal(R"({"pile": {"count": 1, "count": 2}})") ==

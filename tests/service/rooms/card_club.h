@@ -10,6 +10,7 @@
 #include "sim/kernel/schema/value_json.h"
 #include "tests/service/register/troubles.h"
 #include "tests/service/rooms/room_rig.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::test {
 

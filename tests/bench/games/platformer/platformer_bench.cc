@@ -7,6 +7,7 @@
 #include "sim/games/platformer/game.h"
 #include "sim/kernel/schema/value_json.h"
 #include "tests/bench/bench.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::platformer {
 

@@ -6,6 +6,7 @@
 #include "tests/games/ring/worked_bouts.h"
 #include "tests/service/loopback.h"
 #include "tests/support/files.h"
+#include "tests/support/from_json.h"
 
 namespace reprise::test {
 namespace {
