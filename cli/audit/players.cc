@@ -1,10 +1,10 @@
 #include "cli/audit/players.h"
 
+#include "cli/commands/register_calls.h"
 #include "cli/io/print.h"
 #include "cli/io/replay_dates.h"
 #include "replay/analysis/trust.h"
 #include "service/register/store_audit.h"
-#include "sim/kernel/base/hash.h"
 
 namespace reprise::cli {
 namespace {
@@ -41,9 +41,7 @@ class RemoteAudit {
     auto entry = entries.begin();
     REPRISE_LET(Steps steps, Steps::from(file));
     while (!steps.done() && entry != entries.end()) {
-      if (steps.get().is == Step::Is::kHash && steps.get().tick.count == entry->tick() &&
-          to_hex(steps.get().hash) == entry->state_hash())
-        ++entry;
+      if (steps.get().ends_entry(entry->tick(), entry->state_hash())) ++entry;
       REPRISE_TRY(steps.next());
     }
     return entry == entries.end();
@@ -86,11 +84,8 @@ Result<int64_t> count_failed_claims(App& app, const std::string& id) {
   v1::ListFailedClaimsRequest request;
   request.set_player(id);
   int64_t count = 0;
-  do {
-    REPRISE_LET(const auto page, app.call<v1::ListFailedClaimsResponse>(request));
-    count += page.claims_size();
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  REPRISE_TRY(for_each_page<v1::ListFailedClaimsResponse>(
+      app, request, [&](const auto& page) { count += page.claims_size(); }));
   return count;
 }
 

@@ -5,7 +5,6 @@
 #include "cli/commands/register_calls.h"
 #include "cli/io/moments.h"
 #include "cli/io/print.h"
-#include "sim/kernel/base/hash.h"
 
 namespace reprise::cli {
 namespace {
@@ -47,8 +46,7 @@ Status add_scores_of(const App& app, const v1::ListHistoryResponse& page,
     for (bool is_reached = false; !is_reached && !steps.done();) {
       const Step& step = steps.get();
       actions += step.is_action() ? 1U : 0U;
-      is_reached = step.is == Step::Is::kHash && step.tick.count == entry.tick() &&
-                   to_hex(step.hash) == entry.state_hash();
+      is_reached = step.ends_entry(entry.tick(), entry.state_hash());
       REPRISE_TRY(steps.next());
     }
     REPRISE_TRY(playback.play_to(Tick{entry.tick()}, actions));

@@ -5,14 +5,13 @@
 #include <variant>
 #include <vector>
 
+#include "replay/rules/magic.h"
 #include "replay/rules/save.h"
 #include "sim/kernel/game/values.h"
 #include "sim/kernel/schema/diff.h"
 
 namespace reprise {
 
-// As in PNG, these bytes do not survive a transfer as text.
-inline constexpr std::string_view kReplayMagic = "\x89RPL\r\n\x1A\n";
 inline constexpr uint32_t kReplayFormat = 1;
 
 enum class Detail : uint8_t { kUnspecified, kSparse, kTicks, kFields };

@@ -108,10 +108,6 @@ Step single_step(const Record& record) {
 
 }  // namespace
 
-bool is_replay(std::string_view bytes) {
-  return !bytes.empty() && kReplayMagic.starts_with(bytes.substr(0, 4));
-}
-
 Result<ReplayFile> ReplayFile::open(ByteSource source) {
   ReplayFile file;
   file.source_ = std::move(source);

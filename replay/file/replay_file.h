@@ -8,11 +8,10 @@
 
 #include "replay/file/byte_source.h"
 #include "replay/file/records.h"
+#include "sim/kernel/base/hash.h"
 #include "sim/kernel/base/result.h"
 
 namespace reprise {
-
-bool is_replay(std::string_view bytes);
 
 // It holds one record at a time, and the places of the keyframes. A record is known by its offset.
 class ReplayFile {
@@ -89,6 +88,10 @@ struct Step {
 
   [[nodiscard]] bool is_action() const { return is < Is::kHash; }
   [[nodiscard]] bool is_mark() const { return is == Is::kHash || is == Is::kKeyframe; }
+  // Whether it ends the history's entry that has this tick and hash. Entries may share a tick.
+  [[nodiscard]] bool ends_entry(int64_t last_tick, std::string_view state_hash) const {
+    return is == Is::kHash && tick.count == last_tick && to_hex(hash) == state_hash;
+  }
 };
 
 // A replay's steps in order. A copy goes on from the same place by itself.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "replay/file/replay_file.h"
+#include "replay/rules/magic.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/content/rename.h"
 #include "sim/kernel/math/decimal.h"

@@ -1,4 +1,5 @@
 #include "cli/audit/investigate/histories.h"
+#include "cli/commands/register_calls.h"
 
 namespace reprise::cli {
 namespace {
@@ -44,16 +45,13 @@ class RegisterHistories final : public Histories {
     v1::ListFailedClaimsRequest request;
     request.set_player(player);
     request.set_page_size(kLargestPage);
-    do {
-      REPRISE_LET(const auto page, app_.call<v1::ListFailedClaimsResponse>(request));
+    return for_each_page<v1::ListFailedClaimsResponse>(app_, request, [&](const auto& page) {
       for (const v1::FailedClaim& claim : page.claims()) {
         // Release 1.0.0 kept cuts among these, and kept any number.
         if (claim.verdict() != v1::VERDICT_AHEAD_OF_CLOCK) *claims.Add() = claim;
       }
       claims.DeleteSubrange(0, std::max(claims.size() - kLargestPage, 0));
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    return {};
+    });
   }
 
   Status read_pages(const std::string& player, bool is_lean, const Visit& visit) {
@@ -63,15 +61,14 @@ class RegisterHistories final : public Histories {
     request.set_player(player);
     request.set_page_size(kLargestPage);
     if (is_lean) request.set_replay_form(v1::HISTORY_REPLAY_LEAN);
-    do {
-      REPRISE_LET(auto reply, app_.call<v1::ListHistoryResponse>(request));
-      request.set_page_token(reply.next_page_token());
-      page.replay = std::move(*reply.mutable_replay());
-      page.entries = std::move(*reply.mutable_entries());
+    const auto visit_page = [&](const v1::ListHistoryResponse& reply) -> Status {
+      page.replay = reply.replay();
+      page.entries = reply.entries();
       if (!page.entries.empty()) REPRISE_TRY(visit(page));
       page.failed_claims.Clear();
-    } while (!request.page_token().empty());
-    return {};
+      return {};
+    };
+    return for_each_page<v1::ListHistoryResponse>(app_, request, visit_page);
   }
 
   App& app_;

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "cli/commands/register_calls.h"
+
 namespace reprise::cli {
 
 Result<Lineage> Lineage::read(App& app, const std::string& player) {
@@ -12,16 +14,16 @@ Result<Lineage> Lineage::read(App& app, const std::string& player) {
   request.set_player(player);
   request.set_page_size(1000);
   request.set_replay_form(v1::HISTORY_REPLAY_NONE);
-  do {
-    REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));
+  const auto add_page = [&](const v1::ListHistoryResponse& page) -> Status {
     for (const v1::HistoryEntry& entry : page.entries()) {
       if (!oldest) oldest = entry;
       if (entry.change() == v1::HISTORY_CHANGE_RESTORED) restores.push_back(entry);
       lineage.head = entry.counter();
       REPRISE_LET(lineage.head_time, millis_from(entry.time()));
     }
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+    return {};
+  };
+  REPRISE_TRY(for_each_page<v1::ListHistoryResponse>(app, request, add_page));
   if (!oldest) return fail_with(ErrorCode::kDamaged, "the history is missing");
   if (!restores.empty()) lineage.last_restore = restores.back().counter();
 

@@ -72,11 +72,8 @@ Status TwoRuns::follow(const v1::ListHistoryResponse& page) {
     if (!lineage_.holds(entry.counter())) break;
     counter_ = entry.counter();
     REPRISE_LET(entry_time_, millis_from(entry.time()));
-    const auto ends_entry = [&](const Step& step) {
-      return step.is == Step::Is::kHash && step.tick.count == entry.tick() &&
-             to_hex(step.hash) == entry.state_hash();
-    };
-    while (!steps.done() && !ends_entry(steps.get()) && !is_over()) {
+    while (!steps.done() && !steps.get().ends_entry(entry.tick(), entry.state_hash()) &&
+           !is_over()) {
       if (steps.get().is_action()) REPRISE_TRY(take(steps.get()));
       REPRISE_TRY(steps.next());
     }

@@ -108,9 +108,7 @@ Status Profiler::play_to(Tick last, const Entry& entry, Playback& playback, Step
   size_t actions = 0;
   while (!steps.done() && steps.get().tick <= last) {
     const Step& step = steps.get();
-    if (step.is == Step::Is::kHash && step.tick == entry_.tick &&
-        to_hex(step.hash) == entry.state_hash)
-      break;
+    if (step.ends_entry(entry_.tick.count, entry.state_hash)) break;
     if (step.is_action()) ++actions;
     if (step.is == Step::Is::kCommand) {
       add_command(step.tick, step.command);
