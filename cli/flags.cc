@@ -9,7 +9,6 @@
 #include "sim/kernel/schema/timestamp.h"
 
 namespace reprise::cli {
-namespace {
 
 Result<int64_t> parse_time(const std::string& text) {
   if (text.starts_with('@')) {
@@ -26,6 +25,8 @@ Result<int64_t> parse_time(const std::string& text) {
   return parse_timestamp(names_utc ? text.substr(0, text.size() - 4) + 'Z' : text)
       .map(&Timestamp::millis);
 }
+
+namespace {
 
 Result<int64_t> parse_length(const std::string& text) { return parse_duration(text); }
 

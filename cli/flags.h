@@ -22,6 +22,8 @@ struct TickOrTime {
   std::optional<int64_t> time = {};  // In milliseconds, in place of the tick.
 };
 
+// A flag's TIME, in milliseconds since 1970.
+Result<int64_t> parse_time(const std::string& text);
 // "6000", or anything that a flag's TIME may be.
 Result<TickOrTime> parse_tick_or_time(const std::string& text);
 

@@ -92,14 +92,14 @@ class Audit {
   Status walk_files() {
     std::future<Status> round;
     const auto finish_round = [&] { return round.valid() ? round.get() : Status(); };
-    Status walked =
-        walk_cases(options_.paths, reports_, kRound, [&](std::vector<Case>& cases) -> Status {
-          if (app_.pool.threads() == 1) return run_round(cases);
-          REPRISE_TRY(finish_round());
-          round = std::async(std::launch::async,
-                             [this, found = std::move(cases)] { return run_round(found); });
-          return {};
-        });
+    const auto begin_round = [&](std::vector<Case>& cases) -> Status {
+      if (app_.pool.threads() == 1) return run_round(cases);
+      REPRISE_TRY(finish_round());
+      round = std::async(std::launch::async,
+                         [this, found = std::move(cases)] { return run_round(found); });
+      return {};
+    };
+    Status walked = walk_cases(options_.paths, reports_, kRound, begin_round, &totals_.unjudged);
     REPRISE_TRY(finish_round());
     return walked;
   }
@@ -152,7 +152,7 @@ class Audit {
 
   Status open_reports() {
     if (!options_.csv.empty()) {
-      REPRISE_LET(csv_, OutputFile::open(options_.csv));
+      REPRISE_LET(csv_, OutputFile::open(options_.csv, OutputFile::kPrivate));
       REPRISE_TRY(csv_->write(csv_header()));
     }
     if (!options_.html.empty()) {

@@ -1,5 +1,6 @@
 #include "cli/audit/cases.h"
 
+#include <absl/strings/ascii.h>
 #include <dirent.h>
 
 #include <algorithm>
@@ -9,7 +10,9 @@
 #include "cli/commands/claim_clock.h"
 #include "cli/io/lines.h"
 #include "cli/io/payloads.h"
-#include "replay/file/replay_file.h"
+#include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
+#include "replay/rules/magic.h"
 #include "service/register/requests.h"
 #include "service/simulator/convert.h"
 #include "sim/kernel/base/hash.h"
@@ -25,7 +28,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kManifestName = "manifest.jsonl";
+// Logs end in .jsonl too, and a player may be called manifesto.
+bool is_manifest_name(std::string_view name) {
+  constexpr std::string_view kStem = "manifest";
+  return name.starts_with(kStem) && name.ends_with(".jsonl") &&
+         !absl::ascii_isalpha(static_cast<unsigned char>(name[kStem.size()]));
+}
 
 struct FolderEntry {
   std::string name;
@@ -63,14 +71,17 @@ Failure would_overwrite(const std::string& path) {
   return fail(printable(path), ": it is one of the cases, so a report may not be written over it");
 }
 
-// The replays that a manifest names, as eight bytes each.
-class NamedReplays {
+// The files that a manifest names, as eight bytes each.
+class NamedFiles {
  public:
-  explicit NamedReplays(const fs::path& manifest) {
+  explicit NamedFiles(const fs::path& manifest) {
     // Its faults are reported when it is walked.
     static_cast<void>(for_each_record(manifest, [&](size_t /*number*/, std::string line) {
-      const Result<CaseParts> parts = parts_of({"", std::move(line), manifest.parent_path()});
-      if (parts && parts->is_replay()) keys_.push_back(key_of(parts->replay));
+      const CaseParts parts =
+          parts_of({"", std::move(line), manifest.parent_path()}).value_or(CaseParts());
+      for (const std::string* path : {&parts.replay, &parts.save, &parts.log, &parts.claim}) {
+        if (!path->empty()) keys_.push_back(key_of(*path));
+      }
       return Status();
     }));
     std::ranges::sort(keys_);
@@ -112,6 +123,8 @@ class CaseWalker {
     return {};
   }
 
+  [[nodiscard]] const UnjudgedFiles& unjudged() const { return unjudged_; }
+
  private:
   Status add(Case found) {
     cases_.push_back(std::move(found));
@@ -120,9 +133,12 @@ class CaseWalker {
 
   Status manifest(const std::string& path) {
     const std::string folder = fs::path(path).parent_path();
-    return for_each_record(path, [&](size_t number, std::string line) {
+    bool is_empty = true;
+    REPRISE_TRY(for_each_record(path, [&](size_t number, std::string line) {
+      is_empty = false;
       return add({cat(path, ':', number), std::move(line), folder});
-    });
+    }));
+    return is_empty ? add({path, std::string()}) : Status();
   }
 
   [[nodiscard]] bool is_ours(const std::string& path, const std::string& name) const {
@@ -141,25 +157,29 @@ class CaseWalker {
       return folder(path);
     if (entry.type != DT_REG && !fs::is_regular_file(path, error)) return {};
     if (is_ours(path, entry.name))
-      return entry.name == kManifestName || begins_as_replay(path) ? would_overwrite(path)
-                                                                   : Status();
-    if (entry.name == kManifestName) return manifest(path);
-    return is_part(path) ? Status() : add({path});
-  }
-
-  [[nodiscard]] bool is_part(const std::string& path) const {
-    if (manifests_.empty()) return false;
-    return std::ranges::any_of(manifests_, [&](const auto& named) { return named.has(path); }) ||
-           !begins_as_replay(path);
+      return is_manifest_name(entry.name) || begins_as_replay(path) ? would_overwrite(path)
+                                                                    : Status();
+    if (is_manifest_name(entry.name)) return manifest(path);
+    if (std::ranges::any_of(manifests_, [&](const auto& named) { return named.has(path); }))
+      return {};
+    if (manifests_.empty() || same_name(fs::path(path).extension().native(), ".replay") ||
+        begins_as_replay(path))
+      return add({path});
+    if (unjudged_.count++ == 0) unjudged_.first = path;
+    return {};
   }
 
   Status folder(const std::string& path) {
-    const fs::path own = fs::path(path) / kManifestName;
-    std::error_code error;
-    if (!fs::is_regular_file(own, error)) return entries_of(path);
-    manifests_.emplace_back(own);
+    const auto above = std::ssize(manifests_);
+    std::error_code error;  // Reported by `entries_of`.
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      if (std::error_code unknown;
+          is_manifest_name(entry->path().filename().native()) && entry->is_regular_file(unknown))
+        manifests_.emplace_back(entry->path());
+    }
     Status walked = entries_of(path);
-    manifests_.pop_back();
+    manifests_.erase(manifests_.begin() + above, manifests_.end());
     return walked;
   }
 
@@ -178,25 +198,39 @@ class CaseWalker {
   size_t most_;
   const std::function<Status(std::vector<Case>&)>& visit_;
   std::vector<Case> cases_;
-  std::vector<NamedReplays> manifests_;  // Of the folder being walked, and those above it.
+  UnjudgedFiles unjudged_;
+  std::vector<NamedFiles> manifests_;  // Of the folder being walked, and those above it.
 };
 
 }  // namespace
 
+std::string UnjudgedFiles::text() const {
+  return cat("not judged: ", counted(count, "file"), " that no manifest names, such as ",
+             printable(first));
+}
+
 Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::string>& ours,
-                  size_t most, const std::function<Status(std::vector<Case>&)>& visit) {
+                  size_t most, const std::function<Status(std::vector<Case>&)>& visit,
+                  UnjudgedFiles* unjudged) {
   CaseWalker walker(ours, most, visit);
   for (const std::string& path : paths) REPRISE_TRY(walker.walk(path));
+  if (unjudged != nullptr) *unjudged = walker.unjudged();
   return walker.flush();
 }
 
 Result<CaseParts> parts_of(const Case& found) {
   if (!found.line) return CaseParts{.replay = found.name};
+  if (found.line->empty()) return fail("the manifest is empty");
   REPRISE_LET(Json json, parse_json(*found.line));
   // Many games number their players.
   if (Json* player = json.find("player"); player != nullptr && player->form == Json::Form::kNumber)
     player->form = Json::Form::kString;
-  REPRISE_LET(const std::string bytes, json_to_bytes(kTypeOf<CaseParts>, json));
+  if (Json* now = json.find("now"); now != nullptr && now->form == Json::Form::kString) {
+    REPRISE_LET(now->text, at(parse_time(now->text).map(date_text), "now"));
+  }
+  Type type = kTypeOf<CaseParts>;
+  type.name = "a manifest's line";
+  REPRISE_LET(const std::string bytes, json_to_bytes(type, json));
   REPRISE_LET(CaseParts parts, decode<CaseParts>(bytes));
   REPRISE_TRY(check_name("player", parts.player, 0));
   if (parts.is_replay() && !(parts.save.empty() && parts.log.empty() && parts.claim.empty()))
@@ -207,6 +241,14 @@ Result<CaseParts> parts_of(const Case& found) {
     if (!path->empty()) *path = fs::path(found.folder.empty() ? "." : found.folder) / *path;
   }
   return parts;
+}
+
+Result<std::string> replay_bytes_of(const CaseParts& parts) {
+  REPRISE_LET(std::string bytes, read_file(parts.replay));
+  if (!looks_like_json(bytes)) return bytes;
+  return fail(
+      "it is JSON, and not a replay; a manifest's name must end in .jsonl, and in a folder it is "
+      "manifest.jsonl");
 }
 
 Result<v1::VerifySaveRequest> claim_request(const CaseParts& claim) {

@@ -15,17 +15,26 @@ namespace reprise::cli {
 // A replay file, or one line of a manifest.
 struct Case {
   std::string name;  // The file's path, or the manifest's with the line's number.
-  std::optional<std::string> line = {};  // Of a manifest.
+  std::optional<std::string> line = {};  // Of a manifest. Empty if that has none.
   std::string folder = {};               // That the line's paths start from.
+};
+
+// The files beside or below a manifest that are neither cases nor the parts of one.
+struct UnjudgedFiles {
+  int64_t count = 0;
+  std::string first;
+
+  [[nodiscard]] std::string text() const;
 };
 
 // Gives the cases under `paths` to `visit`, `most` at a time, leaving out the files in `ours`.
 //
 // A file is a manifest if its name ends in .jsonl. Under a folder every file is a replay, unless
-// there is a manifest.jsonl: then the files there and below that are not replays are its parts,
-// and a replay among them that it names is a case only as its line.
+// there is a manifest.jsonl, a manifest-2.jsonl or the like. Then a file there or below that one of
+// them names is a case only as its line, and any other only if it is called or begins as a replay.
 Status walk_cases(const std::vector<std::string>& paths, const std::vector<std::string>& ours,
-                  size_t most, const std::function<Status(std::vector<Case>&)>& visit);
+                  size_t most, const std::function<Status(std::vector<Case>&)>& visit,
+                  UnjudgedFiles* unjudged = nullptr);
 
 // What a case consists of: a replay, or else a claim. The paths are ready to open.
 struct CaseParts {
@@ -41,6 +50,9 @@ struct CaseParts {
 
 // Fails for a manifest's line that is malformed. It opens no file.
 Result<CaseParts> parts_of(const Case& found);
+
+// Reads a case's replay.
+Result<std::string> replay_bytes_of(const CaseParts& parts);
 
 // Reads a claim's files.
 Result<v1::VerifySaveRequest> claim_request(const CaseParts& claim);

@@ -134,7 +134,7 @@ class RequestBatch {
 
 Result<v1::CheckReplayRequest> replay_request(const CaseParts& parts, bool untrusted) {
   v1::CheckReplayRequest request;
-  REPRISE_LET(*request.mutable_replay(), read_file(parts.replay));
+  REPRISE_LET(*request.mutable_replay(), replay_bytes_of(parts));
   if (parts.now) set_millis(*request.mutable_now(), parts.now->millis());
   request.set_untrusted(untrusted);
   return request;

@@ -73,7 +73,8 @@ void AuditTotals::add(const Finding& finding) {
 
 std::string AuditTotals::headline() const {
   return cat(counted(cases, "case"), ": ", with_commas(cases - rejected - errors), " accepted, ",
-             with_commas(rejected), " rejected, ", counted(errors, "error"));
+             with_commas(rejected), " rejected, ", counted(errors, "error"),
+             unjudged.count > 0 ? "; " + unjudged.text() : "");
 }
 
 Json AuditTotals::json() const {
@@ -82,6 +83,7 @@ Json AuditTotals::json() const {
   json.add("accepted", Json::number(cases - rejected - errors));
   json.add("rejected", Json::number(rejected));
   json.add("errors", Json::number(errors));
+  json.add("unjudgedFiles", Json::number(unjudged.count));
   json.add("byVerdict", verdicts.json());
   json.add("byField", fields.json());
   json.add("byOrigin", origins.json());

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/audit/cases.h"
 #include "cli/audit/finding.h"
 
 namespace reprise::cli {
@@ -42,6 +43,7 @@ struct AuditTotals {
   int64_t cases = 0;
   int64_t rejected = 0;
   int64_t errors = 0;
+  UnjudgedFiles unjudged;
   Tally verdicts;
   Tally fields;
   Tally origins;

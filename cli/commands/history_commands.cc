@@ -88,7 +88,7 @@ struct HistoryCommand : StoreReadCommand {
     std::error_code reported_by_write;
     std::filesystem::create_directories(folder, reported_by_write);
     return write_file(std::filesystem::path(folder) / history_file_name(page.entries(0).counter()),
-                      page.replay());
+                      page.replay(), OutputFile::kPrivate);
   }
 };
 

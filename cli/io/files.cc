@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "replay/file/replay_file.h"
+#include "replay/rules/magic.h"
 #include "service/rpc/spool.h"
 #include "sim/kernel/base/encoding.h"
 
@@ -279,9 +279,9 @@ Status write_folder(const std::string& folder, const std::vector<ContentFile>& f
   return outputs.commit();
 }
 
-Status write_file(const std::string& path, std::string_view bytes) {
+Status write_file(const std::string& path, std::string_view bytes, unsigned mode) {
   Outputs outputs;
-  REPRISE_TRY(outputs.add(path, bytes));
+  REPRISE_TRY(outputs.add(path, bytes, mode));
   return outputs.commit();
 }
 

@@ -73,7 +73,7 @@ Status check_replaceable(const std::string& path);
 class OutputFile {
  public:
   static constexpr unsigned kShared = 0666;
-  static constexpr unsigned kPrivate = 0600;
+  static constexpr unsigned kPrivate = 0600;  // For what holds a key, or players' seeds.
 
   static Result<OutputFile> open(const std::string& path, unsigned mode = kShared);
   OutputFile(OutputFile&& other) noexcept;
@@ -106,6 +106,7 @@ class Outputs {
 // Writes a pack's files, unless that would overwrite one that differs.
 Status write_folder(const std::string& folder, const std::vector<ContentFile>& files);
 
-Status write_file(const std::string& path, std::string_view bytes);
+Status write_file(const std::string& path, std::string_view bytes,
+                  unsigned mode = OutputFile::kShared);
 
 }  // namespace reprise::cli

@@ -1,5 +1,6 @@
 #include "cli/io/how_made.h"
 
+#include "cli/io/replay_dates.h"
 #include "service/simulator/wall_clock.h"
 
 namespace reprise::cli {
@@ -33,7 +34,7 @@ Json how_made(const App& app, const std::vector<Particular>& own) {
     row.add("label", Json::string(label));
     row.add("text", Json::string(text));
   };
-  add("Made", format_timestamp(Timestamp::from_millis(wall_clock() / 1000 * 1000)));
+  add("Made", date_text(wall_clock() / 1000 * 1000));
   add("By", "reprise " REPRISE_VERSION);
   add("Store", without_secrets(app.needs().store.url));
   add("Server", join(app.needs().remote.servers, ", "));

@@ -21,7 +21,7 @@ Result<RowWriter> RowWriter::open(bool prints_json, const std::string& csv_path,
   writer.prints_json_ = prints_json;
   writer.columns_ = std::move(columns);
   if (csv_path.empty()) return writer;
-  REPRISE_LET(writer.csv_, OutputFile::open(csv_path));
+  REPRISE_LET(writer.csv_, OutputFile::open(csv_path, OutputFile::kPrivate));
   REPRISE_TRY(writer.csv_->write(csv_line(writer.columns_)));
   return writer;
 }

@@ -12,7 +12,8 @@ namespace reprise::cli {
 
 class RowWriter {
  public:
-  // An empty `csv_path` writes no file. Each column is a key of the rows.
+  // An empty `csv_path` writes no file. Each column is a key of the rows. The file is private,
+  // since rows have seeds.
   static Result<RowWriter> open(bool prints_json, const std::string& csv_path,
                                 std::vector<std::string> columns);
 

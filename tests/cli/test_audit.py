@@ -78,11 +78,44 @@ class Audit(ProgramTest):
     def test_a_manifest_tests_the_clock_when_it_gives_one(self):
         self.mine()
         line = {"save": "start.save", "log": "log.jsonl", "claim": "end.json"}
-        times = "2026-01-01T20:05:00Z", "2026-01-01T20:01:00Z"
+        times = "2026-01-01 20:05 UTC", "2026-01-01T20:01:00Z"
         lines = [json.dumps({**line, "now": now}) for now in times]
         self.write("m.jsonl", "\r\n".join(lines + ["{oops"]).encode("utf-8-sig"))
         verdicts = [f.get("verdict") for f in self.lines("audit m.jsonl", code=2)]
         self.assertEqual(verdicts, ["accepted", "ahead-of-clock", "error", None])
+
+    def test_no_file_beside_a_manifest_is_passed_over_in_silence(self):
+        self.mine()
+        self.write("m/honest.json", self.read("end.json"))
+        self.claims("m/manifest.jsonl", ["honest.json"])
+        self.write("m/forged.json", self.read("start.save"))
+        self.claims("m/manifest-2.jsonl", ["forged.json"])
+        self.write("m/manifest-3.jsonl", "\n")
+        self.write("m/manifest-4.jsonl", {"clam": "honest.json"})
+        self.write("m/zeros.replay", bytes(100))
+        self.write("m/manifesto.jsonl", self.read("log.jsonl"))
+        *found, last = self.lines("audit m", code=2)
+        self.assertEqual(
+            [(finding["name"], finding["verdict"]) for finding in found],
+            [
+                ("m/manifest-2.jsonl:1", "mismatch"),
+                ("m/manifest-3.jsonl", "error"),
+                ("m/manifest-4.jsonl:1", "error"),
+                ("m/manifest.jsonl:1", "accepted"),
+                ("m/zeros.replay", "error"),
+            ],
+        )
+        self.assertEqual(last["totals"]["unjudgedFiles"], 1)
+        told = self.reprise("audit m end.json --csv a.csv --jsonl a.jsonl", code=2).stdout
+        for words in (
+            "the manifest is empty",
+            'a manifest\'s line has no key "clam"',
+            "a manifest's name must end in .jsonl",
+            "1 file that no manifest names, such as m/manifesto.jsonl",
+        ):
+            self.assertIn(words, told)
+        for name in "a.csv", "a.jsonl":
+            self.assertEqual((self.folder / name).stat().st_mode & 0o077, 0)
 
     def test_an_interrupted_audit_resumes(self):
         self.mine()

@@ -6,6 +6,7 @@
 #include "cli/audit/cases.h"
 #include "cli/audit/investigate/histories.h"
 #include "cli/audit/investigate/scratch.h"
+#include "cli/io/print.h"
 
 namespace reprise::cli {
 namespace {
@@ -19,7 +20,7 @@ int64_t arrival_of(const CaseParts& parts) {
 }
 
 Status put_replay(const CaseParts& parts, HistoryPage& page, v1::HistoryEntry& entry) {
-  REPRISE_LET(page.replay, read_file(parts.replay));
+  REPRISE_LET(page.replay, replay_bytes_of(parts));
   REPRISE_LET(const ReplayFile file, ReplayFile::open(page.replay));
   page.is_upload = true;
   page.file = printable(parts.replay);
@@ -50,10 +51,13 @@ class FileHistories final : public Histories {
   FileHistories(App& app, std::unique_ptr<Sql> index) : app_(app), index_(std::move(index)) {}
 
   Status list(const std::vector<std::string>& paths, const std::vector<std::string>& ours) {
-    REPRISE_TRY(walk_cases(paths, ours, kAtOnce, [&](const std::vector<Case>& cases) -> Status {
+    const auto add_all = [&](const std::vector<Case>& cases) -> Status {
       for (const Case& found : cases) REPRISE_TRY(add(found));
       return {};
-    }));
+    };
+    UnjudgedFiles unjudged;
+    REPRISE_TRY(walk_cases(paths, ours, kAtOnce, add_all, &unjudged));
+    if (unjudged.count > 0) complain("note: " + unjudged.text());
     REPRISE_TRY(in_scratch(index_->run("CREATE INDEX by_player ON cases (player, arrived)")));
     REPRISE_LET(count_, in_scratch(index_->number("SELECT COUNT(DISTINCT player) FROM cases")));
     if (count_ == 0) return fail("there are no replays or claims under ", printable(paths[0]));

@@ -7,6 +7,7 @@
 #include "cli/commands/families.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/print.h"
+#include "cli/io/row_writer.h"
 
 namespace reprise::cli {
 namespace {
@@ -53,19 +54,15 @@ struct InvestigateCommand : CallCommand {
     found.is_of_register = found.paths.empty();
     REPRISE_LET(const std::unique_ptr<Histories> histories, open_histories(app));
     const Interrupts interrupts;  // So that half-written reports are removed.
-    std::optional<OutputFile> csv;
-    if (!csv_path.empty()) {
-      REPRISE_LET(csv, OutputFile::open(csv_path));
-      REPRISE_TRY(csv->write(sign_csv_header()));
-    }
+    REPRISE_LET(RowWriter rows, RowWriter::open(app.json(), csv_path, sign_columns()));
     std::optional<OutputFile> html;
     if (!html_path.empty()) {
-      REPRISE_LET(html, OutputFile::open(html_path));
+      REPRISE_LET(html, OutputFile::open(html_path, OutputFile::kPrivate));
     }
     REPRISE_TRY(Survey::run(app, *histories, is_alone, found, [&](const signs::Suspect& suspect) {
-      return report(app, suspect, csv);
+      return report(app, suspect, rows);
     }));
-    if (csv) REPRISE_TRY(csv->commit());
+    REPRISE_TRY(rows.commit());
     if (html) REPRISE_TRY(write_page(app, *histories, *html));
     app.json() ? print_line(totals_json(found)) : print_totals(found);
     if (found.players_unread == 0) return found.suspect_count > 0 ? Exit::kRejected : Exit::kDone;
@@ -74,13 +71,11 @@ struct InvestigateCommand : CallCommand {
     return Exit::kFailed;
   }
 
-  Status report(const App& app, const signs::Suspect& suspect, std::optional<OutputFile>& csv) {
+  Status report(const App& app, const signs::Suspect& suspect, RowWriter& rows) {
     count_suspect(suspect, found);
     if (!app.json()) print_suspect(suspect);
-    for (const signs::Sign& sign : suspect.signs) {
-      if (app.json()) print_line(sign_json(suspect.who, sign));
-      if (csv) REPRISE_TRY(csv->write(sign_csv_row(suspect.who, sign)));
-    }
+    for (const signs::Sign& sign : suspect.signs)
+      REPRISE_TRY(rows.add(sign_json(suspect.who, sign)));
     return {};
   }
 

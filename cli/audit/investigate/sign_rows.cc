@@ -1,14 +1,12 @@
 #include "cli/audit/investigate/sign_rows.h"
 
-#include "cli/io/csv.h"
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 
 namespace reprise::cli {
 namespace {
 
-Json time_json(int64_t millis) {
-  return Json::string(format_timestamp(Timestamp::from_millis(millis)));
-}
+Json time_json(int64_t millis) { return Json::string(date_text(millis)); }
 
 std::string passage_text(const signs::Passage& passage) {
   const auto place = [](const signs::Bookmark& at) {
@@ -24,13 +22,6 @@ void add_place(Json& row, const std::string& prefix, const signs::Bookmark& at) 
   row.add(prefix + "Counter", at.file.empty() ? Json::string(cat(at.counter)) : Json());
   row.add(prefix + "Tick", Json::string(cat(at.tick.count)));
   row.add(prefix + "Time", time_json(at.time));
-}
-
-std::string cells_of(const Json& row, std::string (*cell)(const Json& column)) {
-  std::vector<std::string> cells;
-  cells.reserve(row.items.size());
-  for (const Json& column : row.items) cells.push_back(cell(column));
-  return csv_line(cells);
 }
 
 }  // namespace
@@ -64,14 +55,12 @@ Json sign_json(const signs::Identity& who, const signs::Sign& sign) {
   return row;
 }
 
-std::string sign_csv_header() {
-  return cells_of(sign_json({}, {}), [](const Json& column) { return column.key; });
-}
-
-std::string sign_csv_row(const signs::Identity& who, const signs::Sign& sign) {
-  return cells_of(sign_json(who, sign), [](const Json& column) {
-    return column.form == Json::Form::kObject ? print_json(column) : column.text;
-  });
+std::vector<std::string> sign_columns() {
+  Json blank = sign_json({}, {});
+  std::vector<std::string> columns;
+  columns.reserve(blank.items.size());
+  for (Json& column : blank.items) columns.push_back(std::move(column.key));
+  return columns;
 }
 
 void print_totals(const Investigation& found) {

@@ -1,4 +1,4 @@
-// Signs and desyncs as text, JSON and CSV.
+// Signs and desyncs as text and as JSON.
 #pragma once
 
 #include "cli/audit/investigate/investigation.h"
@@ -7,8 +7,7 @@ namespace reprise::cli {
 
 void print_suspect(const signs::Suspect& suspect);
 Json sign_json(const signs::Identity& who, const signs::Sign& sign);
-std::string sign_csv_header();
-std::string sign_csv_row(const signs::Identity& who, const signs::Sign& sign);
+std::vector<std::string> sign_columns();
 
 // All that follows the signs.
 void print_totals(const Investigation& found);

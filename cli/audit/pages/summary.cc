@@ -4,6 +4,7 @@
 #include "cli/audit/pages/templates.h"
 #include "cli/audit/pages/words.h"
 #include "cli/io/print.h"
+#include "cli/io/replay_dates.h"
 
 namespace reprise::cli {
 namespace pages {
@@ -37,8 +38,8 @@ std::string dossier_command(const App& app, const Investigation& found) {
   if (found.is_of_register) command += ' ' + source_words(app);
   for (const std::string& path : found.paths)
     command += ' ' + shell_word(path.starts_with('-') ? "./" + path : path);
-  if (found.from) command += " --from " + format_timestamp(Timestamp::from_millis(*found.from));
-  if (found.to) command += " --to " + format_timestamp(Timestamp::from_millis(*found.to));
+  if (found.from) command += " --from " + date_text(found.from);
+  if (found.to) command += " --to " + date_text(found.to);
   return cat(command, game_flag_words(app), " --html dossier.html --player=");
 }
 
