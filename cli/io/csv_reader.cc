@@ -116,6 +116,7 @@ Status for_each_csv_row(const std::string& path, std::span<const std::string> ne
   CsvParser parser(header.delimiter);
   CsvRow row;
   const auto take = [&](std::string_view line) -> Status {
+    if (!is_utf8(line)) return fail("it is not UTF-8 text; save the table as CSV UTF-8");
     REPRISE_LET(auto cells, parser.add_line(line));
     if (!cells) return {};
     REPRISE_TRY(name_cells(header.names, std::move(*cells), row));

@@ -21,7 +21,7 @@ class MendedRules(ProgramTest):
         self.assertIsNone(ada["command"])
 
         self.write("gains.csv", f'doubts,command,receipt\n,"{{""gift"": -100}}",{ada["receipt"]}\n')
-        self.reprise("register take-back gains.csv --actor desk --reason fruit")
+        self.reprise("register take-back gains.csv --actor desk --reason fruit --despite-doubts")
         head = self.reply(f"register catch-up ada --now @{NEW_YEAR + 100}")["head"]
         self.assertEqual(head["save"]["state"]["fruit"], 100)
 

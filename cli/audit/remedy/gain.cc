@@ -119,12 +119,12 @@ Result<Gain> gain_of(App& app, Mend& mend, PricedPeriod period, const std::strin
   gain.seed = played.seed;
   REPRISE_LET(gain.scores, runs.played()->scores());
   gain.departures = runs.departures();
-  gain.receipt =
-      TakeBackReceipt{player, record.take_backs.size(), lineage.head, runs.priced()}.text(
-          played.seed);
 
   REPRISE_LET(const std::vector<Runner> saves, runs.saves_to_compare());
   if (!saves.empty()) REPRISE_TRY(compare_saves(saves, gain));
+  const TakeBackReceipt receipt{player, record.take_backs.size(), lineage.head, runs.priced(),
+                                TakeBackReceipt::digest_of(gain.command)};
+  gain.receipt = receipt.text(played.seed);
   if (gain.command.form != Json::Form::kNull)
     gain.doubts = record.doubts_of(gain.command, runs.priced().from, lineage);
   if (gain.changed()) add_caveats(gain);

@@ -8,6 +8,7 @@
 #include "replay/run/findings.h"
 #include "sim/kernel/base/hash.h"
 #include "sim/kernel/base/json.h"
+#include "sim/kernel/math/decimal.h"
 
 namespace reprise::cli {
 namespace {
@@ -41,14 +42,27 @@ bool has_parts(const Json* json) {
           std::ranges::any_of(json->items, [](const Json& part) { return has_parts(&part); }));
 }
 
+// Content may spell 20 as 20.0, 2e1 or "20". Two strings may be ids, and so are compared as text.
+bool is_same_value(const Json& left, const Json& right) {
+  if (left.form == Json::Form::kNumber || right.form == Json::Form::kNumber) {
+    const Result<Decimal> a = parse_decimal(left.text);
+    const Result<Decimal> b = parse_decimal(right.text);
+    if (a && b)
+      return a->negative == b->negative && a->digits == b->digits && a->exponent == b->exponent;
+  }
+  return left.form == right.form && left.text == right.text &&
+         std::ranges::equal(left.items, right.items, is_same_value);
+}
+
 void compare_parts(const std::string& path, const PairedParts& parts,
                    std::vector<Difference>& found) {
   for (const auto& [step, sides] : parts) {
     const auto [left, right] = sides;
     if (!has_parts(left) || !has_parts(right) || left->form != right->form) {
+      if (left != nullptr && right != nullptr && is_same_value(*left, *right)) continue;
       const std::string was = left == nullptr ? "nothing" : print_json(*left);
       const std::string is = right == nullptr ? "nothing" : print_json(*right);
-      if (was != is) found.push_back({path + step, clipped(was), clipped(is)});
+      found.push_back({path + step, clipped(was), clipped(is)});
       continue;
     }
     PairedParts inner;

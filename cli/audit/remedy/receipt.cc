@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "cli/commands/register_calls.h"
 #include "service/rpc/crypto.h"
 
 namespace reprise::cli {
@@ -22,27 +23,35 @@ bool is_same_kind(const Json& command, const v1::Payload& payload) {
                              [&](const Json& part) { return other->find(part.key) != nullptr; });
 }
 
+std::string receipt_digest(std::string_view text, std::string_view salt = "") {
+  constexpr size_t kDigestBytes = 6;
+  return absl::BytesToHexString(digest({text, salt}).substr(0, kDigestBytes));
+}
+
 }  // namespace
 
+std::string TakeBackReceipt::digest_of(const Json& command) {
+  return receipt_digest(print_json(command));
+}
+
 std::optional<TakeBackReceipt> TakeBackReceipt::parse(std::string_view text) {
-  const std::vector<std::string> parts = absl::StrSplit(std::string(text), absl::MaxSplits(':', 5));
+  const std::vector<std::string> parts = absl::StrSplit(std::string(text), absl::MaxSplits(':', 6));
   TakeBackReceipt receipt;
-  if (parts.size() < 6 || parts[0] != "take-back" ||
+  if (parts.size() < 7 || parts[0] != "take-back" ||
       !absl::SimpleAtoi(parts[1], &receipt.earlier) ||
       !absl::SimpleAtoi(parts[2], &receipt.counter) ||
       !absl::SimpleAtoi(parts[3], &receipt.period.from) ||
       !absl::SimpleAtoi(parts[4], &receipt.period.to))
     return std::nullopt;
-  receipt.player = parts[5].substr(0, parts[5].rfind(':'));
+  receipt.command_digest = parts[5];
+  receipt.player = parts[6].substr(0, parts[6].rfind(':'));
   return receipt;
 }
 
 std::string TakeBackReceipt::text(uint64_t seed) const {
-  constexpr size_t kDigestBytes = 6;
-  const std::string priced =
-      cat("take-back:", earlier, ':', counter, ':', period.from, ':', period.to, ':', player);
-  return cat(priced, ':',
-             absl::BytesToHexString(digest({priced, cat(seed)}).substr(0, kDigestBytes)));
+  const std::string priced = cat("take-back:", earlier, ':', counter, ':', period.from, ':',
+                                 period.to, ':', command_digest, ':', player);
+  return cat(priced, ':', receipt_digest(priced, cat(seed)));
 }
 
 Result<CommandRecord> CommandRecord::read(App& app, const std::string& player) {
@@ -50,8 +59,7 @@ Result<CommandRecord> CommandRecord::read(App& app, const std::string& player) {
   v1::ListServerCommandsRequest request;
   request.set_player(player);
   request.set_reply_form(v1::PAYLOAD_FORM_JSON);
-  do {
-    REPRISE_LET(const auto page, app.call<v1::ListServerCommandsResponse>(request));
+  const auto add_page = [&](const v1::ListServerCommandsResponse& page) {
     for (const v1::QueuedCommand& queued : page.commands()) {
       if (queued.has_mail()) continue;
       if (queued.applied_counter() == 0 && queued.cancelled_counter() == 0)
@@ -62,8 +70,8 @@ Result<CommandRecord> CommandRecord::read(App& app, const std::string& player) {
         record.by_hand.push_back(queued);
       }
     }
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  };
+  REPRISE_TRY(for_each_page<v1::ListServerCommandsResponse>(app, request, add_page));
   return record;
 }
 

@@ -26,7 +26,9 @@ struct TakeBackReceipt {
   uint64_t earlier = 0;  // How many take-backs they had been sent when this was priced.
   uint64_t counter = 0;  // Of their head then.
   PricedPeriod period;
+  std::string command_digest = {};  // Of the command that was priced, which may be null.
 
+  static std::string digest_of(const Json& command);
   // Nothing for any other receipt.
   static std::optional<TakeBackReceipt> parse(std::string_view text);
 

@@ -46,11 +46,14 @@ struct TakeBackCommand : StoreCommand {
 
   void add_flags(Flags& flags) override {
     flags.argument("TABLE", table, "The CSV file that `impact` wrote, edited or not");
-    attribution.declare(flags, /*required=*/false);
+    flags.text("--actor", attribution.actor, "NAME",
+               "Who is doing this; required, except with --report");
+    flags.text("--reason", attribution.reason, "TEXT", "Why; required, except with --report");
     flags.toggle("--dry-run", dry_run, "Only say what each save would give up as it stands");
     flags.toggle("--report", only_reports, "Only say what has been taken, and what still waits")
         .excludes("--dry-run");
-    flags.toggle("--despite-doubts", despite_doubts, "Send the rows that have doubts too");
+    flags.toggle("--despite-doubts", despite_doubts,
+                 "Send the rows that have doubts, or were edited, too");
     flags.text("--csv", csv_path, "FILE", "Write the report");
     now.declare(flags);
   }

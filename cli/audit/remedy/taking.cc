@@ -107,6 +107,8 @@ Result<Taking> examine_taking(App& app, const TakeBackRow& row) {
     REPRISE_LET(const std::string bytes, rpc::canonical_command(*runner.pack(), command));
     taking.doubts =
         record.doubts_of(command_json(runner.rules(), bytes), row.receipt.period.from, lineage);
+    if (TakeBackReceipt::digest_of(taking.command) != row.receipt.command_digest)
+      taking.doubts.emplace_back("edited: the command is not one that was priced for this player");
     return taking;
   }
   REPRISE_TRY(note_sent(sent->queued, lineage, taking));

@@ -15,7 +15,7 @@ struct Taking {
   Json command;        // As it was sent, or else as the table has it.
   // The notable events that it raised. Until it lands, those that it would raise now.
   Json events = Json::array();
-  std::vector<std::string> doubts;  // That the register's record raises, while it is unsent.
+  std::vector<std::string> doubts;  // That an edit or the register's record raises, while unsent.
 
   // Of the player's head.
   std::string game;

@@ -156,6 +156,12 @@ class Pricing(Desk):
         paths = [one["path"] for one in last["totals"]["faultyPacks"][0]["differences"]]
         self.assertIn("rocks.json[copper-vein].xp", paths)
 
+    def test_a_number_that_is_only_spelt_otherwise_is_no_change(self) -> None:
+        self.join("ada", 10, (0, MINE))
+        with self.editing("mended/rocks.json") as rocks:
+            rocks[1].update(xp=20.0, durationTicks="10")
+        self.assertEqual(self.price()["ada"]["doubts"], [])
+
     def test_a_mend_may_take_an_item_out_of_the_game(self) -> None:
         self.pack("planted", 1)
         with self.editing("planted/items.json") as items:

@@ -1,5 +1,6 @@
 """Sending a table of gains."""
 import json
+import re
 
 from desk import MINE, SINCE, STOP, TAKE_BACK, WHO, Desk, at, ore, sell
 
@@ -16,6 +17,7 @@ class Tables(Desk):
             (bond | {"command": json.dumps(ore(1)).replace("copper", "coper")}, "coper-ore"),
             (bond | {"command": "revoke 90"}, "line 3: command"),
             (bond | {"receipt": bond["receipt"][:-1]}, "it has been altered"),
+            (bond | {"command": '{"revoke": {"coins": "1.000"}}'}, 'coins: "1.000" is not'),
             (seven, "has a command on line 2 too"),
         ):
             self.save_table([seven, row])
@@ -25,17 +27,32 @@ class Tables(Desk):
         self.assertEqual(cy["player"], "'=cy")
         edited = bond | {"player": "'007", "command": json.dumps(ore(80), indent=1)}
         self.save_table([edited, seven | {"command": ""}, cy], delimiter=";")
-        self.assertEqual(self.statuses(), {"007": "waiting", "=cy": "waiting"})
+        self.assertEqual(self.statuses(code=1), {"007": "held", "=cy": "waiting"})
+        self.assertEqual(self.statuses(TAKE_BACK + " --despite-doubts")["007"], "waiting")
         self.assertEqual(self.catch_up("007", 10)["bank"], {"copper-ore": "20"})
         self.save_table([bond])
         self.refuses(TAKE_BACK, "was sent already")
         self.assertEqual(self.price()["007"]["command"], ore(10))
 
+    def test_commands_that_have_changed_rows_are_held(self) -> None:
+        self.join("ada", 10, (0, MINE))
+        self.join("José", 20, (0, MINE))
+        self.price()
+        windows = self.read("gains.csv").decode().encode("cp1252")
+        one, other = self.table()
+        self.save_table([one | {"command": other["command"]}, other | {"command": one["command"]}])
+        *rows, _ = self.call(TAKE_BACK, code=1)
+        self.assertEqual(
+            [(r["status"], r["doubts"][0][:6]) for r in rows], [("held", "edited")] * 2
+        )
+        self.write("gains.csv", windows)
+        self.refuses(TAKE_BACK, "line 2: it is not UTF-8", "CSV UTF-8")
+
     def test_quotes_in_a_table(self) -> None:
         self.join("ada", 10, (0, MINE))
         self.price()
         receipt = self.table()[0]["receipt"]
-        command = json.dumps(ore(1), indent=1).replace('"', '""')
+        command = json.dumps(ore(90), indent=1).replace('"', '""')
         for cell, words in (
             ('{"revoke": {}}', "line 2: a quote is out of place"),
             ('"{}" x', "line 2: a quote is out of place"),
@@ -47,7 +64,7 @@ class Tables(Desk):
             self.refuses(TAKE_BACK, words)
         self.write("gains.csv", f'doubts\tcommand\treceipt\r\n\r\n\t "{command}" \t{receipt}\t')
         self.assertEqual(self.statuses(), {"ada": "waiting"})
-        self.assertEqual(self.catch_up("ada", 10)["bank"], {"copper-ore": "99"})
+        self.assertEqual(self.catch_up("ada", 10)["bank"], {"copper-ore": "10"})
 
     def test_two_tables_of_one_period_do_not_both_charge(self) -> None:
         self.join("ada", 10, (0, MINE))
@@ -100,6 +117,22 @@ class ChargingOnce(Desk):
         # With the restore undone, the gain is owed again.
         self.assertEqual([c["number"] for c in self.call(restore, "1")[0]["crossed"]], ["2"])
         self.assertEqual(self.price()["ada"]["command"], ore(540))
+
+    def test_the_dossier_shows_a_take_back_and_a_restore_as_steps(self) -> None:
+        self.price()
+        self.statuses()
+        self.catch_up("ada", 100)
+        self.call(f"register restore ada {WHO} --now {at(200)} --counter 0")
+        self.call("investigate --player ada --html ada.html")
+        page = self.read("ada.html").decode()
+        self.assertRegex(re.sub(r"\s*<.*?>\s*", " ", page), r"00:01 +Take-back +Revoke")
+        self.assertNotIn("Purchase", page)
+        # Her wealth is 2,450 until the take-back leaves 290, and that until the restore.
+        wealth = re.search(r'"Wealth, between 0 and 2,450".*?points="(.*?)"', page, re.DOTALL)
+        assert wealth is not None
+        self.assertEqual(
+            wealth[1].split(), ["0,10000", "5000,0", "5000,8816", "10000,8816", "10000,10000"]
+        )
 
     def test_a_revoke_that_was_sent_by_hand_holds_the_row(self) -> None:
         self.call(f"register send ada {WHO} --now {at(-1)}", json.dumps(ore(1)))
