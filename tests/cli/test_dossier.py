@@ -123,12 +123,12 @@ class Dossier(ProgramTest):
         self.assert_rows(
             page,
             "09:00 Start Began a new game",
-            "09:01 Play Played for 14 min on “phone” Saves 1 to 4.",
+            "09:01 Play Played for 14 min on “phone” Counters 1 to 4.",
             "09:20 Purchase Grant: 2 × copper-sword, 1,500 coins By “shop”. Reason: “order”. "
-            "Receipt “r-81”. It went into save 5, with this result. Granted: 2 × copper-sword, ",
+            "Receipt “r-81”. It landed at counter 5, with this result. Granted: 2 × copper-sword, ",
             "09:00 Away Back after 2 d 23 h away. The game ran on for 4 h of it",
             "09:00 Device Changed from “phone” to “laptop”",
-            "09:00 Play Played for 5 min on “laptop” Saves 5 to 6.",
+            "09:00 Play Played for 5 min on “laptop” Counters 5 to 6.",
             f"09:00 Patch The save moved to another version of the game Rules 2, content {pack}",
             "09:05 Transfer Bought chips for 40 coins",
             "11:00 Play Played for 5 min on “laptop” Back after 1 h 55 min away. "
@@ -137,7 +137,7 @@ class Dossier(ProgramTest):
             "11:05 Failed claim A save from “laptop” did not follow from the play "
             "For “coins” it claimed 900,000, where the play gives ",
             "09:00 Boards Hidden from the leaderboards By “eve”. Reason: “forgery”.",
-            "09:01 Restore Put back to how things were in save 2 By “eve”. Reason: “appeal”.",
+            "09:01 Restore Put back to how things were at counter 2 By “eve”. Reason: “appeal”.",
         )
         for words in (
             "A sign is not a verdict.",
@@ -150,6 +150,7 @@ class Dossier(ProgramTest):
         ):
             self.assertIn(words, page.text)
         self.assertNotIn(json.loads(self.read("claim.json"))["seed"], page.text)
+        self.assertEqual((self.folder / "page.html").stat().st_mode & 0o077, 0)
 
         # The stretch holds the pack that only the store has, and the commands make the same bytes.
         self.shell(page.commands)
@@ -183,7 +184,7 @@ class Dossier(ProgramTest):
             self.page(f"--store {STORE} --player ada", code=0),
             "09:00 Start",
             "09:00 Play Opened the game",
-            "09:00 Play Played for 3 h on “cli” Saves 2 to 4.",
+            "09:00 Play Played for 3 h on “cli” Counters 2 to 4.",
             "12:00 Sent late 3 h of play arrived late",
         )
 

@@ -78,7 +78,7 @@ class Dossier {
     request.set_player(found_.player);
     REPRISE_LET(const auto stored, app_.call<v1::GetSaveResponse>(request));
     is_hidden_ = stored.hidden();
-    return add_paperwork(app_, found_.player, game_, *joined_, timeline_);
+    return add_paperwork(app_, found_.player, game_, *joined_, landings_, timeline_);
   }
 
   [[nodiscard]] Result<Json> values(const std::string& module_path) const {
@@ -134,7 +134,7 @@ class Dossier {
     sittings_.add(page, replay.file.first_tick(), info_);
     add_failed_claims(page.failed_claims, game_, found_.desyncs, timeline_);
     for (Clips& clips : clips_) clips.own.offer(page, replay);
-    REPRISE_TRY(add_interventions(page, replay, timeline_));
+    REPRISE_TRY(add_interventions(page, replay, landings_, timeline_));
     return scores_.add(page, replay);
   }
 
@@ -209,6 +209,7 @@ class Dossier {
   bool is_hidden_ = false;
   bool has_other_games_ = false;
   std::vector<std::string> notes_;
+  Landings landings_;
   Timeline timeline_{period_};
   Sittings sittings_{timeline_};
   std::vector<DeviceUse> devices_;

@@ -1,10 +1,10 @@
 #include "cli/audit/pages/paperwork.h"
 
 #include "cli/audit/pages/words.h"
+#include "cli/audit/remedy/receipt.h"
 #include "cli/commands/register_calls.h"
 #include "cli/games/games.h"
 #include "cli/io/print.h"
-#include "sim/kernel/base/hash.h"
 
 namespace reprise::cli::pages {
 namespace {
@@ -23,7 +23,7 @@ std::string effect_words(const v1::QueuedCommand& sent) {
     events.push_back(payload_words(sent.events(i)));
   if (const int more = sent.events_size() - kMostEvents; more > 0)
     events.push_back(cat("And ", more, " more"));
-  return cat("It went into save ", sent.applied_counter(),
+  return cat("It landed at counter ", sent.applied_counter(),
              events.empty() ? "" : ", with this result. " + join(events, ". "), '.');
 }
 
@@ -45,6 +45,18 @@ TimelineRow command_row(const v1::QueuedCommand& sent) {
   row.details.push_back(sent.broadcast() == 0 ? effect_words(sent)
                                               : "It was sent to every player.");
   return row;
+}
+
+// It is dated by when it landed, which is when the player's scores fell.
+TimelineRow taken_back_row(const v1::QueuedCommand& sent, const Landings& landings) {
+  const int64_t sent_time = millis_of(sent.queue_time());
+  const auto landed = landings.find(sent.applied_counter());
+  return {Happening::kTakeBack,
+          landed == landings.end() ? sent_time : landed->second,
+          payload_words(sent.command()),
+          {cat(attribution_words(sent.actor(), sent.sender(), sent.reason()), " Sent on ",
+               date_words(sent_time), '.'),
+           effect_words(sent)}};
 }
 
 std::string party_words(const v1::MailParty& party) {
@@ -99,13 +111,17 @@ TimelineRow patch_row(const Upgrade& upgrade, int64_t time) {
       {cat("Rules ", upgrade.rules_version, ", content ", text_words(upgrade.content_hash), '.')}};
 }
 
-Status add_commands(App& app, const std::string& player, Timeline& timeline) {
+Status add_commands(App& app, const std::string& player, const Landings& landings,
+                    Timeline& timeline) {
   v1::ListServerCommandsRequest request;
   request.set_player(player);
   request.set_reply_form(v1::PAYLOAD_FORM_JSON);
   return for_each_page<v1::ListServerCommandsResponse>(app, request, [&](const auto& page) {
-    for (const v1::QueuedCommand& sent : page.commands())
-      if (!sent.has_mail()) timeline.add(command_row(sent));
+    for (const v1::QueuedCommand& sent : page.commands()) {
+      if (sent.has_mail()) continue;
+      const bool takes_back = TakeBackReceipt::parse(sent.receipt()).has_value();
+      timeline.add(takes_back ? taken_back_row(sent, landings) : command_row(sent));
+    }
   });
 }
 
@@ -138,8 +154,8 @@ Status add_hidings(App& app, const std::string& player, Timeline& timeline) {
 }  // namespace
 
 Status add_paperwork(App& app, const std::string& player, const std::string& game, int64_t joined,
-                     Timeline& timeline) {
-  REPRISE_TRY(add_commands(app, player, timeline));
+                     const Landings& landings, Timeline& timeline) {
+  REPRISE_TRY(add_commands(app, player, landings, timeline));
   REPRISE_TRY(add_broadcasts(app, game, joined, timeline));
   REPRISE_TRY(add_mail(app, player, timeline));
   const auto add_transfer = [&](int64_t time, std::string words) {
@@ -152,23 +168,25 @@ Status add_paperwork(App& app, const std::string& player, const std::string& gam
   return add_hidings(app, player, timeline);
 }
 
-Status add_interventions(const HistoryPage& page, const Replay& replay, Timeline& timeline) {
+Status add_interventions(const HistoryPage& page, const Replay& replay, Landings& landings,
+                         Timeline& timeline) {
   auto entry = page.entries.begin();
   REPRISE_LET(Steps steps, Steps::from(replay.file));
   while (!steps.done()) {
     const Step& step = steps.get();
     if (step.is == Step::Is::kUpgrade) {
       timeline.add(patch_row(std::get<Upgrade>(*step.record), millis_of(entry->time())));
-    } else if (step.is == Step::Is::kServerCommand && !page.file.empty()) {
+    } else if (step.is == Step::Is::kServerCommand && page.file.empty()) {
+      landings[entry->counter()] = millis_of(entry->time());
+    } else if (step.is == Step::Is::kServerCommand) {
       REPRISE_LET(const Rules* rules, replay.rules_at(steps));
       REPRISE_LET(const Json command, bytes_to_json(rules->command_type(), step.command));
       timeline.add({Happening::kServerCommand,
                     millis_of(entry->time()),
                     json_words(print_json(command)),
                     {cat("It is in ", in_quotes(page.file), ", which cannot show who sent it.")}});
-    } else if (step.is == Step::Is::kHash && entry + 1 != page.entries.end() &&
-               step.tick.count == entry->tick() && to_hex(step.hash) == entry->state_hash()) {
-      // Entries may share a tick, so only its hash says where one ends.
+    } else if (entry + 1 != page.entries.end() &&
+               step.ends_entry(entry->tick(), entry->state_hash())) {
       ++entry;
     }
     REPRISE_TRY(steps.next());

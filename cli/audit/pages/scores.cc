@@ -1,7 +1,9 @@
 #include "cli/audit/pages/scores.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
+#include <utility>
 
 #include "cli/audit/pages/words.h"
 #include "replay/run/clock.h"
@@ -27,6 +29,31 @@ std::vector<ScorePoint> thinned(const std::vector<ScorePoint>& points) {
   return kept;
 }
 
+// Plays to a tick, taking at most so many actions, and reads the scores there.
+using ReadAt = std::function<Status(Tick tick, size_t most_actions)>;
+
+// It reads before each server command too, so that what one takes shows as a peak and a step.
+Status read_through_entry(const v1::HistoryEntry& entry, Steps& steps, const ReadAt& read_at) {
+  size_t actions = 0;
+  for (bool is_over = false; !is_over && !steps.done();) {
+    const Step& step = steps.get();
+    if (step.is == Step::Is::kServerCommand)
+      REPRISE_TRY(read_at(step.tick, std::exchange(actions, 0)));
+    if (step.is_action()) ++actions;
+    is_over = step.ends_entry(entry.tick(), entry.state_hash());
+    REPRISE_TRY(steps.next());
+  }
+  return read_at(Tick{entry.tick()}, actions);
+}
+
+// A file has one entry, however long it is.
+Status read_through_file(Tick first, Tick last, const ReadAt& read_at) {
+  constexpr int64_t kReadings = 50;
+  for (int64_t i = 1; i <= kReadings; ++i)
+    REPRISE_TRY(read_at(first + Tick{mul_div((last - first).count, i, kReadings)}, SIZE_MAX));
+  return {};
+}
+
 }  // namespace
 
 void ScoreLine::add(ScorePoint point) {
@@ -45,28 +72,34 @@ Status ScoreHistory::add(const HistoryPage& page, const Replay& replay) {
         return period_.holds(millis_of(entry.time()));
       }))
     return {};
-  // A file has one entry, however long it is.
-  const int64_t readings = page.file.empty() ? 1 : 50;
   REPRISE_LET(Playback playback, Playback::begin(replay));
+  REPRISE_LET(Steps steps, Steps::from(replay.file));
   const Runner& runner = playback.runner();
   for (const v1::HistoryEntry& entry : page.entries) {
     const int64_t time = millis_of(entry.time());
     const Tick first = runner.tick();
-    const Tick ticks = Tick{entry.tick()} - first;
+    const Tick last{entry.tick()};
     const int64_t earliest = page.file.empty() ? std::min(last_time_, time) : 0;
-    // Ticks are counted back from the entry, so a line is level while the game does not run.
-    const auto time_now = [&] {
-      const Tick left = Tick{entry.tick()} - runner.tick();
-      return std::max(time - ticks_to_millis(runner.info(), left), earliest);
+    const auto read_at = [&](Tick tick, size_t most_actions) -> Status {
+      REPRISE_TRY(playback.play_to(tick, most_actions));
+      // Ticks are counted back from the entry, so a line is level while the game does not run.
+      const int64_t left_ms = ticks_to_millis(runner.info(), last - runner.tick());
+      return read(runner, std::max(time - left_ms, earliest));
     };
-    REPRISE_TRY(read(runner, time_now()));
-    for (int64_t i = 1; i <= readings; ++i) {
-      REPRISE_TRY(playback.play_to(first + Tick{mul_div(ticks.count, i, readings)}));
-      REPRISE_TRY(read(runner, time_now()));
-    }
+    if (entry.change() == v1::HISTORY_CHANGE_RESTORED) hold_level_until(time);
+    REPRISE_TRY(read_at(first, 0));
+    REPRISE_TRY(page.file.empty() ? read_through_entry(entry, steps, read_at)
+                                  : read_through_file(first, last, read_at));
     last_time_ = time;
   }
   return {};
+}
+
+void ScoreHistory::hold_level_until(int64_t time) {
+  if (!period_.holds(time)) return;
+  for (ScoreLine& line : lines_) {
+    if (line.points.back().time < time) line.add({time, line.points.back().value});
+  }
 }
 
 Status ScoreHistory::read(const Runner& runner, int64_t time) {

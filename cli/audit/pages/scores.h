@@ -38,6 +38,7 @@ class ScoreHistory {
 
  private:
   Status read(const Runner& runner, int64_t time);
+  void hold_level_until(int64_t time);
 
   TimeSpan period_;
   std::vector<ScoreLine> lines_;

@@ -9,8 +9,8 @@
 namespace reprise::cli::pages {
 namespace {
 
-std::string saves_words(uint64_t first, uint64_t last) {
-  return first == last ? cat("Save ", first, '.') : cat("Saves ", first, " to ", last, '.');
+std::string counters_words(uint64_t first, uint64_t last) {
+  return first == last ? cat("Counter ", first, '.') : cat("Counters ", first, " to ", last, '.');
 }
 
 }  // namespace
@@ -59,11 +59,12 @@ void Sittings::add_entry(const v1::HistoryEntry& entry, int64_t run_ms) {
                             {"What that save held has never been checked."}});
     case v1::HISTORY_CHANGE_RESTORED:
       end();
-      return timeline_.add({Happening::kRestore,
-                            time,
-                            cat("Put back to how things were in save ", entry.restored_counter()),
-                            {attribution_words(entry.writer(), "", entry.reason()),
-                             "What came after that save was undone, purchases too."}});
+      return timeline_.add(
+          {Happening::kRestore,
+           time,
+           cat("Put back to how things were at counter ", entry.restored_counter()),
+           {attribution_words(entry.writer(), "", entry.reason()),
+            "What came after that save was undone, purchases too."}});
     case v1::HISTORY_CHANGE_MOVED: return;  // The replay tells of the patch.
     default: return add_play(entry, time, run_ms);
   }
@@ -128,7 +129,7 @@ void Sittings::end() {
   const int64_t length = span.to - span.from;
   use_of(sitting.device).add(span);
   sitting.details.push_back(sitting.file.empty()
-                                ? saves_words(sitting.first_counter, sitting.last_counter)
+                                ? counters_words(sitting.first_counter, sitting.last_counter)
                                 : cat("From ", in_quotes(sitting.file), '.'));
   const std::string played = length == 0 ? "Played" : "Played for " + length_words(length);
   timeline_.add({.kind = Happening::kSitting,

@@ -55,13 +55,14 @@ Json row_values(const TimelineRow& row, size_t index) {
 }  // namespace
 
 const HappeningWords& happening_words(Happening kind) {
-  static constexpr std::array<HappeningWords, 15> kWords = {{
+  static constexpr std::array<HappeningWords, 16> kWords = {{
       {"Start", "starts", "routine"},
       {"Away", "absences", "routine"},
       {"Device", "changes of device", "routine"},
       {"Play", "sittings", "routine"},
       {"Sent late", "stretches that were sent late", "notice"},
       {"Purchase", "purchases", "goods"},
+      {"Take-back", "take-backs", "staff"},
       {"Transfer", "transfers", "goods"},
       {"From the server", "commands from the server", "goods"},
       {"Failed claim", "times that claims failed", "failure"},

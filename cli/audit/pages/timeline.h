@@ -18,6 +18,7 @@ enum class Happening : uint8_t {
   kSitting,
   kUnconnected,
   kPurchase,
+  kTakeBack,
   kTransfer,
   kServerCommand,
   kFailedClaim,
