@@ -35,6 +35,9 @@ eachWay((way) => {
     await page.keyboard.press("Backspace");
 
     await visit.choose("Stacks", "Iron ore");
+    await visit.type("How many", 122);
+    await page.getByRole("alert").getByText("At most 30").waitFor();
+    assert.ok(await page.getByRole("button", { name: "Sell 122" }).isDisabled());
     await visit.type("How many", 12);
     await visit.press("Sell 12 for 132 coins");
     await visit.press("All", details(visit, "Iron ore"));

@@ -46,8 +46,12 @@ eachWay((way) => {
     await visit.row("Ash", hearth).getByText("150 of 400").waitFor();
     assert.equal(await page.locator(".room").count(), 6);
     await visit.fits();
-    // More than is wanted is cut down to that.
-    for (const thing of Object.keys(GIFTS)) await give(thing, 9999);
+    await give("Ash", 2500);
+    await dialog.getByRole("alert").getByText("At most 250").waitFor();
+    await visit.press("All", dialog);
+    await visit.press("Give 250 × Ash", dialog);
+    for (const [thing, [, qty]] of Object.entries(GIFTS))
+      if (thing !== "Ash") await give(thing, qty);
     await hearth.getByText("Tier 1 of 3").waitFor();
     await visit.row("1% more xp", hearth).getByText("Now").waitFor();
     await give("Coins", 700);

@@ -49,6 +49,15 @@ eachWay((way) => {
       eventually(async () =>
         assert.deepEqual(await chips.getByRole("definition").allInnerTexts(), [inHand, staked]),
       );
+    const mistype = async (label, typed, mistake) => {
+      await visit.type(label, typed);
+      await page.keyboard.press("Enter");
+      await page.getByRole("alert").getByText(mistake).waitFor();
+      const field = page.getByRole("textbox", { name: label });
+      assert.equal(await field.inputValue(), typed);
+      assert.equal(await field.getAttribute("aria-invalid"), "true");
+    };
+    await mistype("Chips to buy", "3,000", "At most 1,000");
     await visit.type("Chips to buy", 300);
     await page.keyboard.press("Enter");
     await holds("300", "0");
@@ -61,6 +70,7 @@ eachWay((way) => {
     } else {
       await visit.press(spot("25–36"));
     }
+    await mistype("Stake", "400", "At most 300");
     await visit.type("Stake", 40);
     await page.getByText("It wins on 12 of 38 pockets, and brings back 120.").waitFor();
     await visit.press("Bet 40 on 25–36");

@@ -1,6 +1,7 @@
 // What the player presses and types into. React Aria gives each its keyboard, touch and labels.
 import { use, useEffect, type ReactNode } from "react";
 import * as aria from "react-aria-components";
+import { count } from "./words.ts";
 
 interface ButtonProps extends Omit<aria.ButtonProps, "className"> {
   look?: "primary" | "danger" | "quiet";
@@ -64,7 +65,7 @@ interface QuantityProps {
   label: string;
   value: number;
   onChange: (value: number) => void;
-  /** If given, there is a button for it. */
+  /** If given, there is a button for it. More is shown as a mistake, and stops a `Form`. */
   most?: number;
 }
 
@@ -82,22 +83,30 @@ const WHOLE = { maximumFractionDigits: 0 };
 
 /** A whole number from 1. */
 export function Quantity({ label, value, onChange, most }: QuantityProps): ReactNode {
+  // It is never cut to fit, or a slip of the finger would spend everything.
+  const isOver = !!most && value > most;
   return (
     <aria.NumberField
       className="field"
       value={value}
       onChange={(typed) => onChange(typed || 1)}
       minValue={1}
-      maxValue={Math.max(1, most ?? Number.MAX_SAFE_INTEGER)}
+      maxValue={Number.MAX_SAFE_INTEGER}
+      isInvalid={isOver}
       step={1}
       formatOptions={WHOLE}
       isWheelDisabled
     >
       <aria.Label>{label}</aria.Label>
+      <aria.FieldError className="mistake bad">
+        <span role="alert">At most {count(most ?? 0)}</span>
+      </aria.FieldError>
       <div className="quantity">
         <Button slot="decrement">−</Button>
         <QuantityInput value={value} onChange={onChange} />
-        <Button slot="increment">+</Button>
+        <Button slot="increment" isDisabled={value >= (most ?? Infinity)}>
+          +
+        </Button>
         {most !== undefined && (
           <Button slot={null} onPress={() => onChange(Math.max(1, most))}>
             All

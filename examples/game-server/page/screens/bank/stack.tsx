@@ -53,7 +53,7 @@ function Sell({ item, qty }: Some): ReactNode {
       notify({ thing, text: `Sold ${sold} for ${counted(price, "coin")}`, note: debt });
   };
   return (
-    <Button isPending={stockOf(hero, item) === 0} onPress={() => void sell()}>
+    <Button isPending={qty > stockOf(hero, item)} onPress={() => void sell()}>
       Sell {count(qty)} for <Coins amount={price} />
     </Button>
   );
@@ -76,7 +76,7 @@ function Open({ item, qty: wanted }: Some): ReactNode {
   return (
     <Button
       look="primary"
-      isPending={stockOf(hero, item) === 0}
+      isPending={wanted > stockOf(hero, item)}
       onPress={() => send({ open: { item, qty } })}
     >
       Open {count(qty)}
@@ -118,8 +118,7 @@ export function Stack({ id: item }: { id: string }): ReactNode {
   const thing = catalog.item(item);
   const { value, opens, rarity = "" } = itemOf(catalog, item);
   const stock = stockOf(hero, item);
-  const [wanted, setWanted] = useState(1);
-  const qty = Math.max(1, Math.min(wanted, stock));
+  const [qty, setQty] = useState(1);
   // It is read once, since what a meal heals is known only while there is one.
   const [effects] = useState(() => effectsOf(hero, item));
   const rank = catalog.entries<{ id: string; name: string }>("rarities").get(rarity)?.name;
@@ -140,7 +139,7 @@ export function Stack({ id: item }: { id: string }): ReactNode {
         }}
       />
       <Uses item={item} />
-      <Quantity label="How many" value={qty} onChange={setWanted} most={stock} />
+      <Quantity label="How many" value={qty} onChange={setQty} most={stock} />
       {opens && <Open item={item} qty={qty} />}
       <Sell item={item} qty={qty} />
     </div>

@@ -65,7 +65,7 @@ export function Giving({ room, need, onClose }: GivingProps): ReactNode {
         <p className="dim">A gift is for good. Only what the room no longer wants comes back.</p>
         <div className="inline ending">
           <Button onPress={onClose}>Cancel</Button>
-          <Button look="primary" type="submit">
+          <Button look="primary" type="submit" isPending={qty > most}>
             Give {goods(catalog, item, qty)}
           </Button>
         </div>

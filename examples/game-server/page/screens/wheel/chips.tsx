@@ -8,10 +8,10 @@ import { total } from "./table.ts";
 
 export function OwnChips({ table }: { table: Table }): ReactNode {
   const { state, ask, send, save } = useHero();
-  const [typed, setTyped] = useState(100);
+  const [typed, setTyped] = useState<number>();
   const [run, busy] = useTask();
   const most = Math.min(Number(state.coins), Number(ask("sheet").limits.buyIn));
-  const coins = Math.max(1, Math.min(typed, most));
+  const coins = typed ?? Math.max(1, Math.min(100, most));
   // A round's bets stay on the cloth after its ball has fallen.
   const staked = table.pocket === null ? total(table.ownBets) : 0;
 
@@ -36,7 +36,7 @@ export function OwnChips({ table }: { table: Table }): ReactNode {
       </div>
       <Form onSubmit={() => run(buyIn)}>
         <Quantity label="Chips to buy" value={coins} onChange={setTyped} most={most} />
-        <Button type="submit" isPending={busy || most === 0}>
+        <Button type="submit" isPending={busy || coins > most}>
           Buy in for <Coins amount={coins} />
         </Button>
       </Form>

@@ -40,13 +40,13 @@ interface ClothProps {
 
 export function Cloth({ layout, table, isOpen }: ClothProps): ReactNode {
   const [chosen, choose] = useState("red");
-  const [typed, setTyped] = useState(10);
+  const [typed, setTyped] = useState<number>();
   const [run, busy] = useTask();
   const most = Math.min(table.chips, layout.betLimit);
-  const chips = Math.max(1, Math.min(typed, most));
+  const chips = typed ?? Math.max(1, Math.min(10, most));
   const spotOf = (name: string) => layout.spots.find(({ spot }) => spot === name);
   const { pockets: covered = [], returns = 0 } = spotOf(chosen) ?? {};
-  const canBet = isOpen && most > 0;
+  const canBet = isOpen && chips <= most;
 
   async function bet(): Promise<void> {
     try {
