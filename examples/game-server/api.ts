@@ -25,6 +25,9 @@ export type Calls = AccountCalls &
 export type RequestOf<Name extends keyof Calls> = Parameters<Calls[Name]>[0];
 export type ReplyOf<Name extends keyof Calls> = ReturnType<Calls[Name]>;
 
+/** A header on all that the game server sends, so that a proxy's own reply is not taken for one. */
+export const REPLY_HEADER = "reprise-reply";
+
 /** A failed call. Its message is fit to show to the player. */
 export class ApiError extends Error {
   constructor(

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Resets a password, or moves the original game in. With no arguments it says how.
+# Resets a password, deletes an account, or moves the original game in. With no arguments it says how.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "$0")")

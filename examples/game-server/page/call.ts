@@ -1,5 +1,5 @@
 import { CallError, type Transport } from "@reprise/client";
-import { ApiError, type Calls, type ReplyOf, type RequestOf } from "../api.js";
+import { ApiError, REPLY_HEADER, type Calls, type ReplyOf, type RequestOf } from "../api.js";
 
 export type Call = <Name extends keyof Calls>(
   name: Name,
@@ -29,6 +29,7 @@ export function connect(origin: string, send: typeof fetch = fetch): Call {
         keepalive: name === "CommitSave" && body.length < 48_000,
         signal: signal ?? AbortSignal.timeout(TIMEOUT_MS),
       });
+      if (!response.headers.has(REPLY_HEADER)) throw new Error("something else answered");
       reply = await response.json();
     } catch {
       throw new ApiError(0, "The server cannot be reached.");

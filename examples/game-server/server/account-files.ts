@@ -1,10 +1,10 @@
-// Release 1.0.0 kept each account and each session in a file. They are read here, and left in place.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+// Release 1.0.0 kept each account and each session in a file. They stay until the account goes.
+import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import type { Accounts } from "./accounts.js";
-import { markBrought, wasBrought } from "./database.js";
-import { messageOf } from "./files.js";
+import type { Account, Accounts } from "./accounts.js";
+import { markBrought, wasBrought, type Database } from "./database.js";
+import { messageOf, namesIn } from "./files.js";
 import { OUR_SETTINGS } from "./passwords.js";
 
 const AccountFile = z.object({
@@ -34,9 +34,8 @@ export function bringAccountFiles(
 
   /** A file is named by the digest of its folded name, or of its token. Returns those that failed. */
   function bringEach(kind: string, fate: string, bring: (json: unknown, digest: string) => void) {
-    const names = existsSync(join(folder, kind)) ? readdirSync(join(folder, kind)) : [];
     const failed: string[] = [];
-    for (const name of names.filter((name) => name.endsWith(".json"))) {
+    for (const name of namesIn(join(folder, kind)).filter((name) => name.endsWith(".json"))) {
       if (wasBrought(database, `${kind}/${name}`)) continue;
       const [file, digest] = [join(folder, kind, name), basename(name, ".json")];
       try {
@@ -67,4 +66,15 @@ export function bringAccountFiles(
     });
   });
   bringAll.immediate();
+}
+
+export function removeAccountFiles(database: Database, folder: string, { id }: Account): void {
+  for (const kind of ["accounts", "sessions"]) {
+    for (const name of namesIn(join(folder, kind))) {
+      const file = join(folder, kind, name);
+      if (!readFileSync(file).includes(id)) continue;
+      rmSync(file);
+      database.prepare("DELETE FROM brought WHERE source = ?").run(`${kind}/${name}`);
+    }
+  }
 }

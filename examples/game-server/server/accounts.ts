@@ -87,12 +87,16 @@ export class Accounts {
     throw new ApiError(401, "That name and password do not match.");
   }
 
-  /** It also ends the account's sessions. */
-  async resetPassword({ id }: Account, password: string): Promise<void> {
+  async resetPassword(account: Account, password: string): Promise<void> {
     checkPassword(password);
-    const hash = JSON.stringify(await hashPassword(password, this.cost));
+    this.setHash(account, await hashPassword(password, this.cost));
+  }
+
+  /** It also ends the account's sessions. With no hash, nobody can sign in to it. */
+  setHash({ id }: Account, hash: Hash | null): void {
+    const text = JSON.stringify(hash);
     this.database.transaction(() => {
-      this.database.prepare("UPDATE accounts SET password = ? WHERE id = ?").run(hash, id);
+      this.database.prepare("UPDATE accounts SET password = ? WHERE id = ?").run(text, id);
       this.database.prepare("DELETE FROM sessions WHERE account = ?").run(id);
     })();
   }

@@ -208,6 +208,8 @@ export async function createApp(options: Options): Promise<Server> {
   return createServer({ requestTimeout: 30_000 }, (request, response) => {
     answer(request, response).catch((error: unknown) => {
       const { status, message } = explain(error);
+      // Or Node would read the rest of the body, to reach the next request.
+      if (!request.complete) response.setHeader("connection", "close");
       send(response, status, json({ error: message }));
     });
   }).once("close", close);

@@ -93,6 +93,7 @@ export function openDatabase(folder: string): Database {
     // Or a power cut could take back a sign-up, and leave its player in the register.
     database.pragma("synchronous = FULL");
     database.pragma("foreign_keys = ON");
+    database.pragma("secure_delete = ON");
     database.transaction(migrate).immediate(database);
     return database;
   } catch (error) {

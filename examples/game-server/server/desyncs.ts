@@ -1,9 +1,10 @@
 // Keeps both sides of a rejected stretch of play, in one folder, for `reprise diff`.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ApiError } from "../api.js";
 import type { CommitSaveResponse__Output } from "../generated/reprise/v1/CommitSaveResponse.js";
 import type { Account } from "./accounts.js";
-import { createFile, readJson } from "./files.js";
+import { createFile, namesIn, readJson } from "./files.js";
 import { Limiter } from "./limiter.js";
 import { present } from "./reprise.js";
 
@@ -43,5 +44,11 @@ export class Desyncs {
 
   private folderOf(account: Account, counter: string): string {
     return join(this.folder, `${account.id}-${counter}`);
+  }
+}
+
+export function removeDesyncs(folder: string, account: Account): void {
+  for (const name of namesIn(folder)) {
+    if (name.startsWith(`${account.id}-`)) rmSync(join(folder, name), { recursive: true });
   }
 }

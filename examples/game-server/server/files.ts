@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
 import { link, mkdir, open, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 
@@ -33,6 +34,10 @@ export async function readJson<Value>(path: string): Promise<Value | undefined> 
     throw error;
   }
 }
+
+/** A folder that is not there has none. */
+export const namesIn = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder) : [];
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);

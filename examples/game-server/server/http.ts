@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { extname, join } from "node:path";
 import type { z } from "zod";
-import { ApiError } from "../api.js";
+import { ApiError, REPLY_HEADER } from "../api.js";
 
 /** A request's JSON object, of which nothing is believed until it has been checked. */
 export class Body {
@@ -14,14 +14,16 @@ export class Body {
     if (request.headers["content-type"]?.split(";")[0] !== "application/json") {
       throw new ApiError(415, "The body must be application/json.");
     }
+    const checkSize = (size: number) => {
+      if (size > mostBytes) throw new ApiError(413, `The body is over ${String(mostBytes)} bytes.`);
+    };
+    checkSize(Number(request.headers["content-length"] ?? 0));
     const chunks: Buffer[] = [];
     let size = 0;
-    // The excess is read and dropped, or the sender would see a broken connection and retry.
     for await (const chunk of request as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size <= mostBytes) chunks.push(chunk);
+      checkSize((size += chunk.length));
+      chunks.push(chunk);
     }
-    if (size > mostBytes) throw new ApiError(413, `The body is over ${String(mostBytes)} bytes.`);
     try {
       return new Body({ ...(JSON.parse(Buffer.concat(chunks).toString()) as object) });
     } catch {
@@ -90,6 +92,7 @@ export const json = (value: unknown): Content => ({
 export function send(response: ServerResponse, status: number, content: Content): void {
   const { type, data, isFixed } = content;
   response.writeHead(status, {
+    [REPLY_HEADER]: "1",
     "content-type": type,
     "content-length": Buffer.byteLength(data),
     "cache-control": isFixed ? "max-age=31536000, immutable" : "no-store",

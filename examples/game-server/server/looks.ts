@@ -1,4 +1,4 @@
-// The looks of names and halls. None can pass to a stranger: an account keeps its name for good,
+// The looks of names and halls. None can pass to a stranger: a name's is deleted with its account,
 // and the service never gives a hall's number out again, as it does a hall's name.
 import { ApiError } from "../api.js";
 import { Looks, Paint, type LookCalls, type Owner } from "../api/looks.js";

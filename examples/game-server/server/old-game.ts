@@ -25,6 +25,10 @@ const Message = z.object({
 const Read = z.object({ user_id: id, talk: z.string(), last_id: id });
 const Block = z.object({ user_id: id, blocked_id: id });
 
+const TABLES = ["users", "sessions", "messages", "chat_reads", "blocks", "halls"] as const;
+type Table = (typeof TABLES)[number];
+const MOST_CELL_BYTES = 64 * 1024;
+
 /** Its own is 2^14. A greater one than these would let a sign-in take all the memory. */
 const COSTS = Array.from({ length: 16 }, (_, i) => 4 << i);
 
@@ -50,6 +54,7 @@ export class OldGame {
     private readonly now: number,
   ) {
     this.store = new WordStore(accounts.database, () => now);
+    for (const table of TABLES) this.checkSizes(table);
   }
 
   bringPeople(): void {
@@ -153,9 +158,28 @@ export class OldGame {
     return room ?? this.people.get(Number(/^user:(\d+)$/.exec(key)?.[1]));
   }
 
-  /** An older database lacks some tables. */
-  private *rows<Row>(table: string, schema: z.ZodType<Row>): Generator<Row> {
-    if ((this.old.pragma(`table_info(${table})`) as unknown[]).length === 0) return;
+  /** An older database lacks some tables, and they have none. */
+  private columns(table: Table): string[] {
+    return (this.old.pragma(`table_xinfo(${table})`) as { name: string }[]).map(({ name }) => name);
+  }
+
+  /** Unlike `length`, `octet_length` measures a text without reading it. */
+  private checkSizes(table: Table): void {
+    for (const column of this.columns(table)) {
+      const size = `octet_length("${column.replaceAll('"', '""')}")`;
+      const row = this.old
+        .prepare<[], number>(`SELECT rowid FROM ${table} WHERE ${size} > ${MOST_CELL_BYTES}`)
+        .pluck()
+        .get();
+      if (row === undefined) continue;
+      throw new Error(
+        `row ${row} of ${table} has over ${MOST_CELL_BYTES} bytes in ${quoted(column)}`,
+      );
+    }
+  }
+
+  private *rows<Row>(table: Table, schema: z.ZodType<Row>): Generator<Row> {
+    if (this.columns(table).length === 0) return;
     const select = this.old.prepare<[], { row: number }>(
       `SELECT rowid AS row, * FROM ${table} ORDER BY 1`,
     );

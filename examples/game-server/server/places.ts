@@ -10,3 +10,5 @@ export function dataFolder(given?: string): string {
 }
 
 export const registerFile = (folder: string): string => join(folder, "reprise.db");
+
+export const desyncsFolder = (folder: string): string => join(folder, "desyncs");

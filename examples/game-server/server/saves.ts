@@ -1,11 +1,11 @@
 // Relays the calls of a page's sync. Each copies from the page's request only the fields it names.
-import { join } from "node:path";
 import type { MethodDefinition } from "@grpc/proto-loader";
 import { ApiError } from "../api.js";
 import type { SaveCalls } from "../api/saves.js";
 import { Desyncs } from "./desyncs.js";
 import { GAME } from "./game.js";
 import type { Body } from "./http.js";
+import { desyncsFolder } from "./places.js";
 import { register } from "./reprise.js";
 import { writer, type Context, type Routes } from "./routes.js";
 
@@ -21,21 +21,13 @@ function requestIn<Request>(
   }
 }
 
-/** Who queued a server command, and why, is for support and not for the player. */
-function withoutPaperwork<
-  Reply extends { serverCommands: { command: unknown; events: unknown }[] },
->(reply: Reply) {
-  const serverCommands = reply.serverCommands.map(({ command, events }) => ({ command, events }));
-  return { ...reply, serverCommands };
-}
-
 function relayed(method: { responseSerialize(reply: object): Buffer }, reply: object) {
   return { reply: method.responseSerialize(reply).toString("base64") };
 }
 
 export function saveRoutes(context: Context): Routes<SaveCalls> {
   const { reprise, folder, log, now } = context;
-  const desyncs = new Desyncs(join(folder, "desyncs"), log, now);
+  const desyncs = new Desyncs(desyncsFolder(folder), log, now);
   return {
     async CatchUp(account, body) {
       const { requestId, device, onlyIfWriter, alreadyLostToCap } = requestIn(
@@ -48,8 +40,7 @@ export function saveRoutes(context: Context): Routes<SaveCalls> {
         onlyIfWriter,
         alreadyLostToCap,
       };
-      const reply = await reprise.call(register.CatchUp, request);
-      return relayed(register.CatchUp, withoutPaperwork(reply));
+      return relayed(register.CatchUp, await reprise.call(register.CatchUp, request));
     },
 
     // The service rejects a log that holds a server command, so it needs no reading here.
@@ -61,7 +52,7 @@ export function saveRoutes(context: Context): Routes<SaveCalls> {
       const reply = await reprise.call(register.CommitSave, request);
       if (reply.verdict === "VERDICT_MISMATCH" || reply.verdict === "VERDICT_ILLEGAL_COMMAND")
         await desyncs.open(account, reply);
-      return relayed(register.CommitSave, { ...withoutPaperwork(reply), replay: "" });
+      return relayed(register.CommitSave, { ...reply, replay: "" });
     },
 
     async GetContent(_, body) {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import Sqlite from "better-sqlite3";
@@ -11,13 +11,14 @@ import { HOUR, PASSWORD, World } from "./world.mjs";
 
 const MANAGE = fileURLToPath(new URL("../dist/server/manage.js", import.meta.url));
 const SAMPLE = fileURLToPath(new URL("../shared/cases/old-register.sqlite", CHECKOUT));
+const LOOK = { v: 1, bg: 3, shapes: [], paint: "a".repeat(256) };
 
 let scratch;
 before(() => (scratch = fs.mkdtempSync(join(tmpdir(), "manage-"))));
 after(() => fs.rmSync(scratch, { recursive: true }));
 
-function manage(words, input = "") {
-  const run = spawnSync(process.execPath, [MANAGE, ...words], { input, encoding: "utf8" });
+function manage(words, input = "", env = process.env) {
+  const run = spawnSync(process.execPath, [MANAGE, ...words], { input, env, encoding: "utf8" });
   return { status: run.status, said: run.stdout + run.stderr };
 }
 
@@ -59,11 +60,53 @@ test("a password is reset while the server runs, and that ends its sessions", as
   assert.equal((await signIn(world, "Ada", " another password")).name, "Ada");
 });
 
+test("a deleted account leaves nothing in any file, even if the first try fails", async (t) => {
+  const world = await worldFor(t);
+  const { folder } = world;
+  const [gone, bob] = [await world.signUp("Zenobia"), await world.signUp("Bob")];
+  await gone.call("paint", { look: LOOK });
+  await gone.call("say", { requestId: "1", place: { name: "Bob" }, text: "her secret" });
+  await gone.call("say", { requestId: "2", place: { room: "fire" }, text: "her boast" });
+  await bob.call("say", { requestId: "1", place: { name: "Zenobia" }, text: "his answer" });
+  await bob.call("say", { requestId: "2", place: { room: "fire" }, text: "his song" });
+  await bob.call("mark-read", { place: { name: "Zenobia" }, upTo: 1 });
+  const database = new Sqlite(join(folder, "game.db"));
+  const { id, password } = database.prepare("SELECT * FROM accounts WHERE name = 'Zenobia'").get();
+  database
+    .exec("INSERT INTO brought VALUES ('accounts/hers.json'), ('sessions/hers.json')")
+    .close();
+  const hers = [`desyncs/${id}-3/verdict.json`, "accounts/hers.json", "sessions/hers.json"];
+  for (const path of [...hers, "desyncs/another-3/verdict.json"]) {
+    fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
+    fs.writeFileSync(join(folder, path), hers.includes(path) ? id : "his desync");
+  }
+  const traces = ["Zenobia", "zenobia", id, JSON.parse(password).key, LOOK.paint, "hers.json"];
+  traces.push("her secret", "her boast", "his answer", "his song", "his desync");
+  // By another process, since closing a file here would drop the server's locks on it.
+  const found = () =>
+    traces.filter((text) => spawnSync("grep", ["-rqFe", text, folder]).status === 0);
+  assert.deepEqual(found(), traces);
+
+  const remove = (name, env) => manage(["delete", name, "--data", folder], "", env);
+  assertFails(remove("zenobia"), /no account in .* is called "zenobia"/);
+  assertFails(remove("Zenobia", { REPRISE: join(scratch, "no program") }), /ENOENT/);
+  assert.deepEqual(await gone.call("me", {}), { name: null });
+  await assert.rejects(signIn(world, "Zenobia", PASSWORD), { status: 401 });
+  assert.deepEqual(remove("Zenobia"), { status: 0, said: '"Zenobia" is deleted.\n' });
+  assert.deepEqual(found(), ["his song", "his desync"]);
+  await assert.rejects(world.stored("Zenobia"), /NOT_FOUND/);
+  await assert.rejects(signIn(world, "Zenobia", PASSWORD), { status: 401 });
+  assert.deepEqual(await bob.call("me", {}), { name: "Bob" });
+
+  await world.reprise.call(register.DeletePlayer, { player: "Bob" });
+  assert.equal(remove("Bob").status, 0);
+  await world.signUp("Bob");
+});
+
 // By Python's hashlib.scrypt, with the original's settings. It does not normalize a password.
 const OLD_PASSWORD = "ｗide and old";
 const OLD_HASH =
   "scrypt$16384$8PHy8/T19vf4+fr7/P3+/w==$wrwb94Kp7xFNj78TzOznJNu89zM7x6EfBj0NwWEOz61bgR5aIHgEq09MpXkfajn0B3Fe5gFn+MMjMcm8Kz2yTA==";
-const LOOK = { v: 1, bg: 3, shapes: [], paint: "a".repeat(256) };
 
 /** As a server that was killed leaves it, with every row still in the log. */
 function writeOldGame(folder) {
@@ -187,6 +230,14 @@ test("what is not the original's database is refused, and so is a folder in use"
   refuses(MANAGE, /manage\.js: file is not a database/);
   refuses(join(world.folder, "game.db"), /not a database of Anamnesia Idle/);
   refuses(writeOldGame(join(scratch, "late")), /has accounts already/);
+});
+
+test("too long a cell is refused before anything moves in", () => {
+  const [file, folder] = [writeOldGame(join(scratch, "bloated")), join(scratch, "unmoved")];
+  new Sqlite(file).exec(`UPDATE halls SET look = '${"a".repeat(65_537)}'`).close();
+  const run = manage(["import", file, "--data", folder]);
+  assertFails(run, /row 7 of halls has over 65536 bytes in "look"/);
+  assert.ok(!fs.existsSync(join(folder, "reprise.db")));
 });
 
 test(

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { request } from "node:http";
 import { createConnection } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { connect, transportOf } from "../dist/page/call.js";
 import { register } from "../dist/server/reprise.js";
 import { HOUR, PASSWORD, World } from "./world.mjs";
 
@@ -86,7 +88,7 @@ test("bad requests are refused, each with its reason", async () => {
   assert.equal(await post("application/json", "{}"), 200);
   assert.equal(await post("text/plain", "{}"), 415);
   assert.equal(await post("application/json", "{"), 400);
-  assert.equal(await post("application/json", " ".repeat(2 ** 20) + "{}"), 413);
+  assert.equal(await post("application/json", "{}".padEnd(2 ** 20)), 200);
   assert.equal((await fetch(`${world.origin}/..%2fserver/app.js`)).status, 404);
   await fails(404, ada.call("constructor", {}));
   await fails(400, ada.call("recording", { counter: "../1", replay: "" }));
@@ -95,6 +97,30 @@ test("bad requests are refused, each with its reason", async () => {
   await assert.rejects(relay(ada, "CommitSave", commit), { status: 400, message: /claim/ });
   await fails(400, ada.call("CommitSave", { request: "////" }));
   assert.deepEqual(world.logged, []);
+});
+
+test("too long a body is refused before it ends, and no more of it is read", async () => {
+  const over = 2 ** 20 + 1;
+  for (const [length, sent] of [
+    [{ "content-length": over }, "{"],
+    [{ "transfer-encoding": "chunked" }, " ".repeat(over)],
+  ]) {
+    const headers = { "content-type": "application/json", ...length };
+    const post = request(`${world.origin}/api/me`, { method: "POST", headers });
+    post.write(sent);
+    const [reply] = await once(post, "response");
+    assert.deepEqual([reply.statusCode, reply.headers.connection], [413, "close"]);
+    await once(reply.resume().socket, "close");
+  }
+});
+
+test("only the game server's own refusal is one, and a gateway's reply is no answer", async () => {
+  const commit = (call) => transportOf(call)("CommitSave", Uint8Array.of(255));
+  await assert.rejects(commit(ada.call), { trouble: "refused" });
+  for (const status of [200, 400, 401, 404, 413]) {
+    const gateway = async () => Response.json({ error: "no", reply: "" }, { status });
+    await fails(0, commit(connect("", gateway)));
+  }
 });
 
 test("guessing is slowed, for a minute", async () => {
