@@ -1,6 +1,7 @@
 #include "cli/app.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/io/print.h"
 #include "service/register/opening.h"
@@ -17,6 +18,13 @@ void note_unread(const std::string& folder, const Pack& pack) {
                more == 0 ? "" : cat(" (and ", more, " more; `reprise content check` lists them)")));
 }
 
+bool is_missing_file(std::string_view store_url) {
+  constexpr std::string_view kSqlite = "sqlite:";
+  std::error_code unknown;
+  return store_url.starts_with(kSqlite) &&
+         !std::filesystem::exists(store_url.substr(kSqlite.size()), unknown);
+}
+
 }  // namespace
 
 App::App(const CommonFlags& given, Needs needs)
@@ -28,10 +36,9 @@ App::App(const CommonFlags& given, Needs needs)
                                   std::max<size_t>(needs.remote.servers.size(), 1))),
       needs_(std::move(needs)) {}
 
-// There may be no server to settle what a command has stored. It is durable whether or not this
-// works.
+// What a command has stored is durable whether or not this works.
 App::~App() {
-  if (reg && reg->logged > 0) static_cast<void>(reg->settle(reg->logged));
+  if (needs_.settles_at_exit && reg && reg->logged > 0) static_cast<void>(reg->settle(reg->logged));
 }
 
 Status App::start() {
@@ -47,10 +54,12 @@ Status App::start() {
   return open_needed_store();
 }
 
-Status App::open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen) {
+Status App::open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen,
+                          std::function<void()> on_migrated) {
   sim.most_clock_lead = store.max_clock_lead_ms.value_or(kDayMs);
   const bool is_scratch = needs_.dry_run && usual.access == StoreAccess::kCreate;
   REPRISE_LET(Connector connector, is_scratch ? scratch_connector() : store.connector(usual));
+  connector.on_migrated = std::move(on_migrated);
   REPRISE_LET(reg, reprise::open_register(sim, builtin_extensions(), std::move(connector), chosen,
                                           methods));
   reg->report_room_fault = [](const std::string& fault) { complain(fault); };
@@ -63,12 +72,14 @@ Status App::open_needed_store() {
   // The store would keep the pack, and a commit would move its player to it.
   if (!may_create && !options.content.empty())
     return fail("with --store, the content is the store's own: use `register put-content`");
-  // A dry run must not migrate a store, nor make one: a scratch store stands in.
-  if (needs_.dry_run) {
-    Status opened = open_register(needs_.store, {StoreAccess::kRead});
-    if (opened || opened.error().code != ErrorCode::kNotFound || !may_create) return opened;
-  }
-  return open_register(needs_.store, {needs_.access});
+  // A dry run must not change a store, nor make one: a scratch store stands in.
+  Status opened =
+      open_register(needs_.store, {needs_.dry_run ? StoreAccess::kRead : needs_.access});
+  if (opened || opened.error().code != ErrorCode::kNotFound) return opened;
+  if (may_create) return needs_.dry_run ? open_register(needs_.store, {needs_.access}) : opened;
+  if (!is_missing_file(needs_.store.url)) return opened;
+  return fail_with(ErrorCode::kNotFound, "there is no store ", printable(needs_.store.url),
+                   "; `reprise register create` or `reprise serve` makes one");
 }
 
 Status App::check_remote_flags() const {
@@ -114,7 +125,12 @@ Status App::connect_servers() {
   if (tls.certificate.empty() != tls.key.empty())
     return fail("--tls-cert and --tls-key go together");
   for (const std::string& address : remote.servers) {
-    const ClientOptions server{address, std::nullopt, token, tls, remote.use_tls, remote.insecure};
+    const ClientOptions server{.address = address,
+                               .token = token,
+                               .tls = tls,
+                               .use_tls = remote.use_tls,
+                               .insecure = remote.insecure,
+                               .refuses_older = true};
     REPRISE_TRY(check_exposure(server));
     backends_.push_back(connect(server));
   }
@@ -155,9 +171,10 @@ Status App::call(const Message& request, Message& response, std::initializer_lis
   return status;
 }
 
-Result<PackRef> App::read_pack(const std::string& folder) const {
+Result<PackRef> App::read_pack(const std::string& folder, uint32_t version) const {
   REPRISE_LET(std::vector<ContentFile> files, read_folder(folder));
-  REPRISE_LET(const Rules* rules, at(library().guess_game(files), printable(folder)));
+  REPRISE_LET(const Rules* newest, at(library().guess_game(files), printable(folder)));
+  REPRISE_LET(const Rules* rules, library().rules(newest->info().name, version));
   REPRISE_LET(PackRef pack,
               at(load_pack(*rules, std::move(files), ContentSource::kFolder), printable(folder)));
   note_unread(folder, *pack);

@@ -25,6 +25,7 @@ struct Needs {
   StoreAccess access = StoreAccess::kRead;
   bool dry_run = false;
   bool outlives_plugins = false;  // It runs for so long that their files may change.
+  bool settles_at_exit = true;    // There may be no server to settle what it stores.
 };
 
 // A field of a request, and the file that it was read from. No field stands for the whole request.
@@ -67,13 +68,14 @@ class App {
   Status call(const Message& request, Message& response,
               std::initializer_list<FieldFile> files = {}, const ByteSource* replay = nullptr);
 
-  Status open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen = {});
+  Status open_register(const StoreFlags& store, StoreOptions usual, RegisterOptions chosen = {},
+                       std::function<void()> on_migrated = {});
 
   // Adds rules that have come since the start, with the packs of --content that they take.
   Status admit(Library latecomer);
 
-  // The pack in a folder, under the newest rules of the game that it looks like.
-  [[nodiscard]] Result<PackRef> read_pack(const std::string& folder) const;
+  // The pack in a folder, under the rules of the game that it looks like. Version 0 is the newest.
+  [[nodiscard]] Result<PackRef> read_pack(const std::string& folder, uint32_t version = 0) const;
 
  private:
   [[nodiscard]] Status check_remote_flags() const;

@@ -41,13 +41,18 @@ void add_impact(Json& row, const Impact& found, const Replay& replay) {
 }
 
 // It fills in as much of the row as it comes to know.
-Result<std::optional<Impact>> impact_on(App& app, const Case& run, const PackRef& next,
-                                        bool wants_row, Json& row) {
+Result<std::optional<Impact>> impact_on(App& app, const Case& run,
+                                        const std::vector<PackRef>& packs, bool wants_row,
+                                        Json& row) {
   REPRISE_LET(const CaseParts parts, parts_of(run));
   row.find("player")->text = parts.player;
   REPRISE_LET(const std::string bytes, replay_of(app, parts));
   REPRISE_LET(const ReplayFile file, ReplayFile::open(bytes));
   const Save& start = file.header().start;
+  const auto own = std::ranges::find(packs, start.rules_version, [](const PackRef& pack) {
+    return pack->rules.info().rules_version;
+  });
+  const PackRef& next = own == packs.end() ? packs.back() : *own;
   if (start.game != next->rules.info().name) return std::nullopt;
   const Budget budget = app.budget();
   const Replay replay{file, app.library(), budget};
@@ -59,11 +64,11 @@ Result<std::optional<Impact>> impact_on(App& app, const Case& run, const PackRef
   return found;
 }
 
-RunImpact run_impact(App& app, const Case& run, const PackRef& next, bool wants_row) {
+RunImpact run_impact(App& app, const Case& run, const std::vector<PackRef>& packs, bool wants_row) {
   RunImpact made;
   made.row.add("name", Json::string(run.name));
   for (const char* key : {"player", "game", "time", "seed"}) made.row.add(key, Json::string(""));
-  made.found = impact_on(app, run, next, wants_row, made.row);
+  made.found = impact_on(app, run, packs, wants_row, made.row);
   if (!made.found) made.row.add("error", Json::string(made.found.error().message));
   return made;
 }
@@ -235,7 +240,7 @@ class ImpactReport {
 }  // namespace
 
 Result<Exit> report_run_impacts(App& app, const std::vector<std::string>& paths,
-                                const PackRef& next, const std::string& csv_path) {
+                                const std::vector<PackRef>& packs, const std::string& csv_path) {
   constexpr size_t kRunsAtOnce = 128;
   REPRISE_LET(RowWriter rows,
               RowWriter::open(/*prints_json=*/false, csv_path,
@@ -249,7 +254,7 @@ Result<Exit> report_run_impacts(App& app, const std::vector<std::string>& paths,
       walk_cases(paths, {csv_path}, kRunsAtOnce, [&](const std::vector<Case>& runs) -> Status {
         std::vector<RunImpact> impacts(runs.size());
         app.pool.for_each(runs.size(), [&](size_t i) {
-          impacts[i] = run_impact(app, runs[i], next, wants_rows);
+          impacts[i] = run_impact(app, runs[i], packs, wants_rows);
         });
         progress.erase();
         for (size_t i = 0; i < runs.size(); ++i) REPRISE_TRY(report.add(runs[i].name, impacts[i]));

@@ -9,8 +9,9 @@
 
 namespace reprise::cli {
 
-// An empty `csv_path` writes no file.
+// Each run takes the one of `packs` that is under its own rules, or else the last. An empty
+// `csv_path` writes no file.
 Result<Exit> report_run_impacts(App& app, const std::vector<std::string>& paths,
-                                const PackRef& next, const std::string& csv_path);
+                                const std::vector<PackRef>& packs, const std::string& csv_path);
 
 }  // namespace reprise::cli

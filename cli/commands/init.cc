@@ -107,8 +107,11 @@ struct InitCommand : AppCommand {
     Json& names = json.add("files", Json::array());
     for (const ContentFile& file : files) names.items.push_back(Json::string(file.name));
     app.json() ? print_line(json)
-               : say(folder, ": a working game, in ", counted(std::ssize(files), "file"),
-                     ". Its README.md says how to build and run it.");
+               : say(folder, ": a working game in ", is_typescript ? "TypeScript" : "C++", ", in ",
+                     counted(std::ssize(files), "file"),
+                     ". Its README.md says how to build and run it.\nFor one in ",
+                     is_typescript ? "C++, give --language c++."
+                                   : "TypeScript, give --language typescript.");
     for (const std::string& name : missing) {
       complain(cat("this build has no ", name,
                    " yet; `scripts/web` makes it in build/. Copy it to ", printable(folder),

@@ -30,7 +30,9 @@ struct PutContentCommand : StoreWriteCommand {
   void add_write_flags(Flags& flags) override {
     declare_game(flags, game);
     flags.argument("DIR", folder, "The pack's folder");
-    declare_rules_version(flags, rules_version);
+    flags.number(
+        "--rules", rules_version, 1, kMaxUint32,
+        "The rules that it is for [those in force if it loads under them, else the newest]");
   }
 
   Result<Exit> run(App& app) override {
@@ -47,6 +49,12 @@ struct PutContentCommand : StoreWriteCommand {
       };
       list("note: ", reply.unread());
       list("audit: ", reply.findings());
+      if (rules_version == 0 && reply.newer_rules_version() != 0) {
+        complain(
+            cat("note: it was put under rules ", reply.rules_version(),
+                ", which are in force. If it is for the newer ones that are loaded, give --rules ",
+                reply.newer_rules_version()));
+      }
       say(reply.content_hash());
     });
   }
@@ -96,7 +104,8 @@ struct ActivateCommand : StoreWriteCommand {
     declare_game(flags, game);
     flags.text("HASH", content_hash, "", "From put-content [the pack in force]");
     flags.time("--at", start_ms, "When it takes effect, up to 30 days ahead [now]");
-    declare_rules_version(flags, rules_version);
+    flags.number("--rules", rules_version, 1, kMaxUint32,
+                 "The rules to take [with HASH, those in force if they know it; else the newest]");
     flags.toggle("--fix", is_fix, "Run all play that arrives later under it, with no grace");
     flags.toggle("--dry-run", dry_run, "Only try the stored players, and say who cannot move");
     flags.toggle("--force", force, "Take new rules without trying the stored players")
@@ -123,11 +132,26 @@ struct ActivateCommand : StoreWriteCommand {
           if (reply.has_trial()) print_trial(reply.trial());
           if (is_refused) return;
           say(reply.content_hash(), dry_run ? " would be" : " is", " active from ",
-              time_text(reply.start_time()), ", under rules ", reply.rules_version());
+              time_text(reply.start_time()), ", under rules ", reply.rules_version(),
+              reply.bundle_hash().empty() ? "" : ", bundle ", reply.bundle_hash());
           for (const v1::Activation& later : reply.later())
             print_activation(later, "will replace it");
+          print_notes(reply);
         },
         is_refused ? Exit::kRejected : Exit::kDone);
+  }
+
+  void print_notes(const v1::ActivateContentResponse& reply) const {
+    if (rules_version != 0) return;
+    if (reply.newer_rules_version() != 0) {
+      complain(cat("note: rules ", reply.newer_rules_version(),
+                   " are loaded, and were not taken; `register activate ", game, " --rules ",
+                   reply.newer_rules_version(), "` takes them, for good"));
+    } else if (content_hash.empty() && reply.unchanged()) {
+      complain(
+          "note: that changes neither the pack nor the rules, since no newer rules are loaded; a "
+          "new build must raise rulesVersion");
+    }
   }
 };
 

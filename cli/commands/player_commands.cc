@@ -48,7 +48,7 @@ struct CreatePlayerCommand : StoreWriteCommand {
       REPRISE_LET(*request.mutable_setup(), inline_or_file_payload(setup));
     }
     REPRISE_LET(const auto reply, app.call<v1::CreatePlayerResponse>(request, {{"setup", setup}}));
-    REPRISE_TRY(output.write(app, reply.head()));
+    REPRISE_TRY(output.write(app, player, reply.head()));
     return show_reply(app, reply, [&] { print_head(player, reply.head()); });
   }
 };
@@ -70,7 +70,7 @@ struct GetSaveCommand : StoreReadCommand {
     request.set_player(player);
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     REPRISE_LET(const auto reply, app.call<v1::GetSaveResponse>(request));
-    REPRISE_TRY(output.write(app, reply.head()));
+    REPRISE_TRY(output.write(app, player, reply.head()));
     return show_reply(app, reply, [&] {
       say(reply.game(), ", writer ", reply.writer().empty() ? "none yet" : reply.writer(), ", ",
           counted(reply.waiting_command_count(), "server command"), " waiting",
@@ -120,7 +120,7 @@ struct CommitCommand : StoreWriteCommand {
     REPRISE_LET(*request.mutable_log(), read_log(commands));
     REPRISE_LET(const auto reply,
                 app.call<v1::CommitSaveResponse>(request, {{"claim", claim}, {"log", commands}}));
-    REPRISE_TRY(output.write(app, reply.head()));
+    REPRISE_TRY(output.write(app, player, reply.head()));
     return show_reply(app, reply, [&] { print_outcome(reply); }, exit_for(reply));
   }
 
@@ -175,9 +175,10 @@ struct CatchUpCommand : StoreWriteCommand {
     request.set_reply_form(v1::PAYLOAD_FORM_JSON);
     now.set_in(request);
     REPRISE_LET(const auto reply, app.call<v1::CatchUpResponse>(request));
-    REPRISE_TRY(output.write(app, reply.head()));
+    REPRISE_TRY(output.write(app, player, reply.head()));
     return show_reply(app, reply, [&] {
       for (const v1::Leg& leg : reply.legs()) {
+        if (leg.recap_text().empty()) continue;
         if (reply.legs_size() > 1) say("Under content ", leg.content_hash(), ':');
         print_text(leg.recap_text());
       }

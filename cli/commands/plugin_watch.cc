@@ -3,7 +3,10 @@
 namespace reprise::cli {
 
 PluginWatch::PluginWatch(App& app, Monitor& monitor)
-    : app_(app), monitor_(monitor), thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+    : app_(app), monitor_(monitor), thread_([this](const std::stop_token& stop) { watch(stop); }) {
+  if (app.reg)
+    app.reg->bundles.check_files = [this](std::string_view game) { return check_files(game); };
+}
 
 void PluginWatch::look_now() {
   const std::scoped_lock lock(mutex_);
@@ -19,8 +22,19 @@ void PluginWatch::watch(const std::stop_token& stop) {
     is_asked_ = false;
     lock.unlock();
     if (stop.stop_requested()) return;
+    const std::scoped_lock looking(looking_);
     look(at_once);
   }
+}
+
+Status PluginWatch::check_files(std::string_view game) {
+  const std::scoped_lock looking(looking_);
+  look(/*at_once=*/true);
+  const std::optional<std::string> refusal = app_.plugins.refusal(app_.library(), game);
+  if (!refusal) return {};
+  return fail_with(ErrorCode::kRefused, "the server has refused a plug-in: ", *refusal,
+                   ". Mend or remove that file. A changed build must raise rulesVersion, unless "
+                   "that version was never stored and the server is restarted");
 }
 
 void PluginWatch::look(bool at_once) {

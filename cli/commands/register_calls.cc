@@ -19,15 +19,30 @@ std::string party_text(const v1::MailParty& party) {
   return party.player().empty() ? "(nobody)" : party.player();
 }
 
+Result<std::string> head_file(App& app, const std::string& path, const std::string& player,
+                              const v1::Head& head) {
+  if (names_json(path)) {
+    REPRISE_LET(const Json json, parse_json(head.save().json()));
+    return print_json(json, JsonLayout::kIndented) + '\n';
+  }
+  const Result<Save> save = save_from(app.library(), head.save());
+  if (save) return encode(*save);
+  // Only the game's rules can make bytes of it, and a caller of a server may not have them.
+  v1::GetSaveRequest request;
+  request.set_player(player);
+  request.set_reply_form(v1::PAYLOAD_FORM_DATA);
+  REPRISE_LET(const auto reply, app.call<v1::GetSaveResponse>(request));
+  // A dry run's head was never stored.
+  if (reply.head().counter() < head.counter()) return Failure(save.error());
+  return reply.head().save().data();
+}
+
 }  // namespace
 
-Status HeadOutput::write(const App& app, const v1::Head& head) const {
-  // Only reading it needs the game's rules, which a caller of a server may not have.
+Status HeadOutput::write(App& app, const std::string& player, const v1::Head& head) const {
   if (path.empty()) return {};
-  REPRISE_LET(const Save save, save_from(app.library(), head.save()));
-  Outputs outputs;
-  REPRISE_TRY(add_save(outputs, path, app.library(), encode(save)));
-  return outputs.commit();
+  REPRISE_LET(const std::string file, head_file(app, path, player, head));
+  return write_file(path, file, OutputFile::kPrivate);
 }
 
 std::string history_file_name(uint64_t first_counter) {

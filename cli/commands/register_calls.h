@@ -126,12 +126,12 @@ Result<Exit> show_pages(App& app, Request request, PrintWords print_words) {
                               [](const Response& page) { return message_json(page); });
 }
 
-// Where to write the head that a reply holds.
+// Where to write the head that a reply holds as JSON. It needs no rules here, and holds the seed.
 struct HeadOutput {
   std::string path;
 
   void declare(Flags& flags) { flags.output(path, "SAVE", "Write the head"); }
-  [[nodiscard]] Status write(const App& app, const v1::Head& head) const;
+  [[nodiscard]] Status write(App& app, const std::string& player, const v1::Head& head) const;
 };
 
 // What `register history` calls the replay of the page that begins at this counter.

@@ -308,18 +308,21 @@ struct ImportCommand : SaveCommand {
   std::string file;
   std::string game;
   std::optional<uint64_t> seed;
+  uint64_t rules_version = 0;
 
   void add_flags(Flags& flags) override {
     flags.argument("FILE", file, "The other program's save");
     flags.text("--game", game, "GAME", "Whose save it is [the one game that imports]");
     flags.number("--seed", seed, 0, kMaxUint64,
                  "The seed of its dice from here on [a hash of what the file holds]");
+    declare_rules_version(flags, rules_version);
     flags.output(output, "SAVE", "Where to write it").required();
   }
 
   Result<Exit> run(App& app) override {
     v1::ImportSaveRequest request;
     request.set_game(game);
+    request.set_rules_version(static_cast<uint32_t>(rules_version));
     REPRISE_LET(*request.mutable_file(), read_file(file));
     REPRISE_LET(const uint64_t chosen,
                 seed ? Result<uint64_t>(*seed) : seed_from_file(app, request));

@@ -40,12 +40,10 @@ sigset_t block_awaited_signals() {
 }
 
 // Says whether more is due.
-Result<bool> keep_house(Register& reg) {
+Result<bool> keep_house(Register& reg, RoomPruner& pruner) {
   REPRISE_LET(const bool has_more, reg.do_housekeeping());
-  const int64_t retention = reg.options.retention_ms;
-  REPRISE_LET(const int64_t pruned,
-              retention == 0 ? 0 : prune_ended_rooms(reg, reg.sim.clock() - retention));
-  return has_more || pruned > 0;
+  REPRISE_LET(const bool has_more_rooms, pruner.prune(reg));
+  return has_more || has_more_rooms;
 }
 
 struct ServeCommand : AppCommand {
@@ -100,8 +98,11 @@ struct ServeCommand : AppCommand {
     keys.declare(flags);
   }
 
-  // A server opens its store last, when all else is in order.
-  [[nodiscard]] Needs needs() const override { return {.keys = keys, .outlives_plugins = true}; }
+  // A server opens its store last, when all else is in order. Other replicas, or this one's next
+  // start, settle what it leaves.
+  [[nodiscard]] Needs needs() const override {
+    return {.keys = keys, .outlives_plugins = true, .settles_at_exit = false};
+  }
 
   Result<Exit> run(App& app) override;
 
@@ -130,7 +131,12 @@ struct ServeCommand : AppCommand {
     chosen.retention_ms = retention_ms.value_or(chosen.retention_ms);
     chosen.tolerance_ms = tolerance_ms.value_or(chosen.tolerance_ms);
     if (head_cache_mib) chosen.head_cache_bytes = *head_cache_mib << 20U;
-    return app.open_register(store, {StoreAccess::kCreate, kStoreTimeout}, chosen);
+    return app.open_register(store, {StoreAccess::kCreate, kStoreTimeout}, chosen, [&] {
+      // At once, since the server may yet fail to start.
+      if (const auto log = Monitor::start(log_level, ""))
+        (*log)->warn("migrated",
+                     "the store's tables are now this release's, and no older one can use them");
+    });
   }
 };
 
@@ -149,6 +155,7 @@ Result<Exit> ServeCommand::run(App& app) {
   const sigset_t awaited = block_awaited_signals();
   REPRISE_LET(const std::unique_ptr<Monitor> monitor, Monitor::start(log_level, metrics));
   options.dispatch.observe = [&](const CallRecord& call) { monitor->observe(call); };
+  RoomPruner pruner;
   std::optional<Upkeep> upkeep;
   std::optional<Timekeeper> timekeeper;
   if (app.reg) {
@@ -158,11 +165,12 @@ Result<Exit> ServeCommand::run(App& app) {
     timekeeper.emplace(*app.reg).start();
     upkeep.emplace([&] { return app.reg->probe(); },
                    [&] {
-                     const Result<bool> has_more = keep_house(*app.reg);
+                     const Result<bool> has_more = keep_house(*app.reg, pruner);
                      monitor->report_housekeeping(has_more.map([](bool /*more*/) {}));
                      return has_more.value_or(false);
                    });
   }
+  auto watch = common.plugins.empty() ? nullptr : std::make_unique<PluginWatch>(app, *monitor);
   REPRISE_LET(std::unique_ptr<Server> server, Server::start(app.methods, options));
   // gRPC tells every watcher each time that it is told.
   auto report_health = [&, was_healthy = true]() mutable {
@@ -179,7 +187,6 @@ Result<Exit> ServeCommand::run(App& app) {
   std::fflush(stdout);
   monitor->note("serving", server->address());
 
-  auto watch = common.plugins.empty() ? nullptr : std::make_unique<PluginWatch>(app, *monitor);
   const timespec tenth_of_a_second{0, 100'000'000};
   for (uint64_t tenths = 1;; ++tenths) {
     const int signal = sigtimedwait(&awaited, nullptr, &tenth_of_a_second);
@@ -193,12 +200,11 @@ Result<Exit> ServeCommand::run(App& app) {
   std::signal(SIGALRM, exit_at_once<Exit::kFailed>);
   alarm(kLongestStopSeconds);
   if (upkeep) upkeep->stop();
+  if (timekeeper) timekeeper->stop();
   server.reset();
   timekeeper.reset();
   watch.reset();
   upkeep.reset();
-  // Other replicas, or this one's next start, settle what is left.
-  if (app.reg) app.reg->logged = 0;
   monitor->note("stopped", "");
   // Closing a SQLite store may have a long log to copy.
   alarm(0);

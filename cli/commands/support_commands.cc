@@ -71,10 +71,7 @@ Result<v1::HistoryEntry> last_save_by(App& app, const std::string& player, int64
   do {
     REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));
     request.set_page_token(page.next_page_token());
-    // A server of release 1.0.0 gives them all.
-    for (const v1::HistoryEntry& entry : page.entries()) {
-      if (millis_from(entry.time()).value_or(kMaxInt64) <= time) last = entry;
-    }
+    if (!page.entries().empty()) last = *page.entries().rbegin();
   } while (!request.page_token().empty());
   return last;
 }
@@ -122,7 +119,7 @@ struct RestoreCommand : StoreWriteCommand {
     attribution.set_in(request);
     now.set_in(request);
     REPRISE_LET(const auto reply, app.call<v1::RestorePlayerResponse>(request));
-    REPRISE_TRY(output.write(app, reply.head()));
+    REPRISE_TRY(output.write(app, player, reply.head()));
     return show_reply(app, reply, [&] {
       print_queued("crosses server command ", reply.crossed());
       print_queued("cancels server command ", reply.cancelled());

@@ -20,12 +20,12 @@ Result<v1::Payload> text_payload(std::string_view file) {
   return fail("line ", number, ": it is not UTF-8 text");
 }
 
+}  // namespace
+
 bool names_json(std::string_view path) {
   const size_t dot = path.rfind('.');
   return dot != std::string_view::npos && same_name(path.substr(dot), ".json");
 }
-
-}  // namespace
 
 Result<v1::Payload> payload_of(std::string file) {
   if (is_json_save(file)) return text_payload(file);

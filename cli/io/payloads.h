@@ -9,6 +9,9 @@
 
 namespace reprise::cli {
 
+// Whether its name ends in .json.
+bool names_json(std::string_view path);
+
 // A file as a payload: JSON if it is text, and otherwise bytes.
 Result<v1::Payload> payload_of(std::string file);
 Result<v1::Payload> read_payload(const std::string& path);

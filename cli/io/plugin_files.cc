@@ -24,7 +24,7 @@ bool is_plugin_folder(const std::string& path) {
 }
 
 // A file itself, or a folder's plug-ins in the order of their names. A hidden file is left out,
-// since that is how editors and rsync name one that they are writing.
+// since that is how editors and rsync name one that they are writing. So is a project's test.
 Result<std::vector<std::string>> plugins_at(const std::string& named) {
   if (!is_plugin_folder(named)) return std::vector{named};
   std::vector<std::string> paths;
@@ -32,8 +32,9 @@ Result<std::vector<std::string>> plugins_at(const std::string& named) {
   for (std::filesystem::directory_iterator entry(named, error), end; !error && entry != end;
        entry.increment(error)) {
     const std::string name = entry->path().filename();
-    if (!name.starts_with('.') && (name.ends_with(".so") || is_script(name)))
-      paths.push_back(entry->path());
+    if (name.starts_with('.') || name.ends_with(".test.js") || name.ends_with(".test.mjs"))
+      continue;
+    if (name.ends_with(".so") || is_script(name)) paths.push_back(entry->path());
   }
   if (error)
     return fail_with(ErrorCode::kUnavailable, "cannot read ", printable(named), ": ",
@@ -133,10 +134,10 @@ Status PluginFiles::load_all(Library& library) {
   return {};
 }
 
-Result<const Rules*> PluginFiles::load_late(const std::string& path, const Stamp& stamp,
+Result<const Rules*> PluginFiles::load_late(const std::string& path, Seen& seen,
                                             const Admit& admit) {
   REPRISE_LET(const std::string file, read_plugin(path));
-  if (stamp_of(path).value_or(Stamp{}) != stamp)
+  if (stamp_of(path).value_or(Stamp{}) != seen.stamp)
     return fail(printable(path), ": it is still being written");
   const std::string hash = file_hash(file);
   if (loaded_.contains(hash)) return nullptr;
@@ -144,6 +145,7 @@ Result<const Rules*> PluginFiles::load_late(const std::string& path, const Stamp
   REPRISE_TRY(is_script(path) ? add_plugin(latecomer, workers_, path)
                               : add_plugin_copy(latecomer, workers_, path, file));
   const Rules* rules = latecomer.games().front();
+  seen.game = rules->info().name;
   REPRISE_TRY(at(admit(std::move(latecomer)), printable(path)));
   loaded_.insert(hash);
   return rules;
@@ -166,6 +168,7 @@ std::vector<PluginFiles::News> PluginFiles::look_again(const Admit& admit, bool 
       present.insert(path);
       const Result<Stamp> stamp = stamp_of(path);
       if (!stamp) {
+        seen_[path].is_refused = false;
         note(path, Failure(stamp.error()), news);
         continue;
       }
@@ -173,13 +176,24 @@ std::vector<PluginFiles::News> PluginFiles::look_again(const Admit& admit, bool 
       const bool has_changed = seen.stamp != *stamp;
       if (has_changed || at_once) seen = {*stamp};
       if (seen.is_tried || (has_changed && !at_once)) continue;
-      Result<const Rules*> outcome = load_late(path, *stamp, admit);
+      Result<const Rules*> outcome = load_late(path, seen, admit);
       seen.is_tried = !is_store_failure(outcome);
+      seen.is_refused = !outcome;
       note(path, std::move(outcome), news);
     }
   }
   std::erase_if(seen_, [&](const auto& one) { return !present.contains(one.first); });
   return news;
+}
+
+std::optional<std::string> PluginFiles::refusal(const Library& library,
+                                                std::string_view game) const {
+  const Result<const Rules*> rules = library.rules(game);
+  const bool is_plugin = !rules || !library.is_built_in(**rules);
+  for (const auto& [path, seen] : seen_) {
+    if (seen.is_refused && (seen.game.empty() ? is_plugin : seen.game == game)) return seen.error;
+  }
+  return std::nullopt;
 }
 
 }  // namespace reprise::cli

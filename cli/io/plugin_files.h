@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -39,6 +40,11 @@ class PluginFiles {
   // `at_once`, every file that is not loaded is tried now.
   std::vector<News> look_again(const Admit& admit, bool at_once);
 
+  // Why a file that is still there was not loaded, if it is this game's. One that did not get as
+  // far as naming its game may be any plug-in's.
+  [[nodiscard]] std::optional<std::string> refusal(const Library& library,
+                                                   std::string_view game) const;
+
  private:
   // What changes when a file is written or replaced: its device, inode, size and time of change.
   using Stamp = std::array<int64_t, 5>;
@@ -47,11 +53,13 @@ class PluginFiles {
     Stamp stamp = {};
     bool is_tried = false;
     std::string error = {};  // The last that was told of.
+    bool is_refused = false;
+    std::string game = {};  // If it is known.
   };
 
   static Result<Stamp> stamp_of(const std::string& path);
   // Gives null if its very bytes are loaded already.
-  Result<const Rules*> load_late(const std::string& path, const Stamp& stamp, const Admit& admit);
+  Result<const Rules*> load_late(const std::string& path, Seen& seen, const Admit& admit);
   void note(const std::string& path, Result<const Rules*> outcome, std::vector<News>& news);
 
   std::vector<std::string> named_;

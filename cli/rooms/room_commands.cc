@@ -191,7 +191,7 @@ struct RoomReplayCommand : StoreCommand {
     v1::GetRoomReplayRequest request;
     request.set_room(room);
     REPRISE_LET(auto reply, app.call<v1::GetRoomReplayResponse>(request));
-    REPRISE_TRY(write_file(output, reply.replay()));
+    REPRISE_TRY(write_file(output, reply.replay(), OutputFile::kPrivate));
     reply.clear_replay();
     return show_reply(app, reply, [&] {
       say(describe(reply.room()));

@@ -19,6 +19,10 @@ Status Library::Index::add(std::shared_ptr<const Entry> entry) {
     if (std::string_view(known->rules.info().name) != info.name ||
         known->rules.info().rules_version != info.rules_version)
       continue;
+    if (known->is_built_in) {
+      return fail_with(ErrorCode::kExists, "the name ", info.name,
+                       " is taken by a built-in game; give this one another");
+    }
     return fail_with(ErrorCode::kExists, "version ", info.rules_version, " of the rules of ",
                      info.name, " is loaded already; another build needs another version");
   }
@@ -145,7 +149,7 @@ Result<const Rules*> Library::rules(std::string_view game, uint32_t version) con
     if (std::ranges::count(names, rules->info().name) == 0) names.emplace_back(rules->info().name);
   }
   return fail_with(ErrorCode::kNotFound, "there is no game ", quote(game), "; the games are ",
-                   join(names, ", "));
+                   join(names, ", "), ". Give another's plug-in with --plugin");
 }
 
 Result<PackRef> Library::pack(std::string_view game, uint32_t version,

@@ -2,6 +2,7 @@
 // other code under the same one would make the history stop playing again.
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <set>
 #include <string>
@@ -20,6 +21,12 @@ class Bundles {
   Status check(const Rules& rules) { return compare(rules, false); }
   // The same, and from then on it remembers theirs. Call it before a write under them, not in one.
   Status remember(const Rules& rules) { return compare(rules, true); }
+
+  // Has a server look at its plug-ins' files now, and fails if it refuses one that may be this
+  // game's. It is set before any call, and is not for use within a transaction.
+  std::function<Status(std::string_view game)> check_files = [](std::string_view /*game*/) {
+    return Status();
+  };
 
  private:
   Status compare(const Rules& rules, bool remembers);

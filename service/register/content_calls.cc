@@ -14,25 +14,75 @@ Result<std::vector<Activation>> activations_of(Register& reg, const std::string&
       [&](Sql& sql) { return read_activations(sql, game); });
 }
 
-// The files that the request names, under the rules that it names.
+// Null if they are not loaded.
+const Rules* loaded_rules_in_force(const Library& library, std::string_view game,
+                                   std::span<const Activation> activations, int64_t time) {
+  return library.rules(game, rules_in_force(library, game, activations, time)).value_or(nullptr);
+}
+
+// 0 if there are none.
+uint32_t newer_rules(const Library& library, std::string_view game, uint32_t version) {
+  const Result<const Rules*> newest = library.rules(game);
+  return newest && (*newest)->info().rules_version > version ? (*newest)->info().rules_version : 0;
+}
+
+Result<PackRef> load_under(const Rules& rules, std::vector<ContentFile> files) {
+  return at(load_pack(rules, std::move(files), ContentSource::kStore), "under version ",
+            rules.info().rules_version, " of the rules");
+}
+
+Result<PackRef> pack_to_put(Register& reg, const v1::PutContentRequest& request,
+                            std::vector<ContentFile> files) {
+  const Library& library = reg.sim.library;
+  REPRISE_LET(const Rules* rules, library.rules(request.game(), request.rules_version()));
+  REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
+  const Rules* in_force =
+      loaded_rules_in_force(library, request.game(), activations, reg.sim.clock());
+  if (request.rules_version() != 0 || in_force == nullptr || in_force == rules)
+    return load_pack(*rules, std::move(files), ContentSource::kStore);
+  Result<PackRef> kept = load_under(*in_force, files);
+  if (kept || kept.error().code == ErrorCode::kRulesFailed) return kept;
+  Result<PackRef> newest = load_pack(*rules, std::move(files), ContentSource::kStore);
+  return newest ? newest : kept;
+}
+
+// Saves never go back to older rules, so a hash alone takes newer ones only if it has to.
+Result<const Rules*> rules_to_activate(const Library& library,
+                                       const v1::ActivateContentRequest& request,
+                                       std::span<const Activation> activations, int64_t start) {
+  const std::string& game = request.game();
+  const std::string& hash = request.content_hash();
+  const Rules* in_force = loaded_rules_in_force(library, game, activations, start);
+  if (hash.empty() || request.rules_version() != 0 || in_force == nullptr)
+    return library.rules(game, request.rules_version());
+  const uint32_t version = in_force->info().rules_version;
+  const Result<PackRef> kept = library.pack(game, version, hash);
+  if (kept) return in_force;
+  // Stored files that are another pack under these rules count as damaged.
+  if (kept.error().code != ErrorCode::kNotFound && kept.error().code != ErrorCode::kDamaged)
+    return Failure(kept.error());
+  const Result<PackRef> known = library.pack(game, 0, hash);
+  return known && (*known)->rules.info().rules_version > version ? &(*known)->rules : in_force;
+}
+
+// The files that the request names, under the rules that it stands for.
 Result<PackRef> pack_to_activate(Register& reg, const v1::ActivateContentRequest& request,
                                  std::span<const Activation> activations, int64_t start) {
   const Library& library = reg.sim.library;
   const std::string& game = request.game();
-  REPRISE_LET(const Rules* rules, library.rules(game, request.rules_version()));
+  REPRISE_LET(const Rules* rules, rules_to_activate(library, request, activations, start));
   const auto built_in = [&] {
     return library.packs_of(*rules).map([](const auto& packs) { return packs.front(); });
   };
-  const auto under_rules = [&](std::vector<ContentFile> files) {
-    return at(load_pack(*rules, std::move(files), ContentSource::kStore), "under version ",
-              rules->info().rules_version, " of the rules");
-  };
   const std::string& hash = request.content_hash();
+  if (!hash.empty()) {
+    if (Result<PackRef> own = library.pack(game, rules->info().rules_version, hash)) return own;
+  }
   Result<PackRef> named =
       hash.empty() ? active_pack(library, game, activations, start) : library.pack(game, 0, hash);
   if (named && &(*named)->rules == rules) return named;
   if (named && (*named)->source == ContentSource::kBuiltIn) return built_in();
-  if (named) return under_rules((*named)->files);
+  if (named) return load_under(*rules, (*named)->files);
 
   // It may have been for rules that are gone. Then the store has its files, unless they were built
   // in.
@@ -45,7 +95,7 @@ Result<PackRef> pack_to_activate(Register& reg, const v1::ActivateContentRequest
     return named;
   REPRISE_LET(auto files, reg.store->get<std::vector<ContentFile>>(
                               [&](Sql& sql) { return read_pack_files(sql, game, known->hash); }));
-  return files.empty() ? built_in() : under_rules(std::move(files));
+  return files.empty() ? built_in() : load_under(*rules, std::move(files));
 }
 
 std::string time_text(int64_t time) { return format_timestamp(Timestamp::from_millis(time)); }
@@ -63,7 +113,9 @@ Status check_order(std::span<const Activation> activations, const Activation& ad
     return fail_with(ErrorCode::kRefused, "saves cannot move to older rules, and activation ",
                      other.number, " has version ", other.rules_version, " from ",
                      time_text(other.time),
-                     comes_after ? "; cancel it, or keep to that version" : "");
+                     comes_after ? "; keep to that version, or cancel it and schedule its patch "
+                                   "again afterwards"
+                                 : "");
   }
   return {};
 }
@@ -98,8 +150,11 @@ void put_activation(const Activation& one, v1::Activation& listed) {
   listed.set_fix(one.is_fix);
 }
 
-void put_activated(const Activation& added, std::span<const Activation> activations,
-                   v1::ActivateContentResponse& reply) {
+void put_activated(const Library& library, std::string_view game, const Activation& added,
+                   std::span<const Activation> activations, v1::ActivateContentResponse& reply) {
+  if (const Result<const Rules*> rules = library.rules(game, added.rules_version))
+    reply.set_bundle_hash((*rules)->description().bundle_hash);
+  reply.set_newer_rules_version(newer_rules(library, game, added.rules_version));
   set_millis(*reply.mutable_start_time(), added.time);
   reply.set_rules_version(added.rules_version);
   reply.set_content_hash(added.hash);
@@ -152,7 +207,7 @@ Failure refuse_activation(const v1::Trial& trial, uint32_t version) {
 Status put_content(Register& reg, const v1::PutContentRequest& request,
                    v1::PutContentResponse& reply, const Call& /*call*/) {
   REPRISE_LET(const RequestId id, RequestId::of(request));
-  REPRISE_LET(const Rules* rules, reg.sim.library.rules(request.game(), request.rules_version()));
+  REPRISE_TRY(reg.sim.library.rules(request.game(), request.rules_version()));
   if (request.files().empty()) return fail("files: there are none");
   std::vector<ContentFile> files;
   for (const v1::ContentFile& file : request.files()) {
@@ -164,12 +219,15 @@ Status put_content(Register& reg, const v1::PutContentRequest& request,
       return fail("files.name: ", quote(file.name()), " is given twice");
     files.push_back({file.name(), {file.data()}});
   }
-  REPRISE_LET(const PackRef pack, load_pack(*rules, std::move(files), ContentSource::kStore));
+  REPRISE_LET(const PackRef pack, pack_to_put(reg, request, std::move(files)));
   REPRISE_LET(const std::vector<Problem> findings, pack->content->audit());
   REPRISE_TRY(id.once(*reg.store, reg.sim.clock(), [&](Sql& sql) {
     return store_pack(sql, *pack).map([] { return WriteResult{}; });
   }));
   reply.set_content_hash(pack->hash);
+  reply.set_rules_version(pack->rules.info().rules_version);
+  reply.set_newer_rules_version(
+      newer_rules(reg.sim.library, request.game(), reply.rules_version()));
   put(findings, *reply.mutable_findings());
   put(pack->unread, *reply.mutable_unread());
   return {};
@@ -208,8 +266,18 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   if (start - now > kMostDaysAhead * kDayMs)
     return fail_with(ErrorCode::kTooLarge, "startTime: it is more than ", kMostDaysAhead,
                      " days ahead");
+  const Library& library = reg.sim.library;
+  REPRISE_LET(const auto first,
+              reg.store->get<std::optional<WriteResult>>([&](Sql& sql) { return id.recall(sql); }));
+  const Status plugins = first ? Status() : reg.bundles.check_files(request.game());
   REPRISE_LET(const std::vector<Activation> before, activations_of(reg, request.game()));
-  REPRISE_LET(const PackRef pack, pack_to_activate(reg, request, before, start));
+  const Result<PackRef> found = pack_to_activate(reg, request, before, start);
+  // The refused file may hold the rules that were meant. It holds up no patch of content alone.
+  if (!found || request.content_hash().empty() ||
+      &(*found)->rules != loaded_rules_in_force(library, request.game(), before, start))
+    REPRISE_TRY(plugins);
+  if (!found) return Failure(found.error());
+  const PackRef& pack = *found;
   REPRISE_TRY(reg.bundles.check(pack->rules));
   Activation added = activation_of(*pack, start, request.fix());
 
@@ -218,14 +286,14 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   const std::span started = started_by(before, start);
   const bool changes_rules =
       !started.empty() && started.back().rules_version != added.rules_version;
-  REPRISE_LET(const auto first,
-              reg.store->get<std::optional<WriteResult>>([&](Sql& sql) { return id.recall(sql); }));
   if (request.dry_run() || (changes_rules && !request.force() && !first)) {
     REPRISE_LET(*reply.mutable_trial(),
                 try_activation(reg, request.game(), before, added, pack, now, call));
   }
   if (request.dry_run()) {
-    put_activated(added, before, reply);
+    const Result<PackRef> standing = active_pack(library, request.game(), before, start);
+    reply.set_unchanged(standing && added.is_of(**standing));
+    put_activated(library, request.game(), added, before, reply);
     return {};
   }
   if (reply.trial().stuck_count() > 0) return refuse_activation(reply.trial(), added.rules_version);
@@ -235,7 +303,7 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
     REPRISE_LET(std::vector<Activation> activations, lock_activations(sql, request.game()));
     if (is_unactivated(activations)) {
       REPRISE_LET(const Activation standing,
-                  standing_activation(reg.sim.library, request.game(), activations, added));
+                  standing_activation(library, request.game(), activations, added));
       activations = {standing};
       REPRISE_LET(activations[0].number, add_activation(sql, request.game(), activations[0]));
     }
@@ -252,10 +320,17 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
   added.number = static_cast<uint64_t>(outcome.number);
   added.time = outcome.now;
-  for (const Activation& one : activations) {
-    if (one.number == added.number) added = one;  // For a retry, it is the first's.
+  // For a retry, it is the first's. Release 1.0.0 kept no number under a request's id.
+  const auto made = std::ranges::find_if(activations, [&](const Activation& one) {
+    return added.number != 0 ? one.number == added.number
+                             : one.time == added.time && one.hash == request.content_hash();
+  });
+  if (made != activations.end()) {
+    added = *made;
+    reply.set_unchanged(made != activations.begin() && std::prev(made)->hash == added.hash &&
+                        std::prev(made)->rules_version == added.rules_version);
   }
-  put_activated(added, activations, reply);
+  put_activated(library, request.game(), added, activations, reply);
   return {};
 }
 

@@ -1,9 +1,11 @@
 #include "service/register/trial.h"
 
 #include <chrono>
+#include <set>
 
 #include "replay/run/findings.h"
 #include "service/register/roster.h"
+#include "sim/kernel/base/json.h"
 
 namespace reprise {
 namespace {
@@ -11,8 +13,54 @@ namespace {
 constexpr int64_t kTriedAtOnce = 256;
 constexpr int kMostStuckListed = 20;
 constexpr Tick kTrialTicks{10};
+constexpr uint32_t kTrialMoves = 3;
 // Rules that hang would otherwise use up their deadline once for every player.
 constexpr std::chrono::seconds kLongestFailingTrial(30);
+
+bool plays_script(const Runner& runner) { return runner.rules().state_type().kind == Kind::kJson; }
+
+// Those at the top of a script's state.
+Result<std::set<std::string>> state_keys(const Runner& runner) {
+  REPRISE_LET(const std::string state, runner.state_bytes());
+  std::set<std::string> keys;
+  if (const Result<Json> json = parse_json(state)) {
+    for (const Json& member : json->items) keys.insert(member.key);
+  }
+  return keys;
+}
+
+// Those that this player would begin with. None if the rules would not start them.
+std::set<std::string> starting_keys(const Runner& runner) {
+  const Save& save = runner.envelope();
+  return Runner::start(runner.pack(), save.seed, save.setup.data, save.epoch, runner.budget())
+      .and_then(state_keys)
+      .value_or(std::set<std::string>());
+}
+
+// Nothing holds a script's state to a type, so one that was never migrated loads, and faults later.
+// A key may rightly be absent if play can remove it, or if `migrate` has dealt with the keys.
+Status check_migrated(const Runner& old, const Runner& moved) {
+  if (&old.rules() == &moved.rules() || !plays_script(old) || !plays_script(moved)) return {};
+  REPRISE_LET(const std::set<std::string> old_keys, state_keys(old));
+  REPRISE_LET(const std::set<std::string> keys, state_keys(moved));
+  if (keys != old_keys) return {};
+  for (const std::string& key : starting_keys(moved)) {
+    if (keys.contains(key) || starting_keys(old).contains(key)) continue;
+    return fail("their state lacks the key ", quote(key),
+                ", which `start` now gives; `migrate` must add it");
+  }
+  return {};
+}
+
+// Only a fault at a command counts: a refusal is an answer, and no player needs the bot to work.
+Status try_commands(Runner& runner) {
+  for (uint32_t move = 0; move < kTrialMoves; ++move) {
+    const Result<BotChoice> choice = runner.ask_bot(runner.envelope().seed, move);
+    if (!choice) break;
+    if (choice->command) REPRISE_TRY(runner.offer(*choice->command));
+  }
+  return {};
+}
 
 Status try_player(Register& reg, const std::string& id, std::span<const Activation> activations,
                   int64_t time, const Call& call) {
@@ -26,7 +74,9 @@ Status try_player(Register& reg, const std::string& id, std::span<const Activati
   // As in a turn, a save that one patch refuses may still take the next.
   Status moved;
   for (std::span rest = patches; !rest.empty(); rest = rest.subspan(1)) {
+    const Runner old = runner;
     REPRISE_LET(moved, try_patch(runner, rest));
+    if (moved && rest.size() == 1) moved = check_migrated(old, runner);
   }
   REPRISE_TRY(moved);
   // As a later turn would find it.
@@ -35,6 +85,7 @@ Status try_player(Register& reg, const std::string& id, std::span<const Activati
   const Tick ticks = next.info().clock == Clock::kNone ? Tick{0} : kTrialTicks;
   constexpr Reading::Parts kStored = Reading::kState | Reading::kScores | Reading::kCap;
   REPRISE_TRY(next.run_to(std::min(next.tick() + ticks, kLastTick), kStored));
+  if (plays_script(next)) REPRISE_TRY(try_commands(next));
   REPRISE_TRY(next.read(kStored));
   return {};
 }

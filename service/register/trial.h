@@ -8,7 +8,8 @@
 namespace reprise {
 
 // `activations` are a game's as they would be. Each player takes the patches that would be due at
-// `time`, and then plays for a few ticks. It reads a player at a time, and writes nothing.
+// `time`, and then plays for a few ticks, and in a script a few of its bot's commands. It reads a
+// player at a time, and writes nothing.
 Result<v1::Trial> try_players(Register& reg, const std::string& game,
                               std::span<const Activation> activations, int64_t time,
                               const Call& call);

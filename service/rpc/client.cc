@@ -4,6 +4,8 @@
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/support/sync_stream.h>
 
+#include <atomic>
+
 #include "reprise/v1/simulator.pb.h"
 #include "service/rpc/address.h"
 #include "service/rpc/crypto.h"
@@ -74,6 +76,8 @@ class RemoteBackend final : public Backend {
         healthy_(open_channel(options_, "")) {}
 
   Status send(const Message& request, Message& response, const ByteSource* replay) override {
+    if (options_.refuses_older && request.GetDescriptor() != v1::ListGamesRequest::descriptor())
+      REPRISE_TRY(check_revision());
     if (const google::protobuf::FieldDescriptor* field = unset_request_id(request)) {
       const std::unique_ptr<Message> named(request.New());
       named->CopyFrom(request);
@@ -102,6 +106,19 @@ class RemoteBackend final : public Backend {
   }
 
  private:
+  Status check_revision() {
+    if (is_current_) return {};
+    v1::ListGamesResponse reply;
+    REPRISE_TRY(call(v1::ListGamesRequest(), reply));
+    if (reply.api_revision() < kApiRevision) {
+      return fail_with(ErrorCode::kUnavailable, "the server at ", options_.address,
+                       " is of an older release than this program, and would ignore part of what "
+                       "it is asked; upgrade the server, or use the `reprise` that came with it");
+    }
+    is_current_ = true;
+    return {};
+  }
+
   // An error is in reading the replay.
   static Result<grpc::Status> in_pieces(const std::shared_ptr<grpc::Channel>& channel,
                                         grpc::ClientContext& context,
@@ -138,6 +155,7 @@ class RemoteBackend final : public Backend {
   ClientOptions options_;
   std::shared_ptr<grpc::Channel> running_;  // To every replica that is not stopping.
   std::shared_ptr<grpc::Channel> healthy_;  // To those that can write to their store.
+  std::atomic<bool> is_current_ = false;
 };
 
 }  // namespace

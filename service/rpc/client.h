@@ -13,9 +13,10 @@ struct ClientOptions {
   std::string address;
   std::optional<std::chrono::milliseconds> deadline = {};  // Of each call.
   std::string token = {};
-  Tls tls = {};           // None of it means plain text.
-  bool use_tls = false;   // With the system's own authorities, if `tls` names none.
-  bool insecure = false;  // Send the token beyond loopback even in plain text.
+  Tls tls = {};                // None of it means plain text.
+  bool use_tls = false;        // With the system's own authorities, if `tls` names none.
+  bool insecure = false;       // Send the token beyond loopback even in plain text.
+  bool refuses_older = false;  // Call no server that would pass over some of a request's fields.
 };
 
 // Refuses options that would show the token to strangers.

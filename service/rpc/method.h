@@ -20,6 +20,9 @@ namespace reprise {
 
 using Message = google::protobuf::Message;
 
+// As ListGames gives it. Raise it in each release that adds a call or a field.
+inline constexpr uint32_t kApiRevision = 1;
+
 // A set of roles.
 using Roles = unsigned;
 inline constexpr Roles kGameServer = 1;

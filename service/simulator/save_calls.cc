@@ -68,7 +68,7 @@ Result<PackRef> importing_pack(const Library& library, const v1::ImportSaveReque
                      "here imports saves");
   if (games.front() != games.back())
     return fail("name the game; these import saves: ", join(games, ", "));
-  return library.pack(games[0], 0, request.content_hash());
+  return library.pack(games[0], request.rules_version(), request.content_hash());
 }
 
 // The state that the first `count` commands of a log leave, if all are legal.

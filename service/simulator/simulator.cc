@@ -112,6 +112,7 @@ void Simulator::add_methods(Methods& methods) const {
 
 Status rpc::list_games(const Simulator& sim, const v1::ListGamesRequest& /*request*/,
                        v1::ListGamesResponse& reply, const Call& /*call*/) {
+  reply.set_api_revision(kApiRevision);
   for (const Rules* rules : sim.library.games()) {
     const GameInfo& info = rules->info();
     v1::Game& game = *reply.add_games();

@@ -3,7 +3,6 @@
 // most rules do.
 "use strict";
 const fs = require("node:fs");
-const util = require("node:util");
 const { isMainThread, Worker, workerData } = require("node:worker_threads");
 
 const SOCKET = 3;
@@ -114,16 +113,15 @@ function watchdog() {
 function watch() {
   Object.defineProperty(globalThis, "repriseStop", { value: stop });
   process.exit = process.abort = () => stop("they ended their process");
-  // Node's own console would wait for the event loop.
-  for (const name of ["log", "info", "debug", "warn", "error"]) {
-    console[name] = (...values) => {
-      try {
-        fs.writeSync(2, `${util.format(...values)}\n`);
-      } catch {
-        // A log that is full or has no reader must not change what the rules do.
-      }
-    };
-  }
+  // Node's own console would wait for the event loop, and make the host's stderr non-blocking.
+  const write = (text) => {
+    try {
+      fs.writeSync(2, text);
+    } catch {
+      // A log that is full or has no reader must not change what the rules do.
+    }
+  };
+  Object.assign(console, new console.Console({ stdout: { write }, ignoreErrors: false }));
   const source = process.execArgv[process.execArgv.indexOf("-e") + 1];
   const workerData = { mostMs, mostBytes, shared };
   new Worker(source, { eval: true, execArgv: [], stdout: true, stderr: true, workerData });
@@ -146,7 +144,9 @@ async function main() {
   try {
     answer = await load(source);
   } catch (error) {
-    const why = String(error).slice(0, 200);
+    const why = String(error)
+      .replace(/data:text\/javascript;base64,[\w+/=]*/g, "the file")
+      .slice(0, 200);
     stop(`it does not load as a bundle that reprise-build made: ${why}`);
   }
   finishCall("{}");

@@ -109,6 +109,7 @@ class Locally(ProgramTest):
         }
         self.write("old", {"version": 2, "wallMs": 1750000000000, "sim": old})
         self.assertIn("moon", self.reprise("import old -o new.json").stdout)
+        self.assertEqual(self.reply("import old --rules 1 -o first")["save"]["rulesVersion"], 1)
         save = json.loads(self.read("new.json"))
         self.assertEqual(save["state"]["bank"], {"copper-ore": "4"})
         self.reprise("run new.json --ticks 10 --replay r")

@@ -150,7 +150,7 @@ class Operations(ServerTest):
         register("get", "ada", code=2)
         self.assertIn("1 accepted", self.reprise("audit", "--store", "sqlite:backup.db"))
         refusal = self.reprise("audit", "--store", "sqlite:typo.db", code=2)
-        self.assertIn("unable to open database file: No such file", refusal)
+        self.assertIn("there is no store sqlite:typo.db; `reprise register create`", refusal)
 
     def test_metrics_and_logs_tell_of_calls_and_hold_no_token(self):
         (self.folder / "tokens").write_text(f"game-server web {TOKEN}\n")
@@ -174,7 +174,8 @@ class Operations(ServerTest):
             for event in server.events()
             if event["event"] == "call"
         ]
-        self.assertEqual(calls, [("", 16), ("web", 0), ("web", 6)])
+        # Each command begins by asking how new the server is.
+        self.assertEqual(calls, [("", 16), ("web", 0), ("web", 0), ("web", 0), ("web", 6)])
         self.assertNotIn(TOKEN, server.log.read_text())
 
     def test_metrics_count_each_method_apart(self):

@@ -3,6 +3,9 @@
 import hashlib
 import json
 import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
 
 from serving import TOP, ServerTest
 
@@ -65,6 +68,59 @@ class Rollout(ServerTest):
         (self.plugins / "farm-1.js").write_text(farm(1) + "// mended")
         self.assertIn("raise rulesVersion", self.hup(server, "plugin-refused", 1))
         self.assertIn("raise rulesVersion", self.reprise(*audit, code=2))
+
+    def test_an_activation_tells_of_a_refused_file_and_of_changing_nothing(self):
+        (self.plugins / "farm.test.js").write_text('import "./farm.ts";')
+        server = self.serve("--plugin", "plugins")
+
+        def activate(*words, code=0):
+            return self.reprise(
+                "register", "activate", *words, "--server", server.address, code=code
+            )
+
+        pack = server.call("CreatePlayer", player="ada", game="farm").head.content_hash
+        self.assertIn("changes neither the pack nor the rules", activate("farm"))
+        file = self.plugins / "farm-2.js"
+        file.write_text(farm(2))
+        bundle = hashlib.blake2b(farm(2).encode(), digest_size=32).hexdigest()
+        self.assertIn(f"under rules 2, bundle {bundle}", activate("farm", "--dry-run"))
+        file.write_text(farm(2) + "// mended")
+        self.assertRegex(activate("farm", "--dry-run", code=2), "farm-2.js: .*raise rulesVersion")
+        self.assertIn("under rules 1", activate("farm", pack))
+        file.write_text('import "./farm.ts";')
+        refusal = self.refusal(server, "ActivateContent", "FAILED_PRECONDITION", game="farm")
+        self.assertIn("farm-2.js", refusal)
+        self.assertNotIn("base64", refusal)
+        activate("idle")
+        file.unlink()
+        self.assertIn("under rules 2", activate("farm"))
+
+    def test_a_head_is_written_privately_with_no_rules_at_hand(self):
+        server = self.serve("--plugin", "plugins")
+        for name in "ada.save", "bo.json":
+            self.reprise("register", "create", name, "farm", "-o", name, "--server", server.address)
+            self.assertEqual((self.folder / name).stat().st_mode & 0o777, 0o600)
+            self.assertIn("trees", self.reprise("show", name, "--plugin", "plugins"))
+
+    def test_an_older_server_is_asked_nothing_that_it_might_misread(self):
+        called = []
+
+        class Older(grpc.GenericRpcHandler):
+            def service(self, call):
+                if call.method.startswith("/grpc.health"):
+                    return None
+                called.append(call.method)
+                return grpc.unary_unary_rpc_method_handler(lambda request, context: b"")
+
+        older = grpc.server(ThreadPoolExecutor(1), [Older()])
+        address = f"127.0.0.1:{older.add_insecure_port('127.0.0.1:0')}"
+        older.start()
+        self.addCleanup(older.stop, None)
+        told = self.reprise(
+            "register", "activate", "idle", "--dry-run", "--server", address, code=2
+        )
+        self.assertIn("upgrade the server", told)
+        self.assertEqual(called, ["/reprise.v1.Simulator/ListGames"])
 
     def test_a_named_file_may_be_replaced_and_a_bad_one_harms_nothing(self):
         file = self.plugins / "farm-1.js"

@@ -27,6 +27,9 @@ class Released(ProgramTest):
     def test_what_it_stored_opens_and_gives_the_same_answers(self):
         for release in self.each_release():
             for entry in map(json.loads, self.read("transcript.jsonl").splitlines()):
+                # All that comes before is read from the store as the release left it.
+                if entry["command"].startswith("register create"):
+                    self.reprise(f"register migrate --store {STORE}")
                 with self.subTest(release.name, command=entry["command"]):
                     output = self.lines(entry["command"], code=entry["exit"])
                     self.assertEqual(lost_from(output, entry["output"]), [])
@@ -34,6 +37,10 @@ class Released(ProgramTest):
     def test_its_register_can_be_played_on_and_copied(self):
         for _ in self.each_release():
             self.flags = ["--store", STORE]
+            for line in "register catch-up ada", "register create dee idle", "wheel table ada":
+                self.fails(line, "older release", "register migrate")
+            for migrated in True, False:
+                self.assertEqual(self.reply("register migrate"), {"migrated": migrated})
             for player in "ada", "bob", "cy":
                 before = int(self.reply(f"register get {player}")["head"]["counter"])
                 after = int(self.reply(f"register catch-up {player}")["head"]["counter"])
@@ -71,17 +78,27 @@ class Released(ProgramTest):
         for number, _ in enumerate(self.each_release()):
             # A copy keeps the version of its tables.
             unmigrated = copied(f"old{number}")
-            self.reprise(f"register hide cy --undo --store {STORE}")
+            for store in STORE, unmigrated:
+                self.reprise(f"register migrate --store {store}")
             migrated = copied(f"new{number}")
             expected = played_on(STORE)
             self.assertEqual(played_on(unmigrated), expected)
             self.assertEqual(played_on(migrated), expected)
+            # How a replica of 1.0.0 would activate, begin any dealing, and keep house.
+            for statement, state in (
+                ("INSERT INTO activations VALUES ('idle', 9, 1, '', 0)", "23502"),
+                ("SELECT seen FROM dealers", "42703"),
+                ("UPDATE reprise SET heartbeat = 1", "42703"),
+            ):
+                psql = ["psql", "-Xv", "VERBOSITY=sqlstate", unmigrated, "-c", statement]
+                self.assertIn(state, subprocess.run(psql, capture_output=True, text=True).stderr)
 
     def test_its_store_takes_new_rules_only_when_they_are_activated(self):
         for _ in self.each_release():
             self.flags = []
             newest = {game["name"]: game["rulesVersion"] for game in self.reply("games")["games"]}
             self.flags = ["--store", STORE]
+            self.reprise("register migrate")
             before = self.reply("register catch-up ada")["head"]
             self.assertEqual(before["rulesVersion"], 1)
             for game in newest:
@@ -93,6 +110,13 @@ class Released(ProgramTest):
             for item, count in before["save"]["state"]["bank"].items():
                 self.assertGreaterEqual(int(after["save"]["state"]["bank"][item]), int(count))
             self.assertIn("the books balance", self.reprise("audit").stdout)
+
+    def test_its_runs_are_compared_under_their_own_rules(self):
+        for _ in self.each_release():
+            self.flags = []
+            for flag, changed in ("", 0), ("--rules 1", 0), ("--rules 2", 1):
+                told = self.reprise(f"impact idle.replay --with packs/idle {flag}", code=changed)
+                self.assertIn(f"{changed} of 1 run would change", told.stdout)
 
     def test_its_commands_flags_and_c_declarations_are_all_still_here(self):
         now = interface(SOURCE, self.reprise("completion").stdout)

@@ -182,7 +182,10 @@ class OwnGame(ProgramTest):
         self.reprise(f"register activate koi-pond {pack} {store}")
         self.flags += ["--plugin", str(self.second)]
         self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 1)
-        self.reprise(f"register activate koi-pond {pack} {store}")
+        told = self.reprise(f"register activate koi-pond {pack} {store}").stderr
+        self.assertIn("rules 2 are loaded, and were not taken", told)
+        self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 1)
+        self.reprise(f"register activate koi-pond {pack} --rules 2 {store}")
         self.assertEqual(self.reply(f"register catch-up ada {store}")["head"]["rulesVersion"], 2)
         self.assertIn("1 accepted", self.reprise(f"audit {store}").stdout)
 

@@ -279,6 +279,47 @@ TEST_CASE("a scheduled patch blocks no hotfix, and can be listed and cancelled")
   CHECK_THAT(why(rig.call<v1::ActivateContentResponse>(past)), Catch::Contains("later than that"));
 }
 
+TEST_CASE("a patch of content keeps the rules that are in force at its time") {
+  Rig rig(Dialect::kSqlite);
+  must(pin_rules(*rig.store.connect(), "idle", 1));
+  const auto stored =
+      must(rig.call<v1::PutContentResponse>(rig.patch_request("rocks.json", "22", "23")));
+  CHECK(stored.rules_version() == 1);
+  CHECK(stored.newer_rules_version() == 2);
+  const auto activate = [&](const std::string& hash, int64_t days) {
+    v1::ActivateContentRequest request = rig.activate_request(hash);
+    set_millis(*request.mutable_start_time(), rig.now + (days * kDayMs));
+    return rig.call<v1::ActivateContentResponse>(request);
+  };
+  CHECK(must(activate("", 7)).rules_version() == 2);
+  const auto hotfix = must(activate(stored.content_hash(), 0));
+  CHECK(hotfix.rules_version() == 1);
+  CHECK(hotfix.newer_rules_version() == 2);
+  CHECK(!hotfix.unchanged());
+  CHECK(rig.create("ada").rules_version() == 1);
+  CHECK(must(activate(stored.content_hash(), 8)).rules_version() == 2);
+  CHECK(must(activate("", 9)).unchanged());
+
+  CHECK(must(activate(stored.content_hash(), 2)).rules_version() == 1);
+  CHECK_THAT(why(activate("", 1)), Catch::Contains("schedule its patch again"));
+}
+
+TEST_CASE("a retry of an activation that release 1.0.0 made gets its first reply") {
+  Rig rig(Dialect::kSqlite);
+  must(pin_rules(*rig.store.connect(), "idle", 1));
+  const v1::ActivateContentRequest request = rig.activate_request(
+      must(rig.call<v1::PutContentResponse>(rig.patch_request("rocks.json", "22", "23")))
+          .content_hash());
+  const auto first = must(rig.call<v1::ActivateContentResponse>(request));
+  const std::string with_no_number = encode(WriteResult{.now = rig.now});
+  must(rig.store.connect()->run("UPDATE requests SET outcome = $1", {Blob{with_no_number}}));
+  rig.now += kMinute;
+  must(rig.call<v1::ActivateContentResponse>(rig.activate_request("")));
+  const auto again = must(rig.call<v1::ActivateContentResponse>(request));
+  CHECK(again.rules_version() == 1);
+  CHECK(again.number() == first.number());
+}
+
 TEST_CASE("a store keeps its rules until newer ones are activated, and never goes back") {
   Rig rig(GENERATE(dialects()));
   v1::ActivateContentRequest old_rules = rig.activate_request("");

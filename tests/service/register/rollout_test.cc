@@ -224,6 +224,23 @@ TEST_CASE("new rules are refused if any player cannot move to them") {
   CHECK(farm.audit().empty());
 }
 
+TEST_CASE("a season that was never migrated to, or that faults at a command, fails its trial") {
+  const auto [from, to, reason] = GENERATE(table<std::string, std::string, std::string>({
+      {"if (!fromVersion) return", "return", R"(lacks the key "fruit")"},
+      {"  adopt,", R"(adopt, bot: () => [{ wait: 1, command: "5" }],)", "Cannot use"},
+  }));
+  Farm farm(Dialect::kSqlite);
+  farm.join("ada");
+  std::string bundle = farm_bundle(2);
+  replace_all(bundle, from, to);
+  replace_all(bundle, "harvest in state", "true");
+  replace_all(bundle, "String(state[harvest])", "String(state[harvest] ?? 0)");
+  for (Replica& replica : farm.replicas)
+    must(load_into(replica, std::make_unique<SharedRules>(bundle)));
+  CHECK_THAT(why(farm.call<v1::ActivateContentResponse>(farm.activation())),
+             Catch::Contains("1 of 1 players") && Catch::Contains(reason));
+}
+
 TEST_CASE("a later season rescues a player at whom one season's migrate throws") {
   Farm farm(GENERATE(dialects()));
   farm.join("ada", 66);
