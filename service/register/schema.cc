@@ -10,9 +10,13 @@ namespace reprise {
 namespace {
 
 // From this version the table `reprise` records the games' tables. A table for that would need a
-// new grant to every role that opens the store.
-constexpr size_t kRecordsGames = 4;
-constexpr Migration kAddGames{"ALTER TABLE reprise ADD COLUMN games BYTEA NOT NULL DEFAULT '';"};
+// new grant to every role that opens the store. Without `heartbeat`, a replica of 1.0.0 prunes no
+// history and reports that it is not serving.
+constexpr size_t kRecordsGames = 3;
+constexpr Migration kAddGames{R"(
+ALTER TABLE reprise DROP COLUMN heartbeat;
+ALTER TABLE reprise ADD COLUMN games BYTEA NOT NULL DEFAULT '';
+)"};
 
 struct GameRecord {
   std::string game;
@@ -74,6 +78,12 @@ bool TableVersions::is_behind(const TableVersions& other) const {
              other.games, [&](const auto& theirs) { return of(theirs.first) < theirs.second; });
 }
 
+bool TableVersions::needs_migration_to(const TableVersions& other) const {
+  return (own > 0 && own < other.own) || std::ranges::any_of(games, [&](const auto& ours) {
+           return ours.second < other.of(ours.first);
+         });
+}
+
 TableVersions Schema::newest() const {
   TableVersions versions{register_migrations().size()};
   for (const GameTables& tables : games_)
@@ -86,10 +96,9 @@ Result<TableVersions> Schema::versions_in(Sql& sql) const {
   REPRISE_TRY(check_known("", own, register_migrations().size()));
   TableVersions versions{static_cast<size_t>(own)};
   if (versions.own >= kRecordsGames) REPRISE_TRY(read_game_versions(sql, versions));
-  const bool includes_a_game = versions.own >= 2 && versions.own < kRecordsGames;
+  const bool includes_a_game = versions.own == 2;
   for (const GameTables& tables : games_) {
-    if (includes_a_game && tables.was_in_register)
-      versions.games.emplace(tables.game, versions.own - 1);
+    if (includes_a_game && tables.was_in_register) versions.games.emplace(tables.game, 1);
     REPRISE_TRY(check_known(cat(" for ", tables.game),
                             static_cast<int64_t>(versions.of(tables.game)),
                             tables.migrations.size()));

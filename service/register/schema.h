@@ -13,7 +13,7 @@ namespace reprise {
 struct GameTables {
   std::string_view game;
   std::span<const Migration> migrations;  // The first makes version 1.
-  // Versions 2 and 3 of the register's tables included 1 and 2 of these, and kept no record of it.
+  // Version 2 of the register's tables included version 1 of these, and kept no record of it.
   bool was_in_register = false;
 };
 
@@ -27,6 +27,8 @@ struct TableVersions {
   [[nodiscard]] size_t of(std::string_view game) const;
   // Whether any set of tables is older here than there, or is missing here.
   [[nodiscard]] bool is_behind(const TableVersions& other) const;
+  // Whether any is older, and not merely missing. The build that made it may still be serving it.
+  [[nodiscard]] bool needs_migration_to(const TableVersions& other) const;
 };
 
 // The tables that a build knows. It leaves any others as they are.

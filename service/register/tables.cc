@@ -90,50 +90,87 @@ CREATE TABLE activations (
   PRIMARY KEY (game, number));
 )";
 
-// What a player's history costs to rebuild is unknown at first, so it is taken to be too much, and
-// their next save is a checkpoint. A score that is there already counts from when its player
-// joined.
-constexpr std::string_view kTables3 = R"(
+// A replica of 1.0.0 that was left running must be able to change nothing. So it finds no head in
+// `players`, and cannot delete a player who has one in `heads`, nor fill a row of `activations`.
+constexpr std::string_view kTables3 =
+    // The saves and entries that are there already stay uncompressed. `settled` is the counter of
+    // the save in `heads`, and `parent` the one before it, compressed against it. `tail` is the
+    // number of the player's last row in the log, which is unsettled if `tail_weight` is above 0.
+    // What a history costs to rebuild is at first taken to be too much, so the next save is a
+    // checkpoint. `broadcasts` is a BroadcastCursor.
+    R"(
+CREATE TABLE heads (
+  player TEXT PRIMARY KEY REFERENCES players,
+  is_packed BIGINT NOT NULL,
+  save BYTEA NOT NULL,
+  parent BYTEA NOT NULL);
+INSERT INTO heads SELECT id, 0, head, {NO BYTES} FROM players;
+
+ALTER TABLE players DROP COLUMN head;
 ALTER TABLE players ADD COLUMN held BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN activation BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN rebuild_cost BIGINT NOT NULL DEFAULT 1099511627776;
 ALTER TABLE players ADD COLUMN cuts BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN judged_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN spent BIGINT NOT NULL DEFAULT 0;
-
-DROP INDEX scores_by_board;
-ALTER TABLE scores RENAME COLUMN joined TO reached;
-ALTER TABLE scores ADD COLUMN arrived BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE scores ADD COLUMN hidden BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX scores_by_board ON scores (game, board, hidden, score DESC, reached, arrived, player);
-
-ALTER TABLE failed_claims ADD COLUMN kind BIGINT NOT NULL DEFAULT 1;
-ALTER TABLE failed_claims ADD COLUMN digest BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX failed_claims_by_kind ON failed_claims (kind, number);
-
-ALTER TABLE activations ADD COLUMN fix BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE activations ADD COLUMN cancelled BIGINT NOT NULL DEFAULT 0;
-)";
-
-// It also adds the record of the games' tables, which schema.cc keeps.
-constexpr std::string_view kTables4 = R"(
 ALTER TABLE players ADD COLUMN rules_version BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN content_hash TEXT NOT NULL DEFAULT '';
 ALTER TABLE players ADD COLUMN active_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN moves BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN moved_from BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN tail BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN tail_weight BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN last_record BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN played_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN is_at_rest BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN broadcasts BYTEA NOT NULL DEFAULT {NO BYTES};
+UPDATE players SET settled = counter;
 CREATE INDEX players_by_pack ON players (game, rules_version, content_hash);
+
+ALTER TABLE history ADD COLUMN unpacked_size BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE checkpoints ADD COLUMN is_packed BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE failed_claims ADD COLUMN kind BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE failed_claims ADD COLUMN digest BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX failed_claims_by_kind ON failed_claims (kind, number);
+
+ALTER TABLE activations RENAME TO old_activations;
+CREATE TABLE activations (
+  game TEXT NOT NULL,
+  number BIGINT NOT NULL,
+  rules_version BIGINT NOT NULL,
+  hash TEXT NOT NULL,
+  time BIGINT NOT NULL,
+  fix BIGINT NOT NULL,
+  cancelled BIGINT NOT NULL,
+  stamp BIGINT NOT NULL,
+  PRIMARY KEY (game, number));
+INSERT INTO activations SELECT *, 0, 0, 0 FROM old_activations;
+DROP TABLE old_activations;
 
 CREATE TABLE bundles (
   game TEXT NOT NULL,
   rules_version BIGINT NOT NULL,
   hash TEXT NOT NULL,
   PRIMARY KEY (game, rules_version));
-)";
-
-// Boards get periods, and spans that count their rows: see boards/ladder.h. Each board's first span
-// starts before any place. The scores so far are on all-time boards, and date from their heads.
-constexpr std::string_view kTables5 = R"(
+)"
+    // The log has no key to `players`, which would need an index that every commit wrote to.
+    R"(
+CREATE TABLE log (
+  number {SERIAL},
+  player TEXT NOT NULL,
+  counter BIGINT NOT NULL,
+  flag BIGINT NOT NULL,
+  previous BIGINT NOT NULL,
+  arrived BIGINT NOT NULL,
+  checksum BIGINT NOT NULL,
+  record BYTEA NOT NULL);
+CREATE INDEX log_by_flag ON log (flag, number) WHERE flag > 0;
+)"
+    // Spans count a board's rows: see boards/ladder.h. Each board's first starts before any place.
+    // The scores so far are on all-time boards, and count from when their players joined.
+    R"(
 CREATE TABLE boards (
   number {SERIAL},
   game TEXT NOT NULL,
@@ -159,7 +196,7 @@ CREATE TABLE scores (
   past BYTEA NOT NULL DEFAULT {NO BYTES},
   PRIMARY KEY (player, board)) {CLUSTERED};
 INSERT INTO scores (player, board, score, reached, arrived, counter, imported, hidden)
-  SELECT player, number, score, reached, arrived, counter, imported, old_scores.hidden
+  SELECT player, number, score, old_scores.joined, 0, counter, imported, 0
   FROM old_scores JOIN players ON id = player
   JOIN boards ON boards.game = old_scores.game AND name = board;
 DROP TABLE old_scores;
@@ -182,53 +219,15 @@ INSERT INTO spans (board, score, reached, arrived, player, size)
     CASE WHEN total - ahead < 512 THEN total - ahead ELSE 512 END
   FROM (SELECT board, score, reached, arrived, player,
           ROW_NUMBER() OVER (PARTITION BY board ORDER BY score, reached, arrived, player) - 1 AS ahead
-        FROM scores WHERE hidden = 0) AS places
-  JOIN (SELECT board, COUNT(*) AS total FROM scores WHERE hidden = 0 GROUP BY board) AS totals
+        FROM scores) AS places
+  JOIN (SELECT board, COUNT(*) AS total FROM scores GROUP BY board) AS totals
   USING (board) WHERE ahead % 512 = 0;
-)";
-
-// The saves and entries that are there already stay as they are, uncompressed. `settled` is the
-// counter of the save in `heads`, and `parent` the one before it, compressed against it. `tail` is
-// the number of the player's last row in the log, which is unsettled if `tail_weight` is above 0.
-// The log has no key to `players`, which would need an index that every commit wrote to. Heads do
-// not go with their player, so that a replica of 1.0.0 that was left running can delete nobody.
-constexpr std::string_view kTables6 = R"(
-CREATE TABLE heads (
-  player TEXT PRIMARY KEY REFERENCES players,
-  is_packed BIGINT NOT NULL,
-  save BYTEA NOT NULL,
-  parent BYTEA NOT NULL);
-INSERT INTO heads SELECT id, 0, head, {NO BYTES} FROM players;
-ALTER TABLE players DROP COLUMN head;
-ALTER TABLE players ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE players ADD COLUMN tail BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE players ADD COLUMN tail_weight BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE players ADD COLUMN last_record BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE players ADD COLUMN played_at BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE players ADD COLUMN is_at_rest BIGINT NOT NULL DEFAULT 0;
-UPDATE players SET settled = counter;
-
-CREATE TABLE log (
-  number {SERIAL},
-  player TEXT NOT NULL,
-  counter BIGINT NOT NULL,
-  flag BIGINT NOT NULL,
-  previous BIGINT NOT NULL,
-  arrived BIGINT NOT NULL,
-  checksum BIGINT NOT NULL,
-  record BYTEA NOT NULL);
-CREATE INDEX log_by_flag ON log (flag, number) WHERE flag > 0;
-
-ALTER TABLE history ADD COLUMN unpacked_size BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE checkpoints ADD COLUMN is_packed BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE activations ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
-)";
-
-// A room's `stamp` changes with every write to it. `due_at` is 0 or a time at which to look at it,
-// no later than its deadline. `ended_at` is 0 while it is open. It is not pruned before
-// `kept_until`. Players' ids are in `room_seats` alone, and are emptied there when they are
-// deleted. Steps and updates have no key to `rooms`, which would cost every command a look-up.
-constexpr std::string_view kTables7 = R"(
+)"
+    // A room's `stamp` changes with every write to it. `due_at` is 0 or a time at which to look at
+    // it, no later than its deadline. `ended_at` is 0 while it is open. It is not pruned before
+    // `kept_until`. Players' ids are in `room_seats` alone, and are emptied there when they are
+    // deleted. Steps and updates have no key to `rooms`, which would cost every command a look-up.
+    R"(
 CREATE TABLE room_keys (
   number {SERIAL},
   game TEXT NOT NULL,
@@ -276,12 +275,17 @@ CREATE TABLE room_updates (
   place BIGINT NOT NULL,
   record BYTEA NOT NULL,
   PRIMARY KEY (room, seat, place));
-)";
-
-// See mail/ledger.h for a move's kinds and states: state 1 is waiting. Players' ids are emptied
-// when they are deleted. A row of `restores` says that a save has the state of an earlier one, and
-// outlasts the history. `players.broadcasts` is a BroadcastCursor.
-constexpr std::string_view kTables8 = R"(
+)"
+    // When a server last kept the rooms' time.
+    R"(
+CREATE TABLE heartbeat (
+  id BIGINT PRIMARY KEY,
+  time BIGINT NOT NULL);
+)"
+    // See mail/ledger.h for a move's kinds and states: state 1 is waiting. Players' ids are emptied
+    // when they are deleted. A row of `restores` says that a save has the state of an earlier one,
+    // and outlasts the history.
+    R"(
 CREATE TABLE mail_pieces (
   number {SERIAL},
   from_room BIGINT NOT NULL,
@@ -323,16 +327,18 @@ CREATE TABLE broadcasts (
   stamp BIGINT NOT NULL,
   record BYTEA NOT NULL,
   PRIMARY KEY (game, number));
-ALTER TABLE players ADD COLUMN broadcasts BYTEA NOT NULL DEFAULT {NO BYTES};
-)";
-
-// Each record is a Hiding of the API, less its player.
-constexpr std::string_view kTables9 = R"(
+)"
+    // Each record is a Hiding of the API, less its player.
+    R"(
 CREATE TABLE hidings (
   number {SERIAL},
   player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
   record BYTEA NOT NULL);
 CREATE INDEX hidings_by_player ON hidings (player, number);
+)"
+    // Each digest is of a deleted player's id and of what they were imported from.
+    R"(
+CREATE TABLE deleted_imports (digest BYTEA PRIMARY KEY) {CLUSTERED};
 )";
 
 // Keeps a store's games on the rules that they had.
@@ -364,15 +370,8 @@ Status replace_request_ids_by_keys(Sql& sql) {
   return {};
 }
 
-Status update_rows_to_3(Sql& sql) {
-  REPRISE_TRY(pin_games_in_use(sql));
-  REPRISE_TRY(replace_request_ids_by_keys(sql));
-  sql.erase_deleted();
-  return {};
-}
-
 // Copies out what each head is under, and when it was made. A damaged row is left to the audit.
-Status update_rows_to_4(Sql& sql) {
+Status describe_heads(Sql& sql) {
   constexpr size_t kPlayersAtOnce = 64;
   struct Found {
     std::string id;
@@ -400,16 +399,17 @@ Status update_rows_to_4(Sql& sql) {
   }
 }
 
-constexpr std::array<Migration, 9> kRegisterMigrations = {{
+Status update_rows_to_3(Sql& sql) {
+  REPRISE_TRY(pin_games_in_use(sql));
+  REPRISE_TRY(replace_request_ids_by_keys(sql));
+  sql.erase_deleted();
+  return describe_heads(sql);
+}
+
+constexpr std::array<Migration, 3> kRegisterMigrations = {{
     {kTables1},
     {},  // It added one game's tables, which are now its extension's first version.
     {kTables3, update_rows_to_3},
-    {kTables4, update_rows_to_4},
-    {kTables5},
-    {kTables6},
-    {kTables7},
-    {kTables8},
-    {kTables9},
 }};
 
 }  // namespace

@@ -87,7 +87,7 @@ Status store_version(Sql& sql, size_t version) {
 
 // Nobody else ever sees this row.
 Status touch(Sql& sql) {
-  REPRISE_TRY(sql.run("INSERT INTO reprise (version, heartbeat) VALUES (-1, 0)"));
+  REPRISE_TRY(sql.run("INSERT INTO reprise (version) VALUES (-1)"));
   REPRISE_TRY(sql.run("DELETE FROM reprise WHERE version = -1"));
   return {};
 }

@@ -30,7 +30,7 @@ Result<Due> send_due(Sql& sql, const std::string& player, Due due, std::string c
                      std::string reason, int64_t now) {
   REPRISE_LET(
       due.command,
-      enqueue(sql, player, {{std::move(command)}, "", "dealings", std::move(reason), "", now}));
+      enqueue(sql, player, {{std::move(command)}, "", kDealingsActor, std::move(reason), "", now}));
   REPRISE_TRY(
       sql.send("INSERT INTO dues VALUES ($1, $2, $3)", {player, due.command, Blob{encode(due)}}));
   return due;
@@ -42,7 +42,7 @@ Result<std::optional<PlayerAccount>> PlayerAccount::find(Sql& sql, const std::st
   PlayerAccount account(sql, player, now);
   bool sound = true;
   REPRISE_LET(const int64_t rows,
-              sql.run("SELECT d.number, d.seen, d.record, d.list_order, d.board_order, d.hall, "
+              sql.run("SELECT d.number, d.seen_at, d.record, d.list_order, d.board_order, d.hall, "
                       "d.hall_order, u.command, u.record, (SELECT played_at FROM players WHERE id "
                       "= $1) FROM dealers d LEFT JOIN dues u ON u.player = "
                       "d.player WHERE d.player = $1 ORDER BY u.command",
@@ -126,9 +126,9 @@ Status PlayerAccount::store() {
   const std::string bytes = encode(record);
   // Most commits change nothing that is indexed, and SQLite rewrites the index of any column named.
   REPRISE_TRY(fresh == std::exchange(stored_, fresh)
-                  ? sql.send("UPDATE dealers SET seen = $2, record = $3 WHERE player = $1",
+                  ? sql.send("UPDATE dealers SET seen_at = $2, record = $3 WHERE player = $1",
                              {player, seen, Blob{bytes}})
-                  : sql.send("UPDATE dealers SET seen = $2, record = $3, list_order = $4, "
+                  : sql.send("UPDATE dealers SET seen_at = $2, record = $3, list_order = $4, "
                              "board_order = $5, hall = $6, hall_order = $7 WHERE player = $1",
                              {player, seen, Blob{bytes}, fresh[0], fresh[1], fresh[2], fresh[3]}));
   return {};

@@ -28,6 +28,8 @@ Failure refuse(const Parts&... parts) {
 
 Result<int64_t> next_serial(Sql& sql, int64_t now);
 
+inline constexpr const char* kDealingsActor = "dealings";
+
 // A server command of ours that waits. With no `qty` it is news of a hall.
 struct Due {
   std::string item = {};

@@ -211,7 +211,7 @@ Status list_opponents(Register& reg, const v1::ListOpponentsRequest& request,
   return reg.store->read([&](Sql& sql) -> Status {
     REPRISE_TRY(sql.run(
         cat("SELECT player, list_order, record FROM dealers WHERE list_order < 0 AND (list_order, "
-            "player) > ($1, $2) AND (seen >= $3 OR (SELECT played_at FROM players WHERE id = "
+            "player) > ($1, $2) AND (seen_at >= $3 OR (SELECT played_at FROM players WHERE id = "
             "player) >= $3) AND player <> $4 AND ",
             kNotHidden, " ORDER BY list_order, player LIMIT $5"),
         {token.empty() ? kMinInt64 : -page.after, last, now - kLongestAbsenceMs, request.player(),

@@ -94,9 +94,11 @@ CREATE TABLE bets (
 CREATE INDEX bets_by_round ON bets (round);
 )";
 
-// Version 3 finds a player's settlements of one bout, and their gifts to one hall and revocations
-// from it, without reading all their bets.
-inline constexpr std::string_view kSubjectIndex = R"(
+// Every dealing first reads its dealers, so the new name shuts out a replica of 1.0.0 that was left
+// running. The index finds a player's settlements of one bout, and their gifts to one hall and
+// revocations from it, without reading all their bets.
+inline constexpr std::string_view kDealingsTables2 = R"(
+ALTER TABLE dealers RENAME COLUMN seen TO seen_at;
 CREATE INDEX transfers_by_subject ON transfers (dealer, subject, number) WHERE reason IN (2, 3, 13);
 )";
 // SQLite uses that index only for a query that repeats its condition.

@@ -652,18 +652,18 @@ TEST_CASE("scores from before spans are counted, and an audit finds a wrong coun
   const std::unique_ptr<Store> old = must(Store::connect(store.connector()));
   // p1001 to p2300 tie in everything but their names. Every tenth is hidden.
   must(old->write([](Sql& sql) -> Status {
-    REPRISE_TRY(Schema().make_tables(sql, {4}));
+    REPRISE_TRY(Schema().make_tables(sql, {1}));
     REPRISE_TRY(sql.run(
         "WITH RECURSIVE n (i) AS (SELECT 1001 UNION ALL SELECT i + 1 FROM n WHERE i < 2300) "
         "INSERT INTO players (id, game, joined, import_digest, hidden, writer, counter, head_hash, "
         "head) SELECT 'p' || i, 'idle', 5, $1, CASE i % 10 WHEN 0 THEN 1 ELSE 0 END, '', 0, '', $1 "
         "FROM n",
         {Blob{""}}));
-    REPRISE_TRY(
-        sql.run("INSERT INTO scores SELECT id, 'gold', game, 7, 5, 0, 0, hidden FROM players"));
+    REPRISE_TRY(sql.run(
+        "INSERT INTO scores SELECT id, 'gold', game, 7, 5, 0 FROM players WHERE hidden = 0"));
     return {};
   }));
-  must(open_store(store.connector(), {}));
+  must(old->write([](Sql& sql) { return Schema().migrate(sql); }));
   const std::unique_ptr<Sql> sql = store.connect();
   CHECK(must(audit_boards(*sql)).empty());
   v1::GetBoardRequest request = board_request("idle", "gold");

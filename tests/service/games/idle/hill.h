@@ -23,8 +23,7 @@ class Hill : public Rig {
   // The built-in pack, under that version of the rules.
   void put_in_force(uint32_t rules) {
     must(store.connect()->run(
-        "INSERT INTO activations (game, number, rules_version, hash, time) SELECT 'idle', "
-        "COUNT(*) + 1, $1, $2, $3 FROM activations",
+        "INSERT INTO activations SELECT 'idle', COUNT(*) + 1, $1, $2, $3, 0, 0, 0 FROM activations",
         {rules, must(library().pack("idle", rules))->hash, now.load()}));
   }
 
