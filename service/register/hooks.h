@@ -51,6 +51,9 @@ class Hooks {
                                            std::span<const PlayedEvent> /*events*/) const {
     return false;
   }
+  // A command whose rules are not known is about to be given to `runner`. It may be reworded, if it
+  // would now do other than it was sent to do. It is asked outside any write.
+  virtual Status keep_meaning(const Runner& /*runner*/, SentCommand& /*sent*/) const { return {}; }
   // The head has the state that the save at `target` had.
   virtual Status restored(Sql& sql, const NewHead& head, uint64_t target) = 0;
   // A player is about to be deleted. Their row is not yet locked, since others' may have to come

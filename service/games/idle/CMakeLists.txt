@@ -17,6 +17,7 @@ target_sources(reprise_service PRIVATE
   moving/old_register.cc
   moving/reconcile.cc
   obstacles.cc
+  old_revocation.cc
   player_account.cc
   restore_booking.cc
   ring_calls.cc

@@ -8,6 +8,7 @@
 #include "service/games/idle/calls.h"
 #include "service/games/idle/check_rules.h"
 #include "service/games/idle/halls.h"
+#include "service/games/idle/old_revocation.h"
 #include "service/games/idle/restore_booking.h"
 #include "service/games/idle/settlement_names.h"
 #include "service/games/idle/tables.h"
@@ -17,10 +18,9 @@
 namespace reprise::dealings {
 namespace {
 
-constexpr std::array<Migration, 3> kDealingsMigrations = {{
+constexpr std::array<Migration, 2> kDealingsMigrations = {{
     {kDealingsTables},
-    {.update_rows = forget_deleted_names},
-    {kSubjectIndex},
+    {kDealingsTables2, forget_deleted_names},
 }};
 
 class DealingsHooks final : public Hooks {
@@ -54,6 +54,10 @@ class DealingsHooks final : public Hooks {
                                    std::span<const PlayedEvent> events) const override {
     return std::ranges::none_of(events, is_booked, &PlayedEvent::event) &&
            looks_the_same(head.pack, before, head.state).value_or(false);
+  }
+
+  Status keep_meaning(const Runner& runner, SentCommand& sent) const override {
+    return trim_old_revocation(runner, sent);
   }
 
   Status restored(Sql& sql, const NewHead& head, uint64_t target) override {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "service/games/idle/halls.h"
+#include "service/games/idle/old_revocation.h"
 #include "service/games/idle/winnings.h"
 
 namespace reprise::dealings {
@@ -16,7 +17,8 @@ class TurnBooking {
   Status run(std::span<const PlayedEvent> events, std::span<const Queued> delivered) {
     REPRISE_TRY(hear(events));
     for (const Queued& queued : delivered) {
-      if (!is_ours(queued.number)) REPRISE_TRY(note_shortfall(queued));
+      if (!is_ours(queued.number) && !is_from_first_release(queued.sent))
+        REPRISE_TRY(note_shortfall(queued));
     }
     REPRISE_TRY(collect_winnings(account_));
     for (const Due& due : std::vector(account_.dues)) {

@@ -122,6 +122,26 @@ TEST_CASE("What a revocation left owing under rules 1 is still owed under rules 
   CHECK(shop.figure("ada", "account.owed") == 800);
 }
 
+TEST_CASE("A revocation that has waited since 1.0.0 takes only what the hero has") {
+  Shop shop(GENERATE(dialects()), 1);
+  shop.deliver(ash("grant", 3));
+  shop.play("ada", {buy_in(40)});
+  shop.send(
+      "ada",
+      R"({"revoke": {"coins": 1000000, "items": [{"item": "ash", "qty": 50}], "wares": ["lamp"]}})");
+  const std::unique_ptr<Sql> sql = shop.store.connect();
+  Queued waiting = must(read_queue(*sql, "ada", 0, 0)).back();
+  waiting.sent.rules_version = 0;
+  waiting.sent.json.clear();
+  REQUIRE(must(update_queued(*sql, waiting)));
+  if (GENERATE(false, true)) shop.put_in_force(2);
+  CHECK(shop.standing() == "0 coins, 40 chips, 0 ash, owes 0");
+  shop.deliver(
+      R"({"grant": {"coins": 500, "items": [{"item": "ash", "qty": 7}], "wares": ["lamp"]}})");
+  CHECK(shop.standing() == "500 coins, 40 chips, 7 ash, owes 0");
+  CHECK(shop.figure("ada", "wares[lamp]") == 1);
+}
+
 TEST_CASE("A restore that crosses a revocation gives back its chips, so it can be sent again") {
   Shop shop(GENERATE(dialects()), GENERATE(1U, 2U));
   shop.deliver(coins("grant", 900));
