@@ -92,6 +92,30 @@ struct CopyCommand : AppCommand {
   }
 };
 
+struct MigrateCommand : AppCommand {
+  static constexpr Help kHelp = {
+      "migrate", "Bring an older release's store up to date for good, as `serve` does at its start",
+      "register migrate --store sqlite:reprise.db"};
+
+  StoreFlags store;
+
+  void add_flags(Flags& flags) override {
+    flags.text("--store", store.url, "URL", "The register: sqlite:FILE or postgresql://...")
+        .required();
+    store.declare_timeout(flags);
+  }
+
+  Result<Exit> run(App& app) override {
+    bool migrated = false;
+    REPRISE_TRY(app.open_register(store, {StoreAccess::kWrite}, {}, [&] { migrated = true; }));
+    Json json = Json::object();
+    json.add("migrated", Json::boolean(migrated));
+    app.json() ? print_line(json)
+               : say(migrated ? "migrated the store" : "the store is up to date");
+    return Exit::kDone;
+  }
+};
+
 }  // namespace
 
 void add_register_commands(CommandTree& program) {
@@ -109,6 +133,7 @@ void add_register_commands(CommandTree& program) {
   add_patch_commands(family);
   add_roster_commands(family);
   family.add<CopyCommand>();
+  family.add<MigrateCommand>();
 }
 
 }  // namespace reprise::cli

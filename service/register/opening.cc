@@ -58,6 +58,13 @@ Result<std::unique_ptr<Store>> open_migrated_copy(Store& old, StoreOptions optio
 
 Failure no_register() { return fail_with(ErrorCode::kNotFound, "the store holds no register"); }
 
+Failure not_migrated() {
+  return fail_with(ErrorCode::kRefused,
+                   "the store's tables are an older release's, and this command would change them "
+                   "for good; stop that release's servers, take a backup with `reprise register "
+                   "copy`, and then run `reprise register migrate` or `reprise serve`");
+}
+
 Result<TableVersions> versions_in(Store& store, const Schema& schema) {
   return store.get<TableVersions>([&](Sql& sql) { return schema.versions_in(sql); });
 }
@@ -87,9 +94,12 @@ Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& sch
   if (connector.options.access == StoreAccess::kRead)
     return versions.own == 0 ? no_register()
                              : open_migrated_copy(*store, connector.options, schema);
+  const bool migrates = versions.needs_migration_to(schema.newest());
+  if (migrates && !connector.on_migrated) return not_migrated();
   // First, so that it is tried again if it fails.
   if (versions.own == 1 || versions.own == 2) REPRISE_TRY(erase_free_pages(connector));
   REPRISE_TRY(store->write([&](Sql& sql) { return schema.migrate(sql); }));
+  if (migrates) connector.on_migrated();
   return store;
 }
 
@@ -99,6 +109,7 @@ Result<int64_t> copy_store(const Connector& from, const Connector& to, const Sch
   if (versions.own == 0) return at(Result<int64_t>(no_register()), "FROM");
   REPRISE_LET(const std::unique_ptr<Store> target, at(Store::connect(to), "TO"));
   REPRISE_LET(const TableVersions made, at(versions_to_copy(*target, schema), "TO"));
+  if (made.needs_migration_to(versions)) return at(Result<int64_t>(not_migrated()), "TO");
   if (versions.is_behind(made)) {
     REPRISE_LET(source, open_migrated_copy(*source, from.options, schema));
   }

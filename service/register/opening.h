@@ -6,9 +6,9 @@
 
 namespace reprise {
 
-// With its tables at the schema's newest versions. An older store that is only to be read is left
-// as it is, since an older release may be serving it: what is read is then a private copy, under
-// TMPDIR.
+// With its tables at the schema's newest versions. An older release may be serving an older store,
+// so that is migrated only for a connector with `on_migrated`. If it is only to be read, what is
+// read is a private copy, under TMPDIR.
 Result<std::unique_ptr<Store>> open_store(Connector connector, const Schema& schema = {});
 
 // A new and private SQLite store under TMPDIR, which goes with the last copy of its connector.

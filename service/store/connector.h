@@ -32,6 +32,8 @@ struct Connector {
   std::function<Result<std::unique_ptr<Sql>>()> connect;
   // Without one, a Bell reaches only its own process.
   std::function<Result<std::unique_ptr<BellLine>>()> open_line = {};
+  // Told that older tables have been migrated. Without one, `open_store` refuses to migrate them.
+  std::function<void()> on_migrated = {};
 };
 
 Result<Connector> sqlite_connector(const std::string& path, StoreOptions options);

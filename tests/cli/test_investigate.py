@@ -111,6 +111,7 @@ class Register(InvestigateTest):
         with tarfile.open(SOURCE / "tests/released/1.0.0/stored.tar.xz") as stored:
             name = next(name for name in stored.getnames() if name.endswith("register.db"))
             self.write("db", stored.extractfile(name).read())
+        self.reprise(f"register migrate {STORE}")
         self.create("newcomer", "idle")
         self.assertIn("bob", self.reprise(f"register claims {STORE}").stdout)
         out = self.reprise(f"investigate {STORE} --player bob").stdout

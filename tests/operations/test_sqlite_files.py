@@ -88,6 +88,7 @@ class Files(ServerTest):
         self.reprise("register", "copy", "sqlite:db", "sqlite:db2")
         self.assertEqual(self.modes("db*"), dict.fromkeys(["db", "db-wal", "db-shm", "db2"], 0o600))
         old = self.released_store()
+        self.reprise("register", "migrate", "--store", "sqlite:old")
         for before, after in (0o644, 0o600), (0o640, 0o640):
             old.chmod(before)
             self.reprise("register", "catch-up", "ada", "--store", "sqlite:old")
@@ -124,7 +125,8 @@ class Files(ServerTest):
             )
         for text in "phone of long ago", "ada asked", "bob":
             self.assertTrue(self.holds("old*", text))
-        self.serve("--store", "sqlite:old")
+        server = self.serve("--store", "sqlite:old")
+        self.assertIn('"event":"migrated"', server.log.read_text())
         for text in "phone of long ago", "ada asked", "bob":
             self.assertFalse(self.holds("old*", text), text)
         self.assertIn("accepted", self.reprise("audit", "--store", "sqlite:old", "--player", "ada"))

@@ -71,12 +71,18 @@ constexpr Extension kNotes = {.game = "mossvale", .migrations = kLaterTables};
 
 using Extensions = std::vector<Extension>;
 
-// A process of a build that has these extensions.
+Connector migrating_connector(const TempStore& store, StoreAccess access = StoreAccess::kCreate) {
+  Connector connector = store.connector(access);
+  connector.on_migrated = [] {};
+  return connector;
+}
+
+// A server of a build that has these extensions.
 struct Build : Replica {
   Build(const TempStore& store, const Extensions& extensions,
         StoreAccess access = StoreAccess::kCreate) {
     must(sim.add_builtin_games());
-    reg = must(open_register(sim, extensions, store.connector(access), {}, methods));
+    reg = must(open_register(sim, extensions, migrating_connector(store, access), {}, methods));
   }
 
   template <class Response, class Request>
@@ -153,18 +159,22 @@ TEST_CASE("an extension hears of its own game's players, beside others, and its 
   CHECK(must(build.reg->audit_game_tables()).empty());
 }
 
-TEST_CASE("an extension's tables are migrated by a writer, and never by a reader or a copy") {
+TEST_CASE("an extension's tables are migrated when that is asked for, and by nothing else") {
   const TempStore store(GENERATE(dialects()));
   Build old(store, {kFirstVisits});
   must(old.create("ada"));
   must(store.connect()->run("INSERT INTO visits VALUES ('ada', 5)"));
 
   CHECK(Build(store, {kVisits}, StoreAccess::kRead).visits("ada") == 6);
+  CHECK_THAT(why(open_store(store.connector(), schema_of(Extensions{kVisits}))),
+             Contains("register migrate"));
   const TempStore backup(GENERATE(dialects()));
   must(copy_with({kVisits}, store, backup));
   CHECK(recorded_versions(store) == "platformer 1");
   CHECK(recorded_versions(backup) == "platformer 1");
   CHECK(Build(backup, {kVisits}).visits("ada") == 6);
+  CHECK_THAT(why(copy_with({kVisits}, backup, store)),
+             Contains("TO") && Contains("register migrate"));
 
   must(old.reg->probe());
   for (int opened = 0; opened < 2; ++opened) CHECK(Build(store, {kVisits}).visits("ada") == 6);
@@ -181,6 +191,8 @@ TEST_CASE("an extension that comes to a store later is told of the players who a
   must(bare.create("bob", "mossvale"));
   CHECK(Build(store, {kVisits}, StoreAccess::kRead).counter("ada") == 0);
   CHECK(recorded_versions(store).empty());
+  // Making its tables is no migration.
+  must(open_store(store.connector(), schema_of(Extensions{kVisits})));
 
   for (int opened = 0; opened < 2; ++opened) {
     Build full(store, {kVisits});
@@ -217,7 +229,7 @@ TEST_CASE("a build that lacks an extension serves other games, and leaves that o
 
 TEST_CASE("the register's older versions are migrated with the tables that they included") {
   const TempStore store(GENERATE(dialects()));
-  const size_t version = GENERATE(size_t{1}, size_t{2}, size_t{3});
+  const size_t version = GENERATE(size_t{1}, size_t{2});
   Extension visits = kVisits;
   visits.was_in_register = true;
   {
@@ -247,7 +259,7 @@ TEST_CASE("the register's older versions are migrated with the tables that they 
   if (version > 1)
     CHECK_THAT(why(open_store(store.connector())), Contains("a game that this build lacks"));
   Build build(store, {visits});
-  CHECK(build.visits("ada") == std::array{1, 6, 5}[version - 1]);
+  CHECK(build.visits("ada") == std::array{1, 6}[version - 1]);
   CHECK(build.counter("ada") == 0);
   CHECK(recorded_versions(store) == "platformer 2");
   CHECK(must(store.connect()->run(
@@ -268,7 +280,7 @@ TEST_CASE("a replica that is starting can read the version while another migrate
   must(must(Store::connect(store.connector()))->write([&](Sql& sql) {
     return schema_of({&visits, 1}).make_tables(sql, {2, {{"platformer", 1}}});
   }));
-  must(open_store(store.connector(), schema_of({&visits, 1})));
+  must(open_store(migrating_connector(store), schema_of({&visits, 1})));
   CHECK(recorded_versions(store) == "platformer 2");
 }
 

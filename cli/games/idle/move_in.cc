@@ -19,7 +19,8 @@ class DatabaseMove {
 
   Result<Exit> run() {
     REPRISE_TRY(open_old());
-    REPRISE_LET(const Connector scratch, scratch_connector());
+    REPRISE_LET(Connector scratch, scratch_connector());
+    scratch.on_migrated = [] {};
     REPRISE_LET(const bool is_done, copy_unless_done(scratch));
     if (is_done) {
       app_.json() ? print_totals(0, true)
