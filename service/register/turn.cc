@@ -12,8 +12,6 @@ namespace {
 constexpr int64_t kMostDelivered = 1000;
 // The reply lists them, and clients take 4 MiB.
 constexpr size_t kMostBytesDelivered = size_t{1} << 20U;
-// As many as a client's slice has commands.
-constexpr size_t kMostPostedByCommit = 4096;
 constexpr size_t kMostBroadcastsOffered = 100;
 constexpr size_t kMostEventsKept = 64;
 // The cap too, since a save at which that fails could never be opened again.
@@ -153,6 +151,17 @@ Turn::Turn(Register& reg, const RequestId& id, TurnInputs seen, const Call& call
       budget_(reg.sim.budget(call)),
       context_(seen_.player.context) {}
 
+// The reply goes on to the player's device, and support's notes are not for them.
+void Turn::put_landed(std::span<const Queued> landed, const PayloadWriter& payloads,
+                      Repeated<v1::QueuedCommand>& commands) const {
+  reg_.put_commands(seen_.player.game, landed, payloads, commands);
+  for (v1::QueuedCommand& command : commands) {
+    command.clear_sender();
+    command.clear_actor();
+    command.clear_reason();
+  }
+}
+
 void Turn::listen() {
   runner_->listen(
       {Listening::kNotable, [this](Tick /*tick*/, std::string_view event) {
@@ -248,6 +257,8 @@ Result<bool> Turn::offer(Queued& queued) {
     std::optional<std::string> command = sent.command_under(reg_.sim.library, *runner_->pack());
     if (!command) return false;
     sent.command.data = std::move(*command);
+    if (Hooks* hooks = reg_.hooks_for(seen_.player.game); hooks && sent.rules_version == 0)
+      REPRISE_TRY(hooks->keep_meaning(*runner_, sent));
   }
   TimedCommand given = sent.notice ? TimedCommand::of(*sent.notice)
                                    : TimedCommand{{}, sent.command.data, Issuer::kServer};
@@ -291,9 +302,9 @@ Status Turn::deliver() {
 
 Result<std::optional<Save>> Turn::conclude(HistoryEntry entry, const Store::Work& more) {
   posted_ = runner_->take_outbox().posted;
-  if (entry.change == Change::kCommitted && posted_.size() > kMostPostedByCommit) {
+  if (entry.change == Change::kCommitted && posted_.size() > kMostPostedAtOnce) {
     return at<std::optional<Save>>(
-        fail_with(ErrorCode::kTooLarge, "it posts more than ", kMostPostedByCommit,
+        fail_with(ErrorCode::kTooLarge, "it posts more than ", kMostPostedAtOnce,
                   " pieces of mail; send it in shorter slices"),
         "log");
   }
@@ -387,14 +398,7 @@ Result<bool> Turn::write(Sql& sql, const NextHead& next, Append& made, const Sto
 }
 
 Result<bool> Turn::store(const NextHead& next, Append& made, const Store::Work& more) {
-  bool lost = false;
-  const Status written = reg_.store->write([&](Sql& sql) -> Status {
-    REPRISE_LET(const bool stored, write(sql, next, made, more));
-    lost = !stored;
-    return lost ? fail_with(ErrorCode::kRefused, "another write came first") : Status();
-  });
-  if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
-  return !lost;
+  return reg_.store->try_write([&](Sql& sql) { return write(sql, next, made, more); });
 }
 
 }  // namespace reprise

@@ -212,26 +212,22 @@ UPDATE rooms SET stamp = $13, head = $14 FROM claimed WHERE number = $1)";
   return updated == 1;
 }
 
-}  // namespace
-
-bool RoomWrite::is_needed() const {
-  return change != nullptr || !request.key.empty() || ends_vacancy ||
-         due_after(*this) != parent.due_at || (parent.has_mail && parent.head.ended_at != 0);
+bool has_anything_to_store(const RoomWrite& write) {
+  const StoredRoom& parent = write.parent;
+  return write.change != nullptr || !write.request.key.empty() || write.ends_vacancy ||
+         due_after(write) != parent.due_at || (parent.has_mail && parent.head.ended_at != 0);
 }
 
+}  // namespace
+
 Result<bool> write_room(Store& store, const RoomWrite& write) {
+  if (!has_anything_to_store(write)) return true;
   const bool is_bare = is_bare_step(write);
-  bool lost = false;
-  const Store::Work work = [&](Sql& sql) -> Status {
-    REPRISE_LET(const bool stored, is_bare&& sql.dialect() == Dialect::kPostgres
-                                       ? write_in_one_statement(sql, write)
-                                       : RoomWriter(sql, write).run());
-    lost = !stored;
-    return lost ? fail_with(ErrorCode::kRefused, "another write came first") : Status();
+  const Store::Attempt attempt = [&](Sql& sql) {
+    return is_bare && sql.dialect() == Dialect::kPostgres ? write_in_one_statement(sql, write)
+                                                          : RoomWriter(sql, write).run();
   };
-  const Status written = is_bare ? store.write_at_once(work) : store.write(work);
-  if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
-  return !lost;
+  return store.try_write(attempt, is_bare ? &Store::write_at_once : &Store::write);
 }
 
 }  // namespace reprise

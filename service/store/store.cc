@@ -46,6 +46,18 @@ Status Store::write_at_once(const Work& work) {
   return writes_.attempt([&] { return run_bare(work); });
 }
 
+Result<bool> Store::try_write(const Attempt& attempt, Status (Store::*how)(const Work&)) {
+  bool lost = false;
+  const Status written = (this->*how)([&](Sql& sql) -> Status {
+    REPRISE_LET(const bool stands, attempt(sql));
+    lost = !stands;
+    return lost ? fail_with(ErrorCode::kRefused, "the write was withdrawn") : Status();
+  });
+  // On SQLite it may have lost to a write of its own group, which has then failed.
+  if (!lost || is_store_failure(written)) REPRISE_TRY(Status(written));
+  return !lost;
+}
+
 Status Store::probe(const Work& check) {
   REPRISE_TRY(write_unguarded([&](Sql& sql) -> Status {
     if (check) REPRISE_TRY(check(sql));

@@ -17,6 +17,7 @@ namespace reprise {
 class Store {
  public:
   using Work = std::function<Status(Sql&)>;
+  using Attempt = std::function<Result<bool>(Sql&)>;
 
   // Takes the tables as they are. `open_store` also brings them up to date.
   static Result<std::unique_ptr<Store>> connect(Connector connector);
@@ -37,6 +38,10 @@ class Store {
   // Likewise for a write, which on PostgreSQL must be one statement that does no harm if it is made
   // twice. What it changed is durable when it returns; what it only saw may not be.
   Status write_at_once(const Work& work);
+
+  // For work that returns false if it must not stand, as when another write came first. That is
+  // undone, and is no error. `how` is either of the writes above.
+  Result<bool> try_write(const Attempt& attempt, Status (Store::*how)(const Work&) = &Store::write);
 
   // Whether the store can be written now, and `check` passes within that write. It takes no lock
   // that another replica could hold.
