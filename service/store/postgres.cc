@@ -60,6 +60,14 @@ Datum read_cell(const PGresult* result, int row, int column) {
   return number;
 }
 
+// A wait for a standby that is cancelled ends in a plain warning, and its commit succeeds. The text
+// may be in any language.
+void note_warning(void* was_warned, const PGresult* notice) {
+  const char* state = PQresultErrorField(notice, PG_DIAG_SQLSTATE);
+  if (state != nullptr && std::string_view(state) == "01000")
+    *static_cast<bool*>(was_warned) = true;
+}
+
 // The server's process behind a connection. Its number may be given to a later one.
 struct ServerProcess {
   int64_t pid = 0;
@@ -118,6 +126,7 @@ class Postgres final : public Sql {
 
   Status open(const PostgresSettings& host) {
     REPRISE_TRY(link_.open(host));
+    PQsetNoticeReceiver(link_.get(), note_warning, &was_warned_);
     REPRISE_TRY(link_.check_sent(PQenterPipelineMode(link_.get())));
     // A reply promises that its commit is durable. A setting of the session's own outlasts a reload
     // of the server's. A lock is given up on first, so that its error can say what it was. Plans
@@ -126,6 +135,7 @@ class Postgres final : public Sql {
         run("SELECT pg_backend_pid(), CAST(extract(epoch FROM now()) * 1000000 AS BIGINT), "
             "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
             "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false), "
+            "set_config('client_min_messages', 'warning', false), "
             "set_config('lock_timeout', $1, false), "
             "set_config('default_transaction_isolation', 'read committed', false), "
             "set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false), "
@@ -178,6 +188,15 @@ class Postgres final : public Sql {
   [[nodiscard]] Status check_link() const {
     if (!link_.is_abandoned()) return {};
     return fail_with(ErrorCode::kUnavailable, "the store failed: its connection was lost");
+  }
+
+  // After each round trip. One that leaves no transaction open may have committed.
+  Status check_replicated() {
+    if (!std::exchange(was_warned_, false) || has_begun()) return {};
+    return fail_with(
+        ErrorCode::kUnavailable,
+        "the store failed: PostgreSQL gave a warning as it committed, so a standby may "
+        "lack the write; its log has the warning");
   }
 
   Status enqueue(std::string_view statement, Row values) {
@@ -233,6 +252,7 @@ class Postgres final : public Sql {
     REPRISE_TRY(link_.check_sent(PQsendQuery(link_.get(), std::string(script).c_str())));
     Result<int64_t> rows = receive(script, on_row);
     if (!link_.is_abandoned()) REPRISE_TRY(link_.check_sent(PQenterPipelineMode(link_.get())));
+    REPRISE_TRY(check_replicated());
     return rows;
   }
 
@@ -261,6 +281,7 @@ class Postgres final : public Sql {
     queued_bytes_ = 0;
     // Outside a transaction, it is the sync that commits.
     const Status synced = receive_sync();
+    REPRISE_TRY(check_replicated());
     if (rows) REPRISE_TRY(synced);
     return rows;
   }
@@ -318,6 +339,7 @@ class Postgres final : public Sql {
     return rows;
   }
 
+  bool was_warned_ = false;  // The link points to it.
   PostgresLink link_;
   std::chrono::milliseconds usual_timeout_;
   std::chrono::milliseconds timeout_;

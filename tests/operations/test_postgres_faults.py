@@ -4,6 +4,7 @@ import itertools
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 from cluster import make_primary
@@ -233,6 +234,35 @@ class OneReplica(ServerTest):
         self.wait_for(lambda: server.health() == SERVING)
         reply = server.call("CommitSave", **commit("ada", head, "second"))
         self.assertEqual((reply.head.counter, reply.outcome), (2, api.COMMIT_OUTCOME_COMMITTED))
+
+    def test_a_write_whose_wait_for_the_standby_is_cancelled_is_not_acknowledged(self):
+        self.primary.set("client_min_messages", "error")
+        server = self.serve("--store", self.primary.url())
+        head = server.call("CreatePlayer", player="ada", game="idle").head
+        head = server.call("CommitSave", **commit("ada", head, "first")).head
+        self.primary.set("synchronous_standby_names", "missing")
+        waiting = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+        # Waits begin only once the checkpointer has heard of the setting.
+        self.wait_for(lambda: self.primary.sql(f"SELECT 1 {waiting}"))
+
+        # One statement with no transaction, a transaction, and the retry of each.
+        writes = [
+            ("CommitSave", commit("ada", head, "second")),
+            ("SendServerCommand", purchase("ada", "order")),
+        ]
+        with ThreadPoolExecutor() as pool:
+            for method, fields in writes * 2:
+                refused = pool.submit(self.refusal, server, method, "UNAVAILABLE", **fields)
+                while not refused.done():
+                    self.primary.sql(f"SELECT pg_cancel_backend(pid) {waiting}")
+                self.assertIn("a standby may lack", refused.result())
+
+        self.primary.set("synchronous_standby_names", "")
+        self.wait_for(lambda: server.health() == SERVING)
+        for method, fields in writes:
+            server.call(method, **fields)
+        self.assertEqual(server.purchases("ada"), ["order"])
+        self.assertEqual(server.call("GetSave", player="ada").head.counter, 2)
 
     def test_an_error_that_will_not_pass_is_not_unavailable(self):
         self.primary.sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0")
