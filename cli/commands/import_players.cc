@@ -46,7 +46,8 @@ class PlayerImporter {
   [[nodiscard]] Exit finish() const {
     if (!app_.json())
       say(counted(added_, "player"), dry_run_ ? " would be" : "", " imported, ", already_,
-          " already there, ", counted(failed_, "error"));
+          " already there, ", deleted_ == 0 ? "" : cat(deleted_, " deleted since, "),
+          counted(failed_, "error"));
     return failed_ > 0 ? Exit::kFailed : Exit::kDone;
   }
 
@@ -61,6 +62,8 @@ class PlayerImporter {
     if (result.status().code() != 0) {
       ++failed_;
       complain(cat(name, ": ", result.status().message()));
+    } else if (result.deleted()) {
+      ++deleted_;
     } else {
       ++(result.already_imported() ? already_ : added_);
     }
@@ -68,7 +71,7 @@ class PlayerImporter {
       REPRISE_LET(Json line, message_json(result));
       line.add("file", Json::string(name));
       print_line(line);
-    } else if (!result.already_imported()) {
+    } else if (!result.already_imported() || result.deleted()) {
       for (const std::string& note : result.notes()) say(name, ": ", note);
     }
     return {};
@@ -79,6 +82,7 @@ class PlayerImporter {
   bool dry_run_;
   int64_t added_ = 0;
   int64_t already_ = 0;
+  int64_t deleted_ = 0;
   int64_t failed_ = 0;
 };
 

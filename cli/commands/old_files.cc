@@ -15,6 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int64_t kMostOldFiles = 1'000'000;
+constexpr int kDeepestOldFolder = 16;
+
 // The name less its extension, which "St. O'Neil" does not have.
 std::string player_of(const fs::path& file) {
   const std::string extension = file.extension();
@@ -38,12 +41,14 @@ std::string_view less_marks_of_copy(std::string_view player) {
 
 class OldFileFinder {
  public:
-  Status add(const fs::path& path, bool is_named) {
+  // `depth` is 0 for a path that the user named.
+  Status add(const fs::path& path, int depth) {
+    const bool is_named = depth == 0;
     std::error_code error;
     // A player's name may begin with a dot, but so do those of a system's own files.
     const bool is_hidden = !is_named && path.filename().native().starts_with('.');
     if (fs::is_directory(is_named ? fs::status(path, error) : fs::symlink_status(path, error))) {
-      return is_hidden ? pass_over(path, "a hidden folder") : add_folder(path);
+      return is_hidden ? pass_over(path, "a hidden folder") : add_folder(path, depth);
     }
     if (!fs::exists(path, error))
       return fail_with(ErrorCode::kUnavailable, printable(path.native()),
@@ -87,15 +92,25 @@ class OldFileFinder {
     return {};
   }
 
-  Status add_folder(const fs::path& folder) {
+  Status add_folder(const fs::path& folder, int depth) {
+    if (depth > kDeepestOldFolder) {
+      return fail_with(ErrorCode::kTooLarge, printable(folder.native()), ": it is more than ",
+                       kDeepestOldFolder, " folders deep");
+    }
     std::error_code error;
     std::set<fs::path> entries;
     for (fs::directory_iterator it(folder, error); !error && it != fs::directory_iterator();
-         it.increment(error))
+         it.increment(error)) {
+      if (++listed_ > kMostOldFiles) {
+        return fail_with(ErrorCode::kTooLarge, printable(folder.native()),
+                         ": one import takes at most ", with_commas(kMostOldFiles),
+                         " files and folders; import them in parts");
+      }
       entries.insert(it->path());
+    }
     if (error)
       return fail_with(ErrorCode::kUnavailable, printable(folder.native()), ": ", error.message());
-    for (const fs::path& entry : entries) REPRISE_TRY(add(entry, false));
+    for (const fs::path& entry : entries) REPRISE_TRY(add(entry, depth + 1));
     return {};
   }
 
@@ -136,6 +151,7 @@ class OldFileFinder {
   }
 
   std::vector<OldFile> files_;
+  int64_t listed_ = 0;
   std::set<fs::path> seen_;
   std::map<std::string, size_t> by_player_;
   std::map<std::string, Twins> by_bytes_;  // By their digest.
@@ -145,7 +161,7 @@ class OldFileFinder {
 
 Result<std::vector<OldFile>> find_old_files(const std::vector<std::string>& paths) {
   OldFileFinder finder;
-  for (const std::string& path : paths) REPRISE_TRY(finder.add(path, true));
+  for (const std::string& path : paths) REPRISE_TRY(finder.add(path, 0));
   return std::move(finder).finish();
 }
 

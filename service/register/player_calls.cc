@@ -61,15 +61,25 @@ Status import_one(Register& reg, const StartingPack& start, const v1::ImportPlay
                            .time = now,
                            .writer = request.request_id(),
                            .request = RequestId::none().mark()};
-  const Store::Work move_in = [&](Sql& sql) -> Status {
+  const Player& player = newcomer.player;
+  const Store::Attempt move_in = [&](Sql& sql) -> Result<bool> {
     REPRISE_LET(const bool added,
                 request.dry_run() ? false : newcomer.admit(reg, sql, start, entry));
-    if (added) return {};
-    REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, newcomer.player));
+    // Only now, since adding them waits for a deletion that is under way.
+    REPRISE_LET(const bool was_deleted, was_import_deleted(sql, player.id, player.import_digest));
+    if (was_deleted || added) return !was_deleted;
+    REPRISE_LET(const std::optional<std::string> by, earlier_import(sql, player));
     result.set_already_imported(by && (by->empty() || *by != request.request_id()));
-    return {};
+    return true;
   };
-  return request.dry_run() ? reg.store->read(move_in) : reg.store->write(move_in);
+  REPRISE_LET(const bool is_in,
+              request.dry_run() ? reg.store->get<bool>(move_in) : reg.store->try_write(move_in));
+  if (is_in) return {};
+  result.set_already_imported(true);
+  result.set_deleted(true);
+  result.clear_notes();
+  result.add_notes("skipped, as its player was imported before and has been deleted");
+  return {};
 }
 
 // Takes a player's id out of their seats, and asks each room that is open to empty theirs. Returns
@@ -198,8 +208,12 @@ Status delete_player(Register& reg, const v1::DeletePlayerRequest& request,
         {request.player()}));
     REPRISE_TRY(sql.send("DELETE FROM heads WHERE player = $1", {request.player()}));
     // Their other rows go with this one. Receipts and request ids hold only digests.
-    REPRISE_LET(const int64_t deleted, sql.run("DELETE FROM players WHERE id = $1 AND game = $2",
-                                               {request.player(), game}));
+    std::string import_digest;
+    REPRISE_LET(const int64_t deleted,
+                sql.run("DELETE FROM players WHERE id = $1 AND game = $2 RETURNING import_digest",
+                        {request.player(), game}, [&](Row row) { import_digest = row[0].text(); }));
+    if (!import_digest.empty())
+      REPRISE_TRY(note_import_deleted(sql, request.player(), import_digest));
     if (deleted == 0 && !had_seats)
       return fail_with(ErrorCode::kNotFound, "there is no player ", quote(request.player()));
     sql.erase_deleted();

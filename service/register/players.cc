@@ -3,6 +3,7 @@
 #include "service/register/compression.h"
 #include "service/register/mail/broadcasts.h"
 #include "service/register/requests.h"
+#include "service/rpc/crypto.h"
 #include "sim/kernel/base/hash.h"
 
 namespace reprise {
@@ -149,6 +150,17 @@ Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entr
       "INSERT INTO heads SELECT player, is_packed, save, $2 FROM checkpoints WHERE player = $1",
       {player.id, Blob{}}));
   return true;
+}
+
+Result<bool> was_import_deleted(Sql& sql, std::string_view id, std::string_view import_digest) {
+  REPRISE_LET(const int64_t found, sql.run("SELECT 1 FROM deleted_imports WHERE digest = $1",
+                                           {Blob{digest({id, import_digest})}}));
+  return found > 0;
+}
+
+Status note_import_deleted(Sql& sql, std::string_view id, std::string_view import_digest) {
+  return sql.send("INSERT INTO deleted_imports VALUES ($1) ON CONFLICT DO NOTHING",
+                  {Blob{digest({id, import_digest})}});
 }
 
 Result<int64_t> enqueue(Sql& sql, std::string_view player, const SentCommand& sent) {

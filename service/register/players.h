@@ -60,6 +60,11 @@ Result<std::optional<Save>> read_recent_save(Sql& sql, const std::string& id, ui
 Result<bool> add_player(Sql& sql, const Player& player, const HistoryEntry& entry,
                         const std::vector<Score>& scores);
 
+// Whether a player of this id was imported from these bytes, and then deleted. Only a digest of the
+// two is kept, so that running the import again does not bring them back.
+Result<bool> was_import_deleted(Sql& sql, std::string_view id, std::string_view import_digest);
+Status note_import_deleted(Sql& sql, std::string_view id, std::string_view import_digest);
+
 // Fills in what an entry says of its save.
 void describe(const Save& save, HistoryEntry& entry);
 

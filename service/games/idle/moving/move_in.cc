@@ -100,6 +100,12 @@ int64_t count_not_in_pack(const std::map<int64_t, Noted>& all) {
 }  // namespace
 
 Result<bool> was_moved_in(Sql& sql, const OldRegister& old) {
+  // They came in together, so if none is left the first is among the deleted.
+  REPRISE_LET(const bool was_deleted,
+              old.users.empty()
+                  ? false
+                  : was_import_deleted(sql, old.users.begin()->second.name, old.digest));
+  if (was_deleted) return true;
   REPRISE_LET(const int64_t players, sql.number("SELECT COUNT(*) FROM players"));
   if (players == 0) return false;
   REPRISE_LET(const int64_t ours, sql.run("SELECT 1 FROM players WHERE import_digest = $1 LIMIT 1",

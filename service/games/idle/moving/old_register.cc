@@ -8,6 +8,7 @@ namespace {
 
 constexpr int64_t kMostOldUsers = 1'000'000;
 constexpr int64_t kMostOldRows = 10'000'000;
+constexpr int64_t kLargestOldCell = int64_t{8} << 20U;
 constexpr std::string_view kLeftBehind = "left for the game's own server, which keeps ";
 
 enum class Holds : uint8_t { kNumber, kNumberOrNull, kName, kAnything };
@@ -83,6 +84,24 @@ class OldReader {
     return {};
   }
 
+  // Any column can hold text, whose own length would end at a zero byte.
+  Status check_lengths(const std::string& table, std::span<const OldColumn> columns) {
+    std::string first_too_long = "CASE";
+    for (const OldColumn& column : columns) {
+      first_too_long +=
+          cat(" WHEN length(CAST(", column.name, " AS BLOB)) > $1 THEN '", column.name, '\'');
+    }
+    Status fits;
+    REPRISE_TRY(old_.run(cat("SELECT rowid, ", first_too_long, " END AS too_long FROM ", table,
+                             " WHERE too_long IS NOT NULL LIMIT 1"),
+                         {kLargestOldCell}, [&](Row row) {
+                           fits = fail_with(ErrorCode::kTooLarge, "the table ", table, ", rowid ",
+                                            row[0].number, ": ", row[1].bytes,
+                                            ": it is larger than ", kLargestOldCell >> 20U, " MiB");
+                         }));
+    return fits;
+  }
+
   // Gives each row to `take`, in the order of the first two columns. `others` are the columns that
   // are known and not needed. A table that came with a later version has no rows.
   Status read(const std::string& table, std::initializer_list<OldColumn> columns,
@@ -93,6 +112,7 @@ class OldReader {
     if (const int64_t most = table == "users" ? kMostOldUsers : kMostOldRows; rows > most)
       return fail_with(ErrorCode::kTooLarge, "the table ", table, " has more than ",
                        with_commas(most), " rows");
+    REPRISE_TRY(check_lengths(table, columns));
     std::vector<std::string> names;
     for (const OldColumn& column : columns) names.push_back(column.name);
     Status sound;

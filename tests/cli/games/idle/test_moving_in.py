@@ -202,6 +202,17 @@ class Safety(MovingTest):
         self.fails(IMPORT, "only into a new store")
         self.assertEqual(self.coins("Ada"), 5)
 
+    def test_a_second_run_brings_back_nobody_even_if_all_were_deleted(self):
+        self.user("Ada")
+        self.move()
+        self.reprise("register delete Ada")
+        self.assertTrue(self.reply(IMPORT)["alreadyImported"])
+        self.assertIn("no player", self.refusal("register get Ada"))
+
+    def test_a_cell_that_is_too_large_is_refused(self):
+        self.user("Ada", record="\0" + " " * 2**23)
+        self.fails(IMPORT, "saves, rowid 1: record: it is larger than 8 MiB")
+
     def test_whatever_is_unknown_is_reported(self):
         self.user("Ada", pet="cat", stats={"jumps": 3})
         self.insert("users", name="Newt", created_at=NOW)

@@ -55,6 +55,25 @@ class OldFiles(MovingTest):
             )
         self.assertEqual(self.coins("Ada"), 0)
 
+    def test_resuming_does_not_bring_back_a_deleted_player(self):
+        for name in "Ada", "Cy":
+            self.write(f"saves/{name}.json", old_save(name))
+        self.reprise(IMPORT)
+        self.reprise("register delete Cy")
+        for flags in ["--dry-run"], []:
+            report = self.reprise(IMPORT, *flags).stdout
+            self.assertIn("Cy.json: skipped, as its player was imported before", report)
+            self.assertIn("imported, 1 already there, 1 deleted since, 0 errors", report)
+        self.assertIn("no player", self.refusal("register get Cy"))
+        self.write("saves/Cy.json", old_save("Cy", coins=5))
+        self.assertIn("1 player imported", self.reprise(IMPORT).stdout)
+
+    def test_folders_may_be_only_so_deep(self):
+        self.write(f"saves/{'a/' * 16}Ada.json", old_save("Ada"))
+        self.assertIn("1 player imported", self.reprise(IMPORT).stdout)
+        self.write(f"saves/{'a/' * 17}Cy.json", old_save("Cy"))
+        self.assertIn("a/a: it is more than 16 folders deep", self.refusal(IMPORT))
+
     def test_copies_with_no_original_come_in_once(self):
         for coins, name in enumerate(["Ada (1).json", "Ada (2).json", "Ada.json~"]):
             self.write(f"saves/{name}", old_save("Ada", coins=coins))
