@@ -60,6 +60,7 @@ class Packages(unittest.TestCase):
         kept = subprocess.check_output(["dpkg-query", "-Wf", "${Conffiles}", "reprise"], text=True)
         self.assertIn(settings, kept)
         self.assertIn("\nStartLimitIntervalSec=0\n", unit.split("[Service]")[0])
+        self.assertIn("\nKillMode=mixed\n", unit)
         serve = ["reprise", "serve", "--config", settings, "--listen", "127.0.0.1:0"]
         with subprocess.Popen([*AS_ROOT, *serve], cwd=self.empty, stdout=subprocess.PIPE) as server:
             first_line = server.stdout.readline()
