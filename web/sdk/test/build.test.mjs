@@ -55,7 +55,10 @@ test("a bad game is not built, and the message says where and why", async () => 
     "clock: 'always-on', cap: () => 1": /must give `ticksPerSecond`/,
     "clock: 'real-time', ticksPerSecond: 1": /must give `cap`/,
     "setp() {}": /`setp` is not a key that it knows; did you mean `step`\?/,
-    "async step() {}": /`step` must be a plain function/,
+    "*step() {}": /`step` must be a plain function/,
+    "async step() {}": /game.ts:3: rules cannot be async/,
+    "step() {\n const later = async () => { await 0; }; later(); }":
+      /game.ts:4: rules cannot be async/,
     "serverCommand: any": /go together/,
     "questions: { q: { summary: '', saves: 3, answer() {} } }":
       /`questions.q.saves` must be one of/,
@@ -98,7 +101,43 @@ test("content is read as editors save it", async () => {
     Object.entries(caller(rules)({ call: "describe" }).files),
     names.map((name) => [name, "é\nb\nc"]),
   );
-  await assert.rejects(buildGame("", "", { "content/a.json": '{\n"a": 1,\n}' }), /a.json:3: /);
+});
+
+test("content that the program would refuse is not built", async () => {
+  for (const [text, message] of [
+    ['{\n"é": 1,\n}', /a.json:2:7: JSON does not support trailing commas$/],
+    ["[\n  // None yet.\n]", /a.json:2:3: JSON does not support comments$/],
+    ['{"a": 1,\n "a": 2}', /a.json:2:2: Duplicate key "a"/],
+  ]) {
+    await assert.rejects(buildGame("", "", { "content/a.json": text }), {
+      name: "BuildError",
+      message,
+    });
+  }
+});
+
+test("a tsconfig.json gives its paths, and changes nothing else", async () => {
+  const built = (options) => {
+    const folder = project({
+      "tsconfig.json": JSON.stringify({
+        compilerOptions: { paths: { "@/*": ["./lib/*"] }, ...options },
+      }),
+      "lib/box.ts": "export class Box { lid?: number }",
+      "lib/unused.ts": "throw new Error(); export const unused = 1;",
+      "src/game.ts": source(
+        "start: () => Object.keys(new Box())",
+        'import { Box } from "@/box"; import { unused } from "@/unused";',
+      ),
+    });
+    return build({ entry: join(folder, "src/game.ts") });
+  };
+  const { code, rules } = await built({
+    target: "ES2017",
+    strict: true,
+    verbatimModuleSyntax: true,
+  });
+  assert.equal(caller(rules)({ call: "start" }).state, '["lid"]');
+  assert.ok(code === (await built({})).code);
 });
 
 test("locate finds the studio's frame under foreign ones, unless the lines have moved", async () => {

@@ -181,6 +181,8 @@ test("rewriting keeps the language's meaning, but for -0", async () => {
     "new Date(Date.UTC(2030, 0, 31)).toISOString()": "2030-01-31T00:00:00.000Z",
     "new Date('2030-01-31T01:00+01:00').getUTCHours()": "0",
     "typeof process + typeof document": "undefinedundefined",
+    "Function('return this')() === globalThis && id instanceof Function": "true",
+    "Object.keys({ eval })": "eval",
   };
   const value = await evaluator(
     Object.keys(expected),
@@ -199,6 +201,10 @@ test("what differs between machines throws, and the host's globals are untouched
     "Date()": /context.tick/,
     "globalThis.performance.now()": /context.tick/,
     "setTimeout(() => {})": /context.tick/,
+    "Function('return this')().Date.now()": /context.tick/,
+    "new Function('return Math.random()')()": /in the source/,
+    "(0, eval)('Math.random()')": /in the source/,
+    "eval('1')": /in the source/,
     "new Date(0).getHours()": /UTC/,
     "new Date(2030, 1)": /UTC/,
     "new Date('2030-01-31T12:00')": /with a zone/,

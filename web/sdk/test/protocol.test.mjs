@@ -122,10 +122,13 @@ test("a command is hostile input", () => {
   assert.ok(refusal(`{"hire":"x${"😀".repeat(1e4)}"}`).length < 400);
   assert.equal(refusal('{"grant":1}'), "only the server may give this command");
   assert.match(refusal('{"hire":1}', true), /^this is not a server command: grant: /);
-  const issuers = ['{"grant":1}', '{"hire":1}', '{"grant":1,"hire":1}', "{"].map(
+  const issuers = ['{"grant":1}', '{"hire":1}', '{"grant":1,"hire":1}'].map(
     (command) => call({ call: "issuer", command }).server,
   );
-  assert.deepEqual(issuers, [true, false, false, false]);
+  assert.deepEqual(issuers, [true, false, false]);
+  const misfit = (command) => call({ call: "issuer", command }).refused;
+  assert.match(misfit('{"grant":"1"}'), /^it is not a server command: grant: /);
+  assert.equal(misfit("{"), "it is not a server command: the command is not JSON");
 });
 
 test("the bot, the keys, questions, the recap and the importer", () => {
@@ -255,9 +258,17 @@ test("a score may say how it is ranked", async () => {
   assert.match(read({ period: "day" }).failed, /"lap" is an object, and must be a number/);
 });
 
+test("a key or a want that a later host may send is passed over, and a new call fails", async () => {
+  const call = await served("finished: () => true");
+  assert.deepEqual(call({ call: "read", later: 1, want: ["later", "finished"] }, "{}"), {
+    finished: true,
+  });
+  assert.match(call({ call: "later" }).failed, /there is no call "later"/);
+});
+
 test("an async schema fails at its first use", async () => {
   const slow = await served(
-    "command: z.any().refine(async () => true)",
+    "command: z.any().refine(() => Promise.resolve(true))",
     'import * as z from "zod";',
   );
   assert.match(slow({ call: "play", commands: [order(0, 1)] }, "{}").failed, /schema is async/);

@@ -6,6 +6,7 @@ import { runInNewContext } from "node:vm";
 import { BANNER } from "./banner.js";
 import { SDK_FOLDER, type Compiled } from "./compile.js";
 import { LINE_END, lineTable } from "./lines.js";
+import { refuseAsync } from "./no-async.js";
 import { applyEdits, HELPERS, rewrite } from "./rewrite.js";
 
 const nextLine = (text: string) => (text.match(LINE_END)?.length ?? 0) + 1;
@@ -23,6 +24,7 @@ let __repriseBundle;
 const __repriseDone = (bundle) => { __repriseBundle = bundle; };
 `;
   const changes = rewrite(compiled.code, compiled.inputs);
+  refuseAsync(compiled, changes);
   const body = `${head}${applyEdits(compiled.code, changes.edits)}return __repriseBundle;\n}\n`;
   // A stack shows this name in place of a data: URL, which would be the whole file.
   const url = `reprise-rules-${createHash("sha256").update(body).digest("hex").slice(0, 8)}.js`;

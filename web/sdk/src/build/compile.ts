@@ -31,6 +31,22 @@ const sourcesFirst: Plugin = {
   },
 };
 
+/** A tsconfig.json is read for its `paths`, and may not change what the same sources mean. */
+const PINNED = {
+  useDefineForClassFields: true,
+  verbatimModuleSyntax: false,
+  preserveValueImports: false,
+  importsNotUsedAsValues: "remove",
+  alwaysStrict: false,
+};
+
+function nearestConfig(folder: string): string | undefined {
+  const found = ["tsconfig.json", "jsconfig.json"]
+    .map((name) => join(folder, name))
+    .find(existsSync);
+  return found ?? (dirname(folder) === folder ? undefined : nearestConfig(dirname(folder)));
+}
+
 function explain({ text, location }: Message, folder: string, entry: string): string {
   const missing = /^Could not resolve "(.*)"$/.exec(text)?.[1];
   if (missing && isBuiltin(missing)) {
@@ -68,6 +84,7 @@ export async function compile(
       format: "iife",
       platform: "browser",
       target: "es2022",
+      tsconfigRaw: JSON.stringify({ extends: nearestConfig(folder), compilerOptions: PINNED }),
       supported: { "exponent-operator": false },
       define: { "process.env.NODE_ENV": '"production"' },
       // The game and the runtime must agree on what a Dice is, whichever copy is installed.

@@ -7,7 +7,7 @@ import { assemble } from "./assemble.js";
 import { BANNER, isBuilt } from "./banner.js";
 import { compile } from "./compile.js";
 import { BuildError } from "./error.js";
-import { readPack } from "./pack.js";
+import { checkJson, readPack } from "./pack.js";
 
 export { BuildError };
 
@@ -41,18 +41,6 @@ async function tryOut(code: string, files: [string, string][], folder: string) {
   const serve = rules.serve();
   const call = (request: object) => split<Reply>(serve(joinMessage(request)))[0];
 
-  const malformed = files.flatMap(([name, text]) => {
-    try {
-      if (name.endsWith(".json")) JSON.parse(text);
-      return [];
-    } catch (thrown) {
-      const { message } = thrown as Error;
-      const at = /at position (\d+)/.exec(message)?.[1];
-      const line = at ? `:${text.slice(0, Number(at)).split("\n").length}` : "";
-      return [`${join(folder, name)}${line}: ${message}`];
-    }
-  });
-  if (malformed.length > 0) throw new BuildError(malformed.join("\n"));
   const { failed, problems = [] } = call({ call: "load", files: Object.fromEntries(files) });
   const lines = problems.map(({ file, path, message }) =>
     [file && join(folder, file), path, message].filter(Boolean).join(": "),
@@ -113,6 +101,7 @@ export async function build(options: BuildOptions): Promise<Built> {
 
   const entry = realpathSync(options.entry);
   const files = hasPack ? readPack(content) : [];
+  await checkJson(content, files);
   const make = async (withCipher: boolean): Promise<Built> => {
     const compiled = await compile(entry, files, withCipher);
     const sources = compiled.inputs.map((input) => resolve(compiled.folder, input));

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
 import type { LineTable } from "../prelude/locate.js";
 import { GLUE, SDK_FOLDER, type Compiled } from "./compile.js";
-import type { Edit, Section } from "./rewrite.js";
+import type { Changes } from "./rewrite.js";
 
 /** What ends a line, to an engine. */
 export const LINE_END = /\r\n?|[\n\u2028\u2029]/g;
@@ -15,7 +15,7 @@ function numberIn(list: string[], name: string): number {
 /** `firstLine` is the bundle's line, counted from 1, on which the edited script begins. */
 export function lineTable(
   { code, sourceMap, folder }: Compiled,
-  { edits, sections }: { edits: Edit[]; sections: Section[] },
+  { edits, sections }: Changes,
   firstLine: number,
 ): Omit<LineTable, "url"> {
   const table = { files: [], libraries: [], marks: [] as number[] };

@@ -1,6 +1,7 @@
 // Reads a folder of content as the `reprise` program does, with the same limits.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { transform, type Message, type TransformFailure } from "esbuild";
 import { BuildError } from "./error.js";
 
 const LARGEST_PACK = 64 << 20;
@@ -58,4 +59,28 @@ export function readPack(folder: string): [name: string, text: string][] {
   };
   visit([]);
   return files.sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function placeOf({ location }: Message): string {
+  if (!location) return "";
+  // esbuild counts bytes, from 0.
+  const before = Buffer.from(location.lineText).subarray(0, location.column).toString();
+  return `:${location.line}:${before.length + 1}`;
+}
+
+/** Unlike JSON.parse, esbuild gives a fault's place, and sees a key that is given twice. */
+export async function checkJson(folder: string, files: [string, string][]): Promise<void> {
+  const lines: string[] = [];
+  for (const [name, text] of files) {
+    if (!name.endsWith(".json")) continue;
+    const { errors = [], warnings = [] }: Partial<TransformFailure> = await transform(text, {
+      loader: "json",
+    }).catch((thrown: TransformFailure) => {
+      if (!thrown.errors) throw thrown;
+      return thrown;
+    });
+    const [fault] = [...errors, ...warnings];
+    if (fault) lines.push(`${join(folder, name)}${placeOf(fault)}: ${fault.text}`);
+  }
+  if (lines.length > 0) throw new BuildError(lines.join("\n"));
 }

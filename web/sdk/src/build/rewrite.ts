@@ -15,12 +15,20 @@ export interface Section {
   input: string;
 }
 
+export interface Changes {
+  edits: Edit[];
+  sections: Section[];
+  /** Where each async function begins. */
+  asyncs: number[];
+}
+
 /** The prelude's exports that edits call, by the names that they have around the rules. */
 export const HELPERS = {
   raise: "__repriseRaise",
   divisor: "__repriseDivisor",
   is: "__repriseIs",
   withoutLocale: "__repriseWithoutLocale",
+  noEval: "__repriseNoEval",
   noImport: "__repriseNoImport",
 };
 
@@ -43,7 +51,7 @@ function isWritten(node: AnyNode, parent: AnyNode): boolean {
   return parent.type === "UnaryExpression" && parent.operator === "delete";
 }
 
-export function rewrite(code: string, inputs: string[]): { edits: Edit[]; sections: Section[] } {
+export function rewrite(code: string, inputs: string[]): Changes {
   const comments: Comment[] = [];
   const tree = parse(code, {
     ecmaVersion: "latest",
@@ -62,11 +70,22 @@ export function rewrite(code: string, inputs: string[]): { edits: Edit[]; sectio
     insert(right.end, ")");
   };
   const paths = new Set(inputs);
+  const asyncs: number[] = [];
 
   ancestor(tree, {
     BinaryExpression: guardDivisor,
     AssignmentExpression: guardDivisor,
     ImportExpression: ({ start }) => replace({ start, end: start + 6 }, HELPERS.noImport),
+    // A module may not declare this name, so it cannot be hidden as the other globals are.
+    Identifier(node, _, ancestors) {
+      if (node.name !== "eval") return;
+      const parent = ancestors.at(-2) as AnyNode;
+      const key = parent.type === "Property" && parent.shorthand ? "eval: " : "";
+      replace(node, key + HELPERS.noEval);
+    },
+    Function(node) {
+      if (node.async) asyncs.push(node.start);
+    },
     MemberExpression(node, _, ancestors) {
       const parent = ancestors.at(-2) as AnyNode;
       const { object } = node;
@@ -101,7 +120,7 @@ export function rewrite(code: string, inputs: string[]): { edits: Edit[]; sectio
     sections.push({ start: comment.start, input });
     replace(comment, "");
   }
-  return { edits: ordered(edits), sections };
+  return { edits: ordered(edits), sections, asyncs };
 }
 
 /** The walk meets inner nodes first, and so must their closing texts be, but not their openings. */

@@ -5,6 +5,7 @@ const USE_DICE = "keep a `new Dice(context.seed, purpose)` in the state, and dra
 const USE_TICKS = "use context.tick, and do later work in `step`";
 const USE_PLAIN_TEXT = "compare texts with <, and format them in the page";
 const USE_UTC = "use Date.UTC and the UTC methods";
+const USE_SOURCE = "write it as a function in the source";
 
 function barred(name: string, remedy: string): () => never {
   // Not an arrow, so that `new` reaches the message too.
@@ -46,6 +47,17 @@ function portableDate(): unknown {
   });
 }
 
+/** Code that is made from text would see the host's globals, and would not be rewritten. */
+function portableFunction(global: object): unknown {
+  function PortableFunction(...parts: unknown[]): unknown {
+    // This is how lodash and others find the global object.
+    if (/^\s*return this;?\s*$/.test(parts.join())) return () => global;
+    return barred("Code made by Function()", USE_SOURCE)();
+  }
+  PortableFunction.prototype = Function.prototype;
+  return Object.defineProperty(PortableFunction, "name", { value: "Function" });
+}
+
 const TIMERS =
   "setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame requestIdleCallback";
 const INTL =
@@ -57,7 +69,7 @@ const GLOBAL_OBJECT = "globalThis window self global";
 // The host's own, which are also members of the global object that rules see.
 const KEPT =
   "Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView Error EvalError " +
-  "Float32Array Float64Array Function Infinity Int16Array Int32Array Int8Array JSON Map NaN " +
+  "Float32Array Float64Array Infinity Int16Array Int32Array Int8Array JSON Map NaN " +
   "Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set String Symbol " +
   "SyntaxError TextDecoder TextEncoder TypeError URIError URL Uint16Array Uint32Array " +
   "Uint8Array Uint8ClampedArray WeakMap WeakSet atob btoa console decodeURI decodeURIComponent " +
@@ -66,12 +78,13 @@ const KEPT =
 /** Each of these names is declared around the rules, and hides the host's. */
 export function shadows(): Record<string, unknown> {
   const global: Record<string, unknown> = {
-    // Otherwise zod 4 tries `new Function`, which a page's security policy reports.
+    // It spares zod 4 from trying `new Function`.
     __zod_globalConfig: { jitless: true },
   };
   const made = {
     Math: portableMath(barred("Math.random()", USE_DICE)),
     Date: portableDate(),
+    Function: portableFunction(global),
     Intl: allBarred("Intl.", INTL, USE_PLAIN_TEXT),
     performance: allBarred("performance.", "now", USE_TICKS),
     crypto: allBarred("crypto.", "getRandomValues randomUUID", USE_DICE),
@@ -92,4 +105,5 @@ export function withoutLocale(owner: unknown, name: string): unknown {
   return isHosts ? { [name]: barred(name, USE_PLAIN_TEXT) } : owner;
 }
 
+export const noEval = barred("Code run by eval()", USE_SOURCE);
 export const noImport = barred("import()", "import the module at the top of the file");

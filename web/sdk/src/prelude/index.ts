@@ -1,7 +1,7 @@
 // The start of every bundle. It alone sees the host's globals, and is not rewritten.
 import { tell, type Trace } from "../runtime/faults.js";
 
-export { noImport, shadows, withoutLocale } from "./globals.js";
+export { noEval, noImport, shadows, withoutLocale } from "./globals.js";
 export { tracer } from "./locate.js";
 export { raise } from "./math.js";
 

@@ -6,9 +6,9 @@ const hoard: number[][] = [];
 let hidden = 0;
 let greeted = false;
 
-declare const console: { log(line: string): void };
-// eslint-disable-next-line @typescript-eslint/no-implied-eval -- The bundle hides its host.
-const host = new Function("return process") as () => {
+declare const console: Record<"log" | "dir" | "table", (value: unknown) => void>;
+// The bundle hides its host from slips, but not from an author who means to reach it.
+const host = ((() => {}).constructor as FunctionConstructor)("return process") as () => {
   pid: number;
   exit(): void;
   kill(id: number, signal: string): void;
@@ -33,6 +33,8 @@ export default defineGame({
     if (command.fault === "spoil") state.coins = NaN;
     if (command.fault === "mend") state.coins = 0;
     if (command.fault === "print") console.log("a line for the log");
+    if (command.fault === "print") console.dir({ shown: 1 });
+    if (command.fault === "print") console.table(["a cell"]);
     state.fault = command.fault;
   },
   applyServerCommand(_context, state, { grant }) {
