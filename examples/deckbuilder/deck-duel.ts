@@ -81,7 +81,7 @@ export default defineGame({
   room: {
     seats: 2,
     spectators: true,
-    brings: { question: "deck", answer: Deck },
+    brings: { game: "deck", question: "deck", answer: Deck },
     join(context, state, { cards }) {
       if (context.seat > 2) return "the duel has begun";
       const pile = context.secretDice("pile", context.seat).shuffle(cards);

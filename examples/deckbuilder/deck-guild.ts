@@ -40,7 +40,7 @@ export default defineGame({
     seats: 20,
     followsPatches: true,
     // The deck is not used. Asking for it keeps out anyone who has no collection to be paid into.
-    brings: { question: "deck", answer: Deck },
+    brings: { game: "deck", question: "deck", answer: Deck },
     join(context, state) {
       state.members.push(context.seat);
     },

@@ -35,10 +35,12 @@ const schema: Rule = (value) => {
   return found.async === true && "a schema that is not async";
 };
 
+const gameName: Rule = (value) =>
+  !(typeof value === "string" && /^[a-z][a-z0-9_-]{0,39}$/.test(value) && value !== "replay") &&
+  "a lower-case letter, then up to 39 of those, digits, - and _, and not `replay`";
+
 const gameRules: Record<keyof Definition, Rule> = {
-  name: (value) =>
-    !(typeof value === "string" && /^[a-z][a-z0-9_-]{0,39}$/.test(value) && value !== "replay") &&
-    "a lower-case letter, then up to 39 of those, digits, - and _, and not `replay`",
+  name: gameName,
   summary: text,
   rulesVersion: count,
   clock: oneOf("always-on", "real-time", "none"),
@@ -94,6 +96,7 @@ const roomRules: Record<keyof NonNullable<Definition["room"]>, Rule> = {
 };
 
 const bringsRules: Record<string, Rule> = {
+  game: (value) => gameName(value) && "the name of the game whose saves are asked",
   question: (value) => (text(value) || value === "") && "the name of a question",
   answer: schema,
 };
@@ -157,11 +160,22 @@ function checkKeys(value: unknown, rules: Record<string, Rule>, needed: string[]
 function checkRoom({ room, clock = "none" }: Definition): void {
   if (!room) return;
   checkKeys(room, roomRules, room.brings ? ["seats", "join"] : ["seats"], "room.");
-  if (room.brings) checkKeys(room.brings, bringsRules, ["question", "answer"], "room.brings.");
+  if (room.brings) checkKeys(room.brings, bringsRules, Object.keys(bringsRules), "room.brings.");
   if (room.alsoAlone && room.seats !== 1) refuse("with `room.alsoAlone`, `room.seats` must be 1");
   if (room.picture && !room.view) refuse("`room.picture` draws `room.view`, which is missing");
   if (room.ticksPerSecond && clock !== "none") {
     refuse("a game with a clock keeps its own rate in a room; leave out `room.ticksPerSecond`");
+  }
+}
+
+function checkMail({ mail }: Definition): void {
+  if (!mail) return;
+  const receives = Object.keys(mail).some((key) => key !== "body");
+  checkKeys(mail, mailRules, receives ? ["body", "receive", "takeBack"] : ["body"], "mail.");
+  if (receives && !mail.accepts) {
+    refuse(
+      "`mail.accepts` is missing; any game on the server can post, so check `from.game` in it",
+    );
   }
 }
 
@@ -176,7 +190,7 @@ export function checkDefinition(value: unknown): asserts value is Definition {
     refuse("`serverCommand` and `applyServerCommand` go together, and one is missing");
   }
   checkRoom(game);
-  if (game.mail) checkKeys(game.mail, mailRules, ["body", "receive", "takeBack"], "mail.");
+  checkMail(game);
   for (const [name, question] of Object.entries(game.questions ?? {})) {
     checkKeys(question, questionRules, ["summary", "answer"], `questions.${name}.`);
   }

@@ -24,7 +24,8 @@ export function defineGame<
   Setup extends Schema = Schema<undefined>,
   ServerCommand extends Schema = Schema<never>,
   Requests = Record<never, never>,
-  Body extends Schema = Schema<never>,
+  // The compiler quotes this at any use of `post`.
+  Body extends Schema = Schema<"only a game that has `mail` can post">,
   Brought extends Schema = Schema<undefined>,
   View = undefined,
 >(

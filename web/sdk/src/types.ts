@@ -175,8 +175,8 @@ export interface RoomRules<State, Content, Event, Mail, Brought extends Schema, 
   seats: number;
   /** For a game that has no clock of its own: 1 unless given. */
   ticksPerSecond?: number;
-  /** What is asked of each player's stored save as they join. `join` is given the answer. */
-  brings?: { question: string; answer: Brought };
+  /** Only players of `game` may join. Their stored save is asked, and `join` is given the answer. */
+  brings?: { game: string; question: string; answer: Brought };
   /** All of the game's rooms that begin in one such period have the same dice, and end with it. */
   sharedDice?: "day" | "week";
   /** Whether `view` is asked what seat 0, a spectator, may see. */
@@ -206,11 +206,18 @@ export interface RoomRules<State, Content, Event, Mail, Brought extends Schema, 
   picture?(context: ViewContext<Content>, view: NoInfer<View>, told: Timed<Event>[]): string;
 }
 
-/** What a game's mail means. It may come from other games, and from other versions of this one. */
+/**
+ * What a game's mail means. It may come from other games, and from other versions of this one. A
+ * game that only sends needs just `body`, and whatever comes back to it is lost. Any other needs
+ * all three functions.
+ */
 export interface MailRules<State, Content, Event, Body extends Schema> {
   /** What is posted and received. Mail that does not fit is refused. */
   body: Body;
-  /** Returns why not, to send a piece back. It is not asked about mail that cannot be refused. */
+  /**
+   * Returns why not, to send a piece back. Any game on the server can post, so check `from.game`.
+   * It is not asked about mail that cannot be refused.
+   */
   accepts?(
     context: ViewContext<Content>,
     state: State,
@@ -218,14 +225,14 @@ export interface MailRules<State, Content, Event, Body extends Schema> {
     from: Sender,
   ): string | void;
   /** Adds what a piece carries. It cannot refuse. */
-  receive(
+  receive?(
     context: Context<Content, Event, InputOf<Body>>,
     state: State,
     body: OutputOf<Body>,
     from: Sender,
   ): void;
   /** Removes what a piece brought, into debt if that has gone. It cannot refuse. */
-  takeBack(
+  takeBack?(
     context: Context<Content, Event, InputOf<Body>>,
     state: State,
     body: OutputOf<Body>,

@@ -10,7 +10,7 @@ import { buildGame, caller, served } from "./support.mjs";
 // Each command is the body of a function of the context and the state.
 const { rules, code } = await buildGame(
   `start: (c) => ({ coins: 0, log: [], first: c.secretDice("first").draw() }),
-  apply: (c, s, body) => new Function("c", "s", body)(c, s),
+  apply: (c, s, body) => (() => {}).constructor("c", "s", body)(c, s),
   advance(c, s, ticks) {
     if (!(c.tick < s.due && s.due <= c.tick + ticks)) return;
     c.tick = s.due + (s.slip ?? 0);
@@ -19,7 +19,7 @@ const { rules, code } = await buildGame(
   bot: (c) => ({ command: "s.log.push(" + c.seat + ")", wait: 5 }),
   room: {
     seats: 2, ticksPerSecond: 4, sharedDice: "week", spectators: true,
-    brings: { question: "purse", answer: coins },
+    brings: { game: "friend", question: "purse", answer: coins },
     join(c, s, brought) {
       c.tell("everyone", ["joined", c.seat]);
       s.coins += brought.coins;
@@ -130,7 +130,7 @@ test("a room is described, and a game with no step can skip its ticks", async ()
     has: ["advance", "room", "mail", "view"],
     seats: 2,
     roomTicksPerSecond: 4,
-    brings: "purse",
+    brings: "friend/purse",
     sharedDice: "week",
     spectators: true,
   });
@@ -235,6 +235,17 @@ test("accepts may refuse, changes nothing, and is asked only of mail that can be
   assert.equal(JSON.parse(caller(rules)({ call: "play", commands }, room.text).state).coins, 2);
 });
 
+test("a game that only sends takes no mail, and lets its own come back", async () => {
+  const sender = await buildGame(
+    `mail: { body: any }, apply: (c, s, n) => c.post({ player: "bo" }, n)`,
+  );
+  const game = TestGame.start(sender.rules);
+  game.send(5);
+  assert.deepEqual(game.posted, [{ to: { player: "bo" }, body: 5 }]);
+  assert.equal(game.deliver(5, { game: "g" }), "g takes no mail");
+  assert.equal(game.deliver(5, { game: "g", isReturn: true }), undefined);
+});
+
 test("a body that does not fit is refused, and cannot be posted", () => {
   for (const notice of ["mail", "assuredMail", "return", "takeBack"]) {
     for (const body of ['{"coins":"1"}', "null", "{", "[".repeat(40) + "]".repeat(40)]) {
@@ -258,6 +269,11 @@ test("a definition's room and mail are checked", async () => {
     ["room: { seats: 2, veiw() {} }", /did you mean `view`/],
     ["room: { seats: 1, brings: { question: 'q', answer: any } }", /`room.join` is missing/],
     ["mail: { body: any, receive() {} }", /`mail.takeBack` is missing/],
+    ["mail: { body: any, receive() {}, takeBack() {} }", /`mail.accepts` is missing.*from.game/],
+    [
+      "room: { seats: 1, brings: { question: 'q', answer: any }, join() {} }",
+      /`room.brings.game` is missing/,
+    ],
   ]) {
     await assert.rejects(buildGame(members), message);
   }

@@ -4,7 +4,7 @@ import type { Schema } from "../types.js";
 import { problemOf } from "./content.js";
 import { Fault, Refusal, sketch, wrongResult } from "./faults.js";
 import { Imprint } from "./imprint.js";
-import { fit, parseInput, readOptional } from "./input.js";
+import { firstIssue, fit, parseInput, readOptional } from "./input.js";
 import type { Job } from "./job.js";
 import { look, seatPicture } from "./look.js";
 import { play } from "./play.js";
@@ -83,16 +83,20 @@ function read(job: Job): Reply {
 /** One that a player may give is a player's, since a server command in their log is a forgery. */
 function issuer(job: Job): Reply {
   const { command, serverCommand } = job.game;
-  const fits = (schema: Schema) => {
+  const misfit = (schema: Schema) => {
     try {
-      return !fit(schema, parseInput(job.request.command ?? "", "the command")).issues;
+      const { issues } = fit(schema, parseInput(job.request.command ?? "", "the command"));
+      return issues && firstIssue(issues);
     } catch (thrown) {
       if (thrown instanceof Fault) throw thrown;
-      return false;
+      return thrown instanceof Refusal ? thrown.message : job.tell(thrown);
     }
   };
   job.enter("in the command's schema");
-  return { server: serverCommand !== undefined && fits(serverCommand) && !fits(command) };
+  if (serverCommand === undefined || misfit(command) === undefined) return { server: false };
+  const why = misfit(serverCommand);
+  if (why !== undefined) throw new Refusal(`it is not a server command: ${why}`);
+  return { server: true };
 }
 
 function commandText(job: Job, command: unknown): string | undefined {

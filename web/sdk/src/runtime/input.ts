@@ -3,7 +3,7 @@ import type { Schema } from "../types.js";
 import { Fault, Refusal, shorten, wrongResult } from "./faults.js";
 import { BadValue, pathText, within, type Key } from "./paths.js";
 
-export const DEEPEST_INPUT = 32;
+const DEEPEST_INPUT = 32;
 export const LONE_SURROGATE = /\p{Surrogate}/u;
 export const HALF_A_CHARACTER = "it holds half of a character, a lone surrogate";
 

@@ -21,15 +21,16 @@ function prepareJoin(job: Job, context: Acting, state: object, { body = "" }: Or
 
 function prepareMail(job: Job, context: Acting, state: object, order: Order): Act {
   const { mail, name } = job.game;
-  if (!mail) throw new Refusal(`${name} takes no mail`);
   const { notice, seat = 0, fromGame: game = "", fromRoom: room = "" } = order;
+  const isNew = notice === "mail" || notice === "assuredMail";
+  if (!mail || (isNew && !mail.receive)) throw new Refusal(`${name} takes no mail`);
   const from = Object.freeze({ game, room, seat, isReturn: notice === "return" });
   const read = () => readMessage(mail.body, order.body ?? "", "the mail");
   job.enter("in the mail's schema", context);
   const body = read();
   if (notice === "takeBack") {
     job.enter("in mail.takeBack", context);
-    return () => requireNoRefusal(mail.takeBack(context, state, body), "taking back");
+    return () => requireNoRefusal(mail.takeBack?.(context, state, body), "taking back");
   }
   if (notice === "mail" && mail.accepts) {
     // It is given copies, so that it can change nothing.
@@ -39,7 +40,7 @@ function prepareMail(job: Job, context: Acting, state: object, order: Order): Ac
     if (why) throw new Refusal(why);
   }
   job.enter("in mail.receive", context);
-  return () => requireNoRefusal(mail.receive(context, state, body, from), "what is received");
+  return () => requireNoRefusal(mail.receive?.(context, state, body, from), "what is received");
 }
 
 /** Does all that leaves the state as it is, and throws a `Refusal` if that is as far as it goes. */

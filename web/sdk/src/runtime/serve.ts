@@ -22,7 +22,7 @@ function describeRoom(room: NonNullable<Definition["room"]>) {
   return {
     seats,
     roomTicksPerSecond: ticksPerSecond,
-    brings: room.brings?.question,
+    brings: room.brings && `${room.brings.game}/${room.brings.question}`,
     sharedDice,
     ...flags,
   };

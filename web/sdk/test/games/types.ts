@@ -32,7 +32,9 @@ defineGame({
   rulesVersion: 1,
   command: z.object({ add: z.number() }),
   start: () => ({ count: 0 }),
-  apply(_, state, command) {
+  apply(context, state, command) {
+    // @ts-expect-error The game has no mail.
+    context.post({ seat: 1 }, command);
     // @ts-expect-error The state has no such field.
     state.total = command.add;
   },
@@ -75,7 +77,7 @@ const table = defineGame({
   },
   room: {
     seats: 2,
-    brings: { question: "stake", answer: z.object({ stake: z.number() }) },
+    brings: { game: "purse", question: "stake", answer: z.object({ stake: z.number() }) },
     join: (_, state, brought) => void state.pile.push(brought.stake),
     view: (_, state, seat) => ({ left: state.pile.length, seat }),
     // @ts-expect-error A view has no tick.
@@ -85,6 +87,7 @@ const table = defineGame({
   },
   mail: {
     body: z.object({ coins: z.number() }),
+    accepts() {},
     receive: (_, state, body) => void state.pile.push(body.coins),
     takeBack() {},
   },
