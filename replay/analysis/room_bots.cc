@@ -166,11 +166,12 @@ Result<std::vector<std::string>> brought_by_bots(const Library& library, const R
   const std::string_view brings = rules.description().room.brings;
   std::vector<std::string> brought;
   if (brings.empty()) return brought;
-  std::string why = "no game here has that question";
+  const Brings asked = Brings::of(brings);
+  std::string why = "no game here has that name and question";
   Dice dice(Stream{seed, stream_name("saves")});
   for (const Rules* game : library.games()) {
-    const Result<const QuestionInfo*> question = game->question(brings);
-    if (!question || (*question)->saves != 1) continue;
+    const Result<const QuestionInfo*> question = game->question(asked.question);
+    if (game->info().name != asked.game || !question || (*question)->saves != 1) continue;
     REPRISE_LET(const PackRef pack, library.pack(game->info().name, game->info().rules_version));
     for (int i = 0; i < kSaves; ++i) {
       Result<std::string> answer = answer_of_a_bot(pack, **question, dice.draw64());

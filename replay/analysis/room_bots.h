@@ -19,8 +19,8 @@ Result<Runner> start_test_room(const PackRef& pack, std::string_view setup, uint
 Result<std::vector<Action>> play_room_bots(Runner& room, uint64_t seed, Tick last_tick,
                                            std::span<const std::string> brought);
 
-// What some players would bring to a room of `rules`, after a bot has played their saves of any
-// game that has the question asked. Empty if the room asks none.
+// What some players would bring to a room of `rules`, after a bot has played their saves of the
+// game that it asks. Empty if the room asks none.
 Result<std::vector<std::string>> brought_by_bots(const Library& library, const Rules& rules,
                                                  uint64_t seed);
 

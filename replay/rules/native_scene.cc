@@ -134,7 +134,7 @@ Status NativeScene::take_mail(const Notice& notice) {
   const Sender from{Slice::of(notice.from_game), Slice::of(notice.from_room), notice.seat,
                     notice.kind == NoticeKind::kReturn};
   return act(notice.seat, [&](Output why) {
-    if (notice.kind == NoticeKind::kMail && mail.accepts != nullptr &&
+    if (notice.kind == NoticeKind::kMail &&
         !mail.accepts(acting_.content, acting_.state, body.get(), &from, why))
       return false;
     notice.kind == NoticeKind::kTakeBack ? mail.take_back(&acting_, body.get())

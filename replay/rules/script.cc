@@ -80,6 +80,8 @@ class ScriptBackend final : public RulesBackend {
     if (room.seats > kMostSeats) return malformed_reply("seats");
     REPRISE_LET(room.ticks_per_second, count("roomTicksPerSecond", 1));
     room.brings = described_.text("brings").c_str();
+    if (!kClientOnly && room.brings[0] != 0 && Brings::of(room.brings).game.empty())
+      return malformed_reply("brings must be GAME/QUESTION");
     const std::string& shared = described_.text("sharedDice");
     if (!shared.empty())
       room.shared_dice = shared == "day" ? ScorePeriod::kDay : ScorePeriod::kWeek;

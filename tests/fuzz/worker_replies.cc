@@ -28,7 +28,7 @@ constexpr std::array<SoundReply, 15> kSoundReplies = {{
     {"describe",
      R"({"protocol":1,"name":"grove","rulesVersion":1,"clock":"always-on","ticksPerSecond":10,)"
      R"("keyframeTicks":8,"has":["advance","recap","importSave","room","view","mail"],"seats":2,)"
-     R"("roomTicksPerSecond":1,"brings":"deck","sharedDice":"day","alsoAlone":true,)"
+     R"("roomTicksPerSecond":1,"brings":"deck/deck","sharedDice":"day","alsoAlone":true,)"
      R"("questions":[{"name":"deck","saves":1,"long":true}],"files":{"a.json":"{}","b.txt":"b"}})"},
     {"load", R"({"problems":[],"read":["a.json"]})"},
     {"audit", R"({"problems":[{"file":"a.json","path":"x","message":"is odd"}]})"},

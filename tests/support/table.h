@@ -183,7 +183,7 @@ struct Game {
 struct Club : Game {
   using Brought = cards::Count;
   static constexpr GameInfo kInfo{.name = "club"};
-  static constexpr RoomInfo kRoom{.seats = 3, .brings = "count", .follows_patches = true};
+  static constexpr RoomInfo kRoom{.seats = 3, .brings = "cards/count", .follows_patches = true};
 
   static Status join(Context& context, State& state, const Brought& brought) {
     REPRISE_TRY(Game::join(context, state));

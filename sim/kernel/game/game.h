@@ -54,7 +54,8 @@ struct Context {
   [[nodiscard]] bool in_room() const { return scene.secret.key != nullptr; }
   // The one that is acting, joining or leaving. 0 in `step`, and outside a room.
   [[nodiscard]] uint32_t seat() const { return scene.seat; }
-  // Only in a room. The same name gives the same draws again, so count them in the state.
+  // To draw outside a room is a failure of the rules. The same name gives the same draws again, so
+  // count them in the state.
   [[nodiscard]] SecretStream secret(uint64_t name) const { return {scene.secret, name}; }
 
   // Sends an event to some of a room's seats, who hear nothing of what is emitted.
@@ -191,7 +192,7 @@ using ContextOf = Context<typename G::Content, typename G::Event, typename detai
 //   Telling seat_picture(const Content&, const View&, std::span<const Timed<Event>>);
 //   BotMove<Command> seat_bot(const Content&, Saved<State>, uint32_t seat, Dice&);
 //
-// A game with mail has the type Mail, and these. `accepts` may be left out.
+// A game with mail has the type Mail, and these. Any game can post to it, so check Sender::game.
 //
 //   Status accepts(const Content&, const State&, const Mail&, const Sender&);
 //   void receive(Context&, State&, const Mail&, const Sender&);

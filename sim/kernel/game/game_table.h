@@ -106,7 +106,7 @@ struct RoomTable {
               void* command, int64_t* wait) = nullptr;
 };
 
-// All null if the game has no mail. Only `accepts` may be null by itself.
+// All null if the game has no mail.
 struct MailTable {
   Root body;
   bool (*accepts)(const void* content, const void* state, const void* body, const Sender* from,

@@ -46,6 +46,8 @@ class RoomTableMaker {
     static_assert(kRoom.shared_dice != ScorePeriod::kSeason, "Dice are shared by day or by week.");
     static_assert((kRoom.brings[0] != 0) == requires { typename G::Brought; },
                   "kRoom.brings and the type Brought go together.");
+    static_assert(kRoom.brings[0] == 0 || !Brings::of(kRoom.brings).game.empty(),
+                  "kRoom.brings is GAME/QUESTION: name the game whose saves are asked.");
     RoomTable table{.info = &G::kRoom};
     add_seating(table);
     add_looks(table);
@@ -57,14 +59,16 @@ class RoomTableMaker {
     static_assert(
         requires { &G::take_back; },
         "A game with mail needs: static void take_back(Context&, State&, const Mail&);");
+    static_assert(
+        requires { &G::accepts; },
+        "Any game on the server can post, so a game with mail checks `from.game` in: static Status "
+        "accepts(const Content&, const State&, const Mail&, const Sender& from);");
     MailTable table{.body = kRootOf<Mail>};
-    if constexpr (requires { &G::accepts; }) {
-      table.accepts = [](const void* content, const void* state, const void* body,
-                         const Sender* from, Output why) {
-        return deliver(G::accepts(as<Content>(content), as<State>(state), as<Mail>(body), *from),
-                       nullptr, why);
-      };
-    }
+    table.accepts = [](const void* content, const void* state, const void* body, const Sender* from,
+                       Output why) {
+      return deliver(G::accepts(as<Content>(content), as<State>(state), as<Mail>(body), *from),
+                     nullptr, why);
+    };
     table.receive = [](const Acting* acting, const void* body, const Sender* from) {
       static_assert(std::is_void_v<decltype(act(acting, G::receive, as<Mail>(body), *from))>,
                     "`receive` cannot refuse; `accepts` can.");

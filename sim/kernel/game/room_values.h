@@ -16,14 +16,26 @@ inline constexpr uint32_t kMostSeats = 100;
 struct RoomInfo {
   uint32_t seats = 1;             // The most who sit at once.
   uint32_t ticks_per_second = 1;  // In a room of a game that has no clock of its own.
-  // The question that is asked of each player's stored save as they join, if any. Its answer is
-  // what they bring.
+  // "GAME/QUESTION", if only that game's players may join. The question is asked of their stored
+  // save, and its answer is what they bring.
   const char* brings = "";
   // A day or a week, if all of the game's rooms that begin in one are to have the same dice.
   ScorePeriod shared_dice = ScorePeriod::kUnspecified;
   bool spectators = false;       // Whether `view` is asked what kSpectator may see.
   bool follows_patches = false;  // If not, a room ends under the rules that it began with.
   bool also_alone = false;  // It has one seat, and its players' own saves reach its boards too.
+};
+
+// The two halves of RoomInfo::brings. Both are empty unless it has both.
+struct Brings {
+  std::string_view game = {};
+  std::string_view question = {};
+
+  static constexpr Brings of(std::string_view text) {
+    const size_t slash = text.find('/');
+    if (slash == 0 || slash == std::string_view::npos || slash + 1 == text.size()) return {};
+    return {{text.data(), slash}, {text.data() + slash + 1, text.size() - slash - 1}};
+  }
 };
 
 // Who is told of an event.

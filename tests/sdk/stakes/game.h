@@ -90,7 +90,7 @@ struct Game {
 
   static constexpr GameInfo kInfo{
       .name = "stakes", .summary = "High card", .rules_version = 1, .keyframe_ticks = 100};
-  static constexpr RoomInfo kRoom{.seats = 2, .brings = "purse", .spectators = true};
+  static constexpr RoomInfo kRoom{.seats = 2, .brings = "stakes/purse", .spectators = true};
   static constexpr std::array kQuestions = {question<&purse_of>("purse", "The coins to bring.")};
 
   static Content load(ContentReader& files);
