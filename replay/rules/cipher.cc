@@ -1,6 +1,7 @@
 #include "replay/rules/cipher.h"
 
 #include <atomic>
+#include <utility>
 
 namespace reprise {
 namespace {
@@ -12,9 +13,13 @@ const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
-// Rules that draw secret dice outside a room get zeros, so that a made-up save cannot crash them.
+// The null secret has no key through which to say that it was drawn from.
+thread_local bool null_secret_drawn = false;
+
+// Rules cannot be stopped, so they go on with zeros until their call ends.
 int no_cipher(unsigned char* /*out*/, const unsigned char* /*in*/, unsigned long long /*size*/,
               const unsigned char* /*nonce*/, uint64_t /*block*/, const unsigned char* /*key*/) {
+  null_secret_drawn = true;
   return 0;
 }
 
@@ -51,6 +56,8 @@ Status check_commitment(const RoomTerms& terms) {
 Secret secret_of(std::string_view key) {
   return key.empty() ? Secret{nullptr, no_cipher} : Secret{bytes_of(key), supplied_chacha20};
 }
+
+bool take_null_secret_drawn() { return std::exchange(null_secret_drawn, false); }
 
 uint64_t seed_of(std::string_view key, uint32_t bits) {
   return SecretDice({secret_of(key), stream_name("seed")}).draw64() >> (64 - bits);

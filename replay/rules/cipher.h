@@ -23,6 +23,8 @@ Status check_commitment(const RoomTerms& terms);
 
 // It views the key. An empty one gives the null secret.
 Secret secret_of(std::string_view key);
+// Whether this thread has drawn from the null secret since it last asked.
+bool take_null_secret_drawn();
 
 // For rules that take a seed: the first two draws of the stream "seed/", cut to so many bits.
 uint64_t seed_of(std::string_view key, uint32_t bits);

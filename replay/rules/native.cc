@@ -117,17 +117,20 @@ class NativeState final : public LiveState {
       Result<bool> was_canonical = apply(command, scene);
       if (!was_canonical) {
         reply.refusal = std::move(was_canonical.error().message);
-        return reply;
+        break;
       }
       if (!*was_canonical) reply.canonical_commands.emplace_back(reply.applied, command_bytes());
       ++reply.applied;
     }
-    run_to(request.until);
-    if (request.wanted != 0) REPRISE_TRY(read(request.wanted, reading));
+    if (!reply.refusal) run_to(request.until);
+    is_lost_ = take_null_secret_drawn() || is_lost_;
+    REPRISE_TRY(read(reply.refusal ? Reading::Parts{} : request.wanted, reading));
     return reply;
   }
 
   Status read(Reading::Parts wanted, Reading& reading) const override {
+    if (is_lost_)
+      return fail_with(ErrorCode::kRulesFailed, "the rules drew secret dice outside a room");
     const auto wants = [&](Reading::Parts part) { return (wanted & part) != 0; };
     if (wants(Reading::kState)) reading.state = state_.encode(content_.catalog);
     if (wants(Reading::kCap) && table_.cap != nullptr)
@@ -259,6 +262,7 @@ class NativeState final : public LiveState {
   Tick tick_;
   NativeObject state_;
   mutable NativeObject command_;  // Scratch, so that a command need not allocate.
+  bool is_lost_ = false;
 };
 
 Result<OpenReply> NativeContent::start(uint64_t seed, std::string_view setup,

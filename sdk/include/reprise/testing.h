@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/kernel/game/game.h"
@@ -75,6 +76,9 @@ Result<typename G::State> migrated(const typename G::Content& content, uint32_t 
 }
 
 template <class G>
+struct RoomPlay;
+
+template <class G>
 struct Play {
   using State = typename G::State;
   using Event = typename G::Event;
@@ -112,18 +116,19 @@ struct Play {
 
   // Mail arrives, unless the game does not accept it. It is not asked about a return.
   Status deliver(const Mail& body, const Sender& from = {}) {
-    if constexpr (requires { &G::accepts; }) {
+    return act(from.seat, [&](ContextOf<G>& now) -> Status {
       if (!from.is_return) REPRISE_TRY(G::accepts(*content, state, body, from));
-    }
-    ContextOf<G> now = context(from.seat);
-    G::receive(now, state, body, from);
-    return {};
+      G::receive(now, state, body, from);
+      return {};
+    });
   }
 
   // Its sender has been restored to before it was sent.
   void take_back(const Mail& body) {
+    must(require_open());
     ContextOf<G> now = context();
     G::take_back(now, state, body);
+    check_draws();
   }
 
   void step(int64_t count = 1) {
@@ -131,6 +136,7 @@ struct Play {
       now.tick = ++tick;
       G::step(now, state);
     }
+    check_draws();
   }
 
   // The fast path, which tells of notable events at most.
@@ -139,6 +145,7 @@ struct Play {
     now.listener.level = std::min(listening, Listening::kNotable);
     G::advance(now, state, Tick{count});
     tick += Tick{count};
+    check_draws();
   }
 
   void save_and_reload() {
@@ -155,7 +162,9 @@ struct Play {
     return found;
   }
 
- protected:
+ private:
+  friend struct RoomPlay<G>;
+
   struct Told {
     std::vector<uint32_t> seats;  // Those that heard it.
     Event event;
@@ -167,6 +176,7 @@ struct Play {
     uint64_t seed = 0;
     std::vector<uint32_t> seats = {};
     uint32_t joined = 0;
+    bool closed = false;
     std::vector<Told> told = {};
   };
 
@@ -188,6 +198,25 @@ struct Play {
             }};
   }
 
+  // Rules are built without exceptions, so a draw is only noted, and thrown once they return.
+  static inline thread_local bool null_secret_drawn = false;
+
+  static Secret null_secret() {
+    return {nullptr, [](auto... /*unused*/) -> int {
+              null_secret_drawn = true;
+              return 0;
+            }};
+  }
+
+  static void check_draws() {
+    if (std::exchange(null_secret_drawn, false))
+      throw std::runtime_error("the rules drew secret dice outside a room");
+  }
+
+  [[nodiscard]] Status require_open() const {
+    return room_.closed ? fail("the room has been closed") : Status();
+  }
+
   ContextOf<G> context(uint32_t seat = 0) {
     const auto hear = [](void* list, int64_t at, const void* event) {
       static_cast<std::vector<Heard>*>(list)->push_back(
@@ -196,7 +225,7 @@ struct Play {
     Scene scene;
     scene.seat = seat;
     scene.user = this;
-    if (room_.exists) scene.secret = secret_of(room_.seed);
+    scene.secret = room_.exists ? secret_of(room_.seed) : null_secret();
     scene.tell = [](void* self, int64_t /*tick*/, Audience audience, const void* event) {
       Room& room = static_cast<Play*>(self)->room_;
       Told& told = room.told.emplace_back(Told{room.seats, *static_cast<const Event*>(event)});
@@ -213,10 +242,12 @@ struct Play {
   // What is refused sends nothing.
   template <class Function>
   Status act(uint32_t seat, Function function) {
+    REPRISE_TRY(require_open());
     const auto posted_before = std::ssize(posted);
     const auto told_before = std::ssize(room_.told);
     ContextOf<G> now = context(seat);
     Status status = function(now);
+    check_draws();
     if (status) return status;
     posted.erase(posted.begin() + posted_before, posted.end());
     room_.told.erase(room_.told.begin() + told_before, room_.told.end());
@@ -237,6 +268,7 @@ struct RoomPlay : Play<G> {
   template <class... Brought>
   Result<uint32_t> join(const Brought&... brought) {
     auto& room = this->room_;
+    REPRISE_TRY(this->require_open());
     if (room.seats.size() >= G::kRoom.seats) return fail("the room is full");
     room.seats.push_back(room.joined + 1);
     if constexpr (requires { &G::join; }) {
@@ -249,6 +281,7 @@ struct RoomPlay : Play<G> {
     return ++room.joined;
   }
 
+  // As on a server, the last to leave closes a room that has not finished.
   void leave(uint32_t seat) {
     must(require_seat(seat));
     if constexpr (requires { &G::leave; }) {
@@ -256,13 +289,20 @@ struct RoomPlay : Play<G> {
       G::leave(now, this->state);
     }
     std::erase(this->room_.seats, seat);
+    if constexpr (requires { &G::finished; }) {
+      if (G::finished(this->state)) return;
+    }
+    if (this->room_.seats.empty()) close();
   }
 
+  // It then takes no more commands, players or mail.
   void close() {
+    must(this->require_open());
     if constexpr (requires { &G::close; }) {
       ContextOf<G> now = this->context();
       G::close(now, this->state);
     }
+    this->room_.closed = true;
   }
 
   Status send(uint32_t seat, const typename G::Command& command) {
@@ -311,6 +351,7 @@ struct RoomPlay : Play<G> {
   }
 
   [[nodiscard]] Status require_seat(uint32_t seat) const {
+    REPRISE_TRY(this->require_open());
     if (std::ranges::count(this->room_.seats, seat) == 0) return fail("nobody is in seat ", seat);
     return {};
   }

@@ -106,7 +106,24 @@ TEST_CASE("secret dice are the words of ChaCha20's key stream") {
   CHECK(stream.draw(uint64_t{16} << 32U) == 0xc0b2ca2f);
   CHECK(seed_of(key, 64) == 0xa760fe9a3fee72db);
   CHECK(seed_of(key, 32) == 0xa760fe9a);
-  CHECK(SecretStream{secret_of(""), 1}.draw(0) == 0);
+}
+
+TEST_CASE_METHOD(Table, "to draw secret dice outside a room is a failure of the rules") {
+  const State dealing{.setup = {}, .hands = {{.seat = 1}, {.seat = 2}}, .due = Tick{1}};
+  Save save = must(must(Runner::start(pack, 1, "", {}, budget)).snapshot());
+  Runner sound = must(Runner::open(pack, save, budget));
+  save.state = Bytes{encode(dealing)};
+  Runner runner = must(Runner::open(pack, save, budget));
+  const Status played = runner.run_to(Tick{1});
+  REQUIRE_THAT(why(played), Contains("the rules drew secret dice outside a room"));
+  CHECK((played.error().code == ErrorCode::kRulesFailed));
+  CHECK_FALSE(runner.state_bytes());
+  CHECK(sound.run_to(Tick{1}));
+
+  const Content content;
+  test::Play<Game> alone(content);
+  alone.state = dealing;
+  CHECK_THROWS_AS(alone.step(), std::runtime_error);
 }
 
 TEST_CASE_METHOD(Table, "a room opens only under the key that it committed to") {
@@ -276,6 +293,12 @@ TEST_CASE("the SDK plays a room and its mail through the game's own types") {
   play.leave(2);
   CHECK(why(play.send(2, Call{})) == "nobody is in seat 2");
   play.close();
+  CHECK(why(play.send(1, Call{})) == "the room has been closed");
+  CHECK(why(play.deliver({1})) == "the room has been closed");
+
+  test::RoomPlay<Game> left(content);
+  left.leave(must(left.join(Purse{10})));
+  CHECK(why(left.join(Purse{10})) == "the room has been closed");
 
   test::Play<Game> alone(content);
   must(alone.deliver(play.posted[0].body));
