@@ -44,6 +44,7 @@ struct SynctestCommand : AppCommand {
                 at(bytes_from(pack->rules.setup_type(), given), setup));
     const Tick ticks = length.value_or(usual_synctest_ticks(pack->rules));
     REPRISE_LET(std::vector<std::string> brought, read_brought(pack->rules));
+    int64_t commands = 0;
     // One thread, so that state hidden in a static shows the same way on every run.
     for (int64_t i = 0; i < seed_count; ++i) {
       const uint64_t seed = first_seed + static_cast<uint64_t>(i);
@@ -51,18 +52,22 @@ struct SynctestCommand : AppCommand {
         REPRISE_LET(brought, from_bots(app, pack->rules, seed));
       }
       REPRISE_LET(std::optional<Desync> desync,
-                  at(synctest(pack, setup_bytes, seed, ticks, brought), "seed ", seed));
+                  at(synctest(pack, setup_bytes, seed, ticks, brought, &commands), "seed ", seed));
       if (desync) return report(app, std::move(*desync)).map([] { return Exit::kRejected; });
     }
     Json json = Json::object();
     json.add("seeds", Json::number(seed_count));
     json.add("ticks", Json::string(cat(ticks.count)));
+    json.add("commands", Json::string(cat(commands)));
     app.json()
         ? print_line(json)
         : say(game, ": ", counted(seed_count, "seed"), " of ", counted(ticks.count, "tick"),
               " agree when repeated, reloaded, rolled back, ",
               pack->rules.description().has_fast_path ? "advanced " : "", "and listened to",
               pack->rules.description().has_rooms ? ", and its rooms keep their deadlines" : "");
+    if (commands == 0 && !app.json())
+      say("No command was given, so `apply` was not tested. The game needs a `bot` that gives "
+          "some.");
     return Exit::kDone;
   }
 

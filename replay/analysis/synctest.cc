@@ -339,7 +339,8 @@ TrialResult try_every_trial(const Save& start, const Runner& again, Commands com
   return report(pack, start, commands, std::move(*once));
 }
 
-TrialResult test_alone(const PackRef& pack, std::string_view setup, uint64_t seed, Tick ticks) {
+TrialResult test_alone(const PackRef& pack, std::string_view setup, uint64_t seed, Tick ticks,
+                       int64_t& given) {
   Result<Runner> started = Runner::start(pack, seed, setup, {}, plain_budget());
   REPRISE_TRY(unless_rules_failed(started));
   // If it is the setup that is refused, the room will say so.
@@ -349,26 +350,32 @@ TrialResult test_alone(const PackRef& pack, std::string_view setup, uint64_t see
   REPRISE_LET(const Runner again, Runner::start(pack, seed, setup, {}, plain_budget()));
   CommandLog log;
   REPRISE_TRY(play_bot(runner, seed, ticks, &log));
+  given += std::ssize(log.commands);
   return try_every_trial(start, again, {log.commands.begin(), log.commands.end()}, runner);
 }
 
 TrialResult test_in_a_room(const PackRef& pack, std::string_view setup, uint64_t seed, Tick ticks,
-                           std::span<const std::string> brought) {
+                           std::span<const std::string> brought, int64_t& given) {
   REPRISE_LET(Runner runner, start_test_room(pack, setup, seed, plain_budget()));
   REPRISE_LET(const Save start, runner.snapshot());
   REPRISE_LET(const Runner again, start_test_room(pack, setup, seed, plain_budget()));
   REPRISE_LET(Commands commands, play_room_bots(runner, seed, ticks, brought));
+  given += std::ranges::count_if(
+      commands, [](const Action& one) { return command_of(one)->notice == nullptr; });
   return try_every_trial(start, again, std::move(commands), runner);
 }
 
 }  // namespace
 
 Result<std::optional<Desync>> synctest(const PackRef& pack, std::string_view setup, uint64_t seed,
-                                       Tick ticks, std::span<const std::string> brought) {
-  REPRISE_LET(std::optional<Desync> desync, test_alone(pack, setup, seed, ticks));
+                                       Tick ticks, std::span<const std::string> brought,
+                                       int64_t* given) {
+  int64_t count = 0;
+  REPRISE_LET(std::optional<Desync> desync, test_alone(pack, setup, seed, ticks, count));
   if (!desync && pack->rules.description().has_rooms) {
-    REPRISE_LET(desync, test_in_a_room(pack, setup, seed, ticks, brought));
+    REPRISE_LET(desync, test_in_a_room(pack, setup, seed, ticks, brought, count));
   }
+  if (given != nullptr) *given += count;
   if (desync) desync->seed = seed;
   return desync;
 }

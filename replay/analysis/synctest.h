@@ -42,8 +42,10 @@ REPRISE_FIELDS(Desync, "A failed trial, shrunk to as few commands as still fail 
 
 // Has the bot play a new game for `ticks`, and puts that play through every trial. A game with
 // rooms is also played in one, to which its players bring `brought`, as in `play_room_bots`.
+// How many commands the bots gave is added to `given`.
 Result<std::optional<Desync>> synctest(const PackRef& pack, std::string_view setup, uint64_t seed,
-                                       Tick ticks, std::span<const std::string> brought = {});
+                                       Tick ticks, std::span<const std::string> brought = {},
+                                       int64_t* given = nullptr);
 
 Tick usual_synctest_ticks(const Rules& rules);
 

@@ -101,6 +101,7 @@ class Replays(ProgramTest):
 
     def test_synctest_and_schema_take_any_game(self):
         found = self.reply("synctest platformer --seeds 2 --ticks 200")
+        self.assertGreater(int(found.pop("commands")), 0)
         self.assertEqual(found, {"seeds": 2, "ticks": "200"})
         self.assertIn("package reprise.games.ring.v1;", self.reprise("schema ring").stdout)
 
