@@ -121,7 +121,9 @@ function watch() {
       // A log that is full or has no reader must not change what the rules do.
     }
   };
-  Object.assign(console, new console.Console({ stdout: { write }, ignoreErrors: false }));
+  // Merely to ask about colours would open Node's own stderr.
+  const options = { stdout: { write }, ignoreErrors: false, colorMode: false };
+  Object.assign(console, new console.Console(options));
   const source = process.execArgv[process.execArgv.indexOf("-e") + 1];
   const workerData = { mostMs, mostBytes, shared };
   new Worker(source, { eval: true, execArgv: [], stdout: true, stderr: true, workerData });

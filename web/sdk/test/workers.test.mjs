@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { constants, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -145,9 +145,14 @@ describe("workers", () => {
   test("what the rules print is no part of a result, even if it cannot be written", async () => {
     writeLog("print.jsonl", [0, { fault: "print" }]);
     const words = "run start.json --ticks 0 --commands print.jsonl --json";
-    assert.doesNotMatch(await expect(0, words, /a line for the log/), /a line for the log/);
+    const printed = /a line for the log\n\{ shown: 1 \}\n[^]*a cell/;
+    assert.doesNotMatch(await expect(0, words, printed), /a line|shown|a cell/);
     const stdio = ["ignore", "ignore", openSync("/dev/full", "w")];
     execFileSync(program, [...words.split(" "), "--plugin", "faulty.js"], { cwd, stdio });
+
+    const script = `"$0" ${words} --plugin faulty.js >/dev/null; cat /proc/self/fdinfo/2`;
+    const shown = execFileSync("sh", ["-c", script, program], { cwd, stdio: "pipe" });
+    assert.equal(parseInt(/flags:\s*(\d+)/.exec(shown)[1], 8) & constants.O_NONBLOCK, 0);
   });
 
   test("each fault names its place, and harms no call beside it", async (t) => {
@@ -181,7 +186,7 @@ describe("workers", () => {
   });
 
   test("synctest names the field that module-level state reaches", async () => {
-    await expect(0, "synctest faulty --seeds 2");
+    await expect(0, "synctest faulty --seeds 2", /No command was given/);
     for (const fault of ["counter", "once"]) {
       await expect(1, `synctest faulty --setup {"fault":"${fault}"}`, /module-level[^]*coins/);
     }
