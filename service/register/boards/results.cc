@@ -5,6 +5,7 @@
 #include <map>
 
 #include "service/register/boards/entry_rows.h"
+#include "service/register/mail/mail.h"
 #include "sim/kernel/math/integer.h"
 
 namespace reprise {
@@ -150,10 +151,9 @@ Result<int64_t> results_posted_until(Sql& sql, std::string_view game, int64_t no
               "ORDER BY due_at LIMIT 1",
               {game, now}, [&](Row row) { now = row[0].number; }));
   // Mail lands as of when it was posted.
-  REPRISE_TRY(
-      sql.run("SELECT time FROM mail_moves WHERE is_room = 1 AND state = 1 AND time < $2 AND "
-              "(SELECT game FROM rooms WHERE id = party) = $1",
-              {game, now}, [&](Row row) { now = std::min(now, row[0].number); }));
+  REPRISE_TRY(sql.run(cat("SELECT time FROM mail_moves WHERE ", kMoveWaitsForRoom,
+                          " AND time < $2 AND (SELECT game FROM rooms WHERE id = party) = $1"),
+                      {game, now}, [&](Row row) { now = std::min(now, row[0].number); }));
   return now;
 }
 

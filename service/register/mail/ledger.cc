@@ -10,6 +10,8 @@ namespace reprise {
 namespace {
 
 constexpr size_t kLargestMailBody = size_t{64} << 10U;
+// One that is too large to deliver is still kept, since its return must carry it whole.
+constexpr size_t kLargestKeptBody = size_t{1} << 20U;
 constexpr int64_t kFullMailbox = 1000;
 
 int64_t amount_of(MoveKind kind) { return kind == MoveKind::kTakeBack ? -1 : 1; }
@@ -23,6 +25,23 @@ int64_t share_of(const MailPiece& piece, const MailParty& party) {
   int64_t share = 0;
   for (const MailMove& move : piece.moves) share += move.party == party ? move.amount : 0;
   return share;
+}
+
+struct WaitingMove {
+  int64_t move = 0;
+  int64_t piece = 0;
+};
+
+// Up to `most`, oldest first.
+Result<std::vector<WaitingMove>> read_waiting_moves(Sql& sql, const MailParty& party,
+                                                    int64_t most) {
+  std::vector<WaitingMove> moves;
+  REPRISE_TRY(sql.run(
+      cat("SELECT number, piece FROM mail_moves WHERE party = $1 AND is_room = $2 AND state = ",
+          sql_code(MoveState::kWaiting), " ORDER BY counter, number LIMIT $3"),
+      {party.id, party.is_room, most},
+      [&](Row row) { moves.push_back({row[0].number, row[1].number}); }));
+  return moves;
 }
 
 }  // namespace
@@ -71,17 +90,6 @@ Result<MailPiece> read_piece(Sql& sql, int64_t number) {
   return piece;
 }
 
-Result<std::vector<WaitingMove>> read_waiting_moves(Sql& sql, const MailParty& party,
-                                                    int64_t most) {
-  std::vector<WaitingMove> moves;
-  REPRISE_TRY(sql.run(
-      "SELECT number, piece FROM mail_moves WHERE party = $1 AND is_room = $2 AND state = 1 "
-      "ORDER BY counter, number LIMIT $3",
-      {party.id, party.is_room, most},
-      [&](Row row) { moves.push_back({row[0].number, row[1].number}); }));
-  return moves;
-}
-
 // A room may end while this write runs. What then waits for it is turned away at its next visit.
 Result<MailLedger::Mailbox*> MailLedger::mailbox(const MailParty& party) {
   const auto [at, is_new] = mailboxes_.try_emplace(party);
@@ -116,6 +124,10 @@ Result<MailParty> MailLedger::addressee(const MailOrigin& origin, const PostedMa
 }
 
 Status MailLedger::post(const MailOrigin& origin, const PostedMail& posted) {
+  if (posted.body.size() > kLargestKeptBody) {
+    return fail_with(origin.party.is_room ? ErrorCode::kRulesFailed : ErrorCode::kTooLarge,
+                     "it posts a piece of mail that is larger than ", kLargestKeptBody, " bytes");
+  }
   MailPiece piece{.sender = origin.party, .game = origin.game, .time = time_, .body = posted.body};
   REPRISE_LET(piece.recipient, addressee(origin, posted));
   REPRISE_LET(piece.number,
@@ -162,12 +174,12 @@ const MailMove* MailLedger::find_waiting(int64_t piece, int64_t MailMove::* colu
 Status MailLedger::add(MailPiece& piece, MailMove move) {
   REPRISE_LET(
       move.number,
-      sql_.number("INSERT INTO mail_moves (piece, is_room, party, kind, state, amount, counter, "
-                  "command, time, reason) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
-                  "RETURNING number",
-                  {piece.number, move.party.is_room, move.party.id, static_cast<int>(move.kind),
-                   static_cast<int>(move.state), move.amount, move.counter, move.command, time_,
-                   move.reason}));
+      sql_.number(
+          "INSERT INTO mail_moves (piece, is_room, party, kind, state, amount, counter, "
+          "command, time, reason) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
+          "RETURNING number",
+          {piece.number, move.party.is_room, move.party.id, sql_code(move.kind),
+           sql_code(move.state), move.amount, move.counter, move.command, time_, move.reason}));
   piece.moves.push_back(std::move(move));
   return {};
 }
@@ -202,7 +214,7 @@ Status MailLedger::call_off(MailMove& move, MoveState state) {
   if (!move.party.is_room)
     REPRISE_TRY(sql_.send("DELETE FROM server_commands WHERE number = $1", {move.command}));
   return sql_.send("UPDATE mail_moves SET state = $2, amount = 0, time = $3 WHERE number = $1",
-                   {move.number, static_cast<int>(state), time_});
+                   {move.number, sql_code(state), time_});
 }
 
 // Why a piece cannot be offered to its recipient, if it cannot.
@@ -210,7 +222,7 @@ Result<std::string> MailLedger::obstacle_to(const MailPiece& piece) {
   const MailParty& to = piece.recipient;
   REPRISE_LET(Mailbox* const box, mailbox(to));
   if (!box->exists) return to.is_room ? "there is no such room" : "there is no such player";
-  if (!box->is_open) return "the room has ended";
+  if (!box->is_open) return std::string(kRoomHasEnded);
   if (piece.body.size() > kLargestMailBody)
     return cat("it is larger than ", kLargestMailBody, " bytes");
   if (!box->waiting) {
@@ -239,8 +251,8 @@ Status MailLedger::send_back(MailPiece& piece, std::string_view why) {
 
 Status MailLedger::take(int64_t piece, int64_t move, uint64_t counter) {
   move_in(locked_.at(piece), move).state = MoveState::kMade;
-  return sql_.send("UPDATE mail_moves SET state = 2, counter = $2, time = $3 WHERE number = $1",
-                   {move, counter, time_});
+  return sql_.send("UPDATE mail_moves SET state = $2, counter = $3, time = $4 WHERE number = $1",
+                   {move, sql_code(MoveState::kMade), counter, time_});
 }
 
 Status MailLedger::refuse(int64_t piece, int64_t move, std::string_view why) {

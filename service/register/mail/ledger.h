@@ -17,6 +17,12 @@ namespace reprise {
 enum class MoveKind : uint8_t { kPost = 1, kMail, kAssuredMail, kReturn, kTakeBack, kRestore };
 enum class MoveState : uint8_t { kWaiting = 1, kMade, kRefused, kCancelled, kWrittenOff };
 
+// For the text of a statement.
+constexpr int sql_code(MoveKind kind) { return static_cast<int>(kind); }
+constexpr int sql_code(MoveState state) { return static_cast<int>(state); }
+static_assert(sql_code(MoveState::kWaiting) == 1 && sql_code(MoveState::kWrittenOff) == 5,
+              "The partial indexes of mail_moves and kMoveWaitsForRoom spell these out.");
+
 struct MailMove {
   int64_t number = 0;
   MailParty party = {};  // Its id is empty once they are deleted.
@@ -43,13 +49,6 @@ struct MailPiece {
 };
 
 Result<MailPiece> read_piece(Sql& sql, int64_t number);
-
-// Up to `most` of the moves that wait for a party, oldest first, and their pieces.
-struct WaitingMove {
-  int64_t move = 0;
-  int64_t piece = 0;
-};
-Result<std::vector<WaitingMove>> read_waiting_moves(Sql& sql, const MailParty& party, int64_t most);
 
 // One write's changes to the record.
 class MailLedger {

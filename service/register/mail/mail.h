@@ -11,6 +11,10 @@
 
 namespace reprise {
 
+inline constexpr std::string_view kRoomHasEnded = "the room has ended";
+// By a commit, or by one act in a room. It is as many as a client's slice has commands.
+inline constexpr size_t kMostPostedAtOnce = 4096;
+
 struct MailParty {
   bool is_room = false;
   std::string id;
@@ -37,10 +41,8 @@ struct RoomMail {
   std::optional<std::string> refusal = {};
 };
 
-// A condition on a row of `rooms`.
-inline constexpr std::string_view kRoomHasMail =
-    "EXISTS (SELECT 1 FROM mail_moves WHERE mail_moves.party = rooms.id AND "
-    "mail_moves.is_room = 1 AND mail_moves.state = 1)";
+// A condition on a row of `mail_moves`. Its index is used only by a statement that spells it out.
+inline constexpr std::string_view kMoveWaitsForRoom = "is_room = 1 AND state = 1";
 
 // Up to `most` rooms that mail waits for, in the order of their ids, from after `last`.
 Result<std::vector<std::string>> rooms_with_mail(Sql& sql, std::string_view last, int64_t most);
@@ -57,6 +59,7 @@ Status turn_away_room_mail(Sql& sql, std::string_view room, int64_t time);
 // forget a party calls this before it takes any other lock.
 Status begin_deletion(Sql& sql);
 // For a party that is about to be deleted. Their id leaves the record, and may be used again.
+// So does the text of each piece that has no other party left.
 Status forget_mail_party(Sql& sql, const MailParty& party, int64_t time);
 
 // The bodies of all that a room posted, and of all that it took, for the audit to hold against its

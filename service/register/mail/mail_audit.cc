@@ -22,7 +22,7 @@ Result<std::vector<RecordedMove>> recorded_moves(Sql& sql, const std::string& pl
       sql.run("SELECT kind, amount, command, piece, to_room, recipient, game, body FROM mail_moves "
               "JOIN mail_pieces ON mail_pieces.number = piece WHERE party = $1 AND is_room = 0 AND "
               "state = $2 AND counter = $3 ORDER BY command, mail_moves.number",
-              {player, static_cast<int>(state), counter}, [&](Row row) {
+              {player, sql_code(state), counter}, [&](Row row) {
                 moves.push_back({static_cast<MoveKind>(row[0].number),
                                  row[1].number,
                                  row[2].number,
@@ -67,29 +67,38 @@ Failure unrecorded(std::string_view what, uint64_t counter) {
 Result<std::vector<std::string>> audit_mail(Sql& sql) {
   struct Check {
     std::string_view fault;
-    std::string_view select;
+    std::string select;
   };
-  constexpr std::array<Check, 5> kChecks = {{
+  using enum MoveKind;
+  using enum MoveState;
+  const std::array<Check, 5> checks = {{
       {"its moves do not add up to zero",
        "SELECT piece FROM mail_moves GROUP BY piece HAVING SUM(amount) <> 0"},
       {"it was not posted once, by its sender",
-       "SELECT number FROM mail_pieces WHERE 1 <> (SELECT COUNT(*) FROM mail_moves WHERE piece = "
-       "mail_pieces.number AND kind = 1 AND state = 2 AND party = sender AND is_room = from_room)"},
+       cat("SELECT number FROM mail_pieces WHERE 1 <> (SELECT COUNT(*) FROM mail_moves WHERE piece "
+           "= "
+           "mail_pieces.number AND kind = ",
+           sql_code(kPost), " AND state = ", sql_code(kMade),
+           " AND party = sender AND is_room = from_room)")},
       {"a move's amount is not what its kind gives",
-       "SELECT DISTINCT piece FROM mail_moves WHERE kind <> 6 AND amount <> CASE WHEN state IN "
-       "(3, 4) THEN 0 WHEN kind IN (1, 5) THEN -1 ELSE 1 END"},
+       cat("SELECT DISTINCT piece FROM mail_moves WHERE kind <> ", sql_code(kRestore),
+           " AND amount <> CASE WHEN state IN (", sql_code(kRefused), ", ", sql_code(kCancelled),
+           ") THEN 0 WHEN kind IN (", sql_code(kPost), ", ", sql_code(kTakeBack),
+           ") THEN -1 ELSE 1 END")},
       {"it moved to someone who neither sent it nor was sent it",
-       "SELECT DISTINCT piece FROM mail_moves JOIN mail_pieces ON mail_pieces.number = piece WHERE "
-       "state <> 5 AND (party <> sender OR is_room <> from_room) AND (party <> recipient OR "
-       "is_room <> to_room)"},
+       cat("SELECT DISTINCT piece FROM mail_moves JOIN mail_pieces ON mail_pieces.number = piece "
+           "WHERE state <> ",
+           sql_code(kWrittenOff),
+           " AND (party <> sender OR is_room <> from_room) AND (party <> recipient OR "
+           "is_room <> to_room)")},
       {"it waits for nobody",
-       "SELECT DISTINCT piece FROM mail_moves WHERE state = 1 AND CASE WHEN is_room = 1 THEN "
-       "(SELECT id FROM rooms WHERE id = party) ELSE (SELECT id FROM players WHERE id = party) END "
-       "IS NULL"},
+       cat("SELECT DISTINCT piece FROM mail_moves WHERE state = ", sql_code(kWaiting),
+           " AND CASE WHEN is_room = 1 THEN (SELECT id FROM rooms WHERE id = party) ELSE "
+           "(SELECT id FROM players WHERE id = party) END IS NULL")},
   }};
   sql.allow(std::chrono::hours(1));
   std::vector<std::string> faults;
-  for (const Check& check : kChecks) {
+  for (const Check& check : checks) {
     REPRISE_TRY(sql.run(cat(check.select, " ORDER BY 1 LIMIT 100"), {}, [&](Row row) {
       faults.push_back(cat("mail ", row[0].number, ": ", check.fault));
     }));
@@ -99,8 +108,8 @@ Result<std::vector<std::string>> audit_mail(Sql& sql) {
 
 Status PlayerMailAudit::begin(uint64_t oldest) {
   REPRISE_TRY(
-      sql_.run("SELECT counter FROM mail_moves WHERE party = $1 AND is_room = 0 AND state = 2 AND "
-               "counter > $2",
+      sql_.run(cat("SELECT counter FROM mail_moves WHERE party = $1 AND is_room = 0 AND state = ",
+                   sql_code(MoveState::kMade), " AND counter > $2"),
                {player_, oldest}, [&](Row row) { with_moves_.insert(row[0].count()); }));
   REPRISE_TRY(sql_.run("SELECT counter FROM restores WHERE player = $1 AND counter > $2",
                        {player_, oldest}, [&](Row row) { restores_.insert(row[0].count()); }));

@@ -39,10 +39,10 @@ Result<std::set<int64_t>> choose_pieces(Sql& sql, const v1::ListMailRequest& req
   std::set<int64_t> numbers;
   const OnRow keep = [&](Row row) { numbers.insert(row[0].number); };
   if (request.written_off()) {
-    REPRISE_TRY(sql.run(
-        "SELECT DISTINCT piece FROM mail_moves WHERE state = 5 AND piece > $1 ORDER BY piece "
-        "LIMIT $2",
-        {page.after, page.size}, keep));
+    REPRISE_TRY(
+        sql.run(cat("SELECT DISTINCT piece FROM mail_moves WHERE state = ",
+                    sql_code(MoveState::kWrittenOff), " AND piece > $1 ORDER BY piece LIMIT $2"),
+                {page.after, page.size}, keep));
     return numbers;
   }
   const std::string& id = request.has_room() ? request.room() : request.player();

@@ -52,8 +52,8 @@ Result<CrossedMail> crossed_mail(Sql& sql, const std::string& player, uint64_t h
                   later = row[1].count();
                 }));
     REPRISE_TRY(sql.run(
-        "SELECT piece, amount FROM mail_moves WHERE party = $1 AND is_room = 0 AND state = 2 AND "
-        "counter > $2 AND counter <= $3",
+        cat("SELECT piece, amount FROM mail_moves WHERE party = $1 AND is_room = 0 AND state = ",
+            sql_code(MoveState::kMade), " AND counter > $2 AND counter <= $3"),
         {player, after, last}, [&](Row row) { crossed[row[0].number] += sign * row[1].number; }));
   }
   std::erase_if(crossed, [](const auto& piece) { return piece.second == 0; });

@@ -342,6 +342,27 @@ TEST_CASE("mail: a deletion sends back what waits, and leaves no id behind") {
   CHECK(rig.faults().empty());
 }
 
+TEST_CASE("mail: a piece's text goes with the last of its parties") {
+  PostOffice rig(GENERATE(dialects()));
+  rig.play("bo", {door(true), gift("ada")});
+  rig.play("ada", {gift("bo"), gift("ada"), gift("nobody")});
+  rig.play("bo");
+  const auto with_text = [&] {
+    return rig.number(
+        "SELECT COUNT(DISTINCT piece) FROM mail_moves JOIN mail_pieces ON mail_pieces.number = "
+        "piece WHERE LENGTH(body) > 0 OR reason <> ''");
+  };
+  CHECK(with_text() == 4);
+  rig.remove("ada");
+  CHECK(with_text() == 2);
+  rig.restore("bo", 0);
+  rig.play("bo");
+  CHECK(rig.faults().empty());
+  rig.remove("bo");
+  CHECK(with_text() == 0);
+  CHECK(rig.faults().empty());
+}
+
 TEST_CASE("mail: a commit posts only so many pieces, and takes only so many bytes") {
   PostOffice rig(Dialect::kSqlite);
   for (const uint32_t card : {0, 1})
@@ -352,6 +373,8 @@ TEST_CASE("mail: a commit posts only so many pieces, and takes only so many byte
   const auto flood = rig.play_request(
       "bo", std::vector(4097, std::string(R"({"give": {"player": "ada", "isFree": true}})")));
   CHECK((code_of(rig.call<v1::CommitSaveResponse>(flood)) == ErrorCode::kTooLarge));
+  const auto tome = rig.play_request("bo", {gift("ada", 0, R"(, "noteSize": 1048576)")});
+  CHECK_THAT(why(rig.call<v1::CommitSaveResponse>(tome)), Contains("larger than 1048576 bytes"));
   CHECK(rig.waiting_for("ada") == 0);
 }
 
@@ -369,7 +392,7 @@ TEST_CASE("mail: a turn that a restore overtakes takes nothing") {
   CHECK(rig.faults().empty());
 }
 
-TEST_CASE("mail: a device that syncs goes on from the save that took it") {
+TEST_CASE("mail: a device that syncs goes on from the save that took it, and is told") {
   PostOffice rig(Dialect::kSqlite);
   Library library;
   must(library.add_game(cards::kTable));
@@ -380,7 +403,17 @@ TEST_CASE("mail: a device that syncs goes on from the save that took it") {
   phone.update();
   phone.flush();
   CHECK(must(decode<cards::State>(must(phone.play().runner().state_bytes()))).hand[0] == 11);
-  CHECK(phone.heard(NewsKind::kLanded).empty());
+  const News came = phone.heard(NewsKind::kLanded).at(0);
+  CHECK((came.command.empty() && came.mail_kind == NoticeKind::kMail && came.events.size() == 1));
+  CHECK(came.mail == print_json(must(parse_json(rig.mail_of("bo")[0].body()))));
+
+  rig.play("ada", {door(true)});
+  const Type& type = phone.play().runner().rules().command_type();
+  must(phone.play().send(must(json_to_bytes(type, must(parse_json(gift("ada")))))));
+  phone.flush();
+  rig.play("ada");
+  phone.flush();
+  CHECK(phone.heard(NewsKind::kLanded).at(1).mail_kind == NoticeKind::kReturn);
 }
 
 TEST_CASE("mail: a copy of the store has the record, the restores and the broadcasts") {
@@ -443,7 +476,7 @@ TEST_CASE("broadcast: each player of its time gets it once, with no row of their
   const auto reply = must(rig.call<v1::CommitSaveResponse>(commit));
   REQUIRE(reply.server_commands_size() == 1);
   CHECK(reply.server_commands(0).broadcast() == 1);
-  CHECK(reply.server_commands(0).reason() == "an outage");
+  CHECK(reply.server_commands(0).reason().empty());
   CHECK(rig.broadcast(grant(1)) == 2);
   CHECK(must(rig.call<v1::CommitSaveResponse>(commit)).DebugString() == reply.DebugString());
   CHECK(rig.collect("ada") == 11);
@@ -540,7 +573,8 @@ class MailTrial {
     }
     for (const v1::MailPiece& piece : rig.mail_of()) {
       CHECK(piece.sender().player() + piece.recipient().player() == "");
-      const auto card = static_cast<size_t>(piece.body().at(piece.body().find(':') + 1) - '0');
+      const std::string& body = bodies_.try_emplace(piece.number(), piece.body()).first->second;
+      const auto card = static_cast<size_t>(body.at(body.find(':') + 1) - '0');
       for (const v1::MailMove& move : piece.moves()) {
         if (move.state() == v1::MAIL_MOVE_STATE_WRITTEN_OFF)
           found.at(card) += static_cast<int32_t>(move.amount());
@@ -596,11 +630,15 @@ class MailTrial {
     for (size_t i = 0; i < cards::kKinds; ++i)
       gone_.at(i) += hand.at(i) - cards::kDealt - granted_[player].at(i);
     granted_.erase(player);
+    must(rig.store.connect()->run("SELECT number, body FROM mail_pieces", {}, [&](Row row) {
+      bodies_.try_emplace(row[0].number, row[1].text());
+    }));
     rig.remove(player);
     rig.create(player, "cards");
   }
 
   Dice dice_;
+  std::map<int64_t, std::string> bodies_;  // By piece, since a deletion may empty them.
   std::map<std::string, Cards> granted_;
   Cards gone_ = {};  // What deleted players had gained by mail.
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 
 #include "replay/file/playback.h"
 #include "replay/rules/cipher.h"
@@ -94,6 +95,9 @@ class CardClub {
       std::ranges::replace(room.players, player, std::string());
       room.is_over = true;
     }
+    must(rig_.store.connect()->run("SELECT number, body FROM mail_pieces", {}, [&](Row row) {
+      bodies_.try_emplace(row[0].number, row[1].text());
+    }));
     troubles_.send<v1::DeletePlayerResponse>(rig_.request_for<v1::DeletePlayerRequest>(player));
     admit(player);
     ++troubles_.seen["player deleted"];
@@ -200,9 +204,10 @@ class CardClub {
     request.set_page_size(1000);
     const auto listed = must(rig_.call<v1::ListMailResponse>(request));
     for (const v1::MailPiece& piece : listed.pieces()) {
+      const std::string& body = bodies_.try_emplace(piece.number(), piece.body()).first->second;
       for (const v1::MailMove& move : piece.moves()) {
         if (move.state() == v1::MAIL_MOVE_STATE_WRITTEN_OFF)
-          unaccounted_[must(from_json<cards::Card>(piece.body())).card] -=
+          unaccounted_[must(from_json<cards::Card>(body)).card] -=
               static_cast<int32_t>(move.amount());
       }
     }
@@ -220,6 +225,7 @@ class CardClub {
   Library& library_;
   Dice& dice_;
   std::list<Table> rooms_;
+  std::map<int64_t, std::string> bodies_;  // By piece, since a deletion may empty them.
   table::Pot unaccounted_ =
       {};  // Of each card: all that were dealt, less all that have been found.
 };
