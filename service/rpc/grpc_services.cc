@@ -8,6 +8,7 @@
 #include <grpcpp/impl/codegen/server_callback_handlers.h>
 #include <grpcpp/support/message_allocator.h>
 
+#include <atomic>
 #include <deque>
 #include <map>
 
@@ -204,6 +205,11 @@ class FeedCall final : public grpc::ServerWriteReactor<Message>, Pacer::Sleeper 
         pacer_(pacer),
         method_(*call_.methods().find(feed->poll())),
         feed_(std::move(feed)) {
+    if (++open_count > kMostOpen) {
+      Finish({grpc::StatusCode::RESOURCE_EXHAUSTED,
+              cat("this replica has ", kMostOpen, " streams open already")});
+      return;
+    }
     // The first poll refuses a stranger.
     if (call_.admit(method_)) feed_->wake_by([this] { pacer_.wake(*this); });
     pacer_.sleep(*this, {});
@@ -211,9 +217,15 @@ class FeedCall final : public grpc::ServerWriteReactor<Message>, Pacer::Sleeper 
 
   void OnWriteDone(bool ok) override { ok ? write_next() : Finish(grpc::Status::CANCELLED); }
   void OnCancel() override { pacer_.dismiss(*this); }
-  void OnDone() override { delete this; }
+  void OnDone() override {
+    --open_count;
+    delete this;
+  }
 
  private:
+  static constexpr int kMostOpen = 100'000;
+  static inline std::atomic<int> open_count = 0;
+
   void take_turn() override {
     polled_.reset(method_.response->New());
     call_.dispatch(method_, feed_->poll(), *polled_, [this](const Status& status) {
