@@ -45,7 +45,7 @@ Result<PackRef> Seat::pack() const {
 
 Tick Seat::tick() const {
   const int64_t elapsed = millis_from(latest_.update().time()).value_or(0) -
-                          millis_from(latest_.room().start_time()).value_or(0);
+                          millis_from(latest_.update().start_time()).value_or(0);
   return Tick{std::max<int64_t>(elapsed, 0) * latest_.room().ticks_per_second() / 1000};
 }
 

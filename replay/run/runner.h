@@ -68,6 +68,7 @@ class Runner {
   void record_to(Observer* observer) { observer_ = observer; }
   // From here on it keeps what the rules tell seats and what they post, until that is taken.
   void keep_outbox() { outbox_.emplace(); }
+  [[nodiscard]] const Outbox* outbox() const { return outbox_ ? &*outbox_ : nullptr; }
   Outbox take_outbox() { return outbox_ ? std::exchange(*outbox_, {}) : Outbox(); }
   // A command at which the rules throw is an error, unless this is called. It is for a caller that
   // hands such a command back, so that a bug cannot hold a player to one log for ever.

@@ -1,5 +1,6 @@
 target_sources(reprise_service PRIVATE
   acting_calls.cc
+  heartbeat.cc
   joining_calls.cc
   pruning.cc
   room_history.cc

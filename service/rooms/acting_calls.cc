@@ -7,8 +7,6 @@
 namespace reprise::rpc {
 namespace {
 
-constexpr size_t kLargestRoomCommand = size_t{64} << 10U;
-
 Status require_seated(const RoomTurn& turn, const StoredRoom& room, std::string_view player) {
   if (turn.is_taken(room.seat)) return {};
   return fail_with(ErrorCode::kNotFound, quote(player), " has no seat in the room ",
@@ -39,10 +37,7 @@ bool lacks_rules(Register& reg, const std::string& id) {
 Status send_room_command(Register& reg, const v1::SendRoomCommandRequest& request,
                          v1::SendRoomCommandResponse& reply, const Call& call) {
   if (request.after() < 0) return fail("after: it is negative");
-  if (request.command().ByteSizeLong() > kLargestRoomCommand)
-    return at<void>(
-        fail_with(ErrorCode::kTooLarge, "it may be at most ", kLargestRoomCommand, " bytes"),
-        "command");
+  REPRISE_TRY(check_payload_size("command", request.command()));
   REPRISE_LET(Visit visit, visit_for(reg, request));
   visit.act = [&](RoomTurn& turn, const StoredRoom& room) -> Result<WriteResult> {
     REPRISE_TRY(require_seated(turn, room, request.player()));

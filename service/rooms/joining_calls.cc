@@ -10,7 +10,6 @@ namespace reprise::rpc {
 namespace {
 
 constexpr size_t kLargestBrought = size_t{64} << 10U;
-constexpr size_t kLargestRoomSetup = size_t{64} << 10U;
 
 struct Brought {
   std::string json;
@@ -28,6 +27,9 @@ Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::s
     REPRISE_LET(waiting, read_queue(sql, id, 0, 0));
     return {};
   }));
+  const auto [game, asked] = Brings::of(brings);
+  if (player.game != game)
+    return fail(quote(id), " plays ", player.game, ", and this room is for players of ", game);
   REPRISE_TRY(reg.check_playable(player.game, player.head.rules_version));
   const Budget budget = reg.sim.budget(call);
   REPRISE_LET(Runner save, reg.load(player.head, budget));
@@ -38,10 +40,10 @@ Result<Brought> ask_what_they_bring(Register& reg, const std::string& id, std::s
     if (notice && notice->kind != NoticeKind::kMail)
       REPRISE_TRY(save.offer(TimedCommand::of(*notice)));
   }
-  const Result<const QuestionInfo*> question = save.rules().question(brings);
+  const Result<const QuestionInfo*> question = save.rules().question(asked);
   if (!question || (*question)->saves != 1)
     return fail(quote(id), " plays ", player.game, ", whose saves cannot be asked for their ",
-                quote(brings));
+                quote(asked));
   const Result<std::string> answer =
       ask_question(*save.pack(), **question, "", {&save, 1}, call.cancelled);
   if (!answer && answer.error().code == ErrorCode::kInvalid)
@@ -97,10 +99,7 @@ Result<std::string> take_shared_key(Register& reg, const std::string& game, Scor
 
 Status check_creation(const v1::CreateRoomRequest& request) {
   REPRISE_TRY(check_name("room", request.room()));
-  if (request.setup().ByteSizeLong() > kLargestRoomSetup)
-    return at<void>(
-        fail_with(ErrorCode::kTooLarge, "it may be at most ", kLargestRoomSetup, " bytes"),
-        "setup");
+  REPRISE_TRY(check_payload_size("setup", request.setup()));
   if (std::cmp_greater(request.players_size(), kMostSeats))
     return fail_with(ErrorCode::kTooLarge, "players: no room has more than ", kMostSeats, " seats");
   std::set<std::string_view> named;
@@ -126,8 +125,9 @@ Result<std::string> make_room(Register& reg, const v1::CreateRoomRequest& reques
 
   const bool is_shared = info.shared_dice != ScorePeriod::kUnspecified;
   if (is_shared) now = reg.sim.clock();
-  StoredRoom room{.id = request.room(),
-                  .head = {.time = now, .activation = start.context.activation}};
+  StoredRoom room{
+      .id = request.room(),
+      .head = {.time = now, .activation = start.context.activation, .made_at = reg.sim.clock()}};
   REPRISE_LET(std::string key,
               is_shared ? take_shared_key(reg, request.game(), info.shared_dice, now, room.head)
                         : reg.sim.draw_key());
@@ -152,7 +152,7 @@ Result<std::string> make_room(Register& reg, const v1::CreateRoomRequest& reques
           [&](Sql& sql) { return pin_rules(sql, request.game(), rules.info().rules_version); }));
   }
   const RoomWrite write{room, change, id.row(outcome), now, reg.sim.clock()};
-  REPRISE_LET(const bool is_stored, write.is_needed() ? write_room(*reg.store, write) : true);
+  REPRISE_LET(const bool is_stored, write_room(*reg.store, write));
   if (!is_stored)
     return fail_with(ErrorCode::kExists, "there is a room ", quote(room.id), " already");
   return outcome.refusal_reason;

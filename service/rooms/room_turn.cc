@@ -15,6 +15,16 @@ constexpr Tick kMostTicksAtOnce{int64_t{1} << 24U};
 
 constexpr Reading::Parts kRoomParts = Reading::kState | Reading::kFinished;
 constexpr size_t kLargestRoomState = size_t{4} << 20U;
+// Clients take 4 MiB, and a page of updates may have 2 MiB before its last.
+constexpr size_t kLargestUpdate = size_t{1} << 20U;
+
+size_t size_of_update(uint32_t seat, std::string_view view, std::span<const ToldEvent> told) {
+  constexpr size_t kEventFraming = 8;
+  size_t size = view.size();
+  for (const ToldEvent& one : told)
+    size += one.audience.has(seat) ? one.event.size() + kEventFraming : 0;
+  return size;
+}
 
 // `save` is the room's, with or without its state.
 SeatUpdate next_update(SeatMark& mark, const Save& save, int64_t time) {
@@ -23,7 +33,8 @@ SeatUpdate next_update(SeatMark& mark, const Save& save, int64_t time) {
           .time = time,
           .rules_version = save.rules_version,
           .content_hash = save.content_hash,
-          .commitment = mark.updates == 1 ? save.room->commitment : ""};
+          .commitment = mark.updates == 1 ? save.room->commitment : "",
+          .epoch = save.epoch.millis()};
 }
 
 }  // namespace
@@ -62,18 +73,22 @@ int64_t RoomTurn::time_of_tick(Tick tick) const {
   return runner_.envelope().epoch.millis() + (((tick.count * 1000) + rate - 1) / rate);
 }
 
-Result<bool> RoomTurn::catch_up(std::span<const Patch> patches, std::vector<RoomMail> mail,
-                                bool more_mail) {
+bool RoomTurn::has_posted_enough() const { return change_.posted.size() >= kMostPostedAtOnce; }
+
+Result<bool> RoomTurn::catch_up(std::span<const Outage> outages, std::span<const Patch> patches,
+                                std::vector<RoomMail> mail, bool more_mail) {
   const RoomHead& head = change_.head;
   const bool closes = head.closes_at != 0 && head.closes_at <= now_;
   if (closes) now_ = std::max(head.closes_at - 1, head.time);
+  outages_ = outages;
   patches_ = patches;
   for (RoomMail& piece : mail) {
     if (closes && piece.time >= head.closes_at) continue;
     const int64_t time = std::clamp(piece.time, head.time, now_);
     REPRISE_LET(const bool is_there, catch_up_to(time));
     if (!is_there || has_ended()) return is_there;
-    REPRISE_TRY(deliver(std::move(piece), time));
+    if (has_posted_enough()) return false;
+    REPRISE_TRY(deliver(std::move(piece), std::max(time, head.time)));
   }
   if (more_mail && !change_.mail.empty()) return has_ended();
   REPRISE_LET(const bool is_there, catch_up_to(now_));
@@ -81,7 +96,29 @@ Result<bool> RoomTurn::catch_up(std::span<const Patch> patches, std::vector<Room
   return is_there;
 }
 
+// A time that is within an outage stands for its end.
 Result<bool> RoomTurn::catch_up_to(int64_t time) {
+  for (; !outages_.empty() && outages_.front().start < time; outages_ = outages_.subspan(1)) {
+    const Outage& outage = outages_.front();
+    REPRISE_LET(const bool is_there, play_up_to(outage.start));
+    if (!is_there || has_ended()) return is_there;
+    REPRISE_TRY(stand_still({outage.start, std::min(outage.end, now_)}));
+  }
+  return play_up_to(std::max(time, change_.head.time));
+}
+
+Status RoomTurn::stand_still(Outage outage) {
+  RoomHead& head = change_.head;
+  const int64_t length = outage.end - outage.start;
+  REPRISE_TRY(pass_to(outage.start));
+  runner_.move_epoch(Timestamp::from_millis(runner_.envelope().epoch.millis() + length));
+  if (head.deadline_at != 0) head.deadline_at += length;
+  head.time = std::max(head.time, outage.end);
+  is_changed_ = true;
+  return {};
+}
+
+Result<bool> RoomTurn::play_up_to(int64_t time) {
   for (; !patches_.empty() && !has_ended(); patches_ = patches_.subspan(1)) {
     // Nothing more is played under rules that a fix has replaced, which may be failing.
     if (std::ranges::none_of(patches_, &Patch::is_fix)) {
@@ -110,7 +147,7 @@ Result<bool> RoomTurn::fire_deadlines_by(int64_t time) {
     const bool is_due = head.deadline_at != 0 && head.deadline_at <= time;
     const bool is_too_far = tick_at(is_due ? head.deadline_at : time) > furthest_;
     if (!is_due && !is_too_far) break;
-    if (deadlines_fired_++ == kMostDeadlinesAtOnce) return false;
+    if (deadlines_fired_++ == kMostDeadlinesAtOnce || has_posted_enough()) return false;
     is_changed_ = true;
     REPRISE_TRY(pass_to(is_too_far ? time_of_tick(furthest_) : head.deadline_at));
     REPRISE_TRY(publish());
@@ -130,15 +167,10 @@ Result<PlayResult> RoomTurn::give(TimedCommand command, int64_t time) {
   is_published_ = false;
   change_.head.time = time;
   command.tick = tick_at(time);
-  REPRISE_LET(PlayResult played, runner_.play({&command, 1}, command.tick, kRoomParts));
   const NoticeKind kind =
       command.notice != nullptr ? command.notice->kind : NoticeKind::kUnspecified;
-  const bool is_way_out = kind == NoticeKind::kLeave || kind == NoticeKind::kClose;
-  if (played.refusal || is_way_out) return played;
-  REPRISE_LET(const Reading* reading, runner_.read(Reading::kState));
-  if (reading->state.size() <= kLargestRoomState) return played;
-  return fail_with(ErrorCode::kRulesFailed, "its state would be larger than ", kLargestRoomState,
-                   " bytes");
+  is_way_out_ = kind == NoticeKind::kLeave || kind == NoticeKind::kClose;
+  return runner_.play({&command, 1}, command.tick, kRoomParts);
 }
 
 RoomAnswer RoomTurn::give_or_fail(TimedCommand command) {
@@ -158,7 +190,7 @@ RoomAnswer RoomTurn::join(const std::string& player, std::string brought) {
   if (tick_at(now_) > runner_.tick()) {
     REPRISE_TRY(pass_to(now_));
     REPRISE_TRY(publish());
-    if (has_ended()) return "the room has ended";
+    if (has_ended()) return std::string(kRoomHasEnded);
   }
   const Notice notice{{}, NoticeKind::kJoin, terms().joined + 1, std::move(brought)};
   REPRISE_LET(std::optional<std::string> refusal, give_or_fail(TimedCommand::of(notice)));
@@ -189,7 +221,7 @@ Status RoomTurn::deliver(RoomMail mail, int64_t time) {
                 REPRISE_LET(PlayResult given, give(TimedCommand::of(mail.notice), time));
                 std::vector<uint32_t> seats = terms().seats;
                 if (change_.head.has_spectators) seats.push_back(kSpectator);
-                if (!given.refusal) REPRISE_TRY(runner_.live().look(seats));
+                if (!given.refusal) REPRISE_TRY(look(seats));
                 return given;
               }));
   if (played.threw)
@@ -208,6 +240,26 @@ Status RoomTurn::close() {
   return publish();
 }
 
+// To pass a limit is a failure of the rules. None may keep a player in, or a room from paying out.
+Result<RoomReading> RoomTurn::look(std::span<const uint32_t> seats) const {
+  REPRISE_LET(RoomReading reading, runner_.live().look(seats));
+  if (is_way_out_ || has_ended()) return reading;
+  REPRISE_LET(const Reading* own, runner_.read(Reading::kState));
+  if (own->state.size() > kLargestRoomState)
+    return fail_with(ErrorCode::kRulesFailed, "its state would be larger than ", kLargestRoomState,
+                     " bytes");
+  const Outbox& outbox = *runner_.outbox();
+  if (outbox.posted.size() > kMostPostedAtOnce)
+    return fail_with(ErrorCode::kRulesFailed, "it would post more than ", kMostPostedAtOnce,
+                     " pieces of mail at once");
+  for (size_t i = 0; i < seats.size(); ++i) {
+    if (size_of_update(seats[i], reading.seats[i].view, outbox.told) > kLargestUpdate)
+      return fail_with(ErrorCode::kRulesFailed, "the view and the events of seat ", seats[i],
+                       " would be larger than ", kLargestUpdate, " bytes");
+  }
+  return reading;
+}
+
 // Works out each seat's news, and the next deadline.
 Status RoomTurn::publish() {
   RoomHead& head = change_.head;
@@ -221,7 +273,7 @@ Status RoomTurn::publish() {
   std::vector<uint32_t> seats;
   seats.reserve(marks.size());
   for (const SeatMark& mark : marks) seats.push_back(mark.seat);
-  REPRISE_LET(RoomReading reading, runner_.live().look(seats));
+  REPRISE_LET(RoomReading reading, look(seats));
   const Tick soonest = runner_.tick() + Tick{1};
   head.deadline_at = reading.deadline && *reading.deadline < kLastTick
                          ? time_of_tick(std::max(*reading.deadline, soonest))

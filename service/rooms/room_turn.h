@@ -55,10 +55,11 @@ class RoomTurn {
   // How many updates a seat that is taken has had.
   [[nodiscard]] uint64_t updates_of(uint32_t seat) const;
 
-  // Takes the patches and the mail, and fires the deadlines that are due, all in the order of their
-  // times. Returns false if that was too much for one write, as it is when `more_mail` waits and
-  // some was taken. This comes first.
-  Result<bool> catch_up(std::span<const Patch> patches, std::vector<RoomMail> mail, bool more_mail);
+  // Takes the outages, the patches and the mail, and fires the deadlines that are due, all in the
+  // order of their times. Returns false if that was too much for one write, as it is when
+  // `more_mail` waits and some was taken. This comes first.
+  Result<bool> catch_up(std::span<const Outage> outages, std::span<const Patch> patches,
+                        std::vector<RoomMail> mail, bool more_mail);
   [[nodiscard]] std::span<const MailFault> mail_faults() const { return mail_faults_; }
 
   // Each is for a room that has not ended. A join gives the player the seat after the last.
@@ -77,25 +78,31 @@ class RoomTurn {
   [[nodiscard]] const RoomTerms& terms() const { return *runner_.envelope().room; }
   [[nodiscard]] Tick tick_at(int64_t time) const;
   [[nodiscard]] int64_t time_of_tick(Tick tick) const;
+  [[nodiscard]] bool has_posted_enough() const;
   Result<bool> catch_up_to(int64_t time);
+  Result<bool> play_up_to(int64_t time);
+  Status stand_still(Outage outage);
   Result<bool> fire_deadlines_by(int64_t time);
   Status pass_to(int64_t time);
   Status deliver(RoomMail mail, int64_t time);
   Result<PlayResult> give(TimedCommand command, int64_t time);
   RoomAnswer give_or_fail(TimedCommand command);
   Status insist(Notice notice);
+  [[nodiscard]] Result<RoomReading> look(std::span<const uint32_t> seats) const;
   Status publish();
   void publish_to(SeatMark& mark, SeatReading shown, std::span<const ToldEvent> told);
 
   RoomChange change_;
   Runner runner_;
   ActionLog log_;
-  std::span<const Patch> patches_;  // Those not yet tried.
+  std::span<const Outage> outages_;  // Those not yet taken.
+  std::span<const Patch> patches_;   // Those not yet tried.
   std::vector<MailFault> mail_faults_;
   int64_t now_;
   Tick furthest_;  // That one write may reach.
   int deadlines_fired_ = 0;
   bool is_halted_ = false;
+  bool is_way_out_ = false;  // The rules were last given a leave or a close.
   bool is_changed_ = false;
   bool is_published_ = true;
 };

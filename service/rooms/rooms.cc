@@ -53,6 +53,7 @@ void put_update(const Library& library, std::string_view game, SeatUpdate update
               *listed.mutable_view());
   for (Bytes& event : update.events)
     put_bytes(rules != nullptr ? &rules->event_type() : nullptr, event, *listed.add_events());
+  set_millis(*listed.mutable_start_time(), update.epoch);
   listed.set_last(update.last);
   listed.set_rules_version(update.rules_version);
   listed.set_content_hash(std::move(update.content_hash));

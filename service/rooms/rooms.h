@@ -15,9 +15,15 @@ inline constexpr int64_t kSharedDiceLagMs = 60'000;
 
 void add_room_methods(Register& reg, Methods& methods);
 
-// Deletes some rooms that ended before `time`, of any game if none is named. Says how many.
-inline constexpr int64_t kRoomsPrunedAtOnce = 64;
-Result<int64_t> prune_ended_rooms(Register& reg, int64_t time, std::string_view game = {});
+// Deletes the ended rooms that are past the retention, or whose players have all been deleted.
+class RoomPruner {
+ public:
+  // Some at a time. Says whether there may be more.
+  Result<bool> prune(Register& reg);
+
+ private:
+  int64_t next_search_ = 0;
+};
 
 void put_room(const StoredRoom& room, std::span<const SeatedPlayer> seats, v1::Room& listed);
 // As bytes, if its rules are not here to give it as JSON.

@@ -42,9 +42,12 @@ Result<StoredRoom> read_room(Sql& sql, const std::string& id, std::string_view p
   REPRISE_TRY(check_name("room", id));
   REPRISE_TRY(check_name("player", player, 0));
   static const std::string kSelect =
-      cat("SELECT number, stamp, due_at, CAST(CASE WHEN ", kRoomHasMail,
-          " THEN 1 ELSE 0 END AS BIGINT), (SELECT MAX(seat) FROM room_seats WHERE player = $2 AND "
-          "room = rooms.number), head, has_vacancy, fault FROM rooms WHERE id = $1");
+      cat("SELECT number, stamp, due_at, CAST(CASE WHEN EXISTS (SELECT 1 FROM mail_moves WHERE "
+          "party = rooms.id AND ",
+          kMoveWaitsForRoom,
+          ") THEN 1 ELSE 0 END AS BIGINT), (SELECT MAX(seat) FROM room_seats WHERE player = $2 AND "
+          "room = rooms.number), head, has_vacancy, fault, (SELECT MAX(id) FROM heartbeat), "
+          "(SELECT time FROM heartbeat ORDER BY id DESC LIMIT 1) FROM rooms WHERE id = $1");
   Result<StoredRoom> found = StoredRoom{id};
   REPRISE_TRY(sql.run(kSelect, {id, player}, [&](Row row) {
     Result<RoomHead> head = decode<RoomHead>(decompress(row[5].bytes).value_or(""));
@@ -61,7 +64,9 @@ Result<StoredRoom> read_room(Sql& sql, const std::string& id, std::string_view p
              .fault = row[7].text(),
              .has_mail = row[3].number != 0,
              .seat = seat,
-             .head = std::move(*head)};
+             .head = std::move(*head),
+             .served_since = row[8].number,
+             .served_until = row[9].number};
   }));
   if (found && found->number == 0)
     return fail_with(ErrorCode::kNotFound, "there is no room ", quote(id));

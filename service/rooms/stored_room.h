@@ -32,13 +32,14 @@ struct RoomHead {
   uint64_t activation = 0;
   uint32_t seat_limit = 0;
   bool has_spectators = false;
+  int64_t made_at = 0;  // By the server's own clock, whatever time its maker gave.
 
   // When it next changes by itself.
   [[nodiscard]] int64_t next_due() const;
 };
 REPRISE_FIELDS(RoomHead, "A room now.", (1, save), (2, marks), (3, time), (4, deadline_at),
                (5, ended_at), (6, shared_key), (7, closes_at), (8, activation), (9, seat_limit),
-               (10, has_spectators));
+               (10, has_spectators), (11, made_at));
 
 // What one write did. The steps are a room's history, from which its replay is made.
 struct RoomStep {
@@ -63,10 +64,17 @@ struct SeatUpdate {
   std::string content_hash = {};
   std::string commitment = {};
   bool is_json = false;  // Its bytes are a script's.
+  int64_t epoch = 0;
 };
 REPRISE_FIELDS(SeatUpdate, "News for one seat.", (1, seat), (2, number), (3, time), (4, view),
                (5, events), (6, last), (7, rules_version), (8, content_hash), (9, commitment),
-               (10, is_json));
+               (10, is_json), (11, epoch));
+
+// A time in which no server was serving.
+struct Outage {
+  int64_t start = 0;
+  int64_t end = 0;
+};
 
 struct StoredRoom {
   std::string id;
@@ -78,6 +86,9 @@ struct StoredRoom {
   bool has_mail = false;
   uint32_t seat = 0;  // The latest of the player who was asked about, or 0.
   RoomHead head = {};
+  // The store's last stretch of being served, or 0 if it has had none: see heartbeat.h.
+  int64_t served_since = 0;
+  int64_t served_until = 0;
 
   [[nodiscard]] bool needs_attention(int64_t now) const {
     return has_mail || (due_at != 0 && due_at <= now);

@@ -10,6 +10,14 @@ constexpr std::chrono::milliseconds kRoundGap(200);
 constexpr int64_t kRoomsAtOnce = 256;
 constexpr int64_t kRoomRestMs = 10'000;
 
+void repeat_every(std::chrono::milliseconds gap, const std::stop_token& stop,
+                  const std::function<void()>& work) {
+  std::mutex mutex;
+  std::condition_variable_any never;
+  std::unique_lock lock(mutex);
+  while (!never.wait_for(lock, stop, gap, [&] { return stop.stop_requested(); })) work();
+}
+
 }  // namespace
 
 Status Timekeeper::make_round() {
@@ -20,7 +28,7 @@ Status Timekeeper::make_round() {
   // The time and the number of the last that was read.
   std::pair<int64_t, int64_t> last;
   do {
-    REPRISE_TRY(reg_.store->glance([&, from = last](Sql& sql) -> Status {
+    REPRISE_TRY(read([&, from = last](Sql& sql) -> Status {
       rooms.clear();
       REPRISE_TRY(
           sql.run("SELECT id, due_at, number FROM rooms WHERE due_at > 0 AND due_at <= $1 AND "
@@ -37,14 +45,24 @@ Status Timekeeper::make_round() {
 
   rooms.clear();
   do {
-    REPRISE_TRY(
-        reg_.store->glance([&, from = rooms.empty() ? "" : rooms.back()](Sql& sql) -> Status {
-          REPRISE_LET(rooms, rooms_with_mail(sql, from, kRoomsAtOnce));
-          return {};
-        }));
+    REPRISE_TRY(read([&, from = rooms.empty() ? "" : rooms.back()](Sql& sql) -> Status {
+      REPRISE_LET(rooms, rooms_with_mail(sql, from, kRoomsAtOnce));
+      return {};
+    }));
     REPRISE_TRY(visit_all(rooms, refusing_, now));
   } while (std::ssize(rooms) == kRoomsAtOnce);
   return {};
+}
+
+// If the store is out, that may be all that was wrong with the rooms that rest. A visit's own error
+// cannot say so, since rules that are missing are kUnavailable too.
+Status Timekeeper::read(const Store::Work& work) {
+  Status status = reg_.store->glance(work);
+  if (!status) {
+    failing_.clear();
+    refusing_.clear();
+  }
+  return status;
 }
 
 Status Timekeeper::visit_all(std::vector<std::string> rooms, const Resting& resting, int64_t now) {
@@ -64,16 +82,21 @@ Status Timekeeper::visit_all(std::vector<std::string> rooms, const Resting& rest
   return {};
 }
 
+// A store that fails is reported by its probe.
 void Timekeeper::start() {
-  thread_ = std::jthread([this](const std::stop_token& stop) {
+  const auto beat = [this] { static_cast<void>(heartbeat_.beat(*reg_.store, reg_.sim.clock())); };
+  beat();
+  beats_ =
+      std::jthread([beat](const std::stop_token& stop) { repeat_every(kBeatGap, stop, beat); });
+  rounds_ = std::jthread([this](const std::stop_token& stop) {
     stop_ = stop;
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
-    // A store that fails is reported by its probe.
-    while (!never.wait_for(lock, stop, kRoundGap, [&] { return stop.stop_requested(); }))
-      static_cast<void>(make_round());
+    repeat_every(kRoundGap, stop, [this] { static_cast<void>(make_round()); });
   });
+}
+
+void Timekeeper::stop() {
+  beats_.request_stop();
+  rounds_.request_stop();
 }
 
 }  // namespace reprise

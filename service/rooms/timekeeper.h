@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "service/register/register.h"
+#include "service/rooms/heartbeat.h"
 
 namespace reprise {
 
@@ -18,13 +19,17 @@ class Timekeeper {
   // Visits each room that needs it, once. It fails only if the store does.
   Status make_round();
 
-  // Makes rounds on a thread of its own from now on, until it is destroyed.
+  // Makes rounds and keeps the heartbeat from now on, until it is stopped or destroyed. It is to
+  // run for just as long as the server takes calls.
   void start();
+  // It does not wait.
+  void stop();
 
  private:
   // When each room is next tried.
   using Resting = std::map<std::string, int64_t>;
 
+  Status read(const Store::Work& work);
   Status visit_all(std::vector<std::string> rooms, const Resting& resting, int64_t now);
 
   Register& reg_;
@@ -32,8 +37,10 @@ class Timekeeper {
   Resting failing_;
   Resting
       refusing_;  // These, and also those that take none of their mail. Their deadlines still fire.
+  Heartbeat heartbeat_;
   std::stop_token stop_;
-  std::jthread thread_;
+  std::jthread rounds_;
+  std::jthread beats_;  // Apart, so that slow rules in one room do not stop every room's clock.
 };
 
 }  // namespace reprise

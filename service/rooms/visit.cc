@@ -1,5 +1,6 @@
 #include "service/rooms/visit.h"
 
+#include "service/rooms/heartbeat.h"
 #include "service/rooms/room_write.h"
 #include "sim/kernel/base/hash.h"
 
@@ -52,6 +53,7 @@ class Visitor {
   Result<std::optional<Visited>> attempt() {
     REPRISE_TRY(reg_.store->glance([&](Sql& sql) -> Status {
       REPRISE_LET(room_, read_room(sql, visit_.room, visit_.player));
+      REPRISE_LET(outages_, read_outages(sql, room_, reg_.sim.clock()));
       return {};
     }));
     // A day's dice close by the same clock that opens their replays.
@@ -120,7 +122,8 @@ class Visitor {
     REPRISE_LET(const std::vector<Patch> patches,
                 moves ? patches_for(*pack, news.activations) : std::vector<Patch>());
     const bool more_mail = std::ssize(news.mail) == kMostMailAtOnce;
-    REPRISE_LET(const bool is_present, turn.catch_up(patches, std::move(news.mail), more_mail));
+    REPRISE_LET(const bool is_present,
+                turn.catch_up(outages_, patches, std::move(news.mail), more_mail));
     for (const auto& [cause, is_stuck] : turn.mail_faults()) {
       if (is_stuck && clipped(printable(cause)) == room_.fault) continue;
       static_cast<void>(hide_room_fault(reg_, room_.id, cause));
@@ -137,7 +140,7 @@ class Visitor {
   Result<std::optional<Visited>> store(const RoomChange* change, WriteResult outcome,
                                        const RequestId& id) {
     const RoomWrite write{room_, change, id.row(outcome), now_, reg_.sim.clock(), ends_vacancy_};
-    const Result<bool> is_stored = write.is_needed() ? write_room(*reg_.store, write) : true;
+    const Result<bool> is_stored = write_room(*reg_.store, write);
     // One that seems to have failed may have been stored all the same.
     if (change != nullptr && !change->updates.empty()) reg_.bell.ring(room_.id);
     if (!is_stored) return Failure(is_stored.error());
@@ -158,6 +161,7 @@ class Visitor {
   const Visit& visit_;
   Budget budget_;
   StoredRoom room_;
+  std::vector<Outage> outages_;
   int64_t now_ = 0;
   bool ends_vacancy_ = false;
 };
@@ -189,13 +193,15 @@ Result<Visited> visit_room(Register& reg, const Visit& visit, const Call& call) 
 Result<StoredRoom> read_present_room(Register& reg, const std::string& id, std::string_view player,
                                      int64_t now, const Call& call) {
   StoredRoom room;
+  std::vector<Outage> outages;
   const Store::Work read = [&](Sql& sql) -> Status {
     REPRISE_LET(room, read_room(sql, id, player));
+    REPRISE_LET(outages, read_outages(sql, room, reg.sim.clock()));
     return {};
   };
   REPRISE_TRY(reg.store->glance(read));
   // What is stored can be read even where the room cannot be played.
-  if (room.needs_attention(now) && visit_room(reg, {id, now}, call))
+  if ((room.needs_attention(now) || !outages.empty()) && visit_room(reg, {id, now}, call))
     REPRISE_TRY(reg.store->glance(read));
   return room;
 }

@@ -9,8 +9,6 @@
 
 namespace reprise {
 
-inline constexpr std::string_view kRoomHasEnded = "the room has ended";
-
 struct Visit {
   const std::string& room;
   int64_t now = 0;
@@ -34,6 +32,13 @@ Result<Visit> visit_for(const Register& reg, const Request& request) {
   REPRISE_LET(visit.id, RequestId::of(request));
   REPRISE_LET(visit.now, reg.sim.now_of(request));
   return visit;
+}
+
+// For a field of a request.
+inline Status check_payload_size(std::string_view field, const v1::Payload& payload) {
+  constexpr size_t kLargest = size_t{64} << 10U;
+  if (payload.ByteSizeLong() <= kLargest) return {};
+  return at<void>(fail_with(ErrorCode::kTooLarge, "it may be at most ", kLargest, " bytes"), field);
 }
 
 // As it is kept and sent. It is never empty.

@@ -161,7 +161,7 @@ class RoomGames(ProgramTest):
 
     def test_games_lists_seats_and_mail(self) -> None:
         listed = self.reprise("games").stdout
-        self.assertIn("rooms of 2 seats, with spectators; players bring their purse", listed)
+        self.assertIn("rooms of 2 seats, with spectators; players bring their stakes/purse", listed)
         self.assertIn("sends and receives mail", listed)
 
     def test_the_shell_completes_a_rooms_game(self) -> None:

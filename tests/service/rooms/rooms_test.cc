@@ -247,6 +247,79 @@ TEST_CASE(
   CHECK(rig.faults().empty());
 }
 
+// Time passes while these servers are up.
+void serve_for(RoomRig& rig, int seconds, std::span<Heartbeat> servers) {
+  for (int second = 0; second <= seconds; ++second) {
+    if (second > 0) rig.now += kSecond;
+    for (Heartbeat& server : servers) must(server.beat(*rig.reg().store, rig.now));
+  }
+}
+
+TEST_CASE("a room's clock stands still while no server is serving") {
+  RoomRig rig(GENERATE(dialects()));
+  std::array<Heartbeat, 2> servers;
+  serve_for(rig, 5, servers);
+  CHECK(rig.number("SELECT MAX(time) FROM heartbeat") == kNewYear);
+  const int64_t start = rig.now;
+  for (const char* room : {"den", "hut"}) {
+    rig.open(room);
+    rig.play_round(room);
+  }
+  const v1::Room run = rig.open("run", "daily", {"ada"});
+  const std::string move = choose(rig.view("den", "bo").own->cards.at(0));
+  const int64_t heard = rig.look("den", "bo").update().number();
+  serve_for(rig, 3, servers);
+
+  rig.now += kHour;
+  SECTION("a call comes before the next beat") {
+    CHECK(!rig.look("den", "bo").room().has_end_time());
+  }
+  SECTION("the servers start again") { servers = {}; }
+  // One that is down alone stops nothing.
+  serve_for(rig, 1, servers);
+  serve_for(rig, 4, std::span(servers).first(1));
+  serve_for(rig, 0, servers);
+  rig.now += kMinute;
+  serve_for(rig, 0, servers);
+  const int64_t moved = start + kHour + kMinute;
+
+  auto request = rig.command_request("den", "bo", move);
+  request.set_after(heard);
+  const auto reply = must(rig.call<v1::SendRoomCommandResponse>(request));
+  CHECK(reply.refusal_reason().empty());
+  CHECK(must(millis_from(reply.update().start_time())) == moved);
+  for (const size_t replica : {0, 1}) rig.keep_time(replica);
+  CHECK(must(millis_from(rig.look("hut", "bo").room().start_time())) == moved);
+  CHECK(rig.number("SELECT due_at FROM rooms WHERE id = 'hut'") == moved + kMinute);
+  CHECK(rig.look("run", "ada").room().close_time().seconds() == run.close_time().seconds());
+
+  serve_for(rig, 52, std::span(servers).first(1));
+  CHECK(must(millis_from(rig.look("hut", "bo").room().end_time())) == moved + kMinute);
+  v1::CheckReplayRequest check;
+  check.set_replay(must(rig.replay("hut")).replay());
+  check.set_untrusted(true);
+  CHECK(must(rig.call<v1::CheckReplayResponse>(check)).verdict() == v1::REPLAY_VERDICT_ACCEPTED);
+  CHECK(rig.faults().empty());
+}
+
+TEST_CASE("a room whose visit failed rests, unless the store was out") {
+  RoomRig rig(Dialect::kSqlite);
+  rig.open("den");
+  rig.play_round("den");
+  rig.now += kMinute;
+  Timekeeper timekeeper(rig.reg(), 1);
+  rig.number("ALTER TABLE room_steps RENAME TO lost");
+  must(timekeeper.make_round());
+  rig.number("ALTER TABLE lost RENAME TO room_steps");
+  must(timekeeper.make_round());
+  CHECK(rig.number("SELECT ended_at FROM rooms") == 0);
+  rig.number("ALTER TABLE rooms RENAME TO lost");
+  CHECK(!timekeeper.make_round());
+  rig.number("ALTER TABLE lost RENAME TO rooms");
+  must(timekeeper.make_round());
+  CHECK(rig.number("SELECT ended_at FROM rooms") == rig.now);
+}
+
 TEST_CASE("a room that was left for years is caught up in several writes") {
   RoomRig rig(Dialect::kSqlite);
   rig.open("den");
@@ -319,7 +392,13 @@ TEST_CASE("a player brings a copy of what their stored save answers") {
   must(rig.call<v1::RestorePlayerResponse>(rig.request_for<v1::RestorePlayerRequest>("ada")));
   rig.open("shed", "club", {"bo"});
   CHECK(rig.view("shed", "bo").own->brought == cards::kDealt);
-  CHECK_THAT(error_of(join_room("cy")), Contains("plays mossvale"));
+  CHECK_THAT(error_of(join_room("cy")),
+             Contains("plays mossvale, and this room is for players of cards"));
+  GameTable forgery = cards::kTable;
+  forgery.info.name = "forgery";
+  for (Replica& replica : rig.replicas) must(replica.sim.library.add_game(forgery));
+  rig.create("eve", "forgery");
+  CHECK_THAT(error_of(join_room("eve")), Contains("plays forgery"));
   CHECK_THAT(error_of(join_room("dee")), Contains("there is no player"));
   rig.play_cards("bo", {R"({"door": {"shut": true}})"});
   CHECK(must(join_room("bo")).refusal_reason() == "the door is shut");
@@ -381,6 +460,26 @@ TEST_CASE("a deleted player leaves their seats, and their id with them") {
   CHECK(rig.number("SELECT COUNT(*) FROM rooms WHERE ended_at > 0") == 2);
   rig.create("ada", "cards");
   CHECK(!rig.call<v1::GetRoomViewResponse>(rig.at_room<v1::GetRoomViewRequest>("den", "ada")));
+  CHECK(rig.faults().empty());
+}
+
+TEST_CASE("an ended room goes a day after it ends, once all its players have been deleted") {
+  RoomRig rig(GENERATE(dialects()));
+  rig.create("ada", "cards");
+  rig.open("den", "table", {"ada"});
+  rig.open("hut");
+  rig.play_cards("ada", {stake("den")});
+  must(rig.call<v1::CloseRoomResponse>(rig.at_room<v1::CloseRoomRequest>("hut")));
+  must(rig.call<v1::DeletePlayerResponse>(rig.request_for<v1::DeletePlayerRequest>("ada")));
+  rig.keep_time();
+  RoomPruner pruner;
+  CHECK(!must(pruner.prune(rig.reg())));
+  CHECK(rig.number("SELECT MAX(LENGTH(body)) FROM mail_pieces") > 0);
+  rig.now += 25 * kHour;
+  CHECK(must(pruner.prune(rig.reg())));
+  CHECK((code_of(rig.replay("den")) == ErrorCode::kNotFound));
+  CHECK(rig.replay("hut"));
+  CHECK(rig.number("SELECT COUNT(*) FROM mail_pieces WHERE LENGTH(body) > 0") == 0);
   CHECK(rig.faults().empty());
 }
 
@@ -532,6 +631,47 @@ TEST_CASE("mail that would leave a save or a room failing goes back") {
   CHECK(rig.play_cards("ada") == table::Pot{8, 10, 10});
   // A stranger's mail cannot make a room faulty, and so move it to other rules.
   CHECK(rig.number("SELECT COUNT(*) FROM rooms WHERE fault <> ''") == 0);
+  CHECK(rig.faults().empty());
+}
+
+// To take card 0 posts too much, 1 tells too much, and 2 has the next tick make too large a state.
+struct Glutton : table::Game {
+  static constexpr GameInfo kInfo{.name = "glutton"};
+
+  static Status apply(Context& context, State& state, const Command& command) {
+    const uint32_t card = std::get<table::Take>(command).card;
+    for (int i = 0; card == 0 && i < 4097; ++i) context.post(Address::of_seat(1), {0});
+    for (int i = 0; card == 1 && i < 1 << 17; ++i)
+      context.tell(Audience::only(2), table::Choose{1});
+    if (card == 2) state.due = context.tick + Tick{1};
+    return {};
+  }
+  static void step(Context& context, State& state) {
+    if (state.due == context.tick) state.pile.resize(size_t{1} << 20U, UINT32_MAX);
+  }
+};
+
+TEST_CASE("a room that would pass a limit fails, and can still be closed") {
+  static constexpr GameTable kGlutton = make_table<Glutton>(table::kFiles);
+  RoomRig rig(Dialect::kSqlite);
+  std::string reported;
+  for (Replica& replica : rig.replicas) {
+    must(replica.sim.library.add_game(kGlutton));
+    replica.reg->report_room_fault = [&](const std::string& fault) { reported = fault; };
+  }
+  rig.open("den", "glutton");
+  CHECK(!rig.call<v1::SendRoomCommandResponse>(rig.command_request("den", "ada", take(0))));
+  CHECK_THAT(reported, Contains("more than 4096 pieces of mail"));
+  CHECK(!rig.call<v1::SendRoomCommandResponse>(rig.command_request("den", "ada", take(1))));
+  CHECK_THAT(reported, Contains("of seat 2 would be larger than 1048576 bytes"));
+  CHECK(rig.send("den", "ada", take(2)).empty());
+  rig.now += kSecond;
+  rig.keep_time();
+  CHECK_THAT(reported, Contains("its state would be larger than 4194304 bytes"));
+  auto close = rig.at_room<v1::CloseRoomRequest>("den");
+  close.set_force(true);
+  must(rig.call<v1::CloseRoomResponse>(close));
+  CHECK(rig.updates("den", "bo").over());
   CHECK(rig.faults().empty());
 }
 
