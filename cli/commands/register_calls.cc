@@ -4,7 +4,8 @@ namespace reprise::cli {
 namespace {
 
 std::string paperwork_text(const v1::QueuedCommand& c) {
-  return cat(" from ", c.actor(), " at ", time_text(c.queue_time()), ": ", quote(c.reason()),
+  return cat(c.actor().empty() ? "" : " from " + c.actor(), " at ", time_text(c.queue_time()),
+             c.reason().empty() ? "" : ": " + quote(c.reason()),
              c.receipt().empty() ? "" : ", receipt " + quote(c.receipt()));
 }
 

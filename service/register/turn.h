@@ -87,7 +87,7 @@ class Turn {
     if (!save) return false;
     reply.set_upgrade_error(upgrade_error_);
     reply.set_delivery_error(delivery_error_);
-    reg_.put_commands(save->game, delivered_, payloads, *reply.mutable_server_commands());
+    put_landed(delivered_, payloads, *reply.mutable_server_commands());
     REPRISE_TRY(
         reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head(), known_hash));
     return true;
@@ -111,12 +111,14 @@ class Turn {
       reply.set_outcome(v1::COMMIT_OUTCOME_UPDATE_REQUIRED);
       reply.set_verdict(static_cast<v1::Verdict>(seen_.stored_by.verdict));
     }
-    reg_.put_commands(save->game, seen_.waiting, payloads, *reply.mutable_server_commands());
+    put_landed(seen_.waiting, payloads, *reply.mutable_server_commands());
     REPRISE_TRY(reg_.put_head(std::move(*save), payloads, call_, *reply.mutable_head()));
     return true;
   }
 
  private:
+  void put_landed(std::span<const Queued> landed, const PayloadWriter& payloads,
+                  Repeated<v1::QueuedCommand>& commands) const;
   void listen();
   [[nodiscard]] Result<std::vector<Score>> scores_at_patch() const;
   Status deliver();

@@ -243,7 +243,11 @@ TEST_CASE("a purchase makes no save stale, and its receipt is spent for ever") {
   const Commit reply = device.commit();
   CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
   REQUIRE(reply.server_commands_size() == 1);
-  CHECK(reply.server_commands(0).actor() == "desk");
+  const v1::QueuedCommand& landed = reply.server_commands(0);
+  CHECK(cat(landed.sender(), landed.actor(), landed.reason()).empty());
+  CHECK(!landed.receipt().empty());
+  const auto listing = rig.request_for<v1::ListServerCommandsRequest>("ada");
+  CHECK(must(rig.call<v1::ListServerCommandsResponse>(listing)).commands(0).actor() == "desk");
   CHECK(device.commit().server_commands().empty());
   CHECK(field_of(rig, rig.head_of("ada"), "coins") == "500");
 
