@@ -14,9 +14,12 @@
 
 namespace reprise::sync {
 
+inline constexpr size_t kLargestMessage = size_t{128} << 20U;
+
 // A server, or a client that stored a record, may be of a later release.
 template <class T>
 Result<T> decode_known(std::string_view bytes) {
+  if (bytes.size() > kLargestMessage) return fail("it is larger than 128 MiB");
   REPRISE_LET(const std::string known, drop_unknown_fields(kTypeOf<T>, bytes));
   return decode<T>(known);
 }
@@ -33,11 +36,18 @@ struct Head {
 };
 REPRISE_FIELDS(Head, "The true save.", (1, save), (4, state_hash), (7, bundle_hash));
 
+struct QueuedMail {
+  uint32_t kind = 0;
+  std::string body;
+};
+REPRISE_FIELDS(QueuedMail, "A piece of mail.", (2, kind), (3, body));
+
 struct QueuedCommand {
   std::optional<Payload> command;  // Mail has none.
   std::vector<Payload> events;
+  QueuedMail mail;
 };
-REPRISE_FIELDS(QueuedCommand, "A server command.", (2, command), (9, events));
+REPRISE_FIELDS(QueuedCommand, "A server command.", (2, command), (9, events), (10, mail));
 
 struct CommitRequest {
   std::string request_id;
@@ -51,6 +61,9 @@ struct CommitRequest {
 };
 REPRISE_FIELDS(CommitRequest, "A CommitSaveRequest.", (1, request_id), (3, device), (4, counter),
                (5, log), (6, claim), (10, partial), (11, rules_version), (12, omit_known_state));
+
+// Added to a request's bytes, this sets `partial`, and keeps any fields that are unknown here.
+inline constexpr std::string_view kPartialField = "\x50\x01";
 
 // Of CommitOutcome.
 inline constexpr uint32_t kCommitted = 1;

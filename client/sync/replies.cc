@@ -26,6 +26,7 @@ Status Sync::take(reprise_task task, std::string_view reply, bool is_fresh) {
     REPRISE_LET(const Reply read, at(decode_known<Reply>(reply), "the server's reply"));
     REPRISE_LET(const Save head,
                 at(save_from_bytes(read.head.save.data.data), "the server's save"));
+    if (!is_in_range(head)) return fail("the server's save: its tick or epoch is out of range");
     // The reply to a retry has the first call's time.
     if (is_fresh && read.now.valid()) server_now_ = read.now.millis();
     if (is_superseded(read)) {
@@ -126,7 +127,8 @@ Status Sync::take_catch_up(const CatchUpReply& reply, const Save& head) {
     News news{NewsKind::kCaughtUp};
     for (const Leg& leg : reply.legs) {
       news.text += leg.recap_text;
-      news.lost_to_cap_ms += leg.lost_to_cap.valid() ? leg.lost_to_cap.millis() : 0;
+      if (leg.lost_to_cap.valid())
+        news.lost_to_cap_ms = saturating_add(news.lost_to_cap_ms, leg.lost_to_cap.millis());
       // The host knows only the present shape of a recap. An earlier season is told by its text.
       const bool is_current = leg.rules_version == 0 || leg.rules_version == head.rules_version;
       if (!is_current) news.earlier_text += leg.recap_text;
@@ -286,10 +288,11 @@ void Sync::tell_landed(const std::vector<QueuedCommand>& commands, const Head& s
   // Without the rules, the type is a script's plain JSON, which serves for its events too.
   const Result<const Rules*> rules = library_.rules(head.game, head.rules_version);
   for (const QueuedCommand& landed : commands) {
-    if (!landed.command) continue;
-    const Result<Json> json = bytes_to_json(*type, landed.command->data.data);
-    if (!json) continue;
-    News news{.kind = NewsKind::kLanded, .command = print_json(*json)};
+    const Result<Json> json = landed.command ? bytes_to_json(*type, landed.command->data.data)
+                                             : parse_json(landed.mail.body);
+    if (!json || landed.mail.kind > static_cast<uint32_t>(NoticeKind::kTakeBack)) continue;
+    News news{.kind = NewsKind::kLanded, .mail_kind = static_cast<NoticeKind>(landed.mail.kind)};
+    (landed.command ? news.command : news.mail) = print_json(*json);
     for (const Payload& event : landed.events) {
       const Result<Json> told =
           bytes_to_json(rules ? (*rules)->event_type() : *type, event.data.data);

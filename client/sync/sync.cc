@@ -18,6 +18,8 @@ constexpr int64_t kLongestRetryMs = 16'000;
 // A slice costs the server some tens of milliseconds at most.
 constexpr size_t kSliceCommands = 4096;
 constexpr Tick kSliceTicks{int64_t{1} << 20U};
+// A game server may take no more than 1 MiB, and a request that is refused costs the log.
+constexpr size_t kSliceBytes = size_t{256} << 10U;
 
 int64_t sane(int64_t time) {
   constexpr int64_t kFarthest = int64_t{1} << 50U;
@@ -29,8 +31,8 @@ std::pair<CommandLog, Tick> first_slice(const CommandLog& log, Tick from, Tick t
   Tick end = std::min(to, from + kSliceTicks);
   auto count = static_cast<size_t>(
       std::ranges::upper_bound(log.commands, end, {}, &LoggedCommand::tick) - log.commands.begin());
-  if (count > kSliceCommands) {
-    count = kSliceCommands;
+  if (const size_t most = count_that_fit(log.commands); count > most) {
+    count = most;
     end = log.commands[count - 1].tick;
   }
   CommandLog slice{{log.commands.begin(), log.commands.begin() + static_cast<ptrdiff_t>(count)},
@@ -61,11 +63,20 @@ Result<Play> play_again(const Library& library, Save head, const CommandLog& log
 
 }  // namespace
 
+size_t count_that_fit(std::span<const LoggedCommand> commands) {
+  size_t count = 0;
+  for (size_t bytes = 0; count < std::min(commands.size(), kSliceCommands); ++count) {
+    bytes += commands[count].command.data.size();
+    if (bytes > kSliceBytes && count > 0) break;
+  }
+  return count;
+}
+
 Sync::Sync(Library& library, std::string nonce, std::string_view record, std::string_view pack)
     : library_(library), nonce_(std::move(nonce)), record_{nonce_} {
   if (record.empty()) return;
   Result<Record> read = decode_known<Record>(record);
-  if (!read || read->device.empty()) {
+  if (!read || read->device.empty() || (read->head && !is_in_range(*read->head))) {
     tell_refusals({{.command = "whatever was unsent", .reason = "the stored record is damaged"}});
     return;
   }
@@ -258,7 +269,10 @@ void Sync::choose_call() {
   if (missing_pack_) return begin_call(REPRISE_TASK_GET_CONTENT, encode(*missing_pack_));
   if (is_unplayed_ && !record_.sent) return compose_unplayed_commit();
   if (record_.sent && (has_game() || is_unplayed_)) {
+    // Play has gone on since it was made, so it is now a slice. A patch or a server command that
+    // came with it would change the save under the rest of the log.
     begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
+    call_->request += kPartialField;
     call_->is_fresh = false;
     return;
   }

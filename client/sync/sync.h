@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,14 @@
 #include "client/sync/messages.h"
 
 namespace reprise::sync {
+
+// How many of a log's first commands one commit holds. It is at least one, if there are any.
+size_t count_that_fit(std::span<const LoggedCommand> commands);
+
+// Whether its tick and epoch can be reckoned with. Each head is asked as it is read.
+inline bool is_in_range(const Save& head) {
+  return head.tick >= Tick{0} && head.tick <= kLastTick && head.epoch.valid();
+}
 
 class Sync {
  public:

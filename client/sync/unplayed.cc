@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "client/sync/sync.h"
+#include "replay/run/verify.h"
 
 namespace reprise::sync {
 
@@ -44,11 +45,20 @@ Status Sync::do_without_rules(std::string_view why) {
   return {};
 }
 
-// It goes whole, since there is no claim for the end of a slice.
 void Sync::compose_unplayed_commit() {
-  CommitRequest request = commit_of(record_.log);
-  request.claim = {{encode(*record_.claim)}};
-  record_.sent = SentCommit{{encode(request)}, static_cast<uint32_t>(record_.log.commands.size())};
+  CommandLog slice = record_.log;
+  slice.commands.resize(count_that_fit(slice.commands));
+  CommitRequest request = commit_of(slice);
+  request.partial = slice.commands.size() < record_.log.commands.size();
+  Save claim = *record_.claim;
+  if (request.partial) {
+    // Nothing here knows the state at the end of a slice, and an empty hash says so.
+    claim.tick = slice.commands.back().tick;
+    claim.state.reset();
+    claim.state_hash.emplace();
+  }
+  request.claim = {{encode(claim)}};
+  record_.sent = SentCommit{{encode(request)}, static_cast<uint32_t>(slice.commands.size())};
   begin_call(REPRISE_TASK_COMMIT_SAVE, record_.sent->request.data);
 }
 
@@ -62,7 +72,9 @@ void Sync::take_unplayed_commit(const CommitReply& reply, const Save& head) {
   tell_landed(reply.server_commands, reply.head, head);
   CommandLog& log = record_.log;
   const size_t count = std::min<size_t>(record_.sent->command_count, log.commands.size());
-  if (count == log.commands.size()) return give_up_head();
+  const bool has_quiet_play =
+      reply.verdict == static_cast<uint32_t>(Verdict::kAccepted) && head.tick < record_.claim->tick;
+  if (count == log.commands.size() && !has_quiet_play) return give_up_head();
   // More was played after that commit had been made. The claim still says under which rules.
   log.commands.erase(log.commands.begin(), log.commands.begin() + static_cast<ptrdiff_t>(count));
   log.marks.erase(log.marks.begin(), std::ranges::upper_bound(log.marks, head.tick));

@@ -78,6 +78,8 @@ struct News {
   std::vector<Refusal> refusals = {};
   std::vector<std::string> events = {};
   std::string earlier_text = {};
+  std::string mail = {};
+  NoticeKind mail_kind = NoticeKind::kUnspecified;
 };
 REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (2, recaps, "Caught up: the game's Recap as JSON, for each pack that was in force."),
@@ -88,7 +90,9 @@ REPRISE_FIELDS(News, "One thing to tell the player.", (1, kind),
                (7, recording, "Corrected: after a desync, the play's recording, if it has one."),
                (8, refusals, "Handed back: the commands, each with the reason."),
                (9, events, "Landed: the notable events that it raised, each as JSON."),
-               (10, earlier_text, "Caught up: the lines for earlier rules, which have no Recap."));
+               (10, earlier_text, "Caught up: the lines for earlier rules, which have no Recap."),
+               (11, mail, "Landed: in place of a command, the body of a piece of mail, as JSON."),
+               (12, mail_kind, "Landed: whether that mail came, came back or was taken back."));
 
 struct SyncReport {
   SyncState state = SyncState::kUnspecified;

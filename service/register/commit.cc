@@ -43,12 +43,13 @@ class Commit {
     if (is_outdated && turn_.is_assumed()) return false;
     reply_.set_outcome(is_outdated ? v1::COMMIT_OUTCOME_UPDATE_REQUIRED
                                    : v1::COMMIT_OUTCOME_COMMITTED);
-    REPRISE_LET(forgery_, is_outdated ? forgery_in_outdated() : "");
+    const bool is_compared = !is_outdated && !claims_no_state();
+    REPRISE_LET(forgery_, is_compared ? "" : forgery_in_uncompared());
     if (is_outdated && first_ == log_.commands.size() && log_.marks.empty() && !turn_.is_retry()) {
       if (!forgery_.empty()) REPRISE_TRY(keep_alone(failure(forgery_, turn_.parent().counter)));
       return reply_with_head();
     }
-    REPRISE_LET(Judgement judged, is_outdated ? play_under_patches() : judge());
+    REPRISE_LET(Judgement judged, is_compared ? judge() : play_under_patches());
     if (turn_.is_retry() && turn_.seen().stored_by.request == 0)
       judged = as_first_judged(std::move(judged));
     return store(judged);
@@ -56,6 +57,16 @@ class Commit {
 
  private:
   [[nodiscard]] const Rules& rules() const { return runner_.pack()->rules; }
+
+  // A retry may say otherwise than the first call did.
+  [[nodiscard]] bool is_slice() const {
+    return turn_.is_retry() ? turn_.seen().stored_by.is_slice : request_.partial();
+  }
+
+  // A device that cannot play its log knows no state but the last.
+  [[nodiscard]] bool claims_no_state() const {
+    return is_slice() && !claim_.state && claim_.state_hash.empty() && claim_.fault.empty();
+  }
 
   // Whether only moves have come between the device's head and ours. No device hears of those, so
   // its log is as good as any that is late for a patch.
@@ -148,9 +159,9 @@ class Commit {
            named_rules_version() != turn_.parent().rules_version;
   }
 
-  // An outdated claim is not compared, so a forger might plead that. This says what no honest
-  // device could have sent, if anything.
-  [[nodiscard]] Result<std::string> forgery_in_outdated() const {
+  // A forger might see to it that their claim is not compared. This says what no honest device
+  // could have sent, if anything.
+  [[nodiscard]] Result<std::string> forgery_in_uncompared() const {
     const Result<PackRef> named = reg_.sim.library.pack(turn_.parent().game, 0, named_pack());
     REPRISE_TRY(unless_rules_failed(named));
     // The pack that was built into a plug-in goes with it.
@@ -281,19 +292,22 @@ class Commit {
     return claim_.state ? to_hex(hash_bytes(claim_.state->data)) : claim_.state_hash;
   }
 
+  // The rest of the log was played without a patch, so the head stays as the device knew it for as
+  // long as it may. With no clock to show how long, the first slice after a patch never takes it.
+  [[nodiscard]] int64_t last_patch_time_for_slice() const {
+    const int64_t grace = reg_.options.grace_ms;
+    if (rules().info().clock != Clock::kNone) return time_of(runner_) - grace;
+    return std::min(clock_.now - grace, turn_.seen().player.context.judged_at);
+  }
+
   Result<bool> store(const Judgement& judged) {
     put_judgement(judged, claim_, reply_);
     set_millis(*reply_.mutable_lost_to_cap(), judged.log.lost_ms);
     turn_.hold(judged.log.held_ms);
     REPRISE_LET(const bool behind, is_behind());
-    const bool has_clock = rules().info().clock != Clock::kNone;
-    const int64_t reached =
-        behind || (request_.partial() && has_clock) ? time_of(runner_) : clock_.now;
-    // The rest of the log was played without this patch or these server commands, so the head
-    // stays as the device knew it for as long as it may.
-    REPRISE_TRY(
-        turn_.take_patches_by(request_.partial() ? reached - reg_.options.grace_ms : reached));
-    if (request_.partial()) turn_.put_off_delivery();
+    const int64_t reached = behind ? time_of(runner_) : clock_.now;
+    REPRISE_TRY(turn_.take_patches_by(is_slice() ? last_patch_time_for_slice() : reached));
+    if (is_slice()) turn_.put_off_delivery();
     if (!turn_.is_retry()) {
       const size_t end =
           judged.refusal ? static_cast<size_t>(judged.refusal->index) : log_.commands.size();
@@ -308,7 +322,8 @@ class Commit {
     return turn_.finish({.change = Change::kCommitted,
                          .writer = request_.device(),
                          .verdict = judged.verdict,
-                         .unconnected_ms = behind || played > kLateMs ? played : 0},
+                         .unconnected_ms = behind || played > kLateMs ? played : 0,
+                         .is_slice = is_slice()},
                         keep_evidence, payloads_, reply_, known_hash());
   }
 

@@ -87,6 +87,7 @@ struct HistoryEntry {
   uint64_t activations = 0;
   bool has_checkpoint = false;  // Not said of those from release 1.0.0.
   BroadcastCursor broadcasts = {};
+  bool is_slice = false;
 
   // Whether its save is made from the one before, and not given whole.
   [[nodiscard]] bool is_played() const {
@@ -97,7 +98,7 @@ REPRISE_FIELDS(HistoryEntry, "How one save came to be.", (1, counter), (2, chang
                (4, writer), (5, verdict), (6, actions), (7, tick), (8, state_hash),
                (9, restored_counter), (10, reason), (11, request), (12, arrived), (13, work),
                (14, unconnected_ms), (15, parent_context), (16, activations), (17, has_checkpoint),
-               (18, broadcasts));
+               (18, broadcasts), (19, is_slice));
 
 // Of a stored entry or record. It differs by player, so that none passes as another's.
 uint64_t checksum_of(std::string_view player, std::string_view bytes);

@@ -40,7 +40,7 @@ struct RequestRow {
 
 class RequestId {
  public:
-  // The body is all of the request but its `now` and `omit_known_state`, which a retry may change.
+  // The body is all of the request but what a retry may change.
   template <class Request>
   static Result<RequestId> of(const Request& request) {
     REPRISE_TRY(check_name("requestId", request.request_id(), 0));
@@ -49,6 +49,7 @@ class RequestId {
       Request body = request;
       body.clear_now();
       if constexpr (requires { body.omit_known_state(); }) body.clear_omit_known_state();
+      if constexpr (requires { body.partial(); }) body.clear_partial();
       return RequestId(request.request_id(), body);
     } else {
       return RequestId(request.request_id(), request);

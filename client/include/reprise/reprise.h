@@ -243,7 +243,8 @@ REPRISE_API reprise_status reprise_play_recording(const reprise_play* play, repr
 typedef struct reprise_sync reprise_sync;
 /* `nonce` is random and new each time, such as a UUID. `record` and `pack` are what was last stored
  * for this player, or empty. Making one is the player's asking to play here. It adds the packs that
- * it fetches to `library`, which no other thread may be using meanwhile. */
+ * it fetches to `library`, which no other thread may be using meanwhile. A record, a pack or a
+ * reply of more than 128 MiB is taken for a damaged one. */
 REPRISE_API reprise_status reprise_sync_new(reprise_library* library, const char* nonce,
                                             const char* record, size_t record_size,
                                             const char* pack, size_t pack_size, reprise_sync** sync,

@@ -216,6 +216,41 @@ TEST_CASE("calling every commit a slice puts off no patch or refund for more tha
   }
 }
 
+TEST_CASE("in a game with no clock, the first slice after a patch keeps its rules however late") {
+  Rig rig(GENERATE(dialects()));
+  must(pin_rules(*rig.store.connect(), "gen1", 1));
+  const v1::Head first = rig.create("ada", "gen1");
+  rig.now += kHour;
+  v1::ActivateContentRequest rules = rig.activate_request("");
+  rules.set_game("gen1");
+  must(rig.call<v1::ActivateContentResponse>(rules));
+  rig.now += 3 * kDayMs;
+  for (const uint32_t moves : {0U, 1U}) {
+    v1::CommitSaveRequest request = Device(rig, "ada", rig.head_of("ada")).commit_request();
+    request.set_partial(true);
+    const auto reply = must(rig.call<v1::CommitSaveResponse>(request));
+    CHECK(reply.verdict() == v1::VERDICT_ACCEPTED);
+    CHECK(reply.head().rules_version() == first.rules_version() + moves);
+  }
+}
+
+TEST_CASE("a retry gets the first outcome, whether or not it says that it is a slice") {
+  Rig rig(GENERATE(dialects()));
+  Device device = miner(rig, "ada");
+  rig.now += kSecond;
+  const std::string hash = rig.patch_xp(21);
+  must(rig.call<v1::SendServerCommandResponse>(
+      rig.send_request("ada", R"({"grant": {"coins": 9}})")));
+  const bool is_slice = GENERATE(false, true);
+  v1::CommitSaveRequest request = device.commit_request();
+  request.set_partial(is_slice);
+  const auto first = must(rig.call<v1::CommitSaveResponse>(request));
+  CHECK((first.head().content_hash() == hash) == !is_slice);
+  CHECK(first.server_commands_size() == (is_slice ? 0 : 1));
+  request.set_partial(!is_slice);
+  CHECK(must(rig.call<v1::CommitSaveResponse>(request)).DebugString() == first.DebugString());
+}
+
 TEST_CASE("a patch that comes and goes during an absence counts for its time, once") {
   Rig rig(GENERATE(dialects()));
   const std::string own = miner(rig, "ada").runner().pack()->hash;

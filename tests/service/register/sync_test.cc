@@ -235,11 +235,63 @@ TEST_CASE_METHOD(Synced, "sync: a save under newer rules stops the client, and l
 
 TEST_CASE_METHOD(Synced, "sync: a damaged record is told of, and shuts nobody out") {
   give(phone, kMine);
-  phone.record.resize(phone.record.size() / 2);
+  const std::string damage = GENERATE("cut", "tick", "epoch");
+  edit_record([&](sync::Record& record) {
+    if (damage == "tick") record.head.value().tick = Tick{kMinInt64};
+    if (damage == "epoch") record.head.value().epoch.seconds = uint64_t{1} << 62U;
+  });
+  if (damage == "cut") phone.record.resize(phone.record.size() / 2);
   phone.open();
   REQUIRE(phone.handed_back().size() == 1);
   CHECK_THAT(phone.handed_back()[0].reason, Catch::Contains("damaged"));
   CHECK(phone.status.playable);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a head whose tick is out of range stops it") {
+  phone.network = [this](const Message& request, Message& reply) -> Status {
+    REPRISE_TRY(rig.call(request, reply));
+    v1::Payload& sent =
+        *dynamic_cast<v1::CommitSaveResponse&>(reply).mutable_head()->mutable_save();
+    Save head = must(decode<Save>(sent.data()));
+    head.tick = Tick{kMinInt64};
+    sent.set_data(encode(head));
+    return {};
+  };
+  give(phone, kMine);
+  CHECK(phone.status.stop == SyncStop::kFailed);
+  CHECK(phone.status.detail == "the server's save: its tick or epoch is out of range");
+}
+
+TEST_CASE("sync: a slice ends at 256 KiB of commands, and holds at least one") {
+  const auto fitting = [](size_t count, size_t bytes) {
+    return sync::count_that_fit(std::vector(count, LoggedCommand{{}, {std::string(bytes, 'x')}}));
+  };
+  CHECK(fitting(0, 1) == 0);
+  CHECK(fitting(5000, 1) == 4096);
+  CHECK(fitting(300, 1024) == 256);
+  CHECK(fitting(2, 300'000) == 1);
+}
+
+TEST_CASE_METHOD(Synced, "sync: a patch and a purchase land after all that was played offline") {
+  phone.is_connected = false;
+  give(phone, kMine);
+  pass(60 * kSecond);
+  give(phone, kSellOre);
+  pass(kSecond);
+  const std::string hash = rig.patch_xp(21);
+  must(rig.call<v1::SendServerCommandResponse>(
+      rig.send_request("ada", R"({"grant": {"coins": 9}})")));
+  std::vector<std::string> commits;
+  phone.network = [&](const Message& request, Message& reply) -> Status {
+    REPRISE_TRY(rig.call(request, reply));
+    if (const auto* made = dynamic_cast<const v1::CommitSaveResponse*>(&reply)) {
+      commits.push_back(cat(made->head().content_hash() == hash ? "patched " : "unpatched ",
+                            made->server_commands_size()));
+    }
+    return {};
+  };
+  check_in_step();
+  CHECK(commits == std::vector<std::string>{"unpatched 0", "patched 1"});
 }
 
 TEST_CASE_METHOD(Synced, "sync: a log that the register will never take is handed back") {
@@ -298,7 +350,7 @@ TEST_CASE_METHOD(Synced, "sync: a retry's head is made whole after a reload and 
   check_in_step();
 }
 
-TEST_CASE_METHOD(Synced, "sync: a commit that an older client stored is sent again as it was") {
+TEST_CASE_METHOD(Synced, "sync: a commit that an older client stored is sent again, as a slice") {
   phone.is_connected = false;
   give(phone, kMine);
   v1::CommitSaveRequest old;
@@ -313,6 +365,7 @@ TEST_CASE_METHOD(Synced, "sync: a commit that an older client stored is sent aga
   watch_commits();
   phone.is_connected = true;
   phone.open();
+  old.set_partial(true);
   CHECK(last_commit.SerializeAsString() == old.SerializeAsString());
   check_in_step();
 }
@@ -507,7 +560,7 @@ TEST_CASE_METHOD(Updated, "sync: an updated program with nothing to send only ca
   check_playing_with("5");
 }
 
-TEST_CASE_METHOD(Updated, "sync: an updated program sends a log under the rules that made it") {
+TEST_CASE_METHOD(Updated, "sync: a log from before a season is all played under its own rules") {
   before.is_connected = false;
   earn(5);
   earn(20);
@@ -517,6 +570,38 @@ TEST_CASE_METHOD(Updated, "sync: an updated program sends a log under the rules 
     before.flush();
     REQUIRE(before.status.stop == SyncStop::kOutdated);
   }
+  update_program();
+  check_playing_with("25");
+  CHECK(after.handed_back().empty());
+}
+
+TEST_CASE_METHOD(Updated, "sync: a long log that cannot be played goes up in slices") {
+  before.is_connected = false;
+  earn(1);
+  const std::string command = before.play().log().commands.at(0).command.data;
+  for (int i = 1; i < 5000; ++i) must(before.play().send(command));
+  before.update();
+  begin_season();
+  std::vector<size_t> counts;
+  after.network = [&](const Message& request, Message& reply) {
+    if (const auto* commit = dynamic_cast<const v1::CommitSaveRequest*>(&request))
+      counts.push_back(must(decode<CommandLog>(commit->log().data())).commands.size());
+    return rig.call(request, reply);
+  };
+  update_program();
+  check_playing_with("5000");
+  CHECK(counts == std::vector<size_t>{1, 4096, 903});
+}
+
+TEST_CASE_METHOD(Updated, "sync: a log is not misread once part of it has begun a season") {
+  begin_season();
+  before.network = [this](const Message& request, Message& reply) -> Status {
+    REPRISE_TRY(rig.call(request, reply));
+    before.is_connected = false;
+    return fail_with(ErrorCode::kUnavailable, "the reply was lost");
+  };
+  earn(5);
+  earn(20);
   // It is shut with the first command answered, a head of season 2, and the second still to send.
   after.network = [this](const Message& request, Message& reply) {
     after.is_connected = false;
@@ -525,7 +610,9 @@ TEST_CASE_METHOD(Updated, "sync: an updated program sends a log under the rules 
   update_program();
   after.open();
   CHECK((!after.status.playable && after.status.unsent_count == 1));
-  after.network = before.network;
+  after.network = [this](const Message& request, Message& reply) {
+    return rig.call(request, reply);
+  };
   after.is_connected = true;
   after.open();
   // The save has moved on by then, to rules that have no such command under that number.

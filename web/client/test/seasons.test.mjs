@@ -84,7 +84,17 @@ before(async () => {
   service = await Service.start(join(folder, "seasons.db"), [first.path, second.path]);
   await service.call("ActivateContent", { game: "grove", rulesVersion: 1 });
   const idle = ["live", "absent", "fussy"];
-  for (const player of [...idle, "reloaded", "late", "bereft", "unaided", "blighted", "shaken"]) {
+  for (const player of [
+    ...idle,
+    "seller",
+    "unread",
+    "reloaded",
+    "late",
+    "bereft",
+    "unaided",
+    "blighted",
+    "shaken",
+  ]) {
     await service.call("CreatePlayer", { player, game: "grove" });
     const device = (devices[player] = new Device(player));
     if (player === "unaided" || player === "absent") device.loadRules = undefined;
@@ -97,6 +107,7 @@ before(async () => {
       if (!device.isConnected) await device.send({ plant });
   }
   await devices.blighted.send({ blightOn: 45 });
+  for (const device of [devices.seller, devices.unread]) await device.send("sell");
   await service.call("ActivateContent", { game: "grove", rulesVersion: 2 });
 });
 after(() => service.stop());
@@ -135,6 +146,19 @@ test("a reload sends the old season's log, and then joins the new", async () => 
     [1],
   );
 });
+
+for (const player of ["seller", "unread"]) {
+  const how = player === "seller" ? "played" : "unplayed";
+  test(`all the log behind an unanswered commit has the old rules, ${how}`, async () => {
+    const device = devices[player];
+    const { coins } = device.game.state().jar;
+    assert.ok(coins > 0);
+    device.isConnected = true;
+    if (player === "unread") await device.reload(second.rules, { loadRules: undefined });
+    await device.assertInSecondSeason(7);
+    assert.deepEqual([device.game.state().jar.coins, device.handedBack], [coins, []]);
+  });
+}
 
 test("with no way to load rules it stops, and a newer page loses nothing", async () => {
   const { unaided } = devices;
