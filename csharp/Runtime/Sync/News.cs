@@ -10,12 +10,24 @@ namespace Reprise.Client
         /// <summary>Time away was resolved.</summary>
         CaughtUp,
         Patched,
-        /// <summary>A purchase, or another command from your server, is now in the game.</summary>
+        /// <summary>A purchase, another command from your server, or mail is now in the game.</summary>
         Landed,
         /// <summary>The server's save differed, and has replaced this device's.</summary>
         Corrected,
         /// <summary>Some commands did not reach the save.</summary>
         HandedBack,
+    }
+
+    public enum MailKind
+    {
+        None,
+        Mail = 4,
+        /// <summary>Mail that the rules could not refuse.</summary>
+        AssuredMail,
+        /// <summary>The save's own mail, come back.</summary>
+        Return,
+        /// <summary>Mail that was taken out of the save, after a restore.</summary>
+        TakeBack,
     }
 
     /// <summary>A command that did not reach the save.</summary>
@@ -51,6 +63,8 @@ namespace Reprise.Client
             Refusals = message.All(8).Select(bytes => new Refusal(new Fields(bytes))).ToArray();
             Events = message.Texts(9);
             EarlierText = message.Text(10);
+            Mail = message.Text(11);
+            MailKind = (MailKind)message.Unsigned(12);
         }
 
         public NewsKind Kind { get; }
@@ -69,6 +83,12 @@ namespace Reprise.Client
 
         /// <summary>Landed: the game's Command.</summary>
         public string Command { get; }
+
+        /// <summary>Landed: in place of a command, the body of a piece of mail.</summary>
+        public string Mail { get; }
+
+        /// <summary>Landed: whether that mail came, came back or was taken back.</summary>
+        public MailKind MailKind { get; }
 
         /// <summary>Landed: the notable events that it raised.</summary>
         public IReadOnlyList<string> Events { get; }

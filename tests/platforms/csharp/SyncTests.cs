@@ -88,6 +88,7 @@ static class SyncTests
         {
             device.Until(status => status.State == SyncState.Saved);
             Contains("grant", device.Told(NewsKind.Landed).Command);
+            Equal(MailKind.None, device.Told(NewsKind.Landed).MailKind);
             Equal(true, device.Sync.Save(Patience));
             Equal(true, File.Exists("bob/pack"));
             var rocks = device.Sync.Play.Game.ReadFile("rocks.json");

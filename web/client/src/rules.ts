@@ -19,6 +19,7 @@ export interface ScriptMessages<Types extends ScriptTypes> extends Messages {
   Command: Types["Command"];
   Event: Types["Event"];
   ServerCommand: Types extends { ServerCommand: infer Sent } ? Sent : unknown;
+  Mail: Types extends { Mail?: infer Body } ? Body : unknown;
   /** Unlike a protobuf message, these have no zeros to stand for what is left out. */
   Exact: true;
 }

@@ -47,6 +47,17 @@ export const OPENING: SyncStatus = {
 /** A script has a type of its own for these. */
 type Landed<M extends Messages> = M extends { ServerCommand: infer Sent } ? Sent : M["Command"];
 
+/** Mail that came to the save, came back to it, or was taken out of it after a restore. */
+interface LandedMail<M extends Messages> {
+  kind: "mail" | "return" | "take-back";
+  body: M extends { Mail: infer Body } ? Body : unknown;
+}
+
+const MAIL_KINDS: Partial<Record<proto.NoticeKind, LandedMail<Messages>["kind"]>> = {
+  NOTICE_KIND_RETURN: "return",
+  NOTICE_KIND_TAKE_BACK: "take-back",
+};
+
 export type News<M extends Messages = Messages> =
   /** There is a game to draw, or to draw afresh under a new content pack or new rules. */
   | { kind: "opened"; play: Play<M> }
@@ -56,10 +67,11 @@ export type News<M extends Messages = Messages> =
   | { kind: "caught-up"; recaps: unknown[]; text: string; earlierText: string; lostToCapMs: number }
   | { kind: "patched" }
   /** A purchase, a settlement or another server command is now in the game. `events` say what it did. */
-  | { kind: "landed"; command: Landed<M>; events: M["Event"][] }
+  | { kind: "landed"; command: Landed<M>; mail?: undefined; events: M["Event"][] }
+  | { kind: "landed"; command?: undefined; mail: LandedMail<M>; events: M["Event"][] }
   /** The server's save differed, and has replaced ours. A desync comes with the recording. */
   | { kind: "corrected"; counter: string; recording?: Uint8Array }
-  /** These commands did not reach the save. */
+  /** These commands did not reach the save. Each `command` is text to show, and not to parse. */
   | { kind: "handed-back"; refusals: proto.Refusal[] }
   /** `outdated` means that the save needs rules that are not here, and could not be loaded. */
   | { kind: "stopped"; why: (typeof STOPS)[keyof typeof STOPS]; detail: string };
@@ -104,7 +116,10 @@ export function newsOf<M extends Messages>(news: proto.News, play: () => Play<M>
       return { kind: "patched" };
     case "NEWS_KIND_LANDED": {
       const events = news.events.map((event) => JSON.parse(event) as M["Event"]);
-      return { kind: "landed", command: JSON.parse(news.command) as Landed<M>, events };
+      if (!news.mail)
+        return { kind: "landed", command: JSON.parse(news.command) as Landed<M>, events };
+      const body = JSON.parse(news.mail) as LandedMail<M>["body"];
+      return { kind: "landed", mail: { kind: MAIL_KINDS[news.mailKind] ?? "mail", body }, events };
     }
     case "NEWS_KIND_CORRECTED": {
       const bytes = Uint8Array.from(atob(news.recording), (character) => character.charCodeAt(0));
