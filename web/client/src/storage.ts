@@ -46,12 +46,18 @@ export function memoryStorage(): SyncStorage {
 
 const STORE = "kept";
 
-function openDatabase(): Promise<IDBDatabase> {
+function openDatabase(onClosed: () => void): Promise<IDBDatabase> {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("reprise-sync", 1);
     request.onupgradeneeded = () => request.result.createObjectStore(STORE);
     request.onsuccess = () => {
-      resolve(request.result);
+      const database = request.result;
+      // A connection that stayed open would hold up a deletion or a later schema, and every new tab.
+      database.onversionchange = database.onclose = () => {
+        database.close();
+        onClosed();
+      };
+      resolve(database);
     };
     request.onerror = () => {
       reject(request.error ?? new Error("IndexedDB could not be opened"));
@@ -61,16 +67,17 @@ function openDatabase(): Promise<IDBDatabase> {
 
 /**
  * In IndexedDB. `player` is any name that tells apart those who share a browser. Tabs that give the
- * same name share one game.
+ * same name share one game. A browser may evict it unless the page has been granted
+ * `navigator.storage.persist()`. That is the page's to ask for, since Firefox asks the player.
  */
 export function browserStorage(player: string): SyncStorage {
   let database: IDBDatabase | undefined;
 
   /** Runs one transaction. What `work` returns is read once that has been committed. */
   async function transact<T>(work: (store: IDBObjectStore) => () => T): Promise<T> {
-    database ??= await openDatabase();
+    const opened = (database ??= await openDatabase(() => (database = undefined)));
     try {
-      const transaction = database.transaction(STORE, "readwrite", { durability: "strict" });
+      const transaction = opened.transaction(STORE, "readwrite", { durability: "strict" });
       const result = work(transaction.objectStore(STORE));
       await new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
@@ -81,7 +88,7 @@ export function browserStorage(player: string): SyncStorage {
       return result();
     } catch (error) {
       // A browser may close the connection of a page that has been in the background.
-      database.close();
+      opened.close();
       database = undefined;
       throw error;
     }
@@ -90,9 +97,10 @@ export function browserStorage(player: string): SyncStorage {
   const asOwner = (owner: string, write: (store: IDBObjectStore) => void) =>
     transact((store) => {
       const found = store.get([player, "owner"]);
-      // There is none if the browser has cleared the site's data meanwhile.
+      // There is none if the browser has cleared the site's data. The first to write then owns it.
       const owns = () => found.result === owner || found.result === undefined;
       found.onsuccess = () => {
+        if (found.result === undefined) store.put(owner, [player, "owner"]);
         if (owns()) write(store);
       };
       return owns;
