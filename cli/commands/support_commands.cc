@@ -65,15 +65,20 @@ Result<v1::HistoryEntry> last_save_by(App& app, const std::string& player, int64
   request.set_page_size(1000);
   request.set_replay_form(v1::HISTORY_REPLAY_NONE);
   set_millis(*request.mutable_end_time(), time);
-  Result<v1::HistoryEntry> last =
-      fail_with(ErrorCode::kNotFound, "no save of ", quote(player), " is kept from ",
-                time_text(request.end_time()), " or before");
+  std::optional<v1::HistoryEntry> last;
   do {
     REPRISE_LET(const auto page, app.call<v1::ListHistoryResponse>(request));
     request.set_page_token(page.next_page_token());
     if (!page.entries().empty()) last = *page.entries().rbegin();
   } while (!request.page_token().empty());
-  return last;
+  if (last) return *last;
+  request.clear_end_time();
+  request.set_page_size(1);
+  REPRISE_LET(const auto first, app.call<v1::ListHistoryResponse>(request));
+  if (first.entries().empty()) return fail_with(ErrorCode::kNotFound, "the history is empty");
+  return fail_with(ErrorCode::kNotFound, "--at is before the earliest save of ", quote(player),
+                   ", which is counter ", first.entries(0).counter(), ", at ",
+                   time_text(first.entries(0).time()));
 }
 
 struct RestoreCommand : StoreWriteCommand {

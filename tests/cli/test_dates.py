@@ -109,7 +109,8 @@ class InTheRegister(ProgramTest):
             self.assertEqual(
                 self.reply(f"{restore} --dry-run --at {at(time)}")["head"]["tick"], tick
             )
-        self.assertIn("no save", self.reprise(f"{restore} --at {at('19:59')}", code=2).stderr)
+        early = self.reprise(f"{restore} --at {at('19:59')}", code=2).stderr
+        self.assertRegex(early, 'earliest save of "ada", which is counter 0, at .*20:00')
         self.assertIn("--counter or --at", self.reprise(restore, code=2).stderr)
         self.assertIn("counter 1,", self.reprise(f"{restore} --at {at('20:15')}").stdout)
         self.assertEqual(self.reply(f"register get ada {self.store}")["head"]["tick"], "600")
