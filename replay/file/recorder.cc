@@ -23,18 +23,11 @@ std::vector<ContentFile> files_to_embed(const Pack& pack, const Recording& recor
 }
 
 Header header_for(const Pack& pack, Save start, const Recording& recording) {
-  return {kReplayFormat,
-          std::move(start),
-          recording.detail,
-          std::string(build_name()),
-          std::string(platform_name()),
-          files_to_embed(pack, recording)};
+  return {kReplayFormat, std::move(start), recording.detail,
+          REPRISE_BUILD, REPRISE_PLATFORM, files_to_embed(pack, recording)};
 }
 
 }  // namespace
-
-std::string_view build_name() { return REPRISE_BUILD; }
-std::string_view platform_name() { return REPRISE_PLATFORM; }
 
 Result<End> ending_of(const Runner& runner) {
   REPRISE_LET(const Reading* reading, runner.read(Reading::kFinished | Reading::kScores));

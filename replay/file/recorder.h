@@ -2,16 +2,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "replay/file/replay_writer.h"
 #include "replay/run/runner.h"
 
 namespace reprise {
-
-// "reprise 1.0.0, GCC 12.2.0" and "x86-64 Linux".
-std::string_view build_name();
-std::string_view platform_name();
 
 struct Recording {
   Detail detail = Detail::kSparse;
