@@ -33,8 +33,9 @@ Result<std::string> head_file(App& app, const std::string& path, const std::stri
   request.set_player(player);
   request.set_reply_form(v1::PAYLOAD_FORM_DATA);
   REPRISE_LET(const auto reply, app.call<v1::GetSaveResponse>(request));
-  // A dry run's head was never stored.
-  if (reply.head().counter() < head.counter()) return Failure(save.error());
+  // A dry run's head was never stored, and any other may have been replaced since.
+  if (reply.head().counter() != head.counter() || reply.head().state_hash() != head.state_hash())
+    return Failure(save.error());
   return reply.head().save().data();
 }
 

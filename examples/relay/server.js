@@ -85,8 +85,6 @@ const syncCalls = {
 async function relaySync(name, player, body) {
   const sent = decode(methods[name].requestDeserialize, body);
   const reply = await call(name, syncCalls[name](player, sent));
-  // Who queued a server command, and why, is for support and not for the player.
-  reply.serverCommands &&= reply.serverCommands.map((queued) => pick(queued, "command events"));
   return methods[name].responseSerialize(reply);
 }
 
@@ -130,7 +128,7 @@ const pageCalls = {
     return { player };
   },
   board: (player, { board, inRooms }) =>
-    call("GetBoard", { game: inRooms ? roomGame : game, board, player, pageSize: 20 }),
+    call("GetBoard", { game: inRooms ? roomGame : game, board, inRooms, player, pageSize: 20 }),
 };
 const roomCalls = {
   match: (player) => (matching = matching.catch(() => {}).then(() => match(player))),
@@ -152,7 +150,7 @@ if (roomGame) Object.assign(pageCalls, roomCalls);
 /** Only a head gives a bundle's hash away, so a season that has not begun stays private. */
 const hashes = new Map();
 function bundleOf(hash) {
-  for (const name of readdirSync(flags.plugins).filter((name) => name.endsWith(".js"))) {
+  for (const name of readdirSync(flags.plugins).filter((name) => /\.m?js$/.test(name))) {
     const path = join(flags.plugins, name);
     const key = `${statSync(path).mtimeMs} ${name}`;
     if (!hashes.has(key)) hashes.set(key, Buffer.from(blake2b(readFileSync(path), { dkLen: 32 })));

@@ -78,7 +78,8 @@ struct EpochMove {
   Tick tick;
   Timestamp epoch;
 };
-REPRISE_FIELDS(EpochMove, "Time beyond the cap was dropped.", (1, tick), (2, epoch));
+REPRISE_FIELDS(EpochMove, "Time was dropped: past the cap, or in an outage.", (1, tick),
+               (2, epoch));
 
 struct Upgrade {
   Tick tick;

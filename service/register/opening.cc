@@ -28,6 +28,8 @@ Result<int64_t> copy_rows(Store& from, Store& to, const Schema& schema) {
       REPRISE_LET(const TableVersions versions, schema.versions_in(source));
       REPRISE_TRY(schema.make_tables(target, versions));
       for (const TableOutline& table : schema.tables_at(versions)) {
+        // A store that has been served but never used counts as empty.
+        if (table.name == "heartbeat") REPRISE_TRY(target.send("DELETE FROM heartbeat"));
         REPRISE_LET(const int64_t copied, copy_table(source, target, table));
         rows += copied;
       }

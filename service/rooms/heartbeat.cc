@@ -6,7 +6,7 @@ namespace reprise {
 namespace {
 
 // A beat that is any later has been missed.
-constexpr int64_t kLongestSilenceMs = 2 * kBeatGap.count();
+constexpr int64_t kLongestSilenceMs = 3 * kBeatGap.count();
 
 Result<bool> has_open_room(Store& store) {
   int64_t found = 0;
@@ -23,7 +23,7 @@ Result<bool> has_open_room(Store& store) {
 }  // namespace
 
 Status Heartbeat::beat(Store& store, int64_t now) {
-  const bool is_anew = now - last_ > kLongestSilenceMs;
+  const bool is_anew = now < since_ || now - last_ > kLongestSilenceMs;
   if (is_anew) since_ = now;
   REPRISE_LET(const bool is_needed, is_anew ? true : has_open_room(store));
   if (is_needed) {
@@ -50,7 +50,8 @@ Result<std::vector<Outage>> read_outages(Sql& sql, const StoredRoom& room, int64
         sql.run("SELECT id, time FROM heartbeat WHERE time > $1 OR id = (SELECT MIN(id) FROM "
                 "heartbeat) ORDER BY id",
                 {served}, [&](Row row) {
-                  if (!is_first && row[0].number > served)
+                  // One that has yet to begin is from a server whose clock was ahead.
+                  if (!is_first && row[0].number > served && row[0].number <= clock)
                     outages.push_back({served, row[0].number});
                   is_first = false;
                   served = std::max(served, row[1].number);

@@ -67,9 +67,7 @@ function asScript({ language, title, text }) {
   if (title) return `cat > ${title} <<'EOF'\n${text}EOF\n`;
   if (language === "diff") return `git apply --unidiff-zero <<'EOF'\n${text}EOF\n`;
   if (language !== "sh") return "";
-  return text
-    .replace(/^reprise serve .*/m, "$& >serve.log 2>&1 &\nlogged listening")
-    .replace(/^sleep .* logs (\S+)\.$/m, "logged $1");
+  return text.replace(/^reprise serve .*/m, "$& >serve.log 2>&1 &\nlogged listening");
 }
 
 /** Does what a page's blocks say, on a free port. What is printed must hold each `text` block. */

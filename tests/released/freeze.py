@@ -10,11 +10,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from device import START_MS, Device
 from surface import interface
 
 SOURCE = Path(__file__).resolve().parents[2]
 STORE = "--store sqlite:register.db"
 START, LATER = "2026-01-01T20:00:00Z", "2026-01-01T22:00:00Z"
+ROOMS = "--store sqlite:rooms.db --plugin built"
+BUNDLES = "deckbuilder/deck", "deckbuilder/deck-duel", "deckbuilder/deck-guild", "orchard/season-1"
 TICKS = {"idle": 36_000, "gen1": 300, "gen1-battle": 10, "ring": 50}
 # One figure of each pack is changed, so that it is not the built-in one and has to be read.
 PATCHES = {
@@ -132,8 +135,60 @@ class Freezer:
         self.keep(f"register create cy mossvale --request-id first {STORE}")
         for line in "register board idle wealth", "ring bout 1", "books transfers bob", "audit":
             self.keep(f"{line} {STORE}")
-        for name in "head.save", "head.jsonl":
-            (self.folder / name).unlink()
+
+    def bundles(self) -> None:
+        build = SOURCE / "node_modules/.bin/reprise-build"
+        for name in BUNDLES:
+            source = SOURCE / f"examples/{name}.ts"
+            built = self.folder / f"built/{source.stem}.js"
+            subprocess.run([build, source.name, "-o", built], cwd=source.parent, check=True)
+        self.play("orchard", "orchard", "--plugin built")
+        self.keep(f"offline orchard.json --now {LATER} --plugin built")
+
+    def give(self, player: str, command: dict[str, Any]) -> None:
+        head = self.reply(f"register get {player} -o head.save {ROOMS}")["head"]
+        (self.folder / "head.jsonl").write_text(json.dumps({"tick": 0, "command": command}))
+        self.call("run head.save --ticks 0 --commands head.jsonl -o head.save --plugin built")
+        self.call(
+            f"register commit {player} head.save --counter {head['counter']}"
+            f" --commands head.jsonl {ROOMS} --now {START}"
+        )
+
+    def rooms(self) -> None:
+        """Rooms that have ended and that are open, and mail that has arrived and that waits."""
+        then = f"{ROOMS} --now {START}"
+        for player in "ada", "bob":
+            self.call(f"register create {player} deck {then}")
+        for room in "ended", "open":
+            self.call(f"room create {room} deck-duel ada bob {then}")
+            self.call(f'room send {room} ada {{"play":2}} {then}')
+        self.call(f'room send ended bob {{"play":1}} {then}')
+        self.call(f"room leave ended bob {then}")
+        self.call(f"room create native gen1-battle ada bob {then}")
+        self.call(f"room close native {then}")
+        self.call(f"room create owls deck-guild ada bob {then}")
+        self.give("bob", {"give": {"card": "wolf", "count": 3}, "guild": "owls"})
+        self.give("ada", {"give": {"card": "dragon", "count": 1}, "player": "bob"})
+        self.call(f"register create cy idle {then}")
+        self.call(f'register broadcast idle {{"grant":{{"coins":7}}}} --actor a --reason b {ROOMS}')
+        for room in "ended", "native":
+            self.call(f"room replay {room} -o {room}-room.replay {ROOMS}")
+            self.keep(f"check {room}-room.replay --plugin built")
+        for line in "open ada", "open bob", "owls ada":
+            self.keep(f"room view {line} {then}")
+        for line in "mail ada", "mail bob", "board deck-duel wins", "get cy":
+            self.keep(f"register {line} {ROOMS}")
+        self.keep(f"room list {ROOMS}")
+        self.keep(f"audit {ROOMS}")
+
+    def device(self) -> None:
+        """What a device keeps, with one command on its way and one that waits."""
+        device = Device(self.program.with_name("libreprise.so"), START_MS)
+        self.call(f"new idle --seed 1 --clock {START} -o head.save")
+        device.catch_up((self.folder / "head.save").read_bytes())
+        device.send({"start": {"activity": "copper-vein"}})
+        device.send({"stop": {}})
+        (self.folder / "device.record").write_bytes(device.record)
 
 
 def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
@@ -148,6 +203,11 @@ def main(program: Path, release: Path) -> None:
         freezer.games()
         freezer.recordings()
         freezer.register()
+        freezer.bundles()
+        freezer.rooms()
+        freezer.device()
+        for name in "head.save", "head.jsonl":
+            (freezer.folder / name).unlink()
         transcript = "".join(json.dumps(entry) + "\n" for entry in freezer.transcript)
         (freezer.folder / "transcript.jsonl").write_text(transcript)
         lines = interface(SOURCE, freezer.call("completion").stdout)

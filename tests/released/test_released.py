@@ -6,22 +6,26 @@ import sys
 import tarfile
 from pathlib import Path
 
+from device import START_MS, Device
 from surface import interface, lost_from, missing_from
 
 sys.path.append(str(Path(__file__).parents[1] / "cli"))
-from program import SOURCE, ProgramTest  # noqa: E402
+from program import EVENING, PROGRAM, SOURCE, ProgramTest  # noqa: E402
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/stored.tar.xz"))
 STORE = "sqlite:register.db"
 
 
 class Released(ProgramTest):
-    def each_release(self):
-        self.assertTrue(RELEASES)
-        for release in RELEASES:
-            self.setUp()
-            with tarfile.open(release / "stored.tar.xz") as archive:
-                archive.extractall(self.folder)
+    def unpack(self, release):
+        self.setUp()
+        with tarfile.open(release / "stored.tar.xz") as archive:
+            archive.extractall(self.folder)
+
+    def each_release(self, releases=RELEASES):
+        self.assertTrue(releases)
+        for release in releases:
+            self.unpack(release)
             yield release
 
     def test_what_it_stored_opens_and_gives_the_same_answers(self):
@@ -37,10 +41,7 @@ class Released(ProgramTest):
     def test_its_register_can_be_played_on_and_copied(self):
         for _ in self.each_release():
             self.flags = ["--store", STORE]
-            for line in "register catch-up ada", "register create dee idle", "wheel table ada":
-                self.fails(line, "older release", "register migrate")
-            for migrated in True, False:
-                self.assertEqual(self.reply("register migrate"), {"migrated": migrated})
+            self.reprise("register migrate")
             for player in "ada", "bob", "cy":
                 before = int(self.reply(f"register get {player}")["head"]["counter"])
                 after = int(self.reply(f"register catch-up {player}")["head"]["counter"])
@@ -84,6 +85,8 @@ class Released(ProgramTest):
             expected = played_on(STORE)
             self.assertEqual(played_on(unmigrated), expected)
             self.assertEqual(played_on(migrated), expected)
+            if number > 0:
+                continue
             # How a replica of 1.0.0 would activate, begin any dealing, and keep house.
             for statement, state in (
                 ("INSERT INTO activations VALUES ('idle', 9, 1, '', 0)", "23502"),
@@ -93,30 +96,60 @@ class Released(ProgramTest):
                 psql = ["psql", "-Xv", "VERBOSITY=sqlstate", unmigrated, "-c", statement]
                 self.assertIn(state, subprocess.run(psql, capture_output=True, text=True).stderr)
 
-    def test_its_store_takes_new_rules_only_when_they_are_activated(self):
-        for _ in self.each_release():
-            self.flags = []
-            newest = {game["name"]: game["rulesVersion"] for game in self.reply("games")["games"]}
-            self.flags = ["--store", STORE]
-            self.reprise("register migrate")
-            before = self.reply("register catch-up ada")["head"]
-            self.assertEqual(before["rulesVersion"], 1)
-            for game in newest:
-                created = self.reply(f"register create new-{game} {game}")
-                self.assertEqual(created["head"]["rulesVersion"], 1)
-            self.reprise("register activate idle")
-            after = self.reply("register catch-up ada")["head"]
-            self.assertEqual(after["rulesVersion"], newest["idle"])
-            for item, count in before["save"]["state"]["bank"].items():
-                self.assertGreaterEqual(int(after["save"]["state"]["bank"][item]), int(count))
-            self.assertIn("the books balance", self.reprise("audit").stdout)
+    def test_its_rooms_go_on_and_its_mail_arrives(self):
+        for _ in self.each_release(RELEASES[1:]):
+            self.reprise("register migrate --store sqlite:rooms.db")
+            self.flags = ["--store", "sqlite:rooms.db", "--plugin", "built"]
+            self.reprise('room send open bob {"play":1} --now', EVENING)
+            self.reprise('room send owls ada {"take":{"card":"wolf","count":2}}')
+            saves = {
+                player: self.reply(f"register catch-up {player}")["head"]["save"]["state"]
+                for player in ("ada", "bob")
+            }
+            # Each began with three wolves and a dragon.
+            self.assertEqual(saves["ada"]["cards"], {"rat": 4, "wolf": 5, "bear": 2, "dragon": 0})
+            self.assertEqual(saves["bob"]["cards"], {"rat": 4, "wolf": 0, "bear": 2, "dragon": 2})
+            (gift,) = self.reply("register catch-up cy")["serverCommands"]
+            self.assertEqual(gift["broadcast"], "1")
+            self.reprise("audit")
 
-    def test_its_runs_are_compared_under_their_own_rules(self):
-        for _ in self.each_release():
-            self.flags = []
-            for flag, changed in ("", 0), ("--rules 1", 0), ("--rules 2", 1):
-                told = self.reprise(f"impact idle.replay --with packs/idle {flag}", code=changed)
-                self.assertIn(f"{changed} of 1 run would change", told.stdout)
+    def test_what_a_device_had_not_sent_is_still_there(self):
+        for _ in self.each_release(RELEASES[1:]):
+            library = Path(PROGRAM).with_name("libreprise.so")
+            report = Device(library, START_MS, self.read("device.record")).report()
+            self.assertEqual(report["unsentCount"], 2)
+            self.assertEqual([news["kind"] for news in report["news"]], ["NEWS_KIND_OPENED"])
+
+    def test_the_first_store_is_migrated_only_when_that_is_asked_for(self):
+        self.unpack(RELEASES[0])
+        self.flags = ["--store", STORE]
+        for line in "register catch-up ada", "register create dee idle", "wheel table ada":
+            self.fails(line, "older release", "register migrate")
+        for migrated in True, False:
+            self.assertEqual(self.reply("register migrate"), {"migrated": migrated})
+
+    def test_the_first_store_takes_new_rules_only_when_they_are_activated(self):
+        self.unpack(RELEASES[0])
+        newest = {game["name"]: game["rulesVersion"] for game in self.reply("games")["games"]}
+        self.flags = ["--store", STORE]
+        self.reprise("register migrate")
+        before = self.reply("register catch-up ada")["head"]
+        self.assertEqual(before["rulesVersion"], 1)
+        for game in newest:
+            created = self.reply(f"register create new-{game} {game}")
+            self.assertEqual(created["head"]["rulesVersion"], 1)
+        self.reprise("register activate idle")
+        after = self.reply("register catch-up ada")["head"]
+        self.assertEqual(after["rulesVersion"], newest["idle"])
+        for item, count in before["save"]["state"]["bank"].items():
+            self.assertGreaterEqual(int(after["save"]["state"]["bank"][item]), int(count))
+        self.assertIn("the books balance", self.reprise("audit").stdout)
+
+    def test_the_first_runs_are_compared_under_their_own_rules(self):
+        self.unpack(RELEASES[0])
+        for flag, changed in ("", 0), ("--rules 1", 0), ("--rules 2", 1):
+            told = self.reprise(f"impact idle.replay --with packs/idle {flag}", code=changed)
+            self.assertIn(f"{changed} of 1 run would change", told.stdout)
 
     def test_its_commands_flags_and_c_declarations_are_all_still_here(self):
         now = interface(SOURCE, self.reprise("completion").stdout)

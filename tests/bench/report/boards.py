@@ -20,4 +20,6 @@ def tables(bench: Bench) -> Findings:
             rows.append((f"{store}, {scores}", *(duration(ms / 1e3) for ms in millis)))
     head = "Board", "First page", "Slowest kind of page", "Under load", "Posting a score"
     yield Table("A board of a million players", head, rows)
-    yield Headline("A board's page and own rank, among a million", duration(max(slowest) / 1e3))
+    yield Headline(
+        "A leaderboard's page and one's own rank, among a million", duration(max(slowest) / 1e3)
+    )

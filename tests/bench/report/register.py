@@ -128,7 +128,7 @@ def tables(bench: Bench) -> Findings:
         on[name] = loads = loads_on(bench, store)
         yield commits_table(name, loads)
         figure = f"{rate(loads[UNARY]['rate'])}, or {rate(loads[BATCHED]['rate'])} in batches"
-        yield Headline(f"Verified, durable commits on {name}", figure)
+        yield Headline(f"Saves verified and durably stored on {name}", figure)
     yield Table("Commits, side by side", COMPARISON, list(comparisons(bench, on)))
 
     kept = {

@@ -90,7 +90,7 @@ def tables(bench: Bench) -> Findings:
     for work, seconds in (
         ("Verifying 10 s of a late-game save", runs["verify_late_idle_save"]["seconds"]),
         ("A day of mining, exactly", runs["idle_day/copper"]["seconds"]),
-        ("A million bouts, for odds", 1e6 / runs["ring_odds/vector"]["items_per_second"]),
+        ("A million duels, for their odds", 1e6 / runs["ring_odds/vector"]["items_per_second"]),
         ("An hour of Mossvale", runs["mossvale_hour/quests"]["seconds"]),
         ("A million turns of Gen 1 battles", 1e6 / runs[BATTLES]["turns"]),
     ):

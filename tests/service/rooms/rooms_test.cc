@@ -302,6 +302,17 @@ TEST_CASE("a room's clock stands still while no server is serving") {
   CHECK(rig.faults().empty());
 }
 
+TEST_CASE("a server that once had its clock ahead stops no room's") {
+  RoomRig rig(Dialect::kSqlite);
+  std::array<Heartbeat, 1> server;
+  serve_for(rig, 1, server);
+  const int64_t start = rig.now;
+  rig.open("den");
+  must(server[0].beat(*rig.reg().store, rig.now + kHour));
+  serve_for(rig, 10, server);
+  CHECK(must(millis_from(rig.look("den", "bo").room().start_time())) == start);
+}
+
 TEST_CASE("a room whose visit failed rests, unless the store was out") {
   RoomRig rig(Dialect::kSqlite);
   rig.open("den");

@@ -263,7 +263,7 @@ export interface Definition<
   /** A lower-case letter, then up to 39 of those, digits, `-` and `_`. */
   name: string;
   summary?: string;
-  /** Starts at 1. Raise it whenever the same commands would lead to another state. */
+  /** Starts at 1. Once a store has used a version, any change to the bundle needs the next. */
   rulesVersion: number;
   /** Whether time passes while the player is away, only during play, or (unless given) not at all. */
   clock?: "always-on" | "real-time" | "none";
