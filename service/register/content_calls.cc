@@ -150,6 +150,19 @@ void put_activation(const Activation& one, v1::Activation& listed) {
   listed.set_fix(one.is_fix);
 }
 
+// For a retry, it is the first call's. Release 1.0.0 kept no number under a request's id.
+auto find_made(const std::vector<Activation>& activations, const Activation& added,
+               std::string_view named_hash) {
+  return std::ranges::find_if(activations, [&](const Activation& one) {
+    return added.number != 0 ? one.number == added.number
+                             : one.time == added.time && one.hash == named_hash;
+  });
+}
+
+bool is_same_patch(const Activation& a, const Activation& b) {
+  return a.hash == b.hash && a.rules_version == b.rules_version;
+}
+
 void put_activated(const Library& library, std::string_view game, const Activation& added,
                    std::span<const Activation> activations, v1::ActivateContentResponse& reply) {
   if (const Result<const Rules*> rules = library.rules(game, added.rules_version))
@@ -320,15 +333,10 @@ Status activate_content(Register& reg, const v1::ActivateContentRequest& request
   REPRISE_LET(const std::vector<Activation> activations, activations_of(reg, request.game()));
   added.number = static_cast<uint64_t>(outcome.number);
   added.time = outcome.now;
-  // For a retry, it is the first's. Release 1.0.0 kept no number under a request's id.
-  const auto made = std::ranges::find_if(activations, [&](const Activation& one) {
-    return added.number != 0 ? one.number == added.number
-                             : one.time == added.time && one.hash == request.content_hash();
-  });
-  if (made != activations.end()) {
+  if (const auto made = find_made(activations, added, request.content_hash());
+      made != activations.end()) {
     added = *made;
-    reply.set_unchanged(made != activations.begin() && std::prev(made)->hash == added.hash &&
-                        std::prev(made)->rules_version == added.rules_version);
+    reply.set_unchanged(made != activations.begin() && is_same_patch(*std::prev(made), added));
   }
   put_activated(library, request.game(), added, activations, reply);
   return {};

@@ -34,7 +34,7 @@ struct Brings {
   static constexpr Brings of(std::string_view text) {
     const size_t slash = text.find('/');
     if (slash == 0 || slash == std::string_view::npos || slash + 1 == text.size()) return {};
-    return {{text.data(), slash}, {text.data() + slash + 1, text.size() - slash - 1}};
+    return {text.substr(0, slash), text.substr(slash + 1)};
   }
 };
 
