@@ -91,7 +91,7 @@ class Rollout(ServerTest):
         refusal = self.refusal(server, "ActivateContent", "FAILED_PRECONDITION", game="farm")
         self.assertIn("farm-2.js", refusal)
         self.assertNotIn("base64", refusal)
-        activate("idle")
+        activate("mossvale")
         file.unlink()
         self.assertIn("under rules 2", activate("farm"))
 
@@ -117,7 +117,7 @@ class Rollout(ServerTest):
         older.start()
         self.addCleanup(older.stop, None)
         told = self.reprise(
-            "register", "activate", "idle", "--dry-run", "--server", address, code=2
+            "register", "activate", "mossvale", "--dry-run", "--server", address, code=2
         )
         self.assertIn("upgrade the server", told)
         self.assertEqual(called, ["/reprise.v1.Simulator/ListGames"])
